@@ -28,11 +28,14 @@ def render(panel: Panel) -> None:
     replaying = toolbar(
         panel, title, lambda: export_of(scene), view_params(data), replay is not None
     )
-    scene = named_scene(panel, params)
+    # A drag draws outside the page's run, where there is no session to ask.
+    painted = st.session_state.setdefault("_paints", {})
+    scene = named_scene(panel, params, painted)
+    released, sliders = dict(panel.values), list(panel.sliders)
 
     def draw(settings: Settings) -> Board:
-        moved = any(settings[name] != panel[name] for name in panel.sliders if name in settings)
-        return overview(scene_for(settings, params) if moved else scene)
+        moved = any(settings[name] != released[name] for name in sliders)
+        return overview(scene_for(settings, params, painted) if moved else scene)
 
     if replay and replaying:
         flat = replace(scene, view=flat_view(data, panel.values))
