@@ -7,13 +7,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
+BASELINES = ROOT / "benchmarks" / "baselines"
 WINDOW = ViewportSize(width=1366, height=768)
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
@@ -35,7 +36,9 @@ def serving(command: Sequence[object] = (), folder: Path = ROOT) -> Iterator[Ser
     words = [str(word) for word in command or streamlit_run(ROOT / "app.py")]
     words += [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     words += ["--browser.gatherUsageStats=false"]
-    process = subprocess.Popen(words, cwd=folder, stdout=subprocess.DEVNULL)
+    # The baselines import the checkout's declarations.
+    env = os.environ | {"PYTHONPATH": str(ROOT)} if folder == BASELINES else None
+    process = subprocess.Popen(words, cwd=folder, env=env, stdout=subprocess.DEVNULL)
     try:
         while not listening(port):
             if process.poll() is not None:
@@ -45,6 +48,11 @@ def serving(command: Sequence[object] = (), folder: Path = ROOT) -> Iterator[Ser
     finally:
         process.kill()
         process.wait()
+
+
+def serving_baseline(name: str = "app") -> AbstractContextManager[Server]:
+    """From its own folder, a baseline has Streamlit's default settings and not ours."""
+    return serving(streamlit_run(BASELINES / f"{name}.py"), BASELINES)
 
 
 def streamlit_run(script: Path) -> list[object]:

@@ -1,61 +1,99 @@
 """The boosting lab's page, written the usual way: refit on every move, plotly.express."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.express as px
 import streamlit as st
-from sklearn import metrics
-from sklearn.datasets import make_moons
-from sklearn.decomposition import PCA
-from sklearn.ensemble import AdaBoostClassifier
-from sklearn.model_selection import train_test_split
-from sklearn.preprocessing import StandardScaler
-from sklearn.tree import DecisionTreeClassifier
+from sklearn import ensemble, metrics, tree
+from sklearn.linear_model import LinearRegression, LogisticRegression
 
-st.set_page_config(layout="wide")
-link = st.query_params
-if link["dataset"] == "upload":
-    file = st.sidebar.file_uploader("File")
-    if file is None:
-        st.info("Upload a file.")
-        st.stop()
-    frame = pd.read_csv(file)
-    y, X = frame.pop("y").to_numpy(), StandardScaler().fit_transform(frame)
-else:
-    X, y = make_moons(int(link["n_samples"]), noise=float(link["noise"]), random_state=0)
-rounds = st.sidebar.slider("n_estimators", 1, 500, int(link["n_estimators"]), key="n_estimators")
-rate = st.sidebar.slider("rate", 0.05, 3.0, float(link["learning_rate"]), 0.05, key="learning_rate")
+from algorithms.boosting import ALGORITHMS, library, settings
+from algorithms.work import Array, finish
+from benchmarks.baselines.boundary import boundary, output_of
+from benchmarks.baselines.data import DRAWN, Data, add_data
+from benchmarks.baselines.sidebar import Form, Sidebar
 
-train, test = train_test_split(np.arange(len(y)), stratify=y, random_state=0)
-model = AdaBoostClassifier(n_estimators=rounds, learning_rate=rate, random_state=0)
-model.fit(X[train], y[train])
-errors = {
-    name: 1 - np.array(list(model.staged_score(X[rows], y[rows])))
-    for name, rows in [("Training", train), ("Test", test)]
-}
-tree = DecisionTreeClassifier(random_state=0).fit(X[train], y[train])
-first, second, third = st.columns(3)
-first.metric("Training accuracy", f"{1 - errors['Training'][-1]:.1%}")
-second.metric("Test accuracy", f"{1 - errors['Test'][-1]:.1%}")
-third.metric("One tree", f"{tree.score(X[test], y[test]):.1%}")
 
-# As many pixels and points as MLScope draws, so that both do the same job.
-pca = PCA(2).fit(X) if X.shape[1] > 2 else None
-points = (pca.transform(X) if pca else X)[:5000]
-across, up = np.linspace(points.min(axis=0), points.max(axis=0), 200).T
-grid = np.column_stack([each.ravel() for each in np.meshgrid(across, up)])
-chances = model.predict_proba(pca.inverse_transform(grid) if pca else grid)[:, 1]
-sides = np.where(np.isin(np.arange(len(points)), test), "Test", "Training")
-picture = px.scatter(x=points[:, 0], y=points[:, 1], color=y[:5000].astype(str), symbol=sides)
-picture.add_heatmap(x=across, y=up, z=chances.reshape(200, 200), opacity=0.4, showscale=False)
-left, right = st.columns(2)
-left.plotly_chart(picture)
-right.plotly_chart(px.line(pd.DataFrame(errors)))
+def controls(form: Form) -> tuple[Data, dict[str, Any]]:
+    data = add_data(form, "spirals", predict=True)
+    suited = {name: each for name, each in ALGORITHMS.items() if form["task"] in each.tasks}
+    return data, form.add_all(form.add_algorithm(suited).params, data.X)
 
-scores = model.predict_proba(X[test])[:, 1]
-false, true, _ = metrics.roc_curve(y[test], scores)
-precision, recall, _ = metrics.precision_recall_curve(y[test], scores)
-first, second, third = st.columns(3)
-first.plotly_chart(px.imshow(metrics.confusion_matrix(y[test], scores > 0.5), text_auto=True))
-second.plotly_chart(px.line(x=false, y=true))
-third.plotly_chart(px.line(x=recall, y=precision))
+
+def fit(name: str, kind: str, X: Array, y: Array, params: dict[str, Any]) -> Any:
+    if name == "samme-r":  # scikit-learn has dropped it
+        return finish(ALGORITHMS[name].fit(X, y, int(y.max()) + 1, **params))
+    one_tree = getattr(tree, f"DecisionTree{kind}")
+    if name in library.STEMS:
+        own, options = library.arguments(name, params)
+        model = one_tree if name == "tree" else getattr(ensemble, library.STEMS[name] + kind)
+        return model(*([one_tree(**options)] if options else []), **own).fit(X, y)
+    learner = one_tree(**settings.tree_options(params))
+    if params["learner"] == "linear":
+        learner = LinearRegression() if name == "r2" else LogisticRegression()
+    own = {key: params[key] for key in ("n_estimators", "learning_rate", "loss") if key in params}
+    return getattr(ensemble, f"AdaBoost{kind}")(learner, **own, random_state=params["seed"]).fit(
+        X, y
+    )
+
+
+def staged(model: Any, X: Array) -> Iterable[Array]:
+    """The predictions after each round."""
+    if hasattr(model, "staged_predict"):
+        return model.staged_predict(X)
+    if hasattr(model, "stages"):
+        return model.predictions(X, range(1, model.stages + 1))
+    if not hasattr(model, "estimators_"):
+        return [model.predict(X)]
+    if hasattr(model, "classes_"):
+        votes = np.cumsum([each.predict_proba(X) for each in model.estimators_], axis=0)
+        return model.classes_[votes.argmax(axis=2)]
+    totals = np.cumsum([each.predict(X) for each in model.estimators_], axis=0)
+    return totals / np.arange(1, len(totals) + 1)[:, None]
+
+
+def main() -> None:
+    form = Sidebar("boosting")
+    data, params = controls(form)
+    X, y, train, test = data.X, data.y, data.train, data.test
+    classes = form["task"] == "classes"
+    kind = "Classifier" if classes else "Regressor"
+    model = fit(form["algorithm"], kind, X[train], y[train], params)
+    errors = {
+        name: [
+            np.mean(each != y[rows] if classes else (each - y[rows]) ** 2)
+            for each in staged(model, X[rows])
+        ]
+        for name, rows in [("Training", train), ("Test", test)]
+    }
+    rival = getattr(tree, f"DecisionTree{kind}")(random_state=0).fit(X[train], y[train])
+    first, second, third = st.columns(3)
+    first.metric("Training error", f"{errors['Training'][-1]:.3f}")
+    second.metric("Test error", f"{errors['Test'][-1]:.3f}")
+    third.metric("One tree's score", f"{rival.score(X[test], y[test]):.3f}")
+
+    output, binary = output_of(model), classes and y.max() == 1
+    sides = np.where(np.isin(np.arange(len(X))[:DRAWN], test), "Test", "Training")
+    left, right = st.container(key="stage").columns(2)
+    left.plotly_chart(boundary(data, output, 200, symbol=sides))
+    right.plotly_chart(px.line(pd.DataFrame(errors)))
+
+    scores = output(X[test])
+    first, second, third = st.columns(3)
+    if not classes:
+        first.plotly_chart(px.scatter(x=scores, y=y[test] - scores))
+        return
+    confusion = metrics.confusion_matrix(y[test], scores > 0.5 if binary else scores)
+    first.plotly_chart(px.imshow(confusion, text_auto=True))
+    if binary:
+        false, true, _ = metrics.roc_curve(y[test], scores)
+        precision, recall, _ = metrics.precision_recall_curve(y[test], scores)
+        second.plotly_chart(px.line(x=false, y=true), key="roc")
+        third.plotly_chart(px.line(x=recall, y=precision))
+
+
+if __name__ == "__main__":
+    main()
