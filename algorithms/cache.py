@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 from cachetools import TTLCache
 
+from algorithms import turns
 from algorithms.work import Array, T, Work
 
 P = ParamSpec("P")
@@ -58,9 +59,12 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
                     break
             # If the other visitor leaves before it is done, the next turn takes the work over.
             while not other.wait(0.05):
+                # The other may be in line behind this job.
+                if job := turns.current.get():
+                    job.stand_aside()
                 watcher.get()(0)
         try:
-            watcher.get()(0)
+            pause(0, size_of(call.arguments, set()))
             result = watched(function(*args, **kwargs))
             size = size_of(result, {id(value) for value in call.arguments.values()})
             with _guard:
@@ -74,12 +78,19 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
     return lookup
 
 
+def pause(share: float, input_bytes: int = 0) -> None:
+    """Between two steps of work: report its progress, and wait for its turn to go on."""
+    watcher.get()(share)
+    if job := turns.current.get():
+        job.take_turn(input_bytes)
+
+
 def watched(work: Work[T] | T) -> T:
     if not isinstance(work, Generator):
         return work
     while True:
         try:
-            watcher.get()(next(work))
+            pause(next(work))
         except StopIteration as done:
             result: T = done.value
             return result

@@ -8,8 +8,9 @@ from functools import cache
 from streamlit.delta_generator import DeltaGenerator
 from threadpoolctl import ThreadpoolController
 
+from algorithms import turns
 from algorithms.cache import watcher
-from algorithms.text import UserError, _
+from algorithms.text import N_, Phrase, UserError
 
 QUIET_SECONDS = 0.4
 DRAG_SECONDS = 0.35
@@ -45,16 +46,25 @@ def watching(report: Callable[[float], None]) -> Iterator[None]:
 @contextmanager
 def showing_progress(place: DeltaGenerator) -> Iterator[None]:
     first = next_report = time.monotonic() + QUIET_SECONDS
+    done = 0.0
 
-    def report(share: float) -> None:
+    def show(text: Phrase) -> None:
         nonlocal next_report
         if time.monotonic() >= next_report:
             next_report = time.monotonic() + 0.1
             # Streamlit ends a run that was replaced, or whose tab has closed, at its next call.
-            place.progress(min(max(share, 0.0), 1.0), text=_("Working…"))
+            place.progress(done, text=str(text))
+
+    def report(share: float) -> None:
+        nonlocal done
+        done = min(max(share, 0.0), 1.0)
+        show(N_("Working…"))
+
+    def wait(number: int) -> None:
+        show(N_("The server is busy. You are number {number} in the queue.", number=number))
 
     try:
-        with watching(report):
+        with turns.job(wait), watching(report):
             yield
     finally:
         if next_report > first:
@@ -69,5 +79,5 @@ def keeping_up() -> Iterator[None]:
         if time.monotonic() > deadline:
             raise TooSlowError
 
-    with watching(report):
+    with turns.job(report), watching(report):
         yield
