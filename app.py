@@ -1,3 +1,16 @@
-from ui.shell import navigate
+import streamlit as st
 
-navigate()
+from ui import server
+
+
+def main() -> None:
+    server.load_pages()
+    from ui.shell import navigate
+
+    navigate()
+
+
+if __name__ == "__main__":
+    main()  # Streamlit's AppTest runs this file as a script; its server imports it.
+else:
+    app = st.App(main, routes=server.routes(), lifespan=server.lifespan)

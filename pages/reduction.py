@@ -22,14 +22,8 @@ def render(panel: Panel) -> None:
         looks = pick(panel.values, [param.name for param in view])
         play(panel, (scene, scene.count, looks), lambda: REPLAYS[name](scene))
     else:
-        # Only PCA's board is a pure look-up: the others classify or compare for each count.
-        ahead = "n_components" if name == "pca" else None
         show_live(
-            panel,
-            "stage",
-            lambda settings: OVERVIEWS[name](scene_for(settings)),
-            data.X.size,
-            ahead=ahead,
+            panel, "stage", lambda settings: OVERVIEWS[name](scene_for(settings)), data.X.size
         )
     show_notes(notes_of(scene))
     show_tabs(panel, scene)

@@ -13,7 +13,7 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
-from benchmarks.browser import ROOT, serving, settle, streamlit_run
+from benchmarks.browser import ROOT, grab, serving, settle, slider_point, streamlit_run, visit
 from ui.labs import PAGES
 
 SOURCE = ["app.py", "pages", "algorithms", "datasets", "ui"]
@@ -89,13 +89,17 @@ def test_a_git_url_installs_a_command_that_runs_every_page(checkout, page, tmp_p
             assert opens(page, f"{server.url}/school/ml/{each.name.removeprefix('home')}"), (
                 each.name
             )
+        visit(page, f"{server.url}/school/ml/clustering?dataset=iris")
+        grab(page, "k")
+        page.mouse.move(*slider_point(page, "k", 0.5))
+        page.wait_for_selector(".board-numbers > div:first-child strong:text-is('8')")
 
 
 def test_by_default_the_command_stays_on_loopback_and_sends_no_statistics(tmp_path):
     """Streamlit's server is replaced by a line that prints the settings it would have used."""
     probe = (
         "from streamlit import config; from streamlit.web import bootstrap; from ui import launcher\n"
-        "bootstrap.run = lambda *a, **k: print(*map(config.get_option, names))\n"
+        "bootstrap.run_asgi_app = lambda *a, **k: print(*map(config.get_option, names))\n"
         "names = 'server.address', 'browser.gatherUsageStats'\n"
         "launcher.main()"
     )

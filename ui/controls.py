@@ -34,6 +34,7 @@ class Panel:
         self.controls: list[str] = []  # the settings that have a control, even a hidden one
         self.hidden: tuple[str, ...] = self.read(Names("hide", "", "", ()))
         self.shown: dict[str, dict[str, Any]] = {}  # each board, as the browser got it
+        self.followers: list[object] = []  # what answers the drags on each live board
         self.export: Callable[[], Any] | None = None  # the lab's, once it has drawn its toolbar
         self.later: list[Callable[[], None]] = []  # what needs the whole page to have run
 

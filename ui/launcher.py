@@ -9,6 +9,7 @@ import psutil
 import segno
 from streamlit import config, net_util
 from streamlit.web import bootstrap, cli
+from streamlit.web.server import server_util
 
 APP = Path(__file__).resolve().parents[1] / "app.py"
 VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "vethernet")
@@ -51,8 +52,8 @@ def local_addresses() -> list[str]:
 
 
 def announce() -> None:
-    host, port = config.get_option("browser.serverAddress"), config.get_option("server.port")
-    url = f"http://{host}:{port}/{config.get_option('server.baseUrlPath').strip('/')}"
+    host = config.get_option("browser.serverAddress")
+    url = server_util.get_url(host)
     print(f"\nAnyone on this network can open MLScope at {url}\n")
     segno.make_qr(url).terminal(compact=True)
     if others := [each for each in local_addresses() if each != host]:

@@ -1,9 +1,7 @@
 """What surrounds every page: navigation, the link, progress, and the one place for errors."""
 
-import gc
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cache
 from pathlib import Path
 
 import streamlit as st
@@ -58,10 +56,9 @@ def run_page(render: Callable[[Panel], None]) -> None:
     """Every page file ends by calling this."""
     page = _page.get()
     if page is None:
-        # On a server that has just started, a deep link runs the page's file and skips app.py.
+        # Run as a script, as AppTest does, a page's file skips app.py.
         navigate()
         return
-    settle()
     # These hold their places even when empty; otherwise the charts below would be rebuilt.
     progress = st.container(key="progress").empty()
     panel = Panel(page, notices=st.container(key="notices"))
@@ -85,9 +82,5 @@ def run_page(render: Callable[[Panel], None]) -> None:
         panel.link.write(finished=False)
     else:
         panel.link.write(finished=True)
-
-
-@cache
-def settle() -> None:
-    """Once, after the libraries have loaded: spare the collector their objects."""
-    gc.freeze()
+    # Only now may those of the run before go, or a drag that has just begun would find none.
+    st.session_state["_followers"] = panel.followers

@@ -1,17 +1,17 @@
 """The chart component: shows a board, keeps it live during a drag, or plays a replay."""
 
 import hashlib
+import secrets
 import time
 import weakref
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-import plotly
 import streamlit as st
 from streamlit.runtime import Runtime
 
@@ -21,9 +21,9 @@ from algorithms.text import UserError, _, catalogue
 from algorithms.work import T
 from ui.controls import Panel
 from ui.figures.board import Board, Gesture
-from ui.language import speak
 from ui.markdown import plain
 from ui.runner import TooSlowError, keeping_up, watching
+from ui.server import PLOTLY_ADDRESS, followers
 from ui.wire import encode
 
 WEB = Path(__file__).parent / "web"
@@ -45,46 +45,47 @@ def show_live(
     draw: Callable[[Settings], Board],
     cells: int,
     sliders: Iterable[str] | None = None,
-    ahead: str | None = None,
 ) -> None:
     """A board that follows sliders while they are held: those named, or all drawn so far.
 
-    `draw` makes it from the settings alone. `cells` is the size of the data.
-    The slider named `ahead` has so cheap a board that the browser is given one for every stop.
+    `draw` makes it from the settings alone, and during a drag has no session to use.
+    `cells` is the size of the data.
     """
-    settings = dict(panel.values)
+    settings, language = dict(panel.values), catalogue.get()
     live = {
-        name: panel.sliders[name]
+        name: (panel.params[name], panel.sliders[name])
         for name in (panel.sliders if sliders is None else sliders)
         if name in panel.sliders
         and (cells <= LIVE_CELLS or getattr(panel.params[name], "lookup", False))
     }
-    # The release of a slider can arrive together with its last move.
-    st.session_state.pop(f"_drag_{key}", None)
     committed = draw(settings)
-    stock = boards_ahead(panel, key, draw, ahead) if ahead and ahead in live else {}
 
-    @st.fragment
-    def follow() -> None:
-        speak()
-        drag = st.session_state.pop(f"_drag_{key}", None)
-        board, data = committed, {"sliders": list(live), "answers": drag and drag["id"]}
-        if drag and drag["name"] in live:
-            param, stops = panel.params[drag["name"]], live[drag["name"]]
-            try:
-                value = stops[int(drag["position"])] if stops else drag["position"]
-                with keeping_up():
-                    board = draw(settings | {param.name: param.parse([str(value)])})
-            except TooSlowError:
-                data["slow"] = True
-            except UserError as error:
-                board = Board(
-                    board.charts, [(label, "—") for label, __ in board.numbers], str(error)
-                )
-        extra = {"ahead": {**stock, "content": stock.pop("content", None)}} if stock else {}
-        mount(panel, key, data | extra | {"content": encode([board])}, lambda: committed)
+    def follow(name: str, position: float, held: Collection[str]) -> str | None:
+        catalogue.set(language)
+        try:
+            param, stops = live[name]
+            moved = {name: param.parse([str(stops[int(position)] if stops else position)])}
+        except (LookupError, ValueError):
+            return None  # the page has run again, and the slider with it
+        try:
+            with keeping_up():
+                board = draw(settings | moved)
+        except TooSlowError:
+            return None
+        except UserError as error:
+            numbers = [(label, "—") for label, __ in committed.numbers]
+            board = Board(committed.charts, numbers, str(error))
+        return encode([board], held)
 
-    follow()
+    secret = f"{st.session_state.setdefault('_secret', secrets.token_hex())} {key}"
+    followers[secret] = follow
+    panel.followers.append(follow)
+    positions = {
+        name: stops.index(settings[name]) if stops else settings[name]
+        for name, (__, stops) in live.items()
+    }
+    data = {"content": encode([committed]), "secret": secret, "sliders": positions}
+    mount(panel, key, data, lambda: committed)
 
 
 @contextmanager
@@ -126,22 +127,6 @@ def growing(panel: Panel, identity: object, steps: Iterable[T]) -> Iterator[tupl
         # A new run drops what the server has not sent yet, which would be this picture.
         time.sleep(0.05)
         st.rerun()
-
-
-def boards_ahead(
-    panel: Panel, key: str, draw: Callable[[Settings], Board], name: str
-) -> dict[str, Any]:
-    """A board for every stop of an even slider. They travel only when they have changed."""
-    param, settings = panel.params[name], dict(panel.values)
-    assert isinstance(param, Number)
-    stops = param.stops()
-    identity = key_of((panel.link.page, key, settings | {name: None}, catalogue.get()))
-    content, content_id, __ = encoded_replay(
-        identity, lambda: (draw(settings | {name: stop}) for stop in stops)
-    )
-    held = st.session_state.get(f"_ahead_{key}") == content_id
-    st.session_state[f"_ahead_{key}"] = content_id
-    return {"name": name, "stops": stops, "id": content_id, "content": None if held else content}
 
 
 def replay_switch(panel: Panel) -> bool:
@@ -199,9 +184,6 @@ def show_notes(notes: Iterable[object]) -> None:
 
 
 def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Board]) -> None:
-    def on_drag() -> None:
-        st.session_state[f"_drag_{key}"] = st.session_state[key]["drag"]
-
     def on_step() -> None:
         report = st.session_state[key]["step"]
         st.session_state["_held_replay"] = report["id"]
@@ -214,27 +196,20 @@ def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Boar
         charts = board().charts
         if index < len(charts) and (action := getattr(charts[index], f"on_{kind}")):
             panel.set(action(Gesture(**event)))
-            # A live board is a fragment, and the controls that must move lie outside it.
-            st.rerun()
 
     panel.shown[key] = {name: data[name] for name in ("content", "replay") if name in data}
-    callbacks = {"on_drag_change": on_drag, "on_step_change": on_step}
-    component()(key=key, data=data, on_gesture_change=on_gesture, **callbacks)
+    component()(key=key, data=data, on_gesture_change=on_gesture, on_step_change=on_step)
 
 
 def component() -> Callable[..., Any]:
     """Registered once for each server. Scripts come from the server itself, never a CDN."""
     registry = Runtime.instance().bidi_component_registry
     if registry not in _components:
-        serve = st.components.v1.declare_component
-        ours = serve(f"web-{web_version()}", path=WEB)
-        theirs = serve(
-            f"plotly-{plotly.__version__}", Path(plotly.__file__).parent / "package_data"
-        )
+        ours = st.components.v1.declare_component(f"web-{web_version()}", path=WEB)
         loader = f"""export default async (host) => {{
-          const at = (path) => new URL(`component/${{path}}`, document.baseURI).href;
-          const board = await import(at("{ours.name}/board.js"));
-          return board.render(host, at("{theirs.name}/plotly.min.js"));
+          const at = (path) => new URL(path, document.baseURI).href;
+          const board = await import(at("component/{ours.name}/board.js"));
+          return board.render(host, at("{PLOTLY_ADDRESS}"));
         }}"""
         _components[registry] = st.components.v2.component("board", js=loader, isolate_styles=False)
     return _components[registry]

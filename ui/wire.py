@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 import numpy as np
@@ -14,17 +14,18 @@ from ui.figures.board import Board
 GESTURES = ("click", "move", "path")
 
 
-def encode(boards: Iterable[Board]) -> str:
+def encode(boards: Iterable[Board], held: Collection[str] = ()) -> str:
+    """`held` names the arrays that the browser already has."""
     arrays: dict[str, Any] = {}
     figures: dict[str, int] = {}
 
     def refer(value: Any) -> Any:
         if not isinstance(value, np.ndarray):
             return value.item() if isinstance(value, np.generic) else str(value)
-        packed = pack(value)
-        content = packed["bdata"] + packed["shape"] if isinstance(packed, dict) else str(packed)
-        name = hashlib.sha256(f"{value.dtype}{content}".encode()).hexdigest()[:16]
-        arrays[name] = packed
+        content = repr(value.tolist()).encode() if value.dtype.hasobject else value.tobytes()
+        name = hashlib.sha256(f"{value.dtype}{value.shape}".encode() + content).hexdigest()[:16]
+        if name not in arrays:
+            arrays[name] = None if name in held else pack(value)
         return {"$": name}
 
     frames = []

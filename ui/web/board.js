@@ -1,11 +1,11 @@
 // Lays out what Python sends: numbers, a sentence, charts and tables. It knows no algorithm.
 import { Chart, readTheme } from "./chart.js";
 import { element, load, nextTask } from "./dom.js";
+import { ask, connect } from "./live.js";
 import { Player } from "./player.js";
 import { SliderWatch } from "./sliders.js";
 
 const boards = new WeakMap();
-const stocks = new Map(); // by slider: the boards last sent ahead. They outlive a visit to the replay.
 
 export async function render(host, plotlyAddress) {
   await Promise.all([
@@ -33,7 +33,7 @@ export class Board {
     this.root = element("div", { className: "board" });
     this.root.append(part("numbers"), this.words, part("grid"), part("tables"));
     parent.append(this.root);
-    this.sliders = new SliderWatch((drag) => this.send("drag", drag), (...at) => this.showAhead(...at));
+    this.sliders = new SliderWatch((...at) => this.follow(...at), () => this.present(this.committed));
     const look = (seen) => (this.unseen = seen.at(-1).intersectionRatio < 0.3);
     this.sight = new IntersectionObserver(look, { threshold: 0.3 });
     this.sight.observe(this.grid);
@@ -44,29 +44,36 @@ export class Board {
 
   async receive(data, send) {
     this.send = send;
-    this.ahead = data.ahead;
-    if (data.ahead?.content) stocks.set(data.ahead.name, { id: data.ahead.id, ...JSON.parse(data.ahead.content) });
-    this.sliders.update(data);
-    if (data.content) this.content = JSON.parse(data.content);
+    this.secret = data.secret;
+    if (data.content) this.committed = JSON.parse(data.content);
     if (data.replay) {
+      this.content = this.committed;
       this.player ??= new Player(this.root, (step) => this.show(step), (at) => this.send("step", at));
       return this.player.update(data.replay, this.content.frames);
     }
-    // Let the next drag request leave first, so that the server works while we draw.
-    // Charts that are out of sight wait until those in sight have been drawn.
-    const content = this.content;
-    await nextTask(this.unseen && this.root.dataset.drawn ? 250 : 0);
-    if (content === this.content) this.show(0);
+    if (this.secret) connect();
+    this.present(this.committed);
+    this.sliders.update(data.sliders);
   }
 
-  // Shows the board for a slider's position without asking the server, if it was sent ahead.
-  showAhead(name, position) {
-    const stock = stocks.get(name);
-    const frame = stock && stock.id === this.ahead?.id && stock.frames[this.ahead.stops.indexOf(position)];
-    if (!frame) return false;
-    this.content = { ...stock, frames: [frame] };
-    this.show(0);
+  async follow(name, position) {
+    const { secret, content: { arrays } } = this;
+    const request = (this.request = { secret, name, position, held: Object.keys(arrays) });
+    const content = await ask(request);
+    if (!content) return false;
+    for (const each in content.arrays) content.arrays[each] ??= arrays[each];
+    // The page's own board, if one came meanwhile, is the later word.
+    if (this.request === request) this.present(content);
     return true;
+  }
+
+  async present(content) {
+    this.content = content;
+    this.request = null;
+    // Let the next request leave first, so that the server works while we draw.
+    // Charts that are out of sight wait until those in sight have been drawn.
+    await nextTask(this.unseen && this.root.dataset.drawn ? 250 : 0);
+    if (content === this.content) this.show(0);
   }
 
   async show(index) {

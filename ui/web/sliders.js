@@ -1,51 +1,48 @@
-// A Streamlit slider reports only on release. This reports it while it is held,
+// A Streamlit slider reports only on release. This follows it while it moves,
 // with one request in flight, so that a slow server is never flooded.
-let requests = 0;
-
 export class SliderWatch {
-  names = [];
+  positions = {};
   moves = new MutationObserver(() => this.report());
   listeners = new AbortController();
 
-  constructor(send, showAhead) {
-    this.showAhead = showAhead;
-    this.send = send;
-    const options = { capture: true, signal: this.listeners.signal };
-    addEventListener("pointerdown", (event) => this.grab(event.target), options);
-    for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => this.release(), options);
+  // `follow` shows the board for a slider's position, and resolves to whether the server kept up.
+  constructor(follow, restore) {
+    Object.assign(this, { follow, restore });
+    const listen = (type, action) => addEventListener(type, action, { capture: true, signal: this.listeners.signal });
+    listen("pointerdown", (event) => this.grab(event.target, true));
+    listen("keydown", (event) => /^(Arrow|Page|Home|End)/.test(event.key) && this.grab(event.target, false));
+    for (const end of ["pointerup", "pointercancel", "keyup"]) listen(end, () => setTimeout(() => this.release()));
   }
 
-  update({ sliders, answers, slow }) {
-    this.names = sliders ?? [];
-    if (!this.held || answers !== this.held.waiting) return;
-    this.held.waiting = undefined;
-    if (slow) this.held = null;
+  // The page has run, and is showing the board for these positions.
+  update(positions) {
+    this.positions = positions ?? {};
+    if (!this.held?.byPointer) return;
+    Object.assign(this.held, { sent: this.positions[this.held.name], slow: false });
     this.report();
   }
 
-  grab(target) {
-    const name = this.names.find((each) => target.closest?.(`.st-key-${each.replace(/[^\w-]/g, "-")}`));
+  grab(target, byPointer) {
+    const name = Object.keys(this.positions).find((each) => target.closest?.(`.st-key-${each.replace(/[^\w-]/g, "-")}`));
     const input = name && target.closest(".stSlider")?.querySelector("input[type=range]");
-    if (!input) return;
-    this.held = { name, input, start: input.value, sent: input.value };
+    if (!input || input === this.held?.input) return;
+    this.held = { name, input, byPointer, sent: Number(input.value) };
     this.moves.observe(input, { attributeFilter: ["aria-valuetext"] });
   }
 
-  report() {
+  async report() {
     const held = this.held;
-    if (!held || held.waiting || held.input.value === held.sent) return;
-    held.sent = held.input.value;
-    if (this.showAhead(held.name, Number(held.sent))) return;
-    held.waiting = ++requests;
-    this.send({ id: held.waiting, name: held.name, position: Number(held.sent) });
+    if (!held || held.slow || this.waiting || Number(held.input.value) === held.sent) return;
+    held.sent = Number(held.input.value);
+    this.waiting = true;
+    held.slow = !(await this.follow(held.name, held.sent));
+    this.waiting = false;
+    this.report();
   }
 
   release() {
     // Back where it started, the slider itself reports nothing.
-    if (this.held && this.held.input.value === this.held.start) {
-      this.held.waiting = undefined;
-      this.report();
-    }
+    if (this.held && Number(this.held.input.value) === this.positions[this.held.name]) this.restore();
     this.held = null;
     this.moves.disconnect();
   }

@@ -1,0 +1,99 @@
+"""What the web server does beside Streamlit's pages. It loads no library, so as to start at once."""
+
+import gc
+import gzip
+import sys
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Callable, Collection
+from contextlib import asynccontextmanager, suppress
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+import plotly
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.websockets import WebSocket, WebSocketDisconnect
+from streamlit.web.server import server_util
+
+from ui.labs import PAGES
+
+PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
+# Given a slider's name, its position and the arrays that the browser has: a board, if quick enough.
+Follower = Callable[[str, float, Collection[str]], str | None]
+# By a secret that only the visitor's page knows. The visitor's session keeps each one alive.
+followers: WeakValueDictionary[str, Follower] = WeakValueDictionary()
+_loading = threading.Lock()
+
+
+def routes() -> list[BaseRoute]:
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    return [
+        WebSocketRoute(f"{base}/live", follow),
+        Route(f"{base}/{PLOTLY_ADDRESS}", plotly_script),
+    ]
+
+
+async def follow(socket: WebSocket) -> None:
+    """Answer held sliders. Through Streamlit, every answer would also redraw the whole page."""
+    await socket.accept()
+    with suppress(WebSocketDisconnect):
+        async for asked in socket.iter_json():
+            await socket.send_text(await run_in_threadpool(answer, **asked))
+
+
+def answer(secret: str, name: str, position: float, held: Collection[str]) -> str:
+    follower = followers.get(secret)
+    return (follower and follower(name, position, held)) or "null"
+
+
+def plotly_script(request: Request) -> Response:
+    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
+    return Response(packed_plotly(), media_type="text/javascript", headers=headers)
+
+
+@cache
+def packed_plotly() -> bytes:
+    """Streamlit would compress its 5 MB again for every visitor."""
+    script = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+    return gzip.compress(script.read_bytes(), 4)
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    # A long job holds Python's lock for this long each time that a quick one asks for it.
+    sys.setswitchinterval(0.001)
+    threading.Thread(target=load_pages, daemon=True).start()
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[address()], daemon=True).start()
+    yield
+
+
+def address() -> str:
+    host = st.get_option("browser.serverAddress")
+    if host == "localhost":
+        host = server_util.get_display_address(st.get_option("server.address") or host)
+    return server_util.get_url(host)
+
+
+def load_pages() -> None:
+    """In one thread only: two that import scikit-learn at once can each find it half loaded."""
+    with _loading:
+        import_pages()
+
+
+@cache
+def import_pages() -> None:
+    gc.disable()
+    try:
+        for page in PAGES:
+            import_module(f"pages.{page.name}")
+    finally:
+        # The libraries' objects never die, and looking through them takes the collector 100 ms.
+        gc.freeze()
+        gc.enable()
