@@ -7,7 +7,7 @@ from pathlib import Path
 import streamlit as st
 
 from algorithms.params import Choice
-from algorithms.text import N_, UserError
+from algorithms.text import N_, UserError, _
 from ui.controls import Panel
 from ui.labs import PAGES
 from ui.language import LANGUAGES, browser_language, speak
@@ -63,7 +63,8 @@ def run_page(render: Callable[[Panel], None]) -> None:
     progress = st.container(key="progress").empty()
     panel = Panel(page, notices=st.container(key="notices"))
     projecting = panel.read(PROJECTOR)
-    st.html(f"<style>{STYLE}{PROJECTOR_STYLE * projecting}</style>")
+    names = f':root {{ --sidebar-name: "{_("Controls and pages")}"; }}'
+    st.html(f"<style>{names}{STYLE}{PROJECTOR_STYLE * projecting}</style>")
     st.set_page_config(initial_sidebar_state="collapsed" if projecting else "auto")
     # Only a choice goes into the link, so that each student's browser can pick its own language.
     spoken = Choice("lang", N_("Language"), "", browser_language(), LANGUAGES)

@@ -136,9 +136,11 @@ function headline([label, value]) {
 }
 
 function table({ title, header, rows, marked }) {
-  const line = (tag, cells) => element("tr", {}, ...cells.map((cell) => element(tag, {}, cell)));
+  const wordy = (column) => rows.some((row) => /\p{L}{3}|\p{sc=Han}/u.test(row[column] ?? ""));
+  const kinds = header.map((name, column) => ({ className: wordy(column) ? "words" : "" }));
+  const line = (tag, cells) => element("tr", {}, ...cells.map((cell, column) => element(tag, kinds[column], cell)));
   const body = element("tbody", {}, ...rows.map((row) => line("td", row)));
-  for (const [row, column] of marked) body.rows[row].cells[column].className = "marked";
+  for (const [row, column] of marked) body.rows[row].cells[column].classList.add("marked");
   const head = element("thead", {}, line("th", header));
   return element("div", { tabIndex: 0 }, element("table", {}, element("caption", {}, title), head, body));
 }
