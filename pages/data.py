@@ -2,7 +2,7 @@ import streamlit as st
 
 from algorithms.params import Choices
 from algorithms.text import N_, _
-from datasets import BUILT_IN
+from datasets import BUILT_IN, Dataset
 from ui.controls import Panel
 from ui.data.choose import add_dataset
 from ui.figures import table
@@ -26,8 +26,16 @@ DRAWN = {
 
 
 def render(panel: Panel) -> None:
+    with st.container(horizontal=True):
+        easel, beside = st.container(key="easel", width="content"), st.container(key="described")
     with st.sidebar:
-        dataset = add_dataset(panel, "penguins")
+        dataset = add_dataset(panel, "penguins", easel)
+    with beside:
+        describe(panel, dataset)
+        show_tabs(panel, dataset)
+
+
+def describe(panel: Panel, dataset: Dataset) -> None:
     source = BUILT_IN.get(panel["dataset"])
     with st.container(key="toolbar"):
         st.subheader(plain(source.title if source else _("Your data")), anchor=False)
@@ -45,6 +53,9 @@ def render(panel: Panel) -> None:
         credit = {_("Source"): card.source, _("Credit"): card.credit, _("Licence"): card.licence}
         st.caption(" · ".join(f"**{name}:** {plain(text)}" for name, text in credit.items()))
     show_notes(dataset.notes)
+
+
+def show_tabs(panel: Panel, dataset: Dataset) -> None:
     tab, place = panel.tabs(TABS)
     with place:
         if tab == "preview":

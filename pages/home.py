@@ -4,7 +4,7 @@ from algorithms.text import N_, _
 from ui.controls import Panel
 from ui.figures.board import Board
 from ui.figures.cards import card_chart
-from ui.labs import PAGES
+from ui.labs import PAGES, Page
 from ui.shell import run_page
 from ui.stage import show
 
@@ -12,6 +12,7 @@ BESIDE_THE_LABS = {
     "lessons": N_("New here? Short lessons take you through every lab."),
     "case": N_("One real grocer's data, from first look to prediction."),
     "data": N_("Open your own spreadsheet, or draw some points."),
+    "compare": N_("Set up to four methods side by side on the same data."),
 }
 
 
@@ -20,26 +21,23 @@ def render(panel: Panel) -> None:
     st.write(
         _("See classic machine learning at work: pick data, drag a slider, and follow every step.")
     )
-    with st.container(horizontal=True, key="cards"):
+    with st.container(key="cards"):
         for lab in PAGES:
             if lab.promise:
-                with st.container(border=True, width=380):
-                    show(
-                        panel,
-                        f"card_{lab.name}",
-                        Board([card_chart(lab.name, str(lab.title))], height=160),
-                    )
-                    st.page_link(
-                        lab.file, label=f"**{lab.title}**", icon=":material/arrow_forward:"
-                    )
-                    st.caption(str(lab.promise))
-        with st.container(border=True, width=380, height="stretch"):
-            for page in PAGES:
+                with st.container(key=f"tile_{lab.name}", border=True, gap=None):
+                    chart = card_chart(lab.name, str(lab.title))
+                    show(panel, f"card_{lab.name}", Board([chart], height=180))
+                    card_words(lab, lab.promise)
+        with st.container(border=True, gap="small"):
+            for page in reversed(PAGES):
                 if page.name in BESIDE_THE_LABS:
-                    st.page_link(
-                        page.file, label=f"**{page.title}**", icon=":material/arrow_forward:"
-                    )
-                    st.caption(str(BESIDE_THE_LABS[page.name]))
+                    with st.container(key=f"tile_{page.name}", gap=None):
+                        card_words(page, BESIDE_THE_LABS[page.name])
+
+
+def card_words(page: Page, promise: object) -> None:
+    st.page_link(page.file, label=f"**{page.title}** →")
+    st.caption(str(promise))
 
 
 if __name__ == "__main__":

@@ -18,9 +18,9 @@ def render(panel: Panel) -> None:
     numbered = enumerate(lessons().values(), 1)
     for lab, group in groupby(numbered, lambda each: each[1].steps[0].lab):
         st.markdown(f"##### {plain(titles[lab])}")
-        with st.container(horizontal=True):
+        with st.container(key=f"cards_{lab}"):
             for number, lesson in group:
-                with st.container(border=True, width=310, height="stretch", gap="xsmall"):
+                with st.container(key=f"tile_{lesson.name}", border=True, gap=None):
                     link_to(panel, lesson, 1, f"**{plain(f'{number}. {_(lesson.title)}')}**")
                     st.caption(plain(_(lesson.about)))
 

@@ -29,3 +29,4 @@ PAGES = [
     Page("data", N_("Data")),
     Page("lessons", N_("Lessons")),
 ]
+FILES = {page.name: page.file for page in PAGES}

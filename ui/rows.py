@@ -18,7 +18,7 @@ def rows_shown(columns: int) -> int:
 def show_rows(
     first: pd.DataFrame, total: int, whole: Callable[[], pd.DataFrame], name: str
 ) -> None:
-    st.dataframe(first, hide_index=True, placeholder="—", height=min(38 + 35 * len(first), 353))
+    st.dataframe(first, hide_index=True, placeholder="—")
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             _("Download these rows"),

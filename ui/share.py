@@ -45,23 +45,23 @@ def share_menu(panel: Panel) -> None:
         )
         labels = {name: panel.params[name].label for name in panel.controls}
         labels |= {name: name for name in panel.hidden if name not in labels}
-        with menu:
-            panel.add(Choices("hide", N_("Controls to hide"), hiding, (), labels))
+        with menu, st.container(horizontal=True):
+            with st.container(width=220):
+                address = st.container()
+                panel.add(Choices("hide", N_("Controls to hide"), hiding, (), labels))
             link = link_of(page_address(), panel)
-            st.code(link, language=None, width=420)
+            address.caption(_("This link opens the view as it is now."))
+            address.code(link, language=None)
+            if urlsplit(link).hostname in LOOPBACK:
+                local = _(
+                    "This address works only on this computer. For a class, start mlscope --classroom."
+                )
+                address.caption(plain(local))
             if len(link) > QR_CHARACTERS:
-                st.caption(_("This link is too long for a QR code that a phone could read."))
+                address.caption(_("This link is too long for a QR code that a phone could read."))
             else:
                 code = segno.make_qr(link, error="l", boost_error=False)
-                st.image(code.svg_data_uri(light="white", omitsize=True), width=400)
-            if urlsplit(link).hostname in LOOPBACK:
-                st.caption(
-                    plain(
-                        _(
-                            "This address works only on this computer. For a class, start mlscope --classroom."
-                        )
-                    )
-                )
+                st.image(code.svg_data_uri(light="white", omitsize=True), width=420)
 
     if menu.open:
         panel.later.append(fill)

@@ -5,6 +5,7 @@ from contextlib import nullcontext
 from dataclasses import fields
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.cache import cached
 from algorithms.params import Choice, Settings
@@ -26,13 +27,13 @@ def add_dataset_choice(panel: Panel, default: str) -> str:
     return str(panel.add(Choice("dataset", N_("Data"), about, default, OWN | titles)))
 
 
-def add_dataset(panel: Panel, default: str) -> Dataset:
+def add_dataset(panel: Panel, default: str, easel: DeltaGenerator | None = None) -> Dataset:
     """Draw the choice of data and whatever that choice needs: sliders, a file or a canvas."""
     name = add_dataset_choice(panel, default)
     if name == "upload":
         add_upload(panel)
     elif name == "draw":
-        add_canvas(panel)
+        add_canvas(panel, easel)
     elif sliders := [param for param in BUILT_IN[name].params if not param.folded]:
         for column, param in zip(st.columns(len(sliders)), sliders, strict=True):
             with column:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.clustering.starts import parse_points
 from algorithms.params import Number, Settings, Text
@@ -15,6 +16,7 @@ from datasets.drawing import MOST_CLASSES, MOST_POINTS
 from ui.controls import Panel
 from ui.figures.board import Board, Chart, Gesture
 from ui.figures.marks import GREY, colour, colours, dots, figure
+from ui.labs import FILES
 from ui.markdown import plain
 from ui.runner import PromptError
 from ui.stage import show
@@ -33,7 +35,8 @@ class Drawing(Text):
         return tokens[-1]
 
 
-def add_canvas(panel: Panel) -> None:
+def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
+    """Draw the tools here, and the canvas among them, or larger on the `easel`."""
     # A large drawing is not in the link, so the session keeps it.
     history: list[str] = st.session_state.setdefault("_drawings", [""])
     token = panel.read(Drawing("drawing", "", "", history[-1]), always_linked=True)
@@ -57,8 +60,10 @@ def add_canvas(panel: Panel) -> None:
         for each in range(MOST_CLASSES)
     )
     st.html(f"<style>{''.join(dyes)}</style>")
-    canvas = st.container()
-    size = panel.add(BRUSH)
+    canvas = easel or st.container()
+    brush, typing = st.columns(2)
+    with brush:
+        size = panel.add(BRUSH)
 
     def apply(gesture: Gesture) -> Settings:
         path = np.array(gesture.path or [(gesture.x, gesture.y)], dtype=float)
@@ -79,8 +84,8 @@ def add_canvas(panel: Panel) -> None:
 
     with canvas:
         chart = Chart(canvas_figure(points, tool), on_click=apply, on_path=apply)
-        show(panel, "canvas", Board([chart], height=250))
-    typed = st.text_input(
+        show(panel, "canvas", Board([chart]))
+    typed = typing.text_input(
         _("Paint by typing"),
         key="stroke",
         help=_("A point as x,y or a stroke as x,y;x,y. Both run from 0 to 10."),
@@ -90,7 +95,7 @@ def add_canvas(panel: Panel) -> None:
         parse_points(typed, 2)
     except UserError as error:
         panel.notices.warning(plain(error))
-    with st.container(horizontal=True, gap="xsmall"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button(_("Undo"), key="undo", on_click=undo, disabled=len(history) < 2)
         st.button(_("Clear"), key="clear", on_click=panel.set, args=({"drawing": ""},))
         st.download_button(
@@ -101,6 +106,8 @@ def add_canvas(panel: Panel) -> None:
             on_click="ignore",
             disabled=not len(points),
         )
+        if not easel:
+            st.page_link(FILES["data"], label=f"{_('Enlarge')} →")
     with st.container():
         if len(points) >= MOST_POINTS:
             st.caption(_("The canvas is full at {most:,} points.", most=MOST_POINTS))
@@ -108,13 +115,15 @@ def add_canvas(panel: Panel) -> None:
             st.caption(
                 _("Over {most} points do not fit in a link. Share the CSV.", most=LINKED_POINTS)
             )
+    if easel and not len(points):
+        raise PromptError(_("Paint some points: drag on the canvas, or click for a single one."))
     if not len(points):
         raise PromptError(_("Paint some points on the canvas in the sidebar."))
 
 
 def canvas_figure(points: Array, tool: int) -> dict:
-    edge = {"range": [0, CANVAS], "fixedrange": True, "showticklabels": False, "zeroline": False}
-    edge |= {"showline": True, "mirror": True, "linecolor": GREY}
+    edge = {"range": [0, CANVAS], "fixedrange": True, "showticklabels": False, "dtick": 2}
+    edge |= {"zeroline": False, "showline": True, "mirror": True, "linecolor": GREY}
     return figure(
         [dots(points[:, :2], colours(points[:, 2].astype(int)) | {"size": 5})],
         "",

@@ -33,6 +33,12 @@ def finite(column: pd.Series) -> pd.Series:
     return column.astype(float).replace([np.inf, -np.inf], np.nan)
 
 
+def shrunk(column: pd.Series) -> pd.Series:
+    """For measures that ignore scale, whose squares and cubes could overflow or vanish."""
+    values = finite(column)
+    return values / (values.abs().max() or 1)
+
+
 def drawable(dataset: Dataset, numbers_only: bool) -> list[str]:
     kinds = ("number",) if numbers_only else ("number", "category")
     return [name for name, kind in dataset.kinds.items() if kind in kinds]
@@ -59,11 +65,9 @@ def statistics(dataset: Dataset) -> list[tuple[int, *tuple[float, ...]]]:
     found = []
     for name, column in dataset.frame.items():
         measured = dataset.kinds[str(name)] == "number" and is_numeric_dtype(column)
-        values = (
-            finite(column).agg(["min", "mean", "median", "max", "skew"])
-            if measured
-            else [np.nan] * 5
-        )
+        values = [np.nan] * 5
+        if measured:
+            values = [*finite(column).agg(["min", "mean", "median", "max"]), shrunk(column).skew()]
         found.append((column.nunique(), *values))
     return found
 
@@ -127,7 +131,7 @@ def histograms(dataset: Dataset, names: Sequence[str]) -> Board:
 
 @cached
 def correlation_matrix(dataset: Dataset, names: Sequence[str]) -> Array:
-    return np.asarray(dataset.frame[list(names)].apply(finite).corr())
+    return np.asarray(dataset.frame[list(names)].apply(shrunk).corr())
 
 
 def correlations(dataset: Dataset, names: Sequence[str]) -> Board:

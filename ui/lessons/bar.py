@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 from algorithms.params import Choice, Number
 from algorithms.text import _
 from ui.controls import Panel
-from ui.labs import PAGES
+from ui.labs import FILES
 from ui.lessons.files import Lesson, Step, lessons
 from ui.links import FROM_LINK
 from ui.markdown import plain
@@ -24,7 +24,6 @@ PROJECTOR_STYLE = """
 .stApp .stMain .st-key-stage .board-chart { height: calc(100vh - 22rem); }
 .stApp .stMain .replay .board-chart { height: max(280px, 100vh - 29rem); }
 """
-FILES = {page.name: page.file for page in PAGES}
 # These stay out of the address, so that a shared link does not give the answer away.
 GUESS, MOVED = "lesson guess", "lesson moved"
 

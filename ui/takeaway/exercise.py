@@ -11,7 +11,7 @@ from algorithms.text import _, catalogue
 from datasets import Prepared
 from datasets.practice import EXERCISE
 from ui.figures.board import Table
-from ui.labs import PAGES
+from ui.labs import FILES
 from ui.language import speak
 from ui.share import page_address
 from ui.takeaway.report import document
@@ -26,9 +26,7 @@ def settings_of(algorithm: str, seed: int) -> Settings:
 
 
 def replay_query(algorithm: str, seed: int) -> dict[str, str]:
-    return {name: str(value) for name, value in settings_of(algorithm, seed).items()} | {
-        "step": "0"
-    }
+    return {name: str(value) for name, value in {**settings_of(algorithm, seed), "step": 0}.items()}
 
 
 def exercise_page(algorithm: str, seed: int, address: str) -> str:
@@ -116,7 +114,7 @@ def exercise_controls(algorithm: str) -> None:
 
     in_use = st.query_params.get("dataset") == EXERCISES[algorithm].settings["dataset"]
     shown = st.query_params.get("data_seed", "") if in_use else ""
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(key="exercise_row", horizontal=True, vertical_alignment="bottom"):
         seed = st.number_input(
             str(EXERCISE.label),
             0,
@@ -134,8 +132,7 @@ def exercise_controls(algorithm: str) -> None:
             on_click="ignore",
             icon=":material/print:",
         )
-        lab = next(page.file for page in PAGES if page.name == EXERCISES[algorithm].lab)
-        label = _("Replay it in the lab")
+        lab, label = FILES[EXERCISES[algorithm].lab], f"{_('Replay it in the lab')} →"
         st.page_link(lab, label=label, query_params=replay_query(algorithm, seed))
 
 
@@ -147,8 +144,6 @@ def exercise_dialog(lab: str, algorithm: str | None) -> None:
     @st.dialog(_("Printable exercise"), width="medium")
     def dialog() -> None:
         speak()
-        # The Export menu would stay open on top of the dialog.
-        st.html('<style>[data-testid="stPopoverBody"] { display: none; }</style>')
         titles = {name: str(each.title) for name, each in EXERCISES.items()}
         chosen = st.selectbox(
             _("Exercise"), names, names.index(first), titles.__getitem__, key="exercise"

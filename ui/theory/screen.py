@@ -6,7 +6,7 @@ import streamlit as st
 
 from algorithms.text import _
 from ui.controls import Panel
-from ui.labs import PAGES
+from ui.labs import FILES
 from ui.language import speak
 from ui.markdown import plain
 from ui.takeaway.exercise import exercise_controls
@@ -73,7 +73,6 @@ def section(heading: str, lines: list[str], bullet: str) -> None:
 
 
 def show_preset(name: str, screen: Screen, preset: Preset, label: str, icon: str) -> None:
-    lab = next(page.file for page in PAGES if page.name == screen.lab)
     query = {"algorithm": [name]} | parse_qs(preset.query)
-    st.page_link(lab, label=f"**{plain(label)}** →", icon=icon, query_params=query)
+    st.page_link(FILES[screen.lab], label=f"**{plain(label)}** →", icon=icon, query_params=query)
     st.markdown(plain(_(preset.reason)))

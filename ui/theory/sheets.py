@@ -115,7 +115,7 @@ def agnes_sheet(settings: Settings) -> Sheet:
     ]
     # The rows of a table before a merge, with its first column, are the clusters at that time.
     header, rows = merges[-1].tables[0].header, merges[-1].tables[0].rows
-    cut = Table([_("Cluster"), _("Rows")], [["0", header[1]], ["1", rows[0][0]]])
+    cut = Table([_("Cluster"), _("Its rows")], [["0", header[1]], ["1", rows[0][0]]])
     questions.append(Question(_("Cut the tree into two clusters."), [cut]))
     return Sheet(task, data_table(data), questions, data)
 
