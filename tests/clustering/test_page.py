@@ -103,3 +103,17 @@ def test_a_cluster_keeps_its_colour_as_k_moves():
     (before,) = lab.app.session_state["_paints"].values()
     (after,) = lab.set(k=4).app.session_state["_paints"].values()
     assert (before == after).mean() > 0.7 and len(set(after)) == 4
+
+
+def test_a_name_reaches_the_charts_and_the_exports_and_goes_with_its_clustering():
+    lab = Lab("clustering?dataset=iris&tab=names").set(name_1="small flowers")
+    assert "small flowers" in lab.boards()["stage"]["figures"][0]
+    assert lab.frames("tab_names")[0]["tables"][0]["rows"][1][:2] == ["small flowers", "50"]
+    assert lab.build().rows()["cluster_name"][:50].eq("small flowers").all()
+    assert "cluster_names" not in lab.set(k=2).results()
+
+
+def test_every_tab_draws_when_all_is_noise():
+    lab = Lab("clustering?dataset=eight-points&algorithm=dbscan&eps=0.5")
+    assert set(lab.results()["labels"]) == {-1}
+    assert "names" in list(lab.tabs()) and not lab.messages

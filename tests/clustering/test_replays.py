@@ -105,4 +105,4 @@ def test_names_reach_the_exports_and_stay_with_their_clustering(tmp_path):
 
 def test_a_lasso_lists_its_rows():
     lab = Lab("clustering?dataset=eight-points&tab=rows&lasso=0,0;3,0;3,6;0,6")
-    assert lab.app.dataframe[0].value["row"].tolist() == [2, 7]
+    assert lab.app.dataframe[0].value["Row"].tolist() == [2, 7]

@@ -20,9 +20,9 @@ from ui.export import rows_with
 from ui.figures.board import Board, Chart, number
 from ui.figures.clustering import choosing, distances, labelling, quality
 from ui.figures.clustering.displays import display_of
-from ui.figures.clustering.scene import Extra, Scene
+from ui.figures.clustering.scene import Extra, Scene, cluster_dots, ring_dots
 from ui.figures.lasso import LASSO, inside, with_lasso
-from ui.figures.marks import INK, dots, strokes
+from ui.figures.marks import INK, strokes
 from ui.figures.view import flat_view
 from ui.rows import rows_shown, show_rows
 from ui.stage import show
@@ -32,7 +32,10 @@ RINGED = 10
 
 
 def show_tabs(panel: Panel, scene: Scene[Any]) -> None:
-    extras = {"scores": Extra(N_("Scores"), quality.scores_board)}
+    extras = {
+        "clusters": Extra(N_("Clusters"), quality.profile_board),
+        "scores": Extra(N_("Scores"), quality.scores_board),
+    }
     if any(param.name == "k" for param in scene.algorithm.params):
         extras["choosing"] = Extra(N_("Choosing k"), choosing.choosing_board)
     extras |= display_of(panel["algorithm"]).extras
@@ -41,7 +44,6 @@ def show_tabs(panel: Panel, scene: Scene[Any]) -> None:
     if scene.data.X.shape[1] > 2:
         extras["distances"] = Extra(N_("Distances"), distances.distances_board, [distances.COLUMNS])
     tabs: dict[str, Tab] = {
-        "clusters": (N_("Clusters"), show_clusters),
         **{name: (each.title, partial(show_extra, each)) for name, each in extras.items()},
         "outliers": (N_("Outliers"), show_outliers),
         "rows": (N_("Lasso"), show_lasso),
@@ -50,10 +52,6 @@ def show_tabs(panel: Panel, scene: Scene[Any]) -> None:
     token, place = panel.tabs({name: title for name, (title, __) in tabs.items()})
     with place:
         tabs[token][1](panel, replace(scene, view=flat_view(scene.data, panel.values)))
-
-
-def show_clusters(panel: Panel, scene: Scene[Any]) -> None:
-    show(panel, "tab_clusters", quality.profile_board(scene))
 
 
 def show_names(panel: Panel, scene: Scene[Any]) -> None:
@@ -74,12 +72,8 @@ def show_extra(extra: Extra, panel: Panel, scene: Scene[Any]) -> None:
 def show_outliers(panel: Panel, scene: Scene[Any]) -> None:
     fit = scene.fit
     found = outliers(scene.data.X, fit.labels, fit.centres, fit.metric)
-    farthest = scene.view.project(
-        scene.data.X[found.order[: min(RINGED, len(fit.labels) // 4 + 1)]]
-    )
-    rings = dots(
-        farthest, {"symbol": "circle-open", "size": 18, "color": INK, "line": {"width": 2}}
-    )
+    farthest = scene.data.X[found.order[: min(RINGED, len(fit.labels) // 4 + 1)]]
+    rings = ring_dots(scene.view.project(farthest))
     sentence = _(
         "The farthest row lies {far} from its cluster's centre; the median is {median}. Noise and tiny clusters "
         "(one row, or up to 1% of all) are measured to the nearest larger cluster.",
@@ -90,7 +84,7 @@ def show_outliers(panel: Panel, scene: Scene[Any]) -> None:
         sentence = _(
             "There is no cluster to measure from, so these are distances from the mean of all rows."
         )
-    chart = Chart(scene.figure([scene.dots(), rings, *scene.legend()], _("The farthest rows")))
+    chart = Chart(scene.figure([*cluster_dots(scene), rings], _("The farthest rows")))
     left, right = st.columns([2, 3])
     with left:
         show(panel, "tab_outliers", Board([chart]))
@@ -101,16 +95,15 @@ def show_outliers(panel: Panel, scene: Scene[Any]) -> None:
 
 
 def show_lasso(panel: Panel, scene: Scene[Any]) -> None:
-    corners = parse_points(panel.add(LASSO), 2)
+    left, right = st.columns([2, 3])
+    with right:
+        corners = parse_points(panel.add(LASSO), 2)
     caught = np.flatnonzero(inside(scene.view.project(scene.data.X), corners))
     outline = strokes(np.vstack([corners, corners[:1]])[None], INK, 2, dash="dot")
     title = _("Rows inside: {n:,}", n=len(caught)) if len(corners) else _("Draw around some points")
-    chart = with_lasso(
-        Chart(scene.figure([scene.dots(), outline, *scene.legend()], title, dragmode="lasso"))
-    )
-    left, right = st.columns([2, 3])
+    chart = Chart(scene.figure([*cluster_dots(scene), outline], title, dragmode="lasso"))
     with left:
-        show(panel, "tab_rows", Board([chart]))
+        show(panel, "tab_rows", Board([with_lasso(chart)]))
     if len(caught):
         with right:
             list_rows(scene, caught, {}, "lasso")
@@ -122,8 +115,15 @@ def list_rows(scene: Scene[Any], rows: Array, columns: Mapping[str, Array], name
     names = np.array([*map(scene.name, range(scene.fit.count)), "-1"], dtype=object)
     added = {"row": data.rows + 1, "cluster": names[scene.fit.labels], **columns}
     preview = data.dataset.frame.iloc[data.rows[first]].reset_index(drop=True)
-    ahead = pd.DataFrame(
-        {f"{key} " if key in preview else key: values[first] for key, values in added.items()}
-    )
+    # The download keeps the tokens, in every language.
+    titles = {
+        "row": _("Row"),
+        "cluster": _("Cluster"),
+        "distance": _("Distance"),
+        "mark": _("Mark"),
+    }
+    ahead = pd.DataFrame({titles[key]: values[first] for key, values in added.items()})
+    ahead = ahead.replace({_("Mark"): {"noise": _("Noise"), "tiny cluster": _("Tiny cluster")}})
+    ahead.columns = [f"{title} " if title in preview else title for title in ahead]
     whole = lambda: rows_with(data, added).iloc[data.rows[rows]]  # noqa: E731
     show_rows(pd.concat([ahead, preview], axis=1), len(rows), whole, name)

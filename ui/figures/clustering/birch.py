@@ -12,7 +12,20 @@ from algorithms.text import _
 from algorithms.work import Array, Work
 from ui.figures.board import Board, Chart, Table, number, thin, vector
 from ui.figures.clustering.scene import BY_HAND_ROWS, Scene
-from ui.figures.marks import GREY, INK, PAPER, Trace, axis, colours, dots, figure, sketch, strokes
+from ui.figures.marks import (
+    ACCENT,
+    GREY,
+    INK,
+    PAPER,
+    Trace,
+    axis,
+    colours,
+    dots,
+    figure,
+    key,
+    sketch,
+    strokes,
+)
 from ui.figures.view import rings, row_names
 
 DRAWN_SUBCLUSTERS = 150
@@ -120,9 +133,9 @@ def diagnosis(scene: Scene[BirchFit]) -> tuple[Chart, str]:
         count=len(fit.leaf_labels),
         k=scene.params["k"],
     )
-    return tree_chart(fit.tree, scene.paints[fit.leaf_labels]), str(
-        fit.notes[0]
-    ) if fit.notes else sentence
+    sentence += " " + _("There a subcluster counts as one point, however many rows it holds.")
+    chart = tree_chart(fit.tree, scene.paints[fit.leaf_labels])
+    return chart, str(fit.notes[0]) if fit.notes else sentence
 
 
 @cached
@@ -144,14 +157,13 @@ def replay(scene: Scene[BirchFit]) -> Iterator[Board]:
         tree = trees[row + 1]
         sizes = np.where(view.rows <= row, view.marker_size(), 0).astype(np.uint8)
         points = scene.dots(np.full(len(X), -1), size=sizes, line={"width": 0})
-        newest = dots(
-            view.project(X[[row]]), {"symbol": "star", "size": 18, "color": scene.colour(0)}
-        )
+        star = {"symbol": "star", "size": 18, "color": ACCENT}
+        newest = dots(view.project(X[[row]]), star), key(_("Newest row"), ACCENT, "star")
         title = _("{n:,} of {rows:,} rows have arrived", n=row + 1, rows=len(X))
         sentence, formula = explain(scene, row, trees.get(row), tree)
         yield Board(
             [
-                subcluster_chart(scene, tree, points, title, newest),
+                subcluster_chart(scene, tree, points, title, *newest),
                 growing_tree(tree, scene.fit.tree),
             ],
             sentence=sentence,
@@ -171,11 +183,8 @@ def replay(scene: Scene[BirchFit]) -> Iterator[Board]:
 def explain(
     scene: Scene[BirchFit], row: int, before: CFTree | None, after: CFTree
 ) -> tuple[str, str]:
-    point, (name,), threshold = (
-        scene.data.X[row],
-        row_names(scene.data, [row]),
-        scene.params["threshold"],
-    )
+    point, (name,) = scene.data.X[row], row_names(scene.data, [row])
+    threshold = scene.params["threshold"]
     own = f"(1, {vector(point)}, {number(point @ point, 5)})"
     if before is None:
         return _(
@@ -198,7 +207,7 @@ def explain(
     if len(after.N) - len(after.leaves) > len(before.N) - len(before.leaves):
         sentence += " " + _("Its node is now too full, and splits in two.")
     return sentence, (
-        f"{feature(before, entry)} + {own} = ({N}, {vector(LS)}, {number(SS, 5)})\n"
+        f"(N, LS, SS) = {feature(before, entry)} + {own}\n= ({N}, {vector(LS)}, {number(SS, 5)})\n"
         f"R = √[SS/N − ‖LS/N‖²] = √[{number(SS / N, 6)} − {number(LS @ LS / N**2, 6)}]"
         f" = {number(radius)} {'≤' if absorbed else '>'} {threshold:g}"
     )

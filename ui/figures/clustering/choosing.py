@@ -13,8 +13,8 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, Table
 from ui.figures.clustering.quality import fixed
-from ui.figures.clustering.scene import Scene
-from ui.figures.marks import ACCENT, PAPER, SUGGESTED, axis, curve, dots, figure, rule, tag
+from ui.figures.clustering.scene import Scene, ring_dots
+from ui.figures.marks import ACCENT, PAPER, SUGGESTED, axis, curve, figure, rule, tag
 
 
 def swept_params(scene: Scene[Clustering]) -> Settings:
@@ -27,6 +27,12 @@ def swept_params(scene: Scene[Clustering]) -> Settings:
 
 def sweep_for(scene: Scene[Clustering]) -> choosing.Sweep:
     return choosing.sweep_of(scene.algorithm.fit, scene.data.X, swept_params(scene))
+
+
+def clear_of(values: Array, k: int) -> dict[str, Any]:
+    """Where a label beside the curve's point at k covers none of the points that follow."""
+    rising = k < len(values) and values[k] > values[k - 1]
+    return {"xanchor": "left", "xshift": 6, "yshift": -17 if rising else 17}
 
 
 def by_k_chart(
@@ -42,24 +48,18 @@ def by_k_chart(
 ) -> Chart:
     ks = np.arange(1, len(values) + 1)
     traces, tags = [curve(ks, values, mode="lines+markers", marker={"size": 7})], []
+    chosen = scene.params.get("k", scene.fit.count)
+    label = "" if chosen == best else f"k = {chosen}"
     if best:
-        ring = {"symbol": "circle-open", "size": 18, "color": SUGGESTED, "line": {"width": 2.5}}
-        traces.append(dots(np.array([[best, values[best - 1]]]), ring))
-        tags.append(
-            tag(
-                (best, values[best - 1]),
-                best_text,
-                SUGGESTED,
-                xanchor="left",
-                xshift=4,
-                yshift=18 if values[best - 1] < np.nanmean(values) else -18,
-                bgcolor=PAPER,
-            )
-        )
+        at = np.array([best, values[best - 1]])
+        traces.append(ring_dots(at[None], SUGGESTED))
+        tags.append(tag(at, best_text, SUGGESTED, bgcolor=PAPER, **clear_of(values, best)))
+        # A peak's label stands at the top, as the line's does.
+        if at[1] == np.nanmax(values) and abs(chosen - best) <= 3:
+            label = ""
     notes = [note]
     if swept and len(scene.data.X) > choosing.SWEPT_ROWS:
         notes.append(_("on a sample of {rows:,} rows", rows=choosing.SWEPT_ROWS))
-    chosen = scene.params.get("k", scene.fit.count)
     drawn = figure(
         traces,
         title,
@@ -68,14 +68,13 @@ def by_k_chart(
             _("Clusters, k"), range=[0.5, len(ks) + 0.5], dtick=1 + len(ks) // 16, tickangle=0
         ),
         yaxis=axis(measure, **y_axis),
-        shapes=[rule("x", chosen, "" if chosen == best else f"k = {chosen}", ACCENT)],
+        shapes=[rule("x", chosen, label, ACCENT)],
         annotations=tags,
     )
 
     def set_k(click: Gesture) -> Settings:
-        return {"k": min(max(round(click.x), 1), len(ks))} | (
-            {"cut": "k"} if "cut" in scene.params else {}
-        )
+        by_count = {"cut": "k"} if "cut" in scene.params else {}
+        return {"k": min(max(round(click.x), 1), len(ks)), **by_count}
 
     return Chart(drawn, on_click=set_k)
 
@@ -125,47 +124,24 @@ def choosing_board(scene: Scene[Clustering]) -> Board:
     # The ratio keeps falling as k grows, so its bend is what counts, as with SSE.
     known = np.flatnonzero(~np.isnan(ratios))
     bend = knee(ratios[known]) if len(known) > 2 else 0
+    bent = int(known[bend]) + 1 if bend else None
     # Of equally stable choices, the largest says the most about the data.
     steadiest = swept.best(steady.round(2) + swept.ks / 1e5)
-    curves = [
-        (
-            swept.silhouette,
-            _("Silhouette"),
-            _("Mean silhouette"),
-            swept.best(swept.silhouette),
-            _("peak"),
-        ),
-        (
-            swept.calinski_harabasz,
-            _("Calinski-Harabasz"),
-            _("Variance ratio"),
-            swept.best(swept.calinski_harabasz),
-            _("peak"),
-        ),
-        (
-            ratios,
-            _("Within / between distance"),
-            _("Ratio of mean distances"),
-            int(known[bend]) + 1 if bend else None,
-            _("bend"),
-        ),
-        (
-            steady,
-            _("Stability over repeated runs"),
-            _("Mean ARI with the repeats"),
-            steadiest,
-            _("peak"),
-        ),
-    ]
-    # A score that is still rising at the last k tried has shown no peak.
-    curves = [
-        (*each[:3], each[3] if each[3] != last_known(each[0]) else None, each[4]) for each in curves
-    ]
-    votes = {_("Elbow"): choosing.elbow(swept)} | {each[1]: each[3] for each in curves}
+    votes, charts = {_("Elbow"): choosing.elbow(swept)}, [elbow_chart(scene)]
+
+    def add(values: Array, title: str, measure: str, best: int | None, mark: str = "") -> None:
+        # A score that is still rising at the last k tried has shown no peak.
+        votes[title] = None if best == last_known(values) else best
+        charts.append(by_k_chart(scene, values, title, measure, votes[title], mark or _("peak")))
+
+    silhouette, variance_ratio = swept.silhouette, swept.calinski_harabasz
+    add(silhouette, _("Silhouette"), _("Mean silhouette"), swept.best(silhouette))
+    add(variance_ratio, _("Calinski-Harabasz"), _("Variance ratio"), swept.best(variance_ratio))
+    add(ratios, _("Within / between distance"), _("Ratio of mean distances"), bent, _("bend"))
+    add(steady, _("Stability over repeated runs"), _("Mean ARI with the repeats"), steadiest)
     thumb = round(math.sqrt(len(scene.data.X) / 2))
     cells = [str(k or "—") for k in [*votes.values(), thumb]]
     table = Table([_("Evidence"), *votes, "√(n/2)"], [[_("Suggested k"), *cells]])
-    charts = [elbow_chart(scene), *(by_k_chart(scene, *each) for each in curves)]
     return Board(charts, sentence=verdict(votes, thumb), tables=[table], columns=3, height=290)
 
 
@@ -183,14 +159,9 @@ def verdict(votes: dict[str, int | None], thumb: int) -> str:
     )
     if not camps:
         return _("There are too few different rows to compare values of k.")
+    ranked = sorted(camps, key=lambda k: -len(camps[k]))
+    sides = "; ".join(f"k = {k} ({', '.join(camps[k])})" for k in ranked)
+    finding = _("The measures disagree: {sides}.", sides=sides)
     if len(camps) == 1:
-        return (
-            _("Every measure with an answer points to k = {k}.", k=next(iter(camps)))
-            + " "
-            + rule_of_thumb
-        )
-    sides = [
-        f"k = {k} ({', '.join(names)})"
-        for k, names in sorted(camps.items(), key=lambda each: -len(each[1]))
-    ]
-    return _("The measures disagree: {sides}.", sides="; ".join(sides)) + " " + rule_of_thumb
+        finding = _("Every measure with an answer points to k = {k}.", k=ranked[0])
+    return f"{finding} {rule_of_thumb}"

@@ -11,8 +11,8 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import MAX_FRAMES, Board, Chart, Table, number, thin
 from ui.figures.clustering.dbscan import picture, role_keys
-from ui.figures.clustering.scene import BY_HAND_ROWS, Scene
-from ui.figures.marks import GREY, INK, Trace, dots, key, strokes
+from ui.figures.clustering.scene import BY_HAND_ROWS, Scene, ring_dots
+from ui.figures.marks import GREY, INK, Trace, key, strokes
 from ui.figures.view import circles, row_names
 
 # Plotly's numbers for its symbols, which travel at a byte a point.
@@ -77,11 +77,10 @@ def frame(scene: Scene[DBSCANFit], walk: reach.Walk, step: int) -> Board:
     traces += [key(_("In the queue"), INK, "diamond"), key(_("Not yet visited"), GREY)]
     queue = np.flatnonzero(inside & ~seen)
     queue = queue[np.argsort(walk.joined[queue], kind="stable")]
-    rule = f"eps = {scene.params['eps']:g},  MinPts = {scene.params['min_pts']}"
+    formula = f"eps = {scene.params['eps']:g},  MinPts = {scene.params['min_pts']}"
     sentence = _(
         "Every row is visited once. It is core if at least MinPts rows, itself included, lie within eps."
     )
-    formula = rule
     if step > len(X):
         sentence = _(
             "All rows have been visited. What no cluster reached stays noise. This is the result."
@@ -92,8 +91,7 @@ def frame(scene: Scene[DBSCANFit], walk: reach.Walk, step: int) -> Board:
     elif step:
         row = int(walk.order[step - 1])
         near, distances = reach.within_eps(X, row, scene.params["eps"], fit.metric)
-        ring = {"symbol": "circle-open", "size": 16, "color": INK, "line": {"width": 2}}
-        traces += [*eps_outline(scene, [row]), dots(scene.view.points[[row]], ring)]
+        traces += [*eps_outline(scene, [row]), ring_dots(scene.view.points[[row]])]
         sentence = explain(scene, walk, row, step)
         (name,), sign = row_names(scene.data, [row]), "≥" if fit.core[row] else "<"
         formula = (

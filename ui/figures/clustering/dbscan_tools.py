@@ -1,6 +1,8 @@
 """Two ways to explore DBSCAN: which rows reach each other, and a map of its settings."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -12,8 +14,8 @@ from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, number
 from ui.figures.clustering.dbscan import picture
 from ui.figures.clustering.dbscan_replay import eps_outline, too_many_rows
-from ui.figures.clustering.scene import Scene
-from ui.figures.marks import GREY, INK, Trace, axis, dots, figure, strokes, tag
+from ui.figures.clustering.scene import Scene, ring_dots
+from ui.figures.marks import GREY, INK, PAPER, Trace, axis, figure, strokes, tag
 from ui.figures.view import row_names
 
 PAIR = Text(
@@ -43,12 +45,14 @@ def reach_board(scene: Scene[DBSCANFit]) -> Board:
         distance = reach.within_eps(X, pair[0], eps, scene.fit.metric)[1][pair[1]]
         formula = f"d(p, q) = {number(distance)},  eps = {eps:g}"
         if path:
-            formula += "\n" + " – ".join(row_names(scene.data, path))
+            formula += "\n" + _("Chain: {rows}", rows=", ".join(row_names(scene.data, path)))
     points = scene.view.points
     marks = eps_outline(scene, [row for row in path if core[row]][:100], GREY)
-    marks += [strokes(points[path][None], INK, 2.5), dots(points[pair], {"color": INK, "size": 12})]
+    marks += [strokes(points[path][None], INK, 2.5), ring_dots(points[pair])]
+    flag = {"showarrow": True, "arrowcolor": INK, "standoff": 9, "ay": -34, "bgcolor": INK}
     tags = [
-        tag(points[row], name, xshift=14, yshift=-12) for row, name in zip(pair, "pq", strict=False)
+        tag(points[row], f"<b> {name} </b>", PAPER, ax=side, borderpad=3, **flag)
+        for row, name, side in zip(pair, "pq", (-20, 20), strict=False)
     ]
 
     def pick(click: Gesture) -> Settings:
@@ -85,17 +89,15 @@ def relation(scene: Scene[DBSCANFit], pair: list[int], path: list[int]) -> str:
             source=source,
             hops=len(path) - 1,
         )
+    ending = _("They are density-connected, but {goal} is not core and reaches nothing.", goal=goal)
     if cores.all():
-        return (
-            sentence
-            + " "
-            + _("Both are core, so this holds both ways, and they are density-connected.")
-        )
-    return (
-        sentence
-        + " "
-        + _("They are density-connected, but {goal} is not core and reaches nothing.", goal=goal)
-    )
+        ending = _("Both are core, so this holds both ways, and they are density-connected.")
+    return f"{sentence} {ending}"
+
+
+def cell_axis(title: str, values: Sequence[float]) -> dict[str, Any]:
+    ticks = {"tickvals": list(range(len(values))), "ticktext": [f"{each:g}" for each in values]}
+    return axis(title, **ticks, showgrid=False, zeroline=False)
 
 
 def map_board(scene: Scene[DBSCANFit]) -> Board:
@@ -118,8 +120,6 @@ def map_board(scene: Scene[DBSCANFit]) -> Board:
             "z": shade,
             "text": cells.astype(int).astype(str),
             "texttemplate": "%{text}",
-        }
-        heat |= {
             "colorscale": [[0, "#f4f4f4"], [1, dark]],
             "showscale": False,
             "textfont": {"color": "#111111"},
@@ -127,7 +127,6 @@ def map_board(scene: Scene[DBSCANFit]) -> Board:
             "xgap": 1,
             "ygap": 1,
         }
-        plain = {"showgrid": False, "zeroline": False}
         box = {
             f"{name}{end}": at + end - 0.5
             for name, at in zip("xy", here, strict=True)
@@ -137,18 +136,8 @@ def map_board(scene: Scene[DBSCANFit]) -> Board:
             [heat],
             title,
             scene.sample_note() or _("click a cell to apply it · the frame is your setting"),
-            xaxis=axis(
-                "eps",
-                tickvals=list(range(len(radii))),
-                ticktext=[f"{each:g}" for each in radii],
-                **plain,
-            ),
-            yaxis=axis(
-                "MinPts",
-                tickvals=list(range(len(MAPPED_MIN_PTS))),
-                ticktext=MAPPED_MIN_PTS,
-                **plain,
-            ),
+            xaxis=cell_axis("eps", radii),
+            yaxis=cell_axis("MinPts", MAPPED_MIN_PTS),
             shapes=[{"type": "rect", **box, "line": {"color": "#000000", "width": 2.5}}],
         )
         return Chart(drawn, on_click=apply)

@@ -13,22 +13,12 @@ from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.figures.board import Chart, Figure, Gesture, number
 from ui.figures.clustering.scene import Scene
-from ui.figures.marks import (
-    ACCENT,
-    PALETTE,
-    Trace,
-    axis,
-    colour,
-    dots,
-    figure,
-    rule,
-    safe,
-    sketch,
-)
+from ui.figures.marks import ACCENT, PALETTE, Trace, axis, colour, dots, figure, rule, safe, sketch
 from ui.figures.view import row_names
 
 WHOLE_ROWS = 50  # more rows than this are drawn as branches
-BRANCHES = 30
+BRANCHES = 20
+NARROW_LEAVES = 30  # more leaves than this need a wider chart for their names
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,11 +42,8 @@ def layout_of(tree: Array, branches: int) -> Layout:
     places = {node: (float(x), 0.0) for x, node in enumerate(leaves)}
     links = []
     for merge in range(first, rows - 1):
-        left, right, height = (
-            places[int(tree[merge, 0])],
-            places[int(tree[merge, 1])],
-            tree[merge, 2],
-        )
+        left, right = (places[int(child)] for child in tree[merge, :2])
+        height = tree[merge, 2]
         links.append([left, (left[0], height), (right[0], height), right])
         places[rows + merge] = (left[0] + right[0]) / 2, height
     sizes = np.concatenate([np.ones(rows), tree[:, 3]]).astype(int)[leaves]
@@ -97,34 +84,30 @@ def tree_figure(
     else:
         ticks, title = [f"{size:,}" for size in layout.sizes], _("Rows in each branch")
         note = " · ".join(filter(None, [_("the top {n} merges", n=len(layout.merges)), note]))
-    crowded = len(ticks) * (max(map(len, ticks)) + 1) > 50
-    bottom = axis(
-        title,
-        tickvals=feet[:, 0].tolist(),
-        ticktext=ticks,
-        tickangle=-90 * crowded,
-    )
-    bottom |= {
-        "showgrid": False,
-        "zeroline": False,
-        "range": [-1, len(ticks)],
-        "tickfont": {"size": 10 if crowded else 13},
-    }
-    label = _("cut at {height}", height=number(scene.fit.height, 3))
+    longest = max(map(len, ticks))
+    crowded = len(ticks) * (longest + 1) > 50
+    bottom = axis(title, range=[-1, len(ticks)], showgrid=False, zeroline=False)
+    if len(ticks) <= WHOLE_ROWS:
+        bottom |= {"tickvals": feet[:, 0].tolist(), "ticktext": ticks, "tickangle": -90 * crowded}
+        bottom["tickfont"] = {"size": 12 if crowded else 14}
+    else:
+        bottom["visible"] = False
     return figure(
         [dots(feet, {"opacity": 0})],
         _("Dendrogram"),
         note,
         xaxis=bottom,
-        margin={"b": max(70, 40 + 6 * max(map(len, ticks)))},
+        margin={"b": max(70, 40 + 6 * longest)},
         yaxis=axis(_("Height"), range=[-top / 40, top]),
-        shapes=[*lines, *marks, *[rule("y", scene.fit.height, label, ACCENT)] * cut],
+        shapes=[*lines, *marks, *[rule("y", scene.fit.height, color=ACCENT)] * cut],
     )
 
 
 def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
     fit = scene.fit
-    note = _("of a sample of {rows:,}", rows=fit.sample) if fit.sample else _("click to cut")
+    note = (
+        _("of a sample of {rows:,}", rows=fit.sample) if fit.sample else _("click to move the cut")
+    )
     drawn = tree_figure(scene, lambda nodes: scene.paints[fit.node_labels[nodes]], note=note)
 
     def set_cut(click: Gesture) -> Settings:
@@ -153,4 +136,5 @@ def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
             rows=len(fit.tree) + 1,
             seconds=number(fit.seconds, 2),
         )
-    return Chart(drawn, on_click=set_cut), sentence
+    wide = NARROW_LEAVES < len(fit.tree) + 1 <= WHOLE_ROWS
+    return Chart(drawn, 2.6 if wide else 1, on_click=set_cut), sentence

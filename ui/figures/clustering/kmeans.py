@@ -202,4 +202,4 @@ def probe_board(scene: Scene[Any]) -> Board:
         return {"probe": starts.write_points(point[None])}
 
     table = Table([_("Cluster"), _("Centroid"), _("Distance")], rows, [(nearest, 2)])
-    return Board([replace(chart, on_click=move)], sentence=sentence, tables=[table])
+    return Board([replace(chart, on_click=move)], sentence=sentence, tables=[table], height=440)

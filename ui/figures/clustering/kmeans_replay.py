@@ -31,6 +31,7 @@ from ui.figures.marks import (
     colour,
     curve,
     figure,
+    key,
     rule,
     sketch,
     strokes,
@@ -66,23 +67,11 @@ def steps(X: Array, start: Array, max_iter: int, spherical: bool) -> Work[list[S
             )
         changed = labels != before
         # A starting row lies on its centroid, which makes a dull example.
-        example = (
-            int(changed.argmax())
-            if move
-            else int(cdist(X[:50], start).min(axis=1).astype(bool).argmax())
-        )
+        off_centre = cdist(X[:50], start).min(axis=1) > 0
+        example = int((changed if move else off_centre).argmax())
         sizes = np.bincount(labels, minlength=k)
-        found.append(
-            Step(
-                "assign",
-                centres,
-                labels[drawn].astype(np.int8),
-                sizes,
-                sse,
-                int(changed.sum()),
-                example,
-            )
-        )
+        shown = labels[drawn].astype(np.int8)
+        found.append(Step("assign", centres, shown, sizes, sse, int(changed.sum()), example))
         before, old = labels, centres
     return found
 
@@ -106,7 +95,7 @@ def replay(scene: Scene[KMeansFit]) -> Iterator[Board]:
             traces += canopy_marks(scene)
         movable = not index
         if not movable:
-            traces.append(centre_dots(scene, step.centres))
+            traces += [centre_dots(scene, step.centres), key(_("Centroid"), INK, "x")]
         # The boundaries are those by which the points were last assigned.
         borders = regions(scene, run[index - (step.kind == "move")].centres) if index else []
         borders.append(sketch(trail[:, : index + 1 : 2], INK, 2))
@@ -118,10 +107,7 @@ def replay(scene: Scene[KMeansFit]) -> Iterator[Board]:
         )
         sentence, formula = explain(scene, X, step, last=index == len(run) - 1)
         yield Board(
-            [
-                with_placing(scene, picture),
-                falling_chart(errors, index, _("SSE")),
-            ],
+            [with_placing(scene, picture), falling_chart(errors, index, _("SSE"))],
             sentence=sentence,
             formula=formula,
             tables=[by_hand(scene, X, step)] if len(X) <= BY_HAND_ROWS else [],

@@ -66,10 +66,8 @@ def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
             )
             formula += f" = {number(totals[step] - totals[step - 1])}"
         if index == len(history):
-            title, sentence = (
-                _("Result"),
-                _("No swap lowers the total distance any more. This is the result."),
-            )
+            title = _("Result")
+            sentence = _("No swap lowers the total distance any more. This is the result.")
         elif step < k:
             title = _("Build {n} of {k}", n=step + 1, k=k)
             sentence = _(
@@ -106,18 +104,17 @@ def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
 def by_hand(scene: Scene[PAMFit], distances: Array, index: int) -> Table:
     """The total distance that each possible move would leave, with the chosen one marked."""
     history = scene.fit.history
-    before, names = (
-        history[index - 1] if index else [],
-        row_names(scene.data, range(len(distances))),
-    )
+    before = history[index - 1] if index else []
+    names = row_names(scene.data, range(len(distances)))
     if index < scene.params["k"]:
         totals = np.array(
             [[distances[[*before, row]].min(axis=0).sum()] for row in range(len(names))]
         )
-        header = [_("Add row"), _("Total distance")]
+        header, title = [_("Add row"), _("Total distance")], ""
     else:
         totals = kmedoids.totals_after_swaps(distances, before)
         header = [_("Bring in"), *(_("for {name}", name=names[each]) for each in before)]
+        title = _("Total distance after each move")
     others = [row for row in range(len(names)) if row not in before]
     after = history[min(index, len(history) - 1)]
     marked = [
@@ -126,4 +123,4 @@ def by_hand(scene: Scene[PAMFit], distances: Array, index: int) -> Table:
         if row in others
     ]
     rows = [[names[row], *map(number, totals[row])] for row in others]
-    return Table(header, rows, marked, _("Total distance after each move"))
+    return Table(header, rows, marked, title)

@@ -10,7 +10,7 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, percent
 from ui.figures.clustering.scene import Scene
-from ui.figures.marks import ACCENT, GREY, INK, dots, key
+from ui.figures.marks import GREY, INK, SUGGESTED, dots, key
 from ui.figures.view import row_dots
 
 DRAWS, MOST_LABELS = 10, 200
@@ -53,11 +53,11 @@ def labelling_board(scene: Scene[Any]) -> Board:
     drawn = right[scene.view.rows]
     traces = [
         row_dots(scene.data, scene.view, {"color": GREY, "opacity": 0.4}, drawn),
-        row_dots(scene.data, scene.view, {"color": ACCENT, "symbol": "x"}, ~drawn),
+        row_dots(scene.data, scene.view, {"color": SUGGESTED, "symbol": "x"}, ~drawn),
         dots(scene.view.project(X[asked]), {"color": INK, "symbol": "diamond", "size": 11}),
         key(_("Asked"), INK, "diamond"),
         key(_("Right"), GREY),
-        key(_("Wrong or unlabelled"), ACCENT, "x"),
+        key(_("Wrong or unlabelled"), SUGGESTED, "x"),
     ]
     sentence = _(
         "Each cluster takes the label of its most central row. For comparison, as many random rows "
@@ -65,4 +65,4 @@ def labelling_board(scene: Scene[Any]) -> Board:
         draws=DRAWS,
     )
     chart = Chart(scene.figure(traces, _("One label for each cluster")))
-    return Board([chart], numbers, sentence, height=320)
+    return Board([chart], numbers, sentence, height=440)

@@ -26,17 +26,13 @@ def minibatch_diagnosis(scene: Scene[TimedFit]) -> tuple[Chart, str]:
         "x": [_("MiniBatch"), _("Full")],
         "marker": {"color": [ACCENT, GREY]},
         "hoverinfo": "skip",
+        "textposition": "outside",
     }
+    second = {"xaxis": "x2", "yaxis": "y2"}
     drawn = figure(
         [
             bars | {"y": times, "text": [number(each, 3) for each in times]},
-            bars
-            | {
-                "y": errors,
-                "text": [number(each, 6) for each in errors],
-                "xaxis": "x2",
-                "yaxis": "y2",
-            },
+            bars | {"y": errors, "text": [number(each, 6) for each in errors], **second},
         ],
         _("Beside full K-Means"),
         _("both from scikit-learn, timed on this server"),

@@ -1,5 +1,7 @@
 """Headline numbers, scores, the silhouette plot, and what each cluster is like."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -63,13 +65,18 @@ def silhouette_figure(scene: Scene[Clustering]) -> Figure:
         middles.append(float(edges.mean()))
         top = edges[-1] + len(labels) / 60
     notes = [_("{metric} distance", metric=METRIC.options[scene.fit.metric]), scored_note(scene)]
-    ticks = {"tickvals": middles, "ticktext": [safe(scene.name(each)[:7]) for each in shown]}
+    ticks: dict[str, Any] = {
+        "tickvals": middles,
+        "ticktext": [safe(scene.name(each)[:16]) for each in shown],
+    }
+    ticks["automargin"] = any(scene.names)
     return figure(
         traces,
         title,
         " · ".join(filter(None, [*notes, listed_note(labels)])),
         xaxis=axis(_("Silhouette"), range=[min(-0.1, found.values.min()), 1]),
-        yaxis=axis(_("Cluster"), autorange="reversed", showgrid=False, zeroline=False, **ticks),
+        # The room above the bars is for the mean's label.
+        yaxis=axis(_("Cluster"), range=[top, -top / 9], showgrid=False, zeroline=False, **ticks),
         shapes=[rule("x", found.mean, _("mean {score}", score=fixed(found.mean)))],
     )
 

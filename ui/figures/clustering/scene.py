@@ -14,7 +14,7 @@ from algorithms.text import Phrase, _
 from algorithms.work import Array
 from datasets import Prepared
 from ui.figures.board import Board, Chart, Figure
-from ui.figures.marks import GREY, PALETTE, Trace, colour, colours, key
+from ui.figures.marks import GREY, INK, PALETTE, Trace, colour, colours, dots, key
 from ui.figures.view import View, name_tags, row_dots
 
 Fit = TypeVar("Fit", bound=Clustering, covariant=True)
@@ -78,12 +78,21 @@ class Extra:
     controls: Sequence[Param] = ()
 
 
-def points_chart(scene: Scene[Clustering]) -> Chart:
+def cluster_dots(scene: Scene[Clustering]) -> list[Trace]:
+    """The result and its legend, with noise as crosses."""
     noise = scene.fit.labels[scene.view.rows] == NOISE
     traces = [scene.dots(only=~noise), *scene.legend()]
     if noise.any():
         traces += [noise_dots(scene, noise), key(_("Noise"), GREY, "x")]
-    return Chart(scene.figure(traces, _("Clusters")), width=1.2)
+    return traces
+
+
+def points_chart(scene: Scene[Clustering]) -> Chart:
+    return Chart(scene.figure(cluster_dots(scene), _("Clusters")), width=1.2)
+
+
+def ring_dots(points: Array, color: str = INK) -> Trace:
+    return dots(points, {"symbol": "circle-open", "size": 18, "color": color, "line": {"width": 2}})
 
 
 def noise_dots(scene: Scene[Clustering], only: Array) -> Trace:

@@ -8,6 +8,7 @@ from algorithms.clustering import spectral
 from algorithms.clustering.spectral import SpectralFit
 from algorithms.sampling import sample_of, sample_rows
 from algorithms.text import _
+from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number, vector
 from ui.figures.clustering.choosing import by_k_chart
 from ui.figures.clustering.scene import BY_HAND_ROWS, Scene, points_chart
@@ -17,20 +18,13 @@ from ui.figures.view import row_names
 DRAWN_EDGES = 8_000
 
 
-def diagnosis(scene: Scene[SpectralFit]) -> tuple[Chart, str]:
+def diagnosis(scene: Scene[SpectralFit], clickable: bool = True) -> tuple[Chart, str]:
     values = scene.fit.eigenvalues
     gap, pieces = spectral.widest_gap(values), int((values == 0).sum())
-    note = scene.sample_note() or _("click to set k")
-    chart = by_k_chart(
-        scene,
-        values,
-        _("Lowest eigenvalues"),
-        _("The k-th eigenvalue"),
-        gap,
-        _("gap follows"),
-        note,
-        swept=False,
-    )
+    note = scene.sample_note() or _("click to set k") * clickable
+    mark = _("last zero") if gap == pieces else _("gap follows")
+    title, measure = _("Lowest eigenvalues"), _("The k-th eigenvalue")
+    chart = by_k_chart(scene, values, title, measure, gap, mark, note, swept=False)
     sentence = _("The eigenvalues show no gap.")
     if gap:
         sentence = _(
@@ -81,7 +75,7 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
         + _("Row {name} has degree Σw = {degree}", name=names[0], degree=number(weights[0].sum())),
         tables=[Table(["", *names], cells, title=_("Weights W"))] * small,
     )
-    eigenvalues, finding = diagnosis(scene)
+    eigenvalues, finding = diagnosis(scene, clickable=False)
     yield Board(
         [graph, Chart(eigenvalues.figure)],
         sentence=_("Each eigenvalue near zero stands for a group with few links out of it.")
@@ -115,7 +109,7 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
     )
 
 
-def embedding_chart(scene: Scene[SpectralFit], paints: np.ndarray, title: str) -> Chart:
+def embedding_chart(scene: Scene[SpectralFit], paints: Array, title: str) -> Chart:
     embedding = scene.fit.embedding
     # With one piece, the first eigenvector is constant and shows nothing.
     first = int(embedding.shape[1] > 2 and scene.fit.eigenvalues[1] > 0)

@@ -20,6 +20,7 @@ from ui.figures.view import row_dots, row_names
 
 MATRIX_CLUSTERS = 10
 MATRIX_ROWS = 2_000
+SUMMARY = {"single": "min", "complete": "max", "average": "mean"}  # of the distances between rows
 
 
 class Stages:
@@ -57,11 +58,8 @@ class Stages:
     def name(self, members: Array) -> str:
         if len(members) > 6:
             return _("{n:,} rows", n=len(members))
-        return (
-            "{"
-            + ",".join(name[:10] for name in row_names(self.scene.data, self.rows[members]))
-            + "}"
-        )
+        names = row_names(self.scene.data, self.rows[members])
+        return "{" + ",".join(name[:10] for name in names) + "}"
 
     def picture(self, tops: Array, title: str, *marks: Trace, active: Array | None = None) -> Chart:
         """Rows in the colours of their nodes. `active` ones are diamonds."""
@@ -82,7 +80,7 @@ class Stages:
     def dendrogram(self, shown: Array, current: int | None) -> Chart:
         layout = layout_for(self.scene)
         bold = sketch(layout.links[layout.merges == current], INK, 4)
-        whole = sketch(layout.links, colour(-1, 0.2), 1)
+        whole = sketch(layout.links, colour(-1, 0.5), 1)
         visible = np.isin(layout.merges, shown)
         return Chart(
             tree_figure(
@@ -151,7 +149,7 @@ def linkage_working(stages: Stages, left: Array, right: Array, height: float) ->
             f"= √[2·{a}·{b} / {a + b}] · ‖{vector(centres[0])} − {vector(centres[1])}‖\n"
             f"= {number((2 * a * b / (a + b)) ** 0.5)} · {apart} = {number(height)}"
         )
-    word = {"single": "min", "complete": "max", "average": "mean"}[linkage]
+    word = SUMMARY[linkage]
     terms = _("{n:,} distances", n=a * b)
     if a * b <= 1_000_000:
         table = cdist(A, B, SCIPY_METRIC[stages.scene.fit.metric])
@@ -170,15 +168,11 @@ def linkage_working(stages: Stages, left: Array, right: Array, height: float) ->
 def matrix(stages: Stages, tops: Array, pair: Array | None = None) -> list[Table]:
     """The distances between clusters, once they are few enough to read."""
     nodes = list(dict.fromkeys(tops.tolist()))
-    if (
-        len(nodes) > (BY_HAND_ROWS if stages.count <= BY_HAND_ROWS else MATRIX_CLUSTERS)
-        or stages.count > MATRIX_ROWS
-    ):
+    most = BY_HAND_ROWS if stages.count <= BY_HAND_ROWS else MATRIX_CLUSTERS
+    if not 1 < len(nodes) <= most or stages.count > MATRIX_ROWS:
         return []
-    members, linkage = (
-        [np.flatnonzero(tops == node) for node in nodes],
-        stages.scene.params["linkage"],
-    )
+    members = [np.flatnonzero(tops == node) for node in nodes]
+    linkage = stages.scene.params["linkage"]
 
     def between(i: int, j: int) -> str:
         A, B = stages.points[members[i]], stages.points[members[j]]
@@ -186,9 +180,7 @@ def matrix(stages: Stages, tops: Array, pair: Array | None = None) -> list[Table
             weight = (2 * len(A) * len(B) / (len(A) + len(B))) ** 0.5
             return number(weight * float(np.linalg.norm(A.mean(axis=0) - B.mean(axis=0))), 3)
         table = cdist(A, B, SCIPY_METRIC[stages.scene.fit.metric])
-        return number(
-            getattr(table, {"single": "min", "complete": "max", "average": "mean"}[linkage])(), 3
-        )
+        return number(getattr(table, SUMMARY[linkage])(), 3)
 
     names = [stages.name(each).strip("{}") for each in members]
     rows = [
@@ -198,7 +190,7 @@ def matrix(stages: Stages, tops: Array, pair: Array | None = None) -> list[Table
     places = [] if pair is None else sorted(map(nodes.index, pair))
     marked = [(places[1] - 1, places[0] + 1)] if places else []
     title = _("Distances before this merge") if places else _("Distances between clusters")
-    return [Table(["", *names[:-1]], rows[1:], marked, title)] if len(nodes) > 1 else []
+    return [Table(["", *names[:-1]], rows[1:], marked, title)]
 
 
 def diana_replay(scene: Scene[TreeFit]) -> Iterator[Board]:
