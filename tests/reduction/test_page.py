@@ -8,12 +8,18 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from pytest import approx
+from sklearn.datasets import load_wine
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 
 from algorithms.reduction import pca
 from benchmarks.browser import click_chart, grab, settle, slider_point, visit
 from tests.lab import Lab
 from ui.data.choose import load_data
+from ui.figures.reduction.loadings import label_heights
 
 
 def numbers(lab):
@@ -173,3 +179,30 @@ def test_turning_the_line_and_picking_a_digit(page, server):
     settle(page)
     click_chart(page, ".st-key-stage .js-plotly-plot >> nth=0", 0, -22)
     page.wait_for_url(lambda url: "rows=" in url and "rows=1+2+3" not in url)
+
+
+def test_cross_validation_uses_the_same_training_rows_for_every_algorithm():
+    X, y = load_wine(return_X_y=True)
+    sentences = []
+    for algorithm in ("pca", "lda"):
+        lab = Lab(f"reduction?dataset=wine&algorithm={algorithm}&tab=first-step")
+        sentences.append(lab.frames("tab_first-step")[0]["sentence"])
+        assert "133 training rows" in lab.boards()["tab_first-step"]["figures"][0]
+    train = load_data(lab.panel.values).train
+    model = make_pipeline(StandardScaler(), KNeighborsClassifier())
+    expected = cross_val_score(model, X[train], y[train], cv=5).mean()
+    assert all(f"the classifier scores {expected:.1%}" in each for each in sentences)
+
+
+def test_biplot_names_move_apart_only_as_far_as_they_must():
+    tips = np.array([(1, 0.1), (2, -0.1), (3, 0.0), (1, 5.0), (-1, 0.0)])
+    assert label_heights(tips, gap=1) == approx([1, -1, 0, 5, 0])
+
+
+@pytest.mark.parametrize("algorithm", ["pca", "kernel-pca", "lda"])
+def test_a_replay_invites_no_click(algorithm):
+    figures = Lab(f"reduction?dataset=iris&algorithm={algorithm}&step=0").boards()["player"][
+        "figures"
+    ]
+    assert any("Scree plot" in each for each in figures)
+    assert not any("Click" in each for each in figures)

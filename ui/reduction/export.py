@@ -69,26 +69,22 @@ def metrics_of(scene: Scene[Any]) -> dict[str, Any]:
     return metrics
 
 
-def score_columns(scene: Scene[Any]) -> dict[str, Any]:
-    data, fit = scene.data, scene.fit
-    columns = dict(zip(fit.names(scene.count), scene.transform(data.X).T, strict=True))
-    if isinstance(fit, Principal):
-        columns["reconstruction_error"] = row_errors(scene, scene.count)
+def new_columns(scene: Scene[Any], X: Array) -> dict[str, Any]:
+    """What any prepared rows get, also those of a second file."""
+    fit = scene.fit
+    columns = dict(zip(fit.names(scene.count), scene.transform(X).T, strict=True))
     if isinstance(fit, Discriminant):
-        tested = set(data.test.tolist())
-        columns["predicted"] = [data.classes[each] for each in predictions(scene, scene.count)]
-        columns["split"] = ["test" if row in tested else "train" for row in range(len(data.X))]
+        columns["predicted"] = [scene.data.classes[each] for each in fit.predict(X, scene.count)]
     return columns
 
 
-def new_columns(scene: Scene[Any], new: Array) -> dict[str, Any]:
-    columns: dict[str, Any] = dict(
-        zip(scene.fit.names(scene.count), scene.transform(new).T, strict=True)
-    )
+def score_columns(scene: Scene[Any]) -> dict[str, Any]:
+    data, columns = scene.data, new_columns(scene, scene.data.X)
+    if isinstance(scene.fit, Principal):
+        columns["reconstruction_error"] = row_errors(scene, scene.count)
     if isinstance(scene.fit, Discriminant):
-        columns["predicted"] = [
-            scene.data.classes[each] for each in scene.fit.predict(new, scene.count)
-        ]
+        tested = set(data.test.tolist())
+        columns["split"] = ["test" if row in tested else "train" for row in range(len(data.X))]
     return columns
 
 

@@ -15,7 +15,7 @@ from ui.controls import Panel
 from ui.data.choose import add_data, load_data
 from ui.figures.reduction import images, scores
 from ui.figures.reduction.scene import Scene, check_classes, scene_of
-from ui.labs import PAGES
+from ui.labs import FILES
 from ui.links import FROM_LINK
 
 EXAMPLES: list[tuple[object, Settings]] = [
@@ -51,9 +51,10 @@ def add_sidebar(panel: Panel) -> Prepared:
     # The algorithm stands below the data, but decides whether the data needs a target.
     above, below = st.container(), st.container()
     with st.expander(_("Examples")):
-        page = next(each.file for each in PAGES if each.name == "reduction")
         for title, query in EXAMPLES:
-            st.page_link(page, label=str(title), query_params={k: str(query[k]) for k in query})
+            st.page_link(
+                FILES["reduction"], label=str(title), query_params={k: str(query[k]) for k in query}
+            )
     with below:
         titles = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
         algorithm = ALGORITHMS[panel.add(algorithm_choice(titles, "pca"))]

@@ -14,7 +14,7 @@ from datasets import Prepared, prepare
 from ui.figures.board import Board, Chart, percent
 from ui.figures.marks import ACCENT, GREY, axis, colour, curve, figure, rule
 from ui.figures.reduction.overview import count_axis, count_setter
-from ui.figures.reduction.scene import Scene
+from ui.figures.reduction.scene import Scene, held_out
 
 MOST_COUNT = 100
 
@@ -23,17 +23,20 @@ MOST_COUNT = 100
 def accuracy_curve(
     data: Prepared, algorithm: str, params: Settings, most: int, classifier: str
 ) -> Work[AccuracyCurve]:
-    """On the rows that the page's own fit has seen."""
-    if not data.recipe.task:
-        data = prepare(data.dataset, replace(data.recipe, task="classes"))
     # Signs mean nothing to a classifier, and steady ones cost kernel PCA many fits.
     quick = {"steady": False} if algorithm == "kernel-pca" else {}
     fit = partial(ALGORITHMS[algorithm].fit, **params, **quick)
     return (yield from cross_validate(data.folds(FOLDS), fit, most, classifier))
 
 
+@cached
+def with_split(data: Prepared) -> Prepared:
+    """The other labs test on the rows held out here, so those must not help to choose a count."""
+    return data if data.recipe.task else prepare(data.dataset, replace(data.recipe, task="classes"))
+
+
 def accuracy_board(scene: Scene[Any]) -> Board:
-    data, classifier = scene.data, scene.settings["classifier"]
+    data, classifier = held_out(scene).data, scene.settings["classifier"]
     if len(data.classes) < 2:
         said = _(
             "Accuracy needs at least two classes. Choose True labels under “Prepare the data”, or "
@@ -42,6 +45,7 @@ def accuracy_board(scene: Scene[Any]) -> Board:
         return Board(sentence=said)
     most = min(len(scene.fit.values), MOST_COUNT)
     try:
+        data = with_split(data)
         ours = accuracy_curve(data, scene.settings["algorithm"], scene.params, most, classifier)
         curves = [(scene.algorithm.title, ours)]
         if scene.settings["algorithm"] != "pca":
@@ -57,17 +61,16 @@ def accuracy_board(scene: Scene[Any]) -> Board:
     ends = [1, most] if most > 1 else [0.5, 1.5]
     traces.append(curve(ends, [ours.unreduced] * 2, GREY, _("No reduction"), line={"dash": "dot"}))
     note = _(
-        "{folds} folds of the fitted rows, each with its own scaling and axes; bars are one standard error",
+        "{folds} folds of {rows:,} training rows; bars are one standard error",
         folds=FOLDS,
+        rows=len(data.train),
     )
-    if len(data.X) > FOLD_ROWS:
-        note += " · " + _("at most {rows:,} sampled rows a fold", rows=FOLD_ROWS)
     drawn = figure(
         traces,
         _("Cross-validated accuracy"),
         note,
         xaxis=count_axis(most, _("Components")),
-        yaxis=axis(_("Accuracy"), tickformat=".1%"),
+        yaxis=axis(_("Accuracy"), tickformat=".1~%"),
         shapes=[rule("x", scene.count, _("Kept"), ACCENT)],
     )
     said = _(
@@ -77,4 +80,7 @@ def accuracy_board(scene: Scene[Any]) -> Board:
         score=percent(ours.mean[ours.enough]),
         unreduced=percent(ours.unreduced),
     )
+    said += " " + _("Each fold finds its own scaling and axes.")
+    if len(data.train) > FOLD_ROWS:
+        said += " " + _("It uses a sample of at most {rows:,} rows.", rows=FOLD_ROWS)
     return Board([Chart(drawn, on_click=count_setter(most))], sentence=said)

@@ -162,4 +162,4 @@ def boundary_board(scene: Scene[Discriminant]) -> Board:
         said += " " + _(
             "This fit has seen only the {count:,} training rows.", count=len(data.train)
         )
-    return Board([boundary_chart(scene)], numbers, said, tables=[table])
+    return Board([boundary_chart(scene)], numbers, said, tables=[table], height=440)

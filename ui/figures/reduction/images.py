@@ -18,7 +18,7 @@ from ui.figures.reduction.scene import Scene
 SIDE = 8
 PIXEL = re.compile(r"pixel_([0-7])_([0-7])")
 MOST_PICKED = 10
-SHOWN_COMPONENTS = 24
+SHOWN_COMPONENTS, SHEET_TILES = 24, 12  # two sheets, which a phone shows one above the other
 INKS = [[0, "#f4f4f4"], [1, "#111111"]]
 SIGNED = [[0, "#0072B2"], [0.5, "#f4f4f4"], [1, "#D55E00"]]
 
@@ -84,20 +84,24 @@ def rebuilt_chart(scene: Scene[Principal]) -> Chart:
     return Chart(sheet_figure(sheet, title, _("Original left, rebuilt right"), style), 0.8)
 
 
-def components_board(scene: Scene[Principal]) -> Board:
-    axes = scene.fit.axes[:SHOWN_COMPONENTS]
-    places = [(i // 8 * 12, i % 8 * 11) for i in range(len(axes))]
+def components_chart(scene: Scene[Principal], shown: range) -> Chart:
+    axes, names = scene.fit.axes[shown], scene.fit.names(shown.stop)
+    places = [(i // 4 * 12, i % 4 * 11) for i in range(len(axes))]
     tags = [
-        tag((across + 3.5, down + 8.8), f"{name} · {percent(share)}")
-        for (down, across), name, share in zip(
-            places, scene.fit.names(len(axes)), scene.fit.shares, strict=False
-        )
+        tag((across + 3.5, down + 8.8), f"{names[each]} · {percent(scene.fit.shares[each])}")
+        for (down, across), each in zip(places, shown, strict=True)
     ]
     sheet = mosaic(scene.data, axes / np.abs(axes).max(axis=1, keepdims=True), places)
     style = {"colorscale": SIGNED, "zmin": -1, "zmax": 1}
     note = _("Orange adds ink and blue takes it away; each tile has its own scale")
-    drawn = sheet_figure(sheet, _("The components as images"), note, style, annotations=tags)
+    title = f"{names[shown[0]]} – {names[-1]}"
+    return Chart(sheet_figure(sheet, title, note, style, annotations=tags))
+
+
+def components_board(scene: Scene[Principal]) -> Board:
+    shown = range(min(len(scene.fit.axes), SHOWN_COMPONENTS))
+    charts = [components_chart(scene, shown[at : at + SHEET_TILES]) for at in shown[::SHEET_TILES]]
     said = _(
         "A picture is rebuilt as the mean picture, plus each kept component times the picture's score on it."
     )
-    return Board([Chart(drawn)], sentence=said, height=460)
+    return Board(charts, sentence=said, height=460)

@@ -64,7 +64,7 @@ def replay(scene: Scene[Kernelised]) -> Iterator[Board]:
     matrix = np.column_stack([values, fit.values, fit.shares])
     header = ["λ", "λ / (n − 1)", _("Proportion")]
     yield Board(
-        [Chart(scree_chart(scene).figure)],
+        [scree_chart(scene, clickable=False)],
         sentence=_(
             "Sort the eigenvalues of K̃, and keep the first {count}: {kept} of the variance in that space.",
             count=scene.count,

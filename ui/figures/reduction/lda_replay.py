@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.reduction.lda import Discriminant, shrunk
 from algorithms.sampling import sample_rows
 from algorithms.text import _
-from ui.figures.board import Board, Chart, number, percent, vector
+from ui.figures.board import Board, number, percent, vector
 from ui.figures.marks import INK, colour, strokes
 from ui.figures.reduction.discriminant import line_through, mean_marks, projection_chart
 from ui.figures.reduction.overview import scree_chart
@@ -78,7 +78,7 @@ def scatters(scene: Scene[Discriminant]) -> Iterator[Board]:
 def axes_board(scene: Scene[Discriminant]) -> Board:
     fit, view, w = scene.fit, plane(scene), scene.fit.axes[0]
     within = shrunk(fit.within, scene.params.get("shrinkage", 0))
-    chart = Chart(scree_chart(scene).figure)
+    chart = scree_chart(scene, clickable=False)
     if len(w) == 2:
         over = [line_through(view, fit.mean, w, "LD1"), *mean_marks(fit, fit.means)]
         chart = cloud(scene, view, _("The best axis"), over)
@@ -93,8 +93,8 @@ def axes_board(scene: Scene[Discriminant]) -> Board:
         formula=_(
             "Sʙ w = λ Sᴡ w\nλ₁ = wᵀSʙw / wᵀSᴡw = {top} / {bottom} = {ratio}\n"
             "Each w is scaled so that wᵀSᴡw / n = 1, with n = {n}.",
-            top=number(w @ fit.between @ w),
-            bottom=number(w @ within @ w),
+            top=number(w @ fit.between @ w, 6),
+            bottom=number(w @ within @ w, 6),
             ratio=number(fit.values[0]),
             n=fit.rows,
         ),

@@ -1,10 +1,10 @@
 """What the axes are made of, and what is lost by keeping only some."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.isotonic import isotonic_regression
 
 from algorithms.reduction.family import Linear
 from algorithms.reduction.pca import Principal
@@ -13,21 +13,22 @@ from algorithms.work import Array
 from ui.figures.board import Board, Chart, Figure, Table, number
 from ui.figures.marks import (
     ACCENT,
+    GREY,
     INK,
-    PAPER,
-    Trace,
     axis,
     colour,
     curve,
+    dots,
     figure,
+    grid_figure,
     safe,
     strokes,
     tag,
 )
-from ui.figures.reduction.images import SIGNED
 from ui.figures.reduction.overview import count_axis, count_setter
 from ui.figures.reduction.scene import Scene, row_errors
 from ui.figures.reduction.scores import score_figure, score_view, shown_axes
+from ui.figures.reduction.working import short
 from ui.figures.view import row_names
 
 ARROWS = 8
@@ -40,34 +41,30 @@ def heat_figure(
     matrix: Array, down: Sequence[str], across: Sequence[str], title: str, note: str = ""
 ) -> Figure:
     """A matrix in colours around zero, with its numbers if they fit."""
-    reach = float(np.abs(matrix).max()) or 1
-    trace: Trace = {
-        "type": "heatmap",
-        "z": matrix,
-        "colorscale": SIGNED,
-        "zmin": -reach,
-        "zmax": reach,
-    }
-    trace |= {"hovertemplate": "%{z:.4g}<extra></extra>", "colorbar": {"thickness": 8}}
-    if len(down) <= MAP_COLUMNS and len(across) <= MAP_AXES:
-        trace |= {
-            "texttemplate": "%{z:.2f}" if 0.1 < reach < 100 else "%{z:.3g}",
-            "showscale": False,
-        }
-
-    def ticks(names: Sequence[str]) -> dict[str, Any]:
-        places = list(range(0, len(names), (len(names) - 1) // MAP_COLUMNS + 1))
-        texts = [safe(names[each][:22]) for each in places]
-        plain = {"showgrid": False, "zeroline": False, "fixedrange": True, "automargin": True}
-        return {"tickvals": places, "ticktext": texts, **plain}
-
-    rows = ticks(down) | {"autorange": "reversed"}
-    return figure([trace], title, note, xaxis=ticks(across), yaxis=rows, margin={"b": 40})
+    cell_format = ".2f" if 0.1 < np.abs(matrix).max() < 100 else ".3g"
+    if len(down) > MAP_COLUMNS or len(across) > MAP_AXES:
+        cell_format = ""
+    drawn = grid_figure(matrix, down, [short(name) for name in across], title, note, cell_format)
+    drawn["data"][0]["colorbar"] = {"thickness": 8}
+    for side in drawn["layout"]["xaxis"], drawn["layout"]["yaxis"]:
+        step = (len(side["tickvals"]) - 1) // MAP_COLUMNS + 1
+        side |= {name: side[name][::step] for name in ("tickvals", "ticktext")}
+    return drawn
 
 
 def strongest(axes: Array, count: int) -> Array:
     """The columns that weigh most on these axes, in their own order."""
     return np.sort(np.argsort(-(axes**2).sum(axis=0), kind="stable")[:count])
+
+
+def label_heights(tips: Array, gap: float) -> Array:
+    """As near to the tips' own heights as they can be, with `gap` between those on one side."""
+    heights, upwards = tips[:, 1].copy(), np.argsort(tips[:, 1])
+    for right in np.unique(tips[:, 0] > 0):
+        side = upwards[(tips[upwards, 0] > 0) == right]
+        ladder = gap * np.arange(len(side))
+        heights[side] = isotonic_regression(heights[side] - ladder) + ladder
+    return heights
 
 
 def biplot(scene: Scene[Linear]) -> Chart:
@@ -76,24 +73,34 @@ def biplot(scene: Scene[Linear]) -> Chart:
     tips = scene.fit.axes[shown][:, columns].T
     stretch = float(f"{0.7 * np.abs(view.points).max() / np.abs(tips).max():.2g}")
     tips = tips * stretch
-    heads = curve(*tips.T, mode="markers", marker={"color": INK, "size": 6}, hoverinfo="skip")
-    taken: list[tuple[bool, float]] = []
-    tags, gap = [], np.ptp(view.bounds(), axis=1).max() / 24
-    for place in np.argsort(tips[:, 1]):
-        x, y = tips[place]
-        # Labels on one side are stacked upwards, so that columns which agree stay readable.
-        y = max([y, *(height + gap for side, height in taken if side == (x > 0))])
-        taken.append((x > 0, y))
-        anchor, shift = ("left", 4) if x > 0 else ("right", -4)
-        name = safe(scene.data.names[columns[place]][:22])
-        tags.append(tag((x, y), name, bgcolor=PAPER, opacity=0.85, xanchor=anchor, xshift=shift))
+    span, right = np.ptp(view.bounds(), axis=1).max(), tips[:, 0] > 0
+    heights = label_heights(tips, span / 12)
+    # Names stand at the chart's edges, however wide it is, on dotted lines that lead out to there.
+    outwards = np.where(right, span, -span)
+    bends, ends = (np.column_stack([tips[:, 0] + outwards * far, heights]) for far in (0.04, 20))
+    marks = [
+        strokes(np.stack([tips, bends, ends], axis=1), GREY, 1, dash="dot"),
+        strokes(np.stack([0 * tips, tips], axis=1), INK),
+        dots(tips, {"color": INK, "size": 6}),
+    ]
+    tags = [
+        tag(at, safe(scene.data.names[column][:22]), xref="paper", yanchor="bottom", borderpad=0)
+        for at, column in zip(np.column_stack([right, heights]), columns, strict=True)
+    ]
     note = _("Lines are loadings × {stretch}", stretch=number(stretch))
     if len(columns) < len(scene.data.names):
         note = _("The {count} longest loadings, × {stretch}", count=ARROWS, stretch=number(stretch))
-    lines = strokes(np.stack([0 * tips, tips], axis=1), INK)
-    return Chart(
-        score_figure(scene, view, _("Biplot"), [lines, heads], note, annotations=tags), 1.4
-    )
+    drawn = score_figure(scene, view, _("Biplot"), marks, note, annotations=tags)
+    drawn["data"][0]["marker"]["opacity"] = 0.45
+    everything = np.vstack([view.points, tips, bends])
+    for name, along, room in zip(
+        ("xaxis", "yaxis"), everything.T, (span / 8, span / 12), strict=True
+    ):
+        drawn["layout"][name] |= {
+            "range": [along.min() - room, along.max() + room],
+            "showgrid": False,
+        }
+    return Chart(drawn, 1.4)
 
 
 def loadings_board(scene: Scene[Linear]) -> Board:

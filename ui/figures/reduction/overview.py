@@ -39,7 +39,7 @@ def count_axis(most: int, title: str) -> dict[str, Any]:
     return axis(title, range=[0.4, most + 0.6], dtick=step, showgrid=False, fixedrange=True)
 
 
-def scree_chart(scene: Scene[Any], width: float = 1) -> Chart:
+def scree_chart(scene: Scene[Any], width: float = 1, clickable: bool = True) -> Chart:
     shares = scene.fit.shares[: max(SCREE_AXES, scene.count)]
     counts, total, kept = np.arange(1, len(shares) + 1), shares.cumsum(), scene.count
     # One outline for each run of bars is much quicker to draw than a bar trace.
@@ -67,11 +67,11 @@ def scree_chart(scene: Scene[Any], width: float = 1) -> Chart:
     drawn = figure(
         traces,
         _("Scree plot"),
-        _("Click to keep that many"),
+        _("Click to keep that many") * clickable,
         xaxis=count_axis(len(shares), _("Component")),
         yaxis=axis(title, range=[0, 1.05], dtick=0.25, tickformat=".0%", fixedrange=True),
     )
-    return Chart(drawn, width, on_click=count_setter(len(shares)))
+    return Chart(drawn, width, on_click=count_setter(len(shares)) if clickable else None)
 
 
 def pca_sentence(scene: Scene[Principal]) -> str:

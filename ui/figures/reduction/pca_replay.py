@@ -11,7 +11,7 @@ from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, number, percent, vector
-from ui.figures.marks import INK, Trace, colour, dots, key, strokes, tag
+from ui.figures.marks import INK, PAPER, Trace, colour, dots, key, strokes, tag
 from ui.figures.reduction.loadings import heat_figure
 from ui.figures.reduction.overview import data_view, scree_chart
 from ui.figures.reduction.scene import Scene
@@ -95,7 +95,14 @@ def eigenvectors(scene: Scene[Principal], centred: View) -> Iterator[Board]:
     names = [f"v{place + 1}" for place in range(len(order))]
     tips = (fit.axes[order] * np.sqrt(fit.values[order, None])) @ centred.basis
     lines = [strokes(np.stack([0 * tips, tips], axis=1), INK, 3)]
-    tags = [tag(tip, name, xshift=12, yshift=10) for tip, name in zip(tips, names, strict=True)]
+    shifts = 14 * tips / np.linalg.norm(tips, axis=1, keepdims=True).clip(1e-300)
+    tags = [
+        tag(tip, name, xshift=across, yshift=up, bgcolor=PAPER)
+        for tip, name, (across, up) in zip(tips, names, shifts.tolist(), strict=True)
+    ]
+    heading = _("Eigenvectors, each √λ long")
+    if centred.sliced:
+        heading = _("Eigenvectors × √λ, projected")
     top, value = fit.axes[0], fit.values[0]
     Z_top = scene.data.X @ top - fit.mean @ top
     image = (Z_top @ scene.data.X - Z_top.sum() * fit.mean) / (fit.rows - 1)
@@ -104,7 +111,7 @@ def eigenvectors(scene: Scene[Principal], centred: View) -> Iterator[Board]:
     if len(order) < len(columns):
         title = _("The {count} largest eigenvalues, with their eigenvectors", count=len(order))
     yield Board(
-        [cloud(scene, centred, _("Eigenvectors, each √λ long"), lines, tags)],
+        [cloud(scene, centred, heading, lines, tags)],
         sentence=_(
             "Eigenvectors are the directions that C stretches without turning. "
             "The stretch, λ, is the variance along each."
@@ -118,7 +125,7 @@ def eigenvectors(scene: Scene[Principal], centred: View) -> Iterator[Board]:
     table = matrix_table(_("Sorted"), shares, fit.names(len(shares)), header)
     marked = [(row, 0) for row in range(min(scene.count, TABLE_ROWS))]
     yield Board(
-        [Chart(scree_chart(scene).figure)],
+        [scree_chart(scene, clickable=False)],
         sentence=_(
             "Sort by eigenvalue, and keep the first {count}: {kept} of the variance. "
             "Their eigenvectors are the columns of W.",

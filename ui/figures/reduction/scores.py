@@ -20,6 +20,7 @@ from ui.figures.reduction.scene import DRAWN_AXES, Scene, drawn_scores
 from ui.figures.view import DRAWN_ROWS, View, name_tags, row_dots
 
 TIED = ("dataset", "file")
+AXIS_HELP = N_("What this axis shows. It changes only the picture.")
 WIDE, NARROW = 0.95, 1.25  # how far the camera stands from one of two charts, and one of three
 
 
@@ -39,21 +40,9 @@ def view_params(data: Prepared, most: int, up: str) -> list[Param]:
             {"": N_("Nothing"), **columns},
             resets_with=(*TIED, "target"),
         ),
+        Choice("x", N_("Component across"), AXIS_HELP, "1", numbers, resets_with=TIED),
         Choice(
-            "x",
-            N_("Component across"),
-            N_("What this axis shows. It changes only the picture."),
-            "1",
-            numbers,
-            resets_with=TIED,
-        ),
-        Choice(
-            "y",
-            N_("Component up"),
-            N_("What this axis shows. It changes only the picture."),
-            up,
-            best | numbers,
-            resets_with=(*TIED, "algorithm"),
+            "y", N_("Component up"), AXIS_HELP, up, best | numbers, resets_with=(*TIED, "algorithm")
         ),
     ]
 

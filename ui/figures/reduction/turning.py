@@ -14,7 +14,7 @@ from ui.figures.board import Board, Chart, Gesture, number, percent
 from ui.figures.marks import ACCENT, SUGGESTED, axis, colour, curve, dots, figure, rule, strokes
 from ui.figures.reduction.discriminant import line_through
 from ui.figures.reduction.scene import Scene
-from ui.figures.reduction.scores import TIED, paint_of
+from ui.figures.reduction.scores import AXIS_HELP, TIED, paint_of
 from ui.figures.view import View, view_of
 
 DROPPED_ROWS = 140
@@ -33,27 +33,12 @@ def plane_params(data: Prepared) -> list[Param]:
     if len(data.names) <= 2:
         return []
     columns = {name: name for name in data.names}
-    order = np.arange(len(columns))
     spread = data.X[sample_rows(len(data.X), 1000)].std(axis=0)
     # The first columns, unless they hardly vary, as in the corner of a picture.
-    first, second = order[np.argsort(spread < spread.max() / 2, kind="stable")[:2]]
+    first, second = np.argsort(spread < spread.max() / 2, kind="stable")[:2]
     return [
-        Choice(
-            "across",
-            N_("Across"),
-            N_("What this axis shows. It changes only the picture."),
-            data.names[first],
-            columns,
-            resets_with=TIED,
-        ),
-        Choice(
-            "up",
-            N_("Up"),
-            N_("What this axis shows. It changes only the picture."),
-            data.names[second],
-            columns,
-            resets_with=TIED,
-        ),
+        Choice(name, label, AXIS_HELP, data.names[column], columns, resets_with=TIED)
+        for name, label, column in [("across", N_("Across"), first), ("up", N_("Up"), second)]
     ]
 
 
