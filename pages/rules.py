@@ -1,8 +1,10 @@
 import streamlit as st
 
+from algorithms.params import Settings
 from algorithms.rules import TooManyError
 from algorithms.rules.params import ALGORITHMS
-from ui.controls import Panel
+from ui.controls import Panel, pick
+from ui.figures.board import Board
 from ui.figures.rules import apriori_replay, fpgrowth_replay
 from ui.figures.rules.overview import overview
 from ui.rules.data import add_baskets
@@ -30,20 +32,19 @@ def render(panel: Panel) -> None:
     if mined.rules is None:
         with panel.notices:
             offer(panel, mined.refusal())
-    algorithm = panel["algorithm"]
+    algorithm, at_rest = panel["algorithm"], pick(panel.values, THRESHOLDS)
+
+    def draw(settings: Settings) -> Board:
+        hover = pick(settings, THRESHOLDS) == at_rest
+        return overview(mined_for(baskets, settings), settings, hover)
+
     if toolbar(
         panel, ALGORITHMS[algorithm], lambda: export_of(reading, mined, panel.values), applies=False
     ):
         identity = algorithm, mined.path, mined.count, mined.wanted
         play(panel, identity, lambda: REPLAYS[algorithm](mined))
     else:
-        show_live(
-            panel,
-            "stage",
-            lambda settings: overview(mined_for(baskets, settings), settings),
-            baskets.holds.nnz,
-            THRESHOLDS,
-        )
+        show_live(panel, "stage", draw, baskets.holds.nnz, THRESHOLDS)
     show_notes(notes_of(reading, mined))
     show_tabs(panel, mined)
 

@@ -2,10 +2,13 @@ from urllib.parse import parse_qs, urlparse
 
 import pytest
 
+from algorithms.rules import mine
+from algorithms.rules.baskets import from_lists
 from benchmarks.browser import click_chart, settle, visit
 from datasets import to_csv
 from tests.lab import Lab
 from tests.reference import reference
+from ui.figures.rules.overview import overview
 from ui.figures.rules.preview import preview
 
 FIVE = "rules?dataset=five-baskets"
@@ -43,6 +46,18 @@ def test_every_tab_draws(query):
 
 def test_the_home_page_has_a_picture():
     assert len(preview()["data"][0]["x"]) > 50
+
+
+def test_each_dot_names_its_rule_but_not_during_a_drag():
+    mined = mine(from_lists([["a", "<b>"], ["a", "<b>"], ["a"], ["c"]]), 0.5)
+    resting, held = (
+        overview(mined, {"min_support": 0.5}, hover).charts[0].figure["data"][0]
+        for hover in (True, False)
+    )
+    assert dict(zip(resting["text"], resting["y"], strict=True)) == pytest.approx(
+        {"{a} → {&lt;b&gt;}<br>": 2 / 3, "{&lt;b&gt;} → {a}<br>": 1}
+    )
+    assert held["y"].tolist() == resting["y"].tolist() and "text" not in held
 
 
 def test_a_linked_rule_is_worked_through():

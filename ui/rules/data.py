@@ -1,11 +1,12 @@
 """The sidebar's choice of baskets, from any dataset or file."""
 
 from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
 from algorithms.cache import cached
-from algorithms.params import Choice, Choices, Flag, Number, Settings, Text
+from algorithms.params import Choice, Choices, Flag, Number, Param, Settings, Text
 from algorithms.rules import Baskets
 from algorithms.text import N_, Phrase, _
 from datasets import BUILT_IN, ENCODINGS, SEPARATORS, Dataset
@@ -20,7 +21,7 @@ from datasets.baskets.reading import (
     read_lines,
     usual_columns,
 )
-from ui.controls import Panel, pick
+from ui.controls import Panel
 from ui.data.choose import add_dataset_choice, load_dataset
 from ui.data.draw import add_canvas
 from ui.data.upload import Upload, add_file, add_upload
@@ -36,18 +37,38 @@ BINS = Number(
 PLACEHOLDERS = ("NONE", "POSTAGE", "DOTCOM POSTAGE", "ADJUSTMENT", "UNKNOWN")
 # The settings that say how the data became baskets.
 SHAPING = (
-    "form",
-    "typed",
-    "line_separator",
-    "skip_rows",
-    "numbered",
-    "packed",
-    "order_column",
-    "item_column",
+    *("form", "typed", "line_separator", "skip_rows", "numbered", "packed"),
+    *("order_column", "item_column", "drop_returns", "item_columns", "bins", "exclude"),
+)
+# By the field of Lines that each one sets.
+LINE_PARAMS: dict[str, Param] = {
+    "skip": Number(
+        "skip_rows",
+        N_("Rows to skip"),
+        N_("More skips a title or a header above the first basket."),
+        default=0,
+        low=0,
+        high=20,
+    ),
+    "numbered": Flag(
+        "numbered",
+        N_("Lines start with a number or id"),
+        N_("Takes the first cell of each line as its name, and not as an item."),
+        False,
+    ),
+    "packed": Flag(
+        "packed",
+        N_("Split cells at commas"),
+        N_("For a file that holds a whole basket in one cell."),
+        False,
+    ),
+}
+DROP_RETURNS = Flag(
     "drop_returns",
-    "item_columns",
-    "bins",
-    "exclude",
+    N_("Leave out returns"),
+    N_("Rows whose quantity is 0 or less."),
+    False,
+    resets_with=OF_TABLE,
 )
 
 table_baskets, typed_baskets = cached(read_dataset), cached(read_text)
@@ -91,13 +112,8 @@ def add_baskets(panel: Panel) -> Reading:
         reading = add_typed(panel)
     else:
         reading = add_built_in(panel, name)
-    panel.values["origin"] = (
-        name,
-        panel.values.get("latest_file"),
-        panel.values.get("form"),
-        panel.values.get("order_column"),
-        panel.values.get("item_column"),
-    )
+    made_from = ("latest_file", "form", "order_column", "item_column")
+    panel.values["origin"] = name, *map(panel.values.get, made_from)
     about = N_(
         "For placeholders such as NONE or POSTAGE. A basket with nothing else is left out too."
     )
@@ -119,7 +135,7 @@ def add_baskets(panel: Panel) -> Reading:
             "“{item}” may be a placeholder and not a product. You can remove it under “Leave out items”.",
             item=fillers[0],
         )
-        return replace(reading, notes=[hint, *reading.notes])
+        return noted(reading, [hint])
     return reading
 
 
@@ -168,128 +184,71 @@ def add_file_baskets(panel: Panel) -> Reading:
 
 def add_lines(panel: Panel, upload: Upload) -> Reading:
     st.caption(plain(upload.name))
+    by_hand = N_("Set this by hand if the file was read wrongly.")
+    encodings: dict[str, Phrase | str] = {"": N_("Find it"), **{name: name for name in ENCODINGS}}
+
+    def add(param: Param, *tied: str) -> Any:
+        return panel.add(replace(param, resets_with=(*OF_FILE, *tied)))
+
     with st.expander(_("How the file is read")):
-        encodings: dict[str, Phrase | str] = {
-            "": N_("Find it"),
-            **{name: name for name in ENCODINGS},
-        }
-        encoding = panel.add(
-            Choice(
-                "encoding",
-                N_("Encoding"),
-                N_("Set this by hand if the file was read wrongly."),
-                "",
-                encodings,
-                resets_with=OF_FILE,
-            )
-        )
-        lines = layout_of(upload, encoding or None, None)
+        encoding = add(Choice("encoding", N_("Encoding"), by_hand, "", encodings)) or None
+        lines = layout_of(upload, encoding, None)
         if lines.encoding:
-            marks = Choice(
-                "line_separator",
-                N_("Separator"),
-                N_("Set this by hand if the file was read wrongly."),
-                lines.separator,
-                SEPARATORS,
-                resets_with=OF_FILE,
-            )
-            lines = layout_of(upload, encoding or None, panel.add(marks))
-        tied = (*OF_FILE, "line_separator")
-        above = N_("More skips a title or a header above the first basket.")
-        skip = panel.add(
-            Number("skip_rows", N_("Rows to skip"), above, lines.skip, 0, 20, resets_with=tied)
-        )
-        numbered = panel.add(
-            Flag(
-                "numbered",
-                N_("Lines start with a number or id"),
-                N_("Takes the first cell of each line as its name, and not as an item."),
-                lines.numbered,
-                resets_with=tied,
-            )
-        )
-        packed = panel.add(
-            Flag(
-                "packed",
-                N_("Split cells at commas"),
-                N_("For a file that holds a whole basket in one cell."),
-                lines.packed,
-                resets_with=tied,
+            marks = Choice("line_separator", N_("Separator"), by_hand, lines.separator, SEPARATORS)
+            lines = layout_of(upload, encoding, add(marks))
+        chosen = {
+            field: add(replace(param, default=getattr(lines, field)), "line_separator")
+            for field, param in LINE_PARAMS.items()
+        }
+    return line_baskets(upload, replace(lines, **chosen))
+
+
+def add_order_lines(panel: Panel, dataset: Dataset) -> Reading:
+    names, chosen = {name: name for name in dataset.frame}, dict(guesses(dataset, "long"))
+    about = N_("Lines with the same order form one basket of their items.")
+    for name, label in (("order", N_("Order column")), ("item", N_("Item column"))):
+        choice = Choice(f"{name}_column", label, about, chosen[name], names, resets_with=OF_TABLE)
+        chosen[name] = panel.add(choice)
+    notes = [N_("A basket for each “{order}”, holding its values of “{item}”.", **chosen)]
+    if chosen["quantity"] and not panel.add(DROP_RETURNS):
+        notes.append(
+            N_(
+                "Rows where “{column}” is 0 or less count as purchases, unless you leave out returns.",
+                column=chosen.pop("quantity"),
             )
         )
-    return line_baskets(upload, replace(lines, skip=skip, numbered=numbered, packed=packed))
+    return noted(table_baskets(dataset, "long", **chosen), notes)
 
 
 def add_columns(panel: Panel, form: str) -> Reading:
     dataset = load_dataset(panel.values)
-    names, chosen = {name: name for name in dataset.frame}, dict(guesses(dataset, form))
-    notes: list[object] = []
     if form == "long":
-        for name, label in (("order", N_("Order column")), ("item", N_("Item column"))):
-            chosen[name] = panel.add(
-                Choice(
-                    f"{name}_column",
-                    label,
-                    N_("Lines with the same order form one basket of their items."),
-                    chosen[name],
-                    names,
-                    resets_with=OF_TABLE,
-                )
-            )
+        return add_order_lines(panel, dataset)
+    names, usual = {name: name for name in dataset.frame}, guesses(dataset, form)["columns"]
+    about = N_("The columns whose values become items.")
+    choice = Choices("item_columns", N_("Columns"), about, usual, names, resets_with=OF_TABLE)
+    chosen, notes, idle = {"columns": panel.add(choice)}, [], set[str]()
+    if form == "table":
+        chosen["bins"], idle = panel.add(BINS), {*idle_in(dataset)} - {*chosen["columns"]}
         notes.append(
             N_(
-                "A basket for each “{order}”, holding its values of “{item}”.",
-                **pick(chosen, ["order", "item"]),
+                "Each row is a basket of column=value items. "
+                "Numbers are cut into ranges with about equally many rows."
             )
         )
-        dropping = Flag(
-            "drop_returns",
-            N_("Leave out returns"),
-            N_("Rows whose quantity is 0 or less."),
-            False,
-            resets_with=OF_TABLE,
-        )
-        if chosen["quantity"] and not panel.add(dropping):
-            notes.append(
-                N_(
-                    "Rows where “{column}” is 0 or less count as purchases, unless you leave out returns.",
-                    column=chosen.pop("quantity"),
-                )
-            )
-    else:
-        chosen["columns"] = panel.add(
-            Choices(
-                "item_columns",
-                N_("Columns"),
-                N_("The columns whose values become items."),
-                chosen["columns"],
-                names,
-                resets_with=OF_TABLE,
+    if idle:
+        notes.append(
+            N_(
+                "Columns left out for having one value in nearly every row, which would make "
+                "every rule trivial: {count:,}. Add them back under Columns.",
+                count=len(idle),
             )
         )
-        if form == "table":
-            chosen["bins"] = panel.add(BINS)
-            notes.append(
-                N_(
-                    "Each row is a basket of column=value items. "
-                    "Numbers are cut into ranges with about equally many rows."
-                )
-            )
-        idle = {*idle_in(dataset)} - {*chosen["columns"]} if form == "table" else set()
-        if idle:
-            notes.append(
-                N_(
-                    "Columns left out for having one value in nearly every row, which would make "
-                    "every rule trivial: {count:,}. Add them back under Columns.",
-                    count=len(idle),
-                )
-            )
-        if unused := [name for name in names if name not in {*chosen["columns"], *idle}]:
-            notes.append(
-                N_(
-                    "Columns that give no items: {columns}.",
-                    columns=", ".join(unused[:12]) + ", …" * (len(unused) > 12),
-                )
-            )
-    reading = table_baskets(dataset, form, **chosen)
+    if unused := [name for name in names if name not in {*chosen["columns"], *idle}]:
+        listed = ", ".join(unused[:12]) + ", …" * (len(unused) > 12)
+        notes.append(N_("Columns that give no items: {columns}.", columns=listed))
+    return noted(table_baskets(dataset, form, **chosen), notes)
+
+
+def noted(reading: Reading, notes: list[Phrase]) -> Reading:
     return replace(reading, notes=[*notes, *reading.notes])

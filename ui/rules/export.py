@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from algorithms.params import Settings
-from algorithms.rules import Mined
+from algorithms.rules import Mined, Rules
 from algorithms.rules.apriori import apriori
 from algorithms.rules.fpgrowth import fp_growth
 from algorithms.rules.itemsets import min_count
@@ -47,6 +47,13 @@ def itemset_frame(mined: Mined, rows: Array) -> pd.DataFrame:
     )
 
 
+def record_of(rules: Rules, rule: int) -> dict[str, Any]:
+    """One rule in a results file."""
+    left, right = rules.sides(rule)
+    measures = {name: values[rule] for name, values in rules.measures.items()}
+    return {"antecedent": left, "consequent": right, **measures}
+
+
 def code_of(reading: Reading, mined: Mined, settings: Settings) -> str:
     miner = MINERS[settings["algorithm"]]
     listing = "rules = finish(list_rules(itemsets, rows, wanted)).frame()\n"
@@ -81,11 +88,7 @@ def export_of(reading: Reading, mined: Mined, settings: Settings) -> Export:
     elif len(rules) > JSON_RULES:
         notes.append(N_("Above {most:,} rules, only the CSV file lists them.", most=JSON_RULES))
     else:
-        extra["rules"] = [
-            dict(zip(("antecedent", "consequent"), rules.sides(rule), strict=True))
-            | {name: values[rule] for name, values in rules.measures.items()}
-            for rule in range(len(rules))
-        ]
+        extra["rules"] = [record_of(rules, rule) for rule in range(len(rules))]
     return Export(
         settings["algorithm"],
         pick(settings, HYPERPARAMETERS),

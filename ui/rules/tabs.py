@@ -44,8 +44,8 @@ TOP = Number(
 )
 FOOLING = Flag(
     "misleading",
-    N_("Only confident rules with lift below 1"),
-    N_("Such a rule looks strong only because its right side is common anyway."),
+    N_("Only misleading rules"),
+    N_("Confident, but with a lift below 1: the right side is simply common anyway."),
     False,
 )
 
@@ -56,28 +56,15 @@ def chosen_rule(panel: Panel, rules: Rules, otherwise: int) -> int:
 
 
 def show_frame(frame: pd.DataFrame, total: int, **options: Any) -> None:
-    formats = {
-        name: "%.4f" if frame[name].dtype.kind == "f" else "%d"
-        for name in frame.select_dtypes("number")
-    }
     columns: dict[str, Any] = {name: str(HEADINGS[name]) for name in frame}
-    columns |= {
-        name: st.column_config.NumberColumn(columns[name], format=form, width=85)
-        for name, form in formats.items()
-    }
+    for name in frame.select_dtypes("number"):
+        form = "%.4f" if frame[name].dtype.kind == "f" else "%,d"
+        columns[name] = st.column_config.NumberColumn(columns[name], format=form, width=78)
     # Left to itself the grid sizes a column by a sample of its rows, and cuts longer sides short.
-    columns |= {
-        name: st.column_config.TextColumn(columns[name], width=width)
-        for name, width in (("antecedent", 300), ("consequent", 220))
-        if name in frame
-    }
-    st.dataframe(
-        frame,
-        hide_index=True,
-        column_config=columns,
-        height=min(285, 38 + 35 * len(frame)),
-        **options,
-    )
+    for name in frame.select_dtypes(exclude="number"):
+        columns[name] = st.column_config.TextColumn(columns[name], width=280)
+    height = min(285, 38 + 35 * len(frame))
+    st.dataframe(frame, hide_index=True, column_config=columns, height=height, **options)
     if len(frame) < total:
         st.caption(
             _("The table holds the first {shown:,} of {total:,}.", shown=len(frame), total=total)
@@ -104,33 +91,21 @@ def rules_tab(panel: Panel, rules: Rules) -> None:
 def network_tab(panel: Panel, rules: Rules) -> None:
     panel.add_row([SORT, TOP])
     top = rules.best(panel["sort"])[: panel["top"]]
-    show(
-        panel, "tab_network", pictures.network_board(rules, top, chosen_rule(panel, rules, top[0]))
-    )
+    chosen = chosen_rule(panel, rules, top[0])
+    show(panel, "tab_network", pictures.network_board(rules, top, chosen))
 
 
 def matrix_tab(panel: Panel, rules: Rules) -> None:
     panel.add_row([SORT])
     order = rules.best(panel["sort"])
-    show(
-        panel,
-        "tab_matrix",
-        pictures.matrix_board(rules, order, chosen_rule(panel, rules, order[0])),
-    )
+    chosen = chosen_rule(panel, rules, order[0])
+    show(panel, "tab_matrix", pictures.matrix_board(rules, order, chosen))
 
 
 def advice_tab(panel: Panel, rules: Rules) -> None:
     options, example = item_options(rules.itemsets.baskets), tuple(rules.sides(0)[0])
-    basket = panel.add(
-        Choices(
-            "basket",
-            N_("Given this basket, what else?"),
-            N_("More items let more rules apply."),
-            example,
-            options,
-            resets_with=TIED,
-        )
-    )
+    label, about = N_("Given this basket, what else?"), N_("More items let more rules apply.")
+    basket = panel.add(Choices("basket", label, about, example, options, resets_with=TIED))
     show(panel, "tab_advice", detail.advice_board(rules, basket))
 
 
@@ -141,17 +116,8 @@ def itemsets_tab(panel: Panel, mined: Mined) -> None:
         "": N_("Any"),
         **{str(size): f"{size} ({count:,})" for size, count in enumerate(lengths) if count},
     }
-    panel.add_row(
-        [
-            Choice(
-                "length",
-                N_("Items in the itemset"),
-                N_("Shows only the itemsets of this size."),
-                "",
-                options,
-            )
-        ]
-    )
+    about = N_("Shows only the itemsets of this size.")
+    panel.add_row([Choice("length", N_("Items in the itemset"), about, "", options)])
     rows = rows[mined.path.sizes[rows] == int(panel["length"])] if panel["length"] else rows
     commonest = rows[np.argsort(-mined.path.counts[rows], kind="stable")]
     show_frame(itemset_frame(mined, commonest[:LISTED]), len(rows))

@@ -18,10 +18,10 @@ def rule_board(rules: Rules, rule: int) -> Board:
     value = {name: number(values[rule]) for name, values in rules.measures.items()}
     working = [
         f"X = {braces(left)},   Y = {braces(right)}",
-        f"{_('Support')} = {both:,} / {n:,} = {value['support']}      "
-        f"{_('Confidence')} = {both:,} / {x:,} = {value['confidence']}      "
+        f"{_('Support')} = {both:,} / {n:,} = {value['support']}",
+        f"{_('Confidence')} = {both:,} / {x:,} = {value['confidence']}",
         f"{_('Lift')} = ({both:,} / {x:,}) / ({y:,} / {n:,}) = {value['lift']}",
-        f"{_('Leverage')} = {both:,} / {n:,} − ({x:,} / {n:,}) × ({y:,} / {n:,}) = {value['leverage']}      "
+        f"{_('Leverage')} = {both:,} / {n:,} − ({x:,} / {n:,}) × ({y:,} / {n:,}) = {value['leverage']}",
         f"{_('Conviction')} = (1 − {y:,} / {n:,}) / (1 − {both:,} / {x:,}) = {value['conviction']}",
     ]
     cells = {

@@ -123,7 +123,7 @@ def growing(excerpt: Excerpt, order: Sequence[int], tree: Tree) -> Iterator[Boar
             new=new,
         )
         chart = tree_chart(excerpt, tree, _("Add basket {name}", name=rows[index][0]), [end], at)
-        working = " → ".join(excerpt.word(path))
+        working = f"{_('Basket')} {rows[index][0]}:  {' → '.join(excerpt.word(path))}"
         yield Board(
             [chart],
             sentence=sentence,

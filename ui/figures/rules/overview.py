@@ -25,13 +25,12 @@ from ui.figures.marks import (
     figure,
     key,
     rule,
-    safe,
 )
-from ui.figures.rules.words import arrow, find_rule, rule_sentence, token_of
+from ui.figures.rules.words import find_rule, hover_names, rule_sentence, token_of
 
 DRAWN_RULES = 2_000
 LABELLED_PLACES = 20
-NAMED_RULES = 300  # more names than this would slow a drag
+NAMED_RULES = 300  # names are most of what a board weighs
 # Viridis without its ends, which vanish on one theme or the other.
 LIFT_PAINTS = ("#46509b", "#26828e", "#4ac16d", "#f0c800")
 
@@ -44,7 +43,7 @@ def lift_steps(lifts: Array) -> Array:
 def lift_colours(lifts: Array) -> dict[str, Any]:
     low, *__, high = np.log(lift_steps(lifts)).tolist()
     scale = [[i / (len(LIFT_PAINTS) - 1), paint] for i, paint in enumerate(LIFT_PAINTS)]
-    return {"color": np.log(lifts), "cmin": low, "cmax": high, "colorscale": scale}
+    return {"color": np.log(lifts, dtype="f4"), "cmin": low, "cmax": high, "colorscale": scale}
 
 
 def lift_keys(lifts: Array) -> list[Trace]:
@@ -56,7 +55,7 @@ def lift_keys(lifts: Array) -> list[Trace]:
 
 
 def places(rules: Rules) -> Array:
-    return np.column_stack([rules.measures["support"], rules.measures["confidence"]])
+    return np.column_stack([rules.measures["support"], rules.measures["confidence"]]).astype("f4")
 
 
 def rule_dots(rules: Rules, **more: Any) -> Trace:
@@ -75,44 +74,50 @@ def choosing(rules: Rules, **also: str) -> Action:
     return choose
 
 
-def named_dots(rules: Rules, rows: Array) -> Trace:
-    names = [
-        safe(arrow(rules, row, 60)) + "<br>" if row < NAMED_RULES else "" for row in rows.tolist()
-    ]
+def hover_of(rules: Rules, rows: Array) -> Trace:
+    """`rows` end with the highest lifts, which get names."""
+    named = [f"{name}<br>" for name in hover_names(rules, rows[-NAMED_RULES:])]
     measures = [
         _("Support") + " %{x:.3~g}",
         _("Confidence") + " %{y:.3f}",
         _("Lift") + " %{hovertext:.3f}",
     ]
-    hover: Trace = {"text": names, "hovertext": rules.measures["lift"][rows], "hoverinfo": "text"}
-    template = "%{text}" + " · ".join(measures) + "<extra></extra>"
-    return rule_dots(rules.take(rows), customdata=rows, hovertemplate=template, **hover)
+    return {
+        "customdata": rows,
+        "text": [""] * (len(rows) - len(named)) + named,
+        "hovertext": rules.measures["lift"][rows].astype("f4"),
+        "hovertemplate": "%{text}" + " · ".join(measures) + "<extra></extra>",
+        "hoverinfo": "text",
+    }
 
 
 def piles(rules: Rules) -> list[Trace]:
     """On small data, many rules share a place. Say how many."""
+    if len(rules) >= DRAWN_RULES:
+        return []
     at, counts = np.unique(places(rules), axis=0, return_counts=True)
-    if len(at) > LABELLED_PLACES or len(rules) >= DRAWN_RULES or counts.max(initial=0) < 2:
+    if len(at) > LABELLED_PLACES or counts.max() < 2:
         return []
     labels = ["\N{EN SPACE}" * 2 + f"×{count}" for count in counts[counts > 1]]
     text = {"mode": "text", "text": labels, "textposition": "middle right"}
     return [dots(at[counts > 1], {}, **text)]
 
 
-def rules_chart(mined: Mined, rules: Rules, chosen: int | None) -> Chart:
+def rules_chart(mined: Mined, rules: Rules, chosen: int | None, hover: bool) -> Chart:
     # The highest lifts are always drawn, and last, so that they lie on top.
     top = min(len(rules), NAMED_RULES)
     rows = np.append(np.arange(top), top + sample_rows(len(rules) - top, DRAWN_RULES - top))[::-1]
-    drawn = rules.take(rows)
-    traces = [named_dots(rules, rows), *piles(drawn)] if len(rows) else []
-    traces += lift_keys(drawn.measures["lift"]) if len(rows) else []
-    if (fooling := misleading(drawn)).any():
-        traces.append(dots(places(drawn)[fooling], {"color": SUGGESTED, "symbol": "x", "size": 8}))
-        traces.append(key(_("confident, but lift below 1"), SUGGESTED, "x"))
-    if len(rules):
-        chosen = chosen or 0  # the one that the sentence reads out
+    drawn, traces = rules.take(rows), []
+    if len(rows):
+        traces = [rule_dots(drawn, **hover_of(rules, rows) if hover else {}), *piles(drawn)]
+        traces += lift_keys(drawn.measures["lift"])
+        if (fooling := misleading(drawn)).any():
+            cross = {"color": SUGGESTED, "symbol": "x", "size": 8}
+            traces.append(dots(places(drawn)[fooling], cross))
+            traces.append(key(_("confident, but lift below 1"), SUGGESTED, "x"))
+        # Unless one is chosen, the sentence reads out the first.
         ring = {"color": INK, "symbol": "circle-open", "size": 20, "line": {"width": 2}}
-        traces.append(dots(places(rules)[chosen : chosen + 1], ring))
+        traces.append(dots(places(rules.take(np.array([chosen or 0]))), ring))
     note = _("Click a rule to read it") if len(rows) else _("No rules to draw")
     if mined.rules is None:
         note = _("Too many rules to draw")
@@ -224,7 +229,8 @@ def reading_of(mined: Mined, chosen: int | None) -> str:
     return sentence
 
 
-def overview(mined: Mined, settings: Settings) -> Board:
+def overview(mined: Mined, settings: Settings, hover: bool = True) -> Board:
+    """Nobody points at a rule while holding a slider, so that board needs no `hover` text."""
     rules = mined.rules or Rules(mined.path, *np.zeros((3, 0), int))
     chosen, metrics = find_rule(rules, settings.get("rule", "")), mined.metrics
     kinds = {
@@ -241,5 +247,6 @@ def overview(mined: Mined, settings: Settings) -> Board:
         ),
         (_("Highest lift"), number(rules.measures["lift"][0] if len(rules) else None)),
     ]
-    charts = [rules_chart(mined, rules, chosen), support_chart(mined, settings["min_support"])]
+    counts = support_chart(mined, settings["min_support"])
+    charts = [rules_chart(mined, rules, chosen, hover), counts]
     return Board(charts, numbers, reading_of(mined, chosen))

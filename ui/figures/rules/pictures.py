@@ -11,9 +11,21 @@ from algorithms.rules import Mined, Rules
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, number
-from ui.figures.marks import GREY, INK, PALETTE, PAPER, Trace, axis, dots, figure, rule, safe, tag
+from ui.figures.marks import (
+    GREY,
+    PALETTE,
+    PAPER,
+    SUGGESTED,
+    Trace,
+    axis,
+    dots,
+    figure,
+    rule,
+    safe,
+    tag,
+)
 from ui.figures.rules.overview import choosing, lift_colours, lift_keys
-from ui.figures.rules.words import arrow, clipped, rule_sentence
+from ui.figures.rules.words import clipped, hover_names, rule_sentence
 
 HIDDEN = {"visible": False}
 CANVAS = (820, 420)  # about the network's room in pixels
@@ -55,10 +67,10 @@ def rule_marks(rules: Rules, which: Array, at: Array, **marker: Any) -> list[Tra
     """A clickable mark for each rule: its size shows support and its colour lift."""
     support, lift = (rules.measures[name][which] for name in ("support", "lift"))
     style = lift_colours(lift) | {"size": 8 + 12 * np.sqrt(support / support.max())} | marker
+    confidence = rules.measures["confidence"][which]
     hover = [
-        f"{safe(arrow(rules, each, 60))}<br>{_('Confidence')} {number(rules.measures['confidence'][each])}"
-        f" · {_('Lift')} {number(rules.measures['lift'][each])}"
-        for each in which.tolist()
+        f"{name}<br>{_('Confidence')} {number(sure)} · {_('Lift')} {number(lifted)}"
+        for name, sure, lifted in zip(hover_names(rules, which), confidence, lift, strict=True)
     ]
     marks = dots(at, style | {"opacity": 1}, customdata=which, hovertext=hover, hoverinfo="text")
     return [marks, *lift_keys(lift)]
@@ -112,9 +124,9 @@ def network_board(rules: Rules, top: Array, chosen: int) -> Board:
     )
 
 
-def named_axis(title: str, names: list[str], **more: Any) -> dict[str, Any]:
+def named_axis(names: list[str], **more: Any) -> dict[str, Any]:
     ticks = {"tickvals": list(range(len(names))), "ticktext": [safe(name) for name in names]}
-    return axis(title, **ticks, automargin=True, zeroline=False, **more)
+    return axis(**ticks, automargin=True, zeroline=False, **more)
 
 
 def matrix_board(rules: Rules, order: Array, chosen: int) -> Board:
@@ -129,18 +141,14 @@ def matrix_board(rules: Rules, order: Array, chosen: int) -> Board:
         return [clipped(", ".join(rules.itemsets.names(row)), width) for row in rows]
 
     layout = {
-        "xaxis": named_axis("", labels(rights, 30), range=[-0.5, len(rights) - 0.5]),
-        "yaxis": named_axis("", labels(lefts, 64), range=[len(lefts) - 0.5, -0.5]),
+        "xaxis": named_axis(labels(rights, 30), range=[-0.5, len(rights) - 0.5]),
+        "yaxis": named_axis(labels(lefts, 64), range=[len(lefts) - 0.5, -0.5]),
     }
-    note = (
-        _("{drawn:,} of {total:,} drawn", drawn=len(order), total=len(rules))
-        + " · "
-        + _("size shows support")
-    )
+    note = _("{drawn:,} of {total:,} drawn", drawn=len(order), total=len(rules))
     drawn = figure(
         rule_marks(rules, order, at, symbol="square"),
         _("Rules with X down the side and Y across"),
-        note,
+        f"{note} · {_('size shows support')}",
         **layout,
     )
     return Board(
@@ -168,8 +176,8 @@ def items_board(mined: Mined) -> Board:
         _("The commonest items"),
         _("The dashed line is the minimum support"),
         xaxis=axis(_("Baskets")),
-        yaxis=named_axis("", names, range=[len(top) - 0.5, -0.5], showgrid=False),
-        shapes=[rule("x", mined.count, color=INK)],
+        yaxis=named_axis(names, range=[len(top) - 0.5, -0.5], showgrid=False),
+        shapes=[rule("x", mined.count, color=SUGGESTED, width=2)],
     )
     heights = {
         "type": "bar",

@@ -2,12 +2,15 @@
 
 import json
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from algorithms.rules import Rules
 from algorithms.text import _
+from algorithms.work import Array
 from ui.figures.board import number, percent
+from ui.figures.marks import safe
 
 
 def clipped(text: str, width: int) -> str:
@@ -20,6 +23,13 @@ def braces(names: Sequence[str], width: int = 200) -> str:
 
 def arrow(rules: Rules, rule: int, width: int = 200) -> str:
     return " → ".join(braces(side, width) for side in rules.sides(rule))
+
+
+def hover_names(rules: Rules, which: Array) -> list[str]:
+    """Rules share their sides, so each side is written out once."""
+    side = cache(lambda row: safe(braces(rules.itemsets.names(row), 60)))
+    pairs = zip(rules.left[which].tolist(), rules.right[which].tolist(), strict=True)
+    return [f"{side(left)} → {side(right)}" for left, right in pairs]
 
 
 def counts_of(rules: Rules, rule: int) -> tuple[int, int, int, int]:

@@ -12,10 +12,8 @@ from ui.figures.marks import GREY, PALETTE, axis, figure
 def work_board(mined: Mined) -> Board:
     task = mined.path.baskets, mined.count, mined.path.max_length
     (first, rounds), (second, growth) = run_apriori(*task), run_fp_growth(*task)
-    same = np.array_equal(first.members, second.members) and np.array_equal(
-        first.counts, second.counts
-    )
-    assert same, "Apriori and FP-growth disagree"
+    for part in ("members", "counts"):
+        assert np.array_equal(getattr(first, part), getattr(second, part)), "the miners disagree"
     counted, found = sum(each.counted for each in rounds), len(first.counts) - 1
     lines = [
         (_("Passes over the baskets"), sum(each.counted > 0 for each in rounds), 2),
