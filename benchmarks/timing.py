@@ -1,10 +1,10 @@
 """What a visitor sees, timed in the browser. The same code watches MLScope and the baseline."""
 
-import math
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import cycle
 
 from playwright.sync_api import Page
 
@@ -86,12 +86,19 @@ def repaint_ms(page: Page, case: Case, by: str) -> float:
 
 def drag_rate(page: Page, case: Case, seconds: float = 4) -> tuple[float, int]:
     """Repaints a second while the slider is swept to and fro, and how many frames were blank."""
-    (left, y), (right, _) = (slider_point(page, case.slider, share) for share in case.span)
+    slider = page.locator(f".st-key-{case.slider} input[type=range]")
+    steps = slider.evaluate("(s) => Math.round((s.max - s.min) / s.step)")
+    first, last = (round(share * steps) for share in case.span)
+    (left, y), (right, _) = (slider_point(page, case.slider, share) for share in (0, 1))
+    # Every move lands on another stop, or a slider with few stops would set the pace.
+    stride = max((last - first) // 24, 1)
+    stops = cycle([*range(first, last, stride), *range(last, first, -stride)])
     grab(page, case.slider)
     page.evaluate(WATCH, [case.charts, "pointermove"])
     start = time.monotonic()
     while (elapsed := time.monotonic() - start) < seconds:
-        page.mouse.move(left + (right - left) * math.acos(math.cos(8 * elapsed)) / math.pi, y)
+        page.mouse.move(left + (right - left) * next(stops) / steps, y)
+        time.sleep(max(start + elapsed + 1 / 60 - time.monotonic(), 0))
     watch = page.evaluate("watch")
     page.mouse.up()
     settle(page)

@@ -66,6 +66,7 @@ def add_data(form: Form, default: str, predict: bool = False) -> Data:
         X = (StandardScaler() if form["scale"] == "standard" else MinMaxScaler()).fit_transform(X)
     if count := form.values.get("reduce_to"):
         X = PCA(min(count, X.shape[1])).fit_transform(X)
+    form.columns = X.shape[1]
 
     if form.values.get("task") == "numbers":
         y = frame[target].to_numpy(float)

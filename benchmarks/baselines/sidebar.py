@@ -19,6 +19,7 @@ class Form:
         self.link, self.content = link, content
         self.values: dict[str, Any] = {}
         self.params: dict[str, Param] = {}
+        self.columns = 0  # of the prepared data
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
@@ -56,10 +57,13 @@ class Sidebar(Form):
             st.session_state.update(_address=(page, self.link), _suited={}, _starts={}, _drawn={})
 
     def file(self) -> BytesIO:
-        if (file := st.sidebar.file_uploader("File", key="file")) is None:
+        # Kept in the session, as a widget forgets its file when another link is opened.
+        if file := st.sidebar.file_uploader("File", key="file"):
+            st.session_state["_content"] = file.getvalue()
+        if "_content" not in st.session_state:
             st.info("Upload a file.")
             st.stop()
-        return file
+        return BytesIO(st.session_state["_content"])
 
     def meaning(self, param: Param) -> str:
         return repr([param.name, *(self.values.get(name) for name in param.resets_with)])
