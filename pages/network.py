@@ -13,6 +13,7 @@ from ui.network.tabs import tabs_of
 from ui.prediction.tabs import show_tabs, suited
 from ui.shell import run_page
 from ui.stage import growing, show_notes
+from ui.theory.screen import theory_button
 from ui.toolbar import toolbar
 
 
@@ -39,6 +40,11 @@ def render(panel: Panel) -> None:
         show_stage(panel, scene, done, replaying)
         show_notes(notes_of(scene))
         show_tabs(panel, scene, tabs_of(scene, done))
+        if not done:
+            # The shell's own button comes after the page, which a growing run never reaches.
+            theory_button(panel)
+            if st.session_state["theory"]:
+                st.stop()  # the next picture's run would close the dialog
 
 
 if __name__ == "__main__":

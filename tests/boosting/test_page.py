@@ -231,7 +231,7 @@ def test_clicks_choose_a_round_and_a_row(page, server):
     settle(page)
     assert linked(page, "n_estimators") == "7"
     click_chart(page, ".st-key-stage .js-plotly-plot >> nth=0", 4, 0)
-    page.get_by_text("Row 5 is -1, and is predicted as -1.").wait_for()
+    page.get_by_text("Row 5 has the target -1, and is predicted as -1.").wait_for()
     assert linked(page, "row") == "5"
 
 

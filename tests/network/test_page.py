@@ -1,3 +1,4 @@
+import json
 import re
 from types import SimpleNamespace
 from unittest.mock import Mock
@@ -84,7 +85,8 @@ def test_every_tab_draws(query):
     lab = Lab(f"network?{query}")
     for token in lab.tabs():
         if token == "search":
-            lab.set(grid_x_values="1,2", grid_y_values="0.1").control("start_search").click()
+            lab.set(grid_y="learning_rate", grid_x_values="1,2", grid_y_values="0.1")
+            lab.control("start_search").click()
             lab.run()
         assert not lab.messages and lab.frames(f"tab_{token}")
 
@@ -137,6 +139,43 @@ def test_a_small_network_has_every_neuron_worked_out():
     text = "\n".join(frame["formula"] for frame in preset("by-hand").frames("player"))
     assert re.findall(r"(\S+):  z =", text) == ["h1.1", "h1.2", "ŷ"]
     assert re.findall(r"(\S+):  δ =", text) == ["ŷ", "h1.1", "h1.2"]
+
+
+def test_a_small_step_shows_in_the_written_weights():
+    *__, last = Lab("network?epochs=60&step=0&follow=row").frames("player")
+    for row in last["tables"][0]["rows"]:
+        before, gradient, after = (float(cell.replace("−", "-")) for cell in row[1:])
+        assert after - before == approx(-0.01 * gradient, rel=0.11), row
+
+
+def test_dead_relus_are_crossed_out():
+    lab = preset("dead")
+    results, content = lab.results(), lab.boards()["stage"]
+    values, dead = lab.build().data.X[lab.build().data.train], 0
+    for W, b in zip(results["coefs"][:-1], results["intercepts"], strict=False):
+        values = np.maximum(values @ W + b, 0)
+        dead += (values.max(axis=0) == 0).sum()
+    diagram = json.loads(content["figures"][0])
+    (crosses,) = (each for each in diagram["data"] if each.get("name") == "Dead ReLU")
+    assert content["arrays"][crosses["x"]["$"]]["shape"] == str(dead) != "0"
+    assert len(diagram["layout"]["images"]) == 2 + 8 + 8 + 1 - dead
+
+
+def test_the_perceptrons_grid_varies_what_matters():
+    lab = Lab("network?algorithm=perceptron&tab=search&search=true")
+    cells = json.loads(lab.boards()["tab_search"]["figures"][0])["data"][0]["text"]
+    assert cells[0] != cells[1]
+    best = dict(lab.frames("tab_search")[0]["numbers"])
+    lab.control("apply_best").click()
+    assert str(lab.run().results()["params"]["shuffle"]).lower() == best["shuffle"]
+    assert numbers(lab)["Test accuracy"] == best["Test accuracy"]
+
+
+def test_the_perceptron_lists_every_weight():
+    lab = Lab("network?algorithm=perceptron&dataset=wine&tab=weights")
+    (table,), results = lab.frames("tab_weights")[0]["tables"], lab.results()
+    cells = [[float(cell.replace("−", "-")) for cell in row[1:]] for row in table["rows"]]
+    assert cells == approx(np.c_[results["coef"], results["intercept"]].T, rel=1e-3)
 
 
 def test_after_an_early_stop_the_tabs_name_the_epoch_in_use():
@@ -224,6 +263,10 @@ def test_a_long_run_grows_pauses_and_is_abandoned(page, server):
     page.locator(".st-key-hidden_layer_sizes input").fill("3")
     page.keyboard.press("Enter")
     page.locator(".st-key-stage .board-numbers").get_by_text("13", exact=True).wait_for()
+    page.locator(".st-key-theory button").click()
+    page.get_by_role("dialog").get_by_text("Strengths").wait_for()
+    page.keyboard.press("Escape")
+    page.get_by_role("dialog").wait_for(state="detached")
     page.locator(".st-key-pause button").click()
     page.locator(".st-key-train_on button").wait_for()
     settle(page)

@@ -1,6 +1,5 @@
 """The tabs under the boosting lab's main pictures."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -8,13 +7,12 @@ import streamlit as st
 from algorithms.boosting.settings import grows_trees
 from algorithms.text import N_, _
 from ui.controls import Panel
-from ui.figures.board import Board
 from ui.figures.boosting import learners, rivals, rows, votes
 from ui.figures.boosting.scene import Boosted, is_adaboost, rival
 from ui.figures.view import NAMED_ROWS
 from ui.prediction.search import search_tab
-from ui.prediction.tabs import Tab, scores_tab
-from ui.stage import show, show_live
+from ui.prediction.tabs import Tab, board_tab, scores_tab, slider_tab
+from ui.stage import show
 
 GRID = {
     "n_estimators": "10, 25, 50, 100",
@@ -44,14 +42,10 @@ BOSTON_STUDY: dict[str, str | list[str]] = {
 
 
 def boston_link() -> None:
-    label = _("The course's Boston study: all 13 features, 30 trees, then a grid search")
+    label = _("The course's Boston study, with a grid search")
     st.page_link(
         "pages/boosting.py", label=label, icon=":material/school:", query_params=BOSTON_STUDY
     )
-
-
-def board_tab(draw: Callable[[Boosted], Board]) -> Callable[[Panel, Boosted], None]:
-    return lambda panel, scene: show(panel, f"tab_{panel['tab']}", draw(scene))
 
 
 def scores(panel: Panel, scene: Boosted) -> None:
@@ -67,15 +61,9 @@ def scores(panel: Panel, scene: Boosted) -> None:
 def each_learner(panel: Panel, scene: Boosted) -> None:
     if scene.stage == 1:
         show(panel, "tab_learners", learners.learners_board(scene, 1))
-        return
-    panel.add(replace(learners.ROUND, high=scene.stage), width=360)
-    show_live(
-        panel,
-        "tab_learners",
-        lambda settings: learners.learners_board(scene, settings["round"]),
-        scene.data.X.size,
-        sliders=panel.sliders.keys() & {"round"},
-    )
+    else:
+        slider = replace(learners.ROUND, high=scene.stage)
+        slider_tab(panel, scene, slider, learners.learners_board)
 
 
 def bagging(panel: Panel, scene: Boosted) -> None:

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.network.backprop import layers_of
 from algorithms.network.mlp import Network
 from algorithms.network.problem import LARGEST_SUM
 from algorithms.params import Settings
@@ -14,7 +13,7 @@ from algorithms.text import N_
 from ui.controls import pick
 from ui.data.choose import load_data
 from ui.export import Export
-from ui.figures.network.scene import has_ended, input_names, scene_of
+from ui.figures.network.scene import has_ended, input_names, layers_at, scene_of
 from ui.figures.prediction.scene import Scene
 from ui.prediction import export
 
@@ -51,10 +50,7 @@ def export_of(scene: Scene[Any]) -> Export:
     model, stage = scene.model, scene.stage
     extra: dict[str, Any] = {"epochs": stage}
     if isinstance(model, Network):
-        layers, curves = (
-            layers_of(model.theta(stage), model.problem.sizes),
-            model.losses[: stage + 1].T,
-        )
+        layers, curves = layers_at(scene, stage), model.losses[: stage + 1].T
         extra |= {"inputs": input_names(scene), "coefs": [W for W, __ in layers]}
         extra["intercepts"] = [b for __, b in layers]
         extra["loss_curves"] = dict(zip(("train", "validation", "test"), curves, strict=True))

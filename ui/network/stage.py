@@ -25,11 +25,8 @@ FOLLOW = Choice(
 
 
 def train_button(panel: Panel, scene: Scene[Any], done: bool) -> None:
-    most = (
-        most_epochs(scene.model.problem, len(scene.data.train))
-        if isinstance(scene.model, Network)
-        else MOST_EPOCHS
-    )
+    model, rows = scene.model, len(scene.data.train)
+    most = most_epochs(model.problem, rows) if isinstance(model, Network) else MOST_EPOCHS
     epochs = min(scene.stage + max(scene.stage, 100), most) if done else scene.stage
     st.button(
         _("Train on") if done else _("Pause"),

@@ -30,6 +30,8 @@ SEARCH = Flag("search", "", "", False, resets_with=("dataset", "file", "algorith
 
 def suggested(param: Param) -> str:
     """A few values across the param's range."""
+    if isinstance(param, Flag):
+        return "false, true"
     if not isinstance(param, Number):
         return ", ".join(list(getattr(param, "options", ()))[:MOST_VALUES])
     if param.log or (param.whole and param.high >= 20):
@@ -60,7 +62,7 @@ def parse_values(param: Param, text: str) -> list[Any]:
 
 def add_grid(panel: Panel, scene: Scene[Any], examples: Mapping[str, str]) -> dict[str, list[Any]]:
     params = {name: panel.params[name] for name in scene.params}
-    free = {name: p for name, p in params.items() if isinstance(p, Number | Choice)}
+    free = {name: p for name, p in params.items() if isinstance(p, Number | Choice | Flag)}
     about = N_("Up to {most} values, with commas between. More take longer.", most=MOST_VALUES)
     texts = {}
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -71,23 +73,30 @@ def add_grid(panel: Panel, scene: Scene[Any], examples: Mapping[str, str]) -> di
                 Choice(
                     side, label, N_("A hyperparameter to try at several values."), first, options
                 ),
-                width=170,
+                width=160,
             )
             default = examples.get(name) or suggested(free[name])
             values = Text(f"{side}_values", N_("Values"), about, default, resets_with=(side,))
-            texts[name] = panel.add(values, width=200)
+            texts[name] = panel.add(values, width=190)
         panel.add(FOLDS, width=130)
     return {name: parse_values(free[name], text) for name, text in texts.items()}
 
 
-def search_tab(panel: Panel, scene: Scene[Any], examples: Mapping[str, str] | None = None) -> None:
+def search_tab(panel: Panel, scene: Scene[Any], examples: Mapping[str, str]) -> None:
     """`examples` gives the first values to offer for some params, the likeliest params first."""
     running = panel.read(SEARCH)
-    grid = add_grid(panel, scene, examples or {})
+    grid = add_grid(panel, scene, examples)
     button, progress = st.empty(), st.empty()
     if not running:
-        start = {"on_click": lambda: panel.set({"search": True})}
-        button.button(_("Search"), key="start_search", type="primary", **start)  # type: ignore[arg-type]
+        button.button(
+            _("Search"),
+            key="start_search",
+            type="primary",
+            on_click=lambda: panel.set({"search": True}),
+        )
+        progress.caption(
+            _("Every pair of values is scored by cross-validation on the training rows.")
+        )
         return
     # The click starts a new run of the page, which ends this one at its next progress report.
     button.button(_("Stop"), key="stop_search", on_click=lambda: panel.set({"search": False}))

@@ -70,6 +70,8 @@ def tree_chart(scene: Boosted, index: int, levels: int = LEVELS) -> Chart:
         else:
             text, paint = number(value), ACCENT
         style: Any = {"bgcolor": PAPER, "bordercolor": paint, "borderwidth": 2, "borderpad": 3}
+        if depth == 2 and len(text.partition("<br>")[0]) > 11:  # four must fit across a phone
+            style["font"] = {"size": 11}
         boxes.append(tag((x, -depth), text, **style))
     notes = [_("left is yes"), _("first {levels} levels", levels=levels) if cut else ""]
     if isinstance(model, Gradient) and scene.n_classes:
@@ -123,7 +125,10 @@ def learners_board(scene: Boosted, chosen: int) -> Board:
     numbers.append((_("Say α"), number(model.says[index])))
     if isinstance(model, Samme) and len(model.seen) == 2:
         numbers.append((_("Textbook half-log α"), number(model.says[index] / 2)))
-    sentence = ""
+    sentence = _(
+        "A learner's error ε is measured with the row weights of its round. "
+        "The smaller it is, the larger the learner's say α."
+    )
     if isinstance(model, SammeR):
         sentence = _("In SAMME.R every say is 1: a learner speaks through its probabilities.")
     return Board([errors, says, *charts], numbers, sentence, tables=tables)

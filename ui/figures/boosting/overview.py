@@ -5,22 +5,21 @@ import numpy as np
 from algorithms.text import _, ngettext
 from ui.figures.board import Board, Chart
 from ui.figures.boosting.learners import tree_chart
-from ui.figures.boosting.scene import Boosted, rival, stages_shown
+from ui.figures.boosting.scene import Boosted, errors_of, rival, stages_shown
 from ui.figures.boosting.votes import picking_chart
-from ui.figures.prediction.stages import error_chart, errors_of
+from ui.figures.prediction.stages import TEST, TRAINING, error_axis, stage_chart
 
 
 def headline(scene: Boosted) -> list[tuple[str, str]]:
-    numbers, tested = scene.headline(), len(scene.data.test) > 0
+    numbers = scene.headline()
     if not scene.n_classes:
-        name = _("Test RMSE") if tested else _("Training RMSE")
+        name = _("Test RMSE") if scene.tested else _("Training RMSE")
         numbers.append((name, scene.error_text(scene.error(scene.judged))))
     elif scene.algorithm.path:
         numbers.append((_("Rounds"), str(scene.stage)))
     if scene.algorithm.path:
-        tree = rival(scene, "tree")
-        name = _("{score}, one full tree", score=scene.score_names()[tested])
-        numbers.append((name, tree.score_text(tree.score(scene.judged))))
+        name, value = rival(scene, "tree").judged_score()
+        numbers.append((_("{score}, one full tree", score=name), value))
     else:
         # Every split adds one leaf and two nodes; a stump lists only its leaves.
         numbers.append((_("Leaves"), f"{len(scene.model.learners[0].values) // 2 + 1:,}"))
@@ -28,13 +27,11 @@ def headline(scene: Boosted) -> list[tuple[str, str]]:
 
 
 def reading(scene: Boosted) -> str:
-    measure = _("error") if scene.n_classes else _("RMSE")
     (first, training), (first_test, test) = (
-        map(scene.error_text, side)
-        for side in errors_of(scene, stages_shown(scene))[:, [0, scene.stage - 1]]
+        map(scene.error_text, side) for side in errors_of(scene)[:, [0, scene.stage - 1]]
     )
-    words = {"measure": measure, "training": training, "test": test}
-    if not len(scene.data.test):
+    words = {"measure": scene.error_name, "training": training, "test": test}
+    if not scene.tested:
         text = ngettext(
             "After {n} round, training {measure} is {training}. There are no test rows.",
             "After {n} rounds, training {measure} has gone from {first} to {training}. There are no test rows.",
@@ -62,7 +59,7 @@ def reading(scene: Boosted) -> str:
 
 
 def overshooting(scene: Boosted) -> str:
-    training = errors_of(scene, stages_shown(scene))[0, : scene.stage]
+    training = errors_of(scene)[0, : scene.stage]
     if scene.stage < 10 or scene.params.get("learning_rate", 0) <= 1 or training[-1] <= training[0]:
         return ""
     return _(
@@ -74,7 +71,7 @@ def overfitting(scene: Boosted) -> str:
     """Said only if the rise is beyond the test score's own noise, about two standard errors."""
     if not (count := len(scene.data.test)):
         return ""
-    training, test = errors_of(scene, stages_shown(scene))[:, : scene.stage]
+    training, test = errors_of(scene)[:, : scene.stage]
     best = int(test.argmin())
     noise = np.sqrt(test[-1] * (1 - test[-1])) if scene.n_classes else test[-1] / np.sqrt(2)
     if training[-1] >= training[best] or test[-1] - test[best] <= 2 * noise / np.sqrt(count):
@@ -89,7 +86,10 @@ def overfitting(scene: Boosted) -> str:
 def diagnostic(scene: Boosted) -> Chart:
     if not scene.algorithm.path:
         return tree_chart(scene, 0, levels=2)
-    return error_chart(scene, stages_shown(scene))
+    training, test = errors_of(scene)
+    curves = [(_("Training"), TRAINING, training), (_("Test"), TEST, test)]
+    title = _("Training and test error") if scene.tested else _("Training error")
+    return stage_chart(scene, stages_shown(scene), curves, title, error_axis(scene))
 
 
 def overview(scene: Boosted) -> Board:

@@ -14,10 +14,9 @@ from algorithms.work import Array
 from ui.figures.board import MAX_FRAMES, Board, Chart, Table, number, thin
 from ui.figures.boosting import working
 from ui.figures.boosting.rows import rounds
-from ui.figures.boosting.scene import Boosted, stages_shown
-from ui.figures.marks import INK, PAPER, dots, key
-from ui.figures.prediction.boundary import boundary, pixel_rows, places, target_dots
-from ui.figures.prediction.stages import errors_of
+from ui.figures.boosting.scene import Boosted, errors_of
+from ui.figures.marks import INK, PAPER, key
+from ui.figures.prediction.boundary import boundary, pixel_rows, places, ringed, target_dots
 from ui.figures.view import NAMED_ROWS, row_names
 
 STEPS = 3
@@ -35,20 +34,18 @@ def weights_chart(
     usual = 20 if len(weights) <= NAMED_ROWS else scene.view.marker_size()
     sizes = np.clip(usual * np.sqrt(weights[rows] * len(weights)), 2, 44).round().astype(np.uint8)
     missed = losses[rows] > LARGE_LOSS * losses.max()
-    ring = {"symbol": "circle-open", "size": sizes[missed] + 5, "color": INK, "opacity": 0.8}
     points = [
         target_dots(scene, drawn, size=sizes, line={"color": PAPER, "width": 0.5}),
-        dots(places(scene)[drawn][missed], ring | {"line": {"width": 1.5}}),
+        ringed(places(scene)[drawn][missed], sizes[missed] + 5, width=1),
         key(_("Mistake") if scene.n_classes else _("Large miss"), INK, "circle-open"),
     ]
     return Chart(boundary(scene, _("area shows weight"), title=title, output=output, points=points))
 
 
 def ensemble_chart(scene: Boosted, output: Array, stage: int) -> Chart:
-    training, test = map(scene.error_text, errors_of(scene, stages_shown(scene))[:, stage - 1])
-    measure = _("error") if scene.n_classes else _("RMSE")
-    notes = [_("training {measure} {value}", measure=measure, value=training)]
-    notes += [_("test {value}", value=test)] if len(scene.data.test) else []
+    training, test = map(scene.error_text, errors_of(scene)[:, stage - 1])
+    notes = [_("training {measure} {value}", measure=scene.error_name, value=training)]
+    notes += [_("test {value}", value=test)] if scene.tested else []
     title = _("The ensemble after round {round}", round=stage)
     return Chart(boundary(scene, *notes, title=title, output=output))
 
@@ -69,11 +66,6 @@ def weights_table(scene: Boosted, step: Round, updated: bool) -> list[Table]:
     wrong = np.flatnonzero(step.losses).tolist() if scene.n_classes else []
     header = [_("Row"), "y", "h(x)", _("Weight"), _("New weight")]
     return [Table(header, lines, [(row, 4 if updated else 3) for row in wrong])]
-
-
-def result(scene: Boosted) -> str:
-    name, value = scene.headline()[bool(len(scene.data.test))]
-    return _("That was the last round. {score}: {value}.", score=name, value=value)
 
 
 def replay(scene: Boosted) -> Iterator[Board]:
@@ -109,7 +101,9 @@ def replay(scene: Boosted) -> Iterator[Board]:
             gap = ngettext("({n} round is not shown.)", "({n} rounds are not shown.)", skipped)
             learning = f"{gap} {learning[0]}", learning[1]
         if index + 1 == scene.stage:
-            updating = f"{updating[0]} {result(scene)}", updating[1]
+            name, value = scene.judged_score()
+            result = _("That was the last round. {score}: {value}.", score=name, value=value)
+            updating = f"{updating[0]} {result}", updating[1]
         previous = index
         for (sentence, formula), charts, updated in [
             (learning, [before, earlier], False),

@@ -11,10 +11,10 @@ from algorithms.params import Number
 from algorithms.sampling import sample_rows
 from algorithms.text import N_, _
 from ui.figures.board import Board, Chart, Table, number
-from ui.figures.boosting.scene import Boosted, is_adaboost, rival, stages_shown
+from ui.figures.boosting.scene import Boosted, errors_of, is_adaboost, rival, stages_shown
 from ui.figures.marks import axis, colour, figure, safe
 from ui.figures.prediction.boundary import boundary
-from ui.figures.prediction.stages import error_axis, errors_of, stage_chart
+from ui.figures.prediction.stages import error_axis, stage_chart
 
 RESAMPLES = Number(
     "resamples",
@@ -32,7 +32,7 @@ def side_by_side(scenes: dict[str, Boosted]) -> list[Chart]:
 
 
 def scores_of(scenes: dict[str, Boosted]) -> list[tuple[str, str]]:
-    scores = {name: each.headline()[bool(len(each.data.test))] for name, each in scenes.items()}
+    scores = {name: each.judged_score() for name, each in scenes.items()}
     return [
         (_("{model}: {score}", model=name, score=score), value)
         for name, (score, value) in scores.items()
@@ -45,9 +45,9 @@ def variants_board(scene: Boosted) -> Board:
         for name in ("samme", "samme-r")
     }
     longest = max(len(stages_shown(each)) for each in scenes.values())
-    side, curves = int(len(scene.data.test) > 0), []
+    side, curves = int(scene.tested), []
     for index, (name, each) in enumerate(scenes.items()):
-        errors = errors_of(each, stages_shown(each))[side]
+        errors = errors_of(each)[side]
         padded = np.pad(errors, (0, longest - len(errors)), constant_values=np.nan)
         curves.append((name, colour(index + 2), padded))
     title = _("Test error") if side else _("Training error")
@@ -120,8 +120,8 @@ def bagging_board(scene: Boosted) -> Board:
     }
     sentence = _(
         "Bagging takes the full tree's variance from {tree_variance} to {bagged_variance}. Boosting takes the "
-        "shallow tree's bias from {tree_bias} to {boosted_bias}. Each model, with up to {rounds} trees, was fitted "
-        "to {resamples} bootstrap samples of {rows:,} training rows.",
+        "shallow tree's bias² and noise from {tree_bias} to {boosted_bias}. Each model, with up to {rounds} trees, "
+        "was fitted to {resamples} bootstrap samples of {rows:,} training rows.",
         tree_variance=number(parts[3, 1], 3),
         bagged_variance=number(parts[4, 1], 3),
         tree_bias=number(parts[0, 0], 3),

@@ -1,5 +1,6 @@
 """Which rows are hard, which features matter, and the whole calculation for a few rows."""
 
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
@@ -9,21 +10,22 @@ from algorithms.boosting.ensemble import Samme
 from algorithms.boosting.insight import importances, margins
 from algorithms.boosting.learners import Linear, Stump
 from algorithms.boosting.loop import Round
+from algorithms.prediction.metrics import error
 from algorithms.text import _
 from algorithms.work import Array
 from datasets.pipeline import label
 from ui.figures.board import Board, Chart, Table, number, percent
 from ui.figures.boosting.learners import question
 from ui.figures.boosting.scene import Boosted, is_adaboost
-from ui.figures.marks import INK, axis, colour, curve, dots, figure, rule, safe
-from ui.figures.prediction.boundary import boundary, places, split_dots
+from ui.figures.marks import axis, colour, curve, figure, rule, safe
+from ui.figures.prediction.boundary import boundary, places, ringed, split_dots
 from ui.figures.prediction.stages import TEST, TRAINING
 from ui.figures.view import row_names
 
 HARDEST, TOP_FEATURES, HAND_ROUNDS = 10, 20, 10
 
 
-def rounds(scene: Boosted) -> "islice[Round]":
+def rounds(scene: Boosted) -> Iterator[Round]:
     X, y = scene.data.X[scene.data.train], scene.y[scene.data.train]
     return islice(rounds_of(scene.algorithm.name, scene.model, X, y, scene.params), scene.stage)
 
@@ -36,10 +38,7 @@ def margins_chart(scene: Boosted, values: Array) -> Chart:
             ranks = np.linspace(0, len(rows) - 1, min(len(rows), 400)).astype(int)
             ranked, shares = np.sort(values[rows])[ranks], (ranks + 1) / len(rows)
             traces.append(curve(ranked, shares, color, name, line={"shape": "hv"}))
-    across = axis(_("Margin: the true class's share of the vote, less the runner-up's"))
-    if not isinstance(scene.model, Samme):
-        across = axis(_("Margin: the true class's probability, less the runner-up's"))
-    up = axis(_("Rows at or below it"), tickformat=".0%")
+    across, up = axis(_("Margin")), axis(_("Rows at or below it"), tickformat=".0%")
     note = _("rows left of 0 are misclassified")
     return Chart(figure(traces, _("Margins"), note, xaxis=across, yaxis=up, shapes=[rule("x", 0)]))
 
@@ -66,8 +65,12 @@ def hardest_board(scene: Boosted) -> Board:
             share=percent(np.sort(hardness)[-count:].sum()),
             even=percent(count / len(train)),
         )
+    if isinstance(scene.model, Samme):
+        sentence += " " + _("A margin is the true class's share of the vote, less the runner-up's.")
+    elif scene.n_classes:
+        sentence += " " + _("A margin is the true class's probability, less the runner-up's.")
     top = np.argsort(-hardness, kind="stable")[:count]
-    rows, header = train[top], [_("Row"), _("Target"), _("Predicted"), *columns]
+    rows, header = train[top], [_("Row"), _("Actual"), _("Predicted"), *columns]
     lines = [
         [name, scene.label(scene.y[row]), scene.label(scene.predicted[row])]
         + [number(each[place]) for each in columns.values()]
@@ -77,8 +80,7 @@ def hardest_board(scene: Boosted) -> Board:
         header.append(_("Target before label noise"))
         true = data.dataset.frame[data.recipe.target].iloc[data.rows[rows]]
         lines = [[*line, label(each)] for line, each in zip(lines, true, strict=True)]
-    ring = {"symbol": "circle-open", "size": 18, "color": INK, "line": {"width": 2}}
-    rings = dots(places(scene)[np.isin(scene.view.rows, rows)], ring)
+    rings = ringed(places(scene)[np.isin(scene.view.rows, rows)], 18, width=2)
     picture = boundary(scene, title=_("The hardest rows"), points=[*split_dots(scene), rings])
     return Board([Chart(picture), *charts], sentence=sentence, tables=[Table(header, lines)])
 
@@ -95,7 +97,7 @@ def importance_board(scene: Boosted) -> Board:
         [bars],
         _("Feature importance"),
         note if len(top) < len(shares) else "",
-        xaxis=axis(_("Proportion"), tickformat=".0%"),
+        xaxis=axis(_("Proportion"), tickformat=".1~%"),
         yaxis=axis(autorange="reversed", automargin=True, zeroline=False, **ticks),
     )
     sentence = _(
@@ -139,21 +141,10 @@ def by_hand_board(scene: Boosted) -> Board:
     lines, truth = [], scene.y[train]
     for index, step in enumerate(steps):
         predicted = model.predict(data.X[train], index + 1)
-        left = (
-            np.sum(predicted != truth)
-            if scene.n_classes
-            else np.mean((predicted - truth) ** 2) ** 0.5
-        )
-        figures = [step.error, step.say, *[step.say / 2] * halved]
-        lines.append(
-            [
-                str(index + 1),
-                describe(scene, step.learner),
-                *map("{:.4f}".format, figures),
-                number(left),
-            ]
-        )
-    weights = [[_("Target"), *map(scene.label, truth)]]
+        left = np.sum(predicted != truth) if scene.n_classes else error(truth, predicted, 0)
+        figures = map("{:.4f}".format, [step.error, step.say, *[step.say / 2] * halved])
+        lines.append([str(index + 1), describe(scene, step.learner), *figures, number(left)])
+    weights = [[_("Actual"), *map(scene.label, truth)]]
     if len(data.names) == 1:
         # In the data's own units, like the learners' thresholds above.
         original = data.original(data.X[train])
@@ -167,7 +158,8 @@ def by_hand_board(scene: Boosted) -> Board:
     if (last := steps[-1].updated) is not None:
         weights.append([_("Next round"), *map("{:.4f}".format, last / last.sum())])
     title = _("The rows' weights at the start of each round")
-    sentence = _("Shaded cells are that round's mistakes.") if scene.n_classes else ""
+    shading = _("Shaded weights are that round's mistakes.") if scene.n_classes else ""
+    sentence = f"{shading} " + _("The first table's last column is for the ensemble so far.")
     by_row = Table([_("Row"), *row_names(data, train)], weights, marked, title)
     first = _("The first {count} rounds", count=len(steps)) if len(steps) < scene.stage else ""
-    return Board(sentence=sentence, tables=[Table(header, lines, title=first), by_row])
+    return Board(sentence=sentence.strip(), tables=[Table(header, lines, title=first), by_row])

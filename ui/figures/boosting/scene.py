@@ -8,6 +8,8 @@ from algorithms.boosting.learners import Stump
 from algorithms.boosting.path import path_of
 from algorithms.params import Settings
 from algorithms.prediction.family import Algorithm
+from algorithms.prediction.metrics import error_curves
+from algorithms.work import Array
 from datasets import Prepared
 from ui.figures.prediction.scene import Scene
 from ui.figures.view import View
@@ -40,6 +42,11 @@ def stages_shown(scene: Boosted) -> range:
     """The first rounds would be a sliver of the whole path."""
     last = next((span for span in SPANS if scene.stage < 0.8 * span), None)
     return range(1, scene.model.reached(last) + 1)
+
+
+def errors_of(scene: Boosted) -> Array:
+    """The training and test error at the stages shown, with shape (2, stages)."""
+    return error_curves(scene.model, scene.data.X, scene.y, scene.data.test, stages_shown(scene))
 
 
 def is_adaboost(scene: Boosted) -> bool:

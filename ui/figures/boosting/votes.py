@@ -10,8 +10,8 @@ from algorithms.text import N_, _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, Table, number, thin
 from ui.figures.boosting.scene import Boosted
-from ui.figures.marks import ACCENT, GREY, INK, axis, colour, curve, dots, rule, safe
-from ui.figures.prediction.boundary import boundary, is_curve, places, ranges, split_dots
+from ui.figures.marks import ACCENT, GREY, axis, colour, curve, rule, safe
+from ui.figures.prediction.boundary import boundary, is_curve, places, ranges, ringed, split_dots
 from ui.figures.prediction.stages import stage_chart
 from ui.figures.view import row_names
 
@@ -32,8 +32,7 @@ def picking_chart(scene: Boosted, row: int | None = None, note: str = "") -> Cha
     if row is not None:
         at = scene.view.project(scene.data.X[[row]])
         at[:, 1] = scene.y[row] if is_curve(scene) else at[:, 1]
-        ring = {"symbol": "circle-open", "size": 22, "color": INK, "line": {"width": 3}}
-        points.append(dots(at, ring))
+        points.append(ringed(at))
         note = note or _("the ringed row's votes are below")
     drawn = boundary(scene, note or _("click a point for its votes"), points=points)
 
@@ -88,9 +87,8 @@ def number_votes(scene: Boosted, votes: Array, row: int) -> tuple[Chart, Table]:
     model, stages = scene.model, range(1, scene.stage + 1)
     running = np.concatenate(list(model.outputs(scene.data.X[[row]], stages)))
     curves = [(_("Prediction so far"), ACCENT, running)]
-    chart = stage_chart(
-        scene, stages, curves, _("The votes add up"), axis(scene.data.recipe.target)
-    )
+    title = _("The prediction, round by round")
+    chart = stage_chart(scene, stages, curves, title, axis(scene.data.recipe.target))
     chart.figure["layout"]["shapes"] = [rule("y", scene.y[row], _("Actual"))]
     if not isinstance(model, Gradient):
         guesses = curve(stages, votes, GREY, _("One learner"), mode="markers", type="scatter")
@@ -114,9 +112,9 @@ def votes_board(scene: Boosted) -> Board:
     votes = np.concatenate([model.votes(X, index) for index in range(scene.stage)])
     chart, table = class_votes(scene, votes) if scene.n_classes else number_votes(scene, votes, row)
     if scene.stage > TABLE_ROUNDS:
-        table = replace(table, title=_("Some of the rounds; the totals include all"))
+        table = replace(table, title=_("Some of the rounds; the others count too"))
     sentence = _(
-        "Row {name} is {truth}, and is predicted as {predicted}.",
+        "Row {name} has the target {truth}, and is predicted as {predicted}.",
         name=row_names(scene.data, [row])[0],
         truth=scene.label(scene.y[row]),
         predicted=scene.label(scene.predicted[row]),

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.network.backprop import forward, layers_of, respond
+from algorithms.network.backprop import forward, respond
 from algorithms.network.settings import MOST_LAYERS, MOST_NEURONS, widths_text
 from algorithms.params import Settings
 from algorithms.text import _
@@ -16,6 +16,7 @@ from ui.figures.marks import (
     ACCENT,
     GREY,
     INK,
+    PALETTE,
     PAPER,
     Trace,
     colour,
@@ -25,8 +26,15 @@ from ui.figures.marks import (
     safe,
     strokes,
 )
-from ui.figures.network.scene import Net, input_names, neuron_names, output_names
-from ui.figures.prediction.boundary import CURVE_POINTS, backdrop, lattice, rgb
+from ui.figures.network.scene import (
+    Net,
+    dead_at,
+    input_names,
+    layers_at,
+    neuron_names,
+    output_names,
+)
+from ui.figures.prediction.boundary import CURVE_POINTS, backdrop, blend, lattice
 
 SHOWN = 10  # neurons of a layer
 BY_HAND = 3  # with no more neurons than this in any layer, each is named and worked out
@@ -36,15 +44,7 @@ NEGATIVE, POSITIVE = 0, 1  # as the two classes are coloured
 # Edges are drawn in a few thicknesses, a trace each: the smallest |weight|, width and opacity.
 THICKNESSES = ((0, 0.6, 0.25), (0.1, 1, 0.45), (0.3, 1.7, 0.6), (0.8, 2.8, 0.75), (2, 4.5, 0.9))
 HOVERED_EDGES = 200
-SIGNED = np.column_stack(
-    [
-        *(
-            np.interp(range(255), [0, 127, 254], each)
-            for each in rgb(["#0072B2", "#f0f0f0", "#E69F00"]).T
-        ),
-        np.full(255, 255),
-    ]
-)
+SIGNED = blend((PALETTE[NEGATIVE], "#f0f0f0", PALETTE[POSITIVE]))
 
 
 def positions(scene: Net) -> list[Array]:
@@ -63,8 +63,7 @@ def labels(points: Any, texts: Any, size: int = 12, **more: Any) -> Trace:
 
 
 def edges(scene: Net, places: list[Array], stub: float) -> list[Trace]:
-    layers = layers_of(scene.model.theta(scene.stage), scene.model.problem.sizes)
-    names = neuron_names(scene)
+    layers, names = layers_at(scene, scene.stage), neuron_names(scene)
     pairs = [
         (x, i, j)
         for x, (W, __) in enumerate(layers)
@@ -96,8 +95,7 @@ def responses(scene: Net) -> list[Array]:
     if len(scene.data.names) == 1:
         along = np.linspace(0, CURVE_POINTS - 1, TILE_PIXELS).astype(int)
         rows = np.tile(rows[along], (TILE_PIXELS, 1))
-    layers = layers_of(scene.model.theta(scene.stage), problem.sizes)
-    values = forward(layers, problem.inputs(rows), problem.plan.activation)
+    values = forward(layers_at(scene, scene.stage), problem.inputs(rows), problem.plan.activation)
     scaled = [each / np.abs(each).max(axis=0).clip(1e-300) for each in values]
     if problem.plan.activation in ("tanh", "sigmoid"):
         scaled[1:-1] = values[1:-1]
@@ -114,7 +112,7 @@ def tiles(scene: Net, places: list[Array]) -> list[dict[str, Any]]:
     plane, images = replace(scene.view, basis=np.eye(2), points=np.eye(2)), []
     for at, values in zip(places, responses(scene), strict=True):
         for (x, y), shades in zip(at.tolist(), values.T, strict=True):
-            codes = (127.5 + 127 * shades).astype(np.uint8)
+            codes = (127.75 + 127.5 * shades).astype(np.uint8)
             images.append(backdrop(plane, codes, SIGNED) | style | {"x": x, "y": y})
     return images
 
@@ -134,35 +132,63 @@ def buttons(scene: Net) -> dict[tuple[float, float], tuple[str, list[int]]]:
     return found
 
 
-def diagram(scene: Net, written: Mapping[int, list[str]] | None = None, title: str = "") -> Figure:
-    """With `written`, the neurons of some layers hold that text, and none holds a picture."""
+def beside(points: Array, texts: list[str], side: str, diameter: float) -> Trace:
+    """Names next to circles. Plotly sets text off from a marker, so each gets an unseen one."""
+    unseen = {"size": 0.8 * diameter + 4, "opacity": 0}
+    return labels(points, texts, textposition=side, mode="markers+text", marker=unseen)
+
+
+def dead_places(scene: Net, places: list[Array]) -> Array:
+    dead = dead_at(scene.model, scene.data, scene.stage)
+    found = [at[each[:SHOWN]] for at, each in zip(places[1:-1], dead, strict=True)]
+    return np.vstack([np.empty((0, 2)), *found])
+
+
+def diagram(
+    scene: Net,
+    written: Mapping[int, list[str]] | None = None,
+    title: str = "",
+    marked: tuple[int, int] | None = None,
+) -> Figure:
+    """With `written`, the neurons of some layers hold that text, and none holds a picture.
+
+    `marked` is the layer and place of a neuron to highlight.
+    """
     problem, places = scene.model.problem, positions(scene)
     pictured = len(scene.data.names) <= 2 and written is None
     traces, layout = edges(scene, places, pictured * TILE_WIDTH / 2), dict[str, Any]()
-    roomy = max(map(len, places)) <= 6 and len(places) <= 5
+    tallest = max(map(len, places))
+    roomy = tallest <= 6 and len(places) <= 5
+    size = 18 if written is None else 32 if not roomy else 54 if tallest <= 4 else 44
+    ring = {"size": size, "color": PAPER, "line": {"color": GREY, "width": 1.5}}
+    dead = np.empty((0, 2)) if written else dead_places(scene, places)
     if pictured:
-        layout["images"] = tiles(scene, places)
-    else:
-        size = 18 if written is None else 54 if roomy else 32
-        ring = {"size": size, "color": PAPER, "line": {"color": GREY, "width": 1.5}}
-        traces.append(dots(np.vstack(places), ring))
+        crossed = dead.tolist()
+        pictures = tiles(scene, places)
+        layout["images"] = [each for each in pictures if [each["x"], each["y"]] not in crossed]
+    if len(circles := dead if pictured else np.vstack(places)):
+        traces.append(dots(circles, ring))
+    if len(dead):
+        cross = {"symbol": "x", "size": 11, "color": INK}
+        traces.append(dots(dead, cross, name=_("Dead ReLU"), showlegend=True))
+    if marked and marked[1] < SHOWN:
+        outline = {"line": {"color": INK, "width": 3}}
+        traces.append(dots(places[marked[0]][[marked[1]]], ring | outline))
     for x, texts in (written or {}).items():
-        traces.append(labels(places[x], texts[:SHOWN], 12 if roomy else 9))
-    if written is not None and roomy and max(problem.sizes[1:]) <= BY_HAND:
-        above = {"mode": "markers+text", "marker": {"size": 44, "opacity": 0}}
+        traces.append(labels(places[x], texts[:SHOWN], {54: 12, 44: 11, 32: 9}[size]))
+    if written and roomy and max(problem.sizes[1:]) <= BY_HAND:
         for at, names in zip(places[1:-1], neuron_names(scene)[1:-1], strict=True):
-            traces.append(labels(at, names, 11, textposition="top center", **above))
-    gap = np.array([0.3 if pictured or written is not None else 0.2, 0])
+            traces.append(beside(at, names, "top center", size))
     outputs = [f"P({name[:10]})" if scene.n_classes else name[:12] for name in output_names(scene)]
-    if written is not None and 0 not in written:
+    if written and 0 not in written:
         outputs = neuron_names(scene)[-1]  # on the way back they hold δ, which is no probability
+    gap = np.array([pictured * TILE_WIDTH / 2, 0])
     for at, names, side in [
-        (places[0] - gap, [name[:12] for name in input_names(scene)], "left"),
-        (places[-1] + gap, outputs, "right"),
+        (places[0] - gap, [name[:12] for name in input_names(scene)[:SHOWN]], "left"),
+        (places[-1] + gap, outputs[:SHOWN], "right"),
     ]:
-        short = names[:SHOWN]
-        traces.append(labels(at, short, textposition=f"middle {side}"))
-        layout.setdefault("margin", {"b": 28})[side[0]] = 4 + 6.5 * max(map(len, short))
+        traces.append(beside(at, names, f"middle {side}", 0 if pictured else size))
+        layout.setdefault("margin", {"b": 28})[side[0]] = 8 + 6.5 * max(map(len, names))
     counts = [
         _("{shown} of {size}", shown=SHOWN, size=size) if size > SHOWN else ""
         for size in problem.sizes
@@ -170,8 +196,11 @@ def diagram(scene: Net, written: Mapping[int, list[str]] | None = None, title: s
     traces.append(labels([(x, -0.03) for x in range(len(places))], counts, 11))
     traces += [key(_("Positive weight"), colour(POSITIVE)), key(_("Negative"), colour(NEGATIVE))]
     hidden = {"visible": False, "fixedrange": True}
-    across, up = hidden | {"range": [-0.35, len(places) - 0.65]}, hidden | {"range": [-0.07, 1.09]}
-    note = _("each neuron shows its response") if pictured else _("thicker is larger")
+    across = hidden | {"range": [-0.35, len(places) - 0.65]}
+    up = hidden | {"range": [-0.07, 1.01 if written else 1.09]}  # the buttons stand above 1
+    note = (
+        _("each neuron shows its response") if pictured else _("a thicker line is a larger weight")
+    )
     return figure(traces, title or _("The network"), note, xaxis=across, yaxis=up, **layout)
 
 

@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.network.backprop import layers_of
 from algorithms.network.mlp import Network
 from algorithms.prediction.metrics import confusion
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart
 from ui.figures.marks import safe, tag
-from ui.figures.network.scene import neuron_names
+from ui.figures.network.scene import layers_at, neuron_names
 from ui.figures.prediction.classes import confusion_chart
 from ui.figures.prediction.scene import Scene
 from ui.figures.reduction.images import INKS, SIGNED, mosaic, sheet_figure
@@ -27,18 +26,15 @@ def sheet(
         tag((across + 3.5, down + 9), safe(name))
         for (down, across), name in zip(places, names, strict=False)
     ]
-    return Chart(
-        sheet_figure(mosaic(scene.data, rows, places), title, note, style, annotations=tags)
-    )
+    drawn = sheet_figure(mosaic(scene.data, rows, places), title, note, style, annotations=tags)
+    drawn["layout"]["yaxis"] |= {"constrain": "domain", "constraintoward": "top"}
+    return Chart(drawn)
 
 
 def weights_chart(scene: Scene[Any]) -> Chart:
     model = scene.model
     if isinstance(model, Network):
-        W, names = (
-            layers_of(model.theta(scene.stage), model.problem.sizes)[0][0].T,
-            neuron_names(scene)[1],
-        )
+        W, names = layers_at(scene, scene.stage)[0][0].T, neuron_names(scene)[1]
     else:
         W = model.weights[scene.stage][:, :-1]
         names = list(scene.data.classes[-len(W) :])
@@ -70,7 +66,7 @@ def digits_board(scene: Scene[Any]) -> Board:
         np.fill_diagonal(mixed := counts.copy(), 0)
         true, called = divmod(int(mixed.argmax()), scene.n_classes)
         sentence += " " + _(
-            "No mistake is commoner than {true} read as {called}: {count} of them.",
+            "In {count} of them, “{true}” is read as “{called}”; no other mix-up is more frequent.",
             true=scene.label(true),
             called=scene.label(called),
             count=mixed.max(),

@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from algorithms.network.backprop import ACTIVATIONS, layers_of
-from algorithms.network.insight import dead_neurons, follow, gradient_sizes
+from algorithms.network.backprop import ACTIVATIONS
+from algorithms.network.insight import follow, gradient_sizes
 from algorithms.network.settings import ACTIVATION
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number, percent
 from ui.figures.marks import ACCENT, SUGGESTED, axis, colour, curve, figure
-from ui.figures.network.scene import Net, epochs_until, layer_names
+from ui.figures.network.scene import Net, dead_at, epochs_until, layer_names, layers_at
 from ui.figures.prediction.stages import stage_chart
 
 ROWS, EPOCHS = 1000, 40
 FLAT = 0.05  # a slope below this passes back next to nothing
 
 
-def judged_rows(scene: Net) -> tuple[Array, Array]:
+def training_sample(scene: Net) -> tuple[Array, Array]:
     rows = scene.data.train[sample_rows(len(scene.data.train), ROWS)]
     return scene.data.X[rows], scene.y[rows]
 
@@ -25,14 +25,13 @@ def judged_rows(scene: Net) -> tuple[Array, Array]:
 @np.errstate(all="ignore")
 def is_stuck(scene: Net) -> bool:
     """Is the first layer about where it began? Adam makes full steps out of small gradients."""
-    model = scene.model
-    first, now = (layers_of(model.theta(s), model.problem.sizes)[0][0] for s in (0, scene.stage))
+    first, now = (layers_at(scene, stage)[0][0] for stage in (0, scene.stage))
     moved = np.linalg.norm(now - first) / np.linalg.norm(first)
-    return bool(model.problem.plan.solver != "adam" and moved < 0.1)
+    return bool(scene.model.problem.plan.solver != "adam" and moved < 0.1)
 
 
 def gradients_board(scene: Net) -> Board:
-    model, (X, y), names = scene.model, judged_rows(scene), layer_names(scene)
+    model, (X, y), names = scene.model, training_sample(scene), layer_names(scene)
     stages, kept = epochs_until(scene.stage, EPOCHS), model.kept(scene.stage)
     # The last line is for the weights in use, which after an early stop are older ones.
     thetas = [model.thetas[stage] for stage in [*stages, kept]]
@@ -41,7 +40,7 @@ def gradients_board(scene: Net) -> Board:
     up = axis(_("Root mean square of ∂L/∂w"), type="log", exponentformat="power")
     if len(powers := np.log10(drawn[~np.isnan(drawn)])):
         low, high = np.floor(powers.min() - 0.1), np.ceil(powers.max())
-        up |= {"range": [low, high], "dtick": np.ceil((high - low) / 8)}
+        up |= {"range": [low, high + 0.2], "dtick": np.ceil((high - low) / 8)}
     bars = {"type": "bar", "x": names, "y": drawn[-1], "hoverinfo": "y"}
     bars["marker"] = {"color": [colour(index) for index in range(len(names))]}
     note = _("over {count:,} training rows", count=len(y))
@@ -49,8 +48,7 @@ def gradients_board(scene: Net) -> Board:
     curves = [(name, colour(index), drawn[:-1, index]) for index, name in enumerate(names)]
     by_epoch = stage_chart(scene, stages, curves, _("Gradient size by epoch"), up)
 
-    training = scene.data.X[scene.data.train]
-    first, dead = (dead_neurons(model.problem, model.theta(s), training) for s in (0, scene.stage))
+    first, dead = (dead_at(model, scene.data, stage) for stage in (0, scene.stage))
     header = [_("Layer"), _("Neurons"), _("Gradient at the start"), _("Gradient now")]
     columns = [
         names,
@@ -102,10 +100,10 @@ def activations_board(scene: Net) -> Board:
             str(ACTIVATION.options[name]),
             note,
             xaxis=axis("z"),
-            yaxis=axis(range=[-1.2, 2]),
+            yaxis=axis(range=[-1.2, 2.3]),
         )
         charts.append(Chart(drawn, on_click=lambda click, name=name: {"activation": name}))  # type: ignore[misc]
-    through = follow(model.problem, model.theta(scene.stage), *judged_rows(scene))
+    through = follow(model.problem, model.theta(scene.stage), *training_sample(scene))
     slopes = [ACTIVATIONS[used][1](each) for each in through.values[1:-1]]
     rows = [
         [name, number(each.mean(), 3), percent(float(np.mean(each < FLAT)))]

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from algorithms.network.backprop import layers_of
-from algorithms.network.insight import dead_neurons
 from algorithms.text import _, ngettext
 from ui.figures.board import Board, Chart, number
 from ui.figures.marks import axis, colour
 from ui.figures.network.diagram import diagram_chart
-from ui.figures.network.scene import Net, epochs_until, has_ended
+from ui.figures.network.scene import Net, dead_at, epochs_until, has_ended, layers_at
 from ui.figures.prediction.boundary import boundary
+from ui.figures.prediction.scene import Scene
 from ui.figures.prediction.stages import TEST, TRAINING, stage_chart
 
 FRAMES = 80
@@ -30,20 +30,15 @@ def loss_chart(scene: Net, last: int) -> Chart:
     if losses[:, 0].max() > 30 * losses[0, 0]:
         up = axis(type="log", exponentformat="power")
     title = _("Cross-entropy loss") if scene.n_classes else _("Loss: half the squared error")
-    chart = stage_chart(scene, stages, curves, title, up)
-    end = max(last if scene.model.ended_by(scene.params["epochs"]) else scene.params["epochs"], 1)
-    layout = chart.figure["layout"]
-    layout["xaxis"] = axis(scene.algorithm.unit, range=[0, end * 1.02], zeroline=False)
-    layout["xaxis"] |= {"dtick": 1} if end <= 8 else {}
-    layout["margin"] = {"l": 40}
+    end = last if scene.model.ended_by(scene.params["epochs"]) else scene.params["epochs"]
+    chart = stage_chart(scene, stages, curves, title, up, end=end)
+    chart.figure["layout"]["margin"] = {"l": 40}
     return replace(chart, width=0.8)
 
 
 def is_flattened(scene: Net) -> bool:
     """Has some layer lost nearly all of its weight?"""
-    model = scene.model
-    first, now = (layers_of(model.theta(s), model.problem.sizes) for s in (0, scene.stage))
-    pairs = zip(first, now, strict=True)
+    pairs = zip(layers_at(scene, 0), layers_at(scene, scene.stage), strict=True)
     return any(np.abs(W).max() < 0.05 * np.abs(start).max() for (start, __), (W, __) in pairs)
 
 
@@ -54,7 +49,7 @@ def advice(scene: Net) -> str:
         return _("The loss is higher than at the start: the learning rate is too high.")
     if scene.stage >= 10 and np.diff(training[-10:]).clip(0).sum() > 0.5 * training[0]:
         return _("The loss jumps about: lower the learning rate, or use larger batches.")
-    dead = dead_neurons(model.problem, model.theta(scene.stage), scene.data.X[scene.data.train])
+    dead = dead_at(model, scene.data, scene.stage)
     if (count := sum(int(each.sum()) for each in dead)) > 0.25 * sum(plan.hidden_layer_sizes):
         return ngettext(
             "{n} ReLU is dead: it gives 0 for every training row.",
@@ -90,7 +85,7 @@ def reading(scene: Net) -> str:
         [number(each, 3) for each in scene.model.losses[stage]] for stage in (0, scene.stage)
     )
     words = {"first": first, "training": training, "first_test": first_test, "test": test}
-    if len(scene.data.test):
+    if scene.tested:
         text = _(
             "By epoch {n}, training loss has gone from {first} to {training}, "
             "and test loss from {first_test} to {test}.",
@@ -114,13 +109,14 @@ def charts(scene: Net, last: int, editable: bool = True) -> list[Chart]:
     return [diagram_chart(scene, 1.25, editable), picture, loss_chart(scene, last)]
 
 
-def epoch_text(stage: int, epochs: int) -> str:
-    return _("{n:,} of {all:,}", n=stage, all=epochs) if stage < epochs else f"{stage:,}"
+def headline(scene: Scene[Any]) -> list[tuple[str, str]]:
+    stage, epochs = scene.stage, scene.params["epochs"]
+    epoch = _("{n:,} of {all:,}", n=stage, all=epochs) if stage < epochs else f"{stage:,}"
+    return [(_("Epoch"), epoch), *scene.headline()]
 
 
 def overview(scene: Net) -> Board:
-    numbers = [(_("Epoch"), epoch_text(scene.stage, scene.params["epochs"])), *scene.headline()]
-    numbers.append((_("Weights and biases"), f"{len(scene.model.thetas[0]):,}"))
+    numbers = [*headline(scene), (_("Weights and biases"), f"{len(scene.model.thetas[0]):,}")]
     return Board(charts(scene, scene.stage), numbers, reading(scene))
 
 

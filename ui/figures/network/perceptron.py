@@ -12,14 +12,15 @@ from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number, vector
 from ui.figures.marks import INK, SUGGESTED, Trace, axis, dots, strokes
-from ui.figures.network.overview import epoch_text
+from ui.figures.network.overview import headline
 from ui.figures.network.scene import Line, epochs_until, has_ended
 from ui.figures.network.terms import factor, products
-from ui.figures.prediction.boundary import split_dots, target_dots, target_keys
+from ui.figures.prediction.boundary import ringed, slice_note, split_dots, target_dots, target_keys
 from ui.figures.prediction.stages import stage_chart
 from ui.figures.view import linear_regions, name_tags, row_names
 
-REPLAYED_MISTAKES, LATER_FRAMES, LISTED = 300, 40, 8
+REPLAYED_MISTAKES, LATER_FRAMES, REPLAYED_WEIGHTS = 300, 40, 8
+LISTED_WEIGHTS, LISTED_CLASSES = 100, 10
 
 
 def line_chart(scene: Line, W: Array, traces: Sequence[Trace], updated: bool = False) -> Chart:
@@ -29,16 +30,18 @@ def line_chart(scene: Line, W: Array, traces: Sequence[Trace], updated: bool = F
     )
     for region in regions:
         region["line"] = {"color": INK, "width": 2}
-    sliced = _("a slice through the mean") if view.sliced else ""
     blank = "" if W.any() else _("all weights are 0, so there is no line")
     if blank and updated:
         blank = _("the updates cancel out: all weights are 0 again, so there is no line")
     layout: dict[str, Any] = {"shapes": regions, "annotations": name_tags(scene.data, view)}
     traces = [*target_keys(scene), *traces]
-    return Chart(view.figure(traces, _("Decision boundary"), sliced, blank, **layout), 1.3)
+    return Chart(
+        view.figure(traces, _("Decision boundary"), slice_note(view), blank, **layout), 1.3
+    )
 
 
 def obstacle(scene: Line) -> Overlap | None:
+    """The proof that no line separates the classes, if one is found."""
     return None if has_ended(scene) else overlap_of(scene.data.X, scene.y, scene.data.train)
 
 
@@ -81,8 +84,7 @@ def reading(scene: Line) -> str:
 
 def overview(scene: Line) -> Board:
     counts = scene.model.counts[: scene.stage]
-    numbers = [(_("Epoch"), epoch_text(scene.stage, scene.params["epochs"])), *scene.headline()]
-    numbers.append((_("Updates"), f"{sum(counts):,}"))
+    numbers = [*headline(scene), (_("Updates"), f"{sum(counts):,}")]
     stages, values = np.arange(scene.stage + 1), np.array([np.nan, *counts])
     up = axis(_("Mistakes"), rangemode="tozero", **({"dtick": 1} if max([0, *counts]) <= 8 else {}))
     curves = [("", SUGGESTED, values)]
@@ -94,22 +96,27 @@ def overview(scene: Line) -> Board:
     return Board(charts, numbers, reading(scene))
 
 
-def weights_table(scene: Line, W: Array, before: Array | None = None, line: int = 0) -> Table:
-    """One class's weights, or a change in them."""
-    names = [*(name[:20] for name in scene.data.names), _("bias")]
-    places = [*range(min(len(names) - 1, LISTED)), len(names) - 1]
-    header, columns = [_("Weight"), "w"], [W[line]]
-    if before is not None:
-        header = [_("Weight"), _("Before"), _("Change"), _("After")]
-        columns = [before[line], W[line] - before[line], W[line]]
-    rows = [[names[i], *(number(column[i]) for column in columns)] for i in places]
-    return Table(
-        header, rows, title=_("Class {name}", name=scene.label(line)) if len(W) > 1 else ""
-    )
+def weights_table(scene: Line, columns: dict[str, Array], most: int, title: str = "") -> Table:
+    """Each column holds a weight for every feature, and then the bias."""
+    names, count = [*(name[:20] for name in scene.data.names), _("bias")], len(scene.data.names)
+    places = [*range(min(count, most)), count]
+    rows = [[names[i], *(number(weights[i]) for weights in columns.values())] for i in places]
+    if count > most:
+        rows.insert(-1, ["…"] * len(rows[0]))
+    return Table([_("Weight"), *columns], rows, title=title)
 
 
-def all_weights(scene: Line, W: Array) -> list[Table]:
-    return [weights_table(scene, W, line=line) for line in range(min(len(W), 10))]
+def all_weights(scene: Line, W: Array, most: int = REPLAYED_WEIGHTS) -> list[Table]:
+    names = scene.data.classes[:LISTED_CLASSES] if len(W) > 1 else ["w"]
+    title = _("{shown} of {count} classes", shown=len(names), count=len(W))
+    columns = dict(zip(names, W, strict=False))
+    return [weights_table(scene, columns, most, title if len(names) < len(W) else "")]
+
+
+def change_table(scene: Line, before: Array, W: Array, line: int) -> Table:
+    columns = {_("Before"): before[line], _("Change"): W[line] - before[line], _("After"): W[line]}
+    title = _("Class {name}", name=scene.label(line)) if len(W) > 1 else ""
+    return weights_table(scene, columns, REPLAYED_WEIGHTS, title)
 
 
 def weights_board(scene: Line) -> Board:
@@ -117,7 +124,8 @@ def weights_board(scene: Line) -> Board:
         said = _("A row is called {name} when w·x + b is above 0.", name=scene.label(1))
     else:
         said = _("Each class has a score w·x + b, and the highest wins.")
-    return Board(sentence=said, tables=all_weights(scene, scene.model.weights[scene.stage]))
+    W = scene.model.weights[scene.stage]
+    return Board(sentence=said, tables=all_weights(scene, W, LISTED_WEIGHTS))
 
 
 def old_line(scene: Line, W: Array) -> list[Trace]:
@@ -166,7 +174,6 @@ def updates(scene: Line) -> Iterator[tuple[int, int, Array, Array, Array]]:
 def replay(scene: Line) -> Iterator[Board]:
     model, epoch = scene.model, 0
     rows = target_dots(scene, np.isin(scene.view.rows, scene.data.train))
-    ring = {"symbol": "circle-open", "size": 22, "color": SUGGESTED, "line": {"width": 3}}
 
     def at_rest(W: Array, said: str, *marks: Trace) -> Board:
         lines = "\n".join(f"w = {vector(line[:-1])},   b = {number(line[-1])}" for line in W[:4])
@@ -186,19 +193,16 @@ def replay(scene: Line) -> Iterator[Board]:
         islice(updates(scene), REPLAYED_MISTAKES), 1
     ):
         said = _(
-            "Epoch {epoch}, mistake {count}: row {row} is of class {name}, but is not on that side of the line. "
-            "The update moves its score towards its class.",
+            "Epoch {epoch}, mistake {count}: row {row} is of class {name}, but was not on that side of the line. "
+            "The update, drawn here, moves its score towards its class.",
             epoch=epoch,
             count=count,
             row=row_names(scene.data, [row])[0],
             name=scene.label(scene.y[row]),
         )
-        marks = [
-            rows,
-            *old_line(scene, before),
-            dots(scene.view.project(scene.data.X[[row]]), ring),
-        ]
-        tables = [weights_table(scene, W, before, int(line)) for line in np.flatnonzero(signs)]
+        ring = ringed(scene.view.project(scene.data.X[[row]]), color=SUGGESTED)
+        marks = [rows, *old_line(scene, before), ring]
+        tables = [change_table(scene, before, W, int(line)) for line in np.flatnonzero(signs)]
         lines = update_lines(scene, before, W, row, signs)
         yield Board([line_chart(scene, W, marks)], (), said, lines, tables)
     if sum(model.counts[: scene.stage]) > REPLAYED_MISTAKES:

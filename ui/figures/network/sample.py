@@ -13,12 +13,12 @@ from algorithms.text import N_, _
 from ui.figures.board import Board, Chart, Table, number
 from ui.figures.network.diagram import BY_HAND, SHOWN, diagram
 from ui.figures.network.scene import Net, layer_names, neuron_names
-from ui.figures.network.terms import TERMS, bracketed, brief, factor, precise, products
+from ui.figures.network.terms import TERMS, bracketed, brief, factor, precise, products, stepped
 from ui.figures.view import row_names
 
 ROW = Number(
     "row",
-    N_("Training row"),
+    N_("Place among the training rows"),
     N_("Follows a later one of the training rows."),
     default=1,
     low=1,
@@ -143,9 +143,10 @@ class Working:
     def update_line(self, layer: int) -> str:
         through, i, j = self.through, self.source(layer), self.worked(layer)[0]
         w, gradient = through.layers[layer][0][i, j], through.gradients[layer][0][i, j]
+        before, after = stepped(w, -self.rate * gradient)
         return (
-            f"{self.names[layer][i]} → {self.names[layer + 1][j]}:  w − η × ∂L/∂w = {number(w)} − "
-            f"{products([self.rate], [gradient])} = {number(w - self.rate * gradient)}"
+            f"{self.names[layer][i]} → {self.names[layer + 1][j]}:  w − η × ∂L/∂w = {before} − "
+            f"{products([self.rate], [gradient])} = {after}"
         )
 
     def neurons_table(self, layers: Iterable[int], back: bool = True) -> Table:
@@ -158,7 +159,7 @@ class Working:
             rows += [[name, *map(number, values)] for name, *values in lines][:SHOWN]
         header = [_("Neuron"), _("Sum z"), _("Activation a"), "f′(z)", "δ = ∂L/∂z"]
         most = max(len(names) for names in self.names[1:]) > SHOWN
-        title = _("The first {n} neurons of a layer", n=SHOWN) if most else _("Neurons")
+        title = _("The first {n} neurons of a layer", n=SHOWN) if most else _("Each neuron")
         return Table(header[: 5 if back else 3], rows, title=title)
 
     def weights_table(self, layer: int, back: bool = True) -> Table:
@@ -168,16 +169,19 @@ class Working:
         sources, rows = [*self.names[layer], _("bias")], []
         for place in range(min(W.size, WEIGHTS)):
             j, i = divmod(place, len(W))
-            values = [W[i, j], gradients[i, j], W[i, j] - self.rate * gradients[i, j]]
-            edge = f"{sources[i][:16]} → {self.names[layer + 1][j]}"
-            rows.append([edge, *map(number, values[: 3 if back else 1])])
+            before, after = stepped(W[i, j], -self.rate * gradients[i, j])
+            cells = [before, number(gradients[i, j]), after] if back else [number(W[i, j])]
+            rows.append([f"{sources[i][:16]} → {self.names[layer + 1][j]}", *cells])
         title = layer_names(self.scene)[layer]
         if W.size > WEIGHTS:
             title = _("{layer}: {shown} of {count:,}", layer=title, shown=WEIGHTS, count=W.size)
         return Table([_("Weight"), "w", "∂L/∂w", _("New w")][: 4 if back else 2], rows, title=title)
 
-    def chart(self, reached: int, back_to: int | None = None) -> Chart:
-        """Activations up to a layer of neurons, then deltas from the output back to one."""
+    def chart(self, reached: int, back_to: int | None = None, neuron: int | None = None) -> Chart:
+        """Activations up to a layer of neurons, then deltas from the output back to one.
+
+        `neuron` is highlighted in the layer that was filled in last.
+        """
         values, title = self.through.values[: reached + 1], _("Forward: activations")
         written = {x: list(map(brief, layer[0])) for x, layer in enumerate(values)}
         if back_to is not None:
@@ -186,7 +190,9 @@ class Working:
                 x + 1: list(map(brief, self.through.deltas[x][0]))
                 for x in range(back_to, self.last + 1)
             }
-        return Chart(diagram(self.scene, written, title))
+        layer = reached if back_to is None else back_to + 1
+        marked = None if neuron is None else (layer, neuron)
+        return Chart(diagram(self.scene, written, title, marked))
 
     def update_words(self) -> str:
         return _(
@@ -204,10 +210,11 @@ def working_of(scene: Net, place: int) -> Working:
 def sample_board(scene: Net, place: int) -> Board:
     working = working_of(scene, place)
     layers = range(working.last + 1)
-    lines = [working.forward_lines(k, j) for k in layers for j in working.worked(k)]
-    lines.append(working.loss_line())
+    lines = [_("Forward, where h1.2 means hidden layer 1, neuron 2")]
+    lines += [working.forward_lines(k, j) for k in layers for j in working.worked(k)]
+    lines += [working.loss_line(), "", _("Back from the loss")]
     lines += [working.backward_lines(k, j) for k in reversed(layers) for j in working.worked(k)]
-    lines += map(working.update_line, layers)
+    lines += ["", _("One step of gradient descent"), *map(working.update_line, layers)]
     return Board(
         [working.chart(len(layers)), working.chart(len(layers), back_to=0)],
         sentence=f"{working.introduction()} {working.update_words()}",
@@ -237,7 +244,8 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
         )
         tables = working.neurons_table([layer], False), working.weights_table(layer, False)
         for j in working.worked(layer):
-            yield frame(working.chart(layer + 1), said, working.forward_lines(layer, j), *tables)
+            chart = working.chart(layer + 1, neuron=j)
+            yield frame(chart, said, working.forward_lines(layer, j), *tables)
     said = _("The loss measures how far the output is from the target.")
     outputs = working.neurons_table([working.last], False)
     yield frame(working.chart(len(layers)), said, working.loss_line(), outputs)
@@ -254,7 +262,7 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
             )
         tables = working.neurons_table([layer]), working.weights_table(layer)
         for j in working.worked(layer):
-            yield frame(working.chart(0, layer), said, working.backward_lines(layer, j), *tables)
+            yield frame(working.chart(0, layer, j), said, working.backward_lines(layer, j), *tables)
     lines = "\n".join(map(working.update_line, layers[:TERMS]))
     yield frame(
         working.chart(0, 0), working.update_words(), lines, *map(working.weights_table, layers)

@@ -6,10 +6,14 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from algorithms.cache import cached
 from algorithms.network import ALGORITHMS, mlp, perceptron
+from algorithms.network.backprop import Layers, layers_of
+from algorithms.network.insight import dead_neurons
 from algorithms.network.problem import EXTRAS
 from algorithms.params import Settings
 from algorithms.text import _
+from algorithms.work import Array
 from datasets import Prepared
 from ui.figures.prediction.scene import Scene
 from ui.figures.view import view_of
@@ -36,6 +40,16 @@ def has_ended(scene: Scene[Any]) -> bool:
     """Did training stop by itself, at the epoch shown?"""
     model = scene.model
     return bool(scene.stage == model.stages and model.ended_by(scene.params["epochs"]))
+
+
+def layers_at(scene: Net, stage: int) -> Layers:
+    return layers_of(scene.model.theta(stage), scene.model.problem.sizes)
+
+
+@cached
+def dead_at(model: mlp.Network, data: Prepared, stage: int) -> list[Array]:
+    """For each hidden layer, which neurons are ReLUs that no training row wakes."""
+    return dead_neurons(model.problem, model.theta(stage), data.X[data.train])
 
 
 def input_names(scene: Net) -> list[str]:

@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,15 +17,17 @@ from ui.figures.marks import (
     GREY,
     INK,
     PALETTE,
+    PAPER,
     Trace,
     axis,
     colour,
     colours,
     curve,
+    dots,
     key,
 )
 from ui.figures.prediction.scene import Scene
-from ui.figures.view import View, row_dots
+from ui.figures.view import NAMED_ROWS, View, row_dots
 
 RAMP = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")  # viridis
 SHADES = 16
@@ -36,7 +38,7 @@ MOST_CELLS = 2_000_000  # of the rows that stand for a picture's pixels
 def ranges(view: View) -> Array:
     """Low and high along each axis. Each has its own scale, so that the picture is filled."""
     low, high = view.points.min(axis=0), view.points.max(axis=0)
-    pad = np.where(high > low, (high - low) * (0.12 if view.total <= 30 else 0.05), 1)
+    pad = np.where(high > low, (high - low) * (0.12 if view.total <= NAMED_ROWS else 0.05), 1)
     return np.column_stack([low - pad, high + pad])
 
 
@@ -59,6 +61,13 @@ def rgb(codes: Iterable[str]) -> Array:
     return np.array([list(bytes.fromhex(code[1:])) for code in codes])
 
 
+def blend(codes: Sequence[str], opacity: int = 255) -> Array:
+    """A palette of 256 colours that runs evenly through these."""
+    places = np.linspace(0, len(codes) - 1, 256)
+    channels = [np.interp(places, range(len(codes)), each) for each in rgb(codes).T]
+    return np.column_stack([*channels, np.full(256, opacity)])
+
+
 def class_pixels(output: Array, calibrated: bool) -> tuple[Array, Array]:
     """Each pixel's place in a palette, and that palette: stronger where the lead is larger."""
     best, second, winner = output[:, 0], np.zeros(len(output)), np.zeros(len(output), np.uint8)
@@ -74,12 +83,9 @@ def class_pixels(output: Array, calibrated: bool) -> tuple[Array, Array]:
 
 
 def number_pixels(output: Array, low: float, high: float) -> tuple[Array, Array]:
-    places = np.linspace(0, len(RAMP) - 1, 256)
-    channels = [np.interp(places, range(len(RAMP)), each) for each in rgb(RAMP).T]
-    shares = np.clip((output - low) / (high - low or 1), 0, 1)
-    # The palette's first place is clear, for where there is no prediction.
-    codes = np.nan_to_num(1 + shares * 254).astype(np.uint8)
-    return codes, np.column_stack([*channels, 170 * (places > 0)])
+    shares, palette = np.clip((output - low) / (high - low or 1), 0, 1), blend(RAMP, 170)
+    palette[0, 3] = 0  # clear, for where there is no prediction
+    return np.nan_to_num(1 + shares * 254).astype(np.uint8), palette
 
 
 def backdrop(view: View, codes: Array, palette: Array) -> dict[str, Any]:
@@ -116,7 +122,18 @@ def target_dots(scene: Scene[Any], only: Any, **marker: Any) -> Trace:
 
 def ramp(scene: Scene[Any], values: Array) -> dict[str, Any]:
     scale = [[index / (len(RAMP) - 1), code] for index, code in enumerate(RAMP)]
-    return {"color": values, "colorscale": scale, "cmin": scene.y.min(), "cmax": scene.y.max()}
+    ends = {"cmin": scene.y.min(), "cmax": scene.y.max()}
+    # Without an edge, a point that is fitted well would vanish into the surface.
+    return {"color": values, "colorscale": scale, "line": {"color": PAPER, "width": 0.5}} | ends
+
+
+def ringed(points: Array, size: Any = 22, width: float = 3, color: str = INK) -> Trace:
+    ring = {"symbol": "circle-open", "size": size, "color": color, "line": {"width": width}}
+    return dots(points, ring)
+
+
+def slice_note(view: View) -> str:
+    return _("slice at the mean") if view.sliced else ""
 
 
 def split_dots(scene: Scene[Any]) -> list[Trace]:
@@ -163,12 +180,12 @@ def boundary(
         up = axis(target, range=[scene.y.min() - pad, scene.y.max() + pad], zeroline=False)
     else:
         if scene.n_classes:
-            heading = _("Decision boundary, shaded by confidence")
+            heading = _("Decision boundary and confidence")
             pixels = class_pixels(output, scene.model.calibrated)
         else:
             heading = _("Fitted surface: {target}", target=target)
             pixels = number_pixels(output, scene.y.min(), scene.y.max())
         layout["images"] = [backdrop(view, *pixels)]
         up["visible"] = len(view.basis) > 1
-    sliced = _("a slice through the mean") if view.sliced else ""
-    return view.figure(traces, title or heading, sliced, *notes, xaxis=across, yaxis=up, **layout)
+    notes = slice_note(view), *notes
+    return view.figure(traces, title or heading, *notes, xaxis=across, yaxis=up, **layout)

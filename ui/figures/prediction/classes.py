@@ -58,12 +58,15 @@ def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
         )
     if two:
         precision, recall, __ = class_rates(counts)[1]
-        rocs.append(
-            dots(np.array([[counts[0, 1] / counts[0].sum(), recall]]), {"color": INK, "size": 11})
-        )
-        precisions.append(dots(np.array([[recall, precision]]), {"color": INK, "size": 11}))
-    area, average = (number(each, 3) for each in np.mean(areas, axis=0))
-    notes = _("area {area}", area=area), _("average precision {value}", value=average)
+        dot = {"color": INK, "size": 11}
+        named = {"name": _("At this threshold"), "showlegend": True}
+        rocs.append(dots(np.array([[counts[0, 1] / counts[0].sum(), recall]]), dot, **named))
+        precisions.append(dots(np.array([[recall, precision]]), dot, **named))
+    area, average = (f"{each:.3f}" for each in np.mean(areas, axis=0))
+    notes = (
+        _("area under it (AUC) {area}", area=area),
+        _("average precision {value}", value=average),
+    )
     how = "" if two else " · " + _("mean of the classes")
     unit = {"range": [-0.03, 1.03]}
     return [
@@ -88,13 +91,14 @@ def classes_board(scene: Scene[Any], threshold: float = 0.5) -> Board:
     rates, sizes = class_rates(counts), counts.sum(axis=1)
     overall = rates[1] if two else np.nan_to_num(rates[sizes > 0]).mean(axis=0)
     names = [_("Precision"), _("Recall"), _("F1")]
-    labels = [scene.score_names()[bool(len(scene.data.test))], *names]
+    labels = [scene.score_names()[scene.tested], *names]
     values = map(scene.score_text, [counts.trace() / len(rows), *overall])
     numbers = list(zip(labels, values, strict=True))
     if two:
         sentence = _(
             "On the {count:,} {rows}, a row is called “{name}” when its probability is above {threshold}. "
-            "Precision, recall and F1 are those of “{name}”. The threshold changes only this tab.",
+            "Precision, recall and F1 are those of “{name}”. The threshold changes only this tab, "
+            "not the pictures above or the exports.",
             count=len(rows),
             rows=scene.judged_name,
             name=scene.data.classes[1],

@@ -53,8 +53,16 @@ def residuals_board(scene: Scene[Any], rivals: Mapping[str, Array] | None = None
     )
     header = [_("Model"), _("Training R²"), _("Training RMSE"), _("Training MAE")]
     header += [_("Test R²"), _("Test RMSE"), _("Test MAE")]
-    lines = [
-        [name, *map(number, all_metrics(y, each, data.train, data.test).values())]
-        for name, each in {str(scene.algorithm.title): predicted, **(rivals or {})}.items()
-    ]
-    return Board([Chart(against), Chart(residuals)], tables=[Table(header, lines)])
+    lines = []
+    for name, each in {str(scene.algorithm.title): predicted, **(rivals or {})}.items():
+        scores = all_metrics(y, each, data.train, data.test)
+        texts = (
+            scene.score_text(value) if key.endswith("r2") and value is not None else number(value)
+            for key, value in scores.items()
+        )
+        lines.append([name, *texts])
+    sentence = _(
+        "A perfect prediction lies on the dashed line. A pattern in the residuals is something "
+        "that the model has missed."
+    )
+    return Board([Chart(against), Chart(residuals)], (), sentence, tables=[Table(header, lines)])

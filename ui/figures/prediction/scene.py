@@ -60,13 +60,17 @@ class Scene(Generic[Fit]):
         return decide(self.output)
 
     @property
+    def tested(self) -> bool:
+        return len(self.data.test) > 0
+
+    @property
     def judged(self) -> Array:
         """The rows that diagnostics use: the test rows, or without any, the training rows."""
-        return self.data.test if len(self.data.test) else self.data.train
+        return self.data.test if self.tested else self.data.train
 
     @property
     def judged_name(self) -> str:
-        return _("test rows") if len(self.data.test) else _("training rows")
+        return _("test rows") if self.tested else _("training rows")
 
     def score(self, rows: Array) -> float:
         return score(self.y[rows], self.predicted[rows], self.n_classes)
@@ -89,6 +93,10 @@ class Scene(Generic[Fit]):
         """An error rate or an RMSE."""
         return self.score_text(value) if self.n_classes else number(value)
 
+    @property
+    def error_name(self) -> str:
+        return _("error") if self.n_classes else _("RMSE")
+
     def label(self, value: float) -> str:
         """A class's name, or a number."""
         return self.data.classes[int(value)] if self.n_classes else number(value)
@@ -102,3 +110,6 @@ class Scene(Generic[Fit]):
         """The training score and the test score."""
         values = [self.score_text(self.score(rows)) for rows in (self.data.train, self.data.test)]
         return list(zip(self.score_names(), values, strict=True))
+
+    def judged_score(self) -> tuple[str, str]:
+        return self.headline()[self.tested]

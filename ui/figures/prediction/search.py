@@ -12,16 +12,21 @@ from ui.figures.marks import INK, axis, colour, figure, safe
 from ui.figures.prediction.scene import Scene
 
 
+def token(value: object) -> str:
+    """A setting's value as it is typed into the grid."""
+    return f"{value:.12g}" if isinstance(value, float) else str(value).lower()
+
+
 def search_board(scene: Scene[Any], search: Search) -> Board:
     """For a grid of two settings. Only the winner is tried on the test rows."""
     data, best, chosen = scene.data, search.best, search.settings(search.best)
     params = {**scene.params, **chosen}
     model = fitted(scene.algorithm, data.X, scene.y, data.train, scene.n_classes, params)
     tested = np.nan
-    if len(data.test):
+    if scene.tested:
         tested = score(scene.y[data.test], model.predict(data.X[data.test]), scene.n_classes)
     name = _("Cross-validation accuracy") if scene.n_classes else _("Cross-validation R²")
-    numbers = [(setting, str(value)) for setting, value in chosen.items()]
+    numbers = [(setting, token(value)) for setting, value in chosen.items()]
     numbers += [(name, scene.score_text(search.means[best]))]
     numbers += [(scene.score_names()[1], scene.score_text(tested))]
     sentence = _(
@@ -45,7 +50,7 @@ def search_board(scene: Scene[Any], search: Search) -> Board:
         f"{letter}axis": axis(
             setting,
             tickvals=list(range(len(values))),
-            ticktext=[safe(value) for value in values],
+            ticktext=[safe(token(value)) for value in values],
             showgrid=False,
             zeroline=False,
             automargin=True,
