@@ -230,3 +230,8 @@ def test_tiny_tables_are_studied(text):
     assert not lab.messages
     assert "skipped" not in lab.results()["findings"]["segment"]
     assert "segment_outliers" in dict(lab.panel.shown)
+
+
+def test_the_axis_takes_the_logarithm_before_the_scaling_in_chinese_too():
+    prepared = json.loads(Lab("case?lang=zh").boards()["stage"]["figures"][1])
+    assert prepared["layout"]["xaxis"]["title"]["text"] == "spend 的对数\uff08已标准化\uff09"

@@ -23,17 +23,12 @@ from ui.figures.case.segments import outliers_of
 from ui.figures.case.stages import STAGES, finding, whole_story
 from ui.figures.case.study import Study
 from ui.prediction.export import leak_notes
+from ui.rules.export import record_of
 from ui.wire import encode
 
 MODEL_SETTINGS = (
-    "positive",
-    "inputs",
-    "counts",
-    "model",
-    "folds",
-    "n_estimators",
-    "max_depth",
-    "epochs",
+    *("positive", "inputs", "counts", "model"),
+    *("folds", "n_estimators", "max_depth", "epochs"),
 )
 SETTINGS = ("n_components", "k", "seed", "min_support", "min_confidence", "top", *MODEL_SETTINGS)
 
@@ -125,9 +120,7 @@ def metrics_of(study: Study, contest: Contest | None) -> dict[str, Any]:
 
 def rules_apart(study: Study) -> list[dict[str, Any]]:
     return [
-        {"segment": segment}
-        | dict(zip(("antecedent", "consequent"), found.rules.sides(rule), strict=True))
-        | {name: values[rule] for name, values in found.rules.measures.items()}
+        {"segment": segment, **record_of(found.rules, rule)}
         | {"confidence_elsewhere": found.elsewhere[rule]}
         for segment, found in enumerate(study.contrasts)
         if found

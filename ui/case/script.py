@@ -1,13 +1,12 @@
 """The study as one script, joined from the labs' own code."""
 
-from textwrap import indent
-
 from algorithms.case import ranking
 from algorithms.case.contrast import contrast, segments_of
 from algorithms.clustering import kmeans, scores
 from algorithms.source import embed
 from algorithms.work import finish
 from datasets.baskets import from_long
+from ui.compare.script import function
 from ui.figures.case.contest import Contest
 from ui.figures.case.study import Study, grocer
 
@@ -50,15 +49,6 @@ metrics["n_rules_apart"] = [len(each.apart) if each else 0 for each in contrasts
 """
 
 
-def as_function(signature: str, code: str, result: str) -> str:
-    """A lab's lines as a function, under the definitions and imports that they need."""
-    definitions, __, rest = code.rpartition("\n\n\n")
-    lines = rest.splitlines(keepends=True)
-    imports = [line for line in lines if line.startswith(("import ", "from "))]
-    body = "".join(line for line in lines if line not in imports) + f"return {result}\n"
-    return f"{''.join(imports)}{definitions}\n\n\ndef {signature}:\n{indent(body, '    ')}\n\n"
-
-
 def contest_code(contest: Contest) -> str:
     data, chosen = contest.data, contest.settings
     preparing = data.plan.code(set(), split=True)
@@ -66,13 +56,11 @@ def contest_code(contest: Contest) -> str:
     if contest.segmenting:
         helpers += embed(ranking.segmenter, ranking.with_segments)
         preparing += f"X = with_segments(X, segmenter(X[train], *{contest.segmenting}))\n"
-    functions = as_function("prepare(train)", preparing, "X")
+    functions = function("prepare", "train", preparing, "X")
     for name, tuned in contest.tuned.items():
         params = {each.name: each.default for each in tuned.algorithm.params if name == "samme"}
         fitting = tuned.algorithm.code(data.X, contest.y, 2, **params | dict(tuned.params))
-        functions += as_function(
-            f"{FUNCTIONS[name]}(X, y, train, n_classes=2)", fitting, "output[:, 1]"
-        )
+        functions += function(FUNCTIONS[name], "X, y, train, n_classes=2", fitting, "output[:, 1]")
     shuffling = "" if len(data.test) else f", shuffle=True, random_state={chosen['split_seed']}"
     code = f"""# Stage 5: predict. It starts again from the table, so nothing fitted above reaches it.
 from sklearn.model_selection import StratifiedKFold

@@ -194,15 +194,7 @@ def add_predicting(panel: Panel, study: Study) -> None:
     rarest = min(reversed(np.flatnonzero(counts).tolist()), key=counts.__getitem__)
     about = N_("The class to rank the rows by, against all the others.")
     classes = {name: name for name in data.classes}
-    panel.add(
-        Choice(
-            "positive",
-            N_("Class to find"),
-            about,
-            data.classes[rarest],
-            classes,
-            resets_with=(*OF_DATA, "target"),
-        )
-    )
+    positive = Choice("positive", N_("Class to find"), about, data.classes[rarest], classes)
+    panel.add(replace(positive, resets_with=(*OF_DATA, "target")))
     panel.add_all([INPUTS, COUNTS, TOP, MODEL, *TUNING])
     panel.read(REVEAL)

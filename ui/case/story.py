@@ -36,13 +36,8 @@ def show_stepper(panel: Panel, study: Study) -> None:
     )
     st.markdown(f"**{plain(question_of(study, panel['stage']))}**", width="stretch")
     if later := list(titles)[list(titles).index(panel["stage"]) + 1 :]:
-        st.button(
-            _("Next stage"),
-            key="next",
-            type="primary",
-            on_click=panel.set,
-            args=({"stage": later[0]},),
-        )
+        onward = {"stage": later[0]}
+        st.button(_("Next stage"), key="next", type="primary", on_click=panel.set, args=(onward,))
 
 
 def show_final_button(panel: Panel, contest: Contest) -> None:

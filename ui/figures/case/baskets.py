@@ -63,7 +63,7 @@ def rules_chart(study: Study, telling: Mapping[int, Contrast]) -> Chart:
     left = np.array([found.left[rule] for __, found, rule in shown])
     confidence = both / np.where(left >= FEWEST_BASKETS, left, np.nan)
     rows = [(at, arrow(found.rules, rule, 19)) for at, found, rule in shown]
-    note = _("Confidence in each segment. Blank: under {n} baskets.", n=FEWEST_BASKETS)
+    note = _("Confidence. Outlined: set apart. Blank: under {n} baskets.", n=FEWEST_BASKETS)
     return Chart(outlined(study, confidence, rows, _("Rules that set a segment apart"), note), 1.25)
 
 
@@ -74,9 +74,8 @@ def items_chart(study: Study) -> Chart:
     shown = [(at, item) for at in range(k) for item in best[at] if here[at, item]]
     rows = [(at, clipped(baskets.items[item], 19)) for at, item in shown]
     shares = here.T[[item for __, item in shown]]
-    return Chart(
-        outlined(study, shares, rows, _("Most over-represented items"), _("Share of the baskets"))
-    )
+    note = _("Share of the baskets. Outlined: over-represented.")
+    return Chart(outlined(study, shares, rows, _("Most over-represented items"), note))
 
 
 def rule_finding(name: str, found: Contrast) -> str:
@@ -132,7 +131,6 @@ def baskets_board(study: Study) -> Board:
     shares = item_shares(baskets, segments, study.segments.fit.count)[0]
     for segment, name in enumerate(study.segments.names):
         own = segments == segment
-
         common = [i for i in np.argsort(-shares[segment], kind="stable")[:3] if shares[segment, i]]
         items = ", ".join(f"{baskets.items[i]} {shares[segment, i]:.0%}" for i in common)
         rows.append(

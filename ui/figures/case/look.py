@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from algorithms.cache import cached
-from algorithms.text import _
+from algorithms.text import Phrase, _
 from datasets import Dataset, Prepared
 from ui.figures import table
 from ui.figures.board import Board, Chart, number, percent
@@ -48,7 +48,9 @@ def look_board(study: Study) -> Board:
     place = data.names.index(name) if len(raw) else 0
     across = axis_title(data, place) if len(raw) else data.names[place]
     if name in data.recipe.log:
-        across = _("log of {column}", column=across)
+        # The logarithm comes before the scaling, in any language's word order.
+        logged = _("log of {column}", column=name)
+        across = replace(across, values={"name": logged}) if isinstance(across, Phrase) else logged
     charts = [
         titled(table.histograms(data.dataset, [name]).charts[0], _("As it came"), name),
         titled(table.histograms(after, [data.names[place]]).charts[0], _("Prepared"), across),

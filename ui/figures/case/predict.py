@@ -92,14 +92,15 @@ def gains_chart(contest: Contest) -> Chart:
         traces.append(
             curve(SHARES, contest.tested[1:], SUGGESTED, _("Test rows"), line={"width": 3})
         )
-    unit = {"range": [0, 1.02], "tickformat": ".0%"}
+    top = contest.settings["top"]
+    unit = {"range": [-0.02, 1.02], "tickformat": ".0%"}
     drawn = figure(
         traces,
         _("Gains"),
-        _("Mean of the folds. Lift is a curve's height divided by the baseline's."),
+        _("Mean of the folds. Lift = height ÷ the baseline's height."),
         xaxis=axis(_("Share picked, highest score first"), **unit),
         yaxis=axis(_("Share of “{name}” found", name=contest.settings["positive"][:20]), **unit),
-        shapes=[rule("x", contest.settings["top"])],
+        shapes=[rule("x", top, _("top {top:.0%}", top=top))],
     )
 
     def set_top(click: Gesture) -> dict[str, float]:
@@ -130,7 +131,7 @@ def tuning_board(study: Study) -> Board:
         best = ", ".join(f"{k} = {v}" for k, v in each.search.settings(each.search.best).items())
         rows.append([str(MODELS[name]), best, score_text(each), f"{each.lift(top):.2f}"])
     rows.append([_("Baseline"), _("the same score for every row"), "0.500", "1.00"])
-    header = [_("Model"), _("Best settings"), _("ROC AUC"), _("Lift")]
+    header = [_("Model"), _("Best settings"), _("ROC AUC"), _("Lift, top {top:.0%}", top=top)]
     said = _(
         "Each point is a mean over {folds} folds of the training rows, with the preparation fitted anew in each. "
         "The best of many tries flatters a little, so the test rows wait. ± is the folds' standard deviation.",

@@ -37,7 +37,8 @@ def prepared_board(study: Study) -> Board:
 def loadings(study: Study) -> Board:
     """Without the biplot, which the first view has."""
     board = loadings_board(study.reduction)
-    return replace(board, charts=board.charts[-1:])
+    said = _("A score is the sum of a row's centred values, each times its loading.")
+    return replace(board, charts=board.charts[-1:], sentence=said)
 
 
 STAGES = {
