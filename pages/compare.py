@@ -1,5 +1,6 @@
 import streamlit as st
 
+from algorithms.params import Settings
 from algorithms.text import _
 from ui.compare import rules
 from ui.compare.export import export_of, notes_of
@@ -7,7 +8,8 @@ from ui.compare.scene import comparison_for
 from ui.compare.send import remember
 from ui.compare.sidebar import add_family, add_rule_sidebar, add_sidebar
 from ui.compare.tabs import show_tabs
-from ui.controls import Panel
+from ui.controls import Panel, pick
+from ui.figures.board import Board
 from ui.figures.compare import clustering, prediction, reduction
 from ui.figures.compare.rules import overview as rules_overview
 from ui.figures.view import view_params
@@ -44,13 +46,13 @@ def compare_rules(panel: Panel) -> None:
         has_replay=False,
         applies=False,
     )
-    show_live(
-        panel,
-        "compared",
-        lambda settings: rules_overview(rules.comparison_for(baskets, settings)),
-        baskets.holds.nnz * len(comparison.entries),
-        [name for name in panel.sliders if "." in name],
-    )
+    at_rest = pick(panel.values, [name for name in panel.sliders if "." in name])
+
+    def draw(settings: Settings) -> Board:
+        hover = pick(settings, at_rest) == at_rest
+        return rules_overview(rules.comparison_for(baskets, settings), hover)
+
+    show_live(panel, "compared", draw, baskets.holds.nnz * len(comparison.entries), list(at_rest))
     show_notes(rules.notes_of(reading, comparison))
     show_tabs(panel, comparison)
 

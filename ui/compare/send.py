@@ -8,7 +8,7 @@ from algorithms.text import _
 from ui.compare.families import ALGORITHMS, FAMILY_OF, LAB_OF, LETTERS
 from ui.compare.sidebar import SHARED, configurations
 from ui.controls import Panel, pick
-from ui.labs import PAGES
+from ui.labs import FILES
 from ui.links import Tokens
 from ui.rules.data import SHAPING
 
@@ -72,5 +72,4 @@ def send_button(panel: Panel) -> None:
         return
     about = _("Send to Compare: adds this setting to those already there, on this data.")
     if st.button(_("Compare"), key="send_to_compare", help=about):
-        page = next(each.file for each in PAGES if each.name == "compare")
-        st.switch_page(page, query_params=query_with(panel))
+        st.switch_page(FILES["compare"], query_params=query_with(panel))

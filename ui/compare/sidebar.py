@@ -38,7 +38,7 @@ def configurations(settings: Settings) -> dict[str, dict[str, Any]]:
     return {each: own(settings, each) for each in LETTERS if settings.get(f"{each}.algorithm")}
 
 
-def lettered(param: Param, letter: str) -> Param:
+def behind_letter(param: Param, letter: str) -> Param:
     def local(settings: Settings) -> Settings:
         return {**settings, **own(settings, letter)}
 
@@ -94,7 +94,7 @@ def add_configurations(
     for letter, place in zip(LETTERS, st.tabs(list(LETTERS.upper())), strict=True):
         with place:
             if name := panel.add(algorithm_param(panel, letter, offered)):
-                panel.add_all([lettered(each, letter) for each in params(letter, name)], X)
+                panel.add_all([behind_letter(each, letter) for each in params(letter, name)], X)
 
 
 def add_rule_sidebar(panel: Panel) -> Reading:

@@ -39,7 +39,7 @@ def show_tabs(panel: Panel, comparison: Comparison | RuleComparison) -> None:
     mining = isinstance(comparison, RuleComparison)
     titles = {"disputes": N_("Rules in dispute") if mining else N_("Rows in dispute")}
     if panel["family"] == "prediction":
-        titles["folds"] = N_("Folds")
+        titles["folds"] = N_("Fold by fold")
     titles |= {"clusterers": N_("Clustering gallery"), "classifiers": N_("Classifier gallery")}
     token, place = panel.tabs(titles)
     with place:

@@ -29,7 +29,7 @@ def overview(comparison: Comparison) -> Board:
         "n_clusters": (_("Clusters"), number),
         "n_noise": (_("Noise"), number),
         "silhouette": (_("Silhouette"), rounded),
-        "calinski_harabasz": (_("Calinski–Harabasz"), number),
+        "calinski_harabasz": (_("Calinski-Harabasz"), number),
     }
     main, label = "silhouette", _("Silhouette")
     said = _("The silhouette favours round clusters and leaves noise out, so it names no winner.")

@@ -56,7 +56,7 @@ def reading(comparison: Comparison) -> str:
     )
 
 
-def folds_chart(comparison: Comparison) -> Chart:
+def folds_chart(comparison: Comparison, width: float = 1) -> Chart:
     verdict, entries = comparison.verdict, comparison.contestants
     assert verdict
     scores = np.array([verdict.scores[each.letter] for each in entries])
@@ -79,7 +79,7 @@ def folds_chart(comparison: Comparison) -> Chart:
         xaxis=axis(**ticks, range=[-0.6, len(entries) - 0.5], showgrid=False, zeroline=False),
         yaxis=axis(_("Accuracy") if classes else _("R²"), tickformat=".0%" if classes else ""),
     )
-    return Chart(drawn, 0.85)
+    return Chart(drawn, width)
 
 
 def folds_board(comparison: Comparison) -> Board:
@@ -106,7 +106,7 @@ def overview(comparison: Comparison) -> Board:
     entries, verdict = comparison.entries, comparison.verdict
     charts = [each.chart(boundary(each.scene)) for each in entries]
     if verdict and len(entries) < 4:
-        charts.append(folds_chart(comparison))
+        charts.append(folds_chart(comparison, 0.85))
     sides = comparison.data.train, comparison.data.test
     dummy = _("always the commonest class") if comparison.data.classes else _("always the mean")
     rows = [

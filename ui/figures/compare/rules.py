@@ -10,8 +10,9 @@ from algorithms.sampling import sample_rows
 from algorithms.text import _
 from ui.figures.board import Board, Chart, Table, number, percent
 from ui.figures.compare.scene import Entry, settings_of
-from ui.figures.marks import GREY, SUGGESTED, axis, dots, figure, key, safe
-from ui.figures.rules.words import arrow
+from ui.figures.marks import GREY, SUGGESTED, axis, dots, figure, key
+from ui.figures.rules.overview import places
+from ui.figures.rules.words import hover_names
 
 DRAWN_RULES = 500  # of each kind in a chart
 
@@ -33,22 +34,18 @@ class RuleComparison:
         )
 
 
-def rules_chart(comparison: RuleComparison, column: int, supports: Sequence[float]) -> Chart:
+def rules_chart(comparison: RuleComparison, column: int, highest: float, hover: bool) -> Chart:
     entry, overlap = comparison.entries[column], comparison.overlap
     rules, traces, drawn = entry.scene.rules, [], 0
-    at = np.column_stack([rules.measures["support"], rules.measures["confidence"]])
     for among, name, paint, symbol in (
         (~overlap.disputed, _("Agreed"), GREY, "circle"),
         (overlap.disputed, _("In dispute"), SUGGESTED, "diamond"),
     ):
         held = overlap.held(column, among)
         held = held[sample_rows(len(held), DRAWN_RULES)]
-        hover = [safe(arrow(rules, each, 60)) for each in held.tolist()]
+        named = {"hovertext": hover_names(rules, held), "hoverinfo": "text"} if hover else {}
         marker = {"color": paint, "symbol": symbol, "size": 7, "opacity": 0.7}
-        traces += [
-            dots(at[held], marker, hovertext=hover, hoverinfo="text"),
-            key(name, paint, symbol),
-        ]
+        traces += [dots(places(rules.take(held)), marker, **named), key(name, paint, symbol)]
         drawn += len(held)
     note = _("{drawn:,} of {total:,} drawn", drawn=drawn, total=len(rules))
     return entry.chart(
@@ -56,13 +53,13 @@ def rules_chart(comparison: RuleComparison, column: int, supports: Sequence[floa
             traces,
             "",
             note if drawn < len(rules) else "",
-            xaxis=axis(_("Support"), range=supports),
+            xaxis=axis(_("Support"), range=[0, 1.06 * highest]),
             yaxis=axis(_("Confidence"), range=[0, 1.04]),
         )
     )
 
 
-def overview(comparison: RuleComparison) -> Board:
+def overview(comparison: RuleComparison, hover: bool = True) -> Board:
     entries, overlap = comparison.entries, comparison.overlap
     highest = max(each.scene.rules.measures["support"].max(initial=0) for each in entries) or 1
     rows, numbers = [], []
@@ -75,7 +72,7 @@ def overview(comparison: RuleComparison) -> Board:
     header = [_("Configuration"), _("Settings"), _("Itemsets"), _("Rules"), _("Only here")]
     share = overlap.disputed.mean() if len(overlap.places) else None
     return Board(
-        [rules_chart(comparison, column, [0, 1.06 * highest]) for column in range(len(entries))],
+        [rules_chart(comparison, column, highest, hover) for column in range(len(entries))],
         [*numbers, (_("Rules in dispute"), percent(share))],
         comparison.dispute(),
         tables=[Table([*header, _("Median lift"), _("Fit time")], rows)],
