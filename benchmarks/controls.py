@@ -44,7 +44,7 @@ def row_of(control: str, usual: Timing, own: bool, new: Timing, old: Timing | No
         "uncached_ms": round(new.ms),
         "cached_ms": old and round(old.ms),
         "progress_ms": new.sign_ms and round(new.sign_ms),
-        "changed": new.changed,
+        "drawn": new.drawn,
         "trouble": new.trouble or (old.trouble if old else ""),
         "baseline_trouble": usual.trouble,
     }
@@ -59,7 +59,7 @@ def measure(
         # The first move may stand for the others, so it is a small one: an algorithm's slider.
         moves = [each for each in moves if not only or each[0].param.name in only]
         moves.sort(
-            key=lambda each: (each[0].param.name in DATA, not isinstance(each[0].param, Number))
+            key=lambda each: each[0].param.name in DATA or not isinstance(each[0].param, Number)
         )
         if link == setting.link and link["algorithm"] != link_of(usual)["algorithm"]:
             yield row_of("algorithm", follow_link(usual, link), True, follow_link(ours, link), None)

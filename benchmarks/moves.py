@@ -38,7 +38,7 @@ class Timing:
     by: str  # the event that started the clock
     sign_ms: float | None  # when progress or a new picture was first shown
     trouble: str  # an error on the page, or that the time ran out
-    changed: bool
+    drawn: bool  # whether the first view was drawn again
 
 
 def new_page(browser: Browser) -> Page:
@@ -56,8 +56,14 @@ def timed(page: Page, event: str, act: Callable[[], object], place: str = STAGE)
         "(limit) => Promise.race([move, new Promise((_, fail) => setTimeout(fail, limit, 'no event'))])",
         LIMIT_MS + 5000,
     )
-    ms = seen.get("changed") or seen.get("drawn") or seen.get("idle") or 0
-    return Timing(ms, event, seen.get("sign"), seen.get("trouble") or "", "changed" in seen)
+    drawn = seen.get("changed") or seen.get("drawn")
+    return Timing(
+        drawn or seen.get("idle", 0),
+        event,
+        seen.get("sign"),
+        seen.get("trouble") or "",
+        bool(drawn),
+    )
 
 
 def link_of(page: Page) -> Link:
@@ -142,7 +148,7 @@ class Move:
             return self.checked(page, self.make(page)), self.undo(page)
         start, end = self.grab(page)
         there = timed(page, "pointermove", lambda: page.mouse.move(*end))
-        if there.changed:
+        if there.drawn:
             back = timed(page, "pointermove", lambda: page.mouse.move(*start))
             page.mouse.up()
             return there, back

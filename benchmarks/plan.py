@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 
 from algorithms.params import Choice, Choices, Flag, Number, Param
+from algorithms.text import UserError
 from benchmarks.baselines.rules import lists_of
 from benchmarks.baselines.sidebar import Form, Link
 from benchmarks.moves import Move
@@ -92,7 +94,8 @@ def others(param: Param, form: Form) -> list[Any]:
         return [value[:-1]] if value else [(token,) for token in param.options][:1]
     if param.name == "dataset":
         alike = {name: (each.kind, each.task) for name, each in BUILT_IN.items()}
-        return [name for name in alike if name != value and alike[name] == alike.get(value)]
+        same = [name for name in alike if name != value and alike[name] == alike.get(value)]
+        return [] if "n_samples" in form.link else same  # other data would have another size
     if isinstance(param, Choice):
         return [token for token in param.options if token != value]
     if isinstance(param, Flag):
@@ -119,12 +122,16 @@ def moves_in(setting: Setting, done: set[object]) -> Iterator[tuple[Link, list[t
         form, moves = setting.form(**variant), []
         for name, param in form.params.items():
             identity = name if name in DATA else (form["algorithm"], name, str(param.label))
-            if name != "algorithm" and identity not in done and (values := others(param, form)):
-                done.add(identity)
-                after = setting.form(**variant | {name: param.tokens(values[0])}).params
-                tied = any(name in each.resets_with for each in after.values())
-                alone = name not in DATA and not tied and outline(after) == outline(form.params)
-                moves.append((Move(param, form[name], values[0]), alone))
+            if name == "algorithm" or identity in done:
+                continue
+            for value in others(param, form):
+                with suppress(UserError, ValueError):  # such as no target, or amounts as classes
+                    after = setting.form(**variant | {name: param.tokens(value)}).params
+                    tied = any(name in each.resets_with for each in after.values())
+                    alone = name not in DATA and not tied and outline(after) == outline(form.params)
+                    moves.append((Move(param, form[name], value), alone))
+                    done.add(identity)
+                    break
         if moves:
             yield form.link, moves
 
