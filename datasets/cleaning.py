@@ -25,10 +25,11 @@ def to_numbers(frame: pd.DataFrame, columns: list[str], decimal: str) -> pd.Data
     """Read text such as $1,200.50 as numbers. What is not a number becomes a gap."""
     frame = frame.copy(deep=False)
     for name in columns:
-        cells = bare(frame[name])
+        codes, distinct = pd.factorize(frame[name].astype("str"), use_na_sentinel=False)
+        cells = bare(pd.Series(distinct))
         cells = cells.where(cells.str.fullmatch(number_pattern(decimal)))
         cells = cells.str.replace(rf"[^-+\deE{decimal}]", "", regex=True)
-        frame[name] = pd.to_numeric(cells.str.replace(",", "."))
+        frame[name] = pd.to_numeric(cells.str.replace(",", ".")).to_numpy()[codes]
     return frame
 
 
@@ -38,11 +39,14 @@ def tidy_text(
     """Make the columns plain text, without padding."""
 
     def spell(cell: object) -> str:
-        return str(cell).replace(".", decimal) if isinstance(cell, float) else str(cell).strip()
+        return str(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)
 
     frame = frame.copy(deep=False)
     for name in columns:
-        cells = frame[name].astype(object).map(spell, na_action="ignore").astype("str")
+        cells = frame[name]
+        if cells.dtype == object:
+            cells = cells.map(spell, na_action="ignore")
+        cells = cells.astype("str").str.strip()
         frame[name] = cells.mask(cells.isin(gaps))
     return frame
 
@@ -55,8 +59,8 @@ def plain_columns(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
         numeric = pd.api.types.is_numeric_dtype(column) and column.dtype.kind != "b"
         if numeric and (column.hasnans or column.dtype.kind == "f"):
             column = column.astype(float)
-        columns[name] = column.to_numpy()
-    return pd.DataFrame(columns)
+        columns[name] = column if column.dtype == "str" else pd.Series(column.to_numpy())
+    return pd.DataFrame(columns, copy=False)
 
 
 def without(frame: pd.DataFrame, rows: list[int], columns: list[str]) -> pd.DataFrame:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype, is_string_dtype
 
+from algorithms.cache import pause
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError, _
 from datasets.cleaning import to_numbers
@@ -58,6 +59,7 @@ MOST_CATEGORIES = 50
 
 
 def kind_of(column: pd.Series, first: bool = False) -> str:
+    pause(0)
     name, values = str(column.name), column.dropna()
     if values.empty:
         return "empty"

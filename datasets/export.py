@@ -1,8 +1,12 @@
 """Tables as CSV files that are safe to open in a spreadsheet."""
 
+import codecs
+import io
 import re
 
 import pandas as pd
+
+from algorithms.pacing import slices
 
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 SIGNED_NUMBER = re.compile(r"\s*[+-][$€£¥]?[\d.,]*\d\.?(?:[eE][+-]?\d+)?\s?[%€]?\s*")
@@ -17,8 +21,12 @@ def as_text(cell: object) -> object:
 
 def to_csv(frame: pd.DataFrame) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs in order to show Chinese."""
-    safe = frame.rename(columns=as_text)
-    for index, dtype in enumerate(frame.dtypes):
-        if not pd.api.types.is_numeric_dtype(dtype):
-            safe.isetitem(index, frame.iloc[:, index].map(as_text))
-    return safe.to_csv(index=False, lineterminator="\r\n").encode("utf-8-sig")
+    file = io.BytesIO()
+    file.write(codecs.BOM_UTF8)
+    for rows in slices(*frame.shape):
+        safe = frame.iloc[rows].rename(columns=as_text)
+        for index, dtype in enumerate(frame.dtypes):
+            if not pd.api.types.is_numeric_dtype(dtype):
+                safe.isetitem(index, safe.iloc[:, index].map(as_text))
+        safe.to_csv(file, index=False, header=not rows.start, lineterminator="\r\n")
+    return file.getvalue()

@@ -2,8 +2,6 @@
 
 import csv
 import io
-import re
-import zipfile
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -11,22 +9,14 @@ from typing import Any
 import chardet
 import clevercsv
 import pandas as pd
-from pyarrow import parquet
 
 from algorithms.text import N_, UserError, _
 from datasets.layout import GAPS, SAMPLE_ROWS, Layout, find_decimal, find_layout, unique_names
-from datasets.options import (
-    MOST_CELLS,
-    MOST_UNPACKED,
-    SEPARATORS,
-    Reader,
-    ReadOptions,
-    check_bytes,
-    check_shape,
-)
+from datasets.options import SEPARATORS, Reader, ReadOptions, check_bytes, check_lines
+from datasets.unpacking import check_parquet, check_xls, check_xlsx
 
 SAMPLE_CHARACTERS = 2**18
-FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
+WORKBOOK, PARQUET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1"
 
 
 def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tuple[str, str]:
@@ -41,6 +31,7 @@ def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tup
         )["encoding"]
     if not encoding:
         raise UserError(_("This is not a text file. Save the table as CSV, Excel or Parquet."))
+    check_lines(content)
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="").read(length)
         return text.removeprefix("\ufeff"), encoding
@@ -113,46 +104,8 @@ def find_dialect(lines: list[str], separator: str | None) -> tuple[str, dict[str
     return separator or dialect.delimiter or "none", quoting
 
 
-def check_unpacked(size: int) -> None:
-    if size > MOST_UNPACKED:
-        raise UserError(
-            _(
-                "Unpacked, the file is larger than {most} MB. Save just the table, as CSV.",
-                most=MOST_UNPACKED >> 20,
-            )
-        )
-
-
-def check_workbook(content: bytes) -> None:
-    """A sheet is loaded as a full grid, so one far-off cell could fill the memory."""
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        check_unpacked(sum(part.file_size for part in archive.infolist()))
-        if "xl/workbook.xml" not in archive.namelist():
-            raise UserError(_("This archive is not an Excel workbook. Save it as .xlsx or CSV."))
-        for name in archive.namelist():
-            height, letters = 0, set()
-            for cell in FILLED_CELL.finditer(archive.read(name)):
-                height = max(height, int(cell[2]))
-                letters.add(cell[1])
-            width = max(map(column_number, letters), default=0)
-            if height * width > MOST_CELLS / 2:
-                raise UserError(
-                    _(
-                        "A sheet has cells as far as row {row:,} and column {column:,}. "
-                        "Delete stray cells, or save just the table, as CSV.",
-                        row=height,
-                        column=width,
-                    )
-                )
-
-
-def column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
 def excel_reader(content: bytes, options: ReadOptions) -> Reader:
-    if content.startswith(b"PK"):
-        check_workbook(content)
+    (check_xlsx if content.startswith(b"PK") else check_xls)(content)
     with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
         sheets = tuple(book.sheet_names)
         if options.sheet and options.sheet not in sheets:
@@ -187,9 +140,7 @@ def excel_reader(content: bytes, options: ReadOptions) -> Reader:
 
 
 def parquet_reader(content: bytes, options: ReadOptions) -> Reader:
-    about = parquet.read_metadata(io.BytesIO(content))
-    check_shape(about.num_rows, about.num_columns)
-    check_unpacked(sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)))
+    check_parquet(content)
     return Reader("read_parquet", {}, ReadOptions(decimal=options.decimal, missing=options.missing))
 
 
@@ -206,8 +157,8 @@ def find_reader(content: bytes, options: ReadOptions) -> Reader:
     if options.decimal not in (None, ".", ","):
         raise UserError(_("The decimal mark must be a point or a comma."))
     options = replace(options, missing=(options.missing or "").strip() or None)
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.startswith(WORKBOOK):
         return excel_reader(content, options)
-    if content.startswith(b"PAR1") and b"\0" in content:
+    if content.startswith(PARQUET) and b"\0" in content:
         return parquet_reader(content, options)
     return text_reader(content, options)

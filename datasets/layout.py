@@ -13,6 +13,7 @@ from datasets.options import check_shape
 Rows = list[list[str]]
 
 SAMPLE_ROWS = 120
+LONGEST_NUMBER = 400
 GAPS = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 # These may be real values in a column of text, so they are gaps only among numbers.
 NUMBER_GAPS = [
@@ -36,6 +37,8 @@ class Layout:
 
 def marks(cell: str) -> str:
     """The decimal marks under which a cell is a number."""
+    if len(cell) > LONGEST_NUMBER:
+        return ""
     if not cell.isascii():
         cell = cell.translate(TO_ASCII)
     cell = " ".join(DECORATION.sub("", cell).split())

@@ -10,6 +10,8 @@ MOST_UNPACKED = 100 * 2**20
 MOST_ROWS = 500_000
 MOST_COLUMNS = 1000
 MOST_CELLS = 10_000_000  # 80 MB as numbers, and reading and fitting make several copies
+MOST_SHEET_CELLS = 5_000_000
+LONGEST_LINE = 1_000_000
 
 EXTENSIONS = ("csv", "tsv", "txt", "data", "dat", "xlsx", "xlsm", "xls", "parquet")
 SEPARATORS = {
@@ -55,12 +57,32 @@ def check_bytes(content: bytes) -> None:
         )
 
 
-def check_shape(rows: int, columns: int) -> None:
+def check_length(length: int) -> None:
+    if length > LONGEST_LINE:
+        raise UserError(
+            _(
+                "A line or a cell is longer than {most:,} characters. Check that the file is a table.",
+                most=LONGEST_LINE,
+            )
+        )
+
+
+def check_lines(content: bytes) -> None:
+    """Leaps to the last line break within the limit, and on from there."""
+    start = 0
+    while len(content) - start > LONGEST_LINE:
+        end = start + LONGEST_LINE + 1
+        start = max(content.rfind(mark, start, end) for mark in (b"\n", b"\r")) + 1
+        if not start:
+            check_length(LONGEST_LINE + 1)
+
+
+def check_shape(rows: int, columns: int, cells: int = 0, most_cells: int = MOST_CELLS) -> None:
     if rows > MOST_ROWS:
         raise UserError(_("The table has over {most:,} rows. Save fewer.", most=MOST_ROWS))
     if columns > MOST_COLUMNS:
         raise UserError(_("The table has over {most:,} columns. Save fewer.", most=MOST_COLUMNS))
-    if rows * columns > MOST_CELLS:
+    if max(rows * columns, cells) > most_cells:
         raise UserError(
-            _("The table has over {most:,} cells. Save fewer rows or columns.", most=MOST_CELLS)
+            _("The table has over {most:,} cells. Save fewer rows or columns.", most=most_cells)
         )

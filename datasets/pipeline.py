@@ -11,11 +11,15 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
 
+from algorithms.cache import pause
+from algorithms.pacing import slices
 from algorithms.reduction.family import signs_of
 from algorithms.source import embed
 from algorithms.work import Array
 
 SCALERS = {"standard": StandardScaler, "minmax": MinMaxScaler}
+# A pipeline is only ever given copies, so these need not make their own.
+IN_PLACE = (SimpleImputer, StandardScaler, MinMaxScaler, PCA)
 
 
 def signed_log(X: np.ndarray, columns: list[int]) -> np.ndarray:
@@ -40,7 +44,8 @@ class Call:
     keywords: dict[str, Any]
 
     def make(self) -> Any:
-        return self.function(*map(made, self.arguments), **self.keywords)
+        thrift = {"copy": False} if self.function in IN_PLACE else {}
+        return self.function(*map(made, self.arguments), **self.keywords, **thrift)
 
     def write(self, imports: set[str], indent: str = "") -> str:
         name = self.function.__name__
@@ -104,21 +109,38 @@ class Plan:
             steps.append(call(PCA, self.reduce_to, svd_solver="full"))
         return steps
 
-    def inputs(self, frame: pd.DataFrame) -> pd.DataFrame | Array:
-        """What the pipeline takes. Without categories, a bare array is several times quicker."""
+    def inputs(self, frame: pd.DataFrame, rows: Array) -> pd.DataFrame | Array:
+        """A copy of these rows. Without categories, a bare array is several times quicker."""
         if self.categories:
-            return frame[self.numbers + self.categories]
-        return np.column_stack([frame[name].to_numpy(float) for name in self.numbers])
+            return frame[self.numbers + self.categories].take(rows).copy()
+        inputs = np.empty((len(rows), len(self.numbers)))
+        for index, name in enumerate(self.numbers):
+            inputs[:, index] = frame[name].to_numpy()[rows]
+        return inputs
 
-    def fit(self, inputs: pd.DataFrame | Array) -> Pipeline | None:
-        steps = self.steps()
+    def fit(self, frame: pd.DataFrame, rows: Array) -> Pipeline | None:
+        if not (steps := self.steps()):
+            return None
+        pause(0)
         with np.errstate(invalid="ignore", divide="ignore"):  # PCA's shares of no variance
-            pipeline = call(make_pipeline, *steps).make().fit(inputs) if steps else None
+            pipeline = call(make_pipeline, *steps).make().fit(self.inputs(frame, rows))
         return with_steady_signs(pipeline) if self.reduce_to else pipeline
+
+    def apply(self, pipeline: Pipeline | None, frame: pd.DataFrame, rows: Array) -> Array:
+        width = len(self.coded_names(pipeline))
+        X = np.empty((len(rows), self.reduce_to or width))
+        # Each call costs time for each category, so wide data goes in larger slices.
+        for part in slices(len(rows), min(width, 500)):
+            inputs = self.inputs(frame, rows[part])
+            X[part] = inputs if pipeline is None else pipeline.transform(inputs)
+        return X
 
     def names(self, pipeline: Pipeline | None) -> tuple[str, ...]:
         if self.reduce_to:
             return tuple(f"PC{index + 1}" for index in range(self.reduce_to))
+        return self.coded_names(pipeline)
+
+    def coded_names(self, pipeline: Pipeline | None) -> tuple[str, ...]:
         if pipeline is None or not self.categories:
             return tuple(self.numbers)
         levels = zip(self.categories, pipeline[0]["categories"].categories_, strict=True)
@@ -150,15 +172,6 @@ class Plan:
             + f"pipeline = {call(make_pipeline, *steps).write(imports)}\n"
             + f"X = {fitted}.transform(features)\n"
         )
-
-
-def take(inputs: pd.DataFrame | Array, rows: Array) -> pd.DataFrame | Array:
-    return inputs.iloc[rows] if isinstance(inputs, pd.DataFrame) else inputs[rows]
-
-
-def apply(pipeline: Pipeline | None, inputs: pd.DataFrame | Array) -> Array:
-    X = inputs if pipeline is None else pipeline.transform(inputs)
-    return np.ascontiguousarray(X, dtype=np.float64)
 
 
 def label(value: object) -> str:

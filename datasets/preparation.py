@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from algorithms.text import N_, Phrase, UserError, _
 from algorithms.work import Array
 from datasets import checks
 from datasets.dataset import Dataset, Recipe, digest
-from datasets.pipeline import Plan, apply, label, take
+from datasets.pipeline import Plan, label
 from datasets.splits import flip_labels, fold_rows, split_code, split_keys, split_rows
 
 
@@ -48,12 +48,11 @@ class Prepared:
         frame = frame[list(self.features)]
         for name in self.features:
             frame[name] = conform(frame[name], self.dataset.frame[name])
-        inputs = self.plan.inputs(frame)
         if not self.plan.impute and frame[self.plan.numbers].isna().any(axis=None):
             known = select(self.dataset, self.recipe).data.iloc[self.train]
             medians = known[self.plan.numbers].median()
-            inputs = self.plan.inputs(frame.fillna(medians))
-        return apply(self.pipeline, inputs)
+            frame = frame.fillna(medians)
+        return self.plan.apply(self.pipeline, frame, np.arange(len(frame)))
 
     def original(self, X: Array) -> Array | None:
         """Rows like those of X in the data's own units, or None if PCA mixed the columns."""
@@ -68,13 +67,12 @@ class Prepared:
         if self.y is None:
             raise UserError(_("Cross-validation needs a target. Choose one."))
         data = select(self.dataset, self.recipe).data
-        inputs, keys = self.plan.inputs(data), split_keys(data, self.recipe)[0]
+        keys = split_keys(data, self.recipe)[0]
         for fit, valid in fold_rows(self.train, self.y, keys, self.recipe, count):
             if self.plan.reduce_to:
                 checks.check_components(data.iloc[fit], self.plan)
-            pipeline = self.plan.fit(take(inputs, fit))
-            X_fit, X_valid = (apply(pipeline, take(inputs, rows)) for rows in (fit, valid))
-            yield X_fit, self.y[fit], X_valid, self.y[valid]
+            apply = partial(self.plan.apply, self.plan.fit(data, fit), data)
+            yield apply(fit), self.y[fit], apply(valid), self.y[valid]
 
     @cached_property
     def code(self) -> str:
@@ -124,8 +122,10 @@ def select(dataset: Dataset, recipe: Recipe) -> Selection:
         if dataset.kinds[name] != "category" and is_numeric_dtype(data[name])
     ]
     categories = [name for name in features if name not in numbers]
-    used = [data[name].to_numpy() for name in (*features, *([target] if task else []))]
-    if count := sum(int(np.isinf(each).sum()) for each in used if each.dtype.kind == "f"):
+    used = [
+        name for name in (*features, *([target] if task else [])) if data[name].dtype.kind == "f"
+    ]
+    if count := sum(int(np.isinf(data[name].to_numpy()).sum()) for name in used):
         data = data.replace([np.inf, -np.inf], np.nan)
         code += ".replace([np.inf, -np.inf], np.nan)"
         notes.append(N_("Infinite values treated as gaps: {count:,}.", count=count))
@@ -214,14 +214,12 @@ def prepare(dataset: Dataset, recipe: Recipe) -> Prepared:
     log = [index for index, name in enumerate(numbers) if name in recipe.log]
     plan = Plan(numbers, chosen.categories, log, gaps > 0, recipe.scale, recipe.reduce_to)
     checks.check_values(data, plan, train)
-    inputs = plan.inputs(data)
-    pipeline = plan.fit(take(inputs, train))
-    X = apply(pipeline, inputs)
+    pipeline = plan.fit(data, train)
     return Prepared(
         key=digest(dataset.key, recipe),
         dataset=dataset,
         recipe=recipe,
-        X=X,
+        X=plan.apply(pipeline, data, np.arange(len(data))),
         names=plan.names(pipeline),
         rows=chosen.rows,
         y=y,

@@ -12,9 +12,10 @@ from typing import Any
 
 import clevercsv
 import pandas as pd
-from pyarrow import ArrowException
+from pyarrow import ArrowException, default_memory_pool
 from python_calamine import CalamineError
 
+from algorithms.cache import pause
 from algorithms.source import embed
 from algorithms.text import Phrase, UserError, _
 from datasets.cleaning import plain_columns
@@ -36,6 +37,7 @@ DAMAGED = (
 class Table:
     name: str
     key: str
+    content: bytes
     frame: pd.DataFrame
     options: ReadOptions  # as resolved
     sheets: tuple[str, ...]
@@ -48,6 +50,22 @@ class Table:
         """Stand-alone Python that defines `frame`, given the file in the working folder."""
         return self.write_code()
 
+    @cached_property
+    def frame_bytes(self) -> int:
+        return int(self.frame.memory_usage().sum())
+
+
+class Pausing(io.BytesIO):
+    """pandas reads text a piece at a time, and can be paused or abandoned between two."""
+
+    def __init__(self, content: bytes) -> None:
+        super().__init__(content)
+        self.size = len(content)
+
+    def read1(self, size: int | None = -1, /) -> bytes:
+        pause(self.tell() / max(self.size, 1))
+        return super().read1(size)
+
 
 def read_table(content: bytes, name: str, options: ReadOptions = FIND_ALL) -> Table:
     """Read CSV or other delimited text, an Excel workbook or Parquet."""
@@ -57,12 +75,14 @@ def read_table(content: bytes, name: str, options: ReadOptions = FIND_ALL) -> Ta
         if reader.function == "read_csv" and (mixed := mixed_columns(frame)):
             types = reader.settings.get("dtype", {}) | dict.fromkeys(mixed, "str")
             reader = replace(reader, settings=reader.settings | {"dtype": types})
+            del frame
             frame = run(reader, content)
     except DAMAGED as error:
         raise explain(error) from None
     stored = reader.function == "read_parquet"
     check_shape(*frame.shape)
     repairs = Repairs(frame, reader)
+    del frame  # or every column that is repaired would be held twice
     if stored:
         repairs.apply(plain_columns, names=stored_names(repairs.frame))
     repairs.tidy_text()
@@ -72,6 +92,7 @@ def read_table(content: bytes, name: str, options: ReadOptions = FIND_ALL) -> Ta
     repairs.read_numbers(options.decimal)
     repairs.mark_gaps()
     frame = repairs.frame
+    default_memory_pool().release_unused()
 
     def as_written() -> pd.DataFrame:
         if stored:
@@ -81,7 +102,8 @@ def read_table(content: bytes, name: str, options: ReadOptions = FIND_ALL) -> Ta
         else:
             kind = "str" if reader.function == "read_csv" else object
             cells = run(reader, content, dtype=kind, na_values=[""])
-        return cells.iloc[rows][frame.columns].reset_index(drop=True)
+        cells = cells if len(rows) == len(cells) else cells.iloc[rows]
+        return cells[frame.columns].reset_index(drop=True)
 
     def write_code() -> str:
         call = call_text(f"pd.{reader.function}", repr(name), reader.settings)
@@ -92,6 +114,7 @@ def read_table(content: bytes, name: str, options: ReadOptions = FIND_ALL) -> Ta
     return Table(
         name=name,
         key=digest(content, name, options),
+        content=content,
         frame=frame,
         options=replace(reader.options, decimal=repairs.decimal or "."),
         sheets=reader.sheets,
@@ -105,7 +128,8 @@ def run(reader: Reader, content: bytes, **changes: Any) -> pd.DataFrame:
     settings = reader.settings | changes
     if "names" in settings:  # stop one row past the limits
         settings["nrows"] = min(MOST_ROWS, MOST_CELLS // len(settings["names"])) + 1
-    return getattr(pd, reader.function)(io.BytesIO(content), **settings)
+    pause(0)
+    return getattr(pd, reader.function)(Pausing(content), **settings)
 
 
 def mixed_columns(frame: pd.DataFrame) -> list[str]:

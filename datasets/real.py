@@ -93,7 +93,7 @@ GROCER = (
     "84.51°, The Complete Journey; packaged by J. Cunningham and B. Boehmke",
     N_("Provided by 84.51° for research and educational purposes; the package is MIT"),
 )
-NOT_A_MEASUREMENT = N_("It is not a body measurement. Add it to see what it changes.")
+NOT_A_MEASUREMENT = N_("Only body measurements are used at first. Add others to see what changes.")
 
 REAL = [
     real(

@@ -7,10 +7,11 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import is_object_dtype, is_string_dtype
 
+from algorithms.cache import pause
 from algorithms.text import N_, Phrase
 from datasets import cleaning
 from datasets.layout import CODE, GAPS, NUMBER_GAPS, find_decimal, is_gap, is_value
-from datasets.options import Reader
+from datasets.options import Reader, check_length
 
 TOTAL = re.compile(r"(?i)(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计|合計|總計)[:：]?")
 SENTINELS = (-99, -200, -999, -9999, -99999)
@@ -27,8 +28,16 @@ class Repairs:
         self.steps: list[tuple[Callable[..., pd.DataFrame], dict[str, Any]]] = []
 
     def apply(self, step: Callable[..., pd.DataFrame], **settings: Any) -> None:
+        pause(0)
         self.frame = step(self.frame, **settings)
         self.steps.append((step, settings))
+
+    def apply_to(self, columns: list[str], step: Callable[..., pd.DataFrame], **rest: Any) -> None:
+        """One step, taken a column at a time so that each old column is freed."""
+        for index, name in enumerate(columns):
+            pause(index / len(columns))
+            self.frame = step(self.frame, columns=[name], **rest)
+        self.steps.append((step, {"columns": columns, **rest}))
 
     def text_columns(self) -> list[str]:
         return [name for name, dtype in self.frame.dtypes.items() if is_string_dtype(dtype)]
@@ -37,13 +46,15 @@ class Repairs:
         gaps = [*GAPS, *filter(None, [self.reader.options.missing])]
 
         def untidy(column: pd.Series) -> bool:
+            pause(0)
             if is_object_dtype(column):
                 return True
             cells = pd.Series(column.unique())
+            check_length(cells.str.len().max())
             return bool(cells.isin(gaps).any() or not cells.str.strip().equals(cells))
 
         if columns := [name for name in self.text_columns() if untidy(self.frame[name])]:
-            self.apply(cleaning.tidy_text, columns=columns, gaps=gaps, decimal=self.decimal or ".")
+            self.apply_to(columns, cleaning.tidy_text, gaps=gaps, decimal=self.decimal or ".")
 
     def drop_non_data(self) -> pd.Index:
         """Leave out what is not data. Returns the positions of the rows that stay."""
@@ -78,8 +89,9 @@ class Repairs:
             chosen_mark = self.decimal or "."
         by_mark: dict[str, list[str]] = {}
         for name in self.text_columns():
+            pause(0)
             cells = pd.Series(self.frame[name].unique(), dtype="str").dropna()
-            cells = cells[~cells.str.lower().isin(NUMBER_GAPS)]
+            cells = cells[~cells.str.slice(stop=20).str.lower().isin(NUMBER_GAPS)]
             if sum(map(is_value, cells[:20])) <= len(cells[:20]) / 2:
                 continue
             if cells.str.fullmatch(CODE.pattern).any():
@@ -88,7 +100,7 @@ class Repairs:
                 by_mark.setdefault(mark, []).append(name)
         for mark, names in by_mark.items():
             self.decimal = self.decimal or mark
-            self.apply(cleaning.to_numbers, columns=names, decimal=mark)
+            self.apply_to(names, cleaning.to_numbers, decimal=mark)
             self.notes.append(
                 N_(
                     "Read as numbers with “{mark}” as the decimal mark, dropping any percent "
@@ -120,7 +132,7 @@ class Repairs:
                     "“{column}” stays text because of cells such as “{value}”. If it should be "
                     "numbers, set the missing-value marker or decimal mark, or change its type.",
                     column=name,
-                    value=cells[~fits[usual]].iloc[0],
+                    value=cells[~fits[usual]].iloc[0][:60],
                 )
             )
         return None
@@ -170,13 +182,14 @@ def repeated_headers(table: pd.DataFrame) -> list[int]:
     """Files that were joined end to end repeat their header."""
     if table.shape[1] < 2 or not all(map(is_string_dtype, table.dtypes)):
         return []
-    return table.index[table.eq(list(table.columns)).all(axis=1)].tolist()
+    suspects = table[table.iloc[:, 0] == table.columns[0]]
+    return suspects.index[suspects.eq(list(table.columns)).all(axis=1)].tolist()
 
 
 def footer(table: pd.DataFrame) -> list[int]:
     """The last rows, while they are a total or a lone remark such as “Source: ...”."""
     rows = []
-    for position, row in table[1:][::-1][:MOST_FOOTER_ROWS].iterrows():
+    for position, row in table[1:].tail(MOST_FOOTER_ROWS)[::-1].iterrows():
         cells = row.dropna()
         text = cells.iloc[0]
         if not isinstance(text, str) or is_value(text) or len(row) < 2:

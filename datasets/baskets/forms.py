@@ -19,7 +19,8 @@ PADDING = ("", "NaN", "nan", "NA", "#N/A", "NULL")
 def split_cells(text: str, separator: str) -> Iterator[list[str]]:
     text = text.replace("\t", " ") if separator == " " else text
     delimiter = "\x1f" if separator == "none" else separator
-    return csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # StringIO takes 4 bytes a letter
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
 def from_lines(rows: Iterable[list[str]], skip: int, numbered: bool, packed: bool) -> Baskets:
@@ -56,8 +57,8 @@ def from_flags(frame: pd.DataFrame, columns: Sequence[str]) -> Baskets:
         codes, values = pd.factorize(frame[name])
         words = pd.Series(spelled(values), dtype="str").str.lower()
         yes = words.isin(YES) | (pd.to_numeric(words, errors="coerce") > 0)
-        holders.append(np.flatnonzero(np.append(yes, False)[codes]))
-    codes = np.repeat(np.arange(len(columns)), [len(each) for each in holders])
+        holders.append(np.flatnonzero(np.append(yes, False)[codes]).astype(np.int32))
+    codes = np.repeat(np.arange(len(columns), dtype=np.int32), [len(each) for each in holders])
     return from_codes(np.concatenate(holders), codes, columns, range(1, len(frame) + 1))
 
 

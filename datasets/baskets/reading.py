@@ -9,14 +9,16 @@ from itertools import islice
 from typing import Any
 
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
+from algorithms.cache import pause
 from algorithms.rules.baskets import Baskets
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError, _
 from datasets.baskets import forms, guessing
 from datasets.columns import from_table
 from datasets.dataset import Dataset
-from datasets.formats import SAMPLE_CHARACTERS, decode, find_reader, text_reader
+from datasets.formats import PARQUET, SAMPLE_CHARACTERS, WORKBOOK, decode, find_reader, text_reader
 from datasets.options import MOST_ROWS, ReadOptions
 from datasets.reading import DAMAGED, explain, read_table
 
@@ -28,8 +30,8 @@ FORMS = {
 }
 SAMPLE_LINES = 1000
 MOST_ENTRIES = 3_000_000
+MOST_ITEMS = 500_000
 IDLE_SHARE, MOST_IDLE = 0.9, 5
-WORKBOOK, PARQUET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1"
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +52,10 @@ class Lines:
     packed: bool = False
 
 
-def rows_of(content: bytes, name: str, lines: Lines) -> tuple[Iterable[list[str]], str]:
-    """A file's rows of cells, and an expression that gives the same."""
+def rows_of(
+    content: bytes, name: str, lines: Lines, most: int = MOST_ROWS + 1
+) -> tuple[Iterable[list[str]], str]:
+    """A file's first rows of cells, and an expression that gives the same."""
     if content.startswith(WORKBOOK):
         sheet = find_reader(content, ReadOptions(decimal=".")).options.sheet
         settings = {
@@ -61,11 +65,11 @@ def rows_of(content: bytes, name: str, lines: Lines) -> tuple[Iterable[list[str]
             "dtype": "str",
             "na_filter": False,
         }
-        rows = pd.read_excel(io.BytesIO(content), **settings).to_numpy().tolist()
+        rows = pd.read_excel(io.BytesIO(content), nrows=most, **settings).to_numpy().tolist()
         return rows, f"pd.read_excel({name!r}, **{settings!r}).to_numpy().tolist()"
     text = f"Path({name!r}).read_text({lines.encoding!r}).removeprefix('\\ufeff')"
     cells = forms.split_cells(decode(content, lines.encoding)[0], lines.separator)
-    return cells, f"split_cells({text}, {lines.separator!r})"
+    return islice(cells, most), f"split_cells({text}, {lines.separator!r})"
 
 
 def guess_lines(
@@ -74,7 +78,7 @@ def guess_lines(
     """The layout that the file would have with a basket a line, and whether it seems to."""
     try:
         if content.startswith(WORKBOOK):
-            encoding, separator, cells = None, ",", rows_of(content, "", Lines())[0]
+            encoding, separator, cells = None, ",", rows_of(content, "", Lines(), SAMPLE_LINES)[0]
         else:
             text, encoding = decode(content, encoding, SAMPLE_CHARACTERS)
             if text.lstrip().startswith(("<", "{", "[{")):
@@ -109,7 +113,7 @@ def is_basket_list(content: bytes) -> bool:
         lines, likely = guess_lines(content)
         if not likely:
             return False
-        rows = islice(rows_of(content, "", lines)[0], lines.skip, SAMPLE_LINES)
+        rows = islice(rows_of(content, "", lines, SAMPLE_LINES)[0], lines.skip, None)
         lengths = {len(guessing.filled_cells(row)) for row in rows} - {0}
     except (UserError, *DAMAGED):
         return False
@@ -132,7 +136,14 @@ def look_alikes(baskets: Baskets) -> list[Phrase]:
     return []
 
 
-def check_entries(count: int) -> None:
+def check_entries(count: int, different: int = 0) -> None:
+    if different > MOST_ITEMS:
+        raise UserError(
+            _(
+                "The baskets hold over {most:,} different items. Leave out whatever only names a row.",
+                most=MOST_ITEMS,
+            )
+        )
     if count > MOST_ENTRIES:
         raise UserError(
             _(
@@ -142,10 +153,15 @@ def check_entries(count: int) -> None:
         )
 
 
-def checked(rows: Iterable[list[str]]) -> Iterable[list[str]]:
-    entries = 0
+def checked(rows: Iterable[list[str]], lines: Lines) -> Iterable[list[str]]:
+    entries, different = 0, set[str]()
     for number, row in enumerate(rows, start=1):
-        check_entries(entries := entries + len(row) - row.count(""))
+        if number % 2000 == 0:
+            pause(number / MOST_ROWS)
+        items = row[lines.numbered :]
+        items = ",".join(items).split(",") if lines.packed else items
+        different.update(items)
+        check_entries(entries := entries + len(items) - items.count(""), len(different))
         if number > MOST_ROWS:
             raise UserError(_("The file has over {most:,} lines. Save fewer.", most=MOST_ROWS))
         if "".join(row).count("\n") > 2:
@@ -157,7 +173,7 @@ def read_lines(content: bytes, name: str, lines: Lines) -> Reading:
     layout = lines.skip, lines.numbered, lines.packed
     try:
         rows, source = rows_of(content, name, lines)
-        baskets = forms.from_lines(checked(rows), *layout)
+        baskets = forms.from_lines(checked(rows, lines), *layout)
     except DAMAGED as error:
         raise explain(error) from None
 
@@ -228,17 +244,18 @@ def read_dataset(dataset: Dataset, form: str, **chosen: Any) -> Reading:
             raise UserError(_("No column gives items. Choose some columns, or another form."))
         convert, settings = forms.from_flags, {"columns": columns}
         if form == "table":
-            check_entries(len(frame) * len(columns))
             classes = [dataset.target] if dataset.task == "classes" else []
             codes = [
                 name for name in columns if dataset.kinds[name] == "category" or name in classes
             ]
+            words = [n for n in columns if n in codes or not is_numeric_dtype(frame[n])]
+            check_entries(len(frame) * len(columns), sum(frame[name].nunique() for name in words))
             convert = forms.from_values
             settings |= {"bins": chosen.get("bins", 3), "codes": codes}
     baskets = convert(frame, **settings)
     check_entries(baskets.holds.nnz)
-    words = ", ".join(f"{name}={value!r}" for name, value in settings.items())
-    call = f"baskets = {convert.__name__}(frame, {words})\n"
+    arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
+    call = f"baskets = {convert.__name__}(frame, {arguments})\n"
     return Reading(
         baskets, lambda: f"{dataset.code}\n{embed(convert)}{call}", notes + look_alikes(baskets)
     )

@@ -1,7 +1,7 @@
 """A visitor's own file. It stays in memory, and follows them from page to page."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import streamlit as st
 
@@ -10,7 +10,6 @@ from algorithms.params import Choice, Choices, Text
 from algorithms.text import N_, Phrase, UserError, _
 from datasets import (
     ENCODINGS,
-    EXTENSIONS,
     SEPARATORS,
     Dataset,
     ReadOptions,
@@ -19,8 +18,8 @@ from datasets import (
     read_table,
 )
 from datasets.baskets.reading import is_basket_list
-from datasets.dataset import digest
 from ui.controls import Panel
+from ui.data.holding import Upload, hold, receive
 from ui.markdown import plain
 from ui.runner import PromptError
 
@@ -29,32 +28,17 @@ HEADERS: dict[str, Phrase] = {"0": N_("None")}
 HEADERS |= {str(row): N_("Row {row}", row=row) for row in range(1, 31)}
 
 
-@dataclass(frozen=True)
-class Upload:
-    key: str
-    name: str
-    content: bytes
-
-
 def add_file(panel: Panel) -> Upload:
     """Draw the uploader, and return the latest file."""
-
-    def keep() -> None:
-        panel.link.memory.touched = True
-        if file := st.session_state["upload"]:
-            content = file.getvalue()
-            st.session_state["_upload"] = Upload(digest(content, file.name), file.name, content)
-
-    st.file_uploader(
-        _("File"), EXTENSIONS, key="upload", on_change=keep, label_visibility="collapsed"
-    )
-    if "_upload" not in st.session_state:
+    upload, refusal = receive(panel, "upload")
+    if refusal:
+        panel.notices.error(plain(refusal), icon=":material/error:")
+    if not upload:
         raise PromptError(
             _(
                 "Upload a CSV, Excel or Parquet file in the sidebar. A link's settings will apply to it."
             )
         )
-    upload: Upload = st.session_state["_upload"]
     panel.values["latest_file"] = upload.key
     return upload
 
@@ -76,13 +60,15 @@ def add_upload(panel: Panel) -> None:
         # Any name is let through: only the reader knows which sheets there are.
         sheet = panel.read(Text("sheet", "", "", "", resets_with=("latest_file",)))
     try:
-        table = st.session_state["_table"] = read(upload, replace(options, sheet=sheet or None))
-        sheets = table.sheets
+        options = replace(options, sheet=sheet or None)
+        table = read_held(upload, options)
+        sheets, st.session_state["_readable"] = table.sheets, (upload, options)
     except UserError as error:
         panel.link.slot("sheet").clear()
-        if "_table" not in st.session_state:
+        earlier, options = st.session_state.get("_readable", (None, None))
+        if not earlier:
             raise
-        table = st.session_state["_table"]
+        table = read(earlier, options)
         kept = _(
             "{file}: {error} Still showing {kept}.", file=upload.name, error=error, kept=table.name
         )
@@ -177,8 +163,22 @@ def read(upload: Upload, options: ReadOptions) -> Table:
     return read_table(upload.content, upload.name, options)
 
 
-@cached
+def read_held(upload: Upload, options: ReadOptions) -> Table:
+    """The table, if the visitors' budget has room for it."""
+    table = read(upload, options)
+    hold(upload, table.frame_bytes)
+    return table
+
+
 def uploaded_dataset(table: Table, numbers: Sequence[str], categories: Sequence[str]) -> Dataset:
+    return dataset_of(table, numbers, categories, table.frame)
+
+
+@cached
+def dataset_of(
+    table: Table, numbers: Sequence[str], categories: Sequence[str], _frame: object
+) -> Dataset:
+    """The cache does not charge for an argument, and has charged for the frame already."""
     types = dict.fromkeys(numbers, "number") | dict.fromkeys(categories, "category")
     dataset = from_table(table, types)
     return replace(dataset, notes=(*table.notes, *dataset.notes))

@@ -1,0 +1,95 @@
+"""The files that visitors have uploaded: held once, and within one budget for all of them."""
+
+import threading
+import weakref
+from dataclasses import dataclass
+
+import streamlit as st
+from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import DeletedFile
+
+from algorithms.text import UserError, _
+from datasets import EXTENSIONS
+from datasets.dataset import digest
+from ui.controls import Panel
+
+MOST_HELD = 200 * 2**20
+
+
+@dataclass(eq=False)
+class Upload:
+    """One visitor's file. It is emptied if they have gone and the room is needed."""
+
+    key: str
+    name: str
+    content: bytes
+    session: str = ""
+    unpacked: int = 0  # the bytes of its table, which an open page keeps alive
+
+    def __bool__(self) -> bool:
+        return bool(self.key)
+
+
+_held: weakref.WeakSet[Upload] = weakref.WeakSet()
+_guard = threading.Lock()
+
+
+def held_bytes(uploads: list[Upload]) -> int:
+    """Equal files are one object, and so count once."""
+    files = {id(each.content): len(each.content) for each in uploads}
+    return sum(files.values()) + sum({each.key: each.unpacked for each in uploads}.values())
+
+
+def hold(upload: Upload, unpacked: int = 0) -> None:
+    """Count the file, and so many bytes of table. A visitor's own files never stand in the way."""
+    with _guard:
+        if upload in _held and unpacked <= upload.unpacked:
+            return
+        twins = [each for each in _held if each.content == upload.content]
+        upload.content = twins[0].content if twins else upload.content
+        others = [each for each in _held if each and each.session != upload.session]
+        others.sort(key=lambda each: each.unpacked)
+        wanted = Upload(upload.key, upload.name, upload.content, unpacked=unpacked)
+        while others and held_bytes([*others, wanted]) > max(MOST_HELD, held_bytes(others)):
+            # Streamlit keeps a closed tab's session for a while, in case it comes back.
+            gone = [each for each in others if not get_instance().is_active_session(each.session)]
+            if not gone:
+                raise UserError(
+                    _(
+                        "Other visitors' files leave no room for this one: the server holds {most} MB "
+                        "in all. Upload it again when someone has left, or save fewer rows.",
+                        most=MOST_HELD >> 20,
+                    )
+                )
+            gone[-1].key, gone[-1].content, gone[-1].unpacked = "", b"", 0
+            others.remove(gone[-1])
+        upload.unpacked = unpacked
+        _held.add(upload)
+
+
+def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
+    """Draw an uploader. Returns the latest file that was accepted, and why a later one was not."""
+    state = st.session_state
+
+    def keep() -> None:
+        file, run = state[key], get_script_run_ctx()
+        if isinstance(file, DeletedFile) or not run:
+            return
+        panel.link.memory.touched = True
+        state.pop(f"_{key}_refused", None)
+        if file is None:
+            return
+        content = file.getvalue()
+        upload = Upload(digest(content, file.name), file.name, content, run.session_id)
+        # Streamlit would keep every file until the session ends, and copy it in each run.
+        run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
+        file.truncate(0)
+        try:
+            hold(upload)
+            state[f"_{key}"] = upload
+        except UserError as error:
+            state[f"_{key}_refused"] = str(error)
+
+    st.file_uploader(_("File"), EXTENSIONS, key=key, on_change=keep, label_visibility="collapsed")
+    return state.get(f"_{key}") or None, state.get(f"_{key}_refused", "")
