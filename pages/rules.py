@@ -42,7 +42,8 @@ def render(panel: Panel) -> None:
         panel, ALGORITHMS[algorithm], lambda: export_of(reading, mined, panel.values), applies=False
     ):
         identity = algorithm, mined.path, mined.count, mined.wanted
-        play(panel, identity, lambda: REPLAYS[algorithm](mined))
+        with st.container(key=f"replay_{algorithm}"):
+            play(panel, identity, lambda: REPLAYS[algorithm](mined))
     else:
         show_live(panel, "stage", draw, baskets.holds.nnz, THRESHOLDS)
     show_notes(notes_of(reading, mined))

@@ -26,6 +26,7 @@ from ui.rows import rows_shown, show_rows
 from ui.rules import export as lab
 from ui.rules.data import SHAPING
 from ui.rules.scene import mined_for
+from ui.rules.tabs import HEADINGS
 
 
 @cached
@@ -67,7 +68,11 @@ def show_disputes(comparison: RuleComparison) -> None:
     if total := int(comparison.overlap.disputed.sum()):
         first = rule_frame(comparison, True, rows_shown(12))
         first = first.drop(columns=["leverage", "conviction", "disagree"])
-        show_rows(first, total, lambda: rule_frame(comparison, True), "disputed")
+        headings = {name: str(heading) for name, heading in HEADINGS.items()}
+        headings |= {f"{each.letter}.listed": each.letter.upper() for each in comparison.entries}
+        show_rows(
+            first.rename(columns=headings), total, lambda: rule_frame(comparison, True), "disputed"
+        )
 
 
 def notes_of(reading: Reading, comparison: RuleComparison) -> list[object]:

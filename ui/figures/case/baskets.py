@@ -10,7 +10,7 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Figure, Table, number, percent
 from ui.figures.case.study import Study, grocer
-from ui.figures.marks import grid_figure, safe
+from ui.figures.marks import PALETTE, grid_figure, safe
 from ui.figures.rules.pictures import network_board
 from ui.figures.rules.words import arrow, clipped
 
@@ -50,7 +50,7 @@ def outlined(
     drawn["layout"]["xaxis"] |= {"ticktext": across, "tickfont": {"size": 11}}
     drawn["layout"]["shapes"] = [
         {"type": "rect", "x0": at - 0.5, "x1": at + 0.5, "y0": row - 0.5, "y1": row + 0.5}
-        | {"line": {"color": "#111111", "width": 2}}
+        | {"line": {"color": PALETTE[0], "width": 3}}
         for row, (at, __) in enumerate(rows)
     ]
     return drawn

@@ -113,11 +113,6 @@ def reduce_board(study: Study) -> Board:
     charts = list(board.charts[:2])
     if len(scene.fit.values) > 1:
         charts[0] = biplot(scene)
-        # Labels are stacked upwards, and can climb above the highest row.
-        layout = charts[0].figure["layout"]
-        low, high = layout["yaxis"]["range"]
-        top = max(each["y"] for each in layout["annotations"]) + (high - low) / 20
-        layout["yaxis"]["range"] = [low, max(high, top)]
     said = [
         _(
             "Segments will be found in {count} of {columns} dimensions, which keep {kept} of the variance.",
