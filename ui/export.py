@@ -78,5 +78,7 @@ def with_columns(
     for name, values in columns.items():
         while name in frame:
             name += "_new"
-        frame[name] = pd.Series(np.asarray(values), index=rows, dtype=object)
+        # As objects, whole numbers stay whole beside a dropped row's blank.
+        kind = None if np.asarray(values).dtype.kind == "f" else object
+        frame[name] = pd.Series(np.asarray(values), index=rows, dtype=kind)
     return frame

@@ -171,6 +171,7 @@ def grid_figure(
         [cells],
         title,
         note,
-        xaxis=named(columns, across),
+        # Slanted names run off a narrow chart.
+        xaxis=named(columns, across) | {"autotickangles": [0, 90]},
         yaxis=named(rows) | {"autorange": "reversed"},
     )

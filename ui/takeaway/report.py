@@ -14,11 +14,9 @@ from ui.export import Export, plain_value
 from ui.figures.board import number
 from ui.stage import WEB
 
-SIDEBAR_BOARDS = ("canvas",)
-
 
 def report(title: str, export: Export, panel: Panel, link: str) -> str:
-    boards = {key: data for key, data in panel.shown.items() if key not in SIDEBAR_BOARDS}
+    boards = {key: data for key, data in panel.shown.items() if key != "canvas"}
     settings = {**data_settings(panel.values), "algorithm": export.algorithm, **export.params}
     notes = "".join(f"<li>{escape(str(note))}</li>" for note in export.notes)
     sections = {
@@ -27,7 +25,11 @@ def report(title: str, export: Export, panel: Panel, link: str) -> str:
         _("Settings"): listing(settings),
         _("Open this view in MLScope"): f'<a href="{escape(link)}">{escape(link)}</a>',
     }
-    body = "".join(f'<section class="st-key-{escape(key)}"></section>' for key in boards)
+    # A page may also give ready HTML, whose links are relative.
+    body = f'<base href="{escape(link)}">' + "".join(
+        f'<section class="st-key-{escape(key)}">{data.get("html", "")}</section>'
+        for key, data in boards.items()
+    )
     body += "".join(
         f"<h2>{escape(name)}</h2>{content}" for name, content in sections.items() if content
     )
@@ -69,11 +71,13 @@ def drawing_scripts(boards: Iterable[Mapping[str, object]]) -> str:
         for file in WEB.glob("*.js")
     }
     # With "<" escaped, no text in the data can end the script.
-    data = json.dumps(list(boards)).replace("<", "\\u003c")
+    data = json.dumps([data if "content" in data else None for data in boards]).replace(
+        "<", "\\u003c"
+    )
     return f"""<script>{get_plotlyjs()}</script>
 <script type="importmap">{json.dumps({"imports": modules})}</script>
 <script type="module">
 import {{ Board }} from "board.js";
 const places = document.querySelectorAll("section");
-{data}.forEach((data, i) => new Board(places[i]).receive(data, () => {{}}));
+{data}.forEach((data, i) => data && new Board(places[i]).receive(data, () => {{}}));
 </script>"""

@@ -34,9 +34,11 @@ def theory_button(panel: Panel) -> None:
     if name not in screens():
         return
     st.html(BUTTON_STYLE)
-    label = _("Theory: {algorithm}", algorithm=_(screens()[name].title))
+    title = _(screens()[name].title)
+    label = _("Theory: {algorithm}", algorithm=title)
     if st.sidebar.button(plain(label), key="theory", icon=":material/menu_book:", type="tertiary"):
-        st.dialog(plain(_(screens()[name].title)), width="large")(show_screen)(name)
+        # The rerun lets a network go on training.
+        st.dialog(plain(title), width="large", on_dismiss="rerun")(show_screen)(name)
 
 
 def show_screen(name: str) -> None:
