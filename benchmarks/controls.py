@@ -20,7 +20,7 @@ from benchmarks.moves import STAGE, Timing, follow_link, link_of, new_page, uplo
 from benchmarks.plan import DATA, LABS, SIZES, Setting, algorithms_of, moves_in, setting_for
 
 # A baseline slower than this is timed on an algorithm's first move only, to keep the run short.
-ONCE_MS = {"default": 1500, "ten times": 400, "upload": 400}
+ONCE_MS = {"default": 800, "ten times": 400, "upload": 400}
 PATIENCE_MS = 500
 Row = dict[str, object]
 
@@ -87,7 +87,8 @@ def run(words: set[str]) -> Iterator[Row]:
     only = words - {*LABS, *SIZES, *names}
     with serving() as mlscope, serving_baseline() as baseline, chromium() as browser:
         for lab, size in product(LABS, chosen(list(SIZES))):
-            done: set[object] = set()
+            # The data controls are timed on the default data and on the upload.
+            done: set[object] = set(DATA if size == "ten times" else ())
             settings = [setting_for(lab, name, size) for name in names if (lab, name) in pairs]
             for _, group in groupby(settings, lambda each: each.content):
                 alike = list(group)

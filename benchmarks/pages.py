@@ -15,7 +15,7 @@ from benchmarks.browser import ROOT, Server, chromium, serving, serving_baseline
 from benchmarks.moves import STAGE, Timing, link_of, new_page, timed, upload
 from benchmarks.plan import LABS, algorithms_of, setting_for
 
-CHARTED = f"document.querySelector('{STAGE} .js-plotly-plot .main-svg')"
+CHARTED = f"document.querySelector('{STAGE} .js-plotly-plot .main-svg, .stException')"
 Cells = Iterator[tuple[str, str]]  # a row's title, and what one lab has in it
 
 
@@ -30,7 +30,9 @@ def text(timing: Timing) -> str:
 def arrive(page: Page, url: str) -> float:
     start = time.perf_counter()
     page.goto(url, wait_until="commit")
-    page.wait_for_function(CHARTED)
+    page.wait_for_function(CHARTED, timeout=120_000)
+    if failed := page.locator(".stException").all_inner_texts():
+        raise RuntimeError(failed[0])
     return since(start)
 
 

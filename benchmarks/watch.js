@@ -1,7 +1,7 @@
 // Times one move in either app: from its event until the first view has taken its last change.
 // A move is over when no request is open, the script is idle, and nothing has stirred for a while.
 (() => {
-  const QUIET = 100;
+  const QUIET = 60;
   const all = (selector) => [...document.querySelectorAll(selector)];
   const frame = () => new Promise(requestAnimationFrame);
   const painted = () => new Promise((done) => setTimeout(() => done(performance.now())));
@@ -28,7 +28,7 @@
   window.fetch = (...request) => (net.open++, fetch(...request).finally(closed));
 
   // A very short run can end before the page has shown that it began.
-  const running = () => !idle() || (net.unanswered && performance.now() - net.heard < 5 * QUIET);
+  const running = () => !idle() || (net.unanswered && performance.now() - net.heard < 500);
   // Plotly makes a new _fullLayout whenever it draws.
   const picture = (place) => [
     ...all(`${place} .js-plotly-plot`).map((chart) => chart._fullLayout),

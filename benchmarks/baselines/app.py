@@ -4,5 +4,10 @@ import streamlit as st
 
 LABS = ("boosting", "clustering", "reduction", "rules", "network")
 
-home = st.Page(lambda: st.title("Labs"), title="Home", default=True)
-st.navigation([home, *(st.Page(f"{lab}.py", url_path=lab) for lab in LABS)], position="top").run()
+
+def home() -> None:
+    st.title("Labs")
+
+
+labs = [st.Page(f"{lab}.py", url_path=lab) for lab in LABS]
+st.navigation([st.Page(home, default=True), *labs], position="top").run()

@@ -28,7 +28,10 @@ class Data:
 
 def add_source(form: Form, default: str) -> Dataset | None:
     """The built-in data, or None for an upload."""
-    titles = {"upload": "Your own file…", **{name: each.title for name, each in BUILT_IN.items()}}
+    titles = {
+        "upload": "Your own file…",
+        **{name: str(each.title) for name, each in BUILT_IN.items()},
+    }
     if (name := form.add(Choice("dataset", "Data", "", default, titles))) == "upload":
         return None
     return BUILT_IN[name].load(**form.add_all(BUILT_IN[name].params))
