@@ -105,8 +105,9 @@ def map_board(scene: Scene[DBSCANFit]) -> Board:
     top = dbscan.suit_eps(X, {"metric": metric, "min_pts": 5})["high"]
     radii = tuple(float(f"{each:.2g}") for each in np.geomspace(top / 12, top, 12))
     clusters, noise = reach.settings_map(X, metric, radii, MAPPED_MIN_PTS)
-    here = [np.interp(scene.params["eps"], radii, range(len(radii)))]
-    here += [np.interp(scene.params["min_pts"], MAPPED_MIN_PTS, range(len(MAPPED_MIN_PTS)))]
+    column = np.abs(np.subtract(radii, scene.params["eps"])).argmin()
+    row = np.abs(np.subtract(MAPPED_MIN_PTS, scene.params["min_pts"])).argmin()
+    box = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
 
     def apply(click: Gesture) -> Settings:
         column, row = np.clip(
@@ -127,18 +128,14 @@ def map_board(scene: Scene[DBSCANFit]) -> Board:
             "xgap": 1,
             "ygap": 1,
         }
-        box = {
-            f"{name}{end}": at + end - 0.5
-            for name, at in zip("xy", here, strict=True)
-            for end in (0, 1)
-        }
         drawn = figure(
             [heat],
             title,
-            scene.sample_note() or _("click a cell to apply it · the frame is your setting"),
+            scene.sample_note()
+            or _("click a cell to apply it · the frame is nearest to your setting"),
             xaxis=cell_axis("eps", radii),
             yaxis=cell_axis("MinPts", MAPPED_MIN_PTS),
-            shapes=[{"type": "rect", **box, "line": {"color": "#000000", "width": 2.5}}],
+            shapes=[{"type": "rect", **box, "line": {"color": "#AA4499", "width": 3.5}}],
         )
         return Chart(drawn, on_click=apply)
 

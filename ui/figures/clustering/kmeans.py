@@ -183,7 +183,7 @@ def probe_board(scene: Scene[Any]) -> Board:
     spokes = np.stack([np.repeat(at, len(centres), axis=0), view.project(centres)], axis=1)
     star = {"symbol": "star", "size": 20, "color": INK, "line": {"color": PAPER, "width": 1}}
     marks = strokes(spokes, GREY, dash="dot"), strokes(spokes[[nearest]], INK, 3), dots(at, star)
-    chart = centres_chart(scene, *marks, note=_("click to move the probe"))
+    chart = centres_chart(scene, *marks, key(_("Probe (click to move it)"), INK, "star"))
     rows = [
         [scene.name(each), vector(centres[each]), number(distance, 5)]
         for each, distance in enumerate(distances)

@@ -28,7 +28,6 @@ from ui.figures.marks import (
 from ui.figures.reduction.overview import count_axis, count_setter
 from ui.figures.reduction.scene import Scene, row_errors
 from ui.figures.reduction.scores import score_figure, score_view, shown_axes
-from ui.figures.reduction.working import short
 from ui.figures.view import row_names
 
 ARROWS = 8
@@ -44,8 +43,8 @@ def heat_figure(
     cell_format = ".2f" if 0.1 < np.abs(matrix).max() < 100 else ".3g"
     if len(down) > MAP_COLUMNS or len(across) > MAP_AXES:
         cell_format = ""
-    drawn = grid_figure(matrix, down, [short(name) for name in across], title, note, cell_format)
-    drawn["data"][0]["colorbar"] = {"thickness": 8}
+    drawn = grid_figure(matrix, down, across, title, note, cell_format)
+    drawn["data"][0] |= {"colorbar": {"thickness": 8}, "xgap": 0, "ygap": 0}
     for side in drawn["layout"]["xaxis"], drawn["layout"]["yaxis"]:
         step = (len(side["tickvals"]) - 1) // MAP_COLUMNS + 1
         side |= {name: side[name][::step] for name in ("tickvals", "ticktext")}

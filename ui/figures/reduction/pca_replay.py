@@ -16,7 +16,7 @@ from ui.figures.reduction.loadings import heat_figure
 from ui.figures.reduction.overview import data_view, scree_chart
 from ui.figures.reduction.scene import Scene
 from ui.figures.reduction.scores import painted_dots, score_figure, score_view, shown_axes
-from ui.figures.reduction.working import TABLE_ROWS, matrix_table, products, rows_table
+from ui.figures.reduction.working import TABLE_ROWS, matrix_table, products, rows_table, short
 from ui.figures.view import View, name_tags, view_of
 
 HEAT_COLUMNS = 64
@@ -84,7 +84,8 @@ def covariance_board(scene: Scene[Principal]) -> Board:
             value=number(n / (n - 1), 5),
         )
     note = _("The first {count} columns", count=len(names)) if len(names) < len(data.names) else ""
-    chart = Chart(heat_figure(C, names, names, _("Covariance matrix"), note))
+    brief = [short(name) for name in names]
+    chart = Chart(heat_figure(C, brief, brief, _("Covariance matrix"), note))
     return Board([chart], (), said, formula, [matrix_table("C", C, names, names)])
 
 
