@@ -111,7 +111,8 @@ class Panel:
         if isinstance(param, Choice):
             labels = {token: str(label) for token, label in param.options.items()}
             widget = st.multiselect if isinstance(param, Choices) else st.selectbox
-            shape = {"options": list(labels), "format_func": labels.get}
+            # Streamlit also tries a new value on the function of the run before.
+            shape = {"options": list(labels), "format_func": lambda each: labels.get(each, each)}
             return widget, shape | {"placeholder": _("Choose")}
         if not isinstance(param, Number):
             return st.toggle if isinstance(param, Flag) else st.text_input, {}

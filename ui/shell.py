@@ -18,9 +18,9 @@ from ui.runner import PromptError, showing_progress
 from ui.share import PROJECTOR
 from ui.theory.screen import theory_button
 
-STYLE, PROJECTOR_STYLE = (
+STYLE, PROJECTOR_STYLE, HISTORY = (
     (Path(__file__).parent / "web" / name).read_text("utf-8")
-    for name in ("page.css", "projector.css")
+    for name in ("page.css", "projector.css", "history.js")
 )
 # Streamlit fetches its own emoji and Material page icons from other hosts.
 ICON = (Path(__file__).parent / "web" / "icon.svg").read_text("utf-8")
@@ -60,7 +60,9 @@ def run_page(render: Callable[[Panel], None]) -> None:
         navigate()
         return
     # These hold their places even when empty; otherwise the charts below would be rebuilt.
-    progress = st.container(key="progress").empty()
+    with st.container(key="progress"):
+        st.html(f"<script>{HISTORY}</script>", unsafe_allow_javascript=True)
+        progress = st.empty()
     panel = Panel(page, notices=st.container(key="notices"))
     projecting = panel.read(PROJECTOR)
     names = f':root {{ --sidebar-name: "{_("Controls and pages")}"; }}'
