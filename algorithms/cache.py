@@ -1,11 +1,14 @@
 """One bounded cache for all visitors, keyed on content, which also runs long work."""
 
+import gc
 import hashlib
 import inspect
+import os
 import sys
 import threading
 import weakref
 from collections.abc import Callable, Generator, Hashable, Mapping
+from contextlib import suppress
 from contextvars import ContextVar
 from dataclasses import fields, is_dataclass
 from functools import wraps
@@ -13,12 +16,16 @@ from typing import Any, ParamSpec, overload
 
 import numpy as np
 import pandas as pd
+import psutil
+import pyarrow as pa
 from cachetools import TTLCache
 
 from algorithms import turns
+from algorithms.text import UserError, _
 from algorithms.work import Array, T, Work
 
 P = ParamSpec("P")
+MEMORY_BYTES = int(os.environ.get("MLSCOPE_MEMORY_MB", "1000")) * 1_000_000  # of the whole server
 BUDGET_BYTES = 200_000_000
 KEPT_SECONDS = 3600
 
@@ -27,6 +34,8 @@ watcher: ContextVar[Callable[[float], None]] = ContextVar("watcher", default=lam
 afresh: ContextVar[bool] = ContextVar("afresh", default=False)
 
 _results: TTLCache = TTLCache(BUDGET_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1])
+# What was pushed out while a page still holds it must not be made a second time.
+_in_use: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
 _running: dict[Hashable, threading.Event] = {}
 _guard = threading.Lock()
 _digests: dict[int, str] = {}
@@ -54,6 +63,8 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
             with _guard:
                 if (entry := _results.get(key)) is not None:
                     return entry[0]
+                if (held := _in_use.get(key)) is not None:
+                    return held
                 if (other := _running.get(key)) is None:
                     _running[key] = threading.Event()
                     break
@@ -70,6 +81,8 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
             with _guard:
                 # The cap keeps one huge result from being refitted on every move.
                 _results[key] = result, min(size + 2000, BUDGET_BYTES // 3)
+                with suppress(TypeError):  # a tuple or a number, say
+                    _in_use[key] = result
             return result
         finally:
             with _guard:
@@ -81,8 +94,29 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
 def pause(share: float, input_bytes: int = 0) -> None:
     """Between two steps of work: report its progress, and wait for its turn to go on."""
     watcher.get()(share)
-    if job := turns.current.get():
-        job.take_turn(input_bytes)
+    if (job := turns.current.get()) and (need := job.take_turn(input_bytes)):
+        make_room(need)
+
+
+def make_room(need: int) -> None:
+    """Give up the oldest results until so many more bytes fit. What open pages hold has to stay."""
+    while (excess := psutil.Process().memory_info().rss + need - MEMORY_BYTES) > 0:
+        with _guard:
+            enough = _results.currsize - max(excess, BUDGET_BYTES // 4)
+            while _results and _results.currsize > enough:
+                _results.popitem()
+            emptied = not _results
+        gc.collect()
+        for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
+            pool.release_unused()
+        if emptied and psutil.Process().memory_info().rss + need > MEMORY_BYTES:
+            raise UserError(
+                _(
+                    "The open pages leave too little of the server's {most:,} MB for this job. "
+                    "Try again when some have closed, or use fewer rows.",
+                    most=MEMORY_BYTES // 1_000_000,
+                )
+            )
 
 
 def watched(work: Work[T] | T) -> T:

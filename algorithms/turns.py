@@ -15,10 +15,11 @@ PATIENCE = 4  # seconds that a heavy job gives way, for each that it works
 @dataclass
 class Line:
     room: int  # how many at its head may work
+    need: int  # the bytes that one of its jobs may take
     jobs: list["Job"] = field(default_factory=list)
 
 
-ORDINARY, HUGE = Line(room=2), Line(room=1)
+ORDINARY, HUGE = Line(room=2, need=150_000_000), Line(room=1, need=330_000_000)
 _quick: set["Job"] = set()
 
 
@@ -31,14 +32,17 @@ class Job:
         self.line: Line | None = None
         self.input_bytes, self.patience = 0, 0.0
 
-    def take_turn(self, input_bytes: int = 0) -> None:
-        """Call between steps of work. Returns when the job may go on."""
+    def take_turn(self, input_bytes: int = 0) -> int:
+        """Call between steps of work. Returns when the job may go on.
+
+        The result is the memory to set aside for it, if its turn has only now come.
+        """
         self.input_bytes = max(self.input_bytes, input_bytes)
         if self.input_bytes < LARGE_BYTES and time.thread_time() - self.began < QUICK_SECONDS:
             _quick.add(self)
-            return
+            return 0
         line = HUGE if self.input_bytes >= HUGE_BYTES else ORDINARY
-        if line is not self.line:
+        if joining := line is not self.line:
             self.stand_aside()
             self.line = line
             line.jobs.append(self)
@@ -46,6 +50,7 @@ class Job:
             self.waiting(place)
             time.sleep(0.05)
         self.give_way()
+        return line.need * joining
 
     def give_way(self) -> None:
         """Python runs one thread at a time, so working on would halve the speed of quick jobs."""

@@ -1,6 +1,8 @@
 import os
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# A process that has run hundreds of tests is larger than any server.
+os.environ.setdefault("MLSCOPE_MEMORY_MB", "100000")
 
 import pytest
 

@@ -10,7 +10,8 @@ from threadpoolctl import ThreadpoolController
 
 from algorithms import turns
 from algorithms.cache import watcher
-from algorithms.text import N_, Phrase, UserError
+from algorithms.text import N_, Phrase, UserError, catalogue
+from algorithms.work import T
 
 QUIET_SECONDS = 0.4
 DRAG_SECONDS = 0.35
@@ -81,3 +82,15 @@ def keeping_up() -> Iterator[None]:
 
     with turns.job(report), watching(report):
         yield
+
+
+def on_click(make: Callable[[], T]) -> Callable[[], T]:
+    """For a download, which is made outside any run of the page."""
+    language = catalogue.get()
+
+    def download() -> T:
+        catalogue.set(language)
+        with turns.job(lambda place: None), watching(lambda share: None):
+            return make()
+
+    return download

@@ -2,10 +2,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
+import psutil
 import pytest
 
-from algorithms import cache
+from algorithms import cache, turns
 from algorithms.cache import cached
+from algorithms.text import UserError
 from ui.runner import watching
 
 
@@ -60,3 +62,25 @@ def test_abandoned_work_stops_and_can_be_started_again():
         long()
     assert done == [0, 1, 2]
     assert long() == "finished"
+
+
+def test_a_heavy_job_pushes_out_results_and_is_refused_for_those_in_use(monkeypatch):
+    calls, huge = [], np.zeros(turns.HUGE_BYTES, np.uint8)
+    block = cached(lambda name, data: calls.append(name) or np.ones(15_000_000))
+    with pytest.raises(UserError):
+        cache.make_room(cache.MEMORY_BYTES)
+    room = psutil.Process().memory_info().rss + turns.HUGE.need + 60_000_000
+    monkeypatch.setattr(cache, "MEMORY_BYTES", room)
+
+    def visit(name):
+        with turns.job(print):
+            return block(name, huge)
+
+    visit("a")
+    shown = visit("b")
+    with pytest.raises(UserError, match="open pages leave too little"):
+        visit("c")
+    assert visit("b") is shown
+    del shown
+    visit("a")
+    assert calls == ["a", "b", "a"]
