@@ -171,6 +171,7 @@ def test_a_gallery_cell_opens_its_lab_with_the_same_result(tab, family, monkeypa
     html = "".join(each.proto.body for each in lab.app.get("html"))
     cells = re.findall(r'<a href="(.*?)".*?<img.*?>(.*?)</a>', html)
     assert len(cells) == len(gallery.algorithms_for(family))
+    assert lab.panel.shown["gallery"]["html"].count("<img") == len(cells)
     for link, score in cells[-4::2]:
         opened = Lab(unescape(link))
         metrics = opened.results()["metrics"]
@@ -178,6 +179,11 @@ def test_a_gallery_cell_opens_its_lab_with_the_same_result(tab, family, monkeypa
         assert score == (
             rounded(metrics["ari"]) if "ari" in metrics else f"{metrics['test_accuracy']:.1%}"
         )
+
+
+def test_a_gallery_row_of_many_columns_says_so():
+    assert "a flat view of" in gallery.row_title("buried-blobs")
+    assert "a flat view of" not in gallery.row_title("moons")
 
 
 def test_zoom_is_linked_in_a_browser(page, server):

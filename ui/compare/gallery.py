@@ -27,13 +27,14 @@ from ui.markdown import plain
 POINTS = 300
 STYLE = """<style>
 .gallery { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr); gap: 0.3rem;
-  align-items: center; text-align: center; font-size: 0.8rem; line-height: 1.2; min-width: 46rem; }
+  align-items: center; text-align: center; font-size: 0.8rem; line-height: 1.2; min-width: 46rem;
+  margin-bottom: 0.3rem; }
 .gallery > :first-child { text-align: left; }
 .gallery a { color: inherit; text-decoration: none; border: 1px solid #8c939b55; border-radius: 0.4rem;
   overflow: hidden; }
 .gallery a:hover, .gallery a:focus { outline: 2px solid #0072B2; }
 .gallery img { display: block; width: 100%; }
-.st-key-gallery { gap: 0.3rem; overflow-x: auto; padding: 2px; }
+.st-key-gallery { gap: 0; overflow-x: auto; padding: 2px; }
 </style>"""
 
 
@@ -100,6 +101,13 @@ def cell_html(shape: str, name: str, language: str) -> str:
     )
 
 
+def row_title(shape: str) -> str:
+    """A flat picture of more columns can look wrong beside its score, so it says what it is."""
+    columns = len(load_data({"dataset": shape, "n_samples": POINTS}).names)
+    note = _("a flat view of {count} columns", count=columns) if columns > 2 else ""
+    return f"<span><b>{escape(str(BUILT_IN[shape].title))}</b><br>{escape(note)}</span>"
+
+
 def show_gallery(panel: Panel, family: str) -> None:
     """Each row appears as soon as it is fitted."""
     shapes, names = shapes_for(family), algorithms_for(family)
@@ -115,10 +123,13 @@ def show_gallery(panel: Panel, family: str) -> None:
     progress = st.empty()
     with st.container(key="gallery"):
         titles = "".join(f"<b>{escape(str(ALGORITHMS[name].title))}</b>" for name in names)
-        st.html(f'{STYLE}<div class="gallery"><span></span>{titles}</div>')
+        rows = [f'{STYLE}<div class="gallery"><span></span>{titles}</div>']
+        st.html(rows[0])
         for done, shape in enumerate(shapes):
             title = str(BUILT_IN[shape].title)
             progress.progress(done / len(shapes), text=plain(_("Fitting {shape}…", shape=title)))
             cells = "".join(cell_html(shape, name, language) for name in names)
-            st.html(f'<div class="gallery"><b>{escape(title)}</b>{cells}</div>')
+            rows.append(f'<div class="gallery">{row_title(shape)}{cells}</div>')
+            st.html(rows[-1])
     progress.empty()
+    panel.shown["gallery"] = {"html": f"<p>{escape(f'{about} {score}')}</p>{''.join(rows)}"}
