@@ -185,9 +185,8 @@ def items_board(mined: Mined) -> Board:
         "y": sizes[sizes > 0],
         "marker": {"color": PALETTE[0]},
     }
-    lengths = figure(
-        [heights], _("Basket sizes"), xaxis=axis(_("Items in a basket")), yaxis=axis(_("Baskets"))
-    )
+    up = axis(_("Baskets"), **{"dtick": 1} if sizes.max() < 8 else {})  # no half baskets
+    lengths = figure([heights], _("Basket sizes"), xaxis=axis(_("Items in a basket")), yaxis=up)
     sentence = _(
         "Frequent items: {frequent:,} of {total:,}. The average basket holds {mean}.",
         frequent=int((baskets.counts >= mined.count).sum()),
