@@ -34,8 +34,9 @@ def weights_chart(
     usual = 20 if len(weights) <= NAMED_ROWS else scene.view.marker_size()
     sizes = np.clip(usual * np.sqrt(weights[rows] * len(weights)), 2, 44).round().astype(np.uint8)
     missed = losses[rows] > LARGE_LOSS * losses.max()
+    edge = {"line": {"color": PAPER, "width": 0.5}} if scene.n_classes else {}
     points = [
-        target_dots(scene, drawn, size=sizes, line={"color": PAPER, "width": 0.5}),
+        target_dots(scene, drawn, size=sizes, **edge),
         ringed(places(scene)[drawn][missed], sizes[missed] + 5, width=1),
         key(_("Mistake") if scene.n_classes else _("Large miss"), INK, "circle-open"),
     ]
@@ -44,7 +45,7 @@ def weights_chart(
 
 def ensemble_chart(scene: Boosted, output: Array, stage: int) -> Chart:
     training, test = map(scene.error_text, errors_of(scene)[:, stage - 1])
-    notes = [_("training {measure} {value}", measure=scene.error_name, value=training)]
+    notes = [_("train {measure} {value}", measure=scene.error_name, value=training)]
     notes += [_("test {value}", value=test)] if scene.tested else []
     title = _("The ensemble after round {round}", round=stage)
     return Chart(boundary(scene, *notes, title=title, output=output))

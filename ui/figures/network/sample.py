@@ -210,7 +210,7 @@ def working_of(scene: Net, place: int) -> Working:
 def sample_board(scene: Net, place: int) -> Board:
     working = working_of(scene, place)
     layers = range(working.last + 1)
-    lines = [_("Forward, where h1.2 means hidden layer 1, neuron 2")]
+    lines = [_("Forward (h1.2 is hidden layer 1, neuron 2)")]
     lines += [working.forward_lines(k, j) for k in layers for j in working.worked(k)]
     lines += [working.loss_line(), "", _("Back from the loss")]
     lines += [working.backward_lines(k, j) for k in reversed(layers) for j in working.worked(k)]

@@ -17,7 +17,6 @@ from ui.figures.marks import (
     GREY,
     INK,
     PALETTE,
-    PAPER,
     Trace,
     axis,
     colour,
@@ -124,7 +123,7 @@ def ramp(scene: Scene[Any], values: Array) -> dict[str, Any]:
     scale = [[index / (len(RAMP) - 1), code] for index, code in enumerate(RAMP)]
     ends = {"cmin": scene.y.min(), "cmax": scene.y.max()}
     # Without an edge, a point that is fitted well would vanish into the surface.
-    return {"color": values, "colorscale": scale, "line": {"color": PAPER, "width": 0.5}} | ends
+    return {"color": values, "colorscale": scale, "line": {"color": "#dddddd", "width": 0.5}} | ends
 
 
 def ringed(points: Array, size: Any = 22, width: float = 3, color: str = INK) -> Trace:
