@@ -4,9 +4,8 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from algorithms.cache import cached
+from algorithms.pacing import SLICE_CELLS
 from algorithms.work import Array, Work
-
-CHUNK_ROWS = 20_000
 
 
 def sample_rows(count: int, limit: int) -> Array:
@@ -25,8 +24,9 @@ def sample_of(X: Array, limit: int) -> Array:
 def nearest_among(known: Array, X: Array, metric: str) -> Work[tuple[Array, Array]]:
     """For each row of X: the distance to the nearest known row, and which one that is."""
     index, found = NearestNeighbors(n_neighbors=1, metric=metric).fit(known), []
-    # Cosine distances are held a chunk at a time, as a full matrix.
-    size = 4_000_000 // len(known) if metric == "cosine" else CHUNK_ROWS
+    size = int(np.clip(200_000_000 // known.size, 100, SLICE_CELLS // X.shape[1] + 100))
+    if metric == "cosine":  # these distances are held a chunk at a time, as a full matrix
+        size = min(size, 4_000_000 // len(known))
     for start in range(0, len(X), size):
         yield start / len(X)
         found.append(index.kneighbors(X[start : start + size]))

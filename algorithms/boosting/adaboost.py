@@ -56,10 +56,13 @@ def fit(
         weights = start.state[0]
         rng.set_state(start.state[1])
     learn = (classifier if n_classes else regressor)(X, y, tree, rng)
+    held = sum(bytes_of(learner) for learner, _say, _error in kept)
+    yield len(kept) / rounds
     for last in islice(boost(learn, judge_of(name, X, y, params), weights), rounds - len(kept)):
         if not kept:
             check_first(last, len(seen))
             settings.check_memory(bytes_of(last.learner) * rounds * (last.updated is not None))
+        settings.check_memory(held := held + bytes_of(last.learner))
         if last.say or not kept:
             kept.append((last.learner, last.say, last.error))
         yield len(kept) / rounds

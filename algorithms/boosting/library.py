@@ -49,6 +49,9 @@ def fit(
         return Ensemble(
             n_classes=n_classes, stages=1, seen=seen, learners=(learner,), says=np.ones(1)
         )
+    if name == "gbdt" and len(seen) > 2:
+        # A round's trees are grown in one call. They may stay well below their largest size.
+        settings.check_memory(len(seen) * settings.largest_tree_bytes(len(X), own) / 2)
     learners, rounds = list(start.learners if start else ()), own["n_estimators"]
     if start:
         # Other visitors hold `start`, so it is copied, all but its trees.

@@ -135,6 +135,12 @@ def check_size(X: Array, n_classes: int) -> None:
         )
 
 
+def largest_tree_bytes(rows: int, options: Settings) -> int:
+    """Of a regression tree: two nodes a leaf, of 72 bytes each."""
+    leaves = rows // options.get("min_samples_leaf", 1), 2 ** (options["max_depth"] or 64)
+    return int(144 * min(*leaves, options.get("max_leaf_nodes", rows)))
+
+
 def check_memory(total_bytes: float) -> None:
     if total_bytes > MOST_BYTES:
         raise UserError(

@@ -13,13 +13,15 @@ from algorithms.clustering import agnes, kmeans, tree
 from algorithms.clustering.family import UNITS, Algorithm, Clustering, K, check_k, count_distinct
 from algorithms.clustering.lloyd import assign
 from algorithms.curves import round_scale
+from algorithms.pacing import slices
 from algorithms.params import Number, Settings
-from algorithms.sampling import CHUNK_ROWS, sample_of
+from algorithms.sampling import sample_of
 from algorithms.text import N_, UserError, _
 from algorithms.work import Array, Work
 
 MOST_SUBCLUSTERS = agnes.MATRIX_ROWS
-FED_ROWS = 2_000
+MOST_TREE_BYTES = 120_000_000
+FED_ROWS, FED_CELLS = 1_000, 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,23 +77,40 @@ def snapshot(model: Birch) -> CFTree:
     return CFTree(*map(np.array, zip(*entries, strict=True)))
 
 
+def tree_bytes(model: Birch) -> int:
+    """About. A node has room for all its entries' centres, and an entry holds two more rows."""
+    nodes, entries = [model.root_], 0
+    for node in nodes:
+        entries += len(node.subclusters_)
+        nodes += [] if node.is_leaf else [each.child_ for each in node.subclusters_]
+    rows = len(nodes) * (model.branching_factor + 1) + 2 * entries
+    return int(8 * rows * model.n_features_in_ + 1000 * (len(nodes) + entries))
+
+
 def feed(
     X: Array, threshold: float, branching_factor: int, stops: Sequence[int]
 ) -> Iterator[tuple[int, Birch]]:
-    """The model after each of `stops` rows, and every few thousand between."""
+    """The model after each of `stops` rows, and often in between."""
     model = Birch(
         threshold=threshold,
         branching_factor=branching_factor,
         n_clusters=None,
         compute_labels=False,
     )
-    done = 0
-    for stop in sorted({*stops, *range(FED_ROWS, len(X), FED_ROWS), len(X)} - {0}):
+    done, step = 0, int(np.clip(FED_CELLS // X.shape[1], 5, FED_ROWS))
+    for stop in sorted({*stops, *range(step, len(X), step), len(X)} - {0}):
         # A copy, because the library adds into the rows that it is given.
         model.partial_fit(X[done:stop].copy())
         if len(model.subcluster_centers_) > MOST_SUBCLUSTERS:
             raise UserError(
                 _("This threshold makes over {n:,} subclusters. Raise it.", n=MOST_SUBCLUSTERS)
+            )
+        if tree_bytes(model) > MOST_TREE_BYTES:
+            raise UserError(
+                _(
+                    "The CF tree would take over {most} MB. Raise the threshold or the branching factor.",
+                    most=MOST_TREE_BYTES // 10**6,
+                )
             )
         yield (done := stop), model
 
@@ -102,12 +121,10 @@ def summarise(
 ) -> Work[tuple[CFTree, Array, Array]]:
     """The tree, its subclusters' centres, and each row's nearest subcluster."""
     for done, model in feed(X, threshold, branching_factor, ()):  # noqa: B007
-        yield 0.8 * done / len(X)
-    found, nearest = snapshot(model), []
+        yield done / len(X)
+    found = snapshot(model)
     centres = found.centres[found.leaves]
-    for start in range(0, len(X), CHUNK_ROWS):
-        yield 0.8 + 0.2 * start / len(X)
-        nearest.append(pairwise_distances_argmin(X[start : start + CHUNK_ROWS], centres))
+    nearest = [pairwise_distances_argmin(X[rows], centres) for rows in slices(*X.shape)]
     return found, centres, np.concatenate(nearest)
 
 

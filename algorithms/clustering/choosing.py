@@ -54,8 +54,9 @@ def sweep(fit: Callable[..., Clustering], X: Array, params: Settings, top: int) 
             if k == 1:
                 raise
             break
-        fits.append(result)
         labels = result.labels
+        # Without the model itself, of which a hundred could fill the memory.
+        fits.append(Clustering(labels=labels, metric=result.metric, metrics=result.metrics))
         own = result.metrics.get("inertia", result.metrics.get("total_distance"))
         sse = scores.sums_of_squares(X, labels)[0] if own is None else own
         silhouette = scores.silhouettes(X, labels, result.metric).mean

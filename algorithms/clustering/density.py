@@ -15,9 +15,10 @@ def nearest_rows(X: Array, count: int, p: int) -> Work[tuple[Array, Array]]:
     """Each row's `count` nearest rows, itself included, and their distances to the power p."""
     count, tree = min(count, len(X)), KDTree(X)
     rows, powers = np.empty((len(X), count), dtype=np.int32), np.empty((len(X), count))
-    for start in range(0, len(X), 1000):
+    size = int(np.clip(100_000_000 // X.size, 10, 1000))
+    for start in range(0, len(X), size):
         yield start / len(X)
-        block = slice(start, start + 1000)
+        block = slice(start, start + size)
         rows[block] = tree.query(X[block], range(1, count + 1), p=p)[1]
         powers[block] = powered(X, np.arange(len(X))[block, None], rows[block], p)
     return rows, powers

@@ -9,13 +9,15 @@ from sklearn.mixture import GaussianMixture
 
 from algorithms.cache import cached
 from algorithms.clustering.family import Algorithm, Clustering, K, check_k
+from algorithms.pacing import pausing, slices
 from algorithms.params import SEED, Choice
-from algorithms.sampling import CHUNK_ROWS, sample_code, sample_of
+from algorithms.sampling import sample_code, sample_of
 from algorithms.text import N_, UserError, _
 from algorithms.work import Array
 
 ROW_LIMIT = 20_000
 MOST_FULL_COLUMNS = 100
+Mixture = pausing(GaussianMixture, "_e_step", "_m_step")
 # The result says so itself.
 warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.mixture")
 
@@ -36,9 +38,8 @@ class MixtureFit(Clustering):
 
 
 def likeliest(model: GaussianMixture, X: Array) -> Array:
-    return np.concatenate(
-        [model.predict(X[start : start + CHUNK_ROWS]) for start in range(0, len(X), CHUNK_ROWS)]
-    )
+    parts = slices(len(X), X.shape[1] + model.n_components)
+    return np.concatenate([model.predict(X[rows]) for rows in parts])
 
 
 @cached
@@ -55,7 +56,7 @@ def fit(X: Array, k: int, covariance_type: str = "full", seed: int = 0) -> Mixtu
             )
         )
     try:
-        model = GaussianMixture(k, covariance_type=covariance_type, random_state=seed).fit(points)
+        model = Mixture(k, covariance_type=covariance_type, random_state=seed).fit(points)
     except ValueError:
         raise UserError(
             _("A component collapsed onto too few rows. Lower k, or standardise the data.")

@@ -17,6 +17,11 @@ def row_limit(X: Array) -> int:
     return 10_000 if X.shape[1] <= 3 else 3_000
 
 
+def search_for(X: Array) -> str:
+    """On wide data a tree takes many seconds, in which it keeps every other thread waiting."""
+    return "brute" if min(len(X), row_limit(X)) * X.shape[1] > 150_000 else "auto"
+
+
 @cached
 def fit(X: Array, min_cluster_size: int, min_pts: int = 5, metric: str = "euclidean") -> Clustering:
     points = sample_of(X, row_limit(X))
@@ -24,7 +29,8 @@ def fit(X: Array, min_cluster_size: int, min_pts: int = 5, metric: str = "euclid
         raise UserError(
             _("HDBSCAN needs at least two rows, and no fewer than MinPts. Lower MinPts.")
         )
-    labels = HDBSCAN(min_cluster_size, min_pts, metric=metric, copy=True).fit_predict(points)
+    model = HDBSCAN(min_cluster_size, min_pts, metric=metric, algorithm=search_for(X), copy=True)
+    labels = model.fit_predict(points)
     sample = len(points) if len(points) < len(X) else None
     return Clustering(labels=spread(X, labels, metric), metric=metric, sample=sample)
 
@@ -32,7 +38,8 @@ def fit(X: Array, min_cluster_size: int, min_pts: int = 5, metric: str = "euclid
 def code(X: Array, min_cluster_size: int, min_pts: int, metric: str) -> str:
     lines = (
         "from sklearn.cluster import HDBSCAN\n"
-        f"model = HDBSCAN({min_cluster_size}, min_samples={min_pts}, metric={metric!r}, copy=True)\n"
+        f"model = HDBSCAN({min_cluster_size}, min_samples={min_pts}, metric={metric!r}, "
+        f"algorithm={search_for(X)!r}, copy=True)\n"
         "labels = model.fit_predict(POINTS)\n"
     )
     return sampled_code(X, row_limit(X), lines, metric)

@@ -29,6 +29,7 @@ from algorithms.text import N_
 from algorithms.work import Array, Work
 
 RANDOM_STARTS = ("k-means++", "random", "farthest")
+CHECKED_WORK = 20_000_000  # cells × k, up to which the library is tried before it is exported
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -110,7 +111,8 @@ def code(X: Array, variable: str = "X", **params: Any) -> str:
         options = {"n_clusters": params["k"], "max_iter": max_iter}
         options |= drawn if init in ("k-means++", "random") else given
         # Where a row is exactly between two centres, the library may send it the other way.
-        if np.array_equal(KMeans(**options).fit(X).labels_, ours.labels):
+        quick = X.size * params["k"] <= CHECKED_WORK
+        if quick and np.array_equal(KMeans(**options).fit(X).labels_, ours.labels):
             arguments = ", ".join(f"{name}={value!r}" for name, value in options.items())
             return (
                 f"from sklearn.cluster import KMeans\nmodel = KMeans({arguments}).fit({variable})\n"

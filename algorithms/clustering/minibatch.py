@@ -9,9 +9,13 @@ from sklearn.cluster import KMeans, MiniBatchKMeans
 from algorithms.cache import cached
 from algorithms.clustering.family import Algorithm, Clustering, K, check_k
 from algorithms.clustering.kmeans import N_INIT
+from algorithms.pacing import pausing
 from algorithms.params import SEED, Number
 from algorithms.text import N_
 from algorithms.work import Array
+
+MiniBatch = pausing(MiniBatchKMeans, "_init_centroids", "_mini_batch_convergence")
+Full = pausing(KMeans, "_init_centroids")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -38,13 +42,13 @@ def timed(model: Any, X: Array) -> TimedFit:
 @cached
 def fit(X: Array, k: int, batch_size: int = 200, n_init: int = 3, seed: int = 0) -> TimedFit:
     check_k(X, k)
-    return timed(MiniBatchKMeans(k, batch_size=batch_size, n_init=n_init, random_state=seed), X)
+    return timed(MiniBatch(k, batch_size=batch_size, n_init=n_init, random_state=seed), X)
 
 
 @cached
 def full_fit(X: Array, k: int, n_init: int, seed: int) -> TimedFit:
     """The same job on all rows, by the same library, so that the times can be compared."""
-    return timed(KMeans(k, n_init=n_init, random_state=seed), X)
+    return timed(Full(k, n_init=n_init, random_state=seed), X)
 
 
 def code(X: Array, k: int, batch_size: int, n_init: int, seed: int) -> str:

@@ -9,7 +9,7 @@ from sklearn.metrics.pairwise import paired_distances
 from algorithms.cache import cached
 from algorithms.clustering.family import NOISE
 from algorithms.clustering.lloyd import means
-from algorithms.sampling import CHUNK_ROWS
+from algorithms.pacing import slices
 from algorithms.work import Array
 
 TINY_SHARE = 0.01
@@ -37,9 +37,11 @@ def outliers(X: Array, labels: Array, centres: Array | None, metric: str) -> Out
     elif stray.any():
         places = np.flatnonzero(real)
         nearest[stray] = places[pairwise_distances_argmin(X[stray], centres[places], metric=metric)]
-    blocks = [slice(start, start + CHUNK_ROWS) for start in range(0, len(X), CHUNK_ROWS)]
     distances = np.concatenate(
-        [paired_distances(X[each], centres[nearest[each]], metric=metric) for each in blocks]
+        [
+            paired_distances(X[each], centres[nearest[each]], metric=metric)
+            for each in slices(*X.shape)
+        ]
     )
     return Outliers(
         np.argsort(-distances, kind="stable"),

@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.metrics import adjusted_rand_score, davies_bouldin_score, normalized_mutual_info_score
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from algorithms.cache import cached
 from algorithms.clustering.family import NOISE, SCIPY_METRIC, Clustering
 from algorithms.clustering.lloyd import means
+from algorithms.pacing import slices
 from algorithms.sampling import sample_code, sample_rows
 from algorithms.work import Array
 
@@ -57,15 +58,21 @@ def silhouettes(X: Array, labels: Array, metric: str) -> Silhouettes:
     return Silhouettes(rows, np.where(sizes > 1, values, 0))
 
 
+def scatter(X: Array, labels: Array) -> tuple[Array, Array, Array]:
+    """Centres and sizes, those of noise first, and each row's squared distance from its centre."""
+    centres = means(X, labels + 1, labels.max() + 2)
+    offsets = (centres[labels[rows] + 1] - X[rows] for rows in slices(*X.shape))
+    squared = np.concatenate([np.einsum("ij,ij->i", each, each) for each in offsets])
+    return centres, np.bincount(labels + 1), squared
+
+
 @cached
 def sums_of_squares(X: Array, labels: Array) -> tuple[float, float]:
     """Within and between the clusters."""
-    centres, sizes = means(X, labels + 1, labels.max() + 2), np.bincount(labels + 1)
+    centres, sizes, squared = scatter(X, labels)
     if not sizes[1:].any():
         return 0.0, 0.0
-    offsets = centres[labels + 1]
-    offsets -= X
-    within = np.einsum("ij,ij->i", offsets, offsets)[labels != NOISE].sum()
+    within = squared[labels != NOISE].sum()
     middle = np.average(centres[1:], axis=0, weights=sizes[1:])
     return float(within), float(sizes[1:] @ ((centres[1:] - middle) ** 2).sum(axis=1))
 
@@ -85,12 +92,15 @@ def cluster_count(labels: Array) -> int:
 
 @cached
 def davies_bouldin(X: Array, labels: Array) -> float | None:
-    kept = labels != NOISE
-    if not 1 < cluster_count(labels) < min(kept.sum(), MOST_COMPARED + 1):
+    """Two clusters with the same centre are not compared, as in scikit-learn."""
+    if not 1 < cluster_count(labels) < min((labels != NOISE).sum(), MOST_COMPARED + 1):
         return None
-    # Its cut-off for "no distance" is absolute, so the score is taken at unit size.
-    centred = X[kept] - X.mean(axis=0)
-    return float(davies_bouldin_score(centred / (centred.std() or 1), labels[kept]))
+    centres, sizes, squared = scatter(X, labels)
+    found = np.flatnonzero(sizes[1:]) + 1
+    spreads = np.bincount(labels + 1, np.sqrt(squared))[found] / sizes[found]
+    apart = cdist(centres[found], centres[found])
+    apart[apart <= 1e-12 * spreads.max()] = np.inf
+    return float(((spreads[:, None] + spreads) / apart).max(axis=1).mean())
 
 
 @cached

@@ -12,7 +12,7 @@ from algorithms.network.problem import Plan, Problem, pose
 from algorithms.network.settings import EPOCHS, MOST_EPOCHS, PARAMS, widths_of
 from algorithms.network.training import State, Stretch, final_weights, first_state, run_epochs
 from algorithms.params import Settings
-from algorithms.prediction.family import Algorithm, Model
+from algorithms.prediction.family import Algorithm, Model, check_outputs
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Work, finish
@@ -62,6 +62,7 @@ def most_epochs(problem: Problem, rows: int) -> int:
 
 
 def check(problem: Problem, X: Array, epochs: int) -> None:
+    check_outputs(len(X), problem.n_classes)
     if epochs > most_epochs(problem, len(X)):
         raise UserError(
             N_(
@@ -131,9 +132,9 @@ def grow(
     X: Array, y: Array, rows: Array, test: Array, n_classes: int, params: Settings
 ) -> Iterator[Network]:
     """Ever longer paths on these rows, from the random start until one holds `epochs`."""
-    training = X[rows]
-    problem = pose(training, y[rows], n_classes, plan_of(params))
-    check(problem, training, params["epochs"])
+    check_outputs(len(X), n_classes)
+    problem = pose(X, y[rows], n_classes, plan_of(params))
+    check(problem, X[rows], params["epochs"])
     state, network, step = first_state(problem), None, stretch_epochs(problem, len(rows))
     for until in range(0, params["epochs"] + step, step):
         run = stretch(problem, X, y, rows, test, until, state)

@@ -10,7 +10,7 @@ from algorithms.cache import cached
 from algorithms.network.backprop import respond
 from algorithms.network.settings import EPOCHS, LEARNING_RATE
 from algorithms.params import SEED, Flag, Settings
-from algorithms.prediction.family import Algorithm, Model
+from algorithms.prediction.family import Algorithm, Model, check_outputs
 from algorithms.source import embed
 from algorithms.text import N_, UserError
 from algorithms.work import Array, Work
@@ -102,6 +102,7 @@ def passes(
 
 
 def start_for(X: Array, n_classes: int, epochs: int) -> Array:
+    check_outputs(len(X), n_classes)
     W = zero_weights(X.shape[1], n_classes)
     if epochs > (most := MOST_KEPT // W.size):
         raise UserError(N_("This data has room for {most:,} epochs. Lower the epochs.", most=most))

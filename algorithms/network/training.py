@@ -102,7 +102,10 @@ def run_epochs(
     """Go on from `state` to epoch `until`. The `tested` X and y are measured, and decide nothing."""
     state = replace(state, velocity=state.velocity.copy(), energy=state.energy.copy())
     thetas, losses = list[Array](), []
-    sides = [(X[rows], y[rows]) for rows in hold_out(y, problem.plan)] + [tested or (X[:0], y[:0])]
+    sides = [(X, y), (X[:0], y[:0])]
+    if problem.plan.early_stopping:
+        sides = [(X[rows], y[rows]) for rows in hold_out(y, problem.plan)]
+    sides.append(tested or (X[:0], y[:0]))
     sides = [(problem.inputs(rows), problem.targets(truth)) for rows, truth in sides]
     count = until - state.epoch
     while state.epoch < until and not state.stopped:

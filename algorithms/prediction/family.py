@@ -7,8 +7,10 @@ from typing import ClassVar
 from uuid import uuid4
 
 from algorithms.params import Param
-from algorithms.text import N_, Phrase
+from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Work
+
+MOST_OUTPUTS = 5_000_000
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -42,6 +44,19 @@ class Model(ABC):
 
     def predict(self, X: Array, stage: int | None = None) -> Array:
         return decide(self.output(X, stage))
+
+
+def check_outputs(rows: int, n_classes: int) -> None:
+    if rows * n_classes > MOST_OUTPUTS:
+        raise UserError(
+            N_(
+                "{rows:,} rows × {classes} classes make more than {most:,} probabilities. "
+                "Use fewer rows, or a target with fewer classes.",
+                rows=rows,
+                classes=n_classes,
+                most=MOST_OUTPUTS,
+            )
+        )
 
 
 def decide(output: Array) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 
 from algorithms.cache import cached, watcher
 from algorithms.params import Settings
-from algorithms.prediction.family import Algorithm, Model
+from algorithms.prediction.family import Algorithm, Model, check_outputs
 from algorithms.prediction.metrics import score
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Work, part
@@ -43,6 +43,7 @@ def fitted(
     algorithm: Algorithm, X: Array, y: Array, rows: Array, n_classes: int, params: Settings
 ) -> Work[Model]:
     """A model of these rows."""
+    check_outputs(len(X), n_classes)
     return (yield from part(algorithm.fit(X[rows], y[rows], n_classes, **params), 0, 1))
 
 
