@@ -47,7 +47,8 @@ def mixed_table(rows: int = 3000) -> bytes:
     hidden = random.normal(size=(rows, 4)) + 2 * random.normal(size=(4, 4))[random.choice(4, rows)]
     numbers = hidden @ random.normal(size=(4, 6)) + random.normal(size=(rows, 6))
     frame = pd.DataFrame((numbers - numbers.min()) * np.logspace(0, 3, 6)).round(2).add_prefix("c")
-    frame = frame.mask(random.random(frame.shape) < 0.02)
+    # A split needs columns without gaps.
+    frame = frame.mask(random.random(frame.shape) < [0, 0, 0.03, 0.03, 0.03, 0.03])
     amount = hidden[:, 0] * hidden[:, 1] + random.normal(size=rows)
     frame["region"] = random.choice(["north", "south", "east"], rows)
     frame["grade"], frame["amount"] = pd.qcut(amount, 3, ["low", "middle", "high"]), amount.round(2)
