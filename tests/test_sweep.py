@@ -1,20 +1,25 @@
-"""No tracebacks: every algorithm on awkward data, and with each control at both ends.
+"""No tracebacks: awkward data, each control at both ends, damaged links and disturbed replays.
 
 A seeded slice runs by default. SWEEP=all runs everything.
 """
 
 import os
 import random
+import re
+from urllib.parse import parse_qs, urlencode
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from algorithms import boosting, clustering, network, reduction
 from algorithms.params import Choice, Choices, Flag, Number
 from algorithms.rules.params import ALGORITHMS as RULES
-from datasets import BUILT_IN
+from datasets import BUILT_IN, encode_drawing
 from tests.lab import Lab
+from ui.compare.families import FAMILIES as COMPARED
+from ui.figures.case.stages import STAGES
 
 FAMILIES = {
     "clustering": clustering.ALGORITHMS,
@@ -24,6 +29,8 @@ FAMILIES = {
     "network": network.ALGORITHMS,
 }
 LINKS = [f"{page}?algorithm={name}" for page, family in FAMILIES.items() for name in family]
+STUDIES = [f"compare?family={name}" for name in COMPARED]
+STUDIES += [f"case?stage={name}" for name in STAGES]
 
 
 def table(values, labels=None):
@@ -35,6 +42,7 @@ def table(values, labels=None):
 
 
 noise = np.random.default_rng(0).normal
+ORDINARY = noise(size=(30, 2)) + np.arange(30)[:, None] % 2 * 4
 TABLES = {
     "1 row": table(noise(size=(1, 3))),
     "2 rows": table(noise(size=(2, 3))),
@@ -43,9 +51,7 @@ TABLES = {
     "two distinct rows": table(np.tile([[0.5, 1.5], [2.5, 0.5]], (15, 1))),
     "all missing": table(np.full((30, 2), np.nan)),
     "infinities": table(np.where(noise(size=(30, 3)) > 1.2, np.inf, noise(size=(30, 3)))),
-    "1e300": table(noise(size=(30, 2)) * 1e300),
-    "1e25": table(noise(size=(30, 2)) * 1e25),
-    "1e-300": table(noise(size=(30, 2)) * 1e-300),
+    **{size: table(ORDINARY * float(size)) for size in ("1e300", "1e25", "1e-300")},
     "500 classes": table(noise(size=(1000, 2)), np.arange(1000) % 500),
     "more columns than rows": table(noise(size=(8, 40))),
 }
@@ -57,7 +63,23 @@ def sliced(cases, count):
 
 def check(lab):
     """A result that can be exported, or a message. `Lab` itself fails on a traceback."""
-    assert lab.app.error or lab.app.info or lab.results()["metrics"]
+    assert lab.app.error or lab.app.info or not lab.build or lab.results()["metrics"]
+    for board in filter(None, lab.boards().values()):
+        for frame in board["frames"]:
+            assert not [v for _, v in frame["numbers"] if re.search(r"(?i)\b(nan|inf)\b|∞", v)]
+
+
+def uploaded(link, content, scale="standard"):
+    return Lab(f"{link}&dataset=upload&scale={scale}").upload(content)
+
+
+def check_awkward(lab):
+    check(lab)
+    if not lab.app.error and "tab" in lab.panel.params:
+        for _tab in lab.tabs():
+            check(lab)
+        lab.app.query_params["step"] = "0"
+        check(lab.run())
 
 
 @pytest.mark.parametrize(
@@ -65,12 +87,52 @@ def check(lab):
     sliced([(a, b, c) for a in LINKS for b in TABLES for c in ("standard", "none")], 24),
 )
 def test_awkward_tables(link, name, scale):
-    lab = Lab(f"{link}&dataset=upload&scale={scale}").upload(TABLES[name])
-    check(lab)
-    if not lab.app.error:
-        list(lab.tabs())
-        lab.app.query_params["step"] = "0"
-        check(lab.run())
+    check_awkward(uploaded(link, TABLES[name], scale))
+
+
+@pytest.mark.parametrize(
+    ("link", "name"), sliced([(a, b) for a in [*STUDIES, "data?"] for b in TABLES], 2)
+)
+def test_awkward_tables_beside_the_labs(link, name):
+    check_awkward(uploaded(link, TABLES[name]))
+
+
+@pytest.mark.parametrize(
+    ("link", "size", "scale"),
+    sliced(
+        [
+            (link, size, scale)
+            for link in LINKS + STUDIES
+            for size in ("1e300", "1e-300")
+            for scale in ("standard", "none")
+        ],
+        3,
+    ),
+)
+def test_extreme_values_are_refused_or_change_nothing(link, size, scale):
+    lab = uploaded(link, TABLES[size], scale)
+    if lab.app.error:
+        assert re.search("“c0” has .* too (large|small) to compute", lab.messages)
+    else:
+        assert flat(lab.results()["metrics"]) == pytest.approx(
+            flat(uploaded(link, table(ORDINARY), scale).results()["metrics"])
+        )
+
+
+def flat(metrics):
+    return pd.json_normalize(metrics).iloc[0].explode().tolist()
+
+
+@pytest.mark.parametrize("size", ["1e300", "1e-300"])
+def test_the_data_page_describes_extreme_values(size):
+    lab = uploaded("data?tab=columns", TABLES[size])
+    first = lab.app.dataframe[0].value.iloc[0]
+    mean, skew = (float(first[name].replace("−", "-")) for name in ("Mean", "Skew"))
+    assert mean / float(size) == pytest.approx(ORDINARY[:, 0].mean(), rel=1e-3)
+    assert skew == pytest.approx(stats.skew(ORDINARY[:, 0], bias=False), rel=1e-3)
+    lab.app.query_params["tab"] = "correlations"
+    r = np.corrcoef(ORDINARY.T)[0, 1]
+    assert f"r = {r:.3g}." in lab.run().frames("tab_correlations")[0]["sentence"]
 
 
 @pytest.mark.parametrize(
@@ -78,6 +140,12 @@ def test_awkward_tables(link, name, scale):
 )
 def test_every_dataset(link, name):
     check(Lab(f"{link}&dataset={name}&n_samples=200"))
+
+
+def on_small_data(link):
+    if "rules" in link:
+        return f"{link}&dataset=practice-baskets"
+    return f"{link}&dataset={'diabetes' if link.endswith('=r2') else 'iris'}"
 
 
 def ends(param):
@@ -94,10 +162,88 @@ def ends(param):
 
 @pytest.mark.parametrize("link", sliced(LINKS, 2))
 def test_each_control_at_its_ends(link):
-    start = f"{link}&dataset={'diabetes' if link.endswith('=r2') else 'iris'}"
+    start = on_small_data(link)
     panel = Lab(start).panel
     for name in set(panel.controls) - {"dataset", "algorithm"}:
         for value in ends(panel.params[name]):
             check(
                 Lab(start + "".join(f"&{name}={each}" for each in panel.params[name].tokens(value)))
             )
+
+
+DRAWING = encode_drawing(np.column_stack([ORDINARY + 3, np.arange(30) % 2]).clip(0, 10))
+STARTS = [on_small_data(link) for link in LINKS + STUDIES if "stage=rules" not in link]
+STARTS += ["home?", "lessons?", "lessons?lesson=core-points", "boosting?lesson=adaboost-by-hand"]
+STARTS += ["case?stage=rules&dataset=wine", "data?tab=histograms", "data?dataset=moons&tab=scatter"]
+STARTS += [f"{page}?dataset=draw&drawing={DRAWING}" for page in ("data", "clustering", "boosting")]
+ANYWHERE = ["step", "tab", "hide", "lesson", "lesson_step", "drawing", "features", "target"]
+FOREIGN = ["eps", "n_estimators", "min_support", "n_components", "a.algorithm", "b.k", "unheard_of"]
+# Each takes a setting's good tokens to bad ones.
+DAMAGES = [
+    *(lambda good, word=word: [word] for word in ("", "-1", "0", "0.5", "nan", "inf", "-inf")),
+    *(lambda good, word=word: [word] for word in ("1e308", "9" * 400, "true", "1,2;3", "未知 <b>")),
+    *(lambda good, word=word: [word] for word in ("dbscan", "samme", "apriori", "species")),
+    lambda good: [*good, *good],
+    lambda good: [*good, "nan"],
+    lambda good: [*good[:-1], good[-1][: len(good[-1]) // 2]],
+]
+
+
+def same(token, written):
+    try:
+        return float(token) == float(written) or token == written
+    except ValueError:
+        return token == written
+
+
+@pytest.mark.parametrize(("start", "seed"), sliced([(a, b) for a in STARTS for b in range(5)], 5))
+def test_damaged_links(start, seed):
+    """A bad value is named in a notice, and the page shows what its mended address says."""
+    chance, lab = random.Random(f"{start}{seed}"), Lab(start)
+    if "tab" in lab.panel.params:
+        lab.app.query_params["tab"] = chance.choice(list(lab.panel.params["tab"].options))
+    page, declared = lab.run().panel.link.page or "home", lab.panel.params
+    good = {name: param.tokens(lab.panel[name]) for name, param in declared.items()}
+    # The first four seeds share out the page's own settings. The last damages its start.
+    own = [name for name in declared if name not in parse_qs(start.partition("?")[2])]
+    names = own[seed::4] if seed < 4 else [name for name in declared if name not in own][-1:]
+    names += [*chance.sample(ANYWHERE, 2), chance.choice(FOREIGN)]
+    bad = {name: chance.choice(DAMAGES)(good.get(name, [DRAWING])) for name in names}
+    print(link := f"{page}?{urlencode(lab.link | bad, doseq=True)}")
+    check(lab := Lab(link))
+    if lab.app.error:
+        return
+    for name in (bad.keys() & lab.panel.params.keys()) - {"step"}:  # the player clamps its step
+        used = lab.panel.params[name].tokens(lab.panel[name])
+        assert f"link's {name} =" in lab.messages or any(same(bad[name][-1], t) for t in used), name
+    mended = Lab(f"{page}?{urlencode(lab.link, doseq=True)}")
+    assert "link's" not in mended.messages
+    # A lesson supplies the step that a link leaves out.
+    assert shown(mended) == shown(lab) or ("lesson" in lab.link and "step" in bad)
+
+
+def shown(lab):
+    """The words of the main picture, or of every frame of its replay."""
+    boards = lab.boards()
+    return [
+        (frame["sentence"], frame["formula"], frame["tables"], frame["numbers"])
+        for key in ("stage", "player", "summary")
+        for frame in boards.get(key, {}).get("frames", ())
+    ]
+
+
+@pytest.mark.parametrize("link", sorted({*sliced(LINKS, 1), "network?algorithm=perceptron"}))
+def test_other_data_and_another_algorithm_during_a_replay(link):
+    chance, page = random.Random(link), link.partition("?")[0]
+    lab = Lab(f"{on_small_data(link)}&step=1000")
+    others = [name for name in FAMILIES[page] if name != lab.panel["algorithm"]]
+    for change in (
+        {"dataset": "ten-points"},
+        {"algorithm": chance.choice(others)},
+        {"dataset": "wine"},
+    ):
+        check(lab.set(**change))
+        afresh = Lab(f"{page}?{urlencode(lab.link, doseq=True)}")
+        assert shown(lab) == shown(afresh) and bool(lab.app.error) == bool(afresh.app.error)
+        if "player" in lab.boards():
+            assert lab.panel["step"] < len(lab.frames("player"))
