@@ -7,6 +7,7 @@ import streamlit as st
 
 from algorithms.text import _
 from datasets import to_csv
+from ui.runner import on_click
 
 SHOWN_CELLS = 20_000
 
@@ -22,7 +23,7 @@ def show_rows(
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
             _("Download these rows"),
-            lambda: to_csv(whole()),
+            on_click(lambda: to_csv(whole())),
             f"mlscope_{name}.csv",
             key=f"download_{name}",
             on_click="ignore",

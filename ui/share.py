@@ -8,7 +8,6 @@ import streamlit as st
 from algorithms.params import Choices, Flag
 from algorithms.text import N_, _
 from ui.controls import Panel
-from ui.markdown import plain
 
 PROJECTOR = Flag(
     "projector",
@@ -46,17 +45,16 @@ def share_menu(panel: Panel) -> None:
         labels = {name: panel.params[name].label for name in panel.controls}
         labels |= {name: name for name in panel.hidden if name not in labels}
         with menu, st.container(horizontal=True):
-            with st.container(width=220):
+            with st.container(key="address", width=220):
                 address = st.container()
                 panel.add(Choices("hide", N_("Controls to hide"), hiding, (), labels))
             link = link_of(page_address(), panel)
             address.caption(_("This link opens the view as it is now."))
             address.code(link, language=None)
             if urlsplit(link).hostname in LOOPBACK:
-                local = _(
-                    "This address works only on this computer. For a class, start mlscope --classroom."
+                address.caption(
+                    _("This address works only here. For a class, start `mlscope --classroom`.")
                 )
-                address.caption(plain(local))
             if len(link) > QR_CHARACTERS:
                 address.caption(_("This link is too long for a QR code that a phone could read."))
             else:

@@ -34,3 +34,9 @@ def test_a_marker_and_a_type_follow_the_visitor_to_a_lab():
 
 def test_a_lab_says_what_the_data_lacks():
     assert "needs a table" in Lab("clustering?dataset=baskets").messages
+
+
+def test_the_large_canvas_paints_for_the_labs():
+    lab = Lab("data?dataset=draw").set(stroke="2,3").set(stroke="8,7")
+    assert not lab.app.sidebar.get("bidi_component") and "canvas" in lab.boards()
+    assert lab.go("clustering").build().data.dataset.frame["x"].tolist() == [2, 8]

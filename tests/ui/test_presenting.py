@@ -3,6 +3,7 @@ from collections import namedtuple
 from urllib.parse import parse_qs, urlparse
 
 import pytest
+from playwright.sync_api import expect
 
 from benchmarks.browser import settle, slider_point, visit
 from tests.lab import Lab
@@ -45,9 +46,9 @@ def test_share_and_present(page, server):
     settle(page)
     shared = page.inner_text("[data-testid=stPopoverBody] code").strip()
     assert parse_qs(urlparse(shared).query) == parse_qs(urlparse(page.url).query)
-    assert (
-        page.locator("[data-testid=stPopoverBody] img").evaluate("(code) => code.naturalWidth") > 0
-    )
+    code = page.locator("[data-testid=stPopoverBody] img")
+    assert code.evaluate("(code) => code.naturalWidth") > 0
+    expect(code).to_be_in_viewport(ratio=1)
     visit(page, shared)
     sizes = "(chart) => [chart._fullLayout.font.size, chart.data[0].marker.size]"
     usual = page.locator(".js-plotly-plot").first.evaluate(sizes)

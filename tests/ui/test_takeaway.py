@@ -110,6 +110,7 @@ def test_the_report_opens_offline_and_a_second_file_downloads(page, server, tmp_
     saved.value.save_as(tmp_path / "report.html")
     page.click(".st-key-apply button")
     page.set_input_files(".st-key-second_file input", file)
+    assert page.locator("[data-testid=stPopoverBody]").is_hidden()
     with page.expect_download() as saved:
         page.click(".st-key-download_applied button")
     assert list(pd.read_csv(saved.value.path())) == [*awkward_table(), "cluster"]

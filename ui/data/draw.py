@@ -18,7 +18,7 @@ from ui.figures.board import Board, Chart, Gesture
 from ui.figures.marks import GREY, colour, colours, dots, figure
 from ui.labs import FILES
 from ui.markdown import plain
-from ui.runner import PromptError
+from ui.runner import PromptError, on_click
 from ui.stage import show
 
 LINKED_POINTS = 500  # about 2,000 characters, which every browser and server accepts
@@ -100,7 +100,7 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
         st.button(_("Clear"), key="clear", on_click=panel.set, args=({"drawing": ""},))
         st.download_button(
             _("CSV"),
-            lambda: to_csv(from_drawing(points).frame),
+            on_click(lambda: to_csv(from_drawing(points).frame)),
             "drawing.csv",
             key="download_drawing",
             on_click="ignore",

@@ -119,14 +119,11 @@ def histograms(dataset: Dataset, names: Sequence[str]) -> Board:
             note = _("the {n} commonest values", n=BARS) if len(common) > BARS else ""
             bars = {"y": common.to_numpy()[:BARS]}
             labels = [safe(str(each)[:12]) for each in common.index[:BARS]]
-            across = {"tickvals": list(range(len(labels))), "ticktext": labels}
+            across = {"tickvals": list(range(len(labels))), "ticktext": labels, "automargin": True}
         trace = {"type": "bar", **bars, "marker": {"color": ACCENT}, "hoverinfo": "y"}
-        charts.append(
-            Chart(
-                figure([trace], name[:36], note, xaxis=across, yaxis=axis(_("Rows")), bargap=0.05)
-            )
-        )
-    return Board(charts, columns=3, height=250)
+        layout = {"xaxis": across, "yaxis": axis(_("Rows")), "bargap": 0.05, "margin": {"b": 30}}
+        charts.append(Chart(figure([trace], name[:36], note, **layout)))
+    return Board(charts, columns=3, height=220)
 
 
 @cached

@@ -9,11 +9,11 @@ import pandas as pd
 import streamlit as st
 
 from algorithms.text import UserError, _
-from datasets import EXTENSIONS, Prepared, Table
-from datasets.dataset import digest
+from datasets import Prepared, Table
 from datasets.preparation import conform
 from ui.controls import Panel
-from ui.data.upload import Upload, add_read_options, describe, read
+from ui.data.holding import receive
+from ui.data.upload import add_read_options, describe, read_held
 from ui.export import Export, with_columns
 from ui.language import speak
 from ui.markdown import plain
@@ -21,11 +21,11 @@ from ui.rows import rows_shown, show_rows
 
 
 def apply_dialog(panel: Panel, export: Export) -> None:
-    @st.dialog(
-        _("Apply to another file"),
-        width="large",
-        on_dismiss=lambda: st.session_state.pop("_applying", None),
-    )
+    def close() -> None:
+        for name in ("_applying", "_second_file", "_second_file_refused"):
+            st.session_state.pop(name, None)
+
+    @st.dialog(_("Apply to another file"), width="large", on_dismiss=close)
     def dialog() -> None:
         speak()
         st.caption(
@@ -33,18 +33,15 @@ def apply_dialog(panel: Panel, export: Export) -> None:
                 "Columns are matched by name. The new rows are prepared like the fitted ones, and nothing is refitted."
             )
         )
-        file = st.file_uploader(_("File"), EXTENSIONS, key="second_file")
+        upload, refusal = receive(panel, "second_file")
         with st.expander(_("How the file is read")):
             options = add_read_options(panel, prefix="second_")
+        options = replace(options, missing=options.missing or panel.values.get("marker") or None)
         try:
-            if file:
-                options = replace(
-                    options, missing=options.missing or panel.values.get("marker") or None
-                )
-                content = file.getvalue()
-                show_applied(
-                    read(Upload(digest(content, file.name), file.name, content), options), export
-                )
+            if refusal:
+                raise UserError(refusal)
+            if upload and st.session_state["second_file"] is not None:
+                show_applied(read_held(upload, options), export)
         except UserError as error:
             st.error(plain(error))
 

@@ -7,12 +7,13 @@ from urllib.parse import urlencode, urljoin
 import streamlit as st
 
 from algorithms.params import Settings
-from algorithms.text import _, catalogue
+from algorithms.text import _
 from datasets import Prepared
 from datasets.practice import EXERCISE
 from ui.figures.board import Table
 from ui.labs import FILES
 from ui.language import speak
+from ui.runner import on_click
 from ui.share import page_address
 from ui.takeaway.report import document
 from ui.theory.sheets import EXERCISES, Question
@@ -105,13 +106,7 @@ def plot_of(data: Prepared) -> str:
 
 def exercise_controls(algorithm: str) -> None:
     """For a dialog: the exercise's number, its file, and the way to its replay."""
-    language, address = catalogue.get(), page_address()
-
-    def write() -> str:
-        """Called outside any run of the page."""
-        catalogue.set(language)
-        return exercise_page(algorithm, seed, address)
-
+    address = page_address()
     in_use = st.query_params.get("dataset") == EXERCISES[algorithm].settings["dataset"]
     shown = st.query_params.get("data_seed", "") if in_use else ""
     with st.container(key="exercise_row", horizontal=True, vertical_alignment="bottom"):
@@ -126,7 +121,7 @@ def exercise_controls(algorithm: str) -> None:
         )
         st.download_button(
             _("Exercise with answer key (HTML)"),
-            write,
+            on_click(lambda: exercise_page(algorithm, seed, address)),
             f"mlscope_exercise_{algorithm}_{seed}.html",
             key="download_exercise",
             on_click="ignore",

@@ -5,11 +5,12 @@ from functools import partial
 
 import streamlit as st
 
-from algorithms.text import _, catalogue
+from algorithms.text import _
 from datasets import to_csv
 from ui.controls import Panel
 from ui.data.choose import data_settings
 from ui.export import Export, results_json, script
+from ui.runner import on_click
 from ui.share import link_of, page_address
 from ui.takeaway.apply import apply_dialog
 from ui.takeaway.exercise import exercise_dialog
@@ -22,12 +23,10 @@ Writer = Callable[[Export], str | bytes]
 def export_menu(
     panel: Panel, title: str, build: Callable[[], Export], applies: bool = True
 ) -> None:
-    language, page = catalogue.get(), page_address()
+    page = page_address()
     panel.export = build
 
     def write(writer: Writer) -> str | bytes:
-        """Called outside any run of the page."""
-        catalogue.set(language)
         return writer(build())
 
     files: list[tuple[str, str, str, Writer]] = [
@@ -56,7 +55,7 @@ def export_menu(
         for kind, label, name, writer in files:
             st.download_button(
                 label,
-                partial(write, writer),
+                on_click(partial(write, writer)),
                 f"mlscope_{name}",
                 key=f"download_{kind}",
                 on_click="ignore",
