@@ -61,6 +61,8 @@ def add_data(form: Form, default: str, predict: bool = False) -> Data:
         frame = frame.dropna(subset=needed)
     table = frame[features]
     for name in form["log"]:
+        if table[name].min() < 0:
+            raise ValueError(f"{name} has negative values, so it has no log")
         table[name] = np.log1p(table[name])
     if gaps := list(table.columns[table.isna().any()]):
         table = table.fillna(table[gaps].median(numeric_only=True))
