@@ -267,6 +267,7 @@ def test_a_long_run_grows_pauses_and_is_abandoned(page, server):
     page.get_by_role("dialog").get_by_text("Strengths").wait_for()
     page.keyboard.press("Escape")
     page.get_by_role("dialog").wait_for(state="detached")
+    page.get_by_text(epoch.inner_text(), exact=True).wait_for(state="detached")  # it trains on
     page.locator(".st-key-pause button").click()
     page.locator(".st-key-train_on button").wait_for()
     settle(page)

@@ -70,7 +70,7 @@ def tree_chart(scene: Boosted, index: int, levels: int = LEVELS) -> Chart:
         else:
             text, paint = number(value), ACCENT
         style: Any = {"bgcolor": PAPER, "bordercolor": paint, "borderwidth": 2, "borderpad": 3}
-        if depth == 2 and len(text.partition("<br>")[0]) > 11:  # four must fit across a phone
+        if depth >= 2 and len(text.partition("<br>")[0]) > 8:  # four must fit across a phone
             style["font"] = {"size": 11}
         boxes.append(tag((x, -depth), text, **style))
     notes = [_("left is yes"), _("first {levels} levels", levels=levels) if cut else ""]
@@ -83,7 +83,7 @@ def tree_chart(scene: Boosted, index: int, levels: int = LEVELS) -> Chart:
         [strokes(np.reshape(lines, (-1, 2, 2)), GREY)],
         _("The tree of round {round}", round=index + 1) if model.stages > 1 else _("The tree"),
         " · ".join(filter(None, notes)),
-        xaxis={"visible": False, "range": [-1.02, 1.02]},
+        xaxis={"visible": False, "range": [-1.04, 1.04]},
         yaxis={"visible": False, "range": [-deepest - 0.5, 0.5]},
         annotations=boxes,
         margin={"l": 4, "r": 4, "b": 4},

@@ -176,7 +176,11 @@ def replay(scene: Line) -> Iterator[Board]:
     rows = target_dots(scene, np.isin(scene.view.rows, scene.data.train))
 
     def at_rest(W: Array, said: str, *marks: Trace) -> Board:
-        lines = "\n".join(f"w = {vector(line[:-1])},   b = {number(line[-1])}" for line in W[:4])
+        names = [f"{name[:20]}:  " for name in scene.data.classes[:4]] if len(W) > 1 else [""]
+        lines = "\n".join(
+            f"{name}w = {vector(line[:-1])},   b = {number(line[-1])}"
+            for name, line in zip(names, W, strict=False)
+        )
         return Board([line_chart(scene, W, [rows, *marks])], (), said, lines, all_weights(scene, W))
 
     said = _(
