@@ -104,4 +104,4 @@ def test_painting_and_the_lasso_need_no_pointer():
     lab = Lab("clustering?dataset=draw&k=1&tab=rows").set(stroke="2,3").set(stroke="8,7")
     assert lab.build().data.X.tolist() == [[2, 3], [8, 7]] and not lab.control("stroke").value
     assert "2 numbers" in lab.set(stroke="two").messages and len(lab.build().data.X) == 2
-    assert lab.set(lasso="0,0;5,0;5,5;0,5").app.dataframe[0].value["row"].tolist() == [1]
+    assert lab.set(lasso="0,0;5,0;5,5;0,5").app.dataframe[0].value["Row"].tolist() == [1]
