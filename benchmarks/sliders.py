@@ -5,10 +5,9 @@ from importlib import import_module
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.browser import ROOT, WINDOW, chromium, serving, settle, streamlit_run, visit
+from benchmarks.browser import WINDOW, chromium, serving, serving_baseline, settle, visit
 from benchmarks.timing import Case, drag_rate, repaint_ms
 
-BASELINES = ROOT / "benchmarks" / "baselines"
 CLOCK = """
 addEventListener('change', () => (window.uploaded = performance.now()), true);
 const waiting = setInterval(() => {
@@ -49,9 +48,7 @@ def measure(browser: Browser, ours: str, usual: str, case: Case) -> list[str]:
 def main(lab: str, word: str = "") -> None:
     print("| slider | baseline, ms | mouse, ms | keyboard, ms | repaints a second | blank frames |")
     print("| --- " * 6 + "|")
-    # From its own folder, the baseline has Streamlit's default settings and not ours.
-    usual_app = serving(streamlit_run(BASELINES / f"{lab}.py"), BASELINES)
-    with serving() as ours, usual_app as usual, chromium() as browser:
+    with serving() as ours, serving_baseline(lab) as usual, chromium() as browser:
         for case in import_module(f"benchmarks.cases.{lab}").CASES:
             if word in case.title:
                 print("|", " | ".join(measure(browser, ours.url, usual.url, case)), "|", flush=True)

@@ -198,6 +198,12 @@ def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Boar
             panel.set(action(Gesture(**event)))
 
     panel.shown[key] = {name: data[name] for name in ("content", "replay") if name in data}
+    # While its scripts load, a browser can hand boards over out of order, so each says when it was
+    # made. An unchanged one keeps its time, or Streamlit would send it again.
+    made, outline = st.session_state.setdefault("_made", {}), hash(tuple(map(str, data.values())))
+    if made.get(key, (None,))[0] != outline:
+        made[key] = outline, time.time()
+    data = data | {"made": made[key][1]}
     component()(key=key, data=data, on_gesture_change=on_gesture, on_step_change=on_step)
 
 
@@ -206,11 +212,9 @@ def component() -> Callable[..., Any]:
     registry = Runtime.instance().bidi_component_registry
     if registry not in _components:
         ours = st.components.v1.declare_component(f"web-{web_version()}", path=WEB)
-        loader = f"""export default async (host) => {{
-          const at = (path) => new URL(path, document.baseURI).href;
-          const board = await import(at("component/{ours.name}/board.js"));
-          return board.render(host, at("{PLOTLY_ADDRESS}"));
-        }}"""
+        loader = f"""const at = (path) => new URL(path, document.baseURI).href;
+        const loading = import(at("component/{ours.name}/board.js"));
+        export default async (host) => (await loading).render(host, at("{PLOTLY_ADDRESS}"));"""
         _components[registry] = st.components.v2.component("board", js=loader, isolate_styles=False)
     return _components[registry]
 

@@ -8,6 +8,8 @@ from urllib.parse import parse_qs, urlparse
 from pytest import approx
 
 from benchmarks.browser import chart_point, click_chart, grab, serving, settle, slider_point, visit
+from ui.figures.board import Board
+from ui.wire import encode
 
 PICTURE, DIAGNOSTIC = (f".st-key-stage .js-plotly-plot >> nth={i}" for i in (0, 1))
 
@@ -166,3 +168,37 @@ def test_the_open_tab_survives_moves_and_follows_a_lasso(page, server):
         page.mouse.move(*chart_point(page, PICTURE, *corner), steps=5)
     page.mouse.up()
     page.get_by_text("Rows inside: 50").wait_for()
+
+
+def test_a_board_that_arrives_late_does_not_replace_a_newer_one(page, server):
+    visit(page, f"{server}/clustering?dataset=iris")
+    boards = [
+        {"made": made, "content": encode([Board([], sentence=f"Epoch {made}")])}
+        for made in (1, 3, 2)
+    ]
+    page.evaluate(
+        """async (boards) => {
+          const script = performance.getEntriesByType("resource").find((each) => each.name.endsWith("/board.js"));
+          const place = Object.assign(document.createElement("div"), { id: "late" });
+          const board = new (await import(script.name)).Board(document.body.appendChild(place));
+          for (const data of boards) board.receive(data);
+        }""",
+        boards,
+    )
+    assert page.text_content("#late [data-drawn] .board-sentence") == "Epoch 3"
+
+
+def test_a_key_press_and_a_drag_that_returns_end_on_the_sliders_value(page, server):
+    visit(page, f"{server}/clustering?dataset=iris&k=3")
+    grab(page, "k")
+    for share, k in [(0.5, 8), (2 / 14, 3), (1, 15)]:
+        page.mouse.move(*slider_point(page, "k", share))
+        clusters_shown(page, k)
+    page.mouse.move(*slider_point(page, "k", 2 / 14))
+    page.mouse.up()
+    clusters_shown(page, 3)
+    for key in ["ArrowRight"] * 4 + ["ArrowLeft"]:
+        page.press(".st-key-k input", key)
+    page.wait_for_url("**k=6**")
+    settle(page)
+    assert page.inner_text(".st-key-stage .board-numbers strong") == "6"

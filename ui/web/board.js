@@ -43,6 +43,8 @@ export class Board {
   }
 
   async receive(data, send) {
+    if (data.made < this.made) return;
+    this.made = data.made;
     this.send = send;
     this.secret = data.secret;
     if (data.content) this.committed = JSON.parse(data.content);
