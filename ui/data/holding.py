@@ -9,12 +9,13 @@ from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import DeletedFile
 
+from algorithms.cache import MEMORY_BYTES
 from algorithms.text import UserError, _
 from datasets import EXTENSIONS
 from datasets.dataset import digest
 from ui.controls import Panel
 
-MOST_HELD = 200 * 2**20
+MOST_HELD = MEMORY_BYTES // 5
 
 
 @dataclass(eq=False)
@@ -38,7 +39,12 @@ _guard = threading.Lock()
 def held_bytes(uploads: list[Upload]) -> int:
     """Equal files are one object, and so count once."""
     files = {id(each.content): len(each.content) for each in uploads}
-    return sum(files.values()) + sum({each.key: each.unpacked for each in uploads}.values())
+    tables = {each.key: each.unpacked for each in sorted(uploads, key=lambda each: each.unpacked)}
+    return sum(files.values()) + sum(tables.values())
+
+
+def fits(upload: Upload, others: list[Upload]) -> bool:
+    return not others or held_bytes([*others, upload]) <= max(MOST_HELD, held_bytes(others))
 
 
 def hold(upload: Upload, unpacked: int = 0) -> None:
@@ -49,21 +55,20 @@ def hold(upload: Upload, unpacked: int = 0) -> None:
         twins = [each for each in _held if each.content == upload.content]
         upload.content = twins[0].content if twins else upload.content
         others = [each for each in _held if each and each.session != upload.session]
-        others.sort(key=lambda each: each.unpacked)
         wanted = Upload(upload.key, upload.name, upload.content, unpacked=unpacked)
-        while others and held_bytes([*others, wanted]) > max(MOST_HELD, held_bytes(others)):
+        if not fits(wanted, others):
             # Streamlit keeps a closed tab's session for a while, in case it comes back.
-            gone = [each for each in others if not get_instance().is_active_session(each.session)]
-            if not gone:
+            present = [each for each in others if get_instance().is_active_session(each.session)]
+            if not fits(wanted, present):
                 raise UserError(
                     _(
                         "Other visitors' files leave no room for this one: the server holds {most} MB "
                         "in all. Upload it again when someone has left, or save fewer rows.",
-                        most=MOST_HELD >> 20,
+                        most=MOST_HELD // 10**6,
                     )
                 )
-            gone[-1].key, gone[-1].content, gone[-1].unpacked = "", b"", 0
-            others.remove(gone[-1])
+            for gone in set(others) - set(present):
+                gone.key, gone.content, gone.unpacked = "", b"", 0
         upload.unpacked = unpacked
         _held.add(upload)
 

@@ -1,0 +1,318 @@
+"""Each limit, just under and just over, on the real page in a process that is ended at 1 GB.
+
+    python -m benchmarks.limits [WORD]
+
+WORD picks the rows whose titles have it. Linux only: the kernel is asked for the peak.
+"""
+
+import logging
+import multiprocessing
+import re
+import sys
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from algorithms import cache
+from algorithms.boosting import settings as boosting
+from algorithms.clustering import agnes, dbscan, gmm
+from algorithms.clustering.family import K
+from algorithms.network import settings as network
+from algorithms.prediction.family import MOST_OUTPUTS
+from algorithms.reduction.family import MOST_WIDTH
+from algorithms.text import UserError
+from benchmarks import large_files as files
+from datasets import checks, drawing, generated, options, to_csv
+from datasets.baskets.reading import MOST_ENTRIES, MOST_ITEMS
+from ui.figures.case import contest
+
+CAP_MB = 1000
+LEFT = "left while working"
+File = Callable[[], bytes]
+Visit = tuple[str, File | None]  # a link, and what is uploaded there
+
+
+@dataclass(frozen=True)
+class Case:
+    title: str
+    under: Visit
+    over: Visit | None = None
+    seconds: float = 4  # of a core, after which the visitor leaves
+    thorough: bool = False  # also open each tab and the replay, and take the exports
+
+
+def sized(
+    title: str, link: str, make: Callable[[int], bytes], most: int, step: int = 1, **more: Any
+) -> Case:
+    under, over = ((link, partial(make, size)) for size in (most, most + step))
+    return Case(f"{title}: {most:,}", under, over, **more)
+
+
+def linked(title: str, link: str, most: int, file: File | None = None, **more: Any) -> Case:
+    under, over = ((link.format(value), file) for value in (most, most + 1))
+    return Case(f"{title}: {most:,}", under, over, **more)
+
+
+def sketch(points: int) -> str:
+    return "".join(drawing.encode_drawing([(i % 71 / 8, i % 73 / 8, i % 2)]) for i in range(points))
+
+
+ROWS, COLUMNS, CELLS = options.MOST_ROWS, options.MOST_COLUMNS, options.MOST_CELLS
+ACROSS, DOWN = CELLS // ROWS, CELLS // COLUMNS
+TALL, WIDE = partial(files.table, ROWS, ACROSS), partial(files.table, DOWN, COLUMNS)
+BOOSTED = partial(files.table, boosting.MOST_ROWS, boosting.MOST_CELLS // boosting.MOST_ROWS)
+MOST_K, SAMPLES = int((K.limits or ())[1]), int((generated.N_SAMPLES.limits or ())[1])
+QUICK, CLASSES = "clustering?n_init=1&max_iter=3", "as_category=label&target=label"
+LAYERS = ",".join([str(network.MOST_NEURONS)] * (network.MOST_LAYERS - 1))
+FOUR = "a.algorithm=minibatch&b.algorithm=agnes&c.algorithm=dbscan&d.algorithm=gmm"
+CASES = [
+    sized("file, bytes", "data", lambda n: files.padded(n, 110), options.MOST_BYTES),
+    sized("file, one line", "data", lambda n: files.padded(3 * n, n), options.LONGEST_LINE),
+    sized(
+        "file, rows (tabs, exports)", QUICK, lambda n: files.table(n, ACROSS), ROWS, thorough=True
+    ),
+    sized(
+        "file, columns (tabs, exports)",
+        "reduction",
+        lambda n: files.table(DOWN, n),
+        COLUMNS,
+        thorough=True,
+        seconds=8,
+    ),
+    sized(
+        "file, cells of money",
+        "data",
+        lambda n: files.words(ROWS, n // ROWS, ["$5", "$12 ", ""]),
+        CELLS,
+        step=ROWS,
+    ),
+    sized(
+        "file, cells of Parquet text",
+        "data",
+        lambda n: files.as_parquet(files.levels(ROWS, n // ROWS, 9)),
+        CELLS,
+        step=ROWS,
+    ),
+    sized("file, cells of a sheet", "data", files.full_sheet, options.MOST_SHEET_CELLS, seconds=12),
+    sized("file, row of a stray cell", "data", files.stray_cell, options.MOST_SHEET_CELLS // 20),
+    *(
+        sized(
+            f"file, repeated text in {kind}",
+            "data",
+            partial(files.repeated_text, kind=kind),
+            options.MOST_UNPACKED - 10**5,
+            step=2 * 10**5,
+        )
+        for kind in ("xlsx", "Parquet")
+    ),
+    sized(
+        "prepared, one-hot numbers",
+        QUICK,
+        lambda n: files.levels(n // 5000, 101, 50),
+        CELLS,
+        step=5000,
+    ),
+    Case(
+        "prepared, gaps and PCA",
+        (QUICK + "&reduce_to=5", partial(files.words, ROWS, ACROSS, ["", "1.5", "2", "7"])),
+    ),
+    sized("prepared, classes", f"reduction?algorithm=lda&{CLASSES}", TALL, checks.MOST_LEVELS),
+    linked("link, n_samples", "clustering?algorithm=agnes&n_samples={}", SAMPLES),
+    Case(
+        f"link, points drawn: {drawing.MOST_POINTS:,}",
+        *(
+            (f"clustering?dataset=draw&drawing={sketch(drawing.MOST_POINTS + more)}", None)
+            for more in (0, 1)
+        ),
+    ),
+    linked("clustering, k", "clustering?k={}", MOST_K, TALL),
+    linked(
+        "clustering, k of a mixture",
+        "clustering?algorithm=gmm&k={}",
+        MOST_K,
+        partial(files.table, gmm.ROW_LIMIT, gmm.MOST_FULL_COLUMNS + 1),
+        seconds=6,
+    ),
+    Case(
+        "clustering, BIRCH's tree",
+        ("clustering?algorithm=birch", WIDE),
+        ("clustering?algorithm=birch&threshold=0.001&branching_factor=2", WIDE),
+    ),
+    Case(
+        "clustering, DBSCAN on duplicates",
+        (
+            "clustering?algorithm=dbscan&min_pts=96&eps=1000",
+            partial(files.words, 2 * dbscan.LIBRARY_ROWS * 10, 4, ["0", "1"]),
+        ),
+    ),
+    Case(
+        "clustering, wide AGNES",
+        (
+            "clustering?algorithm=agnes&linkage=average&metric=cosine",
+            partial(files.table, agnes.MATRIX_ROWS, COLUMNS),
+        ),
+    ),
+    Case("clustering, wide HDBSCAN", ("clustering?algorithm=hdbscan&min_pts=96", WIDE)),
+    sized(
+        "reduction, columns",
+        "reduction",
+        lambda n: files.levels(CELLS // MOST_WIDTH - 300, n // 50 + 1, 50),
+        MOST_WIDTH,
+        step=50,
+    ),
+    sized(
+        "boosting, rows",
+        "boosting?n_estimators=500",
+        lambda n: files.table(n, boosting.MOST_CELLS // boosting.MOST_ROWS),
+        boosting.MOST_ROWS,
+    ),
+    Case(
+        "boosting, a forest's bytes",
+        *(
+            (f"boosting?algorithm=forest&n_estimators=500&max_depth={depth}", partial(BOOSTED, 20))
+            for depth in (8, 0)
+        ),
+        seconds=5,
+    ),
+    Case(
+        "boosting, a round's bytes",
+        *((f"boosting?algorithm=gbdt&max_depth={depth}", partial(BOOSTED, 20)) for depth in (3, 0)),
+    ),
+    sized(
+        "network, rows × classes",
+        "network?epochs=1",
+        lambda n: files.table(ROWS, ACROSS, n // ROWS),
+        MOST_OUTPUTS,
+        step=ROWS,
+        seconds=6,
+    ),
+    linked(
+        "network, neurons",
+        "network?dataset=digits&epochs=30&hidden_layer_sizes=" + LAYERS + ",{}",
+        network.MOST_NEURONS,
+    ),
+    Case("network, grid search", ("network?epochs=1&tab=search&search=true", TALL), seconds=7),
+    sized(
+        "rules, entries", "rules?algorithm=fpgrowth", lambda n: files.baskets(n, 3001), MOST_ENTRIES
+    ),
+    sized(
+        "rules, different items",
+        "rules",
+        lambda n: files.baskets(MOST_ENTRIES, n),
+        MOST_ITEMS,
+        seconds=6,
+    ),
+    Case(
+        "rules, itemsets",
+        ("rules?dataset=digits&min_support=0.4", None),
+        ("rules?dataset=digits&min_support=0.001", None),
+    ),
+    Case("compare, four fits", (f"compare?{FOUR}", TALL), seconds=8),
+    Case("case study, the largest table", ("case", TALL), seconds=6),
+    Case(
+        f"case study, cells in all folds: {contest.MOST_CELLS:,}",
+        *(
+            (
+                "case?stage=predict&folds=5&test_size=0",
+                partial(files.table, contest.MOST_CELLS // 100 + more, 21, 2),
+            )
+            for more in (0, 1)
+        ),
+    ),
+]
+
+
+class Clock:
+    """Stands in for the watcher. It counts a core's seconds, and leaves when they are up."""
+
+    def __init__(self, seconds: float) -> None:
+        self.start = self.paused = time.process_time()
+        self.seconds, self.watcher, self.step, self.frozen = seconds, cache.watcher, 0.0, 0.0
+        threading.Thread(target=self.keep_time, daemon=True).start()
+
+    def get(self) -> Any:
+        self.paused = time.process_time()
+        if self.paused - self.start > self.seconds:
+            raise UserError(LEFT)
+        return self.watcher.get()
+
+    def keep_time(self) -> None:
+        """This thread is late only while another holds the GIL."""
+        while True:
+            before = time.process_time()
+            time.sleep(0.01)
+            self.frozen = max(self.frozen, time.process_time() - before)
+            self.step = max(self.step, time.process_time() - self.paused)
+
+
+def visit(link: str, content: bytes | None, seconds: float, thorough: bool) -> list[str]:
+    """The outcome, the seconds, the longest step, and the longest that held the GIL."""
+    Lab = import_module("tests.lab").Lab
+    lab = Lab(f"{link}{'&' if '?' in link else '?'}dataset=upload" if content else "data")
+    with patch.object(cache, "watcher", clock := Clock(seconds)):
+        lab = lab.upload(content) if content else Lab(link)
+        alerts = [each.value.replace("\\", "") for each in [*lab.app.error, *lab.app.warning]]
+        outcome = alerts[0] if alerts else "drawn" if lab.boards() else lab.messages
+        if thorough and not alerts:
+            clock.seconds = 10 * seconds
+            list(lab.tabs())
+            lab.app.query_params["step"] = "1"
+            lab.run().results(), lab.script(), to_csv(lab.build().rows())
+    times = time.process_time() - clock.start, clock.step, clock.frozen
+    return [outcome.split(". ")[0], *(f"{each:.1f}" for each in times)]
+
+
+def serve(pipe: Any) -> None:
+    logging.disable(logging.WARNING)
+    while True:
+        pipe.send(visit(*pipe.recv()))
+
+
+def measure(case: Case) -> list[str]:
+    """One fresh process takes both visits, so the second meets what the first has left behind."""
+    pipe, far_end = multiprocessing.Pipe()
+    child = multiprocessing.get_context("spawn").Process(target=serve, args=(far_end,))
+    child.start()
+
+    def peak_mb() -> int:
+        status = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
+        return int(status[1]) * 1024 // 10**6 if status else 0
+
+    def ask(link: str, file: File | None, seconds: float, thorough: bool) -> list[str]:
+        pipe.send((link, file and file(), seconds, thorough))
+        while not pipe.poll(0.005):
+            if not 0 < (peak := peak_mb()) <= CAP_MB:
+                raise ChildProcessError(f"**ended at {peak} MB**" if peak else "**crashed**")
+        return [*pipe.recv(), str(peak_mb())]
+
+    cells = []
+    try:
+        cells += ask(*case.under, case.seconds, case.thorough)
+        cells += ask(*case.over, 20, False)[:2] if case.over else ["", ""]
+    except ChildProcessError as error:
+        cells.append(str(error))
+    finally:
+        child.kill()
+        child.join()
+    return cells
+
+
+def main(word: str = "") -> None:
+    print("| limit | just under | s | longest step | holding the GIL | peak MB | just over | s |")
+    print("| --- " * 8 + "|")
+    failed = False
+    for case in filter(lambda case: re.search(word, case.title), CASES):
+        cells = measure(case)
+        print("|", " | ".join([case.title, *cells]), "|", flush=True)
+        failed |= cells[-1].startswith("**")
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
