@@ -121,9 +121,9 @@ def histograms(dataset: Dataset, names: Sequence[str]) -> Board:
             labels = [safe(str(each)[:12]) for each in common.index[:BARS]]
             across = {"tickvals": list(range(len(labels))), "ticktext": labels, "automargin": True}
         trace = {"type": "bar", **bars, "marker": {"color": ACCENT}, "hoverinfo": "y"}
-        layout = {"xaxis": across, "yaxis": axis(_("Rows")), "bargap": 0.05, "margin": {"b": 30}}
+        layout = {"xaxis": across, "yaxis": axis(_("Rows")), "bargap": 0.05, "margin": {"b": 50}}
         charts.append(Chart(figure([trace], name[:36], note, **layout)))
-    return Board(charts, columns=3, height=220)
+    return Board(charts, columns=3, height=240)
 
 
 @cached
