@@ -16,6 +16,7 @@ from ui.links import VIEW_SCOPE, Memory
 from ui.markdown import plain
 from ui.runner import PromptError, showing_progress
 from ui.share import PROJECTOR
+from ui.stage import board_script, component
 from ui.theory.screen import theory_button
 
 STYLE, PROJECTOR_STYLE, HISTORY = (
@@ -61,7 +62,9 @@ def run_page(render: Callable[[Panel], None]) -> None:
         return
     # These hold their places even when empty; otherwise the charts below would be rebuilt.
     with st.container(key="progress"):
-        st.html(f"<script>{HISTORY}</script>", unsafe_allow_javascript=True)
+        # The charts' scripts load while the first fit runs, or while a file is being chosen.
+        component()
+        st.html(f"<script>{HISTORY};{board_script()}</script>", unsafe_allow_javascript=True)
         progress = st.empty()
     panel = Panel(page, notices=st.container(key="notices"))
     projecting = panel.read(PROJECTOR)

@@ -208,15 +208,21 @@ def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Boar
 
 
 def component() -> Callable[..., Any]:
-    """Registered once for each server. Scripts come from the server itself, never a CDN."""
+    """Registered once for each server."""
     registry = Runtime.instance().bidi_component_registry
     if registry not in _components:
-        ours = st.components.v1.declare_component(f"web-{web_version()}", path=WEB)
-        loader = f"""const at = (path) => new URL(path, document.baseURI).href;
-        const loading = import(at("component/{ours.name}/board.js"));
-        export default async (host) => (await loading).render(host, at("{PLOTLY_ADDRESS}"));"""
+        st.components.v1.declare_component(f"web-{web_version()}", path=WEB)
+        loader = f"export default async (host) => (await {board_script()}).render(host);"
         _components[registry] = st.components.v2.component("board", js=loader, isolate_styles=False)
     return _components[registry]
+
+
+@cache
+def board_script() -> str:
+    """JavaScript for the board's module, ready to draw. It comes from this server, never a CDN."""
+    folder = f"component/{__name__}.web-{web_version()}"
+    loader = (WEB / "loader.js").read_text("utf-8")
+    return f'(window.boardModule ??= ({loader})("{folder}", "{PLOTLY_ADDRESS}"))'
 
 
 @cache

@@ -1,17 +1,13 @@
 // Lays out what Python sends: numbers, a sentence, charts and tables. It knows no algorithm.
 import { Chart, readTheme } from "./chart.js";
-import { element, load, nextTask } from "./dom.js";
+import { element, nextTask } from "./dom.js";
 import { ask, connect } from "./live.js";
 import { Player } from "./player.js";
 import { SliderWatch } from "./sliders.js";
 
 const boards = new WeakMap();
 
-export async function render(host, plotlyAddress) {
-  await Promise.all([
-    load("script", { src: plotlyAddress }),
-    load("link", { rel: "stylesheet", href: new URL("board.css", import.meta.url).href }),
-  ]);
+export function render(host) {
   const parent = host.parentElement;
   if (!boards.has(parent)) boards.set(parent, new Board(parent));
   const board = boards.get(parent);

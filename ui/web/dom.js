@@ -5,17 +5,4 @@ export function element(tag, properties = {}, ...children) {
   return node;
 }
 
-const loading = new Map();
-
-export function load(tag, properties) {
-  const address = properties.src ?? properties.href;
-  if (!loading.has(address)) {
-    const loaded = new Promise((onload, onerror) =>
-      document.head.append(element(tag, { ...properties, onload, onerror })),
-    );
-    loading.set(address, loaded);
-  }
-  return loading.get(address);
-}
-
 export const nextTask = (milliseconds = 0) => new Promise((done) => setTimeout(done, milliseconds));
