@@ -11,7 +11,7 @@ from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
 from datasets import KINDS, Dataset
-from ui.figures.board import Board, Chart, number
+from ui.figures.board import Board, Chart, Figure, number
 from ui.figures.marks import (
     ACCENT,
     PALETTE,
@@ -60,7 +60,7 @@ def summary(dataset: Dataset) -> Board:
 
 
 @cached
-def statistics(dataset: Dataset) -> list[tuple[int, *tuple[float, ...]]]:
+def statistics(dataset: Dataset) -> list[tuple[float, ...]]:
     """For each column: how many different values, then its lowest, mean, median, highest and skew."""
     found = []
     for name, column in dataset.frame.items():
@@ -121,8 +121,8 @@ def histograms(dataset: Dataset, names: Sequence[str]) -> Board:
             labels = [safe(str(each)[:12]) for each in common.index[:BARS]]
             across = {"tickvals": list(range(len(labels))), "ticktext": labels, "automargin": True}
         trace = {"type": "bar", **bars, "marker": {"color": ACCENT}, "hoverinfo": "y"}
-        layout = {"xaxis": across, "yaxis": axis(_("Rows")), "bargap": 0.05, "margin": {"b": 50}}
-        charts.append(Chart(figure([trace], name[:36], note, **layout)))
+        layout: Figure = {"xaxis": across, "yaxis": axis(_("Rows")), "margin": {"b": 50}}
+        charts.append(Chart(figure([trace], name[:36], note, bargap=0.05, **layout)))
     return Board(charts, columns=3, height=240)
 
 
