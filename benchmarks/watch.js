@@ -34,6 +34,8 @@
     ...all(`${place} .js-plotly-plot`).map((chart) => chart._fullLayout),
     ...all(`${place} :is(.board-numbers, .board-words)`).map((words) => words.textContent),
   ];
+  const moving = (each) => each.animationName === "working" && each.effect.getComputedTiming().progress > 0;
+  const showsProgress = () => all(".st-key-progress .stProgress").length || document.getAnimations().some(moving);
   const draws = (place) => all(`${place} .board`).map((board) => board.dataset.drawn);
   const differ = (a, b) => a.length !== b.length || a.some((each, i) => each !== b[i]);
   const undrawn = () =>
@@ -48,7 +50,7 @@
     stir();
     while (performance.now() - start < limit) {
       await frame();
-      const now = look(), wasBusy = busy, shown = document.querySelector(".st-key-progress .stProgress");
+      const now = look(), wasBusy = busy, shown = showsProgress();
       busy = running() || net.open > 0 || undrawn();
       const news = Object.keys(now).filter((name) => differ(now[name], before[name]));
       before = now;
