@@ -40,7 +40,7 @@ def padded(size: int, line: int) -> bytes:
 
 def baskets(entries: int, items: int) -> bytes:
     """Lines of 5, 7 and 9 items."""
-    names, lines, start = [f"item{i}" for i in range(items)] * 2, [], 0
+    names, lines, start = [f"item{i}" for i in range(items)] * 2, list[str](), 0
     while start < entries:
         size = min(5 + 2 * (len(lines) % 3), entries - start)
         lines.append(",".join(names[start % items : start % items + size]))

@@ -19,6 +19,8 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+import numpy as np
+
 from algorithms import cache
 from algorithms.boosting import settings as boosting
 from algorithms.clustering import agnes, dbscan, gmm
@@ -59,15 +61,21 @@ def linked(title: str, link: str, most: int, file: File | None = None, **more: A
     return Case(f"{title}: {most:,}", under, over, **more)
 
 
-def sketch(points: int) -> str:
-    return "".join(drawing.encode_drawing([(i % 71 / 8, i % 73 / 8, i % 2)]) for i in range(points))
+def sketch(count: int) -> str:
+    points = ([(i % 71 / 8, i % 73 / 8, i % 2)] for i in range(count))
+    return "clustering?dataset=draw&drawing=" + "".join(map(drawing.encode_drawing, points))
 
 
 ROWS, COLUMNS, CELLS = options.MOST_ROWS, options.MOST_COLUMNS, options.MOST_CELLS
 ACROSS, DOWN = CELLS // ROWS, CELLS // COLUMNS
 TALL, WIDE = partial(files.table, ROWS, ACROSS), partial(files.table, DOWN, COLUMNS)
-BOOSTED = partial(files.table, boosting.MOST_ROWS, boosting.MOST_CELLS // boosting.MOST_ROWS)
-MOST_K, SAMPLES = int((K.limits or ())[1]), int((generated.N_SAMPLES.limits or ())[1])
+BOOSTED = partial(
+    files.table, boosting.MOST_ROWS, ACROSS, boosting.MOST_CELLS // boosting.MOST_ROWS
+)
+FOREST, GRADIENT = (
+    f"boosting?algorithm={a}&n_estimators=500&max_depth=" for a in ("forest", "gbdt")
+)
+MOST_K, SAMPLES = (int(max(each.limits or [each.high])) for each in (K, generated.N_SAMPLES))
 QUICK, CLASSES = "clustering?n_init=1&max_iter=3", "as_category=label&target=label"
 LAYERS = ",".join([str(network.MOST_NEURONS)] * (network.MOST_LAYERS - 1))
 FOUR = "a.algorithm=minibatch&b.algorithm=agnes&c.algorithm=dbscan&d.algorithm=gmm"
@@ -126,10 +134,8 @@ CASES = [
     linked("link, n_samples", "clustering?algorithm=agnes&n_samples={}", SAMPLES),
     Case(
         f"link, points drawn: {drawing.MOST_POINTS:,}",
-        *(
-            (f"clustering?dataset=draw&drawing={sketch(drawing.MOST_POINTS + more)}", None)
-            for more in (0, 1)
-        ),
+        (sketch(drawing.MOST_POINTS), None),
+        (sketch(drawing.MOST_POINTS + 1), None),
     ),
     linked("clustering, k", "clustering?k={}", MOST_K, TALL),
     linked(
@@ -148,7 +154,7 @@ CASES = [
         "clustering, DBSCAN on duplicates",
         (
             "clustering?algorithm=dbscan&min_pts=96&eps=1000",
-            partial(files.words, 2 * dbscan.LIBRARY_ROWS * 10, 4, ["0", "1"]),
+            partial(files.words, dbscan.row_limit(np.empty((1, 3))), 4, ["0", "1"]),
         ),
     ),
     Case(
@@ -172,18 +178,8 @@ CASES = [
         lambda n: files.table(n, boosting.MOST_CELLS // boosting.MOST_ROWS),
         boosting.MOST_ROWS,
     ),
-    Case(
-        "boosting, a forest's bytes",
-        *(
-            (f"boosting?algorithm=forest&n_estimators=500&max_depth={depth}", partial(BOOSTED, 20))
-            for depth in (8, 0)
-        ),
-        seconds=5,
-    ),
-    Case(
-        "boosting, a round's bytes",
-        *((f"boosting?algorithm=gbdt&max_depth={depth}", partial(BOOSTED, 20)) for depth in (3, 0)),
-    ),
+    Case("boosting, a forest's bytes", (f"{FOREST}8", BOOSTED), (f"{FOREST}0", BOOSTED)),
+    Case("boosting, a round's bytes", (f"{GRADIENT}2", BOOSTED), (f"{GRADIENT}0", BOOSTED)),
     sized(
         "network, rows × classes",
         "network?epochs=1",
@@ -215,15 +211,12 @@ CASES = [
     ),
     Case("compare, four fits", (f"compare?{FOUR}", TALL), seconds=8),
     Case("case study, the largest table", ("case", TALL), seconds=6),
-    Case(
-        f"case study, cells in all folds: {contest.MOST_CELLS:,}",
-        *(
-            (
-                "case?stage=predict&folds=5&test_size=0",
-                partial(files.table, contest.MOST_CELLS // 100 + more, 21, 2),
-            )
-            for more in (0, 1)
-        ),
+    sized(
+        "case study, cells in all folds",
+        "case?stage=predict&folds=5&test_size=0",
+        lambda n: files.table(n // 100, 21, 2),
+        contest.MOST_CELLS,
+        step=100,
     ),
 ]
 

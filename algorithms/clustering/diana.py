@@ -5,11 +5,17 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial.distance import pdist, squareform
 
 from algorithms.cache import cached
 from algorithms.clustering import tree
-from algorithms.clustering.family import METRIC, SCIPY_METRIC, Algorithm, check_metric, sampled_code
+from algorithms.clustering.family import (
+    METRIC,
+    SCIPY_METRIC,
+    Algorithm,
+    check_metric,
+    distance_matrix,
+    sampled_code,
+)
 from algorithms.params import Settings
 from algorithms.sampling import sample_of
 from algorithms.source import embed
@@ -70,7 +76,7 @@ def coefficient(merges: Array) -> float | None:
 @cached
 def grow(X: Array, metric: str) -> Work[Array]:
     check_metric(X, metric)
-    return divide(squareform(pdist(sample_of(X, ROW_LIMIT), SCIPY_METRIC[metric])))
+    return divide(distance_matrix(sample_of(X, ROW_LIMIT), metric))
 
 
 @cached

@@ -4,7 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
+from algorithms.pacing import slices
 from algorithms.params import Choice, Number, Param
 from algorithms.sampling import nearest_among, nearest_sampled, sample_code, sample_rows
 from algorithms.text import N_, Phrase, UserError, _
@@ -91,6 +93,17 @@ def check_metric(X: Array, metric: str) -> None:
                 row=int(lengths.argmin()) + 1,
             )
         )
+
+
+def distance_matrix(X: Array, metric: str) -> Array:
+    """Each pair is measured once, a few rows at a time."""
+    distances = np.empty((len(X), len(X)))
+    for rows in slices(len(X), max(X.size // 200, 4 * len(X))):
+        later = slice(rows.start, None)
+        distances[rows, later] = block = cdist(X[rows], X[later], SCIPY_METRIC[metric])
+        distances[later, rows] = block.T
+    np.fill_diagonal(distances, 0)
+    return distances
 
 
 def unit_rows(X: Array) -> Array:

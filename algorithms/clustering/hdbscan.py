@@ -19,7 +19,7 @@ def row_limit(X: Array) -> int:
 
 def search_for(X: Array) -> str:
     """On wide data a tree takes many seconds, in which it keeps every other thread waiting."""
-    return "brute" if min(len(X), row_limit(X)) * X.shape[1] > 150_000 else "auto"
+    return "brute" if X.shape[1] > 100 else "auto"
 
 
 @cached

@@ -15,6 +15,7 @@ from algorithms.clustering.family import (
     K,
     check_k,
     check_metric,
+    distance_matrix,
 )
 from algorithms.sampling import sample_code, sample_rows
 from algorithms.source import embed
@@ -70,7 +71,7 @@ def nearest_medoid(X: Array, medoids: Array, metric: str) -> tuple[Array, Array]
 def sampled_distances(X: Array, metric: str) -> tuple[Array, Array]:
     check_metric(X, metric)
     rows = sample_rows(len(X), ROW_LIMIT)
-    return rows, cdist(X[rows], X[rows], SCIPY_METRIC[metric])
+    return rows, distance_matrix(X[rows], metric)
 
 
 @cached

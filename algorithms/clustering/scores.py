@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from algorithms.cache import cached
-from algorithms.clustering.family import NOISE, SCIPY_METRIC, Clustering
+from algorithms.clustering.family import NOISE, Clustering, distance_matrix
 from algorithms.clustering.lloyd import means
 from algorithms.pacing import slices
 from algorithms.sampling import sample_code, sample_rows
@@ -31,9 +31,7 @@ class Silhouettes:
 def scored_distances(X: Array, metric: str) -> tuple[Array, Array]:
     """The scored rows and all distances between them. Every clustering of X reuses these."""
     rows = sample_rows(len(X), SCORED_ROWS)
-    distances = cdist(X[rows], X[rows], SCIPY_METRIC[metric])
-    np.fill_diagonal(distances, 0)
-    return rows, distances
+    return rows, distance_matrix(X[rows], metric)
 
 
 def mean_distances(X: Array, labels: Array, metric: str) -> tuple[Array, Array, Array]:
