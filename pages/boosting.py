@@ -10,9 +10,10 @@ from ui.figures.boosting.overview import overview
 from ui.figures.boosting.replay import replay
 from ui.figures.boosting.votes import ROW
 from ui.figures.view import view_params
-from ui.prediction.tabs import show_tabs, suited
+from ui.prediction.tabs import suited
 from ui.shell import run_page
 from ui.stage import play, show_live, show_notes
+from ui.tabs import show_tabs
 from ui.toolbar import toolbar
 
 

@@ -6,10 +6,12 @@ from algorithms.text import _
 from datasets import BUILT_IN
 from ui.case.export import Story, export_of
 from ui.case.sidebar import add_study
-from ui.case.story import STAGE, STYLE, show_final_button, show_stage, show_stepper, show_tabs
+from ui.case.story import STAGE, STYLE, show_final_button, show_stage, show_stepper, stage_tabs
 from ui.controls import Panel
 from ui.figures.case.contest import Contest
+from ui.figures.text import clipped
 from ui.shell import run_page
+from ui.tabs import show_tabs
 from ui.toolbar import toolbar
 
 
@@ -19,7 +21,9 @@ def render(panel: Panel) -> None:
         study = add_study(panel, stage)
     st.html(STYLE)
     source = BUILT_IN.get(panel["dataset"])
-    title = _("Case study: {data}", data=source.title if source else study.dataset.name[:40])
+    title = _(
+        "Case study: {data}", data=source.title if source else clipped(study.dataset.name, 40)
+    )
     toolbar(panel, title, lambda: export_of(study), has_replay=False)
     steps = st.container(horizontal=True, vertical_alignment="center")
     with steps:
@@ -29,7 +33,8 @@ def render(panel: Panel) -> None:
     if drawn and stage == "predict":
         with steps:
             show_final_button(panel, Contest(study))
-    show_tabs(panel, study, drawn)
+    if tabs := stage_tabs(study, stage, drawn):
+        show_tabs(panel, study, tabs)
 
 
 if __name__ == "__main__":

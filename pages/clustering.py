@@ -6,7 +6,7 @@ from algorithms.clustering import ALGORITHMS
 from algorithms.params import Settings
 from ui.clustering.export import export_of, notes_of
 from ui.clustering.scene import named_scene, scene_for
-from ui.clustering.tabs import show_tabs
+from ui.clustering.tabs import tabs_of
 from ui.controls import Panel
 from ui.data.choose import add_data
 from ui.figures.board import Board
@@ -14,6 +14,7 @@ from ui.figures.clustering.displays import display_of, overview
 from ui.figures.view import flat_view, view_params
 from ui.shell import run_page
 from ui.stage import play, show_live, show_notes
+from ui.tabs import show_tabs
 from ui.toolbar import toolbar
 
 
@@ -37,17 +38,14 @@ def render(panel: Panel) -> None:
         moved = any(settings[name] != released[name] for name in sliders)
         return overview(scene_for(settings, params, painted) if moved else scene)
 
+    flat = replace(scene, view=flat_view(data, panel.values))
     if replay and replaying:
-        flat = replace(scene, view=flat_view(data, panel.values))
-        play(
-            panel,
-            (panel["algorithm"], params, flat.view, flat.paints, flat.names),
-            lambda: replay(flat),
-        )
+        identity = panel["algorithm"], params, flat.view, flat.paints, flat.names
+        play(panel, identity, lambda: replay(flat))
     else:
         show_live(panel, "stage", draw, data.X.size)
     show_notes(notes_of(scene))
-    show_tabs(panel, scene)
+    show_tabs(panel, flat, tabs_of(scene))
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from ui.compare.export import export_of, notes_of
 from ui.compare.scene import comparison_for
 from ui.compare.send import remember
 from ui.compare.sidebar import add_family, add_rule_sidebar, add_sidebar
-from ui.compare.tabs import show_tabs
+from ui.compare.tabs import tabs_of
 from ui.controls import Panel, pick
 from ui.figures.board import Board
 from ui.figures.compare import clustering, prediction, reduction
@@ -15,6 +15,7 @@ from ui.figures.compare.rules import overview as rules_overview
 from ui.figures.view import view_params
 from ui.shell import run_page
 from ui.stage import show_live, show_notes
+from ui.tabs import show_tabs
 from ui.toolbar import toolbar
 
 OVERVIEWS = {
@@ -54,7 +55,7 @@ def compare_rules(panel: Panel) -> None:
 
     show_live(panel, "compared", draw, baskets.holds.nnz * len(comparison.entries), list(at_rest))
     show_notes(rules.notes_of(reading, comparison))
-    show_tabs(panel, comparison)
+    show_tabs(panel, comparison, tabs_of(panel["family"]))
 
 
 def compare_fits(panel: Panel) -> None:
@@ -67,7 +68,7 @@ def compare_fits(panel: Panel) -> None:
     cells = data.X.size * len(comparison.entries)
     show_live(panel, "compared", lambda settings: overview(comparison_for(settings)), cells)
     show_notes(notes_of(comparison))
-    show_tabs(panel, comparison)
+    show_tabs(panel, comparison, tabs_of(panel["family"]))
 
 
 if __name__ == "__main__":

@@ -1,3 +1,6 @@
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from algorithms.params import Choices
@@ -6,23 +9,12 @@ from datasets import BUILT_IN, Dataset
 from ui.controls import Panel
 from ui.data.choose import add_dataset
 from ui.figures import table
+from ui.figures.board import Board
 from ui.markdown import plain
 from ui.rows import rows_shown, show_rows
 from ui.shell import run_page
 from ui.stage import show, show_notes
-
-TABS = {
-    "preview": N_("Preview"),
-    "columns": N_("Columns"),
-    "histograms": N_("Histograms"),
-    "correlations": N_("Correlations"),
-    "scatter": N_("Scatter matrix"),
-}
-DRAWN = {
-    "histograms": (table.histograms, 12),
-    "correlations": (table.correlations, 30),
-    "scatter": (table.scatter_matrix, 5),
-}
+from ui.tabs import Tab, show_in_tab, show_tabs
 
 
 def render(panel: Panel) -> None:
@@ -32,7 +24,7 @@ def render(panel: Panel) -> None:
         dataset = add_dataset(panel, "penguins", easel)
     with beside:
         describe(panel, dataset)
-        show_tabs(panel, dataset)
+        show_tabs(panel, dataset, TABS)
 
 
 def describe(panel: Panel, dataset: Dataset) -> None:
@@ -55,28 +47,32 @@ def describe(panel: Panel, dataset: Dataset) -> None:
     show_notes(dataset.notes)
 
 
-def show_tabs(panel: Panel, dataset: Dataset) -> None:
-    tab, place = panel.tabs(TABS)
-    with place:
-        if tab == "preview":
-            first = dataset.frame.head(rows_shown(dataset.frame.shape[1]))
-            show_rows(first, len(dataset.frame), dataset.as_written, "data")
-        elif tab == "columns":
-            st.dataframe(table.columns(dataset), hide_index=True)
-        else:
-            draw, most = DRAWN[tab]
-            names = table.drawable(dataset, numbers_only=tab != "histograms")
-            about = N_("At most {most} are drawn.", most=most)
-            options = {name: name for name in names}
-            chosen = Choices(
-                "columns",
-                N_("Columns"),
-                about,
-                tuple(names[:most]),
-                options,
-                resets_with=("dataset", "file", "tab"),
-            )
-            show(panel, f"tab_{tab}", draw(dataset, panel.add(chosen)[:most]))
+def show_preview(panel: Panel, dataset: Dataset) -> None:
+    first = dataset.frame.head(rows_shown(dataset.frame.shape[1]))
+    show_rows(first, len(dataset.frame), dataset.as_written, "data")
+
+
+def show_columns(panel: Panel, dataset: Dataset) -> None:
+    st.dataframe(table.columns(dataset), hide_index=True)
+
+
+def show_chosen(draw: Callable[..., Board], most: int, panel: Panel, dataset: Dataset) -> None:
+    names = table.drawable(dataset, numbers_only=draw is not table.histograms)
+    about, tied = N_("At most {most} are drawn.", most=most), ("dataset", "file", "tab")
+    options = {name: name for name in names}
+    chosen = Choices(
+        "columns", N_("Columns"), about, tuple(names[:most]), options, resets_with=tied
+    )
+    show_in_tab(panel, draw(dataset, panel.add(chosen)[:most]))
+
+
+TABS: dict[str, Tab] = {
+    "preview": (N_("Preview"), show_preview),
+    "columns": (N_("Columns"), show_columns),
+    "histograms": (N_("Histograms"), partial(show_chosen, table.histograms, 12)),
+    "correlations": (N_("Correlations"), partial(show_chosen, table.correlations, 30)),
+    "scatter": (N_("Scatter matrix"), partial(show_chosen, table.scatter_matrix, 5)),
+}
 
 
 if __name__ == "__main__":

@@ -10,9 +10,10 @@ from ui.network.presets import presets_menu
 from ui.network.scene import export_of, notes_of, scene_for
 from ui.network.stage import replay_controls, show_stage, train_button
 from ui.network.tabs import tabs_of
-from ui.prediction.tabs import show_tabs, suited
+from ui.prediction.tabs import suited
 from ui.shell import run_page
 from ui.stage import growing, show_notes
+from ui.tabs import show_tabs
 from ui.theory.screen import theory_button
 from ui.toolbar import toolbar
 

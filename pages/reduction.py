@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import streamlit as st
 
 from algorithms.reduction import ALGORITHMS
@@ -5,9 +7,10 @@ from ui.controls import Panel, pick
 from ui.figures.reduction.displays import OVERVIEWS, REPLAYS
 from ui.reduction.export import export_of, notes_of
 from ui.reduction.sidebar import add_sidebar, scene_for, view_params
-from ui.reduction.tabs import show_tabs
+from ui.reduction.tabs import tabs_of
 from ui.shell import run_page
 from ui.stage import play, show_live, show_notes
+from ui.tabs import show_tabs
 from ui.toolbar import toolbar
 
 
@@ -26,7 +29,8 @@ def render(panel: Panel) -> None:
             panel, "stage", lambda settings: OVERVIEWS[name](scene_for(settings)), data.X.size
         )
     show_notes(notes_of(scene))
-    show_tabs(panel, scene)
+    # A tab's own controls add to the settings.
+    show_tabs(panel, replace(scene, settings=panel.values), tabs_of(scene))
 
 
 if __name__ == "__main__":

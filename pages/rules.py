@@ -10,9 +10,10 @@ from ui.figures.rules.overview import overview
 from ui.rules.data import add_baskets
 from ui.rules.export import export_of, notes_of
 from ui.rules.scene import add_thresholds, mined_for, offer
-from ui.rules.tabs import show_tabs
+from ui.rules.tabs import TABS
 from ui.shell import run_page
 from ui.stage import play, show_live, show_notes
+from ui.tabs import show_tabs
 from ui.toolbar import toolbar
 
 REPLAYS = {"apriori": apriori_replay.replay, "fpgrowth": fpgrowth_replay.replay}
@@ -47,7 +48,7 @@ def render(panel: Panel) -> None:
     else:
         show_live(panel, "stage", draw, baskets.holds.nnz, THRESHOLDS)
     show_notes(notes_of(reading, mined))
-    show_tabs(panel, mined)
+    show_tabs(panel, mined, TABS)
 
 
 if __name__ == "__main__":

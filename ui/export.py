@@ -82,3 +82,8 @@ def with_columns(
         kind = None if np.asarray(values).dtype.kind == "f" else object
         frame[name] = pd.Series(np.asarray(values), index=rows, dtype=kind)
     return frame
+
+
+def split_column(data: Prepared) -> Array:
+    """Each prepared row's side: "train" or "test"."""
+    return np.where(np.isin(np.arange(len(data.X)), data.test), "test", "train")

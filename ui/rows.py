@@ -1,6 +1,7 @@
-"""A long list of rows: the first ones on the page, and all of them as a download."""
+"""Downloads, and a long list of rows: the first ones on the page, and all of them in a file."""
 
 from collections.abc import Callable
+from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -21,13 +22,7 @@ def show_rows(
 ) -> None:
     st.dataframe(first, hide_index=True, placeholder="—")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.download_button(
-            _("Download these rows"),
-            on_click(lambda: to_csv(whole())),
-            f"mlscope_{name}.csv",
-            key=f"download_{name}",
-            on_click="ignore",
-        )
+        download(_("Download these rows"), lambda: to_csv(whole()), f"mlscope_{name}.csv", name)
         if len(first) < total:
             st.caption(
                 _(
@@ -36,3 +31,12 @@ def show_rows(
                     total=total,
                 )
             )
+
+
+def download(
+    label: str, make: Callable[[], str | bytes], file: str, name: str, **look: Any
+) -> None:
+    """A button whose file is made only on a click, which does not run the page again."""
+    st.download_button(
+        label, on_click(make), file, key=f"download_{name}", on_click="ignore", **look
+    )

@@ -1,6 +1,6 @@
 import json
 import re
-from urllib.parse import parse_qs, urlencode, urlparse
+from urllib.parse import parse_qs, urlencode
 
 import numpy as np
 import pandas as pd
@@ -10,6 +10,7 @@ from pytest import approx
 from algorithms.boosting import ALGORITHMS, adaboost
 from benchmarks.browser import click_chart, settle, visit
 from tests.lab import ROOT, Lab
+from tests.showing import linked, numbers
 from ui.boosting.tabs import BOSTON_STUDY
 
 DATA = {"classes": "penguins&label_noise=0.1", "numbers": "surface&n_samples=100"}
@@ -28,10 +29,6 @@ def check_script(lab, folder):
 
 def upload(content, query=""):
     return Lab(f"boosting?dataset=upload&target=y&n_estimators=5&{query}").upload(content)
-
-
-def numbers(lab, key="stage"):
-    return dict(lab.frames(key)[0]["numbers"])
 
 
 @pytest.mark.parametrize(
@@ -219,10 +216,6 @@ def test_a_leak_is_pointed_out():
         f"{i * 7 % 11 / 3},{'paid' if i % 3 else 'void'},{int(i % 3 > 0)}\n" for i in range(90)
     )
     assert "“status” gives the target away" in upload(f"a,status,y\n{rows}".encode()).notes
-
-
-def linked(page, name):
-    return parse_qs(urlparse(page.url).query)[name][0]
 
 
 def test_clicks_choose_a_round_and_a_row(page, server):

@@ -2,7 +2,6 @@ import json
 import re
 from types import SimpleNamespace
 from unittest.mock import Mock
-from urllib.parse import parse_qs, urlparse
 
 import numpy as np
 import pytest
@@ -11,12 +10,9 @@ from scipy.special import expit
 
 from benchmarks.browser import click_chart, settle, visit
 from tests.lab import Lab
+from tests.showing import linked, numbers
 from ui import stage
 from ui.network.presets import PRESETS
-
-
-def numbers(lab):
-    return dict(lab.frames()[0]["numbers"])
 
 
 def preset(name):
@@ -247,10 +243,6 @@ def test_an_upload_with_text_and_gaps(tmp_path):
     assert "&lt;b&gt;size" in diagram and "<b>" not in diagram
     (tmp_path / "table.csv").write_bytes(content)
     assert lab.run_script(tmp_path)["metrics"] == approx(lab.results()["metrics"])
-
-
-def linked(page, name):
-    return parse_qs(urlparse(page.url).query)[name][0]
 
 
 def test_a_long_run_grows_pauses_and_is_abandoned(page, server):

@@ -18,12 +18,9 @@ from sklearn.preprocessing import StandardScaler
 from algorithms.reduction import pca
 from benchmarks.browser import click_chart, grab, settle, slider_point, visit
 from tests.lab import Lab
+from tests.showing import numbers
 from ui.data.choose import load_data
 from ui.figures.reduction.loadings import label_heights
-
-
-def numbers(lab):
-    return dict(lab.frames()[0]["numbers"])
 
 
 @pytest.mark.parametrize(

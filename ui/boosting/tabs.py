@@ -10,9 +10,10 @@ from ui.controls import Panel
 from ui.figures.boosting import learners, rivals, rows, votes
 from ui.figures.boosting.scene import Boosted, is_adaboost, rival
 from ui.figures.view import NAMED_ROWS
+from ui.labs import FILES
 from ui.prediction.search import search_tab
-from ui.prediction.tabs import Tab, board_tab, scores_tab, slider_tab
-from ui.stage import show
+from ui.prediction.tabs import scores_tab, slider_tab
+from ui.tabs import Tab, board_tab, show_in_tab
 
 GRID = {
     "n_estimators": "10, 25, 50, 100",
@@ -44,7 +45,7 @@ BOSTON_STUDY: dict[str, str | list[str]] = {
 def boston_link() -> None:
     label = _("The course's Boston study, with a grid search")
     st.page_link(
-        "pages/boosting.py", label=label, icon=":material/school:", query_params=BOSTON_STUDY
+        FILES["boosting"], label=label, icon=":material/school:", query_params=BOSTON_STUDY
     )
 
 
@@ -60,15 +61,10 @@ def scores(panel: Panel, scene: Boosted) -> None:
 
 def each_learner(panel: Panel, scene: Boosted) -> None:
     if scene.stage == 1:
-        show(panel, "tab_learners", learners.learners_board(scene, 1))
+        show_in_tab(panel, learners.learners_board(scene, 1))
     else:
         slider = replace(learners.ROUND, high=scene.stage)
         slider_tab(panel, scene, slider, learners.learners_board)
-
-
-def bagging(panel: Panel, scene: Boosted) -> None:
-    panel.add_row([rivals.RESAMPLES])
-    show(panel, "tab_bagging", rivals.bagging_board(replace(scene, settings=panel.values)))
 
 
 def search(panel: Panel, scene: Boosted) -> None:
@@ -91,5 +87,5 @@ def tabs_of(scene: Boosted) -> dict[str, Tab]:
     }
     if is_adaboost(scene) and scene.n_classes:
         tabs["variants"] = N_("SAMME and SAMME.R"), board_tab(rivals.variants_board)
-    tabs["bagging"] = N_("Bagging and boosting"), bagging
+    tabs["bagging"] = N_("Bagging and boosting"), board_tab(rivals.bagging_board, rivals.RESAMPLES)
     return tabs | {"search": (N_("Grid search"), search)}

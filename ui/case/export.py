@@ -17,7 +17,7 @@ from ui.case.script import study_code
 from ui.clustering.export import notes_of as segment_notes
 from ui.controls import pick
 from ui.data.choose import data_notes
-from ui.export import Export, rows_with, with_columns
+from ui.export import Export, rows_with, split_column, with_columns
 from ui.figures.case.contest import Contest
 from ui.figures.case.segments import outliers_of
 from ui.figures.case.stages import STAGES, finding, whole_story
@@ -141,8 +141,7 @@ def export_of(study: Study) -> Export:
         frame = rows_with(study.reduced, columns)
         if not contest:
             return frame
-        sides, found = np.full(len(contest.y), "train"), contest.scores(contest.data.X)
-        sides[contest.data.test] = "test"
+        sides, found = split_column(contest.data), contest.scores(contest.data.X)
         if contest.tested is None:
             found[contest.data.test] = np.nan  # beside their labels, they would give the test away
         return with_columns(frame, {"split": sides, "score": found}, contest.data.rows)

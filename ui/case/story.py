@@ -12,7 +12,8 @@ from ui.figures.case.contest import Contest
 from ui.figures.case.stages import STAGES, finding, question_of, skipped, tabs_of
 from ui.figures.case.study import SkippedError, Study
 from ui.markdown import plain
-from ui.stage import show, show_live, show_notes
+from ui.stage import show_live, show_notes
+from ui.tabs import Tab, board_tab
 
 STAGE = Choice(
     "stage", N_("Stage"), "", "look", {name: each.title for name, each in STAGES.items()}
@@ -79,21 +80,23 @@ def show_stage(panel: Panel, study: Study) -> bool:
     return True
 
 
-def show_tabs(panel: Panel, study: Study, drawn: bool) -> None:
-    tabs = tabs_of(study, panel["stage"]) if drawn else {}
-    titles = {name: title for name, (title, __) in tabs.items()}
-    if panel["stage"] == "rules":
-        titles = {name: N_("{name}", name=plain(title)) for name, title in titles.items()}
-    titles |= {"columns": N_("Columns")} if panel["stage"] == "look" else {}
-    titles |= {"findings": N_("All findings")} if panel["stage"] == "predict" else {}
-    if not titles:
-        return
-    token, place = panel.tabs(titles)
-    with place:
-        if token == "columns":
-            st.dataframe(table.columns(study.dataset), hide_index=True)
-        elif token == "findings":
-            for name, stage in STAGES.items():
-                st.markdown(f"**{plain(stage.title)}**  \n{plain(finding(study, name))}")
-        else:
-            show(panel, f"tab_{token}", tabs[token][1](study))
+def show_findings(panel: Panel, study: Study) -> None:
+    for name, stage in STAGES.items():
+        st.markdown(f"**{plain(stage.title)}**  \n{plain(finding(study, name))}")
+
+
+def show_columns(panel: Panel, study: Study) -> None:
+    st.dataframe(table.columns(study.dataset), hide_index=True)
+
+
+def stage_tabs(study: Study, stage: str, drawn: bool) -> dict[str, Tab]:
+    tabs: dict[str, Tab] = {
+        # A segment's tab has the visitor's name for it.
+        token: (N_("{name}", name=plain(title)) if stage == "rules" else title, board_tab(draw))
+        for token, (title, draw) in (tabs_of(study, stage) if drawn else {}).items()
+    }
+    if stage == "look":
+        tabs["columns"] = N_("Columns"), show_columns
+    if stage == "predict":
+        tabs["findings"] = N_("All findings"), show_findings
+    return tabs

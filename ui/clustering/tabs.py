@@ -1,8 +1,6 @@
-"""The tabs under the clustering lab's main pictures. Only the open one does any work."""
+"""The tabs under the clustering lab's main pictures."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import partial
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,7 +10,7 @@ import streamlit as st
 from algorithms.clustering.family import NOISE
 from algorithms.clustering.outliers import outliers
 from algorithms.clustering.starts import parse_points
-from algorithms.text import N_, Phrase, _
+from algorithms.text import N_, _
 from algorithms.work import Array
 from ui.clustering.scene import name_params
 from ui.controls import Panel
@@ -20,38 +18,13 @@ from ui.export import rows_with
 from ui.figures.board import Board, Chart, number
 from ui.figures.clustering import choosing, distances, labelling, quality
 from ui.figures.clustering.displays import display_of
-from ui.figures.clustering.scene import Extra, Scene, cluster_dots, ring_dots
+from ui.figures.clustering.scene import Scene, cluster_dots
 from ui.figures.lasso import LASSO, inside, with_lasso
-from ui.figures.marks import INK, strokes
-from ui.figures.view import flat_view
+from ui.figures.marks import INK, ring_dots, strokes
 from ui.rows import rows_shown, show_rows
-from ui.stage import show
+from ui.tabs import Tab, board_tab, show_in_tab
 
-Tab = tuple[Phrase, Callable[[Panel, Scene[Any]], None]]
 RINGED = 10
-
-
-def show_tabs(panel: Panel, scene: Scene[Any]) -> None:
-    extras = {
-        "clusters": Extra(N_("Clusters"), quality.profile_board),
-        "scores": Extra(N_("Scores"), quality.scores_board),
-    }
-    if any(param.name == "k" for param in scene.algorithm.params):
-        extras["choosing"] = Extra(N_("Choosing k"), choosing.choosing_board)
-    extras |= display_of(panel["algorithm"]).extras
-    if scene.truth is not None:
-        extras["labelling"] = Extra(N_("Few labels"), labelling.labelling_board)
-    if scene.data.X.shape[1] > 2:
-        extras["distances"] = Extra(N_("Distances"), distances.distances_board, [distances.COLUMNS])
-    tabs: dict[str, Tab] = {
-        **{name: (each.title, partial(show_extra, each)) for name, each in extras.items()},
-        "outliers": (N_("Outliers"), show_outliers),
-        "rows": (N_("Lasso"), show_lasso),
-        "names": (N_("Names"), show_names),
-    }
-    token, place = panel.tabs({name: title for name, (title, __) in tabs.items()})
-    with place:
-        tabs[token][1](panel, replace(scene, view=flat_view(scene.data, panel.values)))
 
 
 def show_names(panel: Panel, scene: Scene[Any]) -> None:
@@ -61,12 +34,7 @@ def show_names(panel: Panel, scene: Scene[Any]) -> None:
         )
     )
     panel.add_row(name_params(scene))
-    show(panel, "tab_names", Board(tables=quality.profile_board(scene).tables))
-
-
-def show_extra(extra: Extra, panel: Panel, scene: Scene[Any]) -> None:
-    panel.add_row(extra.controls, scene.data.X)
-    show(panel, f"tab_{panel['tab']}", extra.draw(replace(scene, settings=panel.values)))
+    show_in_tab(panel, Board(tables=quality.profile_board(scene).tables))
 
 
 def show_outliers(panel: Panel, scene: Scene[Any]) -> None:
@@ -87,7 +55,7 @@ def show_outliers(panel: Panel, scene: Scene[Any]) -> None:
     chart = Chart(scene.figure([*cluster_dots(scene), rings], _("The farthest rows")))
     left, right = st.columns([2, 3])
     with left:
-        show(panel, "tab_outliers", Board([chart]))
+        show_in_tab(panel, Board([chart]))
     with right:
         st.caption(sentence)
         marks = np.select([fit.labels == NOISE, found.tiny], ["noise", "tiny cluster"], "")
@@ -103,7 +71,7 @@ def show_lasso(panel: Panel, scene: Scene[Any]) -> None:
     title = _("Rows inside: {n:,}", n=len(caught)) if len(corners) else _("Draw around some points")
     chart = Chart(scene.figure([*cluster_dots(scene), outline], title, dragmode="lasso"))
     with left:
-        show(panel, "tab_rows", Board([with_lasso(chart)]))
+        show_in_tab(panel, Board([with_lasso(chart)]))
     if len(caught):
         with right:
             list_rows(scene, caught, {}, "lasso")
@@ -127,3 +95,23 @@ def list_rows(scene: Scene[Any], rows: Array, columns: Mapping[str, Array], name
     ahead.columns = [f"{title} " if title in preview else title for title in ahead]
     whole = lambda: rows_with(data, added).iloc[data.rows[rows]]  # noqa: E731
     show_rows(pd.concat([ahead, preview], axis=1), len(rows), whole, name)
+
+
+def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
+    tabs: dict[str, Tab] = {
+        "clusters": (N_("Clusters"), board_tab(quality.profile_board)),
+        "scores": (N_("Scores"), board_tab(quality.scores_board)),
+    }
+    if any(param.name == "k" for param in scene.algorithm.params):
+        tabs["choosing"] = N_("Choosing k"), board_tab(choosing.choosing_board)
+    for name, extra in display_of(scene.settings["algorithm"]).extras.items():
+        tabs[name] = extra.title, board_tab(extra.draw, *extra.controls)
+    if scene.truth is not None:
+        tabs["labelling"] = N_("Few labels"), board_tab(labelling.labelling_board)
+    if scene.data.X.shape[1] > 2:
+        tabs["distances"] = N_("Distances"), board_tab(distances.distances_board, distances.COLUMNS)
+    return tabs | {
+        "outliers": (N_("Outliers"), show_outliers),
+        "rows": (N_("Lasso"), show_lasso),
+        "names": (N_("Names"), show_names),
+    }

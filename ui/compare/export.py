@@ -11,7 +11,7 @@ from algorithms.text import N_
 from algorithms.work import Array
 from ui.clustering import export as clustering
 from ui.compare.script import prediction_code, unsupervised_code
-from ui.export import Export, rows_with
+from ui.export import Export, rows_with, split_column
 from ui.figures.compare.clustering import pair_scores
 from ui.figures.compare.scene import Comparison
 from ui.prediction import export as prediction
@@ -45,7 +45,7 @@ def output_columns(comparison: Comparison) -> dict[str, Any]:
     }
     columns: dict[str, Any] = {}
     if data.recipe.task:
-        columns["split"] = np.where(np.isin(np.arange(len(data.X)), data.test), "test", "train")
+        columns["split"] = split_column(data)
     columns |= lettered({e.letter: outputs[comparison.family](e.scene) for e in comparison.entries})
     disputed = np.full(len(data.X), None)
     disputed[found.checked], disputed[found.rows] = False, True

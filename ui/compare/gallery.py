@@ -17,6 +17,7 @@ from ui.compare.families import ALGORITHMS, FAMILIES, FAMILY_OF, LAB_OF, params_
 from ui.compare.scene import clustered, predicted
 from ui.controls import Panel
 from ui.data.choose import load_data
+from ui.figures.board import closed_up
 from ui.figures.clustering.scene import steady_paints
 from ui.figures.compare.clustering import rounded
 from ui.figures.compare.thumbnail import thumbnail
@@ -118,7 +119,8 @@ def show_gallery(panel: Panel, family: str) -> None:
         "Each algorithm with its lab's starting settings, untuned, on {points} points. A picture opens its lab.",
         points=POINTS,
     )
-    st.caption(plain(f"{about} {score}"))
+    about = closed_up(f"{about} {score}")
+    st.caption(plain(about))
     language = "".join(f"&lang={each}" for each in panel.link.in_use["lang"])
     progress = st.empty()
     with st.container(key="gallery"):
@@ -132,4 +134,4 @@ def show_gallery(panel: Panel, family: str) -> None:
             rows.append(f'<div class="gallery">{row_title(shape)}{cells}</div>')
             st.html(rows[-1])
     progress.empty()
-    panel.shown["gallery"] = {"html": f"<p>{escape(f'{about} {score}')}</p>{''.join(rows)}"}
+    panel.shown["gallery"] = {"html": f"<p>{escape(about)}</p>{''.join(rows)}"}

@@ -18,7 +18,7 @@ from datasets.baskets import Reading
 from ui.compare.export import lettered
 from ui.compare.scene import entries_of
 from ui.compare.script import function
-from ui.controls import pick
+from ui.controls import Panel, pick
 from ui.export import Export
 from ui.figures.compare.rules import RuleComparison
 from ui.figures.compare.scene import Entry
@@ -63,7 +63,7 @@ def rule_frame(comparison: RuleComparison, disputed: bool, most: int | None = No
     return whole.sort_values("lift", ascending=False, kind="stable", ignore_index=True)[:most]
 
 
-def show_disputes(comparison: RuleComparison) -> None:
+def show_disputes(panel: Panel, comparison: RuleComparison) -> None:
     st.caption(_("A rule is in dispute where one configuration lists it and another does not."))
     if total := int(comparison.overlap.disputed.sum()):
         first = rule_frame(comparison, True, rows_shown(12))

@@ -1,4 +1,4 @@
-"""What lies under the comparison. Only the open tab does any work."""
+"""What lies under the comparison."""
 
 import numpy as np
 
@@ -10,16 +10,13 @@ from ui.controls import Panel
 from ui.export import with_columns
 from ui.figures.compare.disputes import disputes_board
 from ui.figures.compare.prediction import folds_board
-from ui.figures.compare.rules import RuleComparison
 from ui.figures.compare.scene import Comparison
 from ui.rows import rows_shown, show_rows
-from ui.stage import show
-
-GALLERIES = {"clusterers": "clustering", "classifiers": "prediction"}
+from ui.tabs import Tab, board_tab, show_in_tab
 
 
 def disputes_tab(panel: Panel, comparison: Comparison) -> None:
-    show(panel, "tab_disputes", disputes_board(comparison))
+    show_in_tab(panel, disputes_board(comparison))
     data, rows = comparison.data, comparison.disagreement.rows
     if not len(rows):
         return
@@ -35,19 +32,18 @@ def disputes_tab(panel: Panel, comparison: Comparison) -> None:
     show_rows(frame, len(rows), lambda: all_rows(comparison).iloc[data.rows[rows]], "disputed")
 
 
-def show_tabs(panel: Panel, comparison: Comparison | RuleComparison) -> None:
-    mining = isinstance(comparison, RuleComparison)
-    titles = {"disputes": N_("Rules in dispute") if mining else N_("Rows in dispute")}
-    if panel["family"] == "prediction":
-        titles["folds"] = N_("Fold by fold")
-    titles |= {"clusterers": N_("Clustering gallery"), "classifiers": N_("Classifier gallery")}
-    token, place = panel.tabs(titles)
-    with place:
-        if token in GALLERIES:
-            show_gallery(panel, GALLERIES[token])
-        elif isinstance(comparison, RuleComparison):
-            show_disputes(comparison)
-        elif token == "folds":
-            show(panel, "tab_folds", folds_board(comparison))
-        else:
-            disputes_tab(panel, comparison)
+def tabs_of(family: str) -> dict[str, Tab]:
+    tabs: dict[str, Tab] = {"disputes": (N_("Rows in dispute"), disputes_tab)}
+    if family == "rules":
+        tabs["disputes"] = N_("Rules in dispute"), show_disputes
+    if family == "prediction":
+        tabs["folds"] = N_("Fold by fold"), board_tab(folds_board)
+    tabs["clusterers"] = (
+        N_("Clustering gallery"),
+        lambda panel, __: show_gallery(panel, "clustering"),
+    )
+    tabs["classifiers"] = (
+        N_("Classifier gallery"),
+        lambda panel, __: show_gallery(panel, "prediction"),
+    )
+    return tabs

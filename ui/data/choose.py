@@ -15,6 +15,7 @@ from ui.controls import Panel, pick
 from ui.data.draw import add_canvas
 from ui.data.preparation import preparation_params
 from ui.data.upload import add_upload, uploaded_dataset
+from ui.figures.text import first_few
 from ui.links import DATA_SETTINGS
 
 OWN = {"upload": N_("Your own file…"), "draw": N_("Draw your own…")}
@@ -107,7 +108,7 @@ def data_notes(data: Prepared) -> Sequence[object]:
     left_out = [
         N_(
             "Not among the features: {columns}. {reason}",
-            columns=", ".join(columns[:10]) + ", …" * (len(columns) > 10),
+            columns=first_few(columns, 10),
             reason=reason,
         )
         for reason, columns in by_reason.items()

@@ -18,7 +18,8 @@ from ui.figures.board import Board, Chart, Gesture
 from ui.figures.marks import GREY, colour, colours, dots, figure
 from ui.labs import FILES
 from ui.markdown import plain
-from ui.runner import PromptError, on_click
+from ui.rows import download
+from ui.runner import PromptError
 from ui.stage import show
 
 LINKED_POINTS = 500  # about 2,000 characters, which every browser and server accepts
@@ -98,12 +99,11 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button(_("Undo"), key="undo", on_click=undo, disabled=len(history) < 2)
         st.button(_("Clear"), key="clear", on_click=panel.set, args=({"drawing": ""},))
-        st.download_button(
+        download(
             _("CSV"),
-            on_click(lambda: to_csv(from_drawing(points).frame)),
+            lambda: to_csv(from_drawing(points).frame),
             "drawing.csv",
-            key="download_drawing",
-            on_click="ignore",
+            "drawing",
             disabled=not len(points),
         )
         if not easel:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from algorithms.params import SEED, Choice, Choices, Number, Param, Settings
 from algorithms.text import N_, Phrase, UserError, _
 from datasets import Dataset
+from ui.figures.text import first_few
 
 SCALES = {"none": N_("None"), "standard": N_("Standardise"), "minmax": N_("Scale to 0–1")}
 GAPS = {"impute": N_("Fill them in"), "drop": N_("Drop those rows")}
@@ -59,7 +60,7 @@ def target_params(dataset: Dataset, chosen: Settings, predict: bool) -> Iterator
             _(
                 "Choose a Target under “Prepare the data”. These columns hold only one value, "
                 "so they cannot be predicted: {columns}.",
-                columns=", ".join(constant[:10]),
+                columns=first_few(constant, 10),
             )
         )
     if not chosen["target"]:

@@ -1,5 +1,6 @@
 """What the chart component shows: numbers, a sentence, charts, and the arithmetic."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -56,6 +57,14 @@ class Board:
     tables: Sequence[Table] = ()
     columns: int = 0  # charts in a row, if they wrap
     height: int = 0  # of a row of charts in pixels, if it should not follow the window's
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sentence", closed_up(self.sentence))
+
+
+def closed_up(sentences: str) -> str:
+    """Sentences are joined with a space, which Chinese does not have after its punctuation."""
+    return re.sub("([。！？]）?) +", r"\1", sentences)
 
 
 def thin(count: int, limit: int = MAX_FRAMES) -> list[int]:

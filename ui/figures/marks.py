@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.work import Array
 from ui.figures.board import Figure
+from ui.figures.text import dotted
 
 Trace = dict[str, Any]
 
@@ -59,6 +60,23 @@ def dots(points: Array, marker: dict[str, Any], **more: Any) -> Trace:
     return {**coordinates(points), "mode": "markers", "marker": marker, "hoverinfo": "skip", **more}
 
 
+def ring_dots(
+    points: Array, color: str = INK, size: Any = 18, width: float = 2, **more: Any
+) -> Trace:
+    """Rings that single some points out."""
+    ring = {"symbol": "circle-open", "size": size, "color": color, "line": {"width": width}}
+    return dots(points, ring, **more)
+
+
+def here_dot(x: float, y: float) -> Trace:
+    """Where the visitor's setting lies on a curve."""
+    return curve([x], [y], mode="markers", marker={"size": 13, "color": ACCENT})
+
+
+def bars(color: str | list[str], **more: Any) -> Trace:
+    return {"type": "bar", "marker": {"color": color}, **more}
+
+
 def curve(x: Any, y: Any, color: str = ACCENT, name: str = "", **more: Any) -> Trace:
     line = {"color": color, "width": 2} | more.pop("line", {})
     named = {"name": name, "showlegend": bool(name), "hoverinfo": "x+y"}
@@ -73,6 +91,11 @@ def strokes(paths: Array, color: str, width: float = 1.5, **line: Any) -> Trace:
     return {**coordinates(points), "mode": "lines", "line": style, "hoverinfo": "skip"}
 
 
+def spokes(starts: Array, ends: Array, color: str, width: float = 1.5, **line: Any) -> Trace:
+    """A straight line from each start to its end. Either may be one point that all share."""
+    return strokes(np.stack(np.broadcast_arrays(starts, ends), axis=1), color, width, **line)
+
+
 def sketch(paths: Array, color: str, width: float = 1.5) -> dict[str, Any]:
     """Like `strokes`, as a shape. Where ranges are fixed, Plotly redraws shapes without the axes."""
     # Finer than a pixel, in few digits.
@@ -85,9 +108,10 @@ def sketch(paths: Array, color: str, width: float = 1.5) -> dict[str, Any]:
     return {"type": "path", "path": path, "line": {"color": color, "width": width}}
 
 
-def key(name: str, color: str, symbol: str = "circle") -> Trace:
+def key(name: str, color: str, symbol: str = "circle", edge: str = "") -> Trace:
     """A legend entry with no points of its own."""
-    marker = {"color": color, "symbol": symbol, "size": 9, "line": {"color": color, "width": 1.5}}
+    line = {"color": edge or color, "width": 1.5}
+    marker = {"color": color, "symbol": symbol, "size": 9, "line": line}
     entry = {"name": safe(name), "showlegend": True, "legendrank": 1}
     return {"x": [None], "y": [None], "mode": "markers", "marker": marker, **entry}
 
@@ -115,8 +139,15 @@ def axis(title: object = "", **more: Any) -> dict[str, Any]:
     return {"title": {"text": safe(title)}, **more}
 
 
-def figure(traces: Iterable[Trace], title: str, note: str = "", **layout: Any) -> Figure:
-    """A figure. The title and the note under it are also its text alternative.
+def named_axis(names: Iterable[object], title: object = "", **more: Any) -> dict[str, Any]:
+    """An axis with a name at each of 0, 1, 2 and so on."""
+    written = [safe(name) for name in names]
+    ticks = {"tickvals": list(range(len(written))), "ticktext": written}
+    return axis(title, **ticks | {"showgrid": False, "zeroline": False} | more)
+
+
+def figure(traces: Iterable[Trace], title: str, *notes: object, **layout: Any) -> Figure:
+    """A figure. The title and the notes under it are also its text alternative.
 
     Zoom is kept for as long as `uirevision` stays the same. By default that is the axes' titles.
     """
@@ -126,52 +157,9 @@ def figure(traces: Iterable[Trace], title: str, note: str = "", **layout: Any) -
         # WebGL lies on top of SVG, so all traces switch together to keep their order.
         for trace in flat:
             trace["type"] = "scattergl"
-    heading = {"text": safe(title), "subtitle": {"text": safe(note)}}
+    note = dotted(*notes)
+    heading = {"text": safe(title), "subtitle": {"text": safe(note[:1].upper() + note[1:])}}
     revision = str([layout.get(name, {}).get("title") for name in ("xaxis", "yaxis")])
     legend = any(trace["showlegend"] for trace in data)
     base = {"title": heading, "uirevision": revision, "showlegend": legend}
     return {"data": data, "layout": base | layout}
-
-
-def grid_figure(
-    values: Array,
-    rows: Sequence[str],
-    columns: Sequence[str],
-    title: str,
-    note: str,
-    cell_format: str,
-    limit: float | None = None,
-    across: str = "",
-) -> Figure:
-    """A named grid of numbers: blue below zero and red above."""
-    scale = [[0, "#5a9fd4"], [0.5, "#f0f0f0"], [1, "#e8775c"]]
-    limit = limit or float(np.abs(np.nan_to_num(values)).max(initial=0)) or 1
-    cells: Trace = {
-        "type": "heatmap",
-        "z": values,
-        "zmin": -limit,
-        "zmax": limit,
-        "colorscale": scale,
-    }
-    cells |= {"showscale": not cell_format, "hoverinfo": "z", "xgap": 1, "ygap": 1}
-    cells |= (
-        {"texttemplate": f"%{{z:{cell_format}}}", "textfont": {"color": "#111111"}}
-        if cell_format
-        else {}
-    )
-
-    def named(names: Sequence[str], label: str = "") -> dict[str, Any]:
-        ticks = {
-            "tickvals": list(range(len(names))),
-            "ticktext": [safe(name[:24]) for name in names],
-        }
-        return axis(label, **ticks, showgrid=False, zeroline=False, automargin=True)
-
-    return figure(
-        [cells],
-        title,
-        note,
-        # Slanted names run off a narrow chart.
-        xaxis=named(columns, across) | {"autotickangles": [0, 90]},
-        yaxis=named(rows) | {"autorange": "reversed"},
-    )

@@ -12,18 +12,21 @@ from algorithms.text import _
 from algorithms.work import Array
 from datasets import KINDS, Dataset
 from ui.figures.board import Board, Chart, Figure, number
+from ui.figures.grids import grid_figure
 from ui.figures.marks import (
     ACCENT,
     PALETTE,
     Trace,
     axis,
+    bars,
     colour,
     colours,
     figure,
-    grid_figure,
     key,
+    named_axis,
     safe,
 )
+from ui.figures.text import clipped, drawn_note
 
 BARS = 12
 SCATTERED_ROWS = 2_000
@@ -56,7 +59,7 @@ def summary(dataset: Dataset) -> Board:
         (_("Columns"), f"{count:,}"),
         (_("Gaps"), f"{gaps(dataset).sum():,}"),
     ]
-    return Board(numbers=[*numbers, (_("Target"), (dataset.target or "—")[:24])])
+    return Board(numbers=[*numbers, (_("Target"), clipped(dataset.target or "—", 24))])
 
 
 @cached
@@ -113,16 +116,17 @@ def histograms(dataset: Dataset, names: Sequence[str]) -> Board:
             values = finite(column).dropna().to_numpy()
             edges = np.linspace(values.min(), values.max(), 26) if len(values) else np.arange(2)
             counts = np.histogram(values, edges)[0]
-            bars = {"x": edges[:-1] / 2 + edges[1:] / 2, "y": counts}
+            heights = {"x": edges[:-1] / 2 + edges[1:] / 2, "y": counts}
         else:
             common = column.value_counts()
             note = _("the {n} commonest values", n=BARS) if len(common) > BARS else ""
-            bars = {"y": common.to_numpy()[:BARS]}
-            labels = [safe(str(each)[:12]) for each in common.index[:BARS]]
-            across = {"tickvals": list(range(len(labels))), "ticktext": labels, "automargin": True}
-        trace = {"type": "bar", **bars, "marker": {"color": ACCENT}, "hoverinfo": "y"}
+            heights = {"y": common.to_numpy()[:BARS]}
+            across = named_axis(
+                [clipped(str(each), 12) for each in common.index[:BARS]], automargin=True
+            )
+        trace = bars(ACCENT, **heights, hoverinfo="y")
         layout: Figure = {"xaxis": across, "yaxis": axis(_("Rows")), "margin": {"b": 50}}
-        charts.append(Chart(figure([trace], name[:36], note, bargap=0.05, **layout)))
+        charts.append(Chart(figure([trace], clipped(name, 36), note, bargap=0.05, **layout)))
     return Board(charts, columns=3, height=240)
 
 
@@ -159,12 +163,9 @@ def scatter_matrix(dataset: Dataset, names: Sequence[str]) -> Board:
     codes, keys = np.zeros(len(frame), dtype=int), []
     if dataset.task == "classes" and frame[dataset.target].nunique() <= len(PALETTE):
         codes, classes = pd.factorize(frame[dataset.target], sort=True)
-        keys = [key(str(name)[:20], colour(index)) for index, name in enumerate(classes)]
+        keys = [key(clipped(str(name), 20), colour(index)) for index, name in enumerate(classes)]
     dimensions = [
-        {
-            "label": safe(name if len(name) <= 13 else name[:12] + "…"),
-            "values": finite(frame[name]).to_numpy(),
-        }
+        {"label": safe(clipped(name, 13)), "values": finite(frame[name]).to_numpy()}
         for name in names
     ]
     matrix: Trace = {
@@ -173,9 +174,7 @@ def scatter_matrix(dataset: Dataset, names: Sequence[str]) -> Board:
         "marker": colours(codes) | {"size": 5, "opacity": 0.7},
     }
     matrix |= {"diagonal": {"visible": False}, "showupperhalf": False, "hoverinfo": "x+y"}
-    note = ""
-    if len(frame) < len(dataset.frame):
-        note = _("{drawn:,} of {total:,} rows drawn", drawn=len(frame), total=len(dataset.frame))
+    note = drawn_note(len(frame), len(dataset.frame))
     return Board(
         [Chart(figure([matrix, *keys], _("Scatter matrix"), note, uirevision=str(names)))],
         height=620,

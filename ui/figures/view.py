@@ -10,14 +10,16 @@ from sklearn.decomposition import PCA
 from algorithms.cache import cached
 from algorithms.params import Choice, Param, Settings
 from algorithms.sampling import sample_rows
-from algorithms.text import N_, Phrase, _
+from algorithms.text import N_, Phrase
 from algorithms.work import Array
 from datasets import Prepared
 from ui.figures.board import Figure, percent
 from ui.figures.marks import Trace, axis, colour, dots, figure, safe, strokes, tag
+from ui.figures.text import clipped, drawn_note
 
 DRAWN_ROWS = 5_000
 NAMED_ROWS = 30
+AXIS_HELP = N_("What this axis shows. It changes only the picture.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +63,7 @@ class View:
 
     def figure(self, traces: Iterable[Trace], title: str, *notes: object, **layout: Any) -> Figure:
         """A figure with equal scales on its axes, which says what it shows."""
-        drawn = _("{drawn:,} of {total:,} rows drawn", drawn=len(self.rows), total=self.total)
-        parts = [self.caption, drawn if len(self.rows) < self.total else None, *notes]
+        notes = self.caption, drawn_note(len(self.rows), self.total), *notes
         axes = {
             f"{letter}axis": axis(name, range=ends.tolist(), zeroline=False)
             for letter, name, ends in zip("xyz", self.titles, self.bounds(), strict=False)
@@ -76,8 +77,7 @@ class View:
             axes = {"scene": axes | scene, "margin": {"l": 0, "r": 0, "b": 30}}
             axes |= {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
             layout.pop("shapes", None)
-        note = " · ".join(str(part) for part in parts if part)
-        return figure(traces, title, note, **{"uirevision": self.revision, **axes, **layout})
+        return figure(traces, title, *notes, **{"uirevision": self.revision, **axes, **layout})
 
 
 def view_params(data: Prepared, solid: bool = True) -> list[Param]:
@@ -94,13 +94,7 @@ def view_params(data: Prepared, solid: bool = True) -> list[Param]:
         Choice("view", N_("View"), view_help, default, kinds, resets_with=tied),
         *(
             Choice(
-                name,
-                label,
-                N_("What this axis shows. It changes only the picture."),
-                data.names[i],
-                columns,
-                when=is_columns,
-                resets_with=tied,
+                name, label, AXIS_HELP, data.names[i], columns, when=is_columns, resets_with=tied
             )
             for i, (name, label) in enumerate([("x", N_("Across")), ("y", N_("Up"))])
         ),
@@ -180,7 +174,7 @@ def row_dots(data: Prepared, view: View, marker: dict[str, Any], only: Any = sli
 
 @cached
 def drawn_names(data: Prepared, view: View) -> Array:
-    return np.array([safe(name[:40]) for name in row_names(data, view.rows)], dtype=object)
+    return np.array([safe(clipped(name, 40)) for name in row_names(data, view.rows)], dtype=object)
 
 
 def name_tags(data: Prepared, view: View) -> list[dict[str, Any]]:

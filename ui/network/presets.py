@@ -5,6 +5,7 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from algorithms.text import N_, _
+from ui.labs import FILES
 
 PRESETS = {
     "spirals": (N_("Solve the two spirals"), "dataset=spirals&hidden_layer_sizes=8,8,8&epochs=300"),
@@ -42,4 +43,4 @@ PRESETS = {
 def presets_menu() -> None:
     with st.popover(_("Presets"), key="presets", width="stretch"):
         for title, query in PRESETS.values():
-            st.page_link("pages/network.py", label=str(title), query_params=dict(parse_qsl(query)))
+            st.page_link(FILES["network"], label=str(title), query_params=dict(parse_qsl(query)))

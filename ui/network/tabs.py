@@ -7,11 +7,12 @@ import streamlit as st
 from algorithms.network.mlp import Network
 from algorithms.text import N_, _
 from ui.controls import Panel
+from ui.figures.mosaics import are_images
 from ui.figures.network import digits, gradients, perceptron, sample
 from ui.figures.prediction.scene import Scene
-from ui.figures.reduction.images import are_images
 from ui.prediction.search import search_tab
-from ui.prediction.tabs import Tab, board_tab, scores_tab, slider_tab
+from ui.prediction.tabs import scores_tab, slider_tab
+from ui.tabs import Tab, board_tab
 
 GRID = {
     "epochs": "10, 30, 100",

@@ -13,7 +13,7 @@ from algorithms.text import N_, Phrase
 from algorithms.work import Array, Work
 from datasets import Prepared
 from ui.data.choose import data_notes
-from ui.export import Export, rows_with
+from ui.export import Export, rows_with, split_column
 from ui.figures.prediction.scene import Scene
 
 
@@ -54,9 +54,7 @@ def output_columns(data: Prepared, output: Array) -> dict[str, Array]:
 def export_of(scene: Scene[Any], **extra: Any) -> Export:
     """The model at the stage shown. `extra` adds keys to the results file."""
     data, algorithm = scene.data, scene.algorithm
-    sides = np.full(len(scene.y), "train")
-    sides[data.test] = "test"
-    columns = {"split": sides} | output_columns(data, scene.output)
+    columns = {"split": split_column(data)} | output_columns(data, scene.output)
     if data.classes:
         extra = {"classes": data.classes} | extra
 

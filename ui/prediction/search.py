@@ -14,7 +14,7 @@ from ui.controls import Panel
 from ui.figures.prediction.scene import Scene
 from ui.figures.prediction.search import search_board
 from ui.runner import showing_progress
-from ui.stage import show
+from ui.tabs import show_in_tab
 
 MOST_VALUES = 10
 FOLDS = Number(
@@ -113,4 +113,4 @@ def search_tab(panel: Panel, scene: Scene[Any], examples: Mapping[str, str]) -> 
         on_click=lambda: panel.set(best),
         disabled=all(scene.params[name] == value for name, value in best.items()),
     )
-    show(panel, "tab_search", board)
+    show_in_tab(panel, board)

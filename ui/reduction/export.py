@@ -8,7 +8,7 @@ from algorithms.reduction.pca import Principal
 from algorithms.text import N_
 from algorithms.work import Array
 from ui.data.choose import data_notes
-from ui.export import Export, rows_with
+from ui.export import Export, rows_with, split_column
 from ui.figures.reduction.scene import Scene, held_out, hit_rate, predictions, row_errors
 
 
@@ -83,8 +83,7 @@ def score_columns(scene: Scene[Any]) -> dict[str, Any]:
     if isinstance(scene.fit, Principal):
         columns["reconstruction_error"] = row_errors(scene, scene.count)
     if isinstance(scene.fit, Discriminant):
-        tested = set(data.test.tolist())
-        columns["split"] = ["test" if row in tested else "train" for row in range(len(data.X))]
+        columns["split"] = split_column(data)
     return columns
 
 

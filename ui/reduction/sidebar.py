@@ -13,6 +13,7 @@ from algorithms.text import N_, UserError, _
 from datasets import Prepared
 from ui.controls import Panel
 from ui.data.choose import add_data, load_data
+from ui.figures.mosaics import are_images
 from ui.figures.reduction import images, scores
 from ui.figures.reduction.scene import Scene, check_classes, scene_of
 from ui.labs import FILES
@@ -86,4 +87,4 @@ def view_params(panel: Panel, data: Prepared) -> list[Param]:
     most = ALGORITHMS[panel["algorithm"]].most(data.X, data.y)
     # A kernel's telling axis is seldom its second.
     params = scores.view_params(data, most, "best" if panel["algorithm"] == "kernel-pca" else "2")
-    return params + [images.ROWS] * (panel["algorithm"] == "pca" and images.are_images(data))
+    return params + [images.ROWS] * (panel["algorithm"] == "pca" and are_images(data))

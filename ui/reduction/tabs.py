@@ -1,39 +1,34 @@
-"""The tabs under the reduction lab's main pictures. Only the open one does any work."""
+"""The tabs under the reduction lab's main pictures."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from algorithms.reduction.accuracy import CLASSIFIER
-from algorithms.text import N_, Phrase, _, ngettext
+from algorithms.text import N_, _, ngettext
 from datasets import to_csv
 from ui.controls import Panel
-from ui.figures.board import Board
+from ui.figures.mosaics import are_images
 from ui.figures.reduction import accuracy, discriminant, images, loadings, overview, turning
 from ui.figures.reduction.scene import Scene
 from ui.labs import PAGES
-from ui.stage import show, show_live
+from ui.rows import download
+from ui.stage import show_live
+from ui.tabs import Tab, board_tab, show_in_tab, tab_key
 
 # The labs that can reduce first, and whether each needs a target.
 NEXT_LABS = {"clustering": False, "boosting": True, "network": True}
 
 
-def show_board(draw: Callable[[Scene[Any]], Board], panel: Panel, scene: Scene[Any]) -> None:
-    show(panel, f"tab_{panel['tab']}", draw(replace(scene, settings=panel.values)))
-
-
 def show_loadings(panel: Panel, scene: Scene[Any]) -> None:
-    show_board(loadings.loadings_board, panel, scene)
-    st.download_button(
+    show_in_tab(panel, loadings.loadings_board(scene))
+    download(
         _("Loadings (CSV)"),
         lambda: to_csv(loadings.loadings_frame(scene)),
         "mlscope_loadings.csv",
-        key="download_loadings",
+        "loadings",
         icon=":material/download:",
-        on_click="ignore",
     )
 
 
@@ -44,7 +39,7 @@ def show_turning(panel: Panel, scene: Scene[Any]) -> None:
             panel.add(param, width=230)
     show_live(
         panel,
-        "tab_axis",
+        tab_key(panel),
         lambda settings: turning.turning_board(replace(scene, settings=settings)),
         scene.data.X.size,
         sliders=["angle"],
@@ -58,7 +53,7 @@ def show_first_step(panel: Panel, scene: Scene[Any]) -> None:
             link_labs(panel, scene)
     if panel["algorithm"] != "pca" or scene.params["whiten"]:
         st.caption(_("The other labs reduce with ordinary PCA, without whitening."))
-    show_board(accuracy.accuracy_board, panel, scene)
+    show_in_tab(panel, accuracy.accuracy_board(scene))
 
 
 def link_labs(panel: Panel, scene: Scene[Any]) -> None:
@@ -80,22 +75,19 @@ def link_labs(panel: Panel, scene: Scene[Any]) -> None:
             )
 
 
-def show_tabs(panel: Panel, scene: Scene[Any]) -> None:
-    name = panel["algorithm"]
-    tabs: dict[str, tuple[Phrase, Callable[[Panel, Scene[Any]], None]]] = {}
-    if name == "pca" and images.are_images(scene.data):
-        tabs["images"] = N_("Components as images"), partial(show_board, images.components_board)
+def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
+    name, tabs = scene.settings["algorithm"], dict[str, Tab]()
+    if name == "pca" and are_images(scene.data):
+        tabs["images"] = N_("Components as images"), board_tab(images.components_board)
     if name != "kernel-pca":
         tabs["loadings"] = N_("Biplot and loadings"), show_loadings
         if name == "pca":
-            rebuilding = partial(show_board, loadings.reconstruction_board)
+            rebuilding = board_tab(loadings.reconstruction_board)
             tabs["reconstruction"] = N_("Reconstruction"), rebuilding
         else:
-            tabs["boundary"] = N_("Boundary"), partial(show_board, discriminant.boundary_board)
+            tabs["boundary"] = N_("Boundary"), board_tab(discriminant.boundary_board)
         tabs["axis"] = N_("Find the axis yourself"), show_turning
     else:
-        tabs["linear"] = N_("Beside ordinary PCA"), partial(show_board, overview.beside_board)
+        tabs["linear"] = N_("Beside ordinary PCA"), board_tab(overview.beside_board)
     tabs["first-step"] = N_("As a first step"), show_first_step
-    token, place = panel.tabs({token: title for token, (title, __) in tabs.items()})
-    with place:
-        tabs[token][1](panel, scene)
+    return tabs

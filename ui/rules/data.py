@@ -25,6 +25,7 @@ from ui.controls import Panel
 from ui.data.choose import add_dataset_choice, load_dataset
 from ui.data.draw import add_canvas
 from ui.data.upload import Upload, add_file, add_upload
+from ui.figures.text import first_few
 from ui.markdown import plain
 
 OF_FILE, OF_TABLE = ("latest_file",), ("dataset", "file", "form")
@@ -245,8 +246,7 @@ def add_columns(panel: Panel, form: str) -> Reading:
             )
         )
     if unused := [name for name in names if name not in {*chosen["columns"], *idle}]:
-        listed = ", ".join(unused[:12]) + ", …" * (len(unused) > 12)
-        notes.append(N_("Columns that give no items: {columns}.", columns=listed))
+        notes.append(N_("Columns that give no items: {columns}.", columns=first_few(unused, 12)))
     return noted(table_baskets(dataset, form, **chosen), notes)
 
 

@@ -1,4 +1,4 @@
-"""The tabs under the rules lab's main pictures. Only the open one does any work."""
+"""The tabs under the rules lab's main pictures."""
 
 from collections.abc import Callable
 from typing import Any
@@ -19,7 +19,7 @@ from ui.figures.rules.words import find_rule, token_of
 from ui.figures.rules.work import work_board
 from ui.rules.data import item_options
 from ui.rules.export import itemset_frame
-from ui.stage import show
+from ui.tabs import Fill, Tab, board_tab, show_in_tab
 
 LISTED = 1000
 MEASURES = {
@@ -85,28 +85,28 @@ def rules_tab(panel: Panel, rules: Rules) -> None:
             panel.set({"rule": token_of(listed, cells[0][0])})
 
     show_frame(listed.frame(), len(order), key=key, on_select=choose, selection_mode="single-cell")
-    show(panel, "tab_rules", detail.rule_board(rules, chosen_rule(panel, rules, order[0])))
+    show_in_tab(panel, detail.rule_board(rules, chosen_rule(panel, rules, order[0])))
 
 
 def network_tab(panel: Panel, rules: Rules) -> None:
     panel.add_row([SORT, TOP])
     top = rules.best(panel["sort"])[: panel["top"]]
     chosen = chosen_rule(panel, rules, top[0])
-    show(panel, "tab_network", pictures.network_board(rules, top, chosen))
+    show_in_tab(panel, pictures.network_board(rules, top, chosen))
 
 
 def matrix_tab(panel: Panel, rules: Rules) -> None:
     panel.add_row([SORT])
     order = rules.best(panel["sort"])
     chosen = chosen_rule(panel, rules, order[0])
-    show(panel, "tab_matrix", pictures.matrix_board(rules, order, chosen))
+    show_in_tab(panel, pictures.matrix_board(rules, order, chosen))
 
 
 def advice_tab(panel: Panel, rules: Rules) -> None:
     options, example = item_options(rules.itemsets.baskets), tuple(rules.sides(0)[0])
     label, about = N_("Given this basket, what else?"), N_("More items let more rules apply.")
     basket = panel.add(Choices("basket", label, about, example, options, resets_with=TIED))
-    show(panel, "tab_advice", detail.advice_board(rules, basket))
+    show_in_tab(panel, detail.advice_board(rules, basket))
 
 
 def itemsets_tab(panel: Panel, mined: Mined) -> None:
@@ -123,7 +123,7 @@ def itemsets_tab(panel: Panel, mined: Mined) -> None:
     show_frame(itemset_frame(mined, commonest[:LISTED]), len(rows))
 
 
-def of_rules(tab: Callable[[Panel, Rules], None]) -> Callable[[Panel, Mined], None]:
+def of_rules(tab: Callable[[Panel, Rules], None]) -> Fill:
     def draw(panel: Panel, mined: Mined) -> None:
         if mined.rules:
             tab(panel, mined.rules)
@@ -133,24 +133,12 @@ def of_rules(tab: Callable[[Panel, Rules], None]) -> Callable[[Panel, Mined], No
     return draw
 
 
-TABS: dict[str, tuple[Phrase, Callable[[Panel, Mined], None]]] = {
+TABS: dict[str, Tab] = {
     "rules": (N_("Rules"), of_rules(rules_tab)),
     "network": (N_("Rule network"), of_rules(network_tab)),
     "matrix": (N_("Matrix"), of_rules(matrix_tab)),
     "advice": (N_("What else?"), of_rules(advice_tab)),
     "itemsets": (N_("Itemsets"), itemsets_tab),
-    "items": (
-        N_("Items"),
-        lambda panel, mined: show(panel, "tab_items", pictures.items_board(mined)),
-    ),
-    "work": (
-        N_("Apriori or FP-growth"),
-        lambda panel, mined: show(panel, "tab_work", work_board(mined)),
-    ),
+    "items": (N_("Items"), board_tab(pictures.items_board)),
+    "work": (N_("Apriori or FP-growth"), board_tab(work_board)),
 }
-
-
-def show_tabs(panel: Panel, mined: Mined) -> None:
-    token, place = panel.tabs({name: title for name, (title, __) in TABS.items()})
-    with place:
-        TABS[token][1](panel, mined)

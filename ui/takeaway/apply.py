@@ -15,6 +15,8 @@ from ui.controls import Panel
 from ui.data.holding import receive
 from ui.data.upload import add_read_options, describe, read_held
 from ui.export import Export, with_columns
+from ui.figures.board import closed_up
+from ui.figures.text import first_few
 from ui.language import speak
 from ui.markdown import plain
 from ui.rows import rows_shown, show_rows
@@ -50,7 +52,7 @@ def apply_dialog(panel: Panel, export: Export) -> None:
 
 def show_applied(table: Table, export: Export) -> None:
     assert export.data and export.apply
-    st.caption(plain(" ".join([describe(table) + ".", *map(str, table.notes)])))
+    st.caption(plain(closed_up(" ".join([describe(table) + ".", *map(str, table.notes)]))))
     columns = applied(table.frame, export)
     for remark in remarks(export.data, table.frame):
         st.warning(plain(remark))
@@ -72,8 +74,8 @@ def applied(frame: pd.DataFrame, export: Export) -> Mapping[str, Any]:
         raise UserError(
             _(
                 "The model needs these columns, which the file lacks: {absent}. The file has: {present}.",
-                absent=", ".join(absent[:20]),
-                present=", ".join(frame.columns[:20]),
+                absent=first_few(absent, 20),
+                present=first_few(frame.columns, 20),
             )
         )
     X = export.data.transform(frame)
@@ -93,7 +95,7 @@ def remarks(data: Prepared, frame: pd.DataFrame) -> list[str]:
                     "“{column}” has values that the model never saw: {values}. "
                     "Rows with one ({count:,}) count as none of the known categories.",
                     column=name,
-                    values=", ".join(map(str, unseen.unique()[:8])),
+                    values=first_few(map(str, unseen.unique()), 8),
                     count=len(unseen),
                 )
             )

@@ -13,7 +13,7 @@ from datasets.practice import EXERCISE
 from ui.figures.board import Table
 from ui.labs import FILES
 from ui.language import speak
-from ui.runner import on_click
+from ui.rows import download
 from ui.share import page_address
 from ui.takeaway.report import document
 from ui.theory.sheets import EXERCISES, Question
@@ -119,12 +119,11 @@ def exercise_controls(algorithm: str) -> None:
             key=f"exercise_{algorithm}",
             width=150,
         )
-        st.download_button(
+        download(
             _("Exercise with answer key (HTML)"),
-            on_click(lambda: exercise_page(algorithm, seed, address)),
+            lambda: exercise_page(algorithm, seed, address),
             f"mlscope_exercise_{algorithm}_{seed}.html",
-            key="download_exercise",
-            on_click="ignore",
+            "exercise",
             icon=":material/print:",
         )
         lab, label = FILES[EXERCISES[algorithm].lab], f"{_('Replay it in the lab')} →"

@@ -10,7 +10,7 @@ from datasets import to_csv
 from ui.controls import Panel
 from ui.data.choose import data_settings
 from ui.export import Export, results_json, script
-from ui.runner import on_click
+from ui.rows import download
 from ui.share import link_of, page_address
 from ui.takeaway.apply import apply_dialog
 from ui.takeaway.exercise import exercise_dialog
@@ -53,14 +53,7 @@ def export_menu(
     ]
     with st.popover(_("Export"), icon=":material/download:", key="export"):
         for kind, label, name, writer in files:
-            st.download_button(
-                label,
-                on_click(partial(write, writer)),
-                f"mlscope_{name}",
-                key=f"download_{kind}",
-                on_click="ignore",
-                width="stretch",
-            )
+            download(label, partial(write, writer), f"mlscope_{name}", kind, width="stretch")
         if applies and st.button(_("Apply to another file…"), key="apply", width="stretch"):
             st.session_state["_applying"] = panel.link.page
         printing = st.button(_("Printable exercise…"), key="print_exercise", width="stretch")

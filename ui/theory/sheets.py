@@ -21,9 +21,9 @@ from ui.figures.clustering.displays import display_of
 from ui.figures.clustering.scene import Scene, steady_paints
 from ui.figures.reduction import pca_replay
 from ui.figures.reduction import scene as reduced
-from ui.figures.reduction.working import term
 from ui.figures.rules import apriori_replay
 from ui.figures.rules.words import arrow, counts_of
+from ui.figures.text import term
 from ui.figures.view import view_of
 
 

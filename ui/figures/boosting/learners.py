@@ -15,6 +15,7 @@ from ui.figures.board import Board, Chart, Table, number, percent
 from ui.figures.boosting.scene import Boosted
 from ui.figures.marks import ACCENT, GREY, PAPER, axis, colour, figure, rule, safe, strokes, tag
 from ui.figures.prediction.stages import stage_chart
+from ui.figures.text import clipped
 
 ROUND = Number(
     "round",
@@ -35,7 +36,7 @@ def question(data: Prepared, feature: int, threshold: float) -> str:
     row[0, feature] = threshold
     original = data.original(row)
     value = threshold if original is None else original[0, feature]
-    return f"{data.names[feature][:24]} ≤ {number(value)}"
+    return f"{clipped(data.names[feature], 24)} ≤ {number(value)}"
 
 
 def split_of(tree: Any, node: int) -> tuple[int, float, int, int] | None:
@@ -65,7 +66,7 @@ def tree_chart(scene: Boosted, index: int, levels: int = LEVELS) -> Chart:
             text, cut = "…", True
         elif np.ndim(value := tree.values[node - isinstance(tree, Stump)]):
             winner = model.seen[value.argmax()]
-            text = f"{safe(scene.label(winner)[:12])}<br>{percent(value.max())}"
+            text = f"{safe(clipped(scene.label(winner), 12))}<br>{percent(value.max())}"
             paint = colour(winner)
         else:
             text, paint = number(value), ACCENT
@@ -82,7 +83,7 @@ def tree_chart(scene: Boosted, index: int, levels: int = LEVELS) -> Chart:
     drawn = figure(
         [strokes(np.reshape(lines, (-1, 2, 2)), GREY)],
         _("The tree of round {round}", round=index + 1) if model.stages > 1 else _("The tree"),
-        " · ".join(filter(None, notes)),
+        *notes,
         xaxis={"visible": False, "range": [-1.04, 1.04]},
         yaxis={"visible": False, "range": [-deepest - 0.5, 0.5]},
         annotations=boxes,

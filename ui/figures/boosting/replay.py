@@ -15,8 +15,8 @@ from ui.figures.board import MAX_FRAMES, Board, Chart, Table, number, thin
 from ui.figures.boosting import working
 from ui.figures.boosting.rows import rounds
 from ui.figures.boosting.scene import Boosted, errors_of
-from ui.figures.marks import INK, PAPER, key
-from ui.figures.prediction.boundary import boundary, pixel_rows, places, ringed, target_dots
+from ui.figures.marks import INK, PAPER, key, ring_dots
+from ui.figures.prediction.boundary import boundary, pixel_rows, places, target_dots
 from ui.figures.view import NAMED_ROWS, row_names
 
 STEPS = 3
@@ -37,7 +37,7 @@ def weights_chart(
     edge = {"line": {"color": PAPER, "width": 0.5}} if scene.n_classes else {}
     points = [
         target_dots(scene, drawn, size=sizes, **edge),
-        ringed(places(scene)[drawn][missed], sizes[missed] + 5, width=1),
+        ring_dots(places(scene)[drawn][missed], size=sizes[missed] + 5, width=1),
         key(_("Mistake") if scene.n_classes else _("Large miss"), INK, "circle-open"),
     ]
     return Chart(boundary(scene, _("area shows weight"), title=title, output=output, points=points))

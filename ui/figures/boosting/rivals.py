@@ -12,7 +12,7 @@ from algorithms.sampling import sample_rows
 from algorithms.text import N_, _
 from ui.figures.board import Board, Chart, Table, number
 from ui.figures.boosting.scene import Boosted, errors_of, is_adaboost, rival, stages_shown
-from ui.figures.marks import axis, colour, figure, safe
+from ui.figures.marks import axis, bars, colour, figure, safe
 from ui.figures.prediction.boundary import boundary
 from ui.figures.prediction.stages import error_axis, stage_chart
 
@@ -99,15 +99,14 @@ def bagging_board(scene: Boosted) -> Board:
     parts = np.array([path[:rounds][-1] for path in paths])
     names, measure = list(models), _("Error rate") if scene.n_classes else _("Mean squared error")
     labels = [_("Bias² and noise"), _("Variance")]
-    bar = {"type": "bar", "orientation": "h", "y": list(map(safe, names)), "showlegend": True}
-    bars = [
-        bar
-        | {"x": parts[:, i], "name": label, "marker": {"color": colour(i + 2)}, "hoverinfo": "x"}
+    lying = {"orientation": "h", "y": list(map(safe, names)), "showlegend": True}
+    traces = [
+        bars(colour(i + 2), **lying, x=parts[:, i], name=label, hoverinfo="x")
         for i, label in enumerate(labels)
     ]
     up = axis(autorange="reversed", automargin=True)
     drawn = figure(
-        bars,
+        traces,
         _("Bias and variance"),
         scene.judged_name,
         barmode="stack",

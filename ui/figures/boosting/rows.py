@@ -17,9 +17,10 @@ from datasets.pipeline import label
 from ui.figures.board import Board, Chart, Table, number, percent
 from ui.figures.boosting.learners import question
 from ui.figures.boosting.scene import Boosted, is_adaboost
-from ui.figures.marks import axis, colour, curve, figure, rule, safe
-from ui.figures.prediction.boundary import boundary, places, ringed, split_dots
+from ui.figures.marks import axis, bars, colour, curve, figure, named_axis, ring_dots, rule
+from ui.figures.prediction.boundary import boundary, places, split_dots
 from ui.figures.prediction.stages import TEST, TRAINING
+from ui.figures.text import clipped
 from ui.figures.view import row_names
 
 HARDEST, TOP_FEATURES, HAND_ROUNDS = 10, 20, 10
@@ -80,7 +81,7 @@ def hardest_board(scene: Boosted) -> Board:
         header.append(_("Target before label noise"))
         true = data.dataset.frame[data.recipe.target].iloc[data.rows[rows]]
         lines = [[*line, label(each)] for line, each in zip(lines, true, strict=True)]
-    rings = ringed(places(scene)[np.isin(scene.view.rows, rows)], 18, width=2)
+    rings = ring_dots(places(scene)[np.isin(scene.view.rows, rows)])
     picture = boundary(scene, title=_("The hardest rows"), points=[*split_dots(scene), rings])
     return Board([Chart(picture), *charts], sentence=sentence, tables=[Table(header, lines)])
 
@@ -88,17 +89,15 @@ def hardest_board(scene: Boosted) -> Board:
 def importance_board(scene: Boosted) -> Board:
     shares = importances(scene.model, scene.stage, scene.data.X[scene.data.train])
     top = np.argsort(-shares, kind="stable")[:TOP_FEATURES]
-    names = [scene.data.names[each] for each in top]
-    bars = {"type": "bar", "orientation": "h", "x": shares[top], "y": np.arange(len(top))}
-    bars |= {"marker": {"color": colour(0)}, "texttemplate": "%{x:.1%}", "hoverinfo": "skip"}
-    ticks = {"tickvals": list(range(len(top))), "ticktext": [safe(name[:30]) for name in names]}
+    names = [clipped(scene.data.names[each], 30) for each in top]
+    lying = {"orientation": "h", "x": shares[top], "y": np.arange(len(top))}
     note = _("the top {count} of {total}", count=len(top), total=len(shares))
     drawn = figure(
-        [bars],
+        [bars(colour(0), **lying, texttemplate="%{x:.1%}", hoverinfo="skip")],
         _("Feature importance"),
         note if len(top) < len(shares) else "",
         xaxis=axis(_("Proportion"), tickformat=".1~%"),
-        yaxis=axis(autorange="reversed", automargin=True, zeroline=False, **ticks),
+        yaxis=named_axis(names, autorange="reversed", automargin=True),
     )
     sentence = _(
         "A feature's share of the impurity that the splits removed from the training rows. "

@@ -10,9 +10,10 @@ from algorithms.text import N_, _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, Table, number, thin
 from ui.figures.boosting.scene import Boosted
-from ui.figures.marks import ACCENT, GREY, axis, colour, curve, rule, safe
-from ui.figures.prediction.boundary import boundary, is_curve, places, ranges, ringed, split_dots
+from ui.figures.marks import ACCENT, GREY, axis, colour, curve, ring_dots, rule, safe
+from ui.figures.prediction.boundary import boundary, is_curve, places, ranges, split_dots
 from ui.figures.prediction.stages import stage_chart
+from ui.figures.text import clipped
 from ui.figures.view import row_names
 
 # A row of the table, from 1. Only a click or a link sets it.
@@ -32,7 +33,7 @@ def picking_chart(scene: Boosted, row: int | None = None, note: str = "") -> Cha
     if row is not None:
         at = scene.view.project(scene.data.X[[row]])
         at[:, 1] = scene.y[row] if is_curve(scene) else at[:, 1]
-        points.append(ringed(at))
+        points.append(ring_dots(at, size=22, width=3))
         note = note or _("the ringed row's votes are below")
     drawn = boundary(scene, note or _("click a point for its votes"), points=points)
 
@@ -65,7 +66,7 @@ def combining(scene: Boosted) -> str:
 def class_votes(scene: Boosted, votes: Array) -> tuple[Chart, Table]:
     model, totals = scene.model, scene.model.offset + votes.cumsum(axis=0)
     shown = np.sort(np.argsort(-totals[-1], kind="stable")[:SHOWN_CLASSES])
-    names = [scene.label(model.seen[each])[:16] for each in shown]
+    names = [clipped(scene.label(model.seen[each]), 16) for each in shown]
     curves = [
         (safe(n), colour(model.seen[k]), totals[:, k]) for n, k in zip(names, shown, strict=True)
     ]

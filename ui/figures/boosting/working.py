@@ -11,6 +11,7 @@ from algorithms.work import Array
 from ui.figures.board import number, vector
 from ui.figures.boosting.rows import describe
 from ui.figures.boosting.scene import Boosted
+from ui.figures.text import first_few
 from ui.figures.view import row_names
 
 Words = tuple[str, str]
@@ -27,7 +28,7 @@ def sum_text(weights: Array) -> str:
     terms = [number(each) for each in np.sort(weights)[::-1]]
     if len(terms) > MOST_TERMS:
         terms = [f"{n} × {term}" if n > 1 else term for term, n in Counter(terms).items()]
-    return " + ".join([*terms[:MOST_TERMS], *["…"] * (len(terms) > MOST_TERMS)])
+    return first_few(terms, MOST_TERMS, " + ")
 
 
 def digits_for(step: Round, rate: float) -> int:

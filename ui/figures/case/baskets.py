@@ -10,9 +10,11 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Figure, Table, number, percent
 from ui.figures.case.study import Study, grocer
-from ui.figures.marks import PALETTE, grid_figure, safe
+from ui.figures.grids import cell_frame, grid_figure
+from ui.figures.marks import PALETTE, safe
 from ui.figures.rules.pictures import network_board
-from ui.figures.rules.words import arrow, clipped
+from ui.figures.rules.words import arrow
+from ui.figures.text import clipped
 
 DRAWN_ROWS, LISTED_RULES = 12, 10
 
@@ -49,9 +51,7 @@ def outlined(
     across = [safe(clipped(name, 24)).replace(" ", "<br>", 1) for name in study.segments.names]
     drawn["layout"]["xaxis"] |= {"ticktext": across, "tickfont": {"size": 11}}
     drawn["layout"]["shapes"] = [
-        {"type": "rect", "x0": at - 0.5, "x1": at + 0.5, "y0": row - 0.5, "y1": row + 0.5}
-        | {"line": {"color": PALETTE[0], "width": 3}}
-        for row, (at, __) in enumerate(rows)
+        cell_frame(at, row, PALETTE[0]) for row, (at, __) in enumerate(rows)
     ]
     return drawn
 

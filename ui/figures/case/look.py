@@ -30,8 +30,10 @@ def cleaned(data: Prepared) -> Dataset:
 @cached
 def raw_spread(data: Prepared) -> pd.DataFrame:
     """Of each column of numbers, as it came: variance, skew and gaps."""
-    raw = data.dataset.frame[data.plan.numbers].apply(table.finite)
-    return pd.DataFrame({"var": raw.var(), "skew": raw.skew(), "gaps": raw.isna().sum()}).fillna(0)
+    # A column at a time, as copies of a large table would not fit in memory.
+    columns = (table.finite(data.dataset.frame[name]) for name in data.plan.numbers)
+    spreads = [(each.var(), each.skew(), each.isna().sum()) for each in columns]
+    return pd.DataFrame(spreads, data.plan.numbers, ["var", "skew", "gaps"]).fillna(0)
 
 
 def titled(chart: Chart, title: str, across: object) -> Chart:

@@ -9,7 +9,21 @@ from algorithms.text import _
 from ui.figures.board import Board, Chart, Gesture, Table, percent
 from ui.figures.case.contest import MODELS, Contest
 from ui.figures.case.study import Study
-from ui.figures.marks import GREY, INK, SUGGESTED, axis, colour, curve, dots, figure, rule, safe
+from ui.figures.marks import (
+    GREY,
+    INK,
+    SUGGESTED,
+    axis,
+    colour,
+    curve,
+    dots,
+    figure,
+    named_axis,
+    ring_dots,
+    rule,
+    safe,
+)
+from ui.figures.text import clipped
 
 PAINTS = {"samme": colour(0), "mlp": colour(2)}
 
@@ -99,7 +113,9 @@ def gains_chart(contest: Contest) -> Chart:
         _("Gains"),
         _("Mean of the folds. Lift = height ÷ the baseline's height."),
         xaxis=axis(_("Share picked, highest score first"), **unit),
-        yaxis=axis(_("Share of “{name}” found", name=contest.settings["positive"][:20]), **unit),
+        yaxis=axis(
+            _("Share of “{name}” found", name=clipped(contest.settings["positive"], 20)), **unit
+        ),
         shapes=[rule("x", top, _("top {top:.0%}", top=top))],
     )
 
@@ -118,8 +134,7 @@ def folds_chart(contest: Contest) -> Chart:
         at = np.column_stack([place + np.linspace(-0.2, 0.2, count), areas])
         traces.append(dots(at, {"color": paint, "size": 10}, hoverinfo="y"))
         traces.append(curve([place - 0.3, place + 0.3], [areas.mean()] * 2, INK, hoverinfo="y"))
-    names = [*map(str, MODELS.values()), _("Baseline")]
-    across = axis(tickvals=[0, 1, 2], ticktext=names, showgrid=False, zeroline=False)
+    across = named_axis([*MODELS.values(), _("Baseline")])
     note = _("A dot for each fold, and their mean")
     return Chart(figure(traces, _("ROC AUC"), note, xaxis=across, yaxis=axis(_("ROC AUC"))))
 
@@ -147,8 +162,7 @@ def search_chart(model: str, tuned: Tuned) -> Chart:
         curve(stages, means, colour(place + 3), safe(value), mode="lines+markers")
         for place, (value, means) in enumerate(zip(values, tuned.search.means, strict=True))
     ]
-    ring = {"symbol": "circle-open", "size": 18, "color": INK, "line": {"width": 2}}
-    traces.append(dots(np.array([[stages[tuned.search.best[1]], tuned.auc]]), ring))
+    traces.append(ring_dots(np.array([[stages[tuned.search.best[1]], tuned.auc]])))
     axes = {"xaxis": axis(tuned.algorithm.unit), "yaxis": axis(_("Cross-validated AUC"))}
     return Chart(figure(traces, str(MODELS[model]), _("A line for each {name}", name=name), **axes))
 

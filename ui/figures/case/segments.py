@@ -14,7 +14,8 @@ from ui.figures.case.study import Study
 from ui.figures.clustering import quality
 from ui.figures.clustering.choosing import by_k_chart, elbow_chart
 from ui.figures.clustering.kmeans import centres_chart
-from ui.figures.marks import INK, dots, safe
+from ui.figures.marks import ring_dots, safe
+from ui.figures.text import clipped
 from ui.figures.view import row_names
 
 LISTED_OUTLIERS = 10
@@ -85,7 +86,7 @@ def outlier_board(study: Study) -> Board:
     own_units, names = own_units.round(9), row_names(data, far)
     rows = [
         [
-            names[place][:30],
+            clipped(names[place], 30),
             scene.name(scene.fit.labels[row]),
             number(found.distances[row], 3),
             data.names[column],
@@ -96,9 +97,9 @@ def outlier_board(study: Study) -> Board:
     ]
     header = [data.dataset.row_names or _("Row"), _("Segment"), _("Distance")]
     header += [_("Most unusual column"), _("Its value"), _("Median of all")]
-    ring = {"symbol": "circle-open", "size": 18, "color": INK, "line": {"width": 2}}
-    labelled = {"hovertext": [safe(name) for name in names], "hoverinfo": "text"}
-    rings = dots(scene.view.project(scene.data.X[far]), ring, **labelled)
+    rings = ring_dots(
+        scene.view.project(scene.data.X[far]), hovertext=list(map(safe, names)), hoverinfo="text"
+    )
     chart = Chart(scene.figure([scene.dots(), rings, *scene.legend()], _("The farthest rows")))
     said = _(
         "The farthest, {name}, lies {far} from its segment's centre in the kept components; the median is {median}. "

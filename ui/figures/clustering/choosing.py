@@ -12,9 +12,9 @@ from algorithms.params import Settings
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, Table
-from ui.figures.clustering.quality import fixed
-from ui.figures.clustering.scene import Scene, ring_dots
-from ui.figures.marks import ACCENT, PAPER, SUGGESTED, axis, curve, figure, rule, tag
+from ui.figures.clustering.scene import Scene
+from ui.figures.marks import ACCENT, PAPER, SUGGESTED, axis, curve, figure, ring_dots, rule, tag
+from ui.figures.text import dotted, fixed
 
 
 def swept_params(scene: Scene[Clustering]) -> Settings:
@@ -63,7 +63,7 @@ def by_k_chart(
     drawn = figure(
         traces,
         title,
-        " · ".join(filter(None, notes)),
+        *notes,
         xaxis=axis(
             _("Clusters, k"), range=[0.5, len(ks) + 0.5], dtick=1 + len(ks) // 16, tickangle=0
         ),
@@ -86,16 +86,8 @@ def elbow_chart(scene: Scene[Clustering]) -> Chart:
     if scene.params.get("init") != swept_params(scene).get("init"):
         notes.append(_("from k-means++ starts"))
     measure = _("Total distance") if "total_distance" in scene.fit.metrics else _("SSE")
-    return by_k_chart(
-        scene,
-        swept.sse,
-        _("Elbow curve"),
-        measure,
-        elbow,
-        _("elbow"),
-        " · ".join(notes),
-        rangemode="tozero",
-    )
+    titles, note = (_("Elbow curve"), measure), dotted(*notes)
+    return by_k_chart(scene, swept.sse, *titles, elbow, _("elbow"), note, rangemode="tozero")
 
 
 def elbow_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:

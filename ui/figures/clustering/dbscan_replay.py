@@ -11,8 +11,9 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import MAX_FRAMES, Board, Chart, Table, number, thin
 from ui.figures.clustering.dbscan import picture, role_keys
-from ui.figures.clustering.scene import BY_HAND_ROWS, Scene, ring_dots
-from ui.figures.marks import GREY, INK, Trace, key, strokes
+from ui.figures.clustering.scene import BY_HAND_ROWS, Scene
+from ui.figures.marks import GREY, INK, Trace, key, ring_dots, strokes
+from ui.figures.text import first_few
 from ui.figures.view import circles, row_names
 
 # Plotly's numbers for its symbols, which travel at a byte a point.
@@ -48,9 +49,7 @@ def too_many_rows(scene: Scene[DBSCANFit]) -> Board:
 
 
 def listing(scene: Scene[DBSCANFit], rows: Array) -> str:
-    return ", ".join(
-        [*row_names(scene.data, rows[:LISTED_ROWS]), *["…"] * (len(rows) > LISTED_ROWS)]
-    )
+    return first_few(row_names(scene.data, rows[: LISTED_ROWS + 1]), LISTED_ROWS)
 
 
 def replay(scene: Scene[DBSCANFit]) -> Iterator[Board]:

@@ -1,8 +1,6 @@
 """Two ways to explore DBSCAN: which rows reach each other, and a map of its settings."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -14,8 +12,9 @@ from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, number
 from ui.figures.clustering.dbscan import picture
 from ui.figures.clustering.dbscan_replay import eps_outline, too_many_rows
-from ui.figures.clustering.scene import Scene, ring_dots
-from ui.figures.marks import GREY, INK, PAPER, Trace, axis, figure, strokes, tag
+from ui.figures.clustering.scene import Scene
+from ui.figures.grids import DARK, cell_at, cell_frame, cells
+from ui.figures.marks import GREY, INK, PAPER, figure, named_axis, ring_dots, strokes, tag
 from ui.figures.view import row_names
 
 PAIR = Text(
@@ -95,11 +94,6 @@ def relation(scene: Scene[DBSCANFit], pair: list[int], path: list[int]) -> str:
     return f"{sentence} {ending}"
 
 
-def cell_axis(title: str, values: Sequence[float]) -> dict[str, Any]:
-    ticks = {"tickvals": list(range(len(values))), "ticktext": [f"{each:g}" for each in values]}
-    return axis(title, **ticks, showgrid=False, zeroline=False)
-
-
 def map_board(scene: Scene[DBSCANFit]) -> Board:
     X, metric = scene.data.X, scene.fit.metric
     top = dbscan.suit_eps(X, {"metric": metric, "min_pts": 5})["high"]
@@ -107,35 +101,22 @@ def map_board(scene: Scene[DBSCANFit]) -> Board:
     clusters, noise = reach.settings_map(X, metric, radii, MAPPED_MIN_PTS)
     column = np.abs(np.subtract(radii, scene.params["eps"])).argmin()
     row = np.abs(np.subtract(MAPPED_MIN_PTS, scene.params["min_pts"])).argmin()
-    box = {"x0": column - 0.5, "x1": column + 0.5, "y0": row - 0.5, "y1": row + 0.5}
 
     def apply(click: Gesture) -> Settings:
-        column, row = np.clip(
-            np.round([click.x, click.y]), 0, [len(radii) - 1, len(MAPPED_MIN_PTS) - 1]
-        ).astype(int)
+        column, row = cell_at(click, len(radii), len(MAPPED_MIN_PTS))
         return {"eps": radii[column], "min_pts": MAPPED_MIN_PTS[row]}
 
-    def chart(shade: Array, cells: Array, title: str, dark: str) -> Chart:
-        heat: Trace = {
-            "type": "heatmap",
-            "z": shade,
-            "text": cells.astype(int).astype(str),
-            "texttemplate": "%{text}",
-            "colorscale": [[0, "#f4f4f4"], [1, dark]],
-            "showscale": False,
-            "textfont": {"color": "#111111"},
-            "hoverinfo": "none",
-            "xgap": 1,
-            "ygap": 1,
-        }
+    def chart(shade: Array, counts: Array, title: str, dark: str) -> Chart:
+        written = counts.astype(int).astype(str)
+        heat = cells(shade, ["#f4f4f4", dark], "%{text}", DARK, text=written, hoverinfo="none")
         drawn = figure(
             [heat],
             title,
             scene.sample_note()
             or _("click a cell to apply it · the frame is nearest to your setting"),
-            xaxis=cell_axis("eps", radii),
-            yaxis=cell_axis("MinPts", MAPPED_MIN_PTS),
-            shapes=[{"type": "rect", **box, "line": {"color": "#AA4499", "width": 3.5}}],
+            xaxis=named_axis(map("{:g}".format, radii), "eps"),
+            yaxis=named_axis(MAPPED_MIN_PTS, "MinPts"),
+            shapes=[cell_frame(int(column), int(row), "#AA4499", 3.5)],
         )
         return Chart(drawn, on_click=apply)
 

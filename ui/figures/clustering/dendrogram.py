@@ -14,6 +14,7 @@ from algorithms.work import Array
 from ui.figures.board import Chart, Figure, Gesture, number
 from ui.figures.clustering.scene import Scene
 from ui.figures.marks import ACCENT, PALETTE, Trace, axis, colour, dots, figure, rule, safe, sketch
+from ui.figures.text import clipped, dotted
 from ui.figures.view import row_names
 
 WHOLE_ROWS = 50  # more rows than this are drawn as branches
@@ -80,10 +81,10 @@ def tree_figure(
     lines = [sketch(links[paints == each], colour(each), 2) for each in range(-1, len(PALETTE))]
     if len(layout.leaves) == rows:
         names = row_names(scene.data, sample_rows(len(scene.data.X), rows)[layout.leaves])
-        ticks, title = [safe(name[:14]) for name in names], _("Row")
+        ticks, title = [safe(clipped(name, 14)) for name in names], _("Row")
     else:
         ticks, title = [f"{size:,}" for size in layout.sizes], _("Rows in each branch")
-        note = " · ".join(filter(None, [_("the top {n} merges", n=len(layout.merges)), note]))
+        note = dotted(_("the top {n} merges", n=len(layout.merges)), note)
     longest = max(map(len, ticks))
     crowded = len(ticks) * (longest + 1) > 50
     bottom = axis(title, range=[-1, len(ticks)], showgrid=False, zeroline=False)

@@ -5,19 +5,20 @@ from typing import Any
 from algorithms.text import N_, _
 from ui.figures.board import Board, number
 from ui.figures.clustering import (
+    agnes_replay,
     birch,
     choosing,
     dbscan,
     dbscan_replay,
     dbscan_tools,
     dendrogram,
+    diana_replay,
     kmeans,
     kmeans_replay,
     kmedoids,
     others,
     quality,
     spectral,
-    tree_replay,
 )
 from ui.figures.clustering.scene import Display, Extra, Scene
 from ui.figures.lasso import with_lasso
@@ -40,14 +41,14 @@ DISPLAYS = {
     "kmedoids": Display(
         kmedoids.picture, choosing.elbow_diagnosis, kmedoids.headline, kmedoids.replay
     ),
-    "agnes": Display(diagnosis=dendrogram.diagnosis, replay=tree_replay.agnes_replay),
+    "agnes": Display(diagnosis=dendrogram.diagnosis, replay=agnes_replay.replay),
     "diana": Display(
         diagnosis=dendrogram.diagnosis,
         headline=lambda scene: (
             _("Divisive coefficient"),
             number(scene.fit.metrics["divisive_coefficient"], 6),
         ),
-        replay=tree_replay.diana_replay,
+        replay=diana_replay.replay,
     ),
     "birch": Display(birch.picture, birch.diagnosis, birch.headline, birch.replay),
     "dbscan": Display(

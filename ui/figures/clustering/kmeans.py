@@ -15,7 +15,7 @@ from algorithms.text import N_, _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, Table, number, vector
 from ui.figures.clustering.scene import Scene, steady_paints
-from ui.figures.marks import GREY, INK, PAPER, SVG_POINTS, Trace, dots, key, strokes, tag
+from ui.figures.marks import GREY, INK, PAPER, SVG_POINTS, Trace, dots, key, spokes, tag
 from ui.figures.view import DRAWN_ROWS, View, circles, linear_regions
 
 PROBE = Text(
@@ -146,12 +146,9 @@ def starts_board(scene: Scene[KMeansFit]) -> Board:
         own = replace(scene, fit=run, paints=steady_paints(run.labels, params["k"], before))
         labels = np.zeros(len(scene.data.X), dtype=int)
         labels[scene.view.rows] = run.labels
-        paths = np.stack([scene.view.project(run.start), scene.view.project(run.centres)], axis=1)
-        traces = [
-            own.dots(labels, slice(None, None, step), size=5),
-            strokes(paths, INK, 1, dash="dot"),
-        ]
-        traces.append(centre_dots(own, run.centres, 12))
+        start, end = scene.view.project(run.start), scene.view.project(run.centres)
+        points = own.dots(labels, slice(None, None, step), size=5)
+        traces = [points, spokes(start, end, INK, 1, dash="dot"), centre_dots(own, run.centres, 12)]
         title = _("Seed {seed}: SSE {sse}", seed=seed, sse=number(sse, 5))
         note = _("1 in {step} rows drawn", step=step) if step > 1 else ""
         drawn = scene.view.figure(traces, title, note, shapes=regions(own, run.centres))
@@ -180,9 +177,9 @@ def probe_board(scene: Scene[Any]) -> Board:
     if scene.fit.metric == "cosine":
         distances = 1 - centres @ unit_rows(probe[None])[0]
     nearest, at = int(distances.argmin()), view.project(probe[None])
-    spokes = np.stack([np.repeat(at, len(centres), axis=0), view.project(centres)], axis=1)
+    ends = view.project(centres)
     star = {"symbol": "star", "size": 20, "color": INK, "line": {"color": PAPER, "width": 1}}
-    marks = strokes(spokes, GREY, dash="dot"), strokes(spokes[[nearest]], INK, 3), dots(at, star)
+    marks = spokes(at, ends, GREY, dash="dot"), spokes(at, ends[nearest], INK, 3), dots(at, star)
     chart = centres_chart(scene, *marks, key(_("Probe (click to move it)"), INK, "star"))
     rows = [
         [scene.name(each), vector(centres[each]), number(distance, 5)]

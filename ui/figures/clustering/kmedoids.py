@@ -12,7 +12,8 @@ from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number, thin
 from ui.figures.clustering.kmeans_replay import falling_chart
 from ui.figures.clustering.scene import BY_HAND_ROWS, Scene
-from ui.figures.marks import GREY, INK, PAPER, Trace, dots, key, strokes
+from ui.figures.marks import GREY, INK, PAPER, Trace, dots, key, spokes, strokes
+from ui.figures.text import first_few
 from ui.figures.view import row_names
 
 
@@ -23,11 +24,9 @@ def medoid_chart(
     stars = dots(
         at, {"symbol": "star", "size": 18, "color": INK, "line": {"color": PAPER, "width": 1}}
     )
-    spokes = (
-        [strokes(np.stack([view.points, at[labels]], axis=1), GREY, 1)] if view.total <= 100 else []
-    )
+    links = [spokes(view.points, at[labels], GREY, 1)] if view.total <= 100 else []
     traces = [
-        *spokes,
+        *links,
         scene.dots(labels),
         *marks,
         stars,
@@ -58,7 +57,7 @@ def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
         new = next(row for row in medoids if not step or row not in history[step - 1])
         (name,) = row_names(scene.data, [new])
         nearest = distances[places[step]].min(axis=0)
-        terms = " + ".join(number(each, 3) for each in nearest[:8]) + " + …" * (len(nearest) > 8)
+        terms = first_few((number(each, 3) for each in nearest), 8, " + ")
         formula = f"Σ d(x, m) = {terms} = {number(totals[step], 6)}"
         if 0 < index < len(history):
             formula += (

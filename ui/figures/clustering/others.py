@@ -12,7 +12,8 @@ from ui.figures.board import Chart, number
 from ui.figures.clustering.choosing import by_k_chart, sweep_for
 from ui.figures.clustering.quality import largest, listed_note
 from ui.figures.clustering.scene import Scene
-from ui.figures.marks import ACCENT, GREY, INK, axis, curve, dots, figure, key, safe, strokes
+from ui.figures.marks import ACCENT, GREY, INK, axis, bars, curve, dots, figure, key, safe, strokes
+from ui.figures.text import clipped
 
 
 def minibatch_diagnosis(scene: Scene[TimedFit]) -> tuple[Chart, str]:
@@ -21,18 +22,14 @@ def minibatch_diagnosis(scene: Scene[TimedFit]) -> tuple[Chart, str]:
     )
     times = [1000 * fit.seconds for fit in (scene.fit, full)]
     errors = [fit.metrics["inertia"] or 0 for fit in (scene.fit, full)]
-    bars = {
-        "type": "bar",
-        "x": [_("MiniBatch"), _("Full")],
-        "marker": {"color": [ACCENT, GREY]},
-        "hoverinfo": "skip",
-        "textposition": "outside",
-    }
+    pair = bars(
+        [ACCENT, GREY], x=[_("MiniBatch"), _("Full")], hoverinfo="skip", textposition="outside"
+    )
     second = {"xaxis": "x2", "yaxis": "y2"}
     drawn = figure(
         [
-            bars | {"y": times, "text": [number(each, 3) for each in times]},
-            bars | {"y": errors, "text": [number(each, 6) for each in errors], **second},
+            pair | {"y": times, "text": [number(each, 3) for each in times]},
+            pair | {"y": errors, "text": [number(each, 6) for each in errors], **second},
         ],
         _("Beside full K-Means"),
         _("both from scikit-learn, timed on this server"),
@@ -120,11 +117,12 @@ def hdbscan_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
     drawn = figure(
         traces,
         _("k-distance in each cluster"),
-        " · ".join(filter(None, [_("lower is denser"), listed_note(labels)])),
+        _("lower is denser"),
+        listed_note(labels),
         xaxis=axis(
             _("Cluster"),
             tickvals=middles,
-            ticktext=[safe(scene.name(each)[:8]) for each in shown],
+            ticktext=[safe(clipped(scene.name(each), 8)) for each in shown],
             showgrid=False,
         ),
         yaxis=axis(

@@ -14,7 +14,9 @@ from algorithms.work import Array
 from datasets import Prepared
 from ui.figures.board import Board, Chart, Figure, Table, number, percent
 from ui.figures.clustering.scene import Scene
-from ui.figures.marks import axis, curve, figure, grid_figure, rule, safe
+from ui.figures.grids import grid_figure
+from ui.figures.marks import axis, bars, curve, figure, named_axis, rule, safe
+from ui.figures.text import clipped, dotted, fixed
 
 LISTED = 20  # the largest clusters, where there are more
 PROFILED_COLUMNS = 16
@@ -34,10 +36,6 @@ def headline(scene: Scene[Clustering], own: tuple[str, str] | None) -> list[tupl
         (title, fixed(scores.silhouettes(X, labels, scene.fit.metric).mean)),
         last,
     ]
-
-
-def fixed(score: float | None) -> str:
-    return "—" if score is None else f"{round(score, 4) + 0:.4f}".replace("-", "−")
 
 
 def scored_note(scene: Scene[Clustering]) -> str:
@@ -67,13 +65,14 @@ def silhouette_figure(scene: Scene[Clustering]) -> Figure:
     notes = [_("{metric} distance", metric=METRIC.options[scene.fit.metric]), scored_note(scene)]
     ticks: dict[str, Any] = {
         "tickvals": middles,
-        "ticktext": [safe(scene.name(each)[:16]) for each in shown],
+        "ticktext": [safe(clipped(scene.name(each), 16)) for each in shown],
     }
     ticks["automargin"] = any(scene.names)
     return figure(
         traces,
         title,
-        " · ".join(filter(None, [*notes, listed_note(labels)])),
+        *notes,
+        listed_note(labels),
         xaxis=axis(_("Silhouette"), range=[min(-0.1, found.values.min()), 1]),
         # The room above the bars is for the mean's label.
         yaxis=axis(_("Cluster"), range=[top, -top / 9], showgrid=False, zeroline=False, **ticks),
@@ -120,7 +119,7 @@ def profile(data: Prepared, labels: Array) -> pd.DataFrame:
 
     def commonest(values: pd.Series) -> str:
         shares = values.value_counts(normalize=True)
-        return f"{str(shares.index[0])[:20]} {shares.iloc[0]:.0%}" if len(shares) else "—"
+        return f"{clipped(str(shares.index[0]), 20)} {shares.iloc[0]:.0%}" if len(shares) else "—"
 
     groups = frame[shown].replace([np.inf, -np.inf], np.nan).groupby(labels[shown])
     return pd.DataFrame(
@@ -145,16 +144,12 @@ def profile_board(scene: Scene[Clustering]) -> Board:
         ]
         for cluster, *cells in described.itertuples()
     ]
-    title = " · ".join(
-        filter(None, [_("Each cluster's means, in the original units"), listed_note(labels)])
-    )
+    title = dotted(_("Each cluster's means, in the original units"), listed_note(labels))
     table = Table([_("Cluster"), _("Rows"), _("Proportion"), *described], rows, title=title)
     shown = list(described.index)
-    bars = {"type": "bar", "y": sizes[np.add(shown, 1)], "hoverinfo": "y"}
-    bars["marker"] = {"color": [scene.colour(each) for each in shown]}
-    ticks = {"tickvals": list(range(len(shown))), "ticktext": [safe(row[0][:16]) for row in rows]}
-    clusters = axis(_("Cluster"), **ticks)
-    size_figure = figure([bars], _("Cluster sizes"), xaxis=clusters, yaxis=axis(_("Rows")))
+    heights = bars([scene.colour(each) for each in shown], y=sizes[np.add(shown, 1)], hoverinfo="y")
+    clusters = named_axis([clipped(row[0], 16) for row in rows], _("Cluster"))
+    size_figure = figure([heights], _("Cluster sizes"), xaxis=clusters, yaxis=axis(_("Rows")))
     charts = [Chart(size_figure), Chart(contrast_figure(scene, shown), 1.5)]
     return Board(charts, tables=[table], height=340)
 

@@ -14,7 +14,8 @@ from algorithms.text import Phrase, _
 from algorithms.work import Array
 from datasets import Prepared
 from ui.figures.board import Board, Chart, Figure
-from ui.figures.marks import GREY, INK, PALETTE, Trace, colour, colours, dots, key
+from ui.figures.marks import GREY, PALETTE, Trace, colour, colours, key
+from ui.figures.text import clipped
 from ui.figures.view import View, name_tags, row_dots
 
 Fit = TypeVar("Fit", bound=Clustering, covariant=True)
@@ -57,7 +58,9 @@ class Scene(Generic[Fit]):
     def legend(self) -> list[Trace]:
         if self.fit.count > LEGEND_CLUSTERS:
             return []
-        return [key(self.name(each)[:16], self.colour(each)) for each in range(self.fit.count)]
+        return [
+            key(clipped(self.name(each), 16), self.colour(each)) for each in range(self.fit.count)
+        ]
 
     def sample_note(self) -> str:
         if not self.fit.sample:
@@ -89,10 +92,6 @@ def cluster_dots(scene: Scene[Clustering]) -> list[Trace]:
 
 def points_chart(scene: Scene[Clustering]) -> Chart:
     return Chart(scene.figure(cluster_dots(scene), _("Clusters")), width=1.2)
-
-
-def ring_dots(points: Array, color: str = INK) -> Trace:
-    return dots(points, {"symbol": "circle-open", "size": 18, "color": color, "line": {"width": 2}})
 
 
 def noise_dots(scene: Scene[Clustering], only: Array) -> Trace:

@@ -8,10 +8,11 @@ from algorithms.text import _
 from ui.figures.board import Board, Table, number
 from ui.figures.clustering.scene import points_chart
 from ui.figures.compare.scene import Comparison, settings_of
+from ui.figures.text import fixed
 
 
 def rounded(score: float | None) -> str:
-    return "—" if score is None else f"{round(score, 3) + 0:.3f}".replace("-", "−")
+    return fixed(score, 3)
 
 
 def pair_scores(comparison: Comparison) -> dict[str, float | None]:

@@ -6,7 +6,7 @@ from algorithms.compare.baseline import BASELINE
 from algorithms.text import _
 from ui.figures.board import Board, Chart, Table
 from ui.figures.compare.scene import Comparison, Entry, settings_of
-from ui.figures.marks import ACCENT, GREY, axis, dots, figure, key, safe
+from ui.figures.marks import ACCENT, GREY, axis, dots, figure, key, named_axis
 from ui.figures.prediction.boundary import boundary
 
 
@@ -70,13 +70,12 @@ def folds_chart(comparison: Comparison, width: float = 1) -> Chart:
         key(_("One fold"), GREY),
         key(_("Mean ± spread"), ACCENT, "square"),
     ]
-    ticks = {"tickvals": places.tolist(), "ticktext": [safe(short_name(each)) for each in entries]}
     classes = bool(comparison.data.classes)
     drawn = figure(
         traces,
         _("Cross-validation"),
         _("{count} folds of the training rows", count=scores.shape[1]),
-        xaxis=axis(**ticks, range=[-0.6, len(entries) - 0.5], showgrid=False, zeroline=False),
+        xaxis=named_axis(map(short_name, entries), range=[-0.6, len(entries) - 0.5]),
         yaxis=axis(_("Accuracy") if classes else _("R²"), tickformat=".0%" if classes else ""),
     )
     return Chart(drawn, width)

@@ -4,7 +4,7 @@ from algorithms.text import _
 from ui.figures.board import Board, Table, percent
 from ui.figures.compare.clustering import rounded
 from ui.figures.compare.scene import Comparison, settings_of
-from ui.figures.reduction.scores import score_figure, score_view, shown_axes
+from ui.figures.reduction.scores import scores_chart
 
 
 def overview(comparison: Comparison) -> Board:
@@ -17,7 +17,7 @@ def overview(comparison: Comparison) -> Board:
     for each in comparison.entries:
         scene, trust = each.scene, rounded(each.metrics["trustworthiness"])
         name = scene.settings["algorithm"]
-        drawn = score_figure(scene, score_view(scene, shown_axes(scene)), "")
+        drawn = scores_chart(scene, "").figure
         # Each algorithm's axes have their own units, so a range means nothing to another.
         charts.append(each.chart(drawn, linked=name))
         numbers.append((f"{each.letter.upper()} · {_('Trustworthiness')}", trust))

@@ -12,7 +12,7 @@ from algorithms.work import Array
 from datasets import Prepared
 from ui.figures.board import Chart, Figure, number, percent
 from ui.figures.marks import safe
-from ui.figures.rules.words import clipped
+from ui.figures.text import clipped, first_few
 from ui.figures.view import View
 
 NAMED_SETTINGS = 2
@@ -64,7 +64,7 @@ def settings_of(entry: Entry, entries: Sequence[Entry]) -> str:
     apart = [name for name in params if any(twin.get(name) != params[name] for twin in twins)]
     numbers = [n for n in params if type(params[n]) in (int, float) and n != "seed"]
     written = [setting_text(name, params[name]) for name in apart or numbers[:NAMED_SETTINGS]]
-    return ", ".join(written[:NAMED_SETTINGS]) + ", …" * (len(written) > NAMED_SETTINGS)
+    return first_few(written, NAMED_SETTINGS)
 
 
 def setting_text(name: str, value: object) -> str:

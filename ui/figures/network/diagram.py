@@ -35,6 +35,7 @@ from ui.figures.network.scene import (
     output_names,
 )
 from ui.figures.prediction.boundary import CURVE_POINTS, backdrop, blend, lattice
+from ui.figures.text import clipped
 
 SHOWN = 10  # neurons of a layer
 BY_HAND = 3  # with no more neurons than this in any layer, each is named and worked out
@@ -179,12 +180,15 @@ def diagram(
     if written and roomy and max(problem.sizes[1:]) <= BY_HAND:
         for at, names in zip(places[1:-1], neuron_names(scene)[1:-1], strict=True):
             traces.append(beside(at, names, "top center", size))
-    outputs = [f"P({name[:10]})" if scene.n_classes else name[:12] for name in output_names(scene)]
+    outputs = [
+        f"P({clipped(name, 10)})" if scene.n_classes else clipped(name, 12)
+        for name in output_names(scene)
+    ]
     if written and 0 not in written:
         outputs = neuron_names(scene)[-1]  # on the way back they hold δ, which is no probability
     gap = np.array([pictured * TILE_WIDTH / 2, 0])
     for at, names, side in [
-        (places[0] - gap, [name[:12] for name in input_names(scene)[:SHOWN]], "left"),
+        (places[0] - gap, [clipped(name, 12) for name in input_names(scene)[:SHOWN]], "left"),
         (places[-1] + gap, outputs[:SHOWN], "right"),
     ]:
         traces.append(beside(at, names, f"middle {side}", 0 if pictured else size))

@@ -10,10 +10,10 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart
 from ui.figures.marks import safe, tag
+from ui.figures.mosaics import INKS, SIGNED, mosaic, sheet_figure
 from ui.figures.network.scene import layers_at, neuron_names
 from ui.figures.prediction.classes import confusion_chart
 from ui.figures.prediction.scene import Scene
-from ui.figures.reduction.images import INKS, SIGNED, mosaic, sheet_figure
 
 MOST, ACROSS = 36, 6
 

@@ -9,7 +9,7 @@ from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number, percent
-from ui.figures.marks import ACCENT, SUGGESTED, axis, colour, curve, figure
+from ui.figures.marks import ACCENT, SUGGESTED, axis, bars, colour, curve, figure
 from ui.figures.network.scene import Net, dead_at, epochs_until, layer_names, layers_at
 from ui.figures.prediction.stages import stage_chart
 
@@ -41,10 +41,9 @@ def gradients_board(scene: Net) -> Board:
     if len(powers := np.log10(drawn[~np.isnan(drawn)])):
         low, high = np.floor(powers.min() - 0.1), np.ceil(powers.max())
         up |= {"range": [low, high + 0.2], "dtick": np.ceil((high - low) / 8)}
-    bars = {"type": "bar", "x": names, "y": drawn[-1], "hoverinfo": "y"}
-    bars["marker"] = {"color": [colour(index) for index in range(len(names))]}
+    heights = bars(list(map(colour, range(len(names)))), x=names, y=drawn[-1], hoverinfo="y")
     note = _("over {count:,} training rows", count=len(y))
-    now = figure([bars], _("Gradient size at epoch {n}", n=kept), note, yaxis=dict(up))
+    now = figure([heights], _("Gradient size at epoch {n}", n=kept), note, yaxis=dict(up))
     curves = [(name, colour(index), drawn[:-1, index]) for index, name in enumerate(names)]
     by_epoch = stage_chart(scene, stages, curves, _("Gradient size by epoch"), up)
 

@@ -11,12 +11,13 @@ from algorithms.network.perceptron import mistakes, rule_of
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number, vector
-from ui.figures.marks import INK, SUGGESTED, Trace, axis, dots, strokes
+from ui.figures.marks import INK, SUGGESTED, Trace, axis, dots, ring_dots, spokes, strokes
 from ui.figures.network.overview import headline
 from ui.figures.network.scene import Line, epochs_until, has_ended
-from ui.figures.network.terms import factor, products
-from ui.figures.prediction.boundary import ringed, slice_note, split_dots, target_dots, target_keys
+from ui.figures.network.terms import products
+from ui.figures.prediction.boundary import slice_note, split_dots, target_dots, target_keys
 from ui.figures.prediction.stages import stage_chart
+from ui.figures.text import clipped, term
 from ui.figures.view import linear_regions, name_tags, row_names
 
 REPLAYED_MISTAKES, LATER_FRAMES, REPLAYED_WEIGHTS = 300, 40, 8
@@ -48,14 +49,11 @@ def obstacle(scene: Line) -> Overlap | None:
 def proof_marks(scene: Line) -> list[Trace]:
     if not (overlap := obstacle(scene)):
         return []
-    point, ends = (
-        scene.view.project(overlap.point[None]),
-        scene.view.project(scene.data.X[overlap.rows]),
-    )
-    spokes = np.stack([ends, np.broadcast_to(point, ends.shape)], axis=1)
+    point = scene.view.project(overlap.point[None])
+    ends = scene.view.project(scene.data.X[overlap.rows])
     star = {"symbol": "star", "size": 16, "color": INK}
     return [
-        strokes(spokes, INK, dash="dot"),
+        spokes(ends, point, INK, dash="dot"),
         dots(point, star, name=_("Among both classes"), showlegend=True),
     ]
 
@@ -73,8 +71,8 @@ def reading(scene: Line) -> str:
         return _(
             "It can never converge: no straight line separates {one} from {other}. The star lies between rows of "
             "{one} and also between rows of {other}, so a line would need it on both sides. A hidden layer can bend.",
-            one=_("class {name}", name=one[:20]),
-            other=_("class {name}", name=other[:20]),
+            one=_("class {name}", name=clipped(one, 20)),
+            other=_("class {name}", name=clipped(other, 20)),
         )
     return _(
         "It has not converged yet. If a straight line separates the classes, it will find one, so train on. "
@@ -98,7 +96,10 @@ def overview(scene: Line) -> Board:
 
 def weights_table(scene: Line, columns: dict[str, Array], most: int, title: str = "") -> Table:
     """Each column holds a weight for every feature, and then the bias."""
-    names, count = [*(name[:20] for name in scene.data.names), _("bias")], len(scene.data.names)
+    names, count = (
+        [*(clipped(name, 20) for name in scene.data.names), _("bias")],
+        len(scene.data.names),
+    )
     places = [*range(min(count, most)), count]
     rows = [[names[i], *(number(weights[i]) for weights in columns.values())] for i in places]
     if count > most:
@@ -144,9 +145,9 @@ def old_line(scene: Line, W: Array) -> list[Trace]:
 def update_lines(scene: Line, before: Array, W: Array, row: int, signs: Array) -> str:
     x, rate = scene.data.X[row], number(rule_of(scene.params).learning_rate)
     if len(W) == 1:
-        w, b, y = before[0, :-1], before[0, -1], factor(signs[0])
+        w, b, y = before[0, :-1], before[0, -1], term(signs[0])
         return (
-            f"y(w·x + b) = {y} × ({products(w, x)} + {factor(b)}) = {number(signs[0] * (w @ x + b))} ≤ 0\n"
+            f"y(w·x + b) = {y} × ({products(w, x)} + {term(b)}) = {number(signs[0] * (w @ x + b))} ≤ 0\n"
             f"w ← w + ηyx = {vector(w)} + {rate} × {y} × {vector(x)} = {vector(W[0, :-1])}\n"
             f"b ← b + ηy = {number(b)} + {rate} × {y} = {number(W[0, -1])}"
         )
@@ -176,7 +177,9 @@ def replay(scene: Line) -> Iterator[Board]:
     rows = target_dots(scene, np.isin(scene.view.rows, scene.data.train))
 
     def at_rest(W: Array, said: str, *marks: Trace) -> Board:
-        names = [f"{name[:20]}:  " for name in scene.data.classes[:4]] if len(W) > 1 else [""]
+        names = (
+            [f"{clipped(name, 20)}:  " for name in scene.data.classes[:4]] if len(W) > 1 else [""]
+        )
         lines = "\n".join(
             f"{name}w = {vector(line[:-1])},   b = {number(line[-1])}"
             for name, line in zip(names, W, strict=False)
@@ -189,8 +192,8 @@ def replay(scene: Line) -> Iterator[Board]:
     if scene.n_classes == 2:
         said += " " + _(
             "y is +1 for class {one} and −1 for class {other}.",
-            one=scene.label(1)[:20],
-            other=scene.label(0)[:20],
+            one=clipped(scene.label(1), 20),
+            other=clipped(scene.label(0), 20),
         )
     yield at_rest(model.weights[0], said)
     for count, (epoch, row, signs, before, W) in enumerate(
@@ -204,7 +207,7 @@ def replay(scene: Line) -> Iterator[Board]:
             row=row_names(scene.data, [row])[0],
             name=scene.label(scene.y[row]),
         )
-        ring = ringed(scene.view.project(scene.data.X[[row]]), color=SUGGESTED)
+        ring = ring_dots(scene.view.project(scene.data.X[[row]]), SUGGESTED, 22, 3)
         marks = [rows, *old_line(scene, before), ring]
         tables = [change_table(scene, before, W, int(line)) for line in np.flatnonzero(signs)]
         lines = update_lines(scene, before, W, row, signs)

@@ -16,6 +16,7 @@ from algorithms.text import _
 from algorithms.work import Array
 from datasets import Prepared
 from ui.figures.prediction.scene import Scene
+from ui.figures.text import clipped
 from ui.figures.view import view_of
 
 Net: TypeAlias = Scene[mlp.Network]
@@ -72,7 +73,9 @@ def neuron_names(scene: Net) -> list[list[str]]:
     """For each layer from the inputs on. h2.3 is the third neuron of the second hidden layer."""
     sizes = scene.model.problem.sizes
     hidden = [[f"h{i}.{j + 1}" for j in range(size)] for i, size in enumerate(sizes[1:-1], 1)]
-    outputs = ["ŷ"] if sizes[-1] == 1 else [f"ŷ({name[:10]})" for name in output_names(scene)]
+    outputs = (
+        ["ŷ"] if sizes[-1] == 1 else [f"ŷ({clipped(name, 10)})" for name in output_names(scene)]
+    )
     return [input_names(scene), *hidden, outputs]
 
 

@@ -5,12 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from ui.figures.board import number
+from ui.figures.text import first_few, term
 
 TERMS = 4  # of a list that is written out
-
-
-def factor(value: float) -> str:
-    return bracketed(number(value))
 
 
 def precise(value: float) -> str:
@@ -26,15 +23,11 @@ def stepped(weight: float, change: float) -> tuple[str, str]:
     return number(weight, digits), number(weight + change, digits)
 
 
-def bracketed(text: str) -> str:
-    return f"({text})" if text.startswith("−") else text
-
-
 def brief(value: float) -> str:
     """Short enough for the inside of a neuron."""
     return number(value, 3 if abs(value) >= 0.1 else 2 if abs(value) >= 0.001 else 1)
 
 
 def products(left: Iterable[float], right: Iterable[float], most: int = TERMS) -> str:
-    terms = [f"{factor(a)} × {factor(b)}" for a, b in zip(left, right, strict=True)]
-    return " + ".join(terms[:most] + ["…"] * (len(terms) > most))
+    terms = (f"{term(a)} × {term(b)}" for a, b in zip(left, right, strict=True))
+    return first_few(terms, most, " + ")

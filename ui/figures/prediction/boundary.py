@@ -12,20 +12,9 @@ from algorithms.cache import cached
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Figure, number
-from ui.figures.marks import (
-    ACCENT,
-    GREY,
-    INK,
-    PALETTE,
-    Trace,
-    axis,
-    colour,
-    colours,
-    curve,
-    dots,
-    key,
-)
+from ui.figures.marks import ACCENT, GREY, INK, PALETTE, Trace, axis, colour, colours, curve, key
 from ui.figures.prediction.scene import Scene
+from ui.figures.text import clipped
 from ui.figures.view import NAMED_ROWS, View, row_dots
 
 RAMP = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")  # viridis
@@ -126,11 +115,6 @@ def ramp(scene: Scene[Any], values: Array) -> dict[str, Any]:
     return {"color": values, "colorscale": scale, "line": {"color": "#dddddd", "width": 0.5}} | ends
 
 
-def ringed(points: Array, size: Any = 22, width: float = 3, color: str = INK) -> Trace:
-    ring = {"symbol": "circle-open", "size": size, "color": color, "line": {"width": width}}
-    return dots(points, ring)
-
-
 def slice_note(view: View) -> str:
     return _("slice at the mean") if view.sliced else ""
 
@@ -148,9 +132,9 @@ def split_dots(scene: Scene[Any]) -> list[Trace]:
 def target_keys(scene: Scene[Any]) -> list[Trace]:
     if scene.n_classes:
         names = scene.data.classes if scene.n_classes <= len(PALETTE) else ()
-        return [key(name[:16], colour(index)) for index, name in enumerate(names)]
+        return [key(clipped(name, 16), colour(index)) for index, name in enumerate(names)]
     levels = np.linspace(scene.y.min(), scene.y.max(), len(RAMP))
-    keys = [key(number(at, 3), code, "square") for at, code in zip(levels, RAMP, strict=True)]
+    keys = [key(number(at, 3), code, "square", GREY) for at, code in zip(levels, RAMP, strict=True)]
     return [] if is_curve(scene) else keys
 
 

@@ -10,8 +10,10 @@ from algorithms.prediction.metrics import class_rates, confusion
 from algorithms.text import N_, _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number
-from ui.figures.marks import GREY, INK, PALETTE, axis, colour, curve, dots, figure, safe
+from ui.figures.grids import cells
+from ui.figures.marks import GREY, INK, PALETTE, axis, colour, curve, dots, figure, named_axis, safe
 from ui.figures.prediction.scene import Scene
+from ui.figures.text import clipped
 
 THRESHOLD = Number(
     "threshold",
@@ -27,16 +29,11 @@ CURVE_POINTS = 1000
 
 
 def confusion_chart(scene: Scene[Any], counts: Array) -> Chart:
-    names = [safe(name[:14]) for name in scene.data.classes]
-    scale = [[0, colour(0, 0.03)], [1, colour(0, 0.65)]]
-    cells = {"type": "heatmap", "z": counts, "colorscale": scale, "zmin": 0, "showscale": False}
-    cells |= {"hoverinfo": "z", "xgap": 1, "ygap": 1}
-    if len(names) <= 15:
-        cells |= {"texttemplate": "%{z}", "textfont": {"color": INK}}
-    ticks = {"tickvals": list(range(len(names))), "ticktext": names, "showgrid": False}
-    across = axis(_("Predicted"), zeroline=False, **ticks)
-    up = axis(_("True"), zeroline=False, autorange="reversed", automargin=True, **ticks)
-    return Chart(figure([cells], _("Confusion matrix"), scene.judged_name, xaxis=across, yaxis=up))
+    names = [clipped(name, 14) for name in scene.data.classes]
+    grid = cells(counts, [colour(0, 0.03), colour(0, 0.65)], "%{z}" * (len(names) <= 15), zmin=0)
+    across = named_axis(names, _("Predicted"))
+    up = named_axis(names, _("True"), autorange="reversed", automargin=True)
+    return Chart(figure([grid], _("Confusion matrix"), scene.judged_name, xaxis=across, yaxis=up))
 
 
 def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
@@ -50,7 +47,9 @@ def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
         false, true, __ = roc_curve(truth, chance)
         precision, recall, __ = precision_recall_curve(truth, chance)
         areas.append((auc(false, true), average_precision_score(truth, chance)))
-        name = safe(scene.data.classes[each][:16]) if scene.n_classes <= len(PALETTE) else ""
+        name = (
+            safe(clipped(scene.data.classes[each], 16)) if scene.n_classes <= len(PALETTE) else ""
+        )
         rocs.append(curve(thinned(false), thinned(true), colour(each), name))
         steps = {"shape": "hv"}
         precisions.append(
@@ -67,10 +66,10 @@ def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
         _("area under it (AUC) {area}", area=area),
         _("average precision {value}", value=average),
     )
-    how = "" if two else " · " + _("mean of the classes")
+    how = "" if two else _("mean of the classes")
     unit = {"range": [-0.03, 1.03]}
     return [
-        Chart(figure(traces, title, note + how, xaxis=axis(x, **unit), yaxis=axis(up, **unit)))
+        Chart(figure(traces, title, note, how, xaxis=axis(x, **unit), yaxis=axis(up, **unit)))
         for traces, title, note, x, up in [
             (rocs, _("ROC curve"), notes[0], _("False positive rate"), _("Recall")),
             (precisions, _("Precision and recall"), notes[1], _("Recall"), _("Precision")),

@@ -12,6 +12,7 @@ from ui.figures.board import Board, Chart, Table, number
 from ui.figures.marks import INK, Trace, axis, curve, dots, figure, rule
 from ui.figures.prediction.scene import Scene
 from ui.figures.prediction.stages import TEST, TRAINING
+from ui.figures.text import drawn_note
 
 
 def side_dots(scene: Scene[Any], across: Array, up: Array) -> list[Trace]:
@@ -34,8 +35,7 @@ def residuals_board(scene: Scene[Any], rivals: Mapping[str, Array] | None = None
     actual = axis(_("Actual {target}", target=data.recipe.target))
     guessed = axis(_("Predicted {target}", target=data.recipe.target))
     ends = [y.min(), y.max()]
-    note = _("{drawn:,} of {total:,} rows drawn", drawn=len(scene.view.rows), total=len(y))
-    note = note if len(scene.view.rows) < len(y) else ""
+    note = drawn_note(len(scene.view.rows), len(y))
     against = figure(
         [*side_dots(scene, y, predicted), curve(ends, ends, INK, line={"dash": "dash"})],
         _("Predicted against actual"),

@@ -14,6 +14,7 @@ from algorithms.text import _
 from algorithms.work import Array, Work
 from datasets import Prepared
 from ui.figures.board import number, percent
+from ui.figures.text import fixed
 from ui.figures.view import View
 
 Fit = TypeVar("Fit", bound=Model, covariant=True)
@@ -85,7 +86,7 @@ class Scene(Generic[Fit]):
         if value < WORST_SHOWN:
             return f"< {number(WORST_SHOWN)}"
         if not self.n_classes:
-            return f"{value:z.3f}".replace("-", "−")
+            return fixed(value, 3)
         # Exact halves go to the even digit, so that accuracy and error add up to 100%.
         return percent(round(round(value * 1000, 6)) / 1000)
 

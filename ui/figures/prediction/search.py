@@ -8,7 +8,8 @@ from algorithms.prediction.metrics import score
 from algorithms.prediction.search import Search, fitted
 from algorithms.text import _
 from ui.figures.board import Board, Chart, Gesture
-from ui.figures.marks import INK, axis, colour, figure, safe
+from ui.figures.grids import cell_at, cell_frame, cells
+from ui.figures.marks import colour, figure, named_axis
 from ui.figures.prediction.scene import Scene
 
 
@@ -36,34 +37,19 @@ def search_board(scene: Scene[Any], search: Search) -> Board:
         low=scene.score_text(search.scores[best].min()),
         high=scene.score_text(search.scores[best].max()),
     )
-    cells = {
-        "type": "heatmap",
-        "z": np.ascontiguousarray(search.means.T),
-        "text": [[scene.score_text(each) for each in line] for line in search.means.T],
-        "texttemplate": "%{text}",
-        "textfont": {"color": INK},
-        "hoverinfo": "text",
-        "colorscale": [[0, colour(0, 0.05)], [1, colour(0, 0.65)]],
-        "showscale": False,
-    }
+    means, paints = np.ascontiguousarray(search.means.T), [colour(0, 0.05), colour(0, 0.65)]
+    written = [[scene.score_text(each) for each in line] for line in means]
+    grid = cells(means, paints, "%{text}", text=written, hoverinfo="text")
     axes = {
-        f"{letter}axis": axis(
-            setting,
-            tickvals=list(range(len(values))),
-            ticktext=[safe(token(value)) for value in values],
-            showgrid=False,
-            zeroline=False,
-            automargin=True,
-        )
+        f"{letter}axis": named_axis(map(token, values), setting, automargin=True)
         for letter, (setting, values) in zip("xy", search.grid.items(), strict=True)
     }
-    corners = {"x0": best[0] - 0.5, "x1": best[0] + 0.5, "y0": best[1] - 0.5, "y1": best[1] + 0.5}
-    outline = {"type": "rect", **corners, "line": {"color": INK, "width": 3}}
 
     def use(click: Gesture) -> dict[str, Any]:
-        cell = np.clip(np.round([click.x, click.y]), 0, np.subtract(search.means.shape, 1))
-        return search.settings(cell.astype(int))
+        return search.settings(cell_at(click, *search.means.shape))
 
-    drawn = figure([cells], name, _("click a cell to use it"), shapes=[outline], **axes)
+    drawn = figure(
+        [grid], name, _("click a cell to use it"), shapes=[cell_frame(best[0], best[1])], **axes
+    )
     words = " ".join([sentence, *map(str, search.notes)])
     return Board([Chart(drawn, on_click=use)], numbers, words)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.prediction.metrics import confusion
 from algorithms.reduction.lda import Discriminant
 from algorithms.text import _, ngettext
 from algorithms.work import Array
@@ -20,6 +21,7 @@ from ui.figures.reduction.scene import (
     predictions,
 )
 from ui.figures.reduction.scores import painted_dots, score_figure, score_view, shown_axes
+from ui.figures.text import clipped
 from ui.figures.view import View, linear_regions
 
 TABLE_CLASSES = 12
@@ -136,9 +138,8 @@ def lda_board(scene: Scene[Discriminant]) -> Board:
 def boundary_board(scene: Scene[Discriminant]) -> Board:
     scene = held_out(scene)
     data, rows, predicted = scene.data, scored_rows(scene), predictions(scene, scene.count)
-    counts = np.zeros((len(data.classes), len(data.classes)), dtype=int)
-    np.add.at(counts, (scene.labels[rows], predicted[rows]), 1)
-    names = [name[:16] for name in data.classes[:TABLE_CLASSES]]
+    counts = confusion(scene.labels[rows], predicted[rows], len(data.classes))
+    names = [clipped(name, 16) for name in data.classes[:TABLE_CLASSES]]
     title = _("Test rows") if len(data.test) else _("Training rows")
     if len(names) < len(data.classes):
         title = _("{rows}, first {count} classes", rows=title, count=len(names))

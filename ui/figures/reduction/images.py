@@ -1,7 +1,6 @@
 """Rows and components of 8 x 8 pictures, drawn as pictures."""
 
 import re
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,17 +9,13 @@ from algorithms.params import Settings, Text
 from algorithms.reduction.pca import Principal
 from algorithms.text import N_, _
 from algorithms.work import Array
-from datasets import Prepared
-from ui.figures.board import Action, Board, Chart, Figure, Gesture, percent
-from ui.figures.marks import figure, tag
+from ui.figures.board import Action, Board, Chart, Gesture, percent
+from ui.figures.marks import tag
+from ui.figures.mosaics import INKS, SIGNED, mosaic, sheet_figure
 from ui.figures.reduction.scene import Scene
 
-SIDE = 8
-PIXEL = re.compile(r"pixel_([0-7])_([0-7])")
 MOST_PICKED = 10
 SHOWN_COMPONENTS, SHEET_TILES = 24, 12  # two sheets, which a phone shows one above the other
-INKS = [[0, "#f4f4f4"], [1, "#111111"]]
-SIGNED = [[0, "#0072B2"], [0.5, "#f4f4f4"], [1, "#D55E00"]]
 
 ROWS = Text(
     "rows",
@@ -29,10 +24,6 @@ ROWS = Text(
     "1 2 3 4 5 6 7 8 9 10",
     resets_with=("dataset", "file"),
 )
-
-
-def are_images(data: Prepared) -> bool:
-    return len(data.names) >= SIDE and all(PIXEL.fullmatch(name) for name in data.names)
 
 
 def picked_rows(scene: Scene[Any]) -> Array:
@@ -51,24 +42,6 @@ def picker(scene: Scene[Any]) -> Action:
         return {"rows": " ".join(map(str, scene.data.rows[rows[:MOST_PICKED]] + 1))}
 
     return pick
-
-
-def mosaic(data: Prepared, rows: Array, places: Sequence[tuple[float, float]]) -> Array:
-    """Rows as tiles whose top left pixels are at (down, across). The rest is left blank."""
-    down, across = np.array([(int(name[-3]), int(name[-1])) for name in data.names]).T
-    corners = np.array(places, dtype=int)
-    sheet = np.full(corners.max(axis=0) + SIDE, np.nan, dtype=np.float32)
-    sheet[corners[:, :1] + down, corners[:, 1:] + across] = rows
-    return sheet
-
-
-def sheet_figure(sheet: Array, title: str, note: str, style: Settings, **layout: Any) -> Figure:
-    trace = {"type": "heatmap", "z": sheet, "showscale": False, "hoverinfo": "skip", **style}
-    hidden = {"visible": False, "fixedrange": True}
-    across = hidden | {"range": [-0.5, sheet.shape[1] - 0.5]}
-    down = hidden | {"range": [len(sheet) + 2, -0.5], "scaleanchor": "x"}
-    margin = {"l": 4, "r": 4, "b": 8}
-    return figure([trace], title, note, xaxis=across, yaxis=down, margin=margin, **layout)
 
 
 def rebuilt_chart(scene: Scene[Principal]) -> Chart:

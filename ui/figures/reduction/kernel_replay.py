@@ -11,7 +11,7 @@ from ui.figures.board import Board, Chart, number, percent
 from ui.figures.reduction.loadings import heat_figure
 from ui.figures.reduction.overview import data_chart, scree_chart
 from ui.figures.reduction.scene import Scene
-from ui.figures.reduction.scores import score_figure, score_view, shown_axes
+from ui.figures.reduction.scores import scores_chart
 from ui.figures.reduction.working import TABLE_ROWS, matrix_table, products, rows_table
 from ui.figures.view import row_names
 
@@ -77,7 +77,7 @@ def replay(scene: Scene[Kernelised]) -> Iterator[Board]:
     scores = scene.transform(data.X[:TABLE_ROWS])
     first = centre(kernel(data.X[:1], fit.fitted), fit.typical)[0]
     yield Board(
-        [Chart(score_figure(scene, score_view(scene, shown_axes(scene)), _("Kernel PCA scores")))],
+        [scores_chart(scene, _("Kernel PCA scores"))],
         sentence=_("Project: a score is a row's centred similarities times v / √λ."),
         formula=_(
             "T = K̃ v / √λ\nfirst row on KPC1: {terms} = {score}",

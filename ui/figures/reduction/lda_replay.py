@@ -8,12 +8,18 @@ from algorithms.reduction.lda import Discriminant, shrunk
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from ui.figures.board import Board, number, percent, vector
-from ui.figures.marks import INK, colour, strokes
+from ui.figures.marks import INK, colour, spokes
 from ui.figures.reduction.discriminant import line_through, mean_marks, projection_chart
 from ui.figures.reduction.overview import scree_chart
 from ui.figures.reduction.pca_replay import JOINED_ROWS, cloud, cross, plane
 from ui.figures.reduction.scene import Scene, hit_rate, predictions
-from ui.figures.reduction.working import TABLE_ROWS, matrix_table, products, rows_table
+from ui.figures.reduction.working import (
+    TABLE_ROWS,
+    example_columns,
+    matrix_table,
+    products,
+    rows_table,
+)
 
 
 def scatters(scene: Scene[Discriminant]) -> Iterator[Board]:
@@ -37,32 +43,28 @@ def scatters(scene: Scene[Discriminant]) -> Iterator[Board]:
     )
     own = np.searchsorted(fit.classes, scene.labels[data.train])
     few = sample_rows(len(own), JOINED_ROWS)
-    spokes = np.stack([view.project(data.X[data.train[few]]), means[own[few]]], axis=1)
-    gaps = data.X[data.train, 0] - fit.means[own, 0]
+    links = spokes(view.project(data.X[data.train[few]]), means[own[few]], colour(-1, 0.5), 1)
+    i = example_columns(data.X)[0]
+    gaps = data.X[data.train, i] - fit.means[own, i]
     yield Board(
-        [
-            cloud(
-                scene, view, _("Within the classes"), [strokes(spokes, colour(-1, 0.5), 1), *marks]
-            )
-        ],
+        [cloud(scene, view, _("Within the classes"), [links, *marks])],
         sentence=_(
             "Within-class scatter: how rows spread around their own class mean. "
             "It is a sum, not yet divided by anything."
         ),
-        formula=f"Sᴡ = Σ (x − mₖ)(x − mₖ)ᵀ\nSᴡ[1, 1] = {products(gaps, gaps)}"
-        f" = {number(fit.within[0, 0])}",
+        formula=f"Sᴡ = Σ (x − mₖ)(x − mₖ)ᵀ\nSᴡ[{i + 1}, {i + 1}] = {products(gaps, gaps)}"
+        f" = {number(fit.within[i, i])}",
         tables=[matrix_table("Sᴡ", fit.within, names, names)],
     )
-    spokes = np.stack([means, np.broadcast_to(centre, means.shape)], axis=1)
-    squares = (fit.means[:, 0] - fit.mean[0]) ** 2
+    squares = (fit.means[:, i] - fit.mean[i]) ** 2
     yield Board(
-        [cloud(scene, view, _("Between the classes"), [strokes(spokes, INK, 3), *marks])],
+        [cloud(scene, view, _("Between the classes"), [spokes(means, centre, INK, 3), *marks])],
         sentence=_(
             "Between-class scatter: how the class means spread around the mean of all, "
             "each counted once for each of its rows."
         ),
-        formula=f"Sʙ = Σ nₖ (mₖ − m)(mₖ − m)ᵀ\nSʙ[1, 1] = {products(fit.sizes, squares)}"
-        f" = {number(fit.between[0, 0])}",
+        formula=f"Sʙ = Σ nₖ (mₖ − m)(mₖ − m)ᵀ\nSʙ[{i + 1}, {i + 1}] = {products(fit.sizes, squares)}"
+        f" = {number(fit.between[i, i])}",
         tables=[matrix_table("Sʙ", fit.between, names, names)],
     )
     if share := scene.params.get("shrinkage", 0):

@@ -11,23 +11,26 @@ from algorithms.reduction.pca import Principal
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Figure, Table, number
+from ui.figures.grids import grid_figure
 from ui.figures.marks import (
-    ACCENT,
     GREY,
     INK,
     axis,
+    bars,
     colour,
     curve,
     dots,
     figure,
-    grid_figure,
+    here_dot,
     safe,
+    spokes,
     strokes,
     tag,
 )
 from ui.figures.reduction.overview import count_axis, count_setter
 from ui.figures.reduction.scene import Scene, row_errors
 from ui.figures.reduction.scores import score_figure, score_view, shown_axes
+from ui.figures.text import clipped
 from ui.figures.view import row_names
 
 ARROWS = 8
@@ -79,11 +82,17 @@ def biplot(scene: Scene[Linear]) -> Chart:
     bends, ends = (np.column_stack([tips[:, 0] + outwards * far, heights]) for far in (0.04, 20))
     marks = [
         strokes(np.stack([tips, bends, ends], axis=1), GREY, 1, dash="dot"),
-        strokes(np.stack([0 * tips, tips], axis=1), INK),
+        spokes(0 * tips, tips, INK),
         dots(tips, {"color": INK, "size": 6}),
     ]
     tags = [
-        tag(at, safe(scene.data.names[column][:22]), xref="paper", yanchor="bottom", borderpad=0)
+        tag(
+            at,
+            safe(clipped(scene.data.names[column], 22)),
+            xref="paper",
+            yanchor="bottom",
+            borderpad=0,
+        )
         for at, column in zip(np.column_stack([right, heights]), columns, strict=True)
     ]
     note = _("Lines are loadings × {stretch}", stretch=number(stretch))
@@ -151,7 +160,7 @@ def reconstruction_board(scene: Scene[Principal]) -> Board:
     mode = "lines+markers" if len(path) <= 20 else "lines"
     traces = [
         curve(np.arange(1, len(path) + 1), path, colour(0), mode=mode),
-        curve([scene.count], [error], mode="markers", marker={"size": 13, "color": ACCENT}),
+        here_dot(scene.count, error),
     ]
     by_count = figure(
         traces,
@@ -164,9 +173,8 @@ def reconstruction_board(scene: Scene[Principal]) -> Board:
     if not error:
         return Board(charts, sentence=_("These components rebuild every row exactly."))
     heights, edges = np.histogram(errors, 30, (0, errors.max() or 1))
-    bars = {"type": "bar", "x": (edges[1:] + edges[:-1]) / 2, "y": heights}
     by_row = figure(
-        [bars | {"marker": {"color": colour(0)}}],
+        [bars(colour(0), x=(edges[1:] + edges[:-1]) / 2, y=heights)],
         _("Error of each row"),
         _("Rows far to the right do not fit the pattern of the rest"),
         xaxis=axis(_("Squared distance from the rebuilt row")),

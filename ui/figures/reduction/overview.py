@@ -9,13 +9,15 @@ from algorithms.reduction.kernel_pca import Kernelised
 from algorithms.reduction.pca import Principal
 from algorithms.text import _, ngettext
 from ui.figures.board import Action, Board, Chart, Gesture, number, percent
-from ui.figures.marks import ACCENT, INK, axis, colour, curve, figure, key
+from ui.figures.marks import INK, axis, colour, curve, figure, here_dot, key
+from ui.figures.mosaics import are_images
 from ui.figures.reduction import images
 from ui.figures.reduction.scene import Scene, pca_beside
 from ui.figures.reduction.scores import (
     painted_dots,
     score_figure,
     score_view,
+    scores_chart,
     shown_axes,
     stepped_back,
 )
@@ -57,7 +59,7 @@ def scree_chart(scene: Scene[Any], width: float = 1, clickable: bool = True) -> 
         curve(
             counts, total, INK, mode=mode, customdata=shares, hovertemplate=hover, hoverinfo=None
         ),
-        curve([kept], [scene.kept], mode="markers", marker={"size": 13, "color": ACCENT}),
+        here_dot(kept, scene.kept),
         key(_("Kept"), colour(0), "square"),
         key(_("Cumulative"), INK),
     ]
@@ -98,7 +100,7 @@ def pca_sentence(scene: Scene[Principal]) -> str:
 
 
 def pca_board(scene: Scene[Principal]) -> Board:
-    view, pictured = score_view(scene, shown_axes(scene)), images.are_images(scene.data)
+    view, pictured = score_view(scene, shown_axes(scene)), are_images(scene.data)
     drawn = score_figure(scene, view, _("Scores"), alone=not pictured)
     charts = [Chart(drawn, 1.2), scree_chart(scene)]
     if pictured:
@@ -156,8 +158,11 @@ def kernel_board(scene: Scene[Kernelised]) -> Board:
         advice = _(
             "The axes are polynomials of degree {degree} in the columns.", degree=kernel.degree
         )
-    drawn = score_figure(scene, score_view(scene, shown_axes(scene)), _("Kernel PCA scores"))
-    charts = [data_chart(scene), Chart(drawn, 1.15), scree_chart(scene, 0.85)]
+    charts = [
+        data_chart(scene),
+        scores_chart(scene, _("Kernel PCA scores"), 1.15),
+        scree_chart(scene, 0.85),
+    ]
     return Board(charts, numbers, f"{said} {advice}")
 
 
@@ -169,6 +174,6 @@ def pca_chart(scene: Scene[Any]) -> Chart:
 
 
 def beside_board(scene: Scene[Kernelised]) -> Board:
-    drawn = score_figure(scene, score_view(scene, shown_axes(scene)), _("Kernel PCA scores"))
+    ours = scores_chart(scene, _("Kernel PCA scores"))
     said = _("Ordinary PCA can only turn the data and flatten it. A kernel can also bend it.")
-    return Board([pca_chart(scene), Chart(drawn)], sentence=said, height=420)
+    return Board([pca_chart(scene), ours], sentence=said, height=420)

@@ -11,12 +11,19 @@ from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, number, percent, vector
-from ui.figures.marks import INK, PAPER, Trace, colour, dots, key, strokes, tag
+from ui.figures.marks import INK, PAPER, Trace, colour, dots, key, spokes, tag
 from ui.figures.reduction.loadings import heat_figure
 from ui.figures.reduction.overview import data_view, scree_chart
 from ui.figures.reduction.scene import Scene
-from ui.figures.reduction.scores import painted_dots, score_figure, score_view, shown_axes
-from ui.figures.reduction.working import TABLE_ROWS, matrix_table, products, rows_table, short
+from ui.figures.reduction.scores import painted_dots, scores_chart
+from ui.figures.reduction.working import (
+    TABLE_ROWS,
+    example_columns,
+    matrix_table,
+    products,
+    rows_table,
+    short,
+)
 from ui.figures.view import View, name_tags, view_of
 
 HEAT_COLUMNS = 64
@@ -70,13 +77,13 @@ def covariance_board(scene: Scene[Principal]) -> Board:
     data, n = scene.data, scene.fit.rows
     names = data.names[:HEAT_COLUMNS]
     Z = data.X[:, : len(names)] - scene.fit.mean[: len(names)]
-    C, other = Z.T @ Z / (n - 1), min(1, len(names) - 1)
+    C, (i, j) = Z.T @ Z / (n - 1), example_columns(Z)
     formula = (
-        f"C = ZᵀZ / (n − 1)\nC[1, {other + 1}] = ({products(Z[:, 0], Z[:, other])}) / {n - 1}"
-        f" = {number(C[0, other])}"
+        f"C = ZᵀZ / (n − 1)\nC[{i + 1}, {j + 1}] = ({products(Z[:, i], Z[:, j])}) / {n - 1}"
+        f" = {number(C[i, j])}"
     )
     said = _("Covariance: how each pair of columns varies together. It divides by n − 1.")
-    if data.recipe.scale == "standard" and np.isclose(C[0, 0], n / (n - 1)):
+    if data.recipe.scale == "standard" and np.isclose(C[i, i], n / (n - 1)):
         said += " " + _(
             "Standardising divided by n, so the diagonal is {n}/{less} = {value} and not 1.",
             n=n,
@@ -95,7 +102,7 @@ def eigenvectors(scene: Scene[Principal], centred: View) -> Iterator[Board]:
     order = np.arange(min(len(fit.values), 4))[::-1]
     names = [f"v{place + 1}" for place in range(len(order))]
     tips = (fit.axes[order] * np.sqrt(fit.values[order, None])) @ centred.basis
-    lines = [strokes(np.stack([0 * tips, tips], axis=1), INK, 3)]
+    lines = [spokes(0 * tips, tips, INK, 3)]
     shifts = 14 * tips / np.linalg.norm(tips, axis=1, keepdims=True).clip(1e-300)
     tags = [
         tag(tip, name, xshift=across, yshift=up, bgcolor=PAPER)
@@ -170,7 +177,7 @@ def projection_board(scene: Scene[Principal]) -> Board:
             "which are not PCA scores.",
             wrong=vector(fit.axes[: scene.count] @ raw, 3),
         )
-    chart = Chart(score_figure(scene, score_view(scene, shown_axes(scene)), _("Scores")))
+    chart = scores_chart(scene, _("Scores"))
     table = rows_table(scene, _("Scores, T"), scores, fit.names(scene.count))
     return Board([chart], (), said, formula, [table])
 
@@ -180,7 +187,7 @@ def rebuilding_board(scene: Scene[Principal], view: View) -> Board:
     rows = view.rows[sample_rows(len(view.rows), JOINED_ROWS)]
     before, after = view.project(X[rows]), view.project(fit.rebuild(X[rows], scene.count))
     over = [
-        strokes(np.stack([before, after], axis=1), colour(-1, 0.7), 1),
+        spokes(before, after, colour(-1, 0.7), 1),
         dots(after, {"color": INK, "symbol": "x", "size": view.marker_size() - 2}),
         key(_("Rebuilt"), INK, "x"),
     ]

@@ -14,13 +14,13 @@ from algorithms.text import N_, _
 from algorithms.work import Array
 from datasets import Prepared
 from datasets.pipeline import label
-from ui.figures.board import Figure, percent
+from ui.figures.board import Chart, Figure, percent
 from ui.figures.marks import GREY, PALETTE, Trace, axis, colour, colours, figure, key, safe
 from ui.figures.reduction.scene import DRAWN_AXES, Scene, drawn_scores
-from ui.figures.view import DRAWN_ROWS, View, name_tags, row_dots
+from ui.figures.text import clipped
+from ui.figures.view import AXIS_HELP, DRAWN_ROWS, View, name_tags, row_dots
 
 TIED = ("dataset", "file")
-AXIS_HELP = N_("What this axis shows. It changes only the picture.")
 WIDE, NARROW = 0.95, 1.25  # how far the camera stands from one of two charts, and one of three
 
 
@@ -61,7 +61,7 @@ class Paint:
         return self.marker | ({} if isinstance(shades, str) else {"color": shades[rows]})
 
     def legend(self) -> list[Trace]:
-        keys = [key(name[:16], colour(index)) for index, name in enumerate(self.levels)]
+        keys = [key(clipped(name, 16), colour(index)) for index, name in enumerate(self.levels)]
         if self.codes is not None and (self.codes < 0).any():
             keys.append(key(_("Other"), GREY))
         return keys if len(self.levels) <= len(PALETTE) else []
@@ -79,7 +79,11 @@ def paint_by(data: Prepared, column: str | None) -> Paint:
         values = values.dt.year + (values.dt.dayofyear - 1) / 366
     amounts = data.dataset.task_of(column) != "classes" or values.nunique() > len(PALETTE)
     if amounts and pd.api.types.is_numeric_dtype(values):
-        bar = {"title": {"text": safe(column[:24]), "side": "right"}, "thickness": 8, "xpad": 2}
+        bar = {
+            "title": {"text": safe(clipped(column, 24)), "side": "right"},
+            "thickness": 8,
+            "xpad": 2,
+        }
         shades = values.replace([np.inf, -np.inf], np.nan).to_numpy(float)
         ends = {"cmin": pd.Series(shades).min(), "cmax": pd.Series(shades).max()}
         return Paint(
@@ -197,3 +201,7 @@ def score_figure(
         margin={"l": 16},
         **layout,
     )
+
+
+def scores_chart(scene: Scene[Any], title: str, width: float = 1) -> Chart:
+    return Chart(score_figure(scene, score_view(scene, shown_axes(scene)), title), width)

@@ -11,11 +11,12 @@ from algorithms.sampling import sample_rows
 from algorithms.text import N_, UserError, _
 from datasets import Prepared
 from ui.figures.board import Board, Chart, Gesture, number, percent
-from ui.figures.marks import ACCENT, SUGGESTED, axis, colour, curve, dots, figure, rule, strokes
+from ui.figures.marks import SUGGESTED, axis, colour, curve, dots, figure, here_dot, rule, spokes
 from ui.figures.reduction.discriminant import line_through
 from ui.figures.reduction.scene import Scene
-from ui.figures.reduction.scores import AXIS_HELP, TIED, paint_of
-from ui.figures.view import View, view_of
+from ui.figures.reduction.scores import TIED, paint_of
+from ui.figures.text import drawn_note
+from ui.figures.view import AXIS_HELP, View, view_of
 
 DROPPED_ROWS = 140
 ANGLE = Number(
@@ -60,7 +61,7 @@ def line_chart(scene: Scene[Any], view: View, criterion: turning.Criterion) -> C
     marker = paint.only(few)
     best = turning.direction(criterion.best)
     traces = [
-        strokes(np.stack([points, feet], axis=1), colour(-1, 0.35), 1),
+        spokes(points, feet, colour(-1, 0.35), 1),
         line_through(view, centre, best, f"{scene.fit.prefix}1", color=SUGGESTED, dash="dash"),
         line_through(view, centre, towards, _("Your line"), width=1.5),
         dots(points, marker | {"size": view.marker_size() - 1, "opacity": 0.4, "showscale": False}),
@@ -72,8 +73,7 @@ def line_chart(scene: Scene[Any], view: View, criterion: turning.Criterion) -> C
         return {"angle": round(turning.angle_of(np.array([gesture.x, gesture.y]) - centre))}
 
     drawn = view.figure(traces, _("Rows and their projections"))
-    if len(few) < len(scene.data.train):
-        note = _("{drawn:,} of {total:,} rows drawn", drawn=len(few), total=len(scene.data.train))
+    if note := drawn_note(len(few), len(scene.data.train)):
         drawn["layout"]["title"]["subtitle"]["text"] = note
     return Chart(drawn, 1.2, on_click=aim)
 
@@ -94,7 +94,7 @@ def turning_board(scene: Scene[Any]) -> Board:
     by_angle = figure(
         [
             curve(angles, criterion.at(angles), colour(0)),
-            curve([angle], [yours], mode="markers", marker={"size": 13, "color": ACCENT}),
+            here_dot(angle, yours),
         ],
         _("{measure} at every angle", measure=measure),
         xaxis=axis(_("Angle, degrees"), range=[0, 180], dtick=30, fixedrange=True),

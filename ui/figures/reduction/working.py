@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.sampling import sample_rows
 from algorithms.work import Array
 from ui.figures.board import Table, number
 from ui.figures.reduction.scene import Scene
+from ui.figures.text import clipped, first_few, term
 from ui.figures.view import row_names
 
 TABLE_ROWS = 6
@@ -30,7 +32,7 @@ def matrix_table(title: str, matrix: Array, down: Sequence[str], across: Sequenc
 
 def short(name: str) -> str:
     name = name.partition(" (")[0] if len(name) > 12 else name  # a unit goes first
-    return name if len(name) <= 12 else name[:11].rstrip() + "…"
+    return clipped(name, 12).replace(" …", "…")
 
 
 def first_names(scene: Scene[Any]) -> list[str]:
@@ -42,11 +44,15 @@ def rows_table(scene: Scene[Any], title: str, rows: Array, across: Sequence[str]
     return matrix_table(title, rows, first_names(scene), across or scene.data.names)
 
 
-def term(value: float) -> str:
-    return f"({number(value)})" if value < 0 else number(value)
-
-
 def products(left: Array, right: Array) -> str:
     """a×b + c×d + …"""
-    terms = [f"{term(a)}×{term(b)}" for a, b in zip(left[:TERMS], right[:TERMS], strict=True)]
-    return " + ".join(terms + ["…"] * (len(left) > TERMS))
+    terms = (f"{term(a)}×{term(b)}" for a, b in zip(left, right, strict=True))
+    return first_few(terms, TERMS, " + ")
+
+
+def example_columns(X: Array) -> tuple[int, int]:
+    """The first two, unless one is constant and so makes every term 0. Then the most varying."""
+    chosen = np.arange(X.shape[1])[:2]
+    if not np.ptp(X[:, :2], axis=0).all():
+        chosen = np.argsort(-X[sample_rows(len(X), 1000)].var(axis=0), kind="stable")[:2]
+    return int(chosen[0]), int(chosen[-1])

@@ -24,6 +24,7 @@ from ui.figures.marks import (
     strokes,
 )
 from ui.figures.rules.excerpt import Excerpt
+from ui.figures.text import clipped
 
 Itemset = tuple[int, ...]
 LOOKS = {
@@ -128,7 +129,8 @@ def join_step(lattice: Lattice, size: int, total: Round) -> Board:
         lattice.states |= {(item,): "candidate" for item in excerpt.letters}
         sentence = _("Every item starts as a candidate. Candidates: {count:,}.", count=total.joined)
         rows = [
-            [letter, excerpt.baskets.items[item][:40]] for item, letter in excerpt.letters.items()
+            [letter, clipped(excerpt.baskets.items[item], 40)]
+            for item, letter in excerpt.letters.items()
         ]
         return lattice.board(
             _("Level 1: the items"),

@@ -8,7 +8,8 @@ from algorithms.rules import Rules, recommend
 from algorithms.rules.rules import misleading
 from algorithms.text import _
 from ui.figures.board import Board, Table, number, percent
-from ui.figures.rules.words import arrow, braces, clipped, counts_of, rule_sentence
+from ui.figures.rules.words import arrow, braces, counts_of, rule_sentence
+from ui.figures.text import clipped
 
 SHOWN_BASKETS = 6
 

@@ -7,7 +7,8 @@ from functools import cached_property
 from algorithms.rules import Baskets, Mined
 from algorithms.text import _
 from ui.figures.board import Table
-from ui.figures.rules.words import braces, clipped
+from ui.figures.rules.words import braces
+from ui.figures.text import clipped
 
 DRAWN_ITEMS = 6
 

@@ -12,7 +12,7 @@ from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table
 from ui.figures.marks import GREY, INK, PAPER, colour, dots, figure, safe, strokes
 from ui.figures.rules.excerpt import Excerpt
-from ui.figures.rules.words import clipped
+from ui.figures.text import clipped, first_few
 
 ONE_BY_ONE = 12  # baskets that get a step of their own
 
@@ -145,9 +145,7 @@ def branch_steps(excerpt: Excerpt, branch: Branch) -> Iterator[Board]:
     title = _("Conditional tree of {itemset}", itemset=suffix) if suffix else _("The FP-tree")
     chart = tree_chart(excerpt, branch.source, title, nodes)
     terms = [str(branch.source.counts[node]) for node in nodes]
-    total = (
-        " + ".join(terms[:8]) + " + …" * (len(terms) > 8) + f" = {branch.count}" * (len(terms) > 1)
-    )
+    total = first_few(terms, 8, " + ") + f" = {branch.count}" * (len(terms) > 1)
     rows = [[" ".join(excerpt.word(path)), f"{count:,}"] for path, count in branch.base if path]
     sentence = _("{itemset} is frequent.", itemset=word) + " "
     if rows:

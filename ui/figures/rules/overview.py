@@ -1,6 +1,5 @@
 """The first view: the rules, and how their number depends on the minimum support."""
 
-import math
 from typing import Any
 
 import numpy as np
@@ -13,19 +12,8 @@ from algorithms.sampling import sample_rows
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.figures.board import Action, Board, Chart, Gesture, number, percent
-from ui.figures.marks import (
-    GREY,
-    INK,
-    PALETTE,
-    SUGGESTED,
-    Trace,
-    axis,
-    curve,
-    dots,
-    figure,
-    key,
-    rule,
-)
+from ui.figures.marks import GREY, SUGGESTED, Trace, axis, dots, figure, key, ring_dots, rule
+from ui.figures.rules.supports import support_chart
 from ui.figures.rules.words import find_rule, hover_names, rule_sentence, token_of
 
 DRAWN_RULES = 2_000
@@ -116,8 +104,7 @@ def rules_chart(mined: Mined, rules: Rules, chosen: int | None, hover: bool) -> 
             traces.append(dots(places(drawn)[fooling], cross))
             traces.append(key(_("confident, but lift below 1"), SUGGESTED, "x"))
         # Unless one is chosen, the sentence reads out the first.
-        ring = {"color": INK, "symbol": "circle-open", "size": 20, "line": {"width": 2}}
-        traces.append(dots(places(rules.take(np.array([chosen or 0]))), ring))
+        traces.append(ring_dots(places(rules.take(np.array([chosen or 0]))), size=20))
     note = _("Click a rule to read it") if len(rows) else _("No rules to draw")
     if mined.rules is None:
         note = _("Too many rules to draw")
@@ -137,54 +124,6 @@ def rules_chart(mined: Mined, rules: Rules, chosen: int | None, hover: bool) -> 
     return Chart(
         figure(traces, _("Rules"), note, **layout), 1.3, on_click=choosing(rules, tab="rules")
     )
-
-
-def log_axis(title: str, low: float, high: float, pad: float) -> dict[str, Any]:
-    """Plotly's own log ticks read "2" and "5" between the decades."""
-    ends = [math.log10(low) - pad, math.log10(high) + pad]
-    steps = (1,) if ends[1] - ends[0] > 2 else (1, 2, 5)
-    ticks = [
-        step * 10.0**power
-        for power in range(math.floor(ends[0]), math.ceil(ends[1]) + 1)
-        for step in steps
-    ]
-    if high / low < 3 and high <= 1:
-        ticks = np.linspace(low, high, 4).round(2).tolist()
-    labels = [f"{tick:,.10g}" for tick in ticks]
-    return axis(title, type="log", range=ends, tickvals=ticks, ticktext=labels)
-
-
-def support_chart(mined: Mined, support: float) -> Chart:
-    stops, itemsets, rules = mined.curves()
-    shown = np.flatnonzero(itemsets)
-    end = min(len(stops), shown[-1] + 2) if len(shown) else len(stops)
-    span = [*stops[:end].tolist(), support]
-    traces = []
-    for name, totals, here, paint in [
-        (_("Itemsets"), itemsets, mined.metrics["n_itemsets"], PALETTE[0]),
-        (_("Rules"), rules, mined.metrics["n_rules"], PALETTE[1]),
-    ]:
-        traces.append(curve(stops, np.where(totals > 0, totals, np.nan), paint, name))
-        traces.append(dots(np.array([[support, here or np.nan]]), {"color": paint, "size": 11}))
-
-    def choose(gesture: Gesture) -> Settings:
-        if not len(stops) or not gesture.x or gesture.x <= 0:
-            return {}
-        return {"min_support": float(stops[np.abs(np.log(stops / gesture.x)).argmin()])}
-
-    highest = max(itemsets.max(initial=10), rules.max(initial=10))
-    layout = {
-        "xaxis": log_axis(
-            _("Minimum support"),
-            min(span),
-            max(span),
-            0.03 * math.log10(1.1 * max(span) / min(span)),
-        ),
-        "yaxis": log_axis("", 1, highest, 0.15),
-        "shapes": [rule("x", support)],
-    }
-    note = _("Click to set the minimum support")
-    return Chart(figure(traces, _("How many at each support"), note, **layout), on_click=choose)
 
 
 def why_none(mined: Mined) -> str:

@@ -18,14 +18,17 @@ from ui.figures.marks import (
     SUGGESTED,
     Trace,
     axis,
+    bars,
     dots,
     figure,
+    named_axis,
     rule,
     safe,
     tag,
 )
 from ui.figures.rules.overview import choosing, lift_colours, lift_keys
-from ui.figures.rules.words import clipped, hover_names, rule_sentence
+from ui.figures.rules.words import hover_names, rule_sentence
+from ui.figures.text import clipped
 
 HIDDEN = {"visible": False}
 CANVAS = (820, 420)  # about the network's room in pixels
@@ -124,11 +127,6 @@ def network_board(rules: Rules, top: Array, chosen: int) -> Board:
     )
 
 
-def named_axis(names: list[str], **more: Any) -> dict[str, Any]:
-    ticks = {"tickvals": list(range(len(names))), "ticktext": [safe(name) for name in names]}
-    return axis(**ticks, automargin=True, zeroline=False, **more)
-
-
 def matrix_board(rules: Rules, order: Array, chosen: int) -> Board:
     lefts = list(dict.fromkeys(rules.left[order].tolist()))[:MATRIX_ROWS]
     order = order[np.isin(rules.left[order], lefts)]
@@ -140,15 +138,17 @@ def matrix_board(rules: Rules, order: Array, chosen: int) -> Board:
     def labels(rows: list[int], width: int) -> list[str]:
         return [clipped(", ".join(rules.itemsets.names(row)), width) for row in rows]
 
+    ruled: dict[str, Any] = {"automargin": True, "showgrid": True}
     layout = {
-        "xaxis": named_axis(labels(rights, 30), range=[-0.5, len(rights) - 0.5]),
-        "yaxis": named_axis(labels(lefts, 64), range=[len(lefts) - 0.5, -0.5]),
+        "xaxis": named_axis(labels(rights, 30), range=[-0.5, len(rights) - 0.5], **ruled),
+        "yaxis": named_axis(labels(lefts, 64), range=[len(lefts) - 0.5, -0.5], **ruled),
     }
     note = _("{drawn:,} of {total:,} drawn", drawn=len(order), total=len(rules))
     drawn = figure(
         rule_marks(rules, order, at, symbol="square"),
         _("Rules with X down the side and Y across"),
-        f"{note} · {_('size shows support')}",
+        note,
+        _("size shows support"),
         **layout,
     )
     return Board(
@@ -162,29 +162,17 @@ def items_board(mined: Mined) -> Board:
     baskets = mined.path.baskets
     top = baskets.by_frequency[:SHOWN_ITEMS]
     counts, sizes = baskets.counts[top], np.bincount(np.diff(baskets.holds.indptr))
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": counts,
-        "y": np.arange(len(top)),
-        "hoverinfo": "x",
-    }
-    bars["marker"] = {"color": [PALETTE[0] if count >= mined.count else GREY for count in counts]}
+    paints = [PALETTE[0] if count >= mined.count else GREY for count in counts]
     names = [clipped(baskets.items[item], 40) for item in top]
     commonest = figure(
-        [bars],
+        [bars(paints, orientation="h", x=counts, y=np.arange(len(top)), hoverinfo="x")],
         _("The commonest items"),
         _("The dashed line is the minimum support"),
         xaxis=axis(_("Baskets")),
-        yaxis=named_axis(names, range=[len(top) - 0.5, -0.5], showgrid=False),
+        yaxis=named_axis(names, range=[len(top) - 0.5, -0.5], automargin=True),
         shapes=[rule("x", mined.count, color=SUGGESTED, width=2)],
     )
-    heights = {
-        "type": "bar",
-        "x": np.flatnonzero(sizes),
-        "y": sizes[sizes > 0],
-        "marker": {"color": PALETTE[0]},
-    }
+    heights = bars(PALETTE[0], x=np.flatnonzero(sizes), y=sizes[sizes > 0])
     up = axis(_("Baskets"), **{"dtick": 1} if sizes.max() < 8 else {})  # no half baskets
     lengths = figure([heights], _("Basket sizes"), xaxis=axis(_("Items in a basket")), yaxis=up)
     sentence = _(

@@ -11,10 +11,7 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import number, percent
 from ui.figures.marks import safe
-
-
-def clipped(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
+from ui.figures.text import clipped
 
 
 def braces(names: Sequence[str], width: int = 200) -> str:

@@ -6,7 +6,7 @@ from algorithms.rules import Mined
 from algorithms.rules.mining import run_apriori, run_fp_growth
 from algorithms.text import _
 from ui.figures.board import Board, Chart, Table
-from ui.figures.marks import GREY, PALETTE, axis, figure
+from ui.figures.marks import GREY, PALETTE, axis, bars, figure
 
 
 def work_board(mined: Mined) -> Board:
@@ -32,20 +32,13 @@ def work_board(mined: Mined) -> Board:
         _("Frequent"): ([each.kept for each in rounds], PALETTE[0]),
     }
     sizes = list(range(1, len(rounds) + 1))
-    bars = [
-        {
-            "type": "bar",
-            "x": sizes,
-            "y": values,
-            "name": name,
-            "showlegend": True,
-            "marker": {"color": paint},
-        }
-        | {"texttemplate": "%{y:,}", "textposition": "outside", "cliponaxis": False}
+    labelled = {"texttemplate": "%{y:,}", "textposition": "outside", "cliponaxis": False}
+    traces = [
+        bars(paint, x=sizes, y=values, name=name, showlegend=True, **labelled)
         for name, (values, paint) in series.items()
     ]
     chart = figure(
-        bars,
+        traces,
         _("Apriori's candidates, level by level"),
         xaxis=axis(_("Items in the itemset"), dtick=1),
     )
