@@ -108,10 +108,9 @@ def sketch(paths: Array, color: str, width: float = 1.5) -> dict[str, Any]:
     return {"type": "path", "path": path, "line": {"color": color, "width": width}}
 
 
-def key(name: str, color: str, symbol: str = "circle", edge: str = "") -> Trace:
+def key(name: str, color: str, symbol: str = "circle") -> Trace:
     """A legend entry with no points of its own."""
-    line = {"color": edge or color, "width": 1.5}
-    marker = {"color": color, "symbol": symbol, "size": 9, "line": line}
+    marker = {"color": color, "symbol": symbol, "size": 9, "line": {"color": color, "width": 1.5}}
     entry = {"name": safe(name), "showlegend": True, "legendrank": 1}
     return {"x": [None], "y": [None], "mode": "markers", "marker": marker, **entry}
 

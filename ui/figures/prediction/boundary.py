@@ -134,7 +134,7 @@ def target_keys(scene: Scene[Any]) -> list[Trace]:
         names = scene.data.classes if scene.n_classes <= len(PALETTE) else ()
         return [key(clipped(name, 16), colour(index)) for index, name in enumerate(names)]
     levels = np.linspace(scene.y.min(), scene.y.max(), len(RAMP))
-    keys = [key(number(at, 3), code, "square", GREY) for at, code in zip(levels, RAMP, strict=True)]
+    keys = [key(number(at, 3), code, "square") for at, code in zip(levels, RAMP, strict=True)]
     return [] if is_curve(scene) else keys
 
 
