@@ -17,7 +17,8 @@ from ui.figures.prediction.scene import Scene
 from ui.figures.text import clipped
 from ui.figures.view import NAMED_ROWS, View, row_dots
 
-RAMP = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")  # viridis
+# Viridis without its darkest end, which vanishes on the dark theme.
+RAMP = ("#46509b", "#2a788e", "#22a884", "#7ad151", "#fde725")
 SHADES = 16
 CURVE_POINTS = 500
 MOST_CELLS = 2_000_000  # of the rows that stand for a picture's pixels
