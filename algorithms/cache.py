@@ -32,6 +32,7 @@ KEPT_SECONDS = 3600
 # Told the share of the work that is done. It abandons the work by raising.
 watcher: ContextVar[Callable[[float], None]] = ContextVar("watcher", default=lambda share: None)
 afresh: ContextVar[bool] = ContextVar("afresh", default=False)
+last_resorts: list[Callable[[], None]] = []  # ways to free memory, once no result is left to drop
 
 _results: TTLCache = TTLCache(BUDGET_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1])
 # What was pushed out while a page still holds it must not be made a second time.
@@ -100,23 +101,32 @@ def pause(share: float, input_bytes: int = 0) -> None:
 
 def make_room(need: int) -> None:
     """Give up the oldest results until so many more bytes fit. What open pages hold has to stay."""
-    while (excess := psutil.Process().memory_info().rss + need - MEMORY_BYTES) > 0:
+    while (excess := need - free_bytes()) > 0:
         with _guard:
             enough = _results.currsize - max(excess, BUDGET_BYTES // 4)
             while _results and _results.currsize > enough:
                 _results.popitem()
             emptied = not _results
+        for resort in last_resorts if emptied else ():
+            resort()
         gc.collect()
         for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
             pool.release_unused()
-        if emptied and psutil.Process().memory_info().rss + need > MEMORY_BYTES:
-            raise UserError(
-                _(
-                    "The open pages leave too little of the server's {most:,} MB for this job. "
-                    "Try again when some have closed, or use fewer rows.",
-                    most=MEMORY_BYTES // 1_000_000,
-                )
+        if emptied:
+            break
+    # Part of the need is the job's own input, which by now is in memory.
+    if free_bytes() < 0.6 * need:
+        raise UserError(
+            _(
+                "The open pages leave too little of the server's {most:,} MB for this job. "
+                "Try again when some have closed, or use fewer rows.",
+                most=MEMORY_BYTES // 1_000_000,
             )
+        )
+
+
+def free_bytes() -> int:
+    return MEMORY_BYTES - int(psutil.Process().memory_info().rss)
 
 
 def watched(work: Work[T] | T) -> T:

@@ -72,11 +72,15 @@ current: ContextVar[Job | None] = ContextVar("job", default=None)
 
 @contextmanager
 def job(waiting: Callable[[int], None]) -> Iterator[None]:
-    own = Job(waiting)
+    """Inside another job this is a part of it, or it would wait behind itself for ever."""
+    own = current.get() or Job(waiting)
+    outer_waiting, own.waiting = own.waiting, waiting
     outer = current.set(own)
     try:
         own.take_turn()
         yield
     finally:
-        own.stand_aside()
         current.reset(outer)
+        own.waiting = outer_waiting
+        if not current.get():
+            own.stand_aside()

@@ -76,11 +76,11 @@ class Visitor:
     def put(self, path: str, content: bytes) -> None:
         with requests.Session() as web:
             web.trust_env = False
-            token = {
-                "X-Xsrftoken": web.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
-            }
+            token = web.get(f"{self.url}/_stcore/health").cookies["_streamlit_xsrf"]
             files = {"file": ("table.csv", content)}
-            web.put(self.url + path, files=files, headers=token).raise_for_status()
+            web.put(
+                self.url + path, files=files, headers={"X-Xsrftoken": str(token)}
+            ).raise_for_status()
 
     async def keep_moving(
         self, slider: str, values: Sequence[float], dice: random.Random, times: list[float]

@@ -1,5 +1,6 @@
 """What the web server does beside Streamlit's pages. It loads no library, so as to start at once."""
 
+import asyncio
 import gc
 import gzip
 import sys
@@ -19,6 +20,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
+from streamlit.runtime import get_instance
 from streamlit.web.server import server_util
 
 from ui.labs import PAGES
@@ -68,10 +70,25 @@ def packed_plotly() -> bytes:
 async def lifespan(app: object) -> AsyncIterator[None]:
     # A long job holds Python's lock for this long each time that a quick one asks for it.
     sys.setswitchinterval(0.001)
-    threading.Thread(target=load_pages, daemon=True).start()
+    threading.Thread(target=prepare, args=[asyncio.get_running_loop()], daemon=True).start()
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[address()], daemon=True).start()
     yield
+
+
+def prepare(loop: asyncio.AbstractEventLoop) -> None:
+    load_pages()
+    from algorithms.cache import last_resorts
+
+    last_resorts.append(lambda: asyncio.run_coroutine_threadsafe(forget_absent(), loop).result())
+
+
+async def forget_absent() -> None:
+    """Streamlit keeps a closed tab's session, and so its table, in case it comes back."""
+    runtime = get_instance()
+    for each in runtime._session_mgr.list_sessions():
+        if not each.is_active():
+            runtime.close_session(each.session.id)
 
 
 def address() -> str:

@@ -68,8 +68,8 @@ def test_a_heavy_job_pushes_out_results_and_is_refused_for_those_in_use(monkeypa
     calls, huge = [], np.zeros(turns.HUGE_BYTES, np.uint8)
     block = cached(lambda name, data: calls.append(name) or np.ones(15_000_000))
     with pytest.raises(UserError):
-        cache.make_room(cache.MEMORY_BYTES)
-    room = psutil.Process().memory_info().rss + turns.HUGE.need + 60_000_000
+        cache.make_room(2 * cache.MEMORY_BYTES)
+    room = psutil.Process().memory_info().rss + int(0.6 * turns.HUGE.need) + 60_000_000
     monkeypatch.setattr(cache, "MEMORY_BYTES", room)
 
     def visit(name):

@@ -98,3 +98,13 @@ def test_a_job_that_needs_the_result_of_one_behind_it_lets_it_pass():
     ahead.finish.set()
     until(lambda: behind.working)
     assert [behind.end(), ahead.end()] == ["i", ("h", "i")]
+
+
+def test_a_job_inside_a_job_does_not_wait_behind_it():
+    def task(visitor):
+        visitor.finish.set()
+        work("j", HUGE, visitor)
+        with turns.job(visitor.wait):
+            return work("k", HUGE, visitor)
+
+    assert Visitor(task).end() == "k"
