@@ -1,5 +1,7 @@
 """An ensemble's whole path, fitted once, so that n_estimators only reads it."""
 
+from collections.abc import Sequence
+
 from algorithms.boosting.adaboost import options_of
 from algorithms.boosting.ensemble import Ensemble
 from algorithms.boosting.settings import MOST_ROUNDS, check_size
@@ -9,6 +11,7 @@ from algorithms.prediction.family import Algorithm
 from algorithms.work import Array, Work, part
 
 SMALL_CELLS = 50_000
+NEAR_THE_END = 0.8  # from this share of the rounds in view, the picture shows more of them
 
 
 def is_small(X: Array, rows: Array, n_classes: int) -> bool:
@@ -20,18 +23,20 @@ def path_of(
 ) -> Ensemble:
     """A model of these rows with at least `n_estimators` rounds, unless it stopped early.
 
-    Stumps on small data get every round at once. Slower learners get theirs a stretch at a time,
-    each going on from the last, so that no round is ever fitted twice.
+    Rounds are fitted a stretch at a time, each going on from the last, so none is fitted twice.
+    Stumps on small data are so quick that their second stretch is all the rest.
     """
     check_size(X, n_classes)
     held = {name: value for name, value in params.items() if name != algorithm.path}
     if not algorithm.path:
         return stretch(algorithm, X, y, rows, n_classes, held, None)
     step = 100 if is_small(X, rows, n_classes) else 25
-    if step == 100 and "numbers" not in algorithm.tasks and options_of(params) == {"max_depth": 1}:
-        step = MOST_ROUNDS
+    ends: Sequence[int] = range(step, params[algorithm.path] + step, step)
+    stumps = "numbers" not in algorithm.tasks and options_of(params) == {"max_depth": 1}
+    if stumps and step == 100 and params[algorithm.path] >= NEAR_THE_END * step:
+        ends = step, MOST_ROUNDS
     model = None
-    for rounds in range(step, params[algorithm.path] + step, step):
+    for rounds in ends:
         model = stretch(algorithm, X, y, rows, n_classes, held | {algorithm.path: rounds}, model)
         if model.state is None:
             break

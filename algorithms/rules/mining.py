@@ -18,6 +18,7 @@ from algorithms.work import Array
 
 # Most visitors never go below the first limit's floor, and it is reached much sooner.
 LIMITS = (15_000, MOST_ITEMSETS)
+FIRST_GROWTH = 3_000  # FP-growth is several times slower, so it begins with less
 MOST_RULES = 200_000
 
 run_apriori, run_fp_growth = cached(apriori), cached(fp_growth)
@@ -104,7 +105,7 @@ def mine(
     """The itemsets and rules. `filters` are the fields of Wanted. May raise TooManyError."""
     check_items(baskets)
     count, wanted = min_count(min_support, len(baskets)), Wanted(**filters)
-    for limit in LIMITS:
+    for limit in (FIRST_GROWTH, *LIMITS) if algorithm == "fpgrowth" else LIMITS:
         path = run_apriori(baskets, 1, max_length, limit)[0]
         if path.floor <= count:
             break

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 from algorithms.boosting import ALGORITHMS
 from algorithms.boosting.ensemble import Ensemble, Median
 from algorithms.boosting.learners import Stump
-from algorithms.boosting.path import path_of
+from algorithms.boosting.path import NEAR_THE_END, path_of
 from algorithms.params import Settings
 from algorithms.prediction.family import Algorithm
 from algorithms.prediction.metrics import error_curves
@@ -40,7 +40,7 @@ def rival(scene: Boosted, name: str, **params: Any) -> Boosted:
 
 def stages_shown(scene: Boosted) -> range:
     """The first rounds would be a sliver of the whole path."""
-    last = next((span for span in SPANS if scene.stage < 0.8 * span), None)
+    last = next((span for span in SPANS if scene.stage < NEAR_THE_END * span), None)
     return range(1, scene.model.reached(last) + 1)
 
 
