@@ -3,19 +3,15 @@
 import json
 import subprocess
 import sys
-from urllib.parse import parse_qs, urlparse
 
 from pytest import approx
 
 from benchmarks.browser import chart_point, click_chart, grab, serving, settle, slider_point, visit
+from tests.showing import linked
 from ui.figures.board import Board
 from ui.wire import encode
 
 PICTURE, DIAGNOSTIC = (f".st-key-stage .js-plotly-plot >> nth={i}" for i in (0, 1))
-
-
-def linked(page, name):
-    return parse_qs(urlparse(page.url).query)[name][0]
 
 
 def clusters_shown(page, count):

@@ -70,7 +70,9 @@ export class Board {
     this.request = null;
     // Let the next request leave first, so that the server works while we draw.
     // Charts that are out of sight wait until those in sight have been drawn.
-    await nextTask(this.unseen && this.root.dataset.drawn ? 250 : 0);
+    await nextTask();
+    const belowTheFold = () => this.root.getBoundingClientRect().top > 0.85 * innerHeight;
+    if (this.root.dataset.drawn ? this.unseen : belowTheFold()) await nextTask(250);
     if (content === this.content) this.show(0);
   }
 
@@ -100,10 +102,12 @@ export class Board {
     const widths = frame.charts.slice(0, frame.columns || undefined).map((chart) => chart.width);
     this.grid.style.setProperty("--columns", widths.map((w) => `minmax(0, ${w}fr)`).join(" "));
     this.grid.style.setProperty("--height", frame.height ? `${frame.height}px` : null);
-    for (const extra of this.charts.splice(frame.charts.length)) extra.destroy();
+    // A WebGL context is slow to make, so of too many charts, the one of the wrong kind goes.
+    const misfit = (chart, i) => chart.usesWebGL !== figures[frame.charts[i]?.figure]?.includes('"scattergl"');
+    while (this.charts.length > frame.charts.length) this.charts.splice(this.charts.findIndex(misfit), 1)[0].destroy();
     while (this.charts.length < frame.charts.length) {
-      const chart = this.charts.length;
-      this.charts.push(new Chart(this.grid, (what) => this.send("gesture", { chart, ...what })));
+      const chart = new Chart(this.grid, (what) => this.send("gesture", { chart: this.charts.indexOf(chart), ...what }));
+      this.charts.push(chart);
     }
     await Promise.all(
       frame.charts.map(({ figure, gestures }, i) =>

@@ -67,6 +67,10 @@ export class Chart {
     this.resizing.observe(this.node);
   }
 
+  get usesWebGL() {
+    return !!this.node.data?.some((trace) => trace.type === "scattergl");
+  }
+
   async draw(text, arrays, gestures, theme) {
     this.gestures = gestures;
     const signature = text + JSON.stringify([theme, gestures]);
@@ -90,8 +94,7 @@ export class Chart {
       this.zoom = { ...this.partners().find((other) => other.revision === layout.uirevision)?.zoom };
     }
     // A new WebGL context takes several frames, so a chart keeps its own when its points thin out.
-    const usedWebGL = this.node.data?.some((trace) => trace.type === "scattergl");
-    if (usedWebGL && layout.uirevision === this.revision && !layout.scene) {
+    if (this.usesWebGL && layout.uirevision === this.revision && !layout.scene) {
       for (const trace of data) if (trace.type === "scatter" && !trace.legendrank) trace.type = "scattergl";
     }
     this.revision = layout.uirevision;
