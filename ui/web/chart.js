@@ -63,7 +63,7 @@ export class Chart {
     this.report = (kind, what) => this.gestures.includes(kind) && report({ kind, ...what });
     parent.append(this.frame);
     charts.add(this);
-    this.resizing = new ResizeObserver(() => this.resize());
+    this.resizing = new ResizeObserver(() => this.node.clientWidth && this.redraw?.());
     this.resizing.observe(this.node);
   }
 
@@ -73,7 +73,10 @@ export class Chart {
 
   async draw(text, arrays, gestures, theme) {
     this.gestures = gestures;
-    const signature = text + JSON.stringify([theme, gestures]);
+    // Told its size, Plotly draws once. Left to find it, it draws again a tenth of a second later.
+    const { clientWidth: width, clientHeight: height } = this.node;
+    const size = width ? { width, height } : {};
+    const signature = text + JSON.stringify([theme, gestures, size]);
     if (signature === this.signature) return;
     this.signature = signature;
     this.redraw = () => this.draw(text, arrays, gestures, theme);
@@ -113,7 +116,7 @@ export class Chart {
     this.node.classList.toggle("clickable", clickable);
     const lasso = gestures.includes("path") && layout.dragmode !== "drawopenpath";
     const first = !this.node._fullLayout;
-    await Plotly.react(this.node, data.filter((trace) => !trace.legendrank), { ...layout, showlegend: false }, {
+    await Plotly.react(this.node, data.filter((trace) => !trace.legendrank), { ...layout, ...size, showlegend: false }, {
       displaylogo: false,
       showTips: false,
       doubleClick: false,
@@ -197,14 +200,6 @@ export class Chart {
         this.report("path", { path: stroke.slice(1).split("L").map((at) => at.split(",").map(Number)) });
       }
     });
-  }
-
-  resize() {
-    const { _fullLayout: drawn, clientWidth, clientHeight } = this.node;
-    if (drawn && clientWidth && Math.abs(drawn.width - clientWidth) + Math.abs(drawn.height - clientHeight) > 2) {
-      // On equal scales a resize only ever widens the ranges, so they are then set afresh.
-      Plotly.Plots.resize(this.node).then(() => this.refresh(), () => {});
-    }
   }
 
   destroy() {
