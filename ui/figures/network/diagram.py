@@ -24,7 +24,7 @@ from ui.figures.marks import (
     figure,
     key,
     safe,
-    strokes,
+    sketch,
 )
 from ui.figures.network.scene import (
     Net,
@@ -42,7 +42,7 @@ BY_HAND = 3  # with no more neurons than this in any layer, each is named and wo
 TILE_PIXELS = 28
 TILE_WIDTH = 0.5  # at most, of the distance between layers
 NEGATIVE, POSITIVE = 0, 1  # as the two classes are coloured
-# Edges are drawn in a few thicknesses, a trace each: the smallest |weight|, width and opacity.
+# Edges are drawn in a few thicknesses, a shape each: the smallest |weight|, width and opacity.
 THICKNESSES = ((0, 0.6, 0.25), (0.1, 1, 0.45), (0.3, 1.7, 0.6), (0.8, 2.8, 0.75), (2, 4.5, 0.9))
 HOVERED_EDGES = 200
 SIGNED = blend((PALETTE[NEGATIVE], "#f0f0f0", PALETTE[POSITIVE]))
@@ -63,7 +63,8 @@ def labels(points: Any, texts: Any, size: int = 12, **more: Any) -> Trace:
     return {"x": x, "y": y, "mode": "text", "hoverinfo": "skip", "cliponaxis": False} | words | more
 
 
-def edges(scene: Net, places: list[Array], stub: float) -> list[Trace]:
+def edges(scene: Net, places: list[Array], stub: float) -> tuple[list[Trace], list[Trace]]:
+    """The shapes that are seen, and the unseen marks that tell a weight to the pointer."""
     layers, names = layers_at(scene, scene.stage), neuron_names(scene)
     pairs = [
         (x, i, j)
@@ -75,18 +76,20 @@ def edges(scene: Net, places: list[Array], stub: float) -> list[Trace]:
     paths = paths.repeat(2, axis=1) + np.array([(0, 0), (stub, 0), (-stub, 0), (0, 0)])
     weights = np.concatenate([W[:SHOWN, :SHOWN].ravel() for W, __ in layers])
     levels = np.digitize(np.abs(weights), [low for low, *__ in THICKNESSES]) - 1
-    traces = [
-        strokes(paths[(levels == level) & ((weights > 0) == sign)], colour(sign, opacity), width)
+    shapes = [
+        sketch(paths[(levels == level) & ((weights > 0) == sign)], colour(sign, opacity), width)
+        | {"layer": "below"}
         for level, (__, width, opacity) in enumerate(THICKNESSES)
         for sign in (NEGATIVE, POSITIVE)
     ]
+    traces = []
     if len(pairs) <= HOVERED_EDGES:
         about = [safe(f"{names[x][i]} → {names[x + 1][j]}") for x, i, j in pairs]
         hover = {"text": about, "customdata": weights, "hoverinfo": "text"}
         hover["hovertemplate"] = "%{text}: %{customdata:.3~g}<extra></extra>"
         # Edges cross at their middles, so each is pointed at nearer its start.
         traces.append(dots(0.63 * paths[:, 1] + 0.37 * paths[:, 2], {"opacity": 0}, **hover))
-    return traces
+    return shapes, traces
 
 
 @np.errstate(all="ignore")
@@ -157,7 +160,8 @@ def diagram(
     """
     problem, places = scene.model.problem, positions(scene)
     pictured = len(scene.data.names) <= 2 and written is None
-    traces, layout = edges(scene, places, pictured * TILE_WIDTH / 2), dict[str, Any]()
+    shapes, traces = edges(scene, places, pictured * TILE_WIDTH / 2)
+    layout: dict[str, Any] = {"shapes": shapes}
     tallest = max(map(len, places))
     roomy = tallest <= 6 and len(places) <= 5
     size = 18 if written is None else 32 if not roomy else 54 if tallest <= 4 else 44
