@@ -1,7 +1,7 @@
 """A setting is declared once. Its control, link, validation and export come from that."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -115,6 +115,10 @@ class Flag(Param):
 
     def tokens(self, value: bool) -> list[str]:
         return [str(value).lower()]
+
+
+def defaults_of(params: Iterable[Param]) -> dict[str, Any]:
+    return {each.name: each.default for each in params}
 
 
 def algorithm_choice(titles: Mapping[str, Phrase | str], default: str | None = None) -> Choice:

@@ -13,7 +13,7 @@ from algorithms.boosting.ensemble import Ensemble, Median, Samme, SammeR, bytes_
 from algorithms.boosting.learners import TIE, classifier, regressor
 from algorithms.boosting.library import call_code, output_code
 from algorithms.boosting.loop import Round, boost
-from algorithms.params import SEED, Choice, Param, Settings
+from algorithms.params import SEED, Choice, Param, Settings, defaults_of
 from algorithms.prediction.family import Algorithm
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError, _
@@ -46,7 +46,7 @@ def fit(
 ) -> Work[Ensemble]:
     """`start` is the same model with fewer rounds, which are not fitted again."""
     settings.check_size(X, n_classes)
-    params = {each.name: each.default for each in params_of(name)} | given
+    params = defaults_of(params_of(name)) | given
     rounds, tree = params["n_estimators"], options_of(params)
     (seen, y), X = recode(y, n_classes), inputs(X, tree is None)
     rng, weights = np.random.RandomState(params["seed"]), np.full(len(y), 1 / len(y))

@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.boosting.ensemble import Ensemble, Gradient, Team
 from algorithms.boosting.learners import Linear, Stump
 from algorithms.cache import cached
-from algorithms.params import Settings
+from algorithms.params import Settings, defaults_of
 from algorithms.prediction.family import Algorithm
 from algorithms.work import Array, Work, part
 
@@ -69,9 +69,7 @@ def bias_and_variance_paths(
     groups = [np.flatnonzero(y == k) for k in np.unique(y)] if n_classes else [np.arange(len(y))]
     samples = [np.concatenate([rng.choice(g, len(g)) for g in groups]) for __ in range(resamples)]
     for index, (algorithm, params) in enumerate(models):
-        rounds = ({p.name: p.default for p in algorithm.params} | dict(params)).get(
-            "n_estimators", 1
-        )
+        rounds = (defaults_of(algorithm.params) | dict(params)).get("n_estimators", 1)
         predictions = np.empty((rounds, resamples, len(judged[1])))
         for sample, rows in enumerate(samples):
             work = algorithm.fit(X[rows], y[rows], n_classes, **params)

@@ -11,7 +11,7 @@ from sklearn import ensemble, tree
 from algorithms.boosting import settings
 from algorithms.boosting.ensemble import Ensemble, Gradient, Team, bytes_of, recode
 from algorithms.boosting.learners import from_library
-from algorithms.params import SEED, Param
+from algorithms.params import SEED, Param, defaults_of
 from algorithms.prediction.family import Algorithm
 from algorithms.text import N_
 from algorithms.work import Array, Work
@@ -27,7 +27,7 @@ BATCH_CELLS = 100_000  # trees are added in batches of about this much work, to 
 
 def arguments(name: str, given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The model's own arguments, and for bagging those of its tree."""
-    params = {each.name: each.default for each in params_of(name)} | given
+    params = defaults_of(params_of(name)) | given
     own: dict[str, Any] = {k: params[k] for k in ("n_estimators", "learning_rate") if k in params}
     own["random_state"], options = params["seed"], settings.tree_options(params)
     if name == "forest":

@@ -10,7 +10,7 @@ from algorithms.params import Settings
 from algorithms.prediction.family import Algorithm
 from algorithms.work import Array, Work, part
 
-SMALL_CELLS = 50_000
+SMALL_CELLS = 20_000
 NEAR_THE_END = 0.8  # from this share of the rounds in view, the picture shows more of them
 
 

@@ -56,12 +56,16 @@ def silhouettes(X: Array, labels: Array, metric: str) -> Silhouettes:
     return Silhouettes(rows, np.where(sizes > 1, values, 0))
 
 
+def squared_offsets(X: Array, centres: Array, labels: Array) -> Array:
+    """Each row's squared distance from its centre."""
+    offsets = (centres[labels[rows]] - X[rows] for rows in slices(*X.shape))
+    return np.concatenate([np.einsum("ij,ij->i", each, each) for each in offsets])
+
+
 def scatter(X: Array, labels: Array) -> tuple[Array, Array, Array]:
     """Centres and sizes, those of noise first, and each row's squared distance from its centre."""
     centres = means(X, labels + 1, labels.max() + 2)
-    offsets = (centres[labels[rows] + 1] - X[rows] for rows in slices(*X.shape))
-    squared = np.concatenate([np.einsum("ij,ij->i", each, each) for each in offsets])
-    return centres, np.bincount(labels + 1), squared
+    return centres, np.bincount(labels + 1), squared_offsets(X, centres, labels + 1)
 
 
 @cached

@@ -3,6 +3,7 @@
 from algorithms.case import ranking
 from algorithms.case.contrast import contrast, segments_of
 from algorithms.clustering import kmeans, scores
+from algorithms.params import defaults_of
 from algorithms.source import embed
 from algorithms.work import finish
 from datasets.baskets import from_long
@@ -58,7 +59,7 @@ def contest_code(contest: Contest) -> str:
         preparing += f"X = with_segments(X, segmenter(X[train], *{contest.segmenting}))\n"
     functions = function("prepare", "train", preparing, "X")
     for name, tuned in contest.tuned.items():
-        params = {each.name: each.default for each in tuned.algorithm.params if name == "samme"}
+        params = defaults_of(tuned.algorithm.params) if name == "samme" else {}
         fitting = tuned.algorithm.code(data.X, contest.y, 2, **params | dict(tuned.params))
         functions += function(FUNCTIONS[name], "X, y, train, n_classes=2", fitting, "output[:, 1]")
     shuffling = "" if len(data.test) else f", shuffle=True, random_state={chosen['split_seed']}"

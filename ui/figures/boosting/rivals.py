@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.boosting import ALGORITHMS
 from algorithms.boosting.insight import bias_and_variance_paths
 from algorithms.boosting.settings import MAX_FEATURES, SIZE_LIMITS
-from algorithms.params import Number
+from algorithms.params import Number, defaults_of
 from algorithms.sampling import sample_rows
 from algorithms.text import N_, _
 from ui.figures.board import Board, Chart, Table, number
@@ -67,7 +67,7 @@ def contenders(scene: Boosted) -> dict[str, tuple[str, dict[str, Any]]]:
     """Shallow trees alone, bagged and boosted; then full trees alone and bagged."""
     boosts = is_adaboost(scene) or scene.algorithm.name == "gbdt"
     name = scene.algorithm.name if boosts else "samme" if scene.n_classes else "r2"
-    params = {each.name: each.default for each in ALGORITHMS[name].params}
+    params = defaults_of(ALGORITHMS[name].params)
     params |= scene.params if boosts else {}
     rounds, depth = {"n_estimators": RESAMPLED_ROUNDS}, params["max_depth"] or 3
     # The comparison is fair only if the same tree stands alone, is bagged and is boosted.

@@ -6,7 +6,7 @@ from algorithms.boosting import ALGORITHMS
 from algorithms.boosting.ensemble import Ensemble, Median
 from algorithms.boosting.learners import Stump
 from algorithms.boosting.path import NEAR_THE_END, path_of
-from algorithms.params import Settings
+from algorithms.params import Settings, defaults_of
 from algorithms.prediction.family import Algorithm
 from algorithms.prediction.metrics import error_curves
 from algorithms.work import Array
@@ -33,8 +33,7 @@ def scene_of(
 def rival(scene: Boosted, name: str, **params: Any) -> Boosted:
     """Another algorithm on the same data, with the same seed and otherwise its defaults."""
     algorithm = ALGORITHMS[name]
-    defaults = {each.name: each.default for each in algorithm.params}
-    params = defaults | {"seed": scene.params["seed"]} | params
+    params = defaults_of(algorithm.params) | {"seed": scene.params["seed"]} | params
     return scene_of(scene.data, scene.view, scene.settings, algorithm, params)
 
 

@@ -9,6 +9,7 @@ from algorithms.cache import cached
 from algorithms.clustering import kmeans
 from algorithms.clustering.kmeans import KMeansFit
 from algorithms.clustering.lloyd import lloyd, refill, tolerance_for
+from algorithms.clustering.scores import squared_offsets
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array, Work
@@ -49,8 +50,8 @@ def steps(X: Array, start: Array, max_iter: int, spherical: bool) -> Work[list[S
     ):
         yield move / (move + 10)
         if move:
-            before = refill(before, ((X - old[before]) ** 2).sum(axis=1), k)
-            moved_sse = ((X - centres[before]) ** 2).sum()
+            before = refill(before, squared_offsets(X, old, before), k)
+            moved_sse = squared_offsets(X, centres, before).sum()
             found.append(
                 Step("move", centres, before[drawn].astype(np.int8), np.bincount(before), moved_sse)
             )

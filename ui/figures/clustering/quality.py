@@ -114,22 +114,20 @@ def scores_board(scene: Scene[Clustering]) -> Board:
 @cached
 def profile(data: Prepared, labels: Array) -> pd.DataFrame:
     """For each cluster, in the original units: a number's mean or a category's commonest value."""
-    frame = data.dataset.frame[list(data.features)].iloc[data.rows]
     shown = np.isin(labels, [NOISE, *largest(labels)])
+    rows, labels = data.rows[shown], labels[shown]
 
     def commonest(values: pd.Series) -> str:
         shares = values.value_counts(normalize=True)
         return f"{clipped(str(shares.index[0]), 20)} {shares.iloc[0]:.0%}" if len(shares) else "—"
 
-    groups = frame[shown].replace([np.inf, -np.inf], np.nan).groupby(labels[shown])
-    return pd.DataFrame(
-        {
-            name: groups[name].mean().map(number)
-            if name in data.plan.numbers
-            else groups[name].agg(commonest)
-            for name in frame
-        }
-    )
+    def summary(name: str) -> pd.Series:
+        column = data.dataset.frame[name].iloc[rows]
+        groups = column.replace([np.inf, -np.inf], np.nan).groupby(labels)
+        return groups.mean().map(number) if name in data.plan.numbers else groups.agg(commonest)
+
+    # A column at a time, as a copy of the whole table may be large.
+    return pd.DataFrame({name: summary(name) for name in data.features})
 
 
 def profile_board(scene: Scene[Clustering]) -> Board:
