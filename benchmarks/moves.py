@@ -48,9 +48,14 @@ def new_page(browser: Browser) -> Page:
     return page
 
 
-def timed(page: Page, event: str, act: Callable[[], object], place: str = STAGE) -> Timing:
-    """From `event` to the last change in `place`. Without one, to its last draw or the run's end."""
-    page.evaluate("(how) => watchMove(...how)", [event, place, event == "pointermove", LIMIT_MS])
+def timed(
+    page: Page, event: str, act: Callable[[], object], place: str = STAGE, held: bool = False
+) -> Timing:
+    """From `event` to the last change in `place`. Without one, to its last draw or the run's end.
+
+    The gesture of a `held` slider need not run the page.
+    """
+    page.evaluate("(how) => watchMove(...how)", [event, place, held, LIMIT_MS])
     act()
     seen = page.evaluate(
         "(limit) => Promise.race([move, new Promise((_, fail) => setTimeout(fail, limit, 'no event'))])",
@@ -147,10 +152,10 @@ class Move:
         if not isinstance(self.param, Number):
             return self.checked(page, self.make(page)), self.undo(page)
         start, end = self.grab(page)
-        there = timed(page, "pointermove", lambda: page.mouse.move(*end))
+        there = timed(page, "pointermove", lambda: page.mouse.move(*end), held=True)
         if there.drawn:
-            back = timed(page, "pointermove", lambda: page.mouse.move(*start))
-            page.mouse.up()
+            back = timed(page, "pointermove", lambda: page.mouse.move(*start), held=True)
+            timed(page, "pointerup", page.mouse.up, held=True)  # it draws once more
             return there, back
         return self.checked(page, timed(page, "pointerup", page.mouse.up)), self.undo(page)
 

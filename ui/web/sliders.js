@@ -1,5 +1,7 @@
 // A Streamlit slider reports only on release. This follows it while it moves,
 // with one request in flight, so that a slow server is never flooded.
+import { nextTask } from "./dom.js";
+
 export class SliderWatch {
   positions = {};
   moves = new MutationObserver(() => this.report());
@@ -11,7 +13,7 @@ export class SliderWatch {
     const listen = (type, action) => addEventListener(type, action, { capture: true, signal: this.listeners.signal });
     listen("pointerdown", (event) => this.grab(event.target, true));
     listen("keydown", (event) => /^(Arrow|Page|Home|End)/.test(event.key) && this.grab(event.target, false));
-    for (const end of ["pointerup", "pointercancel", "keyup"]) listen(end, () => setTimeout(() => this.release()));
+    for (const end of ["pointerup", "pointercancel", "keyup"]) listen(end, () => this.held && this.release(this.held));
   }
 
   // The page has run, and is showing the board for these positions.
@@ -25,7 +27,7 @@ export class SliderWatch {
   grab(target, byPointer) {
     const name = Object.keys(this.positions).find((each) => target.closest?.(`.st-key-${each.replace(/[^\w-]/g, "-")}`));
     const input = name && target.closest(".stSlider")?.querySelector("input[type=range]");
-    if (!input || input === this.held?.input) return;
+    if (!input || (input === this.held?.input && !this.held.over)) return;
     this.held = { name, input, byPointer, sent: Number(input.value) };
     this.moves.observe(input, { attributeFilter: ["aria-valuetext"] });
   }
@@ -40,9 +42,12 @@ export class SliderWatch {
     this.report();
   }
 
-  release() {
+  async release(held) {
+    held.over = true;
+    await nextTask(); // by then the slider has taken its last step, and another may be held
     // Back where it started, the slider itself reports nothing.
-    if (this.held && Number(this.held.input.value) === this.positions[this.held.name]) this.restore();
+    if (Number(held.input.value) === this.positions[held.name]) this.restore();
+    if (this.held !== held) return;
     this.held = null;
     this.moves.disconnect();
   }
