@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
-QUICK_SECONDS = 0.5  # of a core; past it, a job is heavy
+# Seconds of a core. Past the first, a job gives way to quicker ones. Past the second, it is heavy.
+QUICK_SECONDS, HEAVY_SECONDS = 0.05, 0.5
 # A job takes several times the memory of its input, so a large one waits before it begins.
 LARGE_BYTES, HUGE_BYTES = 2_000_000, 10_000_000
-PATIENCE = 4  # seconds that a heavy job gives way, for each that it works
+PATIENCE = 9  # seconds that a job gives way, for each that it works
+NAP = 0.01
 
 
 @dataclass
@@ -20,7 +22,7 @@ class Line:
 
 
 ORDINARY, HUGE = Line(room=2, need=150_000_000), Line(room=1, need=330_000_000)
-_quick: set["Job"] = set()
+_working: set["Job"] = set()
 
 
 class Job:
@@ -28,40 +30,47 @@ class Job:
 
     def __init__(self, waiting: Callable[[int], None]) -> None:
         self.waiting = waiting  # told the place in the line; it abandons the job by raising
-        self.began = self.resumed = time.thread_time()
+        self.began, self.arrived = time.thread_time(), time.monotonic()
         self.line: Line | None = None
-        self.input_bytes, self.patience = 0, 0.0
+        self.input_bytes, self.worked, self.patience = 0, 0.0, 0.0
+
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """Quick jobs come first, and heavy ones last. Longer jobs go in their order of arrival."""
+        heavy = self.line is not None
+        return heavy, self.arrived if heavy or self.worked >= QUICK_SECONDS else 0.0
 
     def take_turn(self, input_bytes: int = 0) -> int:
         """Call between steps of work. Returns when the job may go on.
 
         The result is the memory to set aside for it, if its turn has only now come.
         """
-        self.input_bytes = max(self.input_bytes, input_bytes)
-        if self.input_bytes < LARGE_BYTES and time.thread_time() - self.began < QUICK_SECONDS:
-            _quick.add(self)
-            return 0
-        line = HUGE if self.input_bytes >= HUGE_BYTES else ORDINARY
-        if joining := line is not self.line:
-            self.stand_aside()
-            self.line = line
-            line.jobs.append(self)
-        while (place := line.jobs.index(self) + 1 - line.room) > 0:
-            self.waiting(place)
-            time.sleep(0.05)
+        step = time.thread_time() - self.began - self.worked
+        self.worked += step
+        self.patience = min(self.patience + PATIENCE * step, 1.0)
+        self.input_bytes, need = max(self.input_bytes, input_bytes), 0
+        if self.input_bytes >= LARGE_BYTES or self.worked >= HEAVY_SECONDS:
+            line = HUGE if self.input_bytes >= HUGE_BYTES else ORDINARY
+            if line is not self.line:
+                self.stand_aside()
+                self.line, need = line, line.need
+                line.jobs.append(self)
+            while (place := line.jobs.index(self) + 1 - line.room) > 0:
+                self.waiting(place)
+                time.sleep(0.05)
+        _working.add(self)
         self.give_way()
-        return line.need * joining
+        return need
 
     def give_way(self) -> None:
-        """Python runs one thread at a time, so working on would halve the speed of quick jobs."""
-        self.patience = min(self.patience + PATIENCE * (time.thread_time() - self.resumed), 0.5)
-        while _quick and self.patience > 0:
-            time.sleep(0.004)
-            self.patience -= 0.004
-        self.resumed = time.thread_time()
+        """Python runs one thread at a time, and two busy ones lose much in changing over."""
+        rank = self.rank
+        while self.patience > 0 and any(other.rank < rank for other in _working.copy()):
+            time.sleep(NAP)
+            self.patience -= NAP
 
     def stand_aside(self) -> None:
-        _quick.discard(self)
+        _working.discard(self)
         if self.line:
             self.line.jobs.remove(self)
             self.line = None

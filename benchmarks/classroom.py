@@ -17,7 +17,7 @@ VISITORS, SECONDS = 60, 40
 # What one more visitor does meanwhile, again and again, with a new seed each time.
 HEAVY = {
     "K-Means on 500,000 x 14": "clustering?dataset=upload&k=15",
-    "the widest network on digits": "network?dataset=digits&hidden_layer_sizes=128,128&epochs=500",
+    "the widest network on digits": "network?dataset=digits&hidden_layer_sizes=128,128&epochs=110",
     "500 deep trees on digits": "boosting?dataset=digits&algorithm=forest&n_estimators=500",
 }
 

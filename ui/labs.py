@@ -5,6 +5,8 @@ from pathlib import Path
 
 from algorithms.text import N_, Phrase
 
+FOLDER = Path(__file__).resolve().parents[1] / "pages"
+
 
 @dataclass(frozen=True)
 class Page:
@@ -14,7 +16,7 @@ class Page:
 
     @property
     def file(self) -> Path:
-        return Path(__file__).resolve().parents[1] / "pages" / f"{self.name}.py"
+        return FOLDER / f"{self.name}.py"
 
 
 PAGES = [

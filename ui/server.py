@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import gzip
-import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable, Collection
@@ -68,8 +67,6 @@ def packed_plotly() -> bytes:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
-    # A long job holds Python's lock for this long each time that a quick one asks for it.
-    sys.setswitchinterval(0.001)
     threading.Thread(target=prepare, args=[asyncio.get_running_loop()], daemon=True).start()
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[address()], daemon=True).start()

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from copy import copy
+from functools import cache
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from algorithms.params import Choice
-from algorithms.text import N_, UserError, _
+from algorithms.text import N_, UserError, _, catalogue
 from ui.controls import Panel
 from ui.labs import PAGES
 from ui.language import LANGUAGES, browser_language, speak
@@ -31,16 +34,21 @@ _page: ContextVar[str | None] = ContextVar("page", default=None)
 def navigate() -> None:
     st.set_page_config(layout="wide", page_icon=ICON)
     speak(language())
-    pages = [
-        st.Page(page.file, title=str(page.title), url_path=page.name, default=page.name == "home")
-        for page in PAGES
-    ]
-    chosen = st.navigation(pages, position="top")
+    chosen = st.navigation(list(map(copy, pages_in(catalogue.get()))), position="top")
     outer = _page.set(chosen.url_path)
     try:
         chosen.run()
     finally:
         _page.reset(outer)
+
+
+@cache
+def pages_in(language: object) -> list[Any]:
+    """Made once, as Streamlit looks for each file on the disk. A run marks its own copies."""
+    return [
+        st.Page(page.file, title=str(page.title), url_path=page.name, default=page.name == "home")
+        for page in PAGES
+    ]
 
 
 def language() -> str:

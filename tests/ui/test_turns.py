@@ -80,7 +80,7 @@ def test_huge_jobs_go_one_at_a_time_in_order_and_one_can_leave():
 def test_small_jobs_pass_a_huge_one_until_they_grow_long(monkeypatch):
     huge, small = visit("d"), [visit(name, None) for name in "efg"]
     assert all(each.working and not each.place for each in small)
-    monkeypatch.setattr(turns, "QUICK_SECONDS", 0)
+    monkeypatch.setattr(turns, "HEAVY_SECONDS", 0)
     until(lambda: any(each.place for each in small))
     assert sum(each.place == 1 for each in small) == 1
     for each in small:
