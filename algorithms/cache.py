@@ -95,6 +95,10 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
 def pause(share: float, input_bytes: int = 0) -> None:
     """Between two steps of work: report its progress, and wait for its turn to go on."""
     watcher.get()(share)
+    take_turn(input_bytes)
+
+
+def take_turn(input_bytes: int = 0) -> None:
     if (job := turns.current.get()) and (need := job.take_turn(input_bytes)):
         make_room(need)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from algorithms.boosting.learners import Linear, Stump, Tree
 from algorithms.boosting.loop import real_votes
-from algorithms.cache import pause
+from algorithms.cache import take_turn
 from algorithms.prediction.family import Model
 from algorithms.text import UserError, _
 from algorithms.work import Array
@@ -85,7 +85,7 @@ class Ensemble(Model):
 
     def votes(self, X: Array, index: int) -> Array:
         """What one learner adds to the totals of rows that have passed through `inputs`."""
-        pause(index / len(self.learners))
+        take_turn()
         return self.learners[index].read(X, partial(self.vote, self.says[index]))
 
     def totals(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
