@@ -26,7 +26,7 @@ from algorithms.work import Array, T, Work
 
 P = ParamSpec("P")
 MEMORY_BYTES = int(os.environ.get("MLSCOPE_MEMORY_MB", "1000")) * 1_000_000  # of the whole server
-BUDGET_BYTES = 200_000_000
+BUDGET_BYTES = 150_000_000
 KEPT_SECONDS = 3600
 
 # Told the share of the work that is done. It abandons the work by raising.

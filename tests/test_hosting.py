@@ -143,3 +143,14 @@ def test_a_cold_deep_link_on_a_checkout_that_is_never_written_to(name, checkout,
         assert opens(page, f"{server.url}/{name}?lang=en")
         assert page.get_by_role("link", name="MLScope").first.is_visible()
     assert not subprocess.check_output(["git", "status", "--porcelain"], cwd=checkout)
+
+
+def test_a_server_short_of_memory_forgets_closed_tabs_and_says_so(browser, page, monkeypatch):
+    """No heavy job fits in so little, but quick ones are never refused."""
+    monkeypatch.setenv("MLSCOPE_MEMORY_MB", "100")
+    with serving() as server:
+        with browser.new_page() as closed:
+            visit(closed, f"{server.url}/reduction")
+            assert closed.locator(".js-plotly-plot").count()
+        visit(page, f"{server.url}/clustering?dataset=digits&algorithm=gmm&k=100")
+        assert "too little of the server's 100 MB" in page.inner_text(".st-key-notices")

@@ -1,8 +1,10 @@
 """What the web server does beside Streamlit's pages. It loads no library, so as to start at once."""
 
 import asyncio
+import ctypes
 import gc
 import gzip
+import platform
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Callable, Collection
@@ -29,6 +31,8 @@ PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
 Follower = Callable[[str, float, Collection[str]], str | None]
 # By a secret that only the visitor's page knows. The visitor's session keeps each one alive.
 followers: WeakValueDictionary[str, Follower] = WeakValueDictionary()
+# M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with large arrays kept out of it.
+MALLOC_OPTIONS = (-8, 1), (-3, 8_000_000), (-1, 32_000_000)
 _loading = threading.Lock()
 
 
@@ -67,10 +71,18 @@ def packed_plotly() -> bytes:
 
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
+    use_one_heap()
     threading.Thread(target=prepare, args=[asyncio.get_running_loop()], daemon=True).start()
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[address()], daemon=True).start()
     yield
+
+
+def use_one_heap() -> None:
+    """Every run has a new thread, and glibc would keep half-empty heaps for sixteen of them."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in MALLOC_OPTIONS:
+            ctypes.CDLL(None).mallopt(option, value)
 
 
 def prepare(loop: asyncio.AbstractEventLoop) -> None:
@@ -84,7 +96,7 @@ async def forget_absent() -> None:
     """Streamlit keeps a closed tab's session, and so its table, in case it comes back."""
     runtime = get_instance()
     for each in runtime._session_mgr.list_sessions():
-        if not each.is_active():
+        if not runtime.is_active_session(each.session.id):
             runtime.close_session(each.session.id)
 
 
