@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 QUICK_SECONDS, HEAVY_SECONDS = 0.05, 0.5
 # A job takes several times the memory of its input, so a large one waits before it begins.
 LARGE_BYTES, HUGE_BYTES = 2_000_000, 10_000_000
+STEP_BYTES = 250_000_000
 PATIENCE = 9  # seconds that a job gives way, for each that it works
 NAP = 0.01
 
@@ -43,12 +44,14 @@ class Job:
     def take_turn(self, input_bytes: int = 0) -> int:
         """Call between steps of work. Returns when the job may go on.
 
-        The result is the memory to set aside for it, if its turn has only now come.
+        The result is the memory to set aside: for the job, if its turn has only now come, or
+        else for a step that begins on so many `input_bytes`.
         """
         step = time.thread_time() - self.began - self.worked
         self.worked += step
         self.patience = min(self.patience + PATIENCE * step, 1.0)
-        self.input_bytes, need = max(self.input_bytes, input_bytes), 0
+        self.input_bytes = max(self.input_bytes, input_bytes)
+        need = min(3 * input_bytes, STEP_BYTES) if input_bytes >= HUGE_BYTES else 0
         if self.input_bytes >= LARGE_BYTES or self.worked >= HEAVY_SECONDS:
             line = HUGE if self.input_bytes >= HUGE_BYTES else ORDINARY
             if line is not self.line:
