@@ -71,8 +71,10 @@ export class Board {
     // Let the next request leave first, so that the server works while we draw.
     // Charts that are out of sight wait until those in sight have been drawn.
     await nextTask();
-    const belowTheFold = () => this.root.getBoundingClientRect().top > 0.85 * innerHeight;
-    if (this.root.dataset.drawn ? this.unseen : belowTheFold()) await nextTask(250);
+    if (this.root.dataset.drawn && this.unseen) await nextTask(250);
+    else if (!this.root.dataset.drawn && this.root.getBoundingClientRect().top > 0.85 * innerHeight) {
+      await new Promise(requestAnimationFrame).then(() => nextTask());
+    }
     if (content === this.content) this.show(0);
   }
 
