@@ -1,3 +1,5 @@
+from urllib.parse import urlencode
+
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
@@ -68,3 +70,23 @@ def test_distances_match_scikit_learn():
     expected = np.mean(far[:, 0] / far[:, -1]), np.mean(y[rows[:, 0]] == y)
     found = numbers("dataset=buried-blobs&algorithm=agnes&columns=30", "distances")
     assert found[1:] == [f"{each:.1%}" for each in expected]
+
+
+def reloaded(lab):
+    return Lab(f"{lab.panel.link.page}?{urlencode(lab.link, doseq=True)}")
+
+
+def test_a_replay_that_was_switched_off_stays_off_after_a_reload():
+    lab = Lab("clustering?lesson=k-means-by-hand")
+    assert "player" in reloaded(lab).boards()
+    lab = reloaded(lab.set(replay=False))
+    assert "player" not in lab.boards() and not lab.messages
+    assert "player" in reloaded(lab.set(replay=True)).boards()
+
+
+def test_the_first_tab_stays_open_after_a_reload():
+    lab = Lab("clustering?lesson=few-labels")
+    first = next(iter(lab.app.session_state["_tabs"].values()))
+    assert lab.panel["tab"] != first
+    lab.app.query_params["tab"] = first
+    assert reloaded(lab.run()).panel["tab"] == first

@@ -26,6 +26,7 @@ PROJECTOR_STYLE = """
 """
 # These stay out of the address, so that a shared link does not give the answer away.
 GUESS, MOVED = "lesson guess", "lesson moved"
+NO_REPLAY = ["off"]
 
 
 class AllBut(tuple[str, ...]):
@@ -62,6 +63,7 @@ def lesson_bar(panel: Panel) -> None:
                 experiment(panel, step)
         warning = st.container()
     panel.later.append(lambda: warn_if_changed(panel, step, warning))
+    panel.later.append(lambda: keep_view(panel, step))
 
 
 def address(panel: Panel, lesson: Lesson, number: int = 1) -> dict[str, list[str]]:
@@ -74,9 +76,19 @@ def set_lab(panel: Panel, step: Step) -> None:
     """The step supplies whatever the link that has just been opened leaves out."""
     assert panel.link.memory.address
     linked = panel.link.memory.address[1]
-    panel.link.open({**step.settings, **linked})
+    settings = {**step.settings, **linked}
+    if settings.get("step") == NO_REPLAY:
+        del settings["step"]
+    panel.link.open(settings)
     del panel.link.slot("lesson")[FROM_LINK]
     panel.link.slot("lesson")[()] = linked["lesson"]
+
+
+def keep_view(panel: Panel, step: Step) -> None:
+    """A closed replay and the first tab are not in a link, so a reload would bring the step's back."""
+    for name, default in {"step": NO_REPLAY, "tab": [panel.values.get("tab", "")]}.items():
+        if name in step.settings and panel.link.in_use.get(name) == []:
+            panel.link.in_use[name] = default
 
 
 def link_to(panel: Panel, lesson: Lesson, number: int, label: str) -> None:
