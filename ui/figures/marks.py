@@ -145,6 +145,11 @@ def named_axis(names: Iterable[object], title: object = "", **more: Any) -> dict
     return axis(title, **ticks | {"showgrid": False, "zeroline": False} | more)
 
 
+def subtitle(*notes: object) -> str:
+    line = dotted(*notes)
+    return line[:1].upper() + line[1:]
+
+
 def figure(traces: Iterable[Trace], title: str, *notes: object, **layout: Any) -> Figure:
     """A figure. The title and the notes under it are also its text alternative.
 
@@ -156,8 +161,7 @@ def figure(traces: Iterable[Trace], title: str, *notes: object, **layout: Any) -
         # WebGL lies on top of SVG, so all traces switch together to keep their order.
         for trace in flat:
             trace["type"] = "scattergl"
-    note = dotted(*notes)
-    heading = {"text": safe(title), "subtitle": {"text": safe(note[:1].upper() + note[1:])}}
+    heading = {"text": safe(title), "subtitle": {"text": safe(subtitle(*notes))}}
     revision = str([layout.get(name, {}).get("title") for name in ("xaxis", "yaxis")])
     legend = any(trace["showlegend"] for trace in data)
     base = {"title": heading, "uirevision": revision, "showlegend": legend}

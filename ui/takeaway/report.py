@@ -4,6 +4,7 @@ import base64
 import json
 from collections.abc import Iterable, Mapping
 from html import escape
+from typing import Any
 
 from plotly.offline import get_plotlyjs
 
@@ -13,6 +14,7 @@ from ui.data.choose import data_settings
 from ui.export import Export, plain_value
 from ui.figures.board import number
 from ui.stage import WEB
+from ui.takeaway.hints import without_hints
 
 
 def report(title: str, export: Export, panel: Panel, link: str) -> str:
@@ -64,16 +66,18 @@ def listing(values: Mapping[str, object]) -> str:
     return f"<dl>{''.join(rows)}</dl>"
 
 
-def drawing_scripts(boards: Iterable[Mapping[str, object]]) -> str:
+def drawing_scripts(boards: Iterable[Mapping[str, Any]]) -> str:
     modules = {
         file.name: "data:text/javascript;base64,"
         + base64.b64encode(file.read_bytes().replace(b'from "./', b'from "')).decode()
         for file in WEB.glob("*.js")
     }
+    drawn = [
+        {**data, "content": without_hints(data["content"])} if "content" in data else None
+        for data in boards
+    ]
     # With "<" escaped, no text in the data can end the script.
-    data = json.dumps([data if "content" in data else None for data in boards]).replace(
-        "<", "\\u003c"
-    )
+    data = json.dumps(drawn).replace("<", "\\u003c")
     return f"""<script>{get_plotlyjs()}</script>
 <script type="importmap">{json.dumps({"imports": modules})}</script>
 <script type="module">

@@ -1,0 +1,55 @@
+"""Takes hints such as "click to set k" off a board, for a report, where no server answers them.
+
+A hint is any note or sentence of a message that in English begins with "click" or "drag".
+"""
+
+import json
+import re
+from functools import cache
+from gettext import NullTranslations
+
+from babel.messages.pofile import read_po
+
+from algorithms.text import catalogue
+from ui.figures.marks import subtitle
+from ui.language import LOCALES
+
+
+def sentences(text: str) -> list[str]:
+    return re.split(r"(?<=\. )|(?<=。)", text)
+
+
+def parts(text: str) -> list[str]:
+    return [each.strip().lower() for note in text.split(" · ") for each in sentences(note)]
+
+
+@cache
+def hints(language: NullTranslations) -> set[str]:
+    """Whole phrases, so that a visitor's column named "click rate" is never taken for one."""
+    with (LOCALES / "zh.po").open("rb") as every_message:
+        templates = [each.id for each in read_po(every_message) if isinstance(each.id, str)]
+    return {
+        translated
+        for template in templates
+        for english, translated in zip(
+            parts(template), parts(language.gettext(template)), strict=False
+        )
+        if english.startswith(("click ", "drag "))
+    }
+
+
+def without_hints(encoded: str) -> str:
+    content, known = json.loads(encoded), hints(catalogue.get())
+
+    def kept(texts: list[str]) -> list[str]:
+        return [text for text in texts if text.strip().lower() not in known]
+
+    for frame in content["frames"]:
+        frame["sentence"] = "".join(kept(sentences(frame["sentence"]))).strip()
+        for chart in frame["charts"]:
+            chart["gestures"] = []
+    figures = [json.loads(text) for text in content["figures"]]
+    for figure in figures:
+        if notes := figure["layout"].get("title", {}).get("subtitle"):
+            notes["text"] = subtitle(*kept(notes["text"].split(" · ")))
+    return json.dumps(content | {"figures": list(map(json.dumps, figures))})
