@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import streamlit as st
@@ -8,6 +8,7 @@ from algorithms.text import N_, _
 from datasets import BUILT_IN, Dataset
 from ui.controls import Panel
 from ui.data.choose import add_dataset
+from ui.data.columns import show_columns
 from ui.figures import table
 from ui.figures.board import Board
 from ui.markdown import plain
@@ -39,21 +40,19 @@ def describe(panel: Panel, dataset: Dataset) -> None:
             _("Good for"): card.good_for,
             _("Take care"): card.caution,
         }
-        st.markdown(
-            "  \n".join(f"**{name}:** {plain(text)}" for name, text in lines.items() if text)
-        )
+        st.markdown("  \n".join(labelled(lines)))
         credit = {_("Source"): card.source, _("Credit"): card.credit, _("Licence"): card.licence}
-        st.caption(" · ".join(f"**{name}:** {plain(text)}" for name, text in credit.items()))
+        st.caption(" · ".join(labelled(credit)))
     show_notes(dataset.notes)
+
+
+def labelled(texts: Mapping[str, object]) -> list[str]:
+    return [f"**{_('{name}:', name=name)}** {plain(text)}" for name, text in texts.items() if text]
 
 
 def show_preview(panel: Panel, dataset: Dataset) -> None:
     first = dataset.frame.head(rows_shown(dataset.frame.shape[1]))
     show_rows(first, len(dataset.frame), dataset.as_written, "data")
-
-
-def show_columns(panel: Panel, dataset: Dataset) -> None:
-    st.dataframe(table.columns(dataset), hide_index=True)
 
 
 def show_chosen(draw: Callable[..., Board], most: int, panel: Panel, dataset: Dataset) -> None:
@@ -68,7 +67,7 @@ def show_chosen(draw: Callable[..., Board], most: int, panel: Panel, dataset: Da
 
 TABS: dict[str, Tab] = {
     "preview": (N_("Preview"), show_preview),
-    "columns": (N_("Columns"), show_columns),
+    "columns": (N_("Columns"), lambda panel, dataset: show_columns(dataset)),
     "histograms": (N_("Histograms"), partial(show_chosen, table.histograms, 12)),
     "correlations": (N_("Correlations"), partial(show_chosen, table.correlations, 30)),
     "scatter": (N_("Scatter matrix"), partial(show_chosen, table.scatter_matrix, 5)),

@@ -1,8 +1,9 @@
 import pytest
 
-from datasets import BUILT_IN
+from datasets import BUILT_IN, from_table, read_table
 from tests.lab import Lab
 from tests.reference import reference
+from ui.figures.table import histograms
 
 
 @pytest.mark.parametrize("name", ["penguins", "digits", "baskets", "ten-points"])
@@ -17,6 +18,7 @@ def test_gaps_and_what_is_left_out():
     columns = lab.app.dataframe[0].value.set_index("Column")
     assert columns["Gaps"][["age", "cabin", "embarked"]].tolist() == [177, 687, 2]
     assert columns["By default"][["name", "ticket"]].str.startswith("Left out").all()
+    assert "Not among the features: name" in lab.notes
 
 
 def test_a_marker_and_a_type_follow_the_visitor_to_a_lab():
@@ -40,3 +42,11 @@ def test_the_large_canvas_paints_for_the_labs():
     lab = Lab("data?dataset=draw").set(stroke="2,3").set(stroke="8,7")
     assert not lab.app.sidebar.get("bidi_component") and "canvas" in lab.boards()
     assert lab.go("clustering").build().data.dataset.frame["x"].tolist() == [2, 8]
+
+
+@pytest.mark.parametrize("ages", [range(18, 84), range(1, 6), range(-50, 50)])
+def test_evenly_spread_whole_numbers_give_even_bars(ages):
+    content = "age\n" + "".join(f"{age}\n{age}\n" for age in sorted(ages, key=lambda age: age % 7))
+    dataset = from_table(read_table(content.encode(), "ages.csv"), {"age": "number"})
+    heights = histograms(dataset, ["age"]).charts[0].figure["data"][0]["y"]
+    assert len(set(heights)) == 1 and sum(heights) == 2 * len(ages)

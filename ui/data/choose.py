@@ -101,11 +101,16 @@ def data_settings(settings: Settings) -> Settings:
 
 def data_notes(data: Prepared) -> Sequence[object]:
     """Everything that was done to the data without being asked for."""
+    left_out = left_out_notes(data.dataset, [*data.features, data.recipe.target])
+    return [*data.dataset.notes, *left_out, *data.notes]
+
+
+def left_out_notes(dataset: Dataset, used: Sequence[str | None] = ()) -> list[Phrase]:
     by_reason: dict[Phrase, list[str]] = {}
-    for column, reason in data.dataset.left_out.items():
-        if column not in data.features and column != data.recipe.target:
+    for column, reason in dataset.left_out.items():
+        if column not in used:
             by_reason.setdefault(reason, []).append(column)
-    left_out = [
+    return [
         N_(
             "Not among the features: {columns}. {reason}",
             columns=first_few(columns, 10),
@@ -113,4 +118,3 @@ def data_notes(data: Prepared) -> Sequence[object]:
         )
         for reason, columns in by_reason.items()
     ]
-    return [*data.dataset.notes, *left_out, *data.notes]

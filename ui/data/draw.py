@@ -57,7 +57,7 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
         persist_state="session",
     )
     dyes = (
-        f".st-key-tool button:nth-of-type({each + 1}) {{ background: {colour(each, 0.4)}; }}"
+        f".st-key-tool button:nth-of-type({each + 1}) {{ background: {colour(each, 0.4)} !important; }}"
         for each in range(MOST_CLASSES)
     )
     st.html(f"<style>{''.join(dyes)}</style>")
@@ -98,7 +98,13 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
         panel.notices.warning(plain(error))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.button(_("Undo"), key="undo", on_click=undo, disabled=len(history) < 2)
-        st.button(_("Clear"), key="clear", on_click=panel.set, args=({"drawing": ""},))
+        st.button(
+            _("Clear"),
+            key="clear",
+            on_click=panel.set,
+            args=({"drawing": ""},),
+            disabled=not len(points),
+        )
         download(
             _("CSV"),
             lambda: to_csv(from_drawing(points).frame),

@@ -28,15 +28,24 @@ HEADERS: dict[str, Phrase] = {"0": N_("None")}
 HEADERS |= {str(row): N_("Row {row}", row=row) for row in range(1, 31)}
 
 
+def uploader(panel: Panel, key: str) -> tuple[Upload | None, str]:
+    """Streamlit's own words here are English only, so the style sheet swaps in ours."""
+    limit = _("CSV, Excel or Parquet, up to {most} MB", most=st.get_option("server.maxUploadSize"))
+    button = _("Choose a file")
+    st.html(f'<style>:root {{ --upload-button: "{button}"; --upload-limit: "{limit}"; }}</style>')
+    return receive(panel, key)
+
+
 def add_file(panel: Panel) -> Upload:
     """Draw the uploader, and return the latest file."""
-    upload, refusal = receive(panel, "upload")
+    upload, refusal = uploader(panel, "upload")
     if refusal:
         panel.notices.error(plain(refusal), icon=":material/error:")
     if not upload:
         raise PromptError(
             _(
-                "Upload a CSV, Excel or Parquet file in the sidebar. A link's settings will apply to it."
+                "Upload a CSV, Excel or Parquet file in the sidebar (on a phone, under “Controls and "
+                "pages”). A link's settings will apply to it."
             )
         )
     panel.values["latest_file"] = upload.key

@@ -1,5 +1,6 @@
 """A first look at a table: its columns, their spread, and how they move together."""
 
+import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -28,7 +29,7 @@ from ui.figures.marks import (
 )
 from ui.figures.text import clipped, drawn_note
 
-BARS = 12
+BARS, BINS = 12, 25
 SCATTERED_ROWS = 2_000
 
 
@@ -79,11 +80,7 @@ def columns(dataset: Dataset) -> pd.DataFrame:
     def use(name: str) -> str:
         if name == dataset.target:
             return _("Target")
-        return (
-            _("Feature")
-            if name in dataset.features
-            else _("Left out. {reason}", reason=dataset.left_out.get(name, ""))
-        )
+        return _("Feature") if name in dataset.features else _("Left out")
 
     rows = [
         [
@@ -96,16 +93,18 @@ def columns(dataset: Dataset) -> pd.DataFrame:
         ]
         for name, (distinct, *values) in zip(dataset.frame, statistics(dataset), strict=True)
     ]
-    header = [
-        _("Column"),
-        _("Type"),
-        _("Gaps"),
-        _("Different values"),
-        _("Lowest"),
-        _("Mean"),
-        _("Median"),
-    ]
-    return pd.DataFrame(rows, columns=[*header, _("Highest"), _("Skew"), _("By default")])
+    header = [_("Column"), _("Type"), _("Gaps"), _("Different values")]
+    header += [_("Lowest"), _("Mean"), _("Median"), _("Highest"), _("Skew"), _("By default")]
+    return pd.DataFrame(rows, columns=header)
+
+
+def bin_edges(values: Array) -> Array:
+    """Each bin holds equally many whole numbers, or an even spread would look like a comb."""
+    low, high = (values.min(), values.max()) if len(values) else (0, 0)
+    if np.any(values % 1) or max(-low, high) > 1e12:
+        return np.linspace(low, high, BINS + 1)
+    width = np.ceil((high - low + 1) / BINS)
+    return np.arange(low, high + width + 1, width) - 0.5
 
 
 def histograms(dataset: Dataset, names: Sequence[str]) -> Board:
@@ -114,9 +113,10 @@ def histograms(dataset: Dataset, names: Sequence[str]) -> Board:
         column, note, across = dataset.frame[name], "", {}
         if dataset.kinds[name] == "number":
             values = finite(column).dropna().to_numpy()
-            edges = np.linspace(values.min(), values.max(), 26) if len(values) else np.arange(2)
+            edges = bin_edges(values)
             counts = np.histogram(values, edges)[0]
             heights = {"x": edges[:-1] / 2 + edges[1:] / 2, "y": counts}
+            across = {"dtick": 1} if len(counts) <= 6 else {}
         else:
             common = column.value_counts()
             note = _("the {n} commonest values", n=BARS) if len(common) > BARS else ""
@@ -165,8 +165,7 @@ def scatter_matrix(dataset: Dataset, names: Sequence[str]) -> Board:
         codes, classes = pd.factorize(frame[dataset.target], sort=True)
         keys = [key(clipped(str(name), 20), colour(index)) for index, name in enumerate(classes)]
     dimensions = [
-        {"label": safe(clipped(name, 13)), "values": finite(frame[name]).to_numpy()}
-        for name in names
+        {"label": two_lines(name), "values": finite(frame[name]).to_numpy()} for name in names
     ]
     matrix: Trace = {
         "type": "splom",
@@ -175,7 +174,10 @@ def scatter_matrix(dataset: Dataset, names: Sequence[str]) -> Board:
     }
     matrix |= {"diagonal": {"visible": False}, "showupperhalf": False, "hoverinfo": "x+y"}
     note = drawn_note(len(frame), len(dataset.frame))
-    return Board(
-        [Chart(figure([matrix, *keys], _("Scatter matrix"), note, uirevision=str(names)))],
-        height=620,
-    )
+    layout: Figure = {"margin": {"l": 85, "b": 90}, "font": {"size": 11}, "uirevision": str(names)}
+    return Board([Chart(figure([matrix, *keys], _("Scatter matrix"), note, **layout))], height=560)
+
+
+def two_lines(name: str) -> str:
+    lines = textwrap.wrap(name, 17) or [""]
+    return "<br>".join(safe(line) for line in (lines[0], clipped(" ".join(lines[1:]), 17)) if line)

@@ -12,8 +12,7 @@ from algorithms.text import UserError, _
 from datasets import Prepared, Table
 from datasets.preparation import conform
 from ui.controls import Panel
-from ui.data.holding import receive
-from ui.data.upload import add_read_options, describe, read_held
+from ui.data.upload import add_read_options, describe, read_held, uploader
 from ui.export import Export, with_columns
 from ui.figures.board import closed_up
 from ui.figures.text import first_few
@@ -35,7 +34,7 @@ def apply_dialog(panel: Panel, export: Export) -> None:
                 "Columns are matched by name. The new rows are prepared like the fitted ones, and nothing is refitted."
             )
         )
-        upload, refusal = receive(panel, "second_file")
+        upload, refusal = uploader(panel, "second_file")
         with st.expander(_("How the file is read")):
             options = add_read_options(panel, prefix="second_")
         options = replace(options, missing=options.missing or panel.values.get("marker") or None)

@@ -1,0 +1,22 @@
+"""A table of a dataset's columns, and why some are left out."""
+
+import streamlit as st
+
+from datasets import Dataset
+from ui.data.choose import left_out_notes
+from ui.figures import table
+from ui.markdown import plain
+
+
+def show_columns(dataset: Dataset) -> None:
+    listed = table.columns(dataset)
+    # The measures are text, so that each has its own precision.
+    right = {name: st.column_config.Column(alignment="right") for name in listed.columns[2:-1]}
+    st.dataframe(
+        listed,
+        height="content" if len(listed) <= 20 else "auto",
+        hide_index=True,
+        column_config=right,
+    )
+    if notes := left_out_notes(dataset):
+        st.caption("  \n".join(map(plain, notes)))
