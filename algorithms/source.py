@@ -2,11 +2,14 @@
 
 import ast
 import inspect
+import re
 import sys
 from collections.abc import Callable
+from textwrap import indent
 from typing import Any
 
 OUR_PACKAGES = ("algorithms", "datasets")
+IMPORT = re.compile(r"^(?:import|from) [\w.]+(?: (?:import|as) .*)?\n", re.MULTILINE)
 
 
 def embed(*functions: Callable[..., Any]) -> str:
@@ -37,6 +40,12 @@ def embed(*functions: Callable[..., Any]) -> str:
     for function in functions:
         add(function.__module__, function.__name__)
     return "\n\n\n".join(pieces) + "\n\n\n"
+
+
+def function(name: str, arguments: str, body: str, result: str) -> str:
+    """Code wrapped in a function, so that its names disturb no other part of a script."""
+    inner = indent(f"{IMPORT.sub('', body).strip()}\nreturn {result}\n", "    ")
+    return f"{''.join(IMPORT.findall(body))}\n\ndef {name}({arguments}):\n{inner}\n\n"
 
 
 def defined_by(node: ast.stmt) -> list[str]:

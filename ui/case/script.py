@@ -4,10 +4,9 @@ from algorithms.case import ranking
 from algorithms.case.contrast import contrast, segments_of
 from algorithms.clustering import kmeans, scores
 from algorithms.params import defaults_of
-from algorithms.source import embed
+from algorithms.source import embed, function
 from algorithms.work import finish
 from datasets.baskets import from_long
-from ui.compare.script import function
 from ui.figures.case.contest import Contest
 from ui.figures.case.study import Study, grocer
 

@@ -12,12 +12,12 @@ from algorithms.compare.timing import timed
 from algorithms.params import Settings
 from algorithms.rules import Baskets
 from algorithms.rules.params import ALGORITHMS
+from algorithms.source import function
 from algorithms.text import _
 from algorithms.work import Array
 from datasets.baskets import Reading
 from ui.compare.export import lettered
 from ui.compare.scene import entries_of
-from ui.compare.script import function
 from ui.controls import Panel, pick
 from ui.export import Export
 from ui.figures.compare.rules import RuleComparison

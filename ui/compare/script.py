@@ -1,26 +1,15 @@
 """One script for a whole comparison. Each configuration is its lab's own code, inside a function."""
 
-import re
-from textwrap import indent
-
 from algorithms.compare.disagreement import NEIGHBOUR_ROWS, neighbour_count
 from algorithms.compare.verdict import fold_summary
 from algorithms.prediction.family import decide
 from algorithms.prediction.metrics import metrics_code
 from algorithms.sampling import sample_code
-from algorithms.source import embed
+from algorithms.source import embed, function
 from datasets import Prepared
 from ui.export import Export
 from ui.figures.compare.scene import Comparison
 from ui.figures.reduction.scene import training_rows
-
-IMPORT = re.compile(r"^(?:import|from) [\w.]+(?: (?:import|as) .*)?\n", re.MULTILINE)
-
-
-def function(name: str, arguments: str, body: str, result: str) -> str:
-    """Its names stay inside it, so that no configuration disturbs another."""
-    inner = indent(f"{IMPORT.sub('', body).strip()}\nreturn {result}\n", "    ")
-    return f"{''.join(IMPORT.findall(body))}\n\ndef {name}({arguments}):\n{inner}\n\n"
 
 
 def unsupervised_code(comparison: Comparison, exports: dict[str, Export]) -> str:
