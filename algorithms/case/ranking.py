@@ -96,7 +96,3 @@ def judge_path(
         outputs = model.outputs(X_valid, [model.reached(stage) for stage in stages])
         found.append([judge(y_valid, output[:, 1]) for output in outputs])
     return np.array(found)
-
-
-def clearly_better(first: Tuned, second: Tuned) -> bool:
-    return first.auc - second.auc > max(first.spread, second.spread)

@@ -1,5 +1,8 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pandas as pd
+import pytest
 from pytest import approx
 from sklearn.ensemble import AdaBoostClassifier
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
@@ -11,6 +14,7 @@ from algorithms.case.contrast import contrast, item_shares
 from algorithms.case.ranking import judge, lift, stages_up_to, tune
 from algorithms.rules import from_lists
 from algorithms.work import finish
+from ui.figures.case.predict import verdict
 
 
 def test_auc_and_lift_by_hand():
@@ -61,3 +65,20 @@ def test_only_long_tailed_amounts_get_a_logarithm():
     tail = np.random.default_rng(0).lognormal(size=300)
     columns = {"amount": tail, "share": tail / tail.max(), "signed": tail - 1, "even": range(300)}
     assert long_tailed(pd.DataFrame(columns)) == ("amount",)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "said"),
+    [
+        ([0.8, 0.85, 0.9], [0.78, 0.79, 0.8], "AdaBoost wins by 0.060"),
+        ([0.84, 0.85, 0.86], [0.76, 0.81, 0.86], "No clear winner: AdaBoost leads by 0.040"),
+        ([0.5, 0.54, 0.61], [0.4, 0.4, 0.4], "Neither model clearly beats"),
+        # The lead equals the spread, though not in floating point.
+        ([0.7, 0.8, 0.9], [0.7, 0.7, 0.7], "No clear winner"),
+    ],
+)
+def test_a_winner_leads_by_more_than_the_larger_spread(first, second, said):
+    areas = {"samme": first, "mlp": second}
+    tuned = {name: SimpleNamespace(judged=np.c_[each]) for name, each in areas.items()}
+    contest = SimpleNamespace(tuned=tuned, ranked=list(tuned), settings={"folds": 3})
+    assert verdict(contest).startswith(said)

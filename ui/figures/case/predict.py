@@ -4,8 +4,10 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.case.ranking import SHARES, Tuned, clearly_better, lift
+from algorithms.case.ranking import SHARES, Tuned, lift
+from algorithms.compare.verdict import Verdict
 from algorithms.text import _
+from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, Table, percent
 from ui.figures.case.contest import MODELS, Contest
 from ui.figures.case.study import Study
@@ -25,7 +27,7 @@ from ui.figures.marks import (
 )
 from ui.figures.text import clipped
 
-PAINTS = {"samme": colour(0), "mlp": colour(2)}
+PAINTS = {"samme": colour(0), "mlp": colour(2), "baseline": GREY}
 
 
 def score_text(tuned: Tuned) -> str:
@@ -53,13 +55,18 @@ def predict_board(study: Study) -> Board:
     )
 
 
+def fold_areas(contest: Contest) -> dict[str, Array]:
+    areas = {name: each.judged[:, 0] for name, each in contest.tuned.items()}
+    return areas | {"baseline": np.full(contest.settings["folds"], 0.5)}
+
+
 def verdict(contest: Contest) -> str:
     first, second = contest.ranked
-    best, other = contest.tuned[first], contest.tuned[second]
-    if best.auc - 0.5 <= best.spread:
+    judged = Verdict(fold_areas(contest))
+    if not judged.beats(first, "baseline"):
         return _("Neither model clearly beats the baseline's AUC of 0.5.")
-    values = {"model": MODELS[first], "gap": best.auc - other.auc}
-    if clearly_better(best, other):
+    values = {"model": MODELS[first], "gap": judged.lead(first, second)}
+    if judged.beats(first, second):
         return _("{model} wins by {gap:.3f}, which is more than the folds' spread.", **values)
     return _("No clear winner: {model} leads by {gap:.3f}, within the folds' spread.", **values)
 
@@ -126,13 +133,10 @@ def gains_chart(contest: Contest) -> Chart:
 
 
 def folds_chart(contest: Contest) -> Chart:
-    count = contest.settings["folds"]
-    columns = [(each.judged[:, 0], PAINTS[name]) for name, each in contest.tuned.items()]
-    columns.append((np.full(count, 0.5), GREY))
     traces = []
-    for place, (areas, paint) in enumerate(columns):
-        at = np.column_stack([place + np.linspace(-0.2, 0.2, count), areas])
-        traces.append(dots(at, {"color": paint, "size": 10}, hoverinfo="y"))
+    for place, (name, areas) in enumerate(fold_areas(contest).items()):
+        at = np.column_stack([place + np.linspace(-0.2, 0.2, len(areas)), areas])
+        traces.append(dots(at, {"color": PAINTS[name], "size": 10}, hoverinfo="y"))
         traces.append(curve([place - 0.3, place + 0.3], [areas.mean()] * 2, INK, hoverinfo="y"))
     across = named_axis([*MODELS.values(), _("Baseline")])
     note = _("A dot for each fold, and their mean")
