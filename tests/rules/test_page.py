@@ -9,6 +9,7 @@ from datasets import to_csv
 from tests.lab import Lab
 from tests.reference import reference
 from ui.figures.rules.overview import overview
+from ui.figures.rules.pictures import matrix_board, network_board
 from ui.figures.rules.preview import preview
 
 FIVE = "rules?dataset=five-baskets"
@@ -66,6 +67,17 @@ def test_a_linked_rule_is_worked_through():
     square, matching = (table["rows"] for table in board["tables"])
     assert [row[1:] for row in square] == [["3", "1", "4"], ["0", "1", "1"], ["3", "2", "5"]]
     assert [row[0] for row in matching] == ["3", "4", "5"]
+
+
+@pytest.mark.parametrize("draw", [network_board, matrix_board])
+def test_the_rule_that_is_read_out_is_ringed(draw):
+    rules = mine(from_lists([["a", "b"], ["a", "b", "c"], ["b", "c"]]), 0.3).rules
+    top = rules.best("lift")[:3]
+    traces = draw(rules, top, top[1]).charts[0].figure["data"]
+    (marks,) = (each for each in traces if "customdata" in each)
+    (ring,) = (each for each in traces if each["marker"].get("symbol") == "circle-open")
+    at = marks["customdata"].tolist().index(top[1])
+    assert (ring["x"].tolist(), ring["y"].tolist()) == ([marks["x"][at]], [marks["y"][at]])
 
 
 @pytest.mark.parametrize(

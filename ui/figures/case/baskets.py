@@ -1,7 +1,6 @@
 """Stage 4: the rules that set each segment apart."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from ui.figures.board import Board, Chart, Figure, Table, number, percent
 from ui.figures.case.study import Study, grocer
 from ui.figures.grids import cell_frame, grid_figure
 from ui.figures.marks import PALETTE, safe
-from ui.figures.rules.pictures import network_board
+from ui.figures.rules.pictures import NETWORK_HEIGHT, network_figure
 from ui.figures.rules.words import arrow
 from ui.figures.text import clipped
 
@@ -47,9 +46,10 @@ def outlined(
 ) -> Figure:
     """Shares by segment. Each of the `rows` has a name, and a segment whose cell is outlined."""
     drawn = grid_figure(shares, [""] * len(rows), study.segments.names, title, note, ".0%")
-    drawn["layout"]["yaxis"]["ticktext"] = [safe(name) for __, name in rows]
+    down = [safe(name) for __, name in rows]
     across = [safe(clipped(name, 24)).replace(" ", "<br>", 1) for name in study.segments.names]
-    drawn["layout"]["xaxis"] |= {"ticktext": across, "tickfont": {"size": 11}}
+    for side, names in (("yaxis", down), ("xaxis", across)):
+        drawn["layout"][side] |= {"ticktext": names, "tickfont": {"size": 11}}
     drawn["layout"]["shapes"] = [
         cell_frame(at, row, PALETTE[0]) for row, (at, __) in enumerate(rows)
     ]
@@ -62,7 +62,11 @@ def rules_chart(study: Study, telling: Mapping[int, Contrast]) -> Chart:
     both = np.array([found.both[rule] for __, found, rule in shown])
     left = np.array([found.left[rule] for __, found, rule in shown])
     confidence = both / np.where(left >= FEWEST_BASKETS, left, np.nan)
-    rows = [(at, arrow(found.rules, rule, 19)) for at, found, rule in shown]
+    # Each side is one item, and on a phone the cells need the room that braces would take.
+    rows = [
+        (at, " → ".join(clipped(item, 19) for (item,) in found.rules.sides(rule)))
+        for at, found, rule in shown
+    ]
     note = _("Confidence. Outlined: set apart. Blank: under {n} baskets.", n=FEWEST_BASKETS)
     return Chart(outlined(study, confidence, rows, _("Rules that set a segment apart"), note), 1.25)
 
@@ -116,13 +120,9 @@ def segment_rules_board(study: Study, segment: int) -> Board:
         for rule in top
     ]
     header = [_("Rule"), _("Baskets"), _("Confidence here"), _("Elsewhere"), _("Lift here")]
-    network = network_board(found.rules, top, int(top[0]))
-    drawn = network.charts[0].figure  # without its click, as no rule is singled out here
-    drawn["layout"]["title"]["subtitle"]["text"] = _("Each dot is a rule; size shows support")
-    charts = [Chart(drawn)]
-    return replace(
-        network, charts=charts, sentence=rule_finding(name, found), tables=[Table(header, rows)]
-    )
+    drawn = network_figure(found.rules, top, top[0], _("Each dot is a rule; size shows support"))
+    said, tables = rule_finding(name, found), [Table(header, rows)]
+    return Board([Chart(drawn)], sentence=said, tables=tables, height=NETWORK_HEIGHT)
 
 
 def baskets_board(study: Study) -> Board:

@@ -1,5 +1,6 @@
 """The top rules as a network and as a matrix, and how common the items are."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from algorithms.cache import cached
 from algorithms.rules import Mined, Rules
 from algorithms.text import _
 from algorithms.work import Array
-from ui.figures.board import Board, Chart, number
+from ui.figures.board import Board, Chart, Figure, number
 from ui.figures.marks import (
     GREY,
     PALETTE,
@@ -22,6 +23,7 @@ from ui.figures.marks import (
     dots,
     figure,
     named_axis,
+    ring_dots,
     rule,
     safe,
     tag,
@@ -32,6 +34,7 @@ from ui.figures.text import clipped
 
 HIDDEN = {"visible": False}
 CANVAS = (820, 420)  # about the network's room in pixels
+NETWORK_HEIGHT = 520
 SHOWN_ITEMS = 25
 MATRIX_ROWS, MATRIX_COLUMNS = 20, 10
 
@@ -66,7 +69,7 @@ def apart(at: Array, widths: Array) -> Array:
     return at
 
 
-def rule_marks(rules: Rules, which: Array, at: Array, **marker: Any) -> list[Trace]:
+def rule_marks(rules: Rules, which: Array, at: Array, chosen: int, **marker: Any) -> list[Trace]:
     """A clickable mark for each rule: its size shows support and its colour lift."""
     support, lift = (rules.measures[name][which] for name in ("support", "lift"))
     style = lift_colours(lift) | {"size": 8 + 12 * np.sqrt(support / support.max())} | marker
@@ -76,10 +79,10 @@ def rule_marks(rules: Rules, which: Array, at: Array, **marker: Any) -> list[Tra
         for name, sure, lifted in zip(hover_names(rules, which), confidence, lift, strict=True)
     ]
     marks = dots(at, style | {"opacity": 1}, customdata=which, hovertext=hover, hoverinfo="text")
-    return [marks, *lift_keys(lift)]
+    return [marks, ring_dots(at[which == chosen], size=30), *lift_keys(lift)]
 
 
-def network_board(rules: Rules, top: Array, chosen: int) -> Board:
+def network_figure(rules: Rules, top: Array, chosen: int, note: str) -> Figure:
     sides = [rules.sides(each) for each in top.tolist()]
     names = sorted({name for left, right in sides for name in left + right})
     node = {name: len(top) + place for place, name in enumerate(names)}
@@ -110,21 +113,24 @@ def network_board(rules: Rules, top: Array, chosen: int) -> Board:
         )
         for name in names
     ]
-    note = _(
-        "Arrows lead from X through a rule's dot to Y · size shows support · click a dot to read it"
-    )
     layout = {"xaxis": HIDDEN, "yaxis": HIDDEN, "annotations": labels, "margin": {"l": 10, "b": 24}}
     drawn = figure(
-        rule_marks(rules, top, at[: len(top)]),
+        rule_marks(rules, top, at[: len(top)], chosen),
         _("The top {count} rules", count=len(top)),
         note,
         **layout,
     )
     # WebGL cannot turn arrow heads, so the edges stay out of the switch to it.
     drawn["data"].insert(0, lines | {"type": "scatter", "showlegend": False})
-    return Board(
-        [Chart(drawn, on_click=choosing(rules))], sentence=rule_sentence(rules, chosen), height=520
+    return drawn
+
+
+def network_board(rules: Rules, top: Array, chosen: int) -> Board:
+    note = _(
+        "Arrows lead from X through a rule's dot to Y · size shows support · click a dot to read it"
     )
+    chart = Chart(network_figure(rules, top, chosen, note), on_click=choosing(rules))
+    return Board([chart], sentence=rule_sentence(rules, chosen), height=NETWORK_HEIGHT)
 
 
 def matrix_board(rules: Rules, order: Array, chosen: int) -> Board:
@@ -135,17 +141,22 @@ def matrix_board(rules: Rules, order: Array, chosen: int) -> Board:
     lefts = list(dict.fromkeys(rules.left[order].tolist()))
     at = np.array([[rights.index(rules.right[i]), lefts.index(rules.left[i])] for i in order])
 
-    def labels(rows: list[int], width: int) -> list[str]:
-        return [clipped(", ".join(rules.itemsets.names(row)), width) for row in rows]
+    def side_axis(rows: list[int], width: int, **more: Any) -> dict[str, Any]:
+        names = [", ".join(rules.itemsets.names(row)) for row in rows]
+        lines = [textwrap.wrap(name, width, max_lines=2, placeholder="…") for name in names]
+        style = {"automargin": True, "showgrid": True, "tickfont": {"size": 11}}
+        written = ["<br>".join(map(safe, each)) for each in lines]
+        return named_axis(names, ticktext=written, **style, **more)
 
-    ruled: dict[str, Any] = {"automargin": True, "showgrid": True}
+    # Y is named on top, as the chart is higher than many screens.
     layout = {
-        "xaxis": named_axis(labels(rights, 30), range=[-0.5, len(rights) - 0.5], **ruled),
-        "yaxis": named_axis(labels(lefts, 64), range=[len(lefts) - 0.5, -0.5], **ruled),
+        "xaxis": side_axis(rights, 24, range=[-0.5, len(rights) - 0.5], side="top", tickangle=-45),
+        "yaxis": side_axis(lefts, 34, range=[len(lefts) - 0.5, -0.5]),
+        "margin": {"t": 160, "r": 70, "b": 40},
     }
     note = _("{drawn:,} of {total:,} drawn", drawn=len(order), total=len(rules))
     drawn = figure(
-        rule_marks(rules, order, at, symbol="square"),
+        rule_marks(rules, order, at, chosen, symbol="square"),
         _("Rules with X down the side and Y across"),
         note,
         _("size shows support"),
@@ -154,7 +165,7 @@ def matrix_board(rules: Rules, order: Array, chosen: int) -> Board:
     return Board(
         [Chart(drawn, on_click=choosing(rules))],
         sentence=rule_sentence(rules, chosen),
-        height=270 + 22 * len(lefts),
+        height=230 + 30 * len(lefts),
     )
 
 

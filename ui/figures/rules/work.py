@@ -32,15 +32,17 @@ def work_board(mined: Mined) -> Board:
         _("Frequent"): ([each.kept for each in rounds], PALETTE[0]),
     }
     sizes = list(range(1, len(rounds) + 1))
-    labelled = {"texttemplate": "%{y:,}", "textposition": "outside", "cliponaxis": False}
+    labelled = {"texttemplate": "%{x:,}", "textposition": "outside", "cliponaxis": False}
     traces = [
-        bars(paint, x=sizes, y=values, name=name, showlegend=True, **labelled)
+        bars(paint, x=values, y=sizes, orientation="h", name=name, showlegend=True, **labelled)
         for name, (values, paint) in series.items()
     ]
     chart = figure(
         traces,
         _("Apriori's candidates, level by level"),
-        xaxis=axis(_("Items in the itemset"), dtick=1),
+        xaxis={"visible": False},
+        yaxis=axis(_("Items in the itemset"), dtick=1, autorange="reversed", ticklabelstandoff=6),
+        margin={"r": 60, "b": 40},
     )
     sentence = _(
         "Both find the same {found:,} itemsets with the same counts. Apriori counts {counted:,} candidates in the "
@@ -53,4 +55,6 @@ def work_board(mined: Mined) -> Board:
     table = Table(
         ["", _("Apriori"), _("FP-growth")], rows, [(len(rows) - 1, 1), (len(rows) - 1, 2)]
     )
-    return Board([Chart(chart)], sentence=sentence, tables=[table], height=300)
+    return Board(
+        [Chart(chart)], sentence=sentence, tables=[table], height=max(260, 100 + 52 * len(sizes))
+    )
