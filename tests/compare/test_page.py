@@ -181,6 +181,19 @@ def test_a_gallery_cell_opens_its_lab_with_the_same_result(tab, family, monkeypa
         )
 
 
+def test_a_row_in_dispute_shows_two_different_cluster_numbers():
+    shown = Lab("compare?dataset=moons").app.dataframe[0].value
+    assert (shown["a.cluster"] == shown["b.cluster"]).any()
+    assert (shown["a.cluster"] != shown["B in A's numbers"]).all()
+
+
+def test_a_gallery_repeats_its_headings(monkeypatch):
+    monkeypatch.setattr(gallery, "shapes_for", lambda family: ["circles"] * 6)
+    monkeypatch.setattr(gallery, "algorithms_for", lambda family: ["kmeans"])
+    html = Lab(f"compare?{MOONS}&tab=clusterers").panel.shown["gallery"]["html"]
+    assert [part.count("<img") for part in html.split("<b>K-Means</b>")] == [0, 5, 1]
+
+
 def test_a_gallery_row_of_many_columns_says_so():
     assert "a flat view of" in gallery.row_title("buried-blobs")
     assert "a flat view of" not in gallery.row_title("moons")

@@ -65,3 +65,11 @@ def test_no_rules_at_all():
     lab = compare("dataset=five-baskets", "apriori&min_support=1", "fpgrowth&min_support=1")
     assert board(lab)["sentence"].startswith("None of them finds a rule")
     assert lab.build().rows().empty
+
+
+def test_a_gap_in_rules_is_not_put_down_to_the_algorithms():
+    for second, told in (("fpgrowth", True), ("apriori", False)):
+        lab = compare(
+            "dataset=five-baskets", "apriori&min_support=0.4", f"{second}&min_support=0.6"
+        )
+        assert ("both algorithms list the same rules" in board(lab)["sentence"]) == told

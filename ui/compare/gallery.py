@@ -26,9 +26,10 @@ from ui.figures.view import view_of
 from ui.markdown import plain
 
 POINTS = 300
+ROWS_A_HEADING = 5  # about a screenful
 STYLE = """<style>
 .gallery { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr); gap: 0.3rem;
-  align-items: center; text-align: center; font-size: 0.8rem; line-height: 1.2; min-width: 46rem;
+  align-items: center; text-align: center; font-size: 0.8rem; line-height: 1.2; min-width: 54rem;
   margin-bottom: 0.3rem; }
 .gallery > :first-child { text-align: left; }
 .gallery a { color: inherit; text-decoration: none; border: 1px solid #8c939b55; border-radius: 0.4rem;
@@ -122,16 +123,17 @@ def show_gallery(panel: Panel, family: str) -> None:
     about = closed_up(f"{about} {score}")
     st.caption(plain(about))
     language = "".join(f"&lang={each}" for each in panel.link.in_use["lang"])
+    st.html(STYLE)
     progress = st.empty()
     with st.container(key="gallery"):
         titles = "".join(f"<b>{escape(str(ALGORITHMS[name].title))}</b>" for name in names)
-        rows = [f'{STYLE}<div class="gallery"><span></span>{titles}</div>']
-        st.html(rows[0])
+        heading, rows = f'<div class="gallery"><span></span>{titles}</div>', []
         for done, shape in enumerate(shapes):
             title = str(BUILT_IN[shape].title)
             progress.progress(done / len(shapes), text=plain(_("Fitting {shape}…", shape=title)))
             cells = "".join(cell_html(shape, name, language) for name in names)
-            rows.append(f'<div class="gallery">{row_title(shape)}{cells}</div>')
+            row = f'<div class="gallery">{row_title(shape)}{cells}</div>'
+            rows.append(row if done % ROWS_A_HEADING else heading + row)
             st.html(rows[-1])
     progress.empty()
-    panel.shown["gallery"] = {"html": f"<p>{escape(about)}</p>{''.join(rows)}"}
+    panel.shown["gallery"] = {"html": f"{STYLE}<p>{escape(about)}</p>{''.join(rows)}"}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from algorithms.compare.disagreement import matched
 from algorithms.text import N_, _
 from ui.compare.export import all_rows, output_columns
 from ui.compare.gallery import show_gallery
@@ -22,6 +23,13 @@ def disputes_tab(panel: Panel, comparison: Comparison) -> None:
         return
     outputs = output_columns(comparison)
     outputs = {k: v for k, v in outputs.items() if k != "disagree" and ".probability_" not in k}
+    if comparison.family == "clustering":
+        # Without this, a row can be in dispute and show the same number twice.
+        reference, *others = comparison.entries
+        for each in others:
+            letters = {"letter": each.letter.upper(), "first": reference.letter.upper()}
+            heading = _("{letter} in {first}'s numbers", **letters)
+            outputs[heading] = matched(each.output, reference.output)
     first = rows[: rows_shown(data.dataset.frame.shape[1] + len(outputs))]
     columns = {_("Row"): data.rows[first] + 1} | {
         k: np.asarray(v)[first] for k, v in outputs.items()

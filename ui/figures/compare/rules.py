@@ -70,11 +70,14 @@ def overview(comparison: RuleComparison, hover: bool = True) -> Board:
         rows.append([each.name, settings_of(each, entries), *counts, lift, each.time])
         numbers.append((f"{each.letter.upper()} · {_('Rules')}", counts[1]))
     header = [_("Configuration"), _("Settings"), _("Itemsets"), _("Rules"), _("Only here")]
+    said = comparison.dispute()
+    if overlap.disputed.any() and len({str(each.title) for each in entries}) > 1:
+        said += " " + _("At the same settings, both algorithms list the same rules.")
     share = overlap.disputed.mean() if len(overlap.places) else None
     return Board(
         [rules_chart(comparison, column, highest, hover) for column in range(len(entries))],
         [*numbers, (_("Rules in dispute"), percent(share))],
-        comparison.dispute(),
+        said,
         tables=[Table([*header, _("Median lift"), _("Fit time")], rows)],
         height=450 - 29 * len(entries),
     )
