@@ -6,7 +6,7 @@ from algorithms.params import Choice, Settings
 from algorithms.text import N_, _
 from ui.case.export import notes_of
 from ui.controls import Panel
-from ui.figures import table
+from ui.data.columns import show_columns
 from ui.figures.board import Board
 from ui.figures.case.contest import Contest
 from ui.figures.case.stages import STAGES, finding, question_of, skipped, tabs_of
@@ -32,6 +32,7 @@ def show_stepper(panel: Panel, study: Study) -> None:
         format_func=lambda name: plain(titles[name]),
         key="stepper",
         required=True,
+        wrap=True,
         label_visibility="collapsed",
         on_change=lambda: panel.set({"stage": st.session_state["stepper"]}),
     )
@@ -85,10 +86,6 @@ def show_findings(panel: Panel, study: Study) -> None:
         st.markdown(f"**{plain(stage.title)}**  \n{plain(finding(study, name))}")
 
 
-def show_columns(panel: Panel, study: Study) -> None:
-    st.dataframe(table.columns(study.dataset), hide_index=True)
-
-
 def stage_tabs(study: Study, stage: str, drawn: bool) -> dict[str, Tab]:
     tabs: dict[str, Tab] = {
         # A segment's tab has the visitor's name for it.
@@ -96,7 +93,7 @@ def stage_tabs(study: Study, stage: str, drawn: bool) -> dict[str, Tab]:
         for token, (title, draw) in (tabs_of(study, stage) if drawn else {}).items()
     }
     if stage == "look":
-        tabs["columns"] = N_("Columns"), show_columns
+        tabs["columns"] = N_("Columns"), lambda panel, study: show_columns(study.dataset)
     if stage == "predict":
         tabs["findings"] = N_("All findings"), show_findings
     return tabs
