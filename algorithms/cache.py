@@ -1,10 +1,7 @@
 """One bounded cache for all visitors, keyed on content, which also runs long work."""
 
-import gc
 import hashlib
 import inspect
-import os
-import sys
 import threading
 import weakref
 from collections.abc import Callable, Generator, Hashable, Mapping
@@ -15,24 +12,19 @@ from functools import wraps
 from typing import Any, ParamSpec, overload
 
 import numpy as np
-import pandas as pd
-import psutil
-import pyarrow as pa
 from cachetools import TTLCache
 
 from algorithms import turns
-from algorithms.text import UserError, _
+from algorithms.memory import make_room, reserves, size_of
 from algorithms.work import Array, T, Work
 
 P = ParamSpec("P")
-MEMORY_BYTES = int(os.environ.get("MLSCOPE_MEMORY_MB", "1000")) * 1_000_000  # of the whole server
 BUDGET_BYTES = 150_000_000
 KEPT_SECONDS = 3600
 
 # Told the share of the work that is done. It abandons the work by raising.
 watcher: ContextVar[Callable[[float], None]] = ContextVar("watcher", default=lambda share: None)
 afresh: ContextVar[bool] = ContextVar("afresh", default=False)
-last_resorts: list[Callable[[], None]] = []  # ways to free memory, once no result is left to drop
 
 _results: TTLCache = TTLCache(BUDGET_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1])
 # What was pushed out while a page still holds it must not be made a second time.
@@ -76,7 +68,7 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
                     job.stand_aside()
                 watcher.get()(0)
         try:
-            pause(0, size_of(call.arguments, set()))
+            pause(0, size_of(call.arguments, set(), samples=4))
             result = watched(function(*args, **kwargs))
             size = size_of(result, {id(value) for value in call.arguments.values()})
             with _guard:
@@ -103,34 +95,15 @@ def take_turn(input_bytes: int = 0) -> None:
         make_room(need)
 
 
-def make_room(need: int) -> None:
-    """Give up the oldest results until so many more bytes fit. What open pages hold has to stay."""
-    while (excess := need - free_bytes()) > 0:
-        with _guard:
-            enough = _results.currsize - max(excess, BUDGET_BYTES // 4)
-            while _results and _results.currsize > enough:
-                _results.popitem()
-            emptied = not _results
-        for resort in last_resorts if emptied else ():
-            resort()
-        gc.collect()
-        for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
-            pool.release_unused()
-        if emptied:
-            break
-    # Part of the need is the job's own input, which by now is in memory.
-    if free_bytes() < 0.6 * need:
-        raise UserError(
-            _(
-                "The open pages leave too little of the server's {most:,} MB for this job. "
-                "Try again when some have closed, or use fewer rows.",
-                most=MEMORY_BYTES // 1_000_000,
-            )
-        )
+def drop_oldest(missing: int) -> bool:
+    with _guard:
+        enough = _results.currsize - max(missing, BUDGET_BYTES // 4)
+        while _results and _results.currsize > enough:
+            _results.popitem()
+        return bool(_results)
 
 
-def free_bytes() -> int:
-    return MEMORY_BYTES - int(psutil.Process().memory_info().rss)
+reserves.append(drop_oldest)
 
 
 def watched(work: Work[T] | T) -> T:
@@ -172,29 +145,3 @@ def digest(array: Array) -> str:
         weakref.finalize(array, _digests.pop, id(array), None)
         _digests[id(array)] = f"{array.dtype}{array.shape}{hashlib.sha256(content).hexdigest()}"
     return _digests[id(array)]
-
-
-def size_of(result: object, seen: set[int]) -> int:
-    """About how many bytes a result holds, beyond the objects already `seen`."""
-    total, waiting, alive = 0, [(result, 1.0)], []
-    while waiting:
-        value, weight = waiting.pop()
-        if id(value) in seen or callable(value):
-            continue
-        seen.add(id(value))
-        alive.append(value)  # or a temporary's id could be used again
-        parts: list[Any] = []
-        if isinstance(value, np.ndarray):
-            total += int(weight * value.nbytes)
-            continue
-        if isinstance(value, Mapping):
-            parts = [*value, *value.values()]
-        elif isinstance(value, list | tuple | set | frozenset):
-            parts = list(value)
-        elif not isinstance(value, pd.DataFrame | pd.Series | pd.Index | int | float | str | bytes):
-            parts = [value.__getstate__()]
-        total += int(weight * sys.getsizeof(value))
-        # A long list is sized from a hundred of its items.
-        stride = len(parts) // 100 | 1
-        waiting += [(each, weight * stride) for each in parts[::stride]]
-    return total

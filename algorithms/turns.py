@@ -12,6 +12,8 @@ QUICK_SECONDS, HEAVY_SECONDS = 0.05, 0.5
 LARGE_BYTES, HUGE_BYTES = 2_000_000, 10_000_000
 STEP_BYTES = 250_000_000
 PATIENCE = 9  # seconds that a job gives way, for each that it works
+# A step cannot be interrupted, so a heavy job begins none in the short lulls of a busy class.
+LULL_SECONDS = 0.1
 NAP = 0.01
 
 
@@ -28,6 +30,8 @@ _working: set["Job"] = set()
 
 class Job:
     """All the work of one run of a page, or of one answer to a drag."""
+
+    busy_until = 0.0  # for all jobs: when the lull after the latest light one will have passed
 
     def __init__(self, waiting: Callable[[int], None]) -> None:
         self.waiting = waiting  # told the place in the line; it abandons the job by raising
@@ -49,7 +53,7 @@ class Job:
         """
         step = time.thread_time() - self.began - self.worked
         self.worked += step
-        self.patience = min(self.patience + PATIENCE * step, 1.0)
+        self.patience = min(self.patience + PATIENCE * step, 2.0)
         self.input_bytes = max(self.input_bytes, input_bytes)
         need = min(3 * input_bytes, STEP_BYTES) if input_bytes >= HUGE_BYTES else 0
         if self.input_bytes >= LARGE_BYTES or self.worked >= HEAVY_SECONDS:
@@ -68,7 +72,10 @@ class Job:
     def give_way(self) -> None:
         """Python runs one thread at a time, and two busy ones lose much in changing over."""
         rank = self.rank
-        while self.patience > 0 and any(other.rank < rank for other in _working.copy()):
+        while self.patience > 0 and (
+            any(other.rank < rank for other in _working.copy())
+            or (self.line and time.monotonic() < Job.busy_until)
+        ):
             time.sleep(NAP)
             self.patience -= NAP
 
@@ -77,6 +84,11 @@ class Job:
         if self.line:
             self.line.jobs.remove(self)
             self.line = None
+
+    def resume(self, worked: float) -> None:
+        """Go on from earlier runs that worked so long, or long work would count as quick in each."""
+        self.began -= worked
+        self.worked += worked
 
 
 current: ContextVar[Job | None] = ContextVar("job", default=None)
@@ -95,4 +107,6 @@ def job(waiting: Callable[[int], None]) -> Iterator[None]:
         current.reset(outer)
         own.waiting = outer_waiting
         if not current.get():
+            if not own.line:
+                Job.busy_until = time.monotonic() + LULL_SECONDS
             own.stand_aside()

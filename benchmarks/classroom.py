@@ -3,7 +3,9 @@
 import asyncio
 import random
 import sys
+from collections import defaultdict
 from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
 from itertools import count
 
 import numpy as np
@@ -13,7 +15,7 @@ from benchmarks.cases.clustering import table
 from benchmarks.clustering import peak_megabytes
 from benchmarks.visitor import LABS, visiting
 
-VISITORS, SECONDS = 60, 40
+VISITORS, SECONDS, ROUNDS = 60, 40, 3
 # What one more visitor does meanwhile, again and again, with a new seed each time.
 HEAVY = {
     "K-Means on 500,000 x 14": "clustering?dataset=upload&k=15",
@@ -48,26 +50,42 @@ async def lesson(url: str, heavy: str, times: list[float], errors: list[str]) ->
         await asyncio.wait(tasks)
 
 
-def measure(title: str, server: Server, heavy: str = "") -> None:
-    times: list[float] = []
-    errors: list[str] = []
-    asyncio.run(lesson(server.url, heavy, times, errors))
-    figures = [len(times), *(1000 * np.quantile(times, [0.5, 0.95])), len(errors)]
-    cells = " | ".join(f"{each:,.0f}" for each in [*figures, peak_megabytes(server.pid)])
-    print(f"| {title} | {cells} |", flush=True)
-    for error in set(errors):
-        print(error, file=sys.stderr)
+@dataclass
+class Results:
+    rounds: list[list[float]] = field(default_factory=list)  # the seconds that each move took
+    errors: list[str] = field(default_factory=list)
+    peak: float = 0
+
+    def measure(self, server: Server, heavy: str) -> None:
+        self.rounds.append([])
+        asyncio.run(lesson(server.url, heavy, self.rounds[-1], self.errors))
+        self.peak = max(self.peak, peak_megabytes(server.pid))
+
+    def __str__(self) -> str:
+        times = 1000 * np.concatenate(self.rounds)
+        figures = [len(times), *np.quantile(times, [0.5, 0.95])]
+        single = " / ".join(f"{1000 * np.quantile(each, 0.95):,.0f}" for each in self.rounds)
+        cells = [
+            *(f"{each:,.0f}" for each in figures),
+            single,
+            len(self.errors),
+            f"{self.peak:,.0f}",
+        ]
+        return " | ".join(map(str, cells))
 
 
 def main(word: str = "") -> None:
-    print("| server | moves | median, ms | 95th percentile, ms | errors | peak, MB |")
-    print("| --- " * 6 + "|")
-    runs = {"the baseline": "", "MLScope alone": ""}
-    runs |= {f"MLScope, beside {title}": link for title, link in HEAVY.items()}
-    for title, heavy in runs.items():
+    runs = {"MLScope alone": ""} | {f"MLScope, beside {name}": link for name, link in HEAVY.items()}
+    results: dict[str, Results] = defaultdict(Results)
+    # Taking turns, they share the machine's slow spells.
+    for title, heavy in [("the baseline", ""), *[*runs.items()] * ROUNDS]:
         if word in title:
             with serving_baseline() if "baseline" in title else serving() as server:
-                measure(title, server, heavy)
+                results[title].measure(server, heavy)
+    print("| server | moves | median, ms | 95th percentile, ms | in each run | errors | peak, MB |")
+    print("| --- " * 7 + "|")
+    for title, found in results.items():
+        print(f"| {title} | {found} |", *set(found.errors), sep="\n")
 
 
 if __name__ == "__main__":

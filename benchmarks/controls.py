@@ -16,7 +16,7 @@ from playwright.sync_api import Browser, Error, Page
 
 from algorithms.params import Number
 from benchmarks.browser import chromium, serving, serving_baseline, settle
-from benchmarks.moves import STAGE, Timing, follow_link, link_of, new_page, upload
+from benchmarks.moves import Timing, follow_link, link_of, new_page, upload
 from benchmarks.plan import DATA, LABS, SIZES, Setting, algorithms_of, moves_in, setting_for
 
 # A baseline slower than this is timed on an algorithm's first move only, to keep the run short.
@@ -30,7 +30,7 @@ def opened(browser: Browser, url: str, setting: Setting) -> Page:
     page.goto(f"{url}/{setting.lab}?{urlencode(setting.link, True)}")
     if setting.content:
         upload(page, setting.content)
-    page.wait_for_selector(f"{STAGE} .js-plotly-plot")
+    page.wait_for_selector(".stMain :is(.js-plotly-plot, .stDataFrame)")
     settle(page)
     return page
 
@@ -87,8 +87,7 @@ def run(words: set[str]) -> Iterator[Row]:
     only = words - {*LABS, *SIZES, *names}
     with serving() as mlscope, serving_baseline() as baseline, chromium() as browser:
         for lab, size in product(LABS, chosen(list(SIZES))):
-            # The data controls are timed on the default data and on the upload.
-            done: set[object] = set(DATA if size == "ten times" else ())
+            done: set[object] = set()
             settings = [setting_for(lab, name, size) for name in names if (lab, name) in pairs]
             for _, group in groupby(settings, lambda each: each.content):
                 alike = list(group)

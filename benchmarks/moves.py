@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Locator, Page
 
 from algorithms.params import Choice, Choices, Flag, Number, Param
 from benchmarks.baselines.sidebar import Link
@@ -71,6 +71,10 @@ def timed(
     )
 
 
+def control_of(page: Page, name: str) -> Locator:
+    return page.locator(f".stElementContainer.st-key-{name}")
+
+
 def link_of(page: Page) -> Link:
     return parse_qs(urlsplit(page.evaluate("location.href")).query, keep_blank_values=True)
 
@@ -88,7 +92,7 @@ def upload(page: Page, content: bytes) -> Timing:
 
     def choose() -> None:
         chooser.set_input_files(file)
-        page.wait_for_selector(f"{STAGE} .js-plotly-plot, .stException")
+        page.wait_for_selector(".stMain :is(.js-plotly-plot, .stDataFrame, .stException)")
 
     return timed(page, "change", choose)
 
@@ -100,13 +104,14 @@ class Move:
     param: Param
     old: Any
     new: Any
+    place: str = STAGE  # where the answer is drawn
 
     def reversed(self) -> "Move":
-        return Move(self.param, self.new, self.old)
+        return replace(self, old=self.new, new=self.old)
 
     def ready(self, page: Page) -> tuple[str, Callable[[], object]]:
         """Do all but the last gesture. Gives that gesture, and the event that it begins with."""
-        param, control = self.param, page.locator(f".stSidebar .st-key-{self.param.name}")
+        param, control = self.param, control_of(page, self.param.name)
         if isinstance(param, Number):
             page.mouse.move(*self.grab(page)[1])
             return "pointerup", page.mouse.up
@@ -132,13 +137,13 @@ class Move:
 
     def grab(self, page: Page) -> tuple[tuple[float, float], tuple[float, float]]:
         """Press on the slider's thumb. Gives where that is, and where one step takes it."""
-        x, y, step = page.locator(f".stSidebar .st-key-{self.param.name}").evaluate(REACH)
+        x, y, step = control_of(page, self.param.name).evaluate(REACH)
         page.mouse.move(x, y)
         page.mouse.down()
         return (x, y), (x + (step if self.new > self.old else -step), y)
 
     def make(self, page: Page) -> Timing:
-        return timed(page, *self.ready(page))
+        return timed(page, *self.ready(page), self.place)
 
     def make_unheard(self, page: Page) -> None:
         """Set the control without telling the server, which saves a run."""
@@ -152,12 +157,16 @@ class Move:
         if not isinstance(self.param, Number):
             return self.checked(page, self.make(page)), self.undo(page)
         start, end = self.grab(page)
-        there = timed(page, "pointermove", lambda: page.mouse.move(*end), held=True)
+        there = timed(page, "pointermove", lambda: page.mouse.move(*end), self.place, held=True)
         if there.drawn:
-            back = timed(page, "pointermove", lambda: page.mouse.move(*start), held=True)
-            timed(page, "pointerup", page.mouse.up, held=True)  # it draws once more
+            back = timed(
+                page, "pointermove", lambda: page.mouse.move(*start), self.place, held=True
+            )
+            timed(page, "pointerup", page.mouse.up, self.place, held=True)  # it draws once more
             return there, back
-        return self.checked(page, timed(page, "pointerup", page.mouse.up)), self.undo(page)
+        return self.checked(page, timed(page, "pointerup", page.mouse.up, self.place)), self.undo(
+            page
+        )
 
     def undo(self, page: Page) -> Timing:
         return self.reversed().checked(page, self.reversed().make(page))

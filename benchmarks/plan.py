@@ -102,8 +102,12 @@ def others(param: Param, form: Form) -> list[Any]:
     if isinstance(param, Flag):
         return [not value]
     # Text is a list of numbers. An empty one is a list of points.
-    point = ",".join(["1"] * form.columns)
-    return [re.sub(r"\d+$", lambda last: str(int(last[0]) + 1), value) or point]
+    return [raised(value) or ",".join(["1"] * form.columns)]
+
+
+def raised(numbers: str) -> str:
+    """The same text, with its last number one higher."""
+    return re.sub(r"\d+$", lambda last: str(int(last[0]) + 1), numbers)
 
 
 def moves_in(setting: Setting, done: set[object]) -> Iterator[tuple[Link, list[tuple[Move, bool]]]]:

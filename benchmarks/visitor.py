@@ -5,6 +5,7 @@ import random
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from typing import Any
 
 import requests
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -97,10 +98,15 @@ class Visitor:
 
 
 @asynccontextmanager
-async def visiting(url: str, link: str, errors: list[str]) -> AsyncIterator[Visitor]:
+async def visiting(
+    url: str, link: str, errors: list[str], session: str = ""
+) -> AsyncIterator[Visitor]:
+    """With a `session`, the visitor asks to have that one back."""
     stream = f"{url.replace('http', 'ws')}/_stcore/stream"
+    names: Any = ["streamlit", "none", session] if session else None
+    patient: Any = {"max_size": None, "ping_interval": None, "open_timeout": None}
     async with connect(
-        stream, max_size=None, ping_interval=None, proxy=None, open_timeout=None, close_timeout=1
+        stream, subprotocols=names, proxy=None, close_timeout=1, **patient
     ) as socket:
         visitor = Visitor(url, socket, link)
         visitor.errors = errors

@@ -1,5 +1,6 @@
 """The app as others install and host it, outside the checkout."""
 
+import asyncio
 import re
 import shutil
 import subprocess
@@ -13,7 +14,9 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
+from algorithms.turns import LARGE_BYTES
 from benchmarks.browser import ROOT, grab, serving, settle, slider_point, streamlit_run, visit
+from benchmarks.visitor import visiting
 from ui.labs import PAGES
 
 SOURCE = ["app.py", "pages", "algorithms", "datasets", "ui"]
@@ -145,12 +148,24 @@ def test_a_cold_deep_link_on_a_checkout_that_is_never_written_to(name, checkout,
     assert not subprocess.check_output(["git", "status", "--porcelain"], cwd=checkout)
 
 
-def test_a_server_short_of_memory_forgets_closed_tabs_and_says_so(browser, page, monkeypatch):
-    """No heavy job fits in so little, but quick ones are never refused."""
+def test_a_server_short_of_memory_forgets_closed_tabs_and_says_so(monkeypatch):
+    """No heavy job fits in so little. This one is heavy by its size, on a machine of any speed."""
     monkeypatch.setenv("MLSCOPE_MEMORY_MB", "100")
+
+    async def comes_back(url, session):
+        async with visiting(url, "lessons", [], session) as again:
+            return again.session == session
+
+    async def lesson(url):
+        errors = []
+        async with visiting(url, "lessons", errors) as closed:
+            assert not errors
+        while not await comes_back(url, closed.session):
+            pass  # the server has yet to notice that the tab has closed
+        async with visiting(url, "data?dataset=upload", errors) as heavy:
+            await heavy.upload(b"a,b\n" + b"1,2\n" * (LARGE_BYTES // 4))
+        assert "100 MB" in errors[0]
+        assert not await comes_back(url, closed.session)
+
     with serving() as server:
-        with browser.new_page() as closed:
-            visit(closed, f"{server.url}/reduction")
-            assert closed.locator(".js-plotly-plot").count()
-        visit(page, f"{server.url}/clustering?dataset=digits&algorithm=gmm&k=100")
-        assert "too little of the server's 100 MB" in page.inner_text(".st-key-notices")
+        asyncio.run(asyncio.wait_for(lesson(server.url), 120))

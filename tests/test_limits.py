@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import StandardScaler
 
-from algorithms import cache, pacing
+from algorithms import cache, memory, pacing
 from algorithms.boosting import library
 from algorithms.clustering import birch, choosing, gmm, minibatch
 from algorithms.network import mlp, perceptron
@@ -109,7 +109,7 @@ def test_a_library_call_can_be_abandoned_midway(work):
 
 def test_a_sweep_keeps_no_models():
     swept = choosing.sweep(gmm.fit, RANDOM.normal(size=(100, 50)), {}, 3)
-    assert cache.size_of(swept.fits, set()) < 8 * 50 * 50
+    assert memory.size_of(swept.fits, set()) < 8 * 50 * 50
 
 
 def test_a_cf_tree_is_limited(monkeypatch):
@@ -155,15 +155,14 @@ def test_visitors_share_one_budget(visitors):
     visitors.remove("ann")
     with pytest.raises(UserError, match="no room"):
         uploaded("cy", "c", 401)
-    assert ann and bob, "dropping a file that another visitor has would free nothing"
     visitors.remove("bob")
-    assert uploaded("cy", "c", 401) and not ann and not bob.content
+    assert uploaded("cy", "c", 401).content == b"c" * 401
 
 
 def test_a_session_that_has_ended_frees_its_share(visitors):
     ann = uploaded("ann", "a", 900)
     del ann
-    assert uploaded("bob", "b", 900)
+    assert uploaded("bob", "b", 900) in holding._held
 
 
 def test_a_refused_upload_leaves_the_earlier_file(visitors):

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from threadpoolctl import ThreadpoolController
 
 from algorithms import turns
-from algorithms.cache import watcher
+from algorithms.cache import P, watcher
 from algorithms.text import N_, Phrase, UserError, catalogue
 from algorithms.work import T
 
@@ -26,17 +26,19 @@ class TooSlowError(Exception):
 
 
 @cache
-def thread_pools() -> ThreadpoolController:
+def openmp_pools() -> ThreadpoolController:
     import sklearn.cluster  # noqa: F401 - only libraries that are loaded can be limited
 
-    return ThreadpoolController()
+    # Visitors already run side by side, so more threads for each would only fight over the cores.
+    pools = ThreadpoolController()
+    pools.limit(limits=1)
+    return pools.select(user_api="openmp")
 
 
 @contextmanager
 def watching(report: Callable[[float], None]) -> Iterator[None]:
-    # Visitors already run side by side, so more threads for each would only fight over the cores.
     # OpenMP takes its limit from the calling thread, and every run has a new one.
-    thread_pools().limit(limits=1)
+    openmp_pools().limit(limits=1)
     outer = watcher.set(report)
     try:
         yield
@@ -84,12 +86,22 @@ def keeping_up() -> Iterator[None]:
         yield
 
 
-def on_click(make: Callable[[], T]) -> Callable[[], T]:
-    """For a download, which is made outside any run of the page."""
+def in_this_language(function: Callable[P, T]) -> Callable[P, T]:
+    """For what is called in another thread, after this run of the page."""
     language = catalogue.get()
 
-    def download() -> T:
+    def spoken(*args: P.args, **kwargs: P.kwargs) -> T:
         catalogue.set(language)
+        return function(*args, **kwargs)
+
+    return spoken
+
+
+def on_click(make: Callable[[], T]) -> Callable[[], T]:
+    """For a download, which is made outside any run of the page."""
+
+    @in_this_language
+    def download() -> T:
         with turns.job(lambda place: None), watching(lambda share: None):
             return make()
 

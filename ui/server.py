@@ -87,9 +87,11 @@ def use_one_heap() -> None:
 
 def prepare(loop: asyncio.AbstractEventLoop) -> None:
     load_pages()
-    from algorithms.cache import last_resorts
+    from algorithms.memory import reserves
 
-    last_resorts.append(lambda: asyncio.run_coroutine_threadsafe(forget_absent(), loop).result())
+    reserves.append(
+        lambda missing: asyncio.run_coroutine_threadsafe(forget_absent(), loop).result()
+    )
 
 
 async def forget_absent() -> None:

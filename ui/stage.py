@@ -15,6 +15,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime import Runtime
 
+from algorithms import turns
 from algorithms.cache import cached, key_of
 from algorithms.params import Number, Settings
 from algorithms.text import UserError, _, catalogue
@@ -22,7 +23,7 @@ from algorithms.work import T
 from ui.controls import Panel
 from ui.figures.board import Board, Gesture
 from ui.markdown import plain
-from ui.runner import TooSlowError, keeping_up, watching
+from ui.runner import TooSlowError, in_this_language, keeping_up, watching
 from ui.server import PLOTLY_ADDRESS, followers
 from ui.wire import encode
 
@@ -51,7 +52,7 @@ def show_live(
     `draw` makes it from the settings alone, and during a drag has no session to use.
     `cells` is the size of the data.
     """
-    settings, language = dict(panel.values), catalogue.get()
+    settings = dict(panel.values)
     live = {
         name: (panel.params[name], panel.sliders[name])
         for name in (panel.sliders if sliders is None else sliders)
@@ -60,8 +61,8 @@ def show_live(
     }
     committed = draw(settings)
 
+    @in_this_language
     def follow(name: str, position: float, held: Collection[str]) -> str | None:
-        catalogue.set(language)
         try:
             param, stops = live[name]
             moved = {name: param.parse([str(stops[int(position)] if stops else position)])}
@@ -100,6 +101,9 @@ def growing(panel: Panel, identity: object, steps: Iterable[T]) -> Iterator[tupl
     grown, shown, gap = st.session_state.get("_grown", (None, 0, 0))
     if grown != name:
         shown, gap = 0, GROWING_SECONDS
+    job, worked = turns.current.get(), st.session_state.pop("_worked", 0)
+    if job and grown == name:
+        job.resume(worked)
     waiting = iter(steps)
     taken = deque(enumerate(islice(waiting, shown), 1), maxlen=1)  # these are only looked up
     deadline, done = time.monotonic() + gap, False
@@ -123,6 +127,7 @@ def growing(panel: Panel, identity: object, steps: Iterable[T]) -> Iterator[tupl
     st.session_state["_grown"] = name, count, min(1.25 * gap, LONGEST_GAP)
     yield latest, done
     if not done:
+        st.session_state["_worked"] = job.worked if job else 0
         panel.link.write(finished=True)
         # A new run drops what the server has not sent yet, which would be this picture.
         time.sleep(0.05)

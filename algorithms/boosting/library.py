@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-from sklearn import ensemble, tree
+from sklearn import config_context, ensemble, tree
 
 from algorithms.boosting import settings
 from algorithms.boosting.ensemble import Ensemble, Gradient, Team, bytes_of, recode
@@ -62,7 +62,8 @@ def fit(
     batch = int(np.clip(BATCH_CELLS // X.size, 1, 25))
     while len(learners) < rounds:
         yield len(learners) / rounds
-        model.set_params(n_estimators=min(len(learners) + batch, rounds)).fit(X, y)
+        with config_context(skip_parameter_validation=True):  # or each tree's are checked again
+            model.set_params(n_estimators=min(len(learners) + batch, rounds)).fit(X, y)
         for each in model.estimators_[len(learners) :]:
             trees = tuple(map(from_library, np.ravel(each)))
             learners.append(Team(trees) if name == "gbdt" and n_classes else trees[0])

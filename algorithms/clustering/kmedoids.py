@@ -36,7 +36,7 @@ def pam(distances: Array, k: int) -> Iterator[list[int]]:
     medoids: list[int] = []
     nearest, slack = np.full(len(distances), np.inf), 1e-12 * distances.sum(axis=1).max()
     for _ in range(k):
-        totals = np.minimum(distances, nearest).sum(axis=1)
+        totals = np.hstack([np.minimum(part, nearest).sum(axis=1) for part in strips(distances)])
         totals[medoids] = np.inf
         medoids = [*medoids, int(np.flatnonzero(totals <= totals.min() + slack)[-1])]
         nearest = np.minimum(nearest, distances[medoids[-1]])
@@ -52,11 +52,19 @@ def totals_after_swaps(distances: Array, medoids: list[int]) -> Array:
     """The total distance if a row replaced a medoid, shape (rows, medoids)."""
     own = distances[medoids].argmin(axis=0)
     nearest, second = np.sort([*distances[medoids], np.full(len(distances), np.inf)], axis=0)[:2]
-    kept = np.minimum(distances, nearest)
-    # Only the rows of the medoid that leaves must fall back on their second nearest.
-    extra = np.minimum(distances, second)
-    extra -= kept
-    return np.asarray(kept.sum(axis=1)[:, None] + extra @ np.eye(len(medoids))[own])
+    members, totals = np.eye(len(medoids))[own], []
+    for part in strips(distances):
+        kept = np.minimum(part, nearest)
+        # Only the rows of the medoid that leaves must fall back on their second nearest.
+        extra = np.minimum(part, second)
+        extra -= kept
+        totals.append(kept.sum(axis=1)[:, None] + extra @ members)
+    return np.vstack(totals)
+
+
+def strips(distances: Array) -> list[Array]:
+    """So few rows at a time that the work on them stays in the processor's cache."""
+    return [distances[start : start + 32] for start in range(0, len(distances), 32)]
 
 
 def nearest_medoid(X: Array, medoids: Array, metric: str) -> tuple[Array, Array]:

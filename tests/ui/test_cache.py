@@ -5,7 +5,7 @@ import numpy as np
 import psutil
 import pytest
 
-from algorithms import cache, turns
+from algorithms import cache, memory, turns
 from algorithms.cache import cached
 from algorithms.text import UserError
 from ui.runner import watching
@@ -68,9 +68,9 @@ def test_a_heavy_job_pushes_out_results_and_is_refused_for_those_in_use(monkeypa
     calls, huge = [], np.zeros(turns.HUGE_BYTES, np.uint8)
     block = cached(lambda name, data: calls.append(name) or np.ones(15_000_000))
     with pytest.raises(UserError):
-        cache.make_room(2 * cache.MEMORY_BYTES)
+        memory.make_room(2 * memory.MEMORY_BYTES)
     room = psutil.Process().memory_info().rss + int(0.6 * turns.HUGE.need) + 60_000_000
-    monkeypatch.setattr(cache, "MEMORY_BYTES", room)
+    monkeypatch.setattr(memory, "MEMORY_BYTES", room)
 
     def visit(name):
         with turns.job(print):

@@ -3,6 +3,7 @@
 import threading
 import time
 from queue import Queue
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -108,3 +109,21 @@ def test_a_job_inside_a_job_does_not_wait_behind_it():
             return work("k", HUGE, visitor)
 
     assert Visitor(task).end() == "k"
+
+
+@pytest.mark.parametrize(("earlier", "heavy"), [(0, False), (1000, True)])
+def test_work_that_earlier_runs_made_heavy_rests_in_a_lull(earlier, heavy, monkeypatch):
+    naps = []
+    clock = SimpleNamespace(monotonic=lambda: 0, thread_time=lambda: 0, sleep=naps.append)
+    monkeypatch.setattr(turns, "time", clock)
+    monkeypatch.setattr(turns.Job, "busy_until", 0)
+    with turns.job(print):
+        pass
+    with turns.job(print):
+        job = turns.current.get()
+        job.resume(earlier)
+        job.take_turn()
+        clock.thread_time = lambda: 0.04
+        job.take_turn()
+        assert (job in turns.ORDINARY.jobs) == heavy
+    assert sum(naps) == pytest.approx(0.36 * heavy, abs=0.011)

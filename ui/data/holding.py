@@ -2,14 +2,14 @@
 
 import threading
 import weakref
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import streamlit as st
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import DeletedFile
 
-from algorithms.cache import MEMORY_BYTES
+from algorithms.memory import MEMORY_BYTES
 from algorithms.text import UserError, _
 from datasets import EXTENSIONS
 from datasets.dataset import digest
@@ -20,16 +20,13 @@ MOST_HELD = MEMORY_BYTES // 5
 
 @dataclass(eq=False)
 class Upload:
-    """One visitor's file. It is emptied if they have gone and the room is needed."""
+    """One visitor's file."""
 
     key: str
     name: str
     content: bytes
     session: str = ""
     unpacked: int = 0  # the bytes of its table, which an open page keeps alive
-
-    def __bool__(self) -> bool:
-        return bool(self.key)
 
 
 _held: weakref.WeakSet[Upload] = weakref.WeakSet()
@@ -54,21 +51,19 @@ def hold(upload: Upload, unpacked: int = 0) -> None:
             return
         twins = [each for each in _held if each.content == upload.content]
         upload.content = twins[0].content if twins else upload.content
-        others = [each for each in _held if each and each.session != upload.session]
-        wanted = Upload(upload.key, upload.name, upload.content, unpacked=unpacked)
-        if not fits(wanted, others):
-            # Streamlit keeps a closed tab's session for a while, in case it comes back.
-            present = [each for each in others if get_instance().is_active_session(each.session)]
-            if not fits(wanted, present):
-                raise UserError(
-                    _(
-                        "Other visitors' files leave no room for this one: the server holds {most} MB "
-                        "in all. Upload it again when someone has left, or save fewer rows.",
-                        most=MOST_HELD // 10**6,
-                    )
+        # The files of closed tabs do not count: `make_room` lets them go when memory is short.
+        present = get_instance().is_active_session
+        others = [
+            each for each in _held if each.session != upload.session and present(each.session)
+        ]
+        if not fits(replace(upload, unpacked=unpacked), others):
+            raise UserError(
+                _(
+                    "Other visitors' files leave no room for this one: the server holds {most} MB "
+                    "in all. Upload it again when someone has left, or save fewer rows.",
+                    most=MOST_HELD // 10**6,
                 )
-            for gone in set(others) - set(present):
-                gone.key, gone.content, gone.unpacked = "", b"", 0
+            )
         upload.unpacked = unpacked
         _held.add(upload)
 
@@ -97,4 +92,4 @@ def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
             state[f"_{key}_refused"] = str(error)
 
     st.file_uploader(_("File"), EXTENSIONS, key=key, on_change=keep, label_visibility="collapsed")
-    return state.get(f"_{key}") or None, state.get(f"_{key}_refused", "")
+    return state.get(f"_{key}"), state.get(f"_{key}_refused", "")

@@ -1,0 +1,152 @@
+"""The controls that the baseline does not have: python -m benchmarks.extras [PAGE or SIZE ...]
+
+They are those in tabs, in the View menu, for reading a file, and on the pages that are not labs.
+Each is found on the page, where its declaration has put it.
+"""
+
+import logging
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import groupby, product
+
+import pandas as pd
+from playwright.sync_api import Page
+
+from algorithms.params import Choice, Choices, Flag, Number, Text
+from benchmarks.browser import chromium, serving, settle
+from benchmarks.controls import PATIENCE_MS, Row, opened
+from benchmarks.moves import REACH, STAGE, Move, Timing, control_of, follow_link, timed
+from benchmarks.plan import LABS, SIZES, Setting, algorithms_of, raised, setting_for
+
+TAB, VIEW = ".st-key-tab", "[data-testid=stPopoverBody]"
+READING = ".stSidebar details:has(.st-key-encoding)"
+OTHER_PAGES = ("compare", "case", "data")
+KINDS = ".stSlider, .stSelectbox, .stMultiSelect, .stCheckbox, .stTextInput"
+CONTROLS = """(all) => all.filter((each) => !each.querySelector('input:disabled')).map((each) =>
+  [/st-key-(\\S+)/.exec(each.parentElement.className)?.[1], each.dataset.testid])"""
+# These are typed coordinates, or replace the page's data by a prompt.
+LEFT_OUT = {None, "lang", "lasso", "dataset"}
+
+
+class FoundMove(Move):
+    def checked(self, page: Page, timing: Timing) -> Timing:
+        """The page shows labels and not tokens. A wrong reading option is answered by a message."""
+        failed = page.locator(".stException").count() or timing.trouble == "timed out"
+        return timing if failed else replace(timing, trouble="")
+
+
+def move_of(page: Page, name: str, kind: str, place: str) -> Move | None:
+    control, declared = control_of(page, name), (name, "", "", None)
+    control.evaluate(REACH)
+    field = control.locator("input").first
+    if kind == "stSlider":
+        step = 1 if field.evaluate("(input) => +input.value < +input.max") else -1
+        return FoundMove(Number(*declared, low=0, high=1), 0, step, place)
+    if kind == "stCheckbox":
+        return FoundMove(Flag(*declared), False, True, place)
+    old = field.input_value()
+    if kind == "stTextInput":
+        return FoundMove(
+            Text(*declared), old, raised(old) if old[-1:].isdigit() else f"{old}1", place
+        )
+    settle(page)  # a list closes when the page scrolls
+    field.click(force=True)
+    page.get_by_role("listbox").wait_for()
+    labels = page.locator("[role=option]:not([aria-selected=true])").all_inner_texts()
+    page.keyboard.press("Escape")
+    if not (new := next((each for each in reversed(labels) if each != old), None)):
+        return None
+    if kind == "stMultiSelect":
+        return FoundMove(Choices(*declared, {new: new}), (), (new,), place)
+    return FoundMove(Choice(*declared, {old: old, new: new}), old, new, place)
+
+
+def moves_in(page: Page, where: str, place: str, done: set[str]) -> Iterator[Row]:
+    for name, kind in page.locator(where).locator(KINDS).evaluate_all(CONTROLS):
+        if name in LEFT_OUT | done or not control_of(page, name).count():
+            continue
+        done.add(name)
+        if move := move_of(page, name, kind, place):
+            new, old = move.there_and_back(page)
+            times = {"uncached": new.ms, "cached": old.ms, "progress": new.sign_ms}
+            yield {"control": name, **times, "trouble": new.trouble or old.trouble}
+
+
+def in_tabs(page: Page, done: set[str]) -> Iterator[Row]:
+    heads = page.locator(f"{TAB} [role=tablist]").first.get_by_role("tab")
+    for place, title in enumerate(heads.all_inner_texts()):
+        if title not in done:
+            done.add(title)
+            if heads.nth(place).get_attribute("aria-selected") != "true":
+                timed(page, "pointerdown", heads.nth(place).click, TAB)
+            yield from moves_in(page, TAB, TAB, done)
+
+
+def in_view(page: Page, done: set[str]) -> Iterator[Row]:
+    if (button := page.locator(".st-key-view_menu button").first).count():
+        button.click()
+        settle(page)
+        yield from moves_in(page, VIEW, STAGE, done)
+        button.click()
+
+
+def settings_for(name: str, size: str) -> list[Setting]:
+    if name in LABS:
+        return [setting_for(name, each, size) for each in algorithms_of(name)]
+    if size == "default":
+        return [Setting(name, {})]
+    data = setting_for("boosting", "samme", size)
+    return [Setting(name, {k: v for k, v in data.link.items() if k != "algorithm"}, data.content)]
+
+
+def run(names: list[str], sizes: list[str]) -> Iterator[Row]:
+    with serving() as server, chromium() as browser:
+        for name, size in product(names, sizes):
+            done: set[str] = set()
+            for _, group in groupby(settings_for(name, size), lambda each: each.content):
+                first, *later = group
+                with opened(browser, server.url, first) as page:
+                    for setting in first, *later:
+                        if setting is not first:
+                            follow_link(page, setting.link)
+                        sidebar = READING if name in LABS else ".stSidebar"
+                        for where, rows in [
+                            ("sidebar", moves_in(page, sidebar, STAGE, done)),
+                            ("view", in_view(page, done)),
+                            ("tab", in_tabs(page, done)),
+                        ]:
+                            for row in rows:
+                                print(name, size, where, *row.values(), file=sys.stderr)
+                                yield {"page": name, "size": size, **row}
+
+
+def cells(moves: pd.DataFrame) -> str:
+    worst = moves.loc[moves["uncached"].idxmax()]
+    medians = f"{moves['uncached'].median():.0f} / {moves['cached'].median():.0f}"
+    return f"{medians} | `{worst['control']}` {worst['uncached']:.0f}"
+
+
+def main(words: list[str]) -> None:
+    logging.disable(logging.WARNING)  # Streamlit's cache remarks that no server is running
+    names, sizes = (
+        [each for each in known if each in words] or list(known)
+        for known in ((*LABS, *OTHER_PAGES), SIZES)
+    )
+    table = pd.DataFrame(run(names, sizes))
+    print("| page |", " | ".join(f"{size} | slowest" for size in sizes), "|")
+    print("| --- " * (1 + 2 * len(sizes)) + "|")
+    for name, moves in table.groupby("page", sort=False):
+        print(f"| {name} |", " | ".join(cells(moves[moves["size"] == s]) for s in sizes), "|")
+    silent = (table["uncached"] > PATIENCE_MS) & ~(table["progress"] <= PATIENCE_MS)
+    for title, listed in [
+        ("No progress within half a second", silent),
+        ("Errors", table["trouble"] != ""),
+    ]:
+        print(f"\n{title}: {listed.sum()} of {len(table)} moves")
+        if listed.any():
+            print(table[listed].to_string(index=False))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
