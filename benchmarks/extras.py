@@ -14,17 +14,19 @@ import pandas as pd
 from playwright.sync_api import Page
 
 from algorithms.params import Choice, Choices, Flag, Number, Text
+from benchmarks.baselines.sidebar import Link
 from benchmarks.browser import chromium, serving, settle
 from benchmarks.controls import PATIENCE_MS, Row, opened
 from benchmarks.moves import REACH, STAGE, Move, Timing, control_of, follow_link, timed
-from benchmarks.plan import LABS, SIZES, Setting, algorithms_of, raised, setting_for
+from benchmarks.plan import DATA, LABS, SIZES, Setting, algorithms_of, raised, setting_for
 
 TAB, VIEW = ".st-key-tab", "[data-testid=stPopoverBody]"
 READING = ".stSidebar details:has(.st-key-encoding)"
-OTHER_PAGES = ("compare", "case", "data")
+# The case study's last stage depends on all its controls.
+OTHER_PAGES: dict[str, Link] = {"compare": {}, "case": {"stage": ["predict"]}, "data": {}}
 KINDS = ".stSlider, .stSelectbox, .stMultiSelect, .stCheckbox, .stTextInput"
 CONTROLS = """(all) => all.filter((each) => !each.querySelector('input:disabled')).map((each) =>
-  [/st-key-(\\S+)/.exec(each.parentElement.className)?.[1], each.dataset.testid])"""
+  [/st-key-(\\S+)/.exec(each.closest('.stElementContainer').className)?.[1], each.dataset.testid])"""
 # These are typed coordinates, or replace the page's data by a prompt.
 LEFT_OUT = {None, "lang", "lasso", "dataset"}
 
@@ -39,6 +41,8 @@ class FoundMove(Move):
 def move_of(page: Page, name: str, kind: str, place: str) -> Move | None:
     control, declared = control_of(page, name), (name, "", "", None)
     control.evaluate(REACH)
+    if not control.is_visible():
+        return None  # a second copy, such as Compare's B
     field = control.locator("input").first
     if kind == "stSlider":
         step = 1 if field.evaluate("(input) => +input.value < +input.max") else -1
@@ -95,9 +99,10 @@ def settings_for(name: str, size: str) -> list[Setting]:
     if name in LABS:
         return [setting_for(name, each, size) for each in algorithms_of(name)]
     if size == "default":
-        return [Setting(name, {})]
+        return [Setting(name, OTHER_PAGES[name])]
     data = setting_for("boosting", "samme", size)
-    return [Setting(name, {k: v for k, v in data.link.items() if k != "algorithm"}, data.content)]
+    link = {key: tokens for key, tokens in data.link.items() if key in DATA}
+    return [Setting(name, link | OTHER_PAGES[name], data.content)]
 
 
 def run(names: list[str], sizes: list[str]) -> Iterator[Row]:
@@ -110,9 +115,9 @@ def run(names: list[str], sizes: list[str]) -> Iterator[Row]:
                     for setting in first, *later:
                         if setting is not first:
                             follow_link(page, setting.link)
-                        sidebar = READING if name in LABS else ".stSidebar"
+                        sidebar = (READING, STAGE) if name in LABS else (".stSidebar", ".stMain")
                         for where, rows in [
-                            ("sidebar", moves_in(page, sidebar, STAGE, done)),
+                            ("sidebar", moves_in(page, *sidebar, done)),
                             ("view", in_view(page, done)),
                             ("tab", in_tabs(page, done)),
                         ]:

@@ -70,7 +70,9 @@ def elbow(swept: Sweep) -> int | None:
     if len(sse) < 3 or not (place := knee(sse)):
         return None
     points = kmeans.points_for(swept.points, swept.fits[0].metric)
-    clear = sse[place] / sse[0] < CLEAR_ELBOW * shapeless_share(points, place + 1)
+    # K-Medoids' own curve is of plain distances, which fall more slowly than squares.
+    left, whole = (scores.sums_of_squares(points, swept.fits[at].labels)[0] for at in (place, 0))
+    clear = left < CLEAR_ELBOW * shapeless_share(points, place + 1) * whole
     return place + 1 if clear else None
 
 
