@@ -18,9 +18,9 @@ def rows_shown(columns: int) -> int:
 
 
 def show_rows(
-    first: pd.DataFrame, total: int, whole: Callable[[], pd.DataFrame], name: str
+    first: pd.DataFrame, total: int, whole: Callable[[], pd.DataFrame], name: str, **look: Any
 ) -> None:
-    st.dataframe(first, hide_index=True, placeholder="—")
+    st.dataframe(first, hide_index=True, placeholder="—", **look)
     with st.container(horizontal=True, vertical_alignment="center"):
         download(_("Download these rows"), lambda: to_csv(whole()), f"mlscope_{name}.csv", name)
         if len(first) < total:

@@ -23,6 +23,7 @@ def test_signs():
 
 def test_chinese_sentences_have_no_space_between_them():
     assert Board(sentence="（略过 2 轮。） 一。 k = 2。").sentence == "（略过 2 轮。）一。k = 2。"
+    assert Board(sentence="随机森林 胜出，PCA 和 LDA").sentence == "随机森林胜出，PCA 和 LDA"
     assert Board(sentence="One. Two.").sentence == "One. Two."
 
 

@@ -63,8 +63,8 @@ class Board:
 
 
 def closed_up(sentences: str) -> str:
-    """Sentences are joined with a space, which Chinese does not have after its punctuation."""
-    return re.sub("([。！？]）?) +", r"\1", sentences)
+    """Sentences and names are joined with spaces, which Chinese has only beside Latin text."""
+    return re.sub("([。！？]）?|[一-鿿）](?= +[一-鿿])) +", r"\1", sentences)
 
 
 def thin(count: int, limit: int = MAX_FRAMES) -> list[int]:

@@ -121,7 +121,7 @@ def rule(axis: str, value: float, text: str = "", color: str = INK, **line: Any)
     ends = {f"{axis}0": value, f"{axis}1": value, f"{other}0": 0, f"{other}1": 1}
     label = {"text": text, "textposition": "start", "font": {"color": color}, "textangle": 0}
     if axis == "x":
-        label |= {"textposition": "end", "xanchor": "left", "yanchor": "top"}
+        label |= {"textposition": "end", "xanchor": line.pop("xanchor", "left"), "yanchor": "top"}
     else:
         label |= {"xanchor": "left", "yanchor": line.pop("yanchor", "bottom")}
     style = {"color": color, "width": 1.5, "dash": "dash", **line}

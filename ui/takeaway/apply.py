@@ -14,7 +14,6 @@ from datasets.preparation import conform
 from ui.controls import Panel
 from ui.data.upload import add_read_options, describe, read_held, uploader
 from ui.export import Export, with_columns
-from ui.figures.board import closed_up
 from ui.figures.text import first_few
 from ui.language import speak
 from ui.markdown import plain
@@ -51,7 +50,7 @@ def apply_dialog(panel: Panel, export: Export) -> None:
 
 def show_applied(table: Table, export: Export) -> None:
     assert export.data and export.apply
-    st.caption(plain(closed_up(" ".join([describe(table) + ".", *map(str, table.notes)]))))
+    st.caption("  \n".join(map(plain, [describe(table), *table.notes])))
     columns = applied(table.frame, export)
     for remark in remarks(export.data, table.frame):
         st.warning(plain(remark))
@@ -64,6 +63,9 @@ def show_applied(table: Table, export: Export) -> None:
         len(table.frame),
         lambda: with_columns(table.as_written(), columns),
         "applied",
+        height=250,
+        # The answers come first, or a wide file would push them out of sight.
+        column_order=[*first.columns[-len(columns) :], *first.columns[: -len(columns)]],
     )
 
 

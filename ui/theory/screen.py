@@ -1,5 +1,6 @@
 """The sidebar's Theory button, and the dialog that it opens."""
 
+import re
 from urllib.parse import parse_qs
 
 import streamlit as st
@@ -21,6 +22,8 @@ BUTTON_STYLE = """<style>
 </style>"""
 SCREEN_STYLE = """<style>
 .st-key-theory_screen, .st-key-theory_screen .stVerticalBlock { gap: 0.6rem; }
+.st-key-theory_screen .stHorizontalBlock { row-gap: 0.6rem; }
+.st-key-theory_screen .stHorizontalBlock:not(:has(.stColumn)):has(.katex) { align-items: baseline; }
 .st-key-theory_screen :is(p, li) { font-size: 1rem; line-height: 1.4; }
 .st-key-theory_screen [data-testid="stMarkdownContainer"] { margin-bottom: 0; }
 .st-key-theory_screen [data-testid="stMarkdownContainer"] :is(p, ol, ul, li) { margin-block: 0; }
@@ -53,7 +56,10 @@ def show_screen(name: str) -> None:
             section(_("Cost"), [screen.cost], "")
         with maths:
             for formula in screen.formulas:
-                st.latex(formula)
+                # On a phone, a line breaks between its equations and not inside one.
+                with st.container(horizontal=True, horizontal_alignment="center", gap="medium"):
+                    for equation in formula.split(r"\qquad"):
+                        st.latex(equation.strip(" ,"), width="content")
             st.markdown(plain(_(screen.symbols)))
         good, bad = st.columns(2, gap="medium")
         with good:
@@ -71,6 +77,7 @@ def show_screen(name: str) -> None:
 
 def section(heading: str, lines: list[str], bullet: str) -> None:
     items = "\n".join(f"{bullet} {plain(_(line))}" for line in lines)
+    items = re.sub(r"O\\\(.*?\)", lambda cost: cost[0].replace(" ", "\N{NO-BREAK SPACE}"), items)
     st.markdown(f"**{plain(heading)}**\n\n{items}")
 
 
