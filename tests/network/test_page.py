@@ -12,6 +12,7 @@ from benchmarks.browser import click_chart, settle, visit
 from tests.lab import Lab
 from tests.showing import linked, numbers
 from ui import stage
+from ui.figures.board import number
 from ui.network.presets import PRESETS
 
 
@@ -272,3 +273,15 @@ def test_the_diagram_adds_neurons_and_layers(page, server):
     assert linked(page, "hidden_layer_sizes") == "7,4"
     click_chart(page, ".st-key-stage .js-plotly-plot >> nth=0", 3, 1.04)
     assert linked(page, "hidden_layer_sizes") == "7,4,4"
+
+
+def test_another_epoch_restyles_the_diagram_and_renews_its_weights(page, server):
+    visit(page, f"{server}/network?epochs=5")
+    diagram = page.locator(".st-key-stage .js-plotly-plot").first
+    diagram.evaluate("chart => { window.plotted = chart.calcdata }")
+    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=2", 2, 0.5)
+    assert linked(page, "epochs") == "2"
+    assert diagram.evaluate("chart => chart.calcdata === window.plotted")
+    diagram.evaluate("chart => Plotly.Fx.hover(chart, [{curveNumber: 0, pointNumber: 0}])")
+    weight = Lab("network?epochs=2").results()["coefs"][0][0][0]
+    assert diagram.locator(".hovertext").text_content() == f"x1 → h1.1: {number(weight, 3)}"

@@ -85,8 +85,9 @@ def edges(scene: Net, places: list[Array], stub: float) -> tuple[list[Trace], li
     traces = []
     if len(pairs) <= HOVERED_EDGES:
         about = [safe(f"{names[x][i]} → {names[x + 1][j]}") for x, i, j in pairs]
-        hover = {"text": about, "customdata": weights, "hoverinfo": "text"}
-        hover["hovertemplate"] = "%{text}: %{customdata:.3~g}<extra></extra>"
+        # New hovertext only restyles a chart, where new customdata would have it plotted again.
+        hover = {"text": about, "hovertext": weights, "hoverinfo": "text"}
+        hover["hovertemplate"] = "%{text}: %{hovertext:.3~g}<extra></extra>"
         # Edges cross at their middles, so each is pointed at nearer its start.
         traces.append(dots(0.63 * paths[:, 1] + 0.37 * paths[:, 2], {"opacity": 0}, **hover))
     return shapes, traces
@@ -201,7 +202,8 @@ def diagram(
         _("{shown} of {size}", shown=SHOWN, size=size) if size > SHOWN else ""
         for size in problem.sizes
     ]
-    traces.append(labels([(x, -0.03) for x in range(len(places))], counts, 11))
+    if any(counts):
+        traces.append(labels([(x, -0.03) for x in range(len(places))], counts, 11))
     traces += [key(_("Positive weight"), colour(POSITIVE)), key(_("Negative"), colour(NEGATIVE))]
     hidden = {"visible": False, "fixedrange": True}
     across = hidden | {"range": [-0.35, len(places) - 0.65]}
@@ -217,7 +219,8 @@ def diagram_chart(scene: Net, width: float, editable: bool = True) -> Chart:
     if not editable:
         return Chart(drawn, width)
     spots, signs = np.array(list(choices)), [sign for sign, __ in choices.values()]
-    sizes = {"color": ACCENT, "size": [18 if len(s) == 1 else 13 for s in signs]}
+    # The browser knows an array again; a list would look new to Plotly in every frame.
+    sizes = {"color": ACCENT, "size": np.array([18 if len(s) == 1 else 13 for s in signs])}
     drawn["data"].append(labels(spots, signs, textfont=sizes, type="scatter", showlegend=False))
 
     def resize(click: Gesture) -> Settings:
