@@ -244,3 +244,12 @@ def test_a_search_can_be_stopped_and_the_study_opened(page, server):
 def test_a_tab_draws_with_its_slider_hidden(tab, slider):
     lab = Lab(f"boosting?dataset=ten-points&tab={tab}&hide={slider}")
     assert slider not in lab.panel.sliders and numbers(lab, f"tab_{tab}")
+
+
+def test_a_surface_has_its_legend_to_the_same_decimal_place():
+    frame = pd.DataFrame({"a": np.arange(40) % 7, "b": np.arange(40) % 9})
+    frame["y"] = np.linspace(-1.2, 1.1912, 40)
+    lab = Lab("boosting?dataset=upload&target=y&n_estimators=2")
+    lab.upload(frame.to_csv(index=False).encode())
+    traces = json.loads(lab.boards()["stage"]["figures"][0])["data"]
+    assert [trace["name"] for trace in traces[:5]] == ["−1.2", "−0.6", "0", "0.59", "1.19"]

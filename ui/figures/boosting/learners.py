@@ -117,8 +117,10 @@ def learners_board(scene: Boosted, chosen: int) -> Board:
     chance = 1 - 1 / len(model.seen) if scene.n_classes else 0.5
     upward = axis("ε", range=[0, 1.15 * max(chance, curves[0][2].max())])
     errors = stage_chart(at, stages, curves, _("Each learner's error"), upward, "round")
-    limit = _("chance") if scene.n_classes else _("limit")
-    errors.figure["layout"]["shapes"].append(rule("y", chance, limit, GREY, dash="dot"))
+    limit = _("chance") if scene.n_classes else _("boosting stops here")
+    ceiling = rule("y", chance, limit, GREY, dash="dot")
+    ceiling["label"] |= {"textposition": "middle", "xanchor": "center"}  # clear of round 1's line
+    errors.figure["layout"]["shapes"].append(ceiling)
     curves = [("", ACCENT, model.says[: scene.stage])]
     upward = axis("α", rangemode="tozero")
     says = stage_chart(at, stages, curves, _("Each learner's say (weight)"), upward, "round")

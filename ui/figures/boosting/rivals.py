@@ -28,7 +28,10 @@ RESAMPLED_ROWS, RESAMPLED_ROUNDS = 1000, 50
 
 
 def side_by_side(scenes: dict[str, Boosted]) -> list[Chart]:
-    return [Chart(boundary(scene, title=name)) for name, scene in scenes.items()]
+    return [
+        Chart(boundary(scene, title=name, margin=scene.legend_margin))
+        for name, scene in scenes.items()
+    ]
 
 
 def scores_of(scenes: dict[str, Boosted]) -> list[tuple[str, str]]:
@@ -104,7 +107,7 @@ def bagging_board(scene: Boosted) -> Board:
         bars(colour(i + 2), **lying, x=parts[:, i], name=label, hoverinfo="x")
         for i, label in enumerate(labels)
     ]
-    up = axis(autorange="reversed", automargin=True)
+    up = axis(autorange="reversed", automargin=True, ticklabelstandoff=4)
     drawn = figure(
         traces,
         _("Bias and variance"),

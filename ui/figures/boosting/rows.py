@@ -91,13 +91,15 @@ def importance_board(scene: Boosted) -> Board:
     top = np.argsort(-shares, kind="stable")[:TOP_FEATURES]
     names = [clipped(scene.data.names[each], 30) for each in top]
     lying = {"orientation": "h", "x": shares[top], "y": np.arange(len(top))}
+    written = {"texttemplate": "%{x:.1%}", "textposition": "outside", "cliponaxis": False}
     note = _("the top {count} of {total}", count=len(top), total=len(shares))
     drawn = figure(
-        [bars(colour(0), **lying, texttemplate="%{x:.1%}", hoverinfo="skip")],
+        [bars(colour(0), **lying, **written, hoverinfo="skip")],
         _("Feature importance"),
         note if len(top) < len(shares) else "",
         xaxis=axis(_("Proportion"), tickformat=".1~%"),
-        yaxis=named_axis(names, autorange="reversed", automargin=True),
+        yaxis=named_axis(names, autorange="reversed", automargin=True, ticklabelstandoff=4),
+        margin={"r": 40},
     )
     sentence = _(
         "A feature's share of the impurity that the splits removed from the training rows. "

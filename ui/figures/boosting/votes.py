@@ -10,7 +10,7 @@ from algorithms.text import N_, _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, Table, number, thin
 from ui.figures.boosting.scene import Boosted
-from ui.figures.marks import ACCENT, GREY, axis, colour, curve, ring_dots, rule, safe
+from ui.figures.marks import ACCENT, GREY, INK, axis, colour, curve, ring_dots, safe
 from ui.figures.prediction.boundary import boundary, is_curve, places, ranges, split_dots
 from ui.figures.prediction.stages import stage_chart
 from ui.figures.text import clipped
@@ -87,10 +87,10 @@ def class_votes(scene: Boosted, votes: Array) -> tuple[Chart, Table]:
 def number_votes(scene: Boosted, votes: Array, row: int) -> tuple[Chart, Table]:
     model, stages = scene.model, range(1, scene.stage + 1)
     running = np.concatenate(list(model.outputs(scene.data.X[[row]], stages)))
-    curves = [(_("Prediction so far"), ACCENT, running)]
+    actual = np.full(scene.stage, scene.y[row])
+    curves = [(_("Actual"), INK, actual), (_("Prediction so far"), ACCENT, running)]
     title = _("The prediction, round by round")
     chart = stage_chart(scene, stages, curves, title, axis(scene.data.recipe.target))
-    chart.figure["layout"]["shapes"] = [rule("y", scene.y[row], _("Actual"))]
     if not isinstance(model, Gradient):
         guesses = curve(stages, votes, GREY, _("One learner"), mode="markers", type="scatter")
         chart.figure["data"].insert(0, guesses | {"marker": {"color": GREY}})

@@ -103,9 +103,7 @@ def reading(scene: Net) -> str:
 
 def charts(scene: Net, last: int, editable: bool = True) -> list[Chart]:
     title = _("Decision boundary") if scene.n_classes else ""
-    crowded = not 0 < scene.n_classes <= 4 or len("".join(scene.data.classes)) > 16
-    margin = {"l": 48} | ({"b": 84} if crowded else {})  # for a second line of legend
-    picture = Chart(boundary(scene, title=title, margin=margin), 1.15)
+    picture = Chart(boundary(scene, title=title, margin={"l": 48} | scene.legend_margin), 1.15)
     return [diagram_chart(scene, 1.25, editable), picture, loss_chart(scene, last)]
 
 

@@ -11,7 +11,7 @@ from algorithms.network.perceptron import mistakes, rule_of
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number, vector
-from ui.figures.marks import INK, SUGGESTED, Trace, axis, dots, ring_dots, spokes, strokes
+from ui.figures.marks import INK, PAPER, SUGGESTED, Trace, axis, dots, ring_dots, spokes, strokes
 from ui.figures.network.overview import headline
 from ui.figures.network.scene import Line, epochs_until, has_ended
 from ui.figures.network.terms import products
@@ -51,7 +51,7 @@ def proof_marks(scene: Line) -> list[Trace]:
         return []
     point = scene.view.project(overlap.point[None])
     ends = scene.view.project(scene.data.X[overlap.rows])
-    star = {"symbol": "star", "size": 16, "color": INK}
+    star = {"symbol": "star", "size": 22, "color": INK, "line": {"color": PAPER, "width": 1.5}}
     return [
         spokes(ends, point, INK, dash="dot"),
         dots(point, star, name=_("Among both classes"), showlegend=True),
@@ -207,7 +207,7 @@ def replay(scene: Line) -> Iterator[Board]:
             row=row_names(scene.data, [row])[0],
             name=scene.label(scene.y[row]),
         )
-        ring = ring_dots(scene.view.project(scene.data.X[[row]]), SUGGESTED, 22, 3)
+        ring = ring_dots(scene.view.project(scene.data.X[[row]]), size=22, width=3)
         marks = [rows, *old_line(scene, before), ring]
         tables = [change_table(scene, before, W, int(line)) for line in np.flatnonzero(signs)]
         lines = update_lines(scene, before, W, row, signs)

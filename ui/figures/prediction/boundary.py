@@ -113,7 +113,7 @@ def ramp(scene: Scene[Any], values: Array) -> dict[str, Any]:
     scale = [[index / (len(RAMP) - 1), code] for index, code in enumerate(RAMP)]
     ends = {"cmin": scene.y.min(), "cmax": scene.y.max()}
     # Without an edge, a point that is fitted well would vanish into the surface.
-    return {"color": values, "colorscale": scale, "line": {"color": "#dddddd", "width": 0.5}} | ends
+    return {"color": values, "colorscale": scale, "line": {"color": INK, "width": 0.4}} | ends
 
 
 def slice_note(view: View) -> str:
@@ -135,7 +135,9 @@ def target_keys(scene: Scene[Any]) -> list[Trace]:
         names = scene.data.classes if scene.n_classes <= len(PALETTE) else ()
         return [key(clipped(name, 16), colour(index)) for index, name in enumerate(names)]
     levels = np.linspace(scene.y.min(), scene.y.max(), len(RAMP))
-    keys = [key(number(at, 3), code, "square") for at, code in zip(levels, RAMP, strict=True)]
+    # To the same decimal place: beside 1.19, a level of −0.00443 is 0.
+    levels = levels.round(2 - int(np.floor(np.log10(np.ptp(levels) or 1))))
+    keys = [key(number(at), code, "square") for at, code in zip(levels, RAMP, strict=True)]
     return [] if is_curve(scene) else keys
 
 

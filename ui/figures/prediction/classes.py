@@ -67,9 +67,13 @@ def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
         _("average precision {value}", value=average),
     )
     how = "" if two else _("mean of the classes")
-    unit = {"range": [-0.03, 1.03]}
+    unit, room = {"range": [-0.03, 1.03]}, scene.legend_margin
     return [
-        Chart(figure(traces, title, note, how, xaxis=axis(x, **unit), yaxis=axis(up, **unit)))
+        Chart(
+            figure(
+                traces, title, note, how, xaxis=axis(x, **unit), yaxis=axis(up, **unit), margin=room
+            )
+        )
         for traces, title, note, x, up in [
             (rocs, _("ROC curve"), notes[0], _("False positive rate"), _("Recall")),
             (precisions, _("Precision and recall"), notes[1], _("Recall"), _("Precision")),

@@ -73,6 +73,12 @@ class Scene(Generic[Fit]):
     def judged_name(self) -> str:
         return _("test rows") if self.tested else _("training rows")
 
+    @property
+    def legend_margin(self) -> dict[str, int]:
+        """Room for a second line of legend, where the target's keys need it in a narrow chart."""
+        short = 0 < self.n_classes <= 4 and len("".join(self.data.classes)) <= 16
+        return {} if short else {"b": 90}
+
     def score(self, rows: Array) -> float:
         return score(self.y[rows], self.predicted[rows], self.n_classes)
 
