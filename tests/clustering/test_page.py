@@ -9,6 +9,8 @@ from algorithms.clustering import ALGORITHMS
 from datasets import to_csv
 from tests.lab import Lab
 from tests.reference import reference
+from ui.clustering.scene import scene_for
+from ui.figures.clustering.quality import contrast_figure
 
 
 def check_script(lab, folder):
@@ -117,3 +119,22 @@ def test_every_tab_draws_when_all_is_noise():
     lab = Lab("clustering?dataset=eight-points&algorithm=dbscan&eps=0.5")
     assert set(lab.results()["labels"]) == {-1}
     assert "names" in list(lab.tabs()) and not lab.messages
+
+
+def test_a_clusters_contrast_is_rounded_once_and_has_no_negative_zero():
+    lab = Lab("clustering?dataset=wine&k=8")
+    scene = scene_for(lab.panel.values, lab.build().params, {})
+    exact = pd.DataFrame(scene.data.X).groupby(scene.fit.labels).mean().T.to_numpy()
+    cells = contrast_figure(scene, list(range(8)))["data"][0]["z"]
+    assert [f"{each:+.1f}" for each in cells.flat] == [f"{each:+z.1f}" for each in exact.flat]
+
+
+@pytest.mark.parametrize(("query", "marked"), [("k=3", False), ("algorithm=dbscan", True)])
+def test_outliers_have_a_column_of_marks_only_if_there_are_any(query, marked):
+    lab = Lab(f"clustering?dataset=moons&tab=outliers&{query}")
+    assert ("Mark" in lab.app.dataframe[0].value) == marked
+
+
+def test_k_medoids_finds_the_elbow_of_clear_blobs():
+    lab = Lab("clustering?dataset=four-blobs&n_samples=200&algorithm=kmedoids")
+    assert "The elbow is at k = 4." in lab.frames()[0]["sentence"]

@@ -84,7 +84,7 @@ def test_reachability(pair, words):
 
 def test_the_probe_gives_the_distances_of_the_course():
     (table,) = Lab("clustering?tab=probe&probe=0,2").frames("tab_probe")[0]["tables"]
-    distances = sorted(float(row[2]) for row in table["rows"])
+    distances = sorted(float(row[1]) for row in table["rows"])
     assert distances == pytest.approx([0.3300, 1.4944, 2.8109, 2.8863, 2.9042], abs=5e-5)
 
 
@@ -106,3 +106,17 @@ def test_names_reach_the_exports_and_stay_with_their_clustering(tmp_path):
 def test_a_lasso_lists_its_rows():
     lab = Lab("clustering?dataset=eight-points&tab=rows&lasso=0,0;3,0;3,6;0,6")
     assert lab.app.dataframe[0].value["Row"].tolist() == [2, 7]
+
+
+def test_a_spectral_embedding_is_written_without_rounding_dust():
+    frame = Lab("clustering?dataset=eight-points&algorithm=spectral&step=2").frames("player")[2]
+    assert not any("e−" in place for __, place in frame["tables"][0]["rows"])
+
+
+def test_a_dendrogram_names_its_many_leaves_unless_a_table_takes_the_room():
+    board = Lab("clustering?dataset=blobs&n_samples=45&algorithm=agnes&step=0").boards()["player"]
+    seen = {
+        (bool(frame["tables"]), "ticktext" in board["figures"][frame["charts"][1]["figure"]])
+        for frame in board["frames"]
+    }
+    assert seen == {(False, True), (True, False)}

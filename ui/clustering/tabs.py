@@ -72,9 +72,11 @@ def show_lasso(panel: Panel, scene: Scene[Any]) -> None:
     chart = Chart(scene.figure([*cluster_dots(scene), outline], title, dragmode="lasso"))
     with left:
         show_in_tab(panel, Board([with_lasso(chart)]))
-    if len(caught):
-        with right:
+    with right:
+        if len(caught):
             list_rows(scene, caught, {}, "lasso")
+        else:
+            st.caption(_("The rows inside your outline will be listed here, ready to download."))
 
 
 def list_rows(scene: Scene[Any], rows: Array, columns: Mapping[str, Array], name: str) -> None:
@@ -92,6 +94,7 @@ def list_rows(scene: Scene[Any], rows: Array, columns: Mapping[str, Array], name
     }
     ahead = pd.DataFrame({titles[key]: values[first] for key, values in added.items()})
     ahead = ahead.replace({_("Mark"): {"noise": _("Noise"), "tiny cluster": _("Tiny cluster")}})
+    ahead = ahead.loc[:, ahead.ne("").any()]
     ahead.columns = [f"{title} " if title in preview else title for title in ahead]
     whole = lambda: rows_with(data, added).iloc[data.rows[rows]]  # noqa: E731
     show_rows(pd.concat([ahead, preview], axis=1), len(rows), whole, name)

@@ -13,6 +13,7 @@ from ui.figures.board import MAX_FRAMES, Board, Table, number, thin, vector
 from ui.figures.clustering.scene import BY_HAND_ROWS, Scene
 from ui.figures.clustering.tree_stages import Stages, result
 from ui.figures.marks import INK, key, strokes
+from ui.figures.text import first_few
 
 MATRIX_CLUSTERS = 10
 MATRIX_ROWS = 2_000
@@ -24,13 +25,14 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
     # The last merges decide the result, so those are the ones kept whole.
     late = {stages.kept - 1 - each for each in thin(stages.kept, MAX_FRAMES - 12)}
     tops = stages.tops(0)
+    tables = matrix(stages, tops)
     yield Board(
-        [stages.picture(tops, _("Every row alone")), stages.dendrogram(np.arange(0), -1)],
+        [stages.picture(tops, _("Every row alone")), stages.dendrogram(np.arange(0), -1, tables)],
         sentence=_(
             "Every row starts as a cluster of its own. Each step merges the two closest clusters."
         ),
         formula=_("Clusters: {n:,}", n=stages.count),
-        tables=matrix(stages, tops),
+        tables=tables,
     )
     for merge in sorted({*range(min(10, stages.kept)), *late}):
         before = stages.tops(merge)
@@ -42,8 +44,9 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
         )
         title = _("Clusters: {n:,}", n=stages.count - merge - 1)
         picture = stages.picture(stages.tops(merge + 1), title, *marks, active=np.r_[left, right])
+        tables = matrix(stages, before, stages.children[merge])
         yield Board(
-            [picture, stages.dendrogram(np.arange(merge + 1), merge)],
+            [picture, stages.dendrogram(np.arange(merge + 1), merge, tables)],
             sentence=_(
                 "A = {a} and B = {b} are the closest clusters, so they merge at height {height}.",
                 a=stages.name(left),
@@ -51,7 +54,7 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
                 height=number(stages.tree[merge, 2]),
             ),
             formula=formula,
-            tables=matrix(stages, before, stages.children[merge]),
+            tables=tables,
         )
     yield result(stages, np.arange(stages.count - 1), matrix(stages, stages.tops(stages.kept)))
 
@@ -63,8 +66,8 @@ def linkage_working(stages: Stages, left: Array, right: Array, height: float) ->
     if linkage == "ward":
         apart = number(float(np.linalg.norm(centres[0] - centres[1])))
         return centres, (
-            f"d(A, B) = √(2·ΔSSE) = √[2·|A|·|B| / (|A| + |B|)] · ‖mean A − mean B‖\n"
-            f"= √[2·{a}·{b} / {a + b}] · ‖{vector(centres[0])} − {vector(centres[1])}‖\n"
+            _("d(A, B) = √(2·ΔSSE) = √[2·|A|·|B| / (|A| + |B|)] · ‖mean A − mean B‖")
+            + f"\n= √[2·{a}·{b} / {a + b}] · ‖{vector(centres[0])} − {vector(centres[1])}‖\n"
             f"= {number((2 * a * b / (a + b)) ** 0.5)} · {apart} = {number(height)}"
         )
     word = SUMMARY[linkage]
@@ -101,6 +104,8 @@ def matrix(stages: Stages, tops: Array, pair: Array | None = None) -> list[Table
         return number(getattr(table, SUMMARY[linkage])(), 3)
 
     names = [stages.name(each).strip("{}") for each in members]
+    if stages.count > BY_HAND_ROWS:
+        names = [first_few(name.split(","), 2, ",") for name in names]
     rows = [
         [name, *(between(i, j) if j < i else "" for j in range(len(nodes) - 1))]
         for i, name in enumerate(names)

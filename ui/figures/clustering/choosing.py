@@ -12,6 +12,7 @@ from algorithms.params import Settings
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, Table
+from ui.figures.clustering.quality import scored_note
 from ui.figures.clustering.scene import Scene
 from ui.figures.marks import ACCENT, PAPER, SUGGESTED, axis, curve, figure, ring_dots, rule, tag
 from ui.figures.text import dotted, fixed
@@ -49,7 +50,7 @@ def by_k_chart(
     ks = np.arange(1, len(values) + 1)
     traces, tags = [curve(ks, values, mode="lines+markers", marker={"size": 7})], []
     chosen = scene.params.get("k", scene.fit.count)
-    label = "" if chosen == best else f"k = {chosen}"
+    label, late = "" if chosen == best else f"k = {chosen}", chosen > 0.8 * len(ks)
     if best:
         at = np.array([best, values[best - 1]])
         traces.append(ring_dots(at[None], SUGGESTED))
@@ -57,18 +58,16 @@ def by_k_chart(
         # A peak's label stands at the top, as the line's does.
         if at[1] == np.nanmax(values) and abs(chosen - best) <= 3:
             label = ""
-    notes = [note]
-    if swept and len(scene.data.X) > choosing.SWEPT_ROWS:
-        notes.append(_("on a sample of {rows:,} rows", rows=choosing.SWEPT_ROWS))
     drawn = figure(
         traces,
         title,
-        *notes,
+        note,
+        scored_note(scene) * swept,
         xaxis=axis(
             _("Clusters, k"), range=[0.5, len(ks) + 0.5], dtick=1 + len(ks) // 16, tickangle=0
         ),
         yaxis=axis(measure, **y_axis),
-        shapes=[rule("x", chosen, label, ACCENT)],
+        shapes=[rule("x", chosen, label, ACCENT, xanchor="right" if late else "left")],
         annotations=tags,
     )
 
@@ -132,8 +131,10 @@ def choosing_board(scene: Scene[Clustering]) -> Board:
     add(ratios, _("Within / between distance"), _("Ratio of mean distances"), bent, _("bend"))
     add(steady, _("Stability over repeated runs"), _("Mean ARI with the repeats"), steadiest)
     thumb = round(math.sqrt(len(scene.data.X) / 2))
-    cells = [str(k or "—") for k in [*votes.values(), thumb]]
-    table = Table([_("Evidence"), *votes, "√(n/2)"], [[_("Suggested k"), *cells]])
+    rows = [(name, str(k or "—")) for name, k in [*votes.items(), ("√(n/2)", thumb)]]
+    table = Table([_("Evidence"), _("Suggested k")], rows)
+    for chart in charts:  # a third of a row is too narrow to number every k
+        chart.figure["layout"]["xaxis"]["dtick"] = 1 + len(swept.ks) // 11
     return Board(charts, sentence=verdict(votes, thumb), tables=[table], columns=3, height=290)
 
 
@@ -146,9 +147,6 @@ def verdict(votes: dict[str, int | None], thumb: int) -> str:
     for name, k in votes.items():
         if k:
             camps.setdefault(k, []).append(name)
-    rule_of_thumb = _(
-        "The rule of thumb √(n/2) gives {k}, but looks only at the number of rows.", k=thumb
-    )
     if not camps:
         return _("There are too few different rows to compare values of k.")
     ranked = sorted(camps, key=lambda k: -len(camps[k]))
@@ -156,4 +154,5 @@ def verdict(votes: dict[str, int | None], thumb: int) -> str:
     finding = _("The measures disagree: {sides}.", sides=sides)
     if len(camps) == 1:
         finding = _("Every measure with an answer points to k = {k}.", k=ranked[0])
-    return f"{finding} {rule_of_thumb}"
+    aside = _("The rule of thumb √(n/2) gives {k}, but looks only at the number of rows.", k=thumb)
+    return f"{finding} {aside}"

@@ -67,8 +67,8 @@ def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
         [curve(places + 1, distances[places], INK)],
         _("k-distance plot"),
         scene.sample_note() or _("rows below the line are core · click to set eps"),
-        xaxis=axis(_("Rows, sorted by that distance")),
-        yaxis=axis(_("Distance that holds {k} rows, itself included", k=min_pts), range=[0, top]),
+        xaxis=axis(_("Rows, sorted by that radius")),
+        yaxis=axis(_("Radius for {k} rows, itself included", k=min_pts), range=[0, top]),
         shapes=shapes,
     )
 

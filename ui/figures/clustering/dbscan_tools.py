@@ -120,7 +120,7 @@ def map_board(scene: Scene[DBSCANFit]) -> Board:
         )
         return Chart(drawn, on_click=apply)
 
-    charts = [chart(np.log1p(clusters), clusters, _("Clusters"), "#56B4E9")]
+    charts = [chart(np.log1p(clusters), clusters, _("Number of clusters"), "#56B4E9")]
     charts.append(chart(noise, (100 * noise).round(), _("Noise, % of rows"), "#E69F00"))
     return Board(
         charts,

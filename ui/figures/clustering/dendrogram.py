@@ -57,6 +57,10 @@ def layout_for(scene: Scene[TreeFit]) -> Layout:
     return layout_of(scene.fit.tree, BRANCHES if scene.fit.count <= BRANCHES else 100)
 
 
+def width_for(tree: Array) -> float:
+    return 2.6 if NARROW_LEAVES < len(tree) + 1 <= WHOLE_ROWS else 1
+
+
 def tree_figure(
     scene: Scene[TreeFit],
     paint_of: Callable[[Array], Array],
@@ -64,8 +68,12 @@ def tree_figure(
     marks: tuple[Trace, ...] = (),
     note: str = "",
     cut: bool = True,
+    named: int = WHOLE_ROWS,
 ) -> Figure:
-    """`paint_of` gives the colours of nodes. `shown` picks among the merges of the layout."""
+    """`paint_of` gives the colours of nodes. `shown` picks among the merges of the layout.
+
+    With more than `named` leaves there is no room for their names.
+    """
     tree, layout = scene.fit.tree, layout_for(scene)
     rows = len(tree) + 1
     links, paints = layout.links[shown], paint_of(rows + layout.merges[shown])
@@ -84,11 +92,11 @@ def tree_figure(
         ticks, title = [safe(clipped(name, 14)) for name in names], _("Row")
     else:
         ticks, title = [f"{size:,}" for size in layout.sizes], _("Rows in each branch")
-        note = dotted(_("the top {n} merges", n=len(layout.merges)), note)
+        note = dotted(_("the top {n} branches", n=len(layout.leaves)), note)
     longest = max(map(len, ticks))
     crowded = len(ticks) * (longest + 1) > 50
     bottom = axis(title, range=[-1, len(ticks)], showgrid=False, zeroline=False)
-    if len(ticks) <= WHOLE_ROWS:
+    if len(ticks) <= named:
         bottom |= {"tickvals": feet[:, 0].tolist(), "ticktext": ticks, "tickangle": -90 * crowded}
         bottom["tickfont"] = {"size": 12 if crowded else 14}
     else:
@@ -137,5 +145,4 @@ def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
             rows=len(fit.tree) + 1,
             seconds=number(fit.seconds, 2),
         )
-    wide = NARROW_LEAVES < len(fit.tree) + 1 <= WHOLE_ROWS
-    return Chart(drawn, 2.6 if wide else 1, on_click=set_cut), sentence
+    return Chart(drawn, width_for(fit.tree), on_click=set_cut), sentence

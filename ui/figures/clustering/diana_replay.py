@@ -93,5 +93,5 @@ def splinter_frame(
     tops[members], tops[leaving] = stages.children[merge, ::-1]
     title = _("Split {n}", n=stages.count - 1 - merge)
     picture = stages.picture(tops, title, key(_("Splinter group"), INK, "diamond"), active=leaving)
-    tree = stages.dendrogram(np.arange(merge, stages.count - 1), merge)
+    tree = stages.dendrogram(np.arange(merge, stages.count - 1), merge, tables)
     return Board([picture, tree], sentence=sentence, formula=formula, tables=tables)

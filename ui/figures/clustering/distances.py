@@ -52,4 +52,5 @@ def distances_board(scene: Scene[Any]) -> Board:
         "On average, a row's nearest neighbour is {ratio} as far away as its farthest.",
         ratio=percent(ratio),
     )
+    sentence += " " + _("Measure more columns: the closer to 100%, the less “near” means.")
     return Board([Chart(drawn)], numbers, sentence, height=280)

@@ -26,6 +26,7 @@ PROBE = Text(
     resets_with=UNITS,
 )
 COMPARED_STARTS = 6
+STAR = {"symbol": "star", "size": 19, "color": INK, "line": {"color": PAPER, "width": 1}}
 
 
 def centre_dots(scene: Scene[Clustering], centres: Array, size: int = 16) -> Trace:
@@ -178,11 +179,10 @@ def probe_board(scene: Scene[Any]) -> Board:
         distances = 1 - centres @ unit_rows(probe[None])[0]
     nearest, at = int(distances.argmin()), view.project(probe[None])
     ends = view.project(centres)
-    star = {"symbol": "star", "size": 20, "color": INK, "line": {"color": PAPER, "width": 1}}
-    marks = spokes(at, ends, GREY, dash="dot"), spokes(at, ends[nearest], INK, 3), dots(at, star)
-    chart = centres_chart(scene, *marks, key(_("Probe (click to move it)"), INK, "star"))
+    marks = spokes(at, ends, GREY, dash="dot"), spokes(at, ends[nearest], INK, 3), dots(at, STAR)
+    chart = centres_chart(scene, *marks, key(_("Probe point"), INK, "star"))
     rows = [
-        [scene.name(each), vector(centres[each]), number(distance, 5)]
+        [scene.name(each), number(distance, 5), vector(centres[each])]
         for each, distance in enumerate(distances)
     ]
     sentence = _(
@@ -191,6 +191,7 @@ def probe_board(scene: Scene[Any]) -> Board:
         name=scene.name(nearest),
         distance=number(distances[nearest]),
     )
+    sentence += " " + _("Click the chart to move the point.")
 
     def move(click: Gesture) -> Settings:
         # No finer than a click can aim.
@@ -198,5 +199,5 @@ def probe_board(scene: Scene[Any]) -> Board:
         point = view.lift(np.round(np.array([click.x, click.y]) / step) * step)
         return {"probe": starts.write_points(point[None])}
 
-    table = Table([_("Cluster"), _("Centroid"), _("Distance")], rows, [(nearest, 2)])
+    table = Table([_("Cluster"), _("Distance"), _("Centroid")], rows, [(nearest, 1)])
     return Board([replace(chart, on_click=move)], sentence=sentence, tables=[table], height=440)

@@ -10,9 +10,10 @@ from algorithms.clustering.kmedoids import PAMFit
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number, thin
+from ui.figures.clustering.kmeans import STAR
 from ui.figures.clustering.kmeans_replay import falling_chart
 from ui.figures.clustering.scene import BY_HAND_ROWS, Scene
-from ui.figures.marks import GREY, INK, PAPER, Trace, dots, key, spokes, strokes
+from ui.figures.marks import GREY, INK, Trace, dots, key, spokes, strokes
 from ui.figures.text import first_few
 from ui.figures.view import row_names
 
@@ -21,19 +22,9 @@ def medoid_chart(
     scene: Scene[PAMFit], medoids: list[int], labels: Array, title: str, *marks: Trace
 ) -> Chart:
     view, at = scene.view, scene.view.project(scene.data.X[medoids])
-    stars = dots(
-        at, {"symbol": "star", "size": 18, "color": INK, "line": {"color": PAPER, "width": 1}}
-    )
     links = [spokes(view.points, at[labels], GREY, 1)] if view.total <= 100 else []
-    traces = [
-        *links,
-        scene.dots(labels),
-        *marks,
-        stars,
-        *scene.legend(),
-        key(_("Medoid"), INK, "star"),
-    ]
-    return Chart(scene.figure(traces, title), 1.2)
+    traces = [*links, scene.dots(labels), *marks, dots(at, STAR), *scene.legend()]
+    return Chart(scene.figure([*traces, key(_("Medoid"), INK, "star")], title), 1.2)
 
 
 def picture(scene: Scene[PAMFit]) -> Chart:

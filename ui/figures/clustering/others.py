@@ -39,7 +39,7 @@ def minibatch_diagnosis(scene: Scene[TimedFit]) -> tuple[Chart, str]:
         yaxis2=axis(_("SSE"), anchor="x2"),
     )
     sentence = _(
-        "MiniBatch took {quick} ms and full K-Means {slow} ms; its SSE differs by {share:+.1%}. "
+        "Full K-Means took {slow} ms. MiniBatch took {quick} ms, and its SSE differs by {share:+.1%}. "
         "The saving shows on large data.",
         quick=number(times[0], 3),
         slow=number(times[1], 3),
@@ -61,19 +61,14 @@ def mixture_picture(scene: Scene[MixtureFit]) -> Chart:
         return Chart(scene.figure(traces, _("Clusters")), 1.2)
     spreads, axes = np.linalg.eigh(scene.fit.covariance_along(view.basis))
     turn = np.linspace(0, 2 * np.pi, 49)
-    outlines = (
-        np.column_stack([np.cos(turn), np.sin(turn)])
-        * np.sqrt(spreads.clip(0))[:, None]
-        @ axes.swapaxes(1, 2)
-    )
+    circle = np.column_stack([np.cos(turn), np.sin(turn)])
+    outlines = circle * np.sqrt(spreads.clip(0))[:, None] @ axes.swapaxes(1, 2)
     traces += [
         strokes(centres[:, None] + outlines, INK),
         strokes(centres[:, None] + 2 * outlines, INK, 1, dash="dot"),
     ]
-    return Chart(
-        scene.figure(traces, _("Clusters and their ellipses"), _("1 and 2 standard deviations")),
-        1.2,
-    )
+    drawn = scene.figure(traces, _("Clusters and their ellipses"), _("1 and 2 standard deviations"))
+    return Chart(drawn, 1.2)
 
 
 def mixture_headline(scene: Scene[MixtureFit]) -> tuple[str, str]:
@@ -125,9 +120,7 @@ def hdbscan_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
             ticktext=[safe(clipped(scene.name(each), 8)) for each in shown],
             showgrid=False,
         ),
-        yaxis=axis(
-            _("Distance that holds {k} rows, itself included", k=min_pts), rangemode="tozero"
-        ),
+        yaxis=axis(_("Radius for {k} rows, itself included", k=min_pts), rangemode="tozero"),
     )
     if not medians:
         return Chart(drawn), _(

@@ -39,9 +39,8 @@ def headline(scene: Scene[Clustering], own: tuple[str, str] | None) -> list[tupl
 
 
 def scored_note(scene: Scene[Clustering]) -> str:
-    if len(scene.data.X) <= scores.SCORED_ROWS:
-        return ""
-    return _("on a sample of {rows:,} rows", rows=scores.SCORED_ROWS)
+    sampled = len(scene.data.X) > scores.SCORED_ROWS
+    return _("on a sample of {rows:,} rows", rows=scores.SCORED_ROWS) * sampled
 
 
 def silhouette_figure(scene: Scene[Clustering]) -> Figure:
@@ -106,7 +105,7 @@ def scores_board(scene: Scene[Clustering]) -> Board:
     if scene.truth is not None:
         rows.append((_("ARI"), fixed(found["ari"]), _("0 is chance, 1 is the true labels")))
         rows.append((_("NMI"), fixed(found["nmi"]), _("0 to 1; noise counts as one cluster")))
-    title = _("Scores (— means undefined)")
+    title = _("A dash means that the score is undefined") * any("—" in row for row in rows)
     table = Table([_("Score"), _("Value"), _("How to read it")], rows, title=title)
     return Board([Chart(silhouette_figure(scene))], tables=[table])
 
@@ -147,7 +146,8 @@ def profile_board(scene: Scene[Clustering]) -> Board:
     shown = list(described.index)
     heights = bars([scene.colour(each) for each in shown], y=sizes[np.add(shown, 1)], hoverinfo="y")
     clusters = named_axis([clipped(row[0], 16) for row in rows], _("Cluster"))
-    size_figure = figure([heights], _("Cluster sizes"), xaxis=clusters, yaxis=axis(_("Rows")))
+    whole_rows = axis(_("Rows"), dtick=1 if sizes.max() < 10 else None)
+    size_figure = figure([heights], _("Cluster sizes"), xaxis=clusters, yaxis=whole_rows)
     charts = [Chart(size_figure), Chart(contrast_figure(scene, shown), 1.5)]
     return Board(charts, tables=[table], height=340)
 
@@ -159,12 +159,13 @@ def contrast_figure(scene: Scene[Clustering], shown: list[int]) -> Figure:
     lift = (centres - middle) / np.where(spread > 0, spread, 1)
     columns = np.sort(np.argsort(-np.abs(lift).max(axis=0))[:PROFILED_COLUMNS])
     return grid_figure(
-        lift[:, columns].T.round(2),
+        lift[:, columns].T.round(1) + 0,  # adding 0 turns −0.0 into 0.0
         [scene.data.names[each] for each in columns],
         [scene.name(each) for each in shown],
         _("What sets each cluster apart"),
         _("Standard deviations above or below the mean of all rows"),
         "+.1f",
+        limit=max(np.abs(lift).max(), 1),  # a slight difference stays pale
         across=_("Cluster"),
     )
 

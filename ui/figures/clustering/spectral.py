@@ -85,15 +85,20 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
         + ", ".join(number(each, 3) for each in fit.eigenvalues[: min(k + 2, 10)])
         + ", …",
     )
-    cells = [[name, vector(place, 3)] for name, place in zip(names, fit.embedding, strict=False)]
+    places = [vector(place, 3) for place in fit.embedding[:BY_HAND_ROWS].round(12)]
+    cells = list(map(list, zip(names, places, strict=True)))
     table = [Table([_("Row"), _("New coordinates")], cells)] * small
     yield Board(
         [graph, embedding_chart(scene, np.full(len(rows), -1), _("The embedding"))],
         sentence=_(
             "Each row gets new coordinates from the first k eigenvectors. Linked rows land together."
         ),
-        formula=_("Row {name}", name=names[0])
-        + f":  {vector(points[0])}  →  u / √degree = {vector(fit.embedding[0], 3)}",
+        formula=_(
+            "Row {name}:  {point}  →  eigenvectors / √degree",
+            name=names[0],
+            point=vector(points[0]),
+        )
+        + f" = {places[0]}",
         tables=table,
     )
     yield Board(
@@ -111,8 +116,8 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
 
 def embedding_chart(scene: Scene[SpectralFit], paints: Array, title: str) -> Chart:
     embedding = scene.fit.embedding
-    # With one piece, the first eigenvector is constant and shows nothing.
-    first = int(embedding.shape[1] > 2 and scene.fit.eigenvalues[1] > 0)
+    # With one piece the first eigenvector is constant, and with two it repeats the second.
+    first = int(embedding.shape[1] > 2 and scene.fit.eigenvalues[2] > 0)
     shown = [first, min(first + 1, embedding.shape[1] - 1)]
     across, up = (_("Eigenvector {n}", n=each + 1) for each in shown)
     points = dots(embedding[:, shown], colours(paints) | {"size": 9, "opacity": 0.7})

@@ -8,8 +8,8 @@ from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table
-from ui.figures.clustering.dendrogram import layout_for, tree_figure
-from ui.figures.clustering.scene import Scene
+from ui.figures.clustering.dendrogram import WHOLE_ROWS, layout_for, tree_figure, width_for
+from ui.figures.clustering.scene import BY_HAND_ROWS, Scene
 from ui.figures.marks import INK, PALETTE, Trace, colour, colours, sketch
 from ui.figures.text import clipped
 from ui.figures.view import row_dots, row_names
@@ -69,22 +69,23 @@ class Stages:
         )
         return Chart(scene.figure([points, *marks], title), 1.1)
 
-    def dendrogram(self, shown: Array, current: int | None) -> Chart:
+    def dendrogram(self, shown: Array, current: int | None, tables: list[Table]) -> Chart:
         layout = layout_for(self.scene)
         bold = sketch(layout.links[layout.merges == current], INK, 4)
         whole = sketch(layout.links, colour(-1, 0.5), 1)
         visible = np.isin(layout.merges, shown)
-        return Chart(
-            tree_figure(
-                self.scene, self.paints.__getitem__, visible, (whole, bold), cut=current is None
-            )
-        )
+        named, width = (BY_HAND_ROWS, 1) if tables else (WHOLE_ROWS, width_for(self.tree))
+        paints, done = self.paints.copy(), current is None
+        if not done:  # a branch's own colour is on no point yet, or no longer
+            paints[layout.leaves] = -1
+        drawn = tree_figure(self.scene, paints.take, visible, (whole, bold), cut=done, named=named)
+        return Chart(drawn, width)
 
 
 def result(stages: Stages, shown: Array, tables: list[Table]) -> Board:
     picture = stages.picture(stages.tops(stages.kept), _("Clusters"), *stages.scene.legend())
     return Board(
-        [picture, stages.dendrogram(shown, None)],
+        [picture, stages.dendrogram(shown, None, tables)],
         sentence=_(
             "This is the result. The replay stops at the cut, so change k to see more or fewer steps."
         ),
