@@ -203,3 +203,11 @@ def test_a_replay_invites_no_click(algorithm):
     ]
     assert any("Scree plot" in each for each in figures)
     assert not any("Click" in each for each in figures)
+
+
+def test_centring_a_kernel_brackets_its_negative_terms():
+    lab = Lab(
+        "reduction?dataset=six-points&algorithm=kernel-pca&kernel=poly&degree=3&coef0=0&step=1"
+    )
+    formula = lab.frames("player")[1]["formula"]
+    assert "− (−" in formula and "− −" not in formula

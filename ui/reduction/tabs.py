@@ -34,9 +34,9 @@ def show_loadings(panel: Panel, scene: Scene[Any]) -> None:
 
 def show_turning(panel: Panel, scene: Scene[Any]) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        panel.add(turning.ANGLE)
+        panel.add(turning.ANGLE, width=370)
         for param in turning.plane_params(scene.data):
-            panel.add(param, width=230)
+            panel.add(param, width=175)
     show_live(
         panel,
         tab_key(panel),

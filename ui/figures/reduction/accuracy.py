@@ -65,13 +65,14 @@ def accuracy_board(scene: Scene[Any]) -> Board:
         folds=FOLDS,
         rows=len(data.train),
     )
+    late = scene.count > 0.8 * most
     drawn = figure(
         traces,
         _("Cross-validated accuracy"),
         note,
         xaxis=count_axis(most, _("Components")),
         yaxis=axis(_("Accuracy"), tickformat=".1~%"),
-        shapes=[rule("x", scene.count, _("Kept"), ACCENT)],
+        shapes=[rule("x", scene.count, _("Kept"), ACCENT, xanchor="right" if late else "left")],
     )
     said = _(
         "The fewest components within one standard error of the best: {count}, at {score}. "

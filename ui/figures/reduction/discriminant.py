@@ -163,4 +163,6 @@ def boundary_board(scene: Scene[Discriminant]) -> Board:
         said += " " + _(
             "This fit has seen only the {count:,} training rows.", count=len(data.train)
         )
+    if len(data.names) > 2:
+        said += " " + _("The picture is a slice, so a row in the wrong region may still be right.")
     return Board([boundary_chart(scene)], numbers, said, tables=[table], height=440)

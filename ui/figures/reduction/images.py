@@ -77,4 +77,4 @@ def components_board(scene: Scene[Principal]) -> Board:
     said = _(
         "A picture is rebuilt as the mean picture, plus each kept component times the picture's score on it."
     )
-    return Board(charts, sentence=said, height=460)
+    return Board(charts, sentence=said, height=390)

@@ -13,6 +13,7 @@ from ui.figures.reduction.overview import data_chart, scree_chart
 from ui.figures.reduction.scene import Scene
 from ui.figures.reduction.scores import scores_chart
 from ui.figures.reduction.working import TABLE_ROWS, matrix_table, products, rows_table
+from ui.figures.text import term
 from ui.figures.view import row_names
 
 SHOWN_ROWS = 40
@@ -53,9 +54,9 @@ def replay(scene: Scene[Kernelised]) -> Iterator[Board]:
         formula=_(
             "K̃ = K − row mean − column mean + mean of all\n{value} − {row} − {column} + {mean} = {result}",
             value=number(value),
-            row=number(fit.typical[shown[0]]),
-            column=number(fit.typical[shown[1]]),
-            mean=number(fit.typical.mean()),
+            row=term(fit.typical[shown[0]]),
+            column=term(fit.typical[shown[1]]),
+            mean=term(fit.typical.mean()),
             result=number(K[0, 1]),
         ),
         tables=[matrix_table("K̃", K, names, names)],

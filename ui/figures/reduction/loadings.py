@@ -1,6 +1,7 @@
 """What the axes are made of, and what is lost by keeping only some."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -85,15 +86,16 @@ def biplot(scene: Scene[Linear]) -> Chart:
         spokes(0 * tips, tips, INK),
         dots(tips, {"color": INK, "size": 6}),
     ]
+    # On a narrow chart they lie over the points, hence the halo.
+    style: dict[str, Any] = {
+        "xref": "paper",
+        "yanchor": "bottom",
+        "borderpad": 0,
+        "font": {"shadow": "auto"},
+    }
     tags = [
-        tag(
-            at,
-            safe(clipped(scene.data.names[column], 22)),
-            xref="paper",
-            yanchor="bottom",
-            borderpad=0,
-        )
-        for at, column in zip(np.column_stack([right, heights]), columns, strict=True)
+        tag((side, up), safe(clipped(scene.data.names[column], 20)), xshift=8 * (not side), **style)
+        for side, up, column in zip(right, heights, columns, strict=True)
     ]
     note = _("Lines are loadings × {stretch}", stretch=number(stretch))
     if len(columns) < len(scene.data.names):

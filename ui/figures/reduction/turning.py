@@ -11,14 +11,25 @@ from algorithms.sampling import sample_rows
 from algorithms.text import N_, UserError, _
 from datasets import Prepared
 from ui.figures.board import Board, Chart, Gesture, number, percent
-from ui.figures.marks import SUGGESTED, axis, colour, curve, dots, figure, here_dot, rule, spokes
+from ui.figures.marks import (
+    SUGGESTED,
+    SVG_POINTS,
+    axis,
+    colour,
+    curve,
+    dots,
+    figure,
+    here_dot,
+    rule,
+    spokes,
+)
 from ui.figures.reduction.discriminant import line_through
 from ui.figures.reduction.scene import Scene
 from ui.figures.reduction.scores import TIED, paint_of
 from ui.figures.text import drawn_note
 from ui.figures.view import AXIS_HELP, View, view_of
 
-DROPPED_ROWS = 140
+DROPPED_ROWS = SVG_POINTS // 2  # each is drawn twice
 ANGLE = Number(
     "angle",
     N_("Angle of your line"),
