@@ -120,3 +120,8 @@ def test_a_dendrogram_names_its_many_leaves_unless_a_table_takes_the_room():
         for frame in board["frames"]
     }
     assert seen == {(False, True), (True, False)}
+
+
+def test_the_embedding_of_two_pieces_shows_the_eigenvector_that_parts_a_third_cluster():
+    board = Lab("clustering?dataset=eight-points&algorithm=spectral&step=3").boards()["player"]
+    assert "Eigenvector 3" in board["figures"][board["frames"][3]["charts"][1]["figure"]]
