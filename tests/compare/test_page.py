@@ -192,6 +192,7 @@ def test_a_gallery_repeats_its_headings(monkeypatch):
     monkeypatch.setattr(gallery, "algorithms_for", lambda family: ["kmeans"])
     html = Lab(f"compare?{MOONS}&tab=clusterers").panel.shown["gallery"]["html"]
     assert [part.count("<img") for part in html.split("<b>K-Means</b>")] == [0, 5, 1]
+    assert html.count('data-name="K-Means"') == 6  # for a phone, which hides the headings
 
 
 def test_a_gallery_row_of_many_columns_says_so():

@@ -29,7 +29,7 @@ POINTS = 300
 ROWS_A_HEADING = 5  # about a screenful
 STYLE = """<style>
 .gallery { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr); gap: 0.3rem;
-  align-items: center; text-align: center; font-size: 0.8rem; line-height: 1.2; min-width: 54rem;
+  align-items: center; text-align: center; font-size: 0.8rem; line-height: 1.2; min-width: 46rem;
   margin-bottom: 0.3rem; }
 .gallery > :first-child { text-align: left; }
 .gallery a { color: inherit; text-decoration: none; border: 1px solid #8c939b55; border-radius: 0.4rem;
@@ -37,6 +37,15 @@ STYLE = """<style>
 .gallery a:hover, .gallery a:focus { outline: 2px solid #0072B2; }
 .gallery img { display: block; width: 100%; }
 .st-key-gallery { gap: 0; overflow-x: auto; padding: 2px; }
+/* On a phone a row wraps, and each picture carries its own heading. */
+@media (max-width: 760px) {
+  .gallery { grid-auto-flow: row; grid-template-columns: repeat(4, minmax(0, 1fr)); min-width: 0;
+    align-items: end; }
+  .gallery.heading { display: none; }
+  .gallery > :first-child { grid-column: 1 / -1; margin-top: 0.6rem; font-size: 1rem; }
+  .gallery [data-name]::before { content: attr(data-name); display: grid; align-content: center;
+    min-height: 2.6em; font-size: 0.72rem; }
+}
 </style>"""
 
 
@@ -90,15 +99,16 @@ def cell(shape: str, name: str) -> Cell:
 
 
 def cell_html(shape: str, name: str, language: str) -> str:
+    named = f'data-name="{escape(str(ALGORITHMS[name].title))}"'
     try:
         found = cell(shape, name)
     except UserError as error:
-        return f'<span title="{escape(str(error))}">{escape(_("Cannot be fitted"))}</span>'
+        return f'<span {named} title="{escape(str(error))}">{escape(_("Cannot be fitted"))}</span>'
     words = _(
         "{algorithm} on {shape}", algorithm=ALGORITHMS[name].title, shape=BUILT_IN[shape].title
     )
     return (
-        f'<a href="{escape(found.link + language)}" target="_blank" title="{escape(words)}">'
+        f'<a href="{escape(found.link + language)}" target="_blank" {named} title="{escape(words)}">'
         f'<img src="{found.image}" alt="{escape(words)}">{found.score}</a>'
     )
 
@@ -127,7 +137,7 @@ def show_gallery(panel: Panel, family: str) -> None:
     progress = st.empty()
     with st.container(key="gallery"):
         titles = "".join(f"<b>{escape(str(ALGORITHMS[name].title))}</b>" for name in names)
-        heading, rows = f'<div class="gallery"><span></span>{titles}</div>', []
+        heading, rows = f'<div class="gallery heading"><span></span>{titles}</div>', []
         for done, shape in enumerate(shapes):
             title = str(BUILT_IN[shape].title)
             progress.progress(done / len(shapes), text=plain(_("Fitting {shape}…", shape=title)))
