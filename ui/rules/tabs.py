@@ -120,7 +120,9 @@ def itemsets_tab(panel: Panel, mined: Mined) -> None:
     panel.add_row([Choice("length", N_("Items in the itemset"), about, "", options)])
     rows = rows[mined.path.sizes[rows] == int(panel["length"])] if panel["length"] else rows
     commonest = rows[np.argsort(-mined.path.counts[rows], kind="stable")]
-    show_frame(itemset_frame(mined, commonest[:LISTED]), len(rows))
+    # The counts come first, as a phone has room for one column of numbers.
+    order = ["itemset", "count", "support", "length"]
+    show_frame(itemset_frame(mined, commonest[:LISTED])[order], len(rows))
 
 
 def of_rules(tab: Callable[[Panel, Rules], None]) -> Fill:
