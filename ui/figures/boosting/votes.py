@@ -34,7 +34,7 @@ def picking_chart(scene: Boosted, row: int | None = None, note: str = "") -> Cha
         at = scene.view.project(scene.data.X[[row]])
         at[:, 1] = scene.y[row] if is_curve(scene) else at[:, 1]
         points.append(ring_dots(at, size=22, width=3))
-        note = note or _("the ringed row's votes are below")
+        note = note or _("ringed row: see Votes")
     drawn = boundary(scene, note or _("click a point for its votes"), points=points)
 
     def pick(click: Gesture) -> Settings:
