@@ -40,9 +40,7 @@ def test_disputes_and_the_script_agree_with_brute_force(tmp_path):
     for letter, rules in expected.items():
         assert pairs(rows[rows[f"{letter}.listed"]]) == rules == pairs(found["rules"][letter])
     disputed = set.union(*expected.values()) - set.intersection(*expected.values())
-    shown = lab.app.dataframe[0].value.rename(
-        columns={"If (X)": "antecedent", "Then (Y)": "consequent"}
-    )
+    shown = lab.app.dataframe[0].value
     assert pairs(rows[rows["disagree"]]) == disputed == pairs(shown)
     assert f"disagree on {len(disputed)} of {len(rows)} rules" in board(lab)["sentence"]
     assert found["metrics"] == lab.results()["metrics"]

@@ -15,6 +15,7 @@ from algorithms.rules.params import ALGORITHMS
 from algorithms.source import function
 from algorithms.text import _
 from algorithms.work import Array
+from datasets import to_csv
 from datasets.baskets import Reading
 from ui.compare.export import lettered
 from ui.compare.scene import entries_of
@@ -22,11 +23,11 @@ from ui.controls import Panel, pick
 from ui.export import Export
 from ui.figures.compare.rules import RuleComparison
 from ui.figures.compare.scene import Entry
-from ui.rows import rows_shown, show_rows
+from ui.rows import download, rows_shown
 from ui.rules import export as lab
 from ui.rules.data import SHAPING
 from ui.rules.scene import mined_for
-from ui.rules.tabs import HEADINGS
+from ui.rules.tabs import show_frame
 
 
 @cached
@@ -68,10 +69,13 @@ def show_disputes(panel: Panel, comparison: RuleComparison) -> None:
     if total := int(comparison.overlap.disputed.sum()):
         first = rule_frame(comparison, True, rows_shown(12))
         first = first.drop(columns=["leverage", "conviction", "disagree"])
-        headings = {name: str(heading) for name, heading in HEADINGS.items()}
-        headings |= {f"{each.letter}.listed": each.letter.upper() for each in comparison.entries}
-        show_rows(
-            first.rename(columns=headings), total, lambda: rule_frame(comparison, True), "disputed"
+        letters = {f"{each.letter}.listed": each.letter.upper() for each in comparison.entries}
+        show_frame(first.rename(columns=letters), total)
+        download(
+            _("Download these rows"),
+            lambda: to_csv(rule_frame(comparison, True)),
+            "mlscope_disputed.csv",
+            "disputed",
         )
 
 

@@ -56,12 +56,12 @@ def chosen_rule(panel: Panel, rules: Rules, otherwise: int) -> int:
 
 
 def show_frame(frame: pd.DataFrame, total: int, **options: Any) -> None:
-    columns: dict[str, Any] = {name: str(HEADINGS[name]) for name in frame}
+    columns: dict[str, Any] = {name: str(HEADINGS.get(name, name)) for name in frame}
     for name in frame.select_dtypes("number"):
         form = "%.4f" if frame[name].dtype.kind == "f" else "%,d"
         columns[name] = st.column_config.NumberColumn(columns[name], format=form, width=78)
     # Left to itself the grid sizes a column by a sample of its rows, and cuts longer sides short.
-    for name in frame.select_dtypes(exclude="number"):
+    for name in frame.select_dtypes(exclude=["number", "bool"]):
         columns[name] = st.column_config.TextColumn(columns[name], width=280)
     height = min(285, 38 + 35 * len(frame))
     st.dataframe(frame, hide_index=True, column_config=columns, height=height, **options)
