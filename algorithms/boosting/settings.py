@@ -41,7 +41,7 @@ LEARNER = Choice(
 )
 MAX_DEPTH = Number(
     "max_depth",
-    N_("Tree depth, max_depth"),
+    N_("Tree depth, max_depth (0: no limit)"),
     N_("Deeper trees combine more features, and overfit sooner. 1 is a stump; 0 sets no limit."),
     default=1,
     low=0,

@@ -24,7 +24,7 @@ function template(theme) {
       font: { color: ink, family: theme.font, size },
       paper_bgcolor: paper,
       plot_bgcolor: paper,
-      margin: { l: 4.4 * size, r: size, t: 3.9 * size, b: 5.4 * size },
+      margin: { l: 4.4 * size, r: size, t: 4.15 * size, b: 5.4 * size },
       title: { x: 0, xref: "container", y: 1, yanchor: "bottom", pad: { b: -1.4 * size, l: 2 }, font: { size: size + 2, weight: 600 }, subtitle },
       legend: { orientation: "h", x: 0, y: 0, yref: "container", yanchor: "bottom", bgcolor: "rgba(0,0,0,0)" },
       modebar: { bgcolor: paper, color: "#8c939b", activecolor: ink },
