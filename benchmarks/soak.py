@@ -5,6 +5,7 @@ them have settings of their own, and one in ten uploads a file that the server h
 """
 
 import asyncio
+import os
 import random
 import sys
 from contextlib import suppress
@@ -67,5 +68,6 @@ async def soak(server: Server, minutes: int) -> None:
 
 
 if __name__ == "__main__":
+    os.environ["MLSCOPE_MEMORY_MB"] = "10000"  # or the limit could hide a leak
     with serving() as running:
         asyncio.run(soak(running, int(sys.argv[1]) if sys.argv[1:] else 20))
