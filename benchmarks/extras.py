@@ -27,8 +27,8 @@ OTHER_PAGES: dict[str, Link] = {"compare": {}, "case": {"stage": ["predict"]}, "
 KINDS = ".stSlider, .stSelectbox, .stMultiSelect, .stCheckbox, .stTextInput"
 CONTROLS = """(all) => all.filter((each) => !each.querySelector('input:disabled')).map((each) =>
   [/st-key-(\\S+)/.exec(each.closest('.stElementContainer').className)?.[1], each.dataset.testid])"""
-# These are typed coordinates, or replace the page's data by a prompt.
-LEFT_OUT = {None, "lang", "lasso", "dataset"}
+# The lasso is drawn, other data has another size, and one cluster's name stands for all.
+LEFT_OUT = {None, "lasso", "dataset"} | {f"name_{each}" for each in range(1, 100)}
 
 
 class FoundMove(Move):
@@ -54,10 +54,13 @@ def move_of(page: Page, name: str, kind: str, place: str) -> Move | None:
         return FoundMove(
             Text(*declared), old, raised(old) if old[-1:].isdigit() else f"{old}1", place
         )
+    if (removers := control.get_by_role("button", name="Remove")).count():
+        last = str(removers.last.get_attribute("aria-label")).removeprefix("Remove ")
+        return FoundMove(Choices(*declared, {last: last}), (last,), (), place)
     settle(page)  # a list closes when the page scrolls
     field.click(force=True)
     page.get_by_role("listbox").wait_for()
-    labels = page.locator("[role=option]:not([aria-selected=true])").all_inner_texts()
+    labels = page.locator("[role=option][aria-selected=false]").all_inner_texts()
     page.keyboard.press("Escape")
     if not (new := next((each for each in reversed(labels) if each != old), None)):
         return None
