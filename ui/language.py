@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
+from babel.messages import Catalog
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 
@@ -32,5 +33,10 @@ def translations(language: str) -> gettext.NullTranslations:
     if language == "en":
         return gettext.NullTranslations()
     compiled = io.BytesIO()
-    write_mo(compiled, read_po(io.BytesIO((LOCALES / f"{language}.po").read_bytes())))
+    write_mo(compiled, messages(language))
     return gettext.GNUTranslations(io.BytesIO(compiled.getvalue()))
+
+
+@cache
+def messages(language: str) -> Catalog:
+    return read_po(io.BytesIO((LOCALES / f"{language}.po").read_bytes()))

@@ -8,11 +8,9 @@ import re
 from functools import cache
 from gettext import NullTranslations
 
-from babel.messages.pofile import read_po
-
 from algorithms.text import catalogue
 from ui.figures.marks import subtitle
-from ui.language import LOCALES
+from ui.language import messages
 
 
 def sentences(text: str) -> list[str]:
@@ -26,8 +24,7 @@ def parts(text: str) -> list[str]:
 @cache
 def hints(language: NullTranslations) -> set[str]:
     """Whole phrases, so that a visitor's column named "click rate" is never taken for one."""
-    with (LOCALES / "zh.po").open("rb") as every_message:
-        templates = [each.id for each in read_po(every_message) if isinstance(each.id, str)]
+    templates = [each.id for each in messages("zh") if isinstance(each.id, str)]
     return {
         translated
         for template in templates
