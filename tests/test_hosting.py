@@ -7,6 +7,7 @@ import subprocess
 import sys
 import sysconfig
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import packages_distributions
 from pathlib import Path
 from urllib.request import urlopen
@@ -167,5 +168,6 @@ def test_a_server_short_of_memory_forgets_closed_tabs_and_says_so(monkeypatch):
         assert "100 MB" in errors[0]
         assert not await comes_back(url, closed.session)
 
-    with serving() as server:
-        asyncio.run(asyncio.wait_for(lesson(server.url), 120))
+    # Playwright keeps an event loop running in this thread.
+    with serving() as server, ThreadPoolExecutor() as other:
+        other.submit(asyncio.run, asyncio.wait_for(lesson(server.url), 120)).result()
