@@ -89,6 +89,8 @@ def others(param: Param, form: Form) -> list[Any]:
     """The values that one gesture can reach, the nearest first."""
     value = form[param.name]
     if isinstance(param, Number):
+        if value > param.high:  # a link has lengthened the slider
+            return [value - param.step]
         above = [stop for stop in param.stops() if stop > value]
         return above[:1] or [stop for stop in param.stops() if stop < value][-1:]
     if isinstance(param, Choices):
