@@ -3,13 +3,13 @@
 import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from algorithms.params import Param
 from algorithms.text import Phrase
+from algorithms.work import cached_property
 
 MOST_CODES = 20  # whole numbers with more values than this are taken for amounts
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -11,7 +11,7 @@ from sklearn.pipeline import Pipeline
 
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError, _
-from algorithms.work import Array
+from algorithms.work import Array, cached_property
 from datasets import checks
 from datasets.dataset import Dataset, Recipe, digest
 from datasets.pipeline import Plan, label

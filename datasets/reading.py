@@ -7,7 +7,6 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import clevercsv
@@ -18,6 +17,7 @@ from python_calamine import CalamineError
 from algorithms.cache import pause
 from algorithms.source import embed
 from algorithms.text import Phrase, UserError, _
+from algorithms.work import cached_property
 from datasets.cleaning import plain_columns
 from datasets.dataset import digest
 from datasets.formats import find_reader, stored_names, wrong_encoding

@@ -4,13 +4,12 @@ import hashlib
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from algorithms.work import Array
+from algorithms.work import Array, cached_property
 
 FEW_ITEMS = 26
 

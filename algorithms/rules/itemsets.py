@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from algorithms.rules.baskets import Baskets
-from algorithms.work import Array
+from algorithms.work import Array, cached_property
 
 
 @lru_cache(4096)

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from algorithms.rules.itemsets import Itemsets
-from algorithms.work import Array, Work
+from algorithms.work import Array, Work, cached_property
 
 SPLITS_AT_ONCE = 100_000
 

@@ -10,6 +10,7 @@ import pytest
 
 from algorithms import turns
 from algorithms.cache import cached
+from algorithms.work import cached_property
 
 HUGE = np.zeros(turns.HUGE_BYTES, np.uint8)
 
@@ -127,3 +128,19 @@ def test_work_that_earlier_runs_made_heavy_rests_in_a_lull(earlier, heavy, monke
         job.take_turn()
         assert (job in turns.ORDINARY.jobs) == heavy
     assert sum(naps) == pytest.approx(0.36 * heavy, abs=0.011)
+
+
+def test_a_job_that_waits_inside_a_property_keeps_no_other_from_its_own():
+    class Scene:
+        def __init__(self, name, visitor):
+            self.name, self.visitor = name, visitor
+
+        @cached_property
+        def output(self):
+            return work(self.name, HUGE, self.visitor)
+
+    ahead = Visitor(lambda self: (work("l", HUGE, self), Scene("m", self).output))
+    until(lambda: ahead.working)
+    behind = Visitor(lambda self: Scene("n", self).output)
+    until(lambda: behind.place)
+    assert [ahead.end(), behind.end()] == [("l", "m"), "n"]

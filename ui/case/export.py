@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import pandas as pd
 from algorithms.case.ranking import lift
 from algorithms.clustering import scores
 from algorithms.text import N_, UserError
-from algorithms.work import Array
+from algorithms.work import Array, cached_property
 from datasets import BUILT_IN, Prepared
 from ui.case.script import study_code
 from ui.clustering.export import notes_of as segment_notes

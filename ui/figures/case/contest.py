@@ -1,7 +1,6 @@
 """The last stage's models. They take settings from the earlier stages, and nothing that was fitted."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,7 +15,7 @@ from algorithms.params import Settings
 from algorithms.prediction.family import Model
 from algorithms.prediction.search import Fold, fitted
 from algorithms.text import N_, UserError, _
-from algorithms.work import Array, Work
+from algorithms.work import Array, Work, cached_property
 from datasets import Dataset, Prepared, Recipe
 from ui.figures.case.study import SkippedError, Study, prepared
 from ui.figures.reduction.scene import scene_of

@@ -1,7 +1,6 @@
 """The study up to its segments and their rules. Each part is worked out when it is first needed."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,7 @@ from algorithms.clustering.lloyd import means
 from algorithms.params import Settings
 from algorithms.rules import Baskets
 from algorithms.text import UserError, _
-from algorithms.work import Array
+from algorithms.work import Array, cached_property
 from datasets import BUILT_IN, Dataset, Prepared, Recipe, prepare
 from datasets.baskets import from_long
 from ui.figures.clustering.quality import moments

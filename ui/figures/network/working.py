@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
 from algorithms.network.backprop import ACTIVATIONS
 from algorithms.network.insight import Pass, follow
 from algorithms.text import _
+from algorithms.work import cached_property
 from ui.figures.board import Chart, Table, number
 from ui.figures.network.diagram import BY_HAND, SHOWN, diagram
 from ui.figures.network.scene import Net, layer_names, neuron_names

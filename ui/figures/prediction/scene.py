@@ -1,7 +1,6 @@
 """Everything that a picture of a predicting model is drawn from."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -11,7 +10,7 @@ from algorithms.params import Settings
 from algorithms.prediction.family import Algorithm, Model, decide
 from algorithms.prediction.metrics import error, score
 from algorithms.text import _
-from algorithms.work import Array, Work
+from algorithms.work import Array, Work, cached_property
 from datasets import Prepared
 from ui.figures.board import number, percent
 from ui.figures.text import fixed

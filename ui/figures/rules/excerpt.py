@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property
 
 from algorithms.rules import Baskets, Mined
 from algorithms.text import _
+from algorithms.work import cached_property
 from ui.figures.board import Table
 from ui.figures.rules.words import braces
 from ui.figures.text import clipped
