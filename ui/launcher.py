@@ -1,15 +1,19 @@
 """The `mlscope` command."""
 
 import ipaddress
+import os
 import socket
 import sys
+from io import StringIO
 from pathlib import Path
 
 import psutil
 import segno
-from streamlit import config, net_util
+from streamlit import config
 from streamlit.web import bootstrap, cli
 from streamlit.web.server import server_util
+
+from .runtime.streamlit_internals import stop_address_lookups
 
 APP = Path(__file__).resolve().parents[1] / "app.py"
 VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "vethernet")
@@ -17,8 +21,8 @@ VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", 
 
 def main() -> None:
     """Run the app. Streamlit reads the settings beside it, and its own options override them."""
-    # Streamlit learns the machine's addresses by contacting other hosts, also to check an origin.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+    stop_address_lookups()
+    os.environ["MLSCOPE_COMMAND"] = "1"  # see is_local in server.py
     options = sys.argv[1:]
     if "--classroom" in options:
         options.remove("--classroom")
@@ -55,9 +59,18 @@ def announce() -> None:
     host = config.get_option("browser.serverAddress")
     url = server_util.get_url(host)
     print(f"\nAnyone on this network can open MLScope at {url}\n")
-    segno.make_qr(url).terminal(compact=True)
+    print_qr_code(url)
     if others := [each for each in local_addresses() if each != host]:
         print(
             f"\nIf phones cannot reach it, add --browser.serverAddress with one of: {', '.join(others)}"
         )
     sys.stdout.flush()
+
+
+def print_qr_code(url: str) -> None:
+    code, blocks = segno.make_qr(url), StringIO()
+    code.terminal(blocks, compact=True)
+    try:
+        print(blocks.getvalue(), end="")
+    except UnicodeEncodeError:
+        code.terminal(sys.stdout)  # twice the size, and made of coloured spaces

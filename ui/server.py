@@ -4,6 +4,9 @@ import asyncio
 import ctypes
 import gc
 import gzip
+import json
+import math
+import os
 import platform
 import threading
 import webbrowser
@@ -18,14 +21,22 @@ import plotly
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 from streamlit.runtime import get_instance
 from streamlit.web.server import server_util
 
 from ui.labs import PAGES
+from ui.runtime import streamlit_internals as internals
 
+WEB = Path(__file__).parent / "web"
+WEB_TYPES = {".js": "text/javascript", ".css": "text/css"}
+CACHE_FOREVER = {"Cache-Control": "max-age=31536000, immutable"}
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+MOST_REQUEST_BYTES = 64_000  # on the sliders' socket
+SESSION_BYTES = 400_000  # about what a session holds without a file
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
 # Given a slider's name, its position and the arrays that the browser has: a board, if quick enough.
 Follower = Callable[[str, float, Collection[str]], str | None]
@@ -38,18 +49,38 @@ _loading = threading.Lock()
 
 def routes() -> list[BaseRoute]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    internals.limit_messages(f"{base}/live", MOST_REQUEST_BYTES)
     return [
         WebSocketRoute(f"{base}/live", follow),
         Route(f"{base}/{PLOTLY_ADDRESS}", plotly_script),
+        Route(f"{base}/web/{{version}}/{{name}}", web_file),
     ]
 
 
 async def follow(socket: WebSocket) -> None:
     """Answer held sliders. Through Streamlit, every answer would also redraw the whole page."""
-    await socket.accept()
     with suppress(WebSocketDisconnect):
-        async for asked in socket.iter_json():
-            await socket.send_text(await run_in_threadpool(answer, **asked))
+        if internals.is_connection_allowed(socket.headers):
+            await socket.accept()
+            while asked := slider_request((message := await socket.receive()).get("text")):
+                await socket.send_text(await run_in_threadpool(answer, *asked))
+            if message["type"] == "websocket.disconnect":
+                return
+        await socket.close(WS_1008_POLICY_VIOLATION)
+
+
+def slider_request(text: str | None) -> tuple[str, str, float, Collection[str]] | None:
+    """The arguments of `answer`, or None if the message is malformed."""
+    with suppress(ValueError, OverflowError, RecursionError):
+        match json.loads(text or ""):
+            case {
+                "secret": str(secret),
+                "name": str(name),
+                "position": int(position) | float(position),
+                "held": list(held),
+            } if math.isfinite(position):
+                return secret, name, position, held
+    return None
 
 
 def answer(secret: str, name: str, position: float, held: Collection[str]) -> str:
@@ -57,8 +88,16 @@ def answer(secret: str, name: str, position: float, held: Collection[str]) -> st
     return (follower and follower(name, position, held)) or "null"
 
 
+def web_file(request: Request) -> Response:
+    """One of our scripts or style sheets. The version is there only for the browser's cache."""
+    for file in WEB.iterdir():
+        if file.name == request.path_params["name"] and file.suffix in WEB_TYPES:
+            return FileResponse(file, media_type=WEB_TYPES[file.suffix], headers=CACHE_FOREVER)
+    return Response(status_code=404)
+
+
 def plotly_script(request: Request) -> Response:
-    headers = {"Content-Encoding": "gzip", "Cache-Control": "max-age=31536000, immutable"}
+    headers = {"Content-Encoding": "gzip", **CACHE_FOREVER}
     return Response(packed_plotly(), media_type="text/javascript", headers=headers)
 
 
@@ -72,10 +111,24 @@ def packed_plotly() -> bytes:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     use_one_heap()
+    internals.stop_address_lookups()
+    if is_local() and not st.get_option("server.allowedHosts"):
+        # Otherwise a web site could point its own name at this computer, and so pass as the app.
+        internals.allow_hosts([*LOOPBACK, st.get_option("browser.serverAddress")])
     threading.Thread(target=prepare, args=[asyncio.get_running_loop()], daemon=True).start()
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[address()], daemon=True).start()
     yield
+
+
+def is_local() -> bool:
+    """Is the app for this computer only? A hosted copy may be on loopback too, behind a proxy.
+
+    A school server has a base path, and Community Cloud uses a headless `streamlit run`.
+    """
+    on_cloud = st.get_option("server.headless") and "MLSCOPE_COMMAND" not in os.environ
+    hosted = on_cloud or st.get_option("server.baseUrlPath")
+    return st.get_option("server.address") in LOOPBACK and not hosted
 
 
 def use_one_heap() -> None:
@@ -88,18 +141,24 @@ def use_one_heap() -> None:
 def prepare(loop: asyncio.AbstractEventLoop) -> None:
     load_pages()
     from algorithms.memory import reserves
+    from ui.data.holding import MOST_HELD, bytes_held_by, expect_upload
 
+    def size_of(session: str) -> int:
+        return SESSION_BYTES + bytes_held_by(session)
+
+    async def forget_absent() -> bool:
+        """Close the disconnected sessions without a file, or else the oldest. Are any left?"""
+        absent = internals.disconnected_sessions()
+        closing = [each for each in absent if not bytes_held_by(each)] or absent[:1]
+        for session in closing:
+            get_instance().close_session(session)
+        return len(closing) < len(absent)
+
+    internals.on_upload_start(expect_upload)
+    loop.call_soon_threadsafe(internals.limit_disconnected_sessions, MOST_HELD, size_of)
     reserves.append(
         lambda missing: asyncio.run_coroutine_threadsafe(forget_absent(), loop).result()
     )
-
-
-async def forget_absent() -> None:
-    """Streamlit keeps a closed tab's session, and so its table, in case it comes back."""
-    runtime = get_instance()
-    for each in runtime._session_mgr.list_sessions():
-        if not runtime.is_active_session(each.session.id):
-            runtime.close_session(each.session.id)
 
 
 def address() -> str:

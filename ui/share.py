@@ -8,6 +8,7 @@ import streamlit as st
 from algorithms.params import Choices, Flag
 from algorithms.text import N_, _
 from ui.controls import Panel
+from ui.server import LOOPBACK
 
 PROJECTOR = Flag(
     "projector",
@@ -17,7 +18,6 @@ PROJECTOR = Flag(
 )
 # A phone cannot read a denser code from across a room.
 QR_CHARACTERS = 1_200
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
 def page_address() -> str:

@@ -12,6 +12,7 @@ import streamlit as st
 from algorithms.params import Choice
 from algorithms.text import N_, UserError, _, catalogue
 from ui.controls import Panel
+from ui.data.holding import note_lost_file
 from ui.labs import PAGES
 from ui.language import LANGUAGES, browser_language, speak
 from ui.lessons.bar import lesson_bar
@@ -19,12 +20,12 @@ from ui.links import VIEW_SCOPE, Memory
 from ui.markdown import plain
 from ui.runner import PromptError, showing_progress
 from ui.share import PROJECTOR
-from ui.stage import board_script, component
+from ui.stage import board_script, redraw_boards
 from ui.theory.screen import theory_button
 
-STYLE, PROJECTOR_STYLE, HISTORY = (
+STYLE, PROJECTOR_STYLE, HISTORY, CONNECTION = (
     (Path(__file__).parent / "web" / name).read_text("utf-8")
-    for name in ("page.css", "projector.css", "history.js")
+    for name in ("page.css", "projector.css", "history.js", "connection.js")
 )
 # Streamlit fetches its own emoji and Material page icons from other hosts.
 ICON = (Path(__file__).parent / "web" / "icon.svg").read_text("utf-8")
@@ -61,6 +62,12 @@ def language() -> str:
     )
 
 
+def catch_up(panel: Panel) -> None:
+    """After a reconnect, the browser's address and pictures may have missed the last run."""
+    panel.link.memory.touched = True
+    redraw_boards()
+
+
 def run_page(render: Callable[[Panel], None]) -> None:
     """Every page file ends by calling this."""
     page = _page.get()
@@ -69,12 +76,17 @@ def run_page(render: Callable[[Panel], None]) -> None:
         navigate()
         return
     # These hold their places even when empty; otherwise the charts below would be rebuilt.
-    with st.container(key="progress"):
+    with (corner := st.container(key="progress")):
         # The charts' scripts load while the first fit runs, or while a file is being chosen.
-        component()
-        st.html(f"<script>{HISTORY};{board_script()}</script>", unsafe_allow_javascript=True)
+        st.html(
+            f"<script>{HISTORY};{CONNECTION};{board_script()}</script>",
+            unsafe_allow_javascript=True,
+        )
         progress = st.empty()
     panel = Panel(page, notices=st.container(key="notices"))
+    # Hidden. connection.js presses it.
+    corner.button("↻", key="reconnected", on_click=catch_up, args=[panel])
+    note_lost_file()
     projecting = panel.read(PROJECTOR)
     names = f':root {{ --sidebar-name: "{_("Controls and pages")}"; }}'
     st.html(f"<style>{names}{STYLE}{PROJECTOR_STYLE * projecting}</style>")

@@ -9,7 +9,6 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -24,10 +23,9 @@ from ui.controls import Panel
 from ui.figures.board import Board, Gesture
 from ui.markdown import plain
 from ui.runner import TooSlowError, in_this_language, keeping_up, watching
-from ui.server import PLOTLY_ADDRESS, followers
+from ui.server import PLOTLY_ADDRESS, WEB, followers
 from ui.wire import encode
 
-WEB = Path(__file__).parent / "web"
 # Above this many cells a refit cannot keep up with a drag, so only look-ups are tried.
 LIVE_CELLS = 150_000
 GROWING_SECONDS, LONGEST_GAP = 0.15, 2.0  # of work between a long run's first pictures, and later
@@ -46,11 +44,13 @@ def show_live(
     draw: Callable[[Settings], Board],
     cells: int,
     sliders: Iterable[str] | None = None,
+    pause: Settings | None = None,
 ) -> None:
     """A board that follows sliders while they are held: those named, or all drawn so far.
 
     `draw` makes it from the settings alone, and during a drag has no session to use.
-    `cells` is the size of the data.
+    `cells` is the size of the data. While work goes on, `pause` has the settings that would stop it
+    at this board. The Pause button applies those of the board on screen.
     """
     settings = dict(panel.values)
     live = {
@@ -85,7 +85,7 @@ def show_live(
         name: stops.index(settings[name]) if stops else settings[name]
         for name, (__, stops) in live.items()
     }
-    data = {"content": encode([committed]), "secret": secret, "sliders": positions}
+    data = {"content": encode([committed]), "secret": secret, "sliders": positions, "pause": pause}
     mount(panel, key, data, lambda: committed)
 
 
@@ -195,6 +195,9 @@ def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Boar
         if panel.link.slot("step"):
             panel.set({"step": report["step"]})
 
+    def on_pause() -> None:
+        panel.set(st.session_state[key]["pause"])
+
     def on_gesture() -> None:
         event = dict(st.session_state[key]["gesture"])
         index, kind = event.pop("chart"), event.pop("kind")
@@ -209,14 +212,25 @@ def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Boar
     if made.get(key, (None,))[0] != outline:
         made[key] = outline, time.time()
     data = data | {"made": made[key][1]}
-    component()(key=key, data=data, on_gesture_change=on_gesture, on_step_change=on_step)
+    component()(
+        key=key,
+        data=data,
+        on_gesture_change=on_gesture,
+        on_step_change=on_step,
+        on_pause_change=on_pause,
+    )
+
+
+def redraw_boards() -> None:
+    """Have the browser draw the next run's boards, even those that have not changed."""
+    st.session_state.pop("_made", None)
+    st.session_state.pop("_held_replay", None)
 
 
 def component() -> Callable[..., Any]:
     """Registered once for each server."""
     registry = Runtime.instance().bidi_component_registry
     if registry not in _components:
-        st.components.v1.declare_component(f"web-{web_version()}", path=WEB)
         loader = f"export default async (host) => (await {board_script()}).render(host);"
         _components[registry] = st.components.v2.component("board", js=loader, isolate_styles=False)
     return _components[registry]
@@ -225,7 +239,7 @@ def component() -> Callable[..., Any]:
 @cache
 def board_script() -> str:
     """JavaScript for the board's module, ready to draw. It comes from this server, never a CDN."""
-    folder = f"component/{__name__}.web-{web_version()}"
+    folder = f"web/{web_version()}"
     loader = (WEB / "loader.js").read_text("utf-8")
     return f'(window.boardModule ??= ({loader})("{folder}", "{PLOTLY_ADDRESS}"))'
 

@@ -49,7 +49,14 @@ def show_stage(panel: Panel, scene: Scene[Any], done: bool, replaying: bool) -> 
     identity = scene.algorithm, scene.params, scene.view
     if not done:
         # Mounted like the live board, so that the charts stay in place when training ends.
-        show_live(panel, "stage", lambda settings: pictures.overview(scene), 0, sliders=())
+        show_live(
+            panel,
+            "stage",
+            lambda settings: pictures.overview(scene),
+            0,
+            sliders=(),
+            pause={"epochs": int(scene.stage)},
+        )
     elif not replaying:
         show_live(
             panel,

@@ -6,6 +6,8 @@ import { Player } from "./player.js";
 import { SliderWatch } from "./sliders.js";
 
 const boards = new WeakMap();
+const PATIENCE = 800; // milliseconds for which a picture may be behind a held slider, undimmed
+const MOST_HELD = 2000; // names of arrays in a request, which the server wants short
 
 export function render(host) {
   const parent = host.parentElement;
@@ -22,6 +24,7 @@ export function render(host) {
 export class Board {
   charts = [];
   shown = {};
+  listeners = new AbortController();
 
   constructor(parent) {
     const part = (name) => (this[name] = element("div", { className: `board-${name}` }));
@@ -36,14 +39,25 @@ export class Board {
     // The projector view changes the type size, and sends nothing new.
     this.sizing = new ResizeObserver(() => this.index === undefined || this.show(this.index));
     this.sizing.observe(this.grid);
+    addEventListener("click", (event) => this.pause(event), { capture: true, signal: this.listeners.signal });
+  }
+
+  // The server is ahead of the screen, so it is told which board to stop at.
+  pause(event) {
+    if (!this.pauseHere || !event.target.closest?.(".st-key-pause button")) return;
+    event.stopPropagation();
+    this.send("pause", this.pauseHere);
+    this.stillUntil = performance.now() + 2000; // later boards are already on their way
   }
 
   async receive(data, send) {
     if (data.made < this.made) return;
+    if (data.pause && performance.now() < this.stillUntil) return;
+    this.stillUntil = 0;
     this.made = data.made;
     this.send = send;
     this.secret = data.secret;
-    if (data.content) this.committed = JSON.parse(data.content);
+    if (data.content) this.committed = { ...JSON.parse(data.content), pause: data.pause };
     if (data.replay) {
       this.content = this.committed;
       this.player ??= new Player(this.root, (step) => this.show(step), (at) => this.send("step", at));
@@ -56,7 +70,8 @@ export class Board {
 
   async follow(name, position) {
     const { secret, content: { arrays } } = this;
-    const request = (this.request = { secret, name, position, held: Object.keys(arrays) });
+    const request = (this.request = { secret, name, position, held: Object.keys(arrays).slice(0, MOST_HELD) });
+    this.dimming ??= setTimeout(() => this.root.classList.add("behind"), PATIENCE);
     const content = await ask(request);
     if (!content) return false;
     for (const each in content.arrays) content.arrays[each] ??= arrays[each];
@@ -67,7 +82,9 @@ export class Board {
 
   async present(content) {
     this.content = content;
-    this.request = null;
+    clearTimeout(this.dimming);
+    this.request = this.dimming = null;
+    this.root.classList.remove("behind");
     // Let the next request leave first, so that the server works while we draw.
     // Charts that are out of sight wait until those in sight have been drawn.
     await nextTask();
@@ -93,7 +110,8 @@ export class Board {
     }
   }
 
-  async draw(frame, { figures, arrays }) {
+  async draw(frame, { figures, arrays, pause }) {
+    this.pauseHere = pause;
     const theme = readTheme(this.root);
     this.fill("numbers", frame.numbers, (numbers) => numbers.map(headline));
     this.fill("sentence", frame.sentence, (text) => (text ? [text] : []));
@@ -128,6 +146,7 @@ export class Board {
   }
 
   destroy() {
+    this.listeners.abort();
     this.sight.disconnect();
     this.sizing.disconnect();
     for (const part of [this.sliders, this.player, ...this.charts]) part?.destroy();

@@ -1,0 +1,252 @@
+"""The screen, the link and the export agree, whatever the network does."""
+
+import json
+import re
+from collections import Counter
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import grab, serving, settle, slider_point, visit
+from benchmarks.proxy import Proxy
+from tests.lab import Lab
+from tests.showing import linked
+
+TABLE = "a,b,c\n" + "".join(f"{n % 7}.5,{n * n % 11}.5,{n % 5}.5\n" for n in range(40))
+BASKETS = "milk,bread\nmilk,eggs,bread\nbread\nmilk,bread,jam,eggs\n"
+PATIENT = {"timeout": 60_000}
+
+
+@pytest.fixture
+def network(server):
+    with Proxy(server) as proxy:
+        yield proxy
+
+
+def headline(page):
+    return page.locator(".st-key-stage .board-numbers strong").first
+
+
+def expect_dimmed(page, dimmed):
+    opacity = "0.35" if dimmed else "1"
+    expect(page.locator(".board").first).to_have_css("opacity", opacity, **PATIENT)
+
+
+def cut(page, network):
+    network.cut()
+    page.wait_for_selector(".stApp:not([data-test-connection-state=CONNECTED])")
+
+
+def downloaded(page, kind):
+    with page.expect_download() as saved:
+        page.locator(f".st-key-download_{kind} button").click()
+    return saved.value
+
+
+def expect_k_everywhere(page, k):
+    page.wait_for_url(re.compile(rf"\bk={k}\b"), **PATIENT)
+    expect_dimmed(page, False)
+    settle(page)
+    assert headline(page).inner_text() == page.input_value(".st-key-k input") == str(k)
+    page.locator(".st-key-export button").first.click()
+    assert json.loads(downloaded(page, "json").path().read_bytes())["params"]["k"] == k
+    page.keyboard.press("Escape")
+
+
+def upload(page, text, name="mine.csv", inside="body"):
+    file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+    page.set_input_files(f"{inside} input[type=file]", file)
+
+
+def remove_file(page, inside="body"):
+    page.locator(f"{inside} [data-testid=stFileChipDeleteBtn] button").click()
+
+
+def test_a_slider_released_without_a_connection_counts_after_it_returns(page, network):
+    visit(page, f"{network.url}/clustering?dataset=iris&k=11")
+    grab(page, "k")
+    page.mouse.move(*slider_point(page, "k", 2 / 14))
+    expect(headline(page)).to_have_text("3", **PATIENT)
+    cut(page, network)
+    page.mouse.up()
+    expect_dimmed(page, True)
+    network.restore()
+    expect_k_everywhere(page, 3)
+
+
+def test_a_move_whose_answer_was_lost_is_kept(page, network):
+    visit(page, f"{network.url}/clustering?dataset=iris&k=4")
+    network.receiving.clear()
+    page.press(".st-key-k input", "ArrowRight")
+    expect_dimmed(page, True)
+    cut(page, network)
+    network.restore()
+    expect_k_everywhere(page, 5)
+
+
+def test_the_player_and_the_link_agree_after_a_reconnect(page, network):
+    visit(page, f"{network.url}/clustering?dataset=eight-points&init=rows&step=2")
+    cut(page, network)
+    page.keyboard.press("ArrowRight")
+    expect_dimmed(page, True)
+    network.restore()
+    expect_dimmed(page, False)
+    settle(page)
+    assert page.input_value(".player input") == linked(page, "step")
+
+
+def test_a_stalled_network_dims_the_picture_and_a_quick_answer_does_not(page, network):
+    visit(page, f"{network.url}/clustering?dataset=iris&k=11")
+    network.stall()
+    grab(page, "k")
+    page.mouse.move(*slider_point(page, "k", 2 / 14))
+    expect_dimmed(page, True)
+    page.mouse.up()
+    network.restore()
+    expect_k_everywhere(page, 3)
+    network.stall()
+    page.locator(".st-key-replay label").click()
+    assert (
+        page.locator(".board").first.evaluate("(board) => getComputedStyle(board).opacity") == "1"
+    )
+    expect_dimmed(page, True)
+    network.restore()
+    page.wait_for_selector(".player")
+    expect_dimmed(page, False)
+
+
+def test_a_file_outlasts_a_break_and_its_loss_in_a_restart_is_explained(page, network, server):
+    with serving() as first:
+        network.target = first.url
+        visit(page, f"{network.url}/clustering?dataset=upload&k=4&features=a&features=c")
+        upload(page, TABLE)
+        expect(headline(page)).to_have_text("4", **PATIENT)
+        settle(page)
+        cut(page, network)
+        expect_dimmed(page, True)
+        network.restore()
+        expect_k_everywhere(page, 4)
+        link, network.target = page.url, server
+    page.get_by_text("no longer has any file").wait_for(**PATIENT)
+    settle(page)
+    assert not page.get_by_text("mine.csv").count()
+    upload(page, TABLE)
+    expect(headline(page)).to_have_text("4", **PATIENT)
+    expect_k_everywhere(page, 4)
+    assert page.url == link and not page.get_by_text("no longer has any file").count()
+    page.press(".st-key-k input", "ArrowRight")
+    expect_k_everywhere(page, 5)
+
+
+def test_the_first_move_after_a_lost_session_counts(page, network):
+    visit(page, f"{network.url}/clustering?dataset=wine&algorithm=agnes&k=6")
+    link = page.url
+    with serving() as restarted:
+        network.target = restarted.url
+        cut(page, network)
+        expect_dimmed(page, True)
+        network.restore()
+        expect_k_everywhere(page, 6)
+        assert page.url == link and not page.locator(".stAlert").count()
+        grab(page, "k")
+        page.mouse.move(*slider_point(page, "k", 0.5))
+        expect(headline(page)).to_have_text("8", **PATIENT)
+        page.mouse.up()
+        expect_k_everywhere(page, 8)
+
+
+def test_scripts_that_fail_to_download_are_tried_again(page, server):
+    tries = Counter()
+
+    def fail_once(route):
+        name = route.request.url.rsplit("/", 1)[1]
+        tries[name] += 1
+        route.abort() if tries[name] == 1 else route.continue_()
+
+    page.route(re.compile(r"/(plotly-.*\.js|board\.js|legend\.js|board\.css)$"), fail_once)
+    visit(page, f"{server}/clustering?dataset=iris&k=4")
+    assert len(tries) == 4 and min(tries.values()) > 1
+    assert headline(page).inner_text() == "4"
+    expect(page.locator(".board-grid").first).to_have_css("display", "grid")
+
+
+def test_a_download_and_a_link_wait_for_the_number_just_typed(page, network):
+    visit(page, f"{network.url}/clustering?dataset=eight-points")
+    page.locator(".st-key-export button").first.click()
+    page.locator(".st-key-print_exercise button").click()
+    number = page.locator(".st-key-exercise_kmeans input")
+    number.fill("17")
+    file = downloaded(page, "exercise")
+    assert file.suggested_filename == "mlscope_exercise_kmeans_17.html"
+    assert "exercise 17" in file.path().read_text("utf-8")
+    number.fill("23")
+    network.stall()
+    with page.expect_download() as saved:
+        page.locator(".st-key-download_exercise button").click()
+        expect_dimmed(page, True)
+        network.restore()
+    assert "exercise 23" in saved.value.path().read_text("utf-8")
+    number.fill("31")
+    page.get_by_text("Replay it in the lab").click()
+    page.wait_for_url("**dataset=practice**")
+    assert linked(page, "data_seed") == "31"
+
+
+def test_an_export_waits_for_a_setting_just_typed(page, server):
+    visit(page, f"{server}/network?epochs=5")
+    page.locator(".st-key-hidden_layer_sizes input").fill("3")
+    page.locator(".st-key-export button").first.click()
+    results = json.loads(downloaded(page, "json").path().read_bytes())
+    assert len(results["intercepts"][0]) == 3
+
+
+def test_pause_stops_at_the_epoch_on_screen(page, network):
+    page.goto(f"{network.url}/network?dataset=spirals&n_samples=1000&batch_size=2&epochs=5000")
+    expect(headline(page)).to_contain_text("of 5,000", **PATIENT)
+    network.receiving.clear()
+    page.wait_for_timeout(1500)  # the server trains on
+    shown = headline(page).inner_text().split()[0]
+    page.locator(".st-key-pause button").click()
+    network.restore()
+    page.locator(".st-key-train_on button").wait_for(**PATIENT)
+    settle(page)
+    assert headline(page).inner_text() == shown
+    assert linked(page, "epochs") == shown.replace(",", "")
+
+
+def test_a_new_file_that_cannot_be_read_keeps_the_old_one_unless_that_was_removed(page, server):
+    visit(page, f"{server}/clustering?dataset=upload&k=4")
+    upload(page, TABLE)
+    expect(headline(page)).to_have_text("4", **PATIENT)
+    upload(page, "", "empty.csv")
+    page.get_by_text("Still showing mine.csv").wait_for()
+    remove_file(page)
+    page.get_by_text("Upload a CSV").wait_for()
+    upload(page, "", "empty.csv")
+    page.locator("[data-testid=stAlertContentError]").wait_for()
+    settle(page)
+    assert not page.locator(".board").count() and not page.get_by_text("mine.csv").count()
+
+
+def test_removing_the_second_file_leaves_the_first(page, server):
+    visit(page, f"{server}/clustering?dataset=upload&k=4")
+    upload(page, TABLE)
+    page.locator(".st-key-export button").first.click()
+    page.locator(".st-key-apply button").click()
+    upload(page, TABLE, "second.csv", ".stDialog")
+    page.locator(".st-key-download_applied").wait_for()
+    remove_file(page, ".stDialog")
+    page.locator(".st-key-download_applied").wait_for(state="detached")
+    page.keyboard.press("Escape")
+    page.press(".st-key-k input", "ArrowRight")
+    expect_k_everywhere(page, 5)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"), [("rules", BASKETS), ("rules", TABLE), ("data", TABLE)], ids=range(3)
+)
+def test_a_removed_file_is_out_of_use_on_every_page(name, text):
+    lab = Lab(f"{name}?dataset=upload").upload(text.encode())
+    assert "Upload a CSV" not in lab.messages
+    assert "Upload a CSV" in lab.set(upload=None).messages and not lab.boards()
+    assert "Upload a CSV" in lab.go("clustering").messages

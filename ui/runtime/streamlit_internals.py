@@ -1,0 +1,87 @@
+"""Uses of Streamlit and its web server beyond their public interface. Check each on an upgrade.
+
+The `mlscope` command imports this before the app is on the path, so it imports nothing of ours.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+from urllib.parse import unquote
+
+import streamlit as st
+from cachetools import TTLCache
+from starlette.datastructures import Headers
+from streamlit import config, net_util
+from streamlit.runtime import get_instance
+from streamlit.web.server.starlette import starlette_websocket
+from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+
+
+def stop_address_lookups() -> None:
+    """Streamlit learns the machine's addresses by contacting other hosts, also to check an origin."""
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def allow_hosts(names: Sequence[str]) -> None:
+    config.set_option("server.allowedHosts", list(names))
+
+
+def is_connection_allowed(headers: Headers) -> bool:
+    """The checks of Origin and Host that Streamlit makes on its own socket."""
+    try:
+        return starlette_websocket._is_origin_allowed(headers.get("Origin"), headers.get("Host"))
+    except ValueError:
+        return False
+
+
+def limit_messages(path: str, most_bytes: int) -> None:
+    """Close a socket at `path` as soon as it announces a longer message.
+
+    Uvicorn has one limit for all sockets, and reads a whole message before the app can refuse it.
+    """
+    receive = WebSocketsSansIOProtocol.data_received
+
+    def data_received(self: WebSocketsSansIOProtocol, data: bytes) -> None:
+        if not self.handshake_initiated:
+            target = data.decode("latin-1").partition(" ")[2].partition(" ")[0]
+            if unquote(target.partition("?")[0]) == path:
+                self.conn.max_message_size = most_bytes
+        receive(self, data)
+
+    WebSocketsSansIOProtocol.data_received = data_received  # type: ignore[method-assign]
+
+
+def browser_had_session() -> bool:
+    """Did this connection ask to resume a session? Its id is the third of the subprotocols."""
+    return st.context.headers.get("Sec-WebSocket-Protocol", "").count(",") >= 2
+
+
+def limit_disconnected_sessions(most_bytes: int, size_of: Callable[[str], int]) -> None:
+    """Streamlit keeps the last 128, whatever their size. Call this in the event loop."""
+    store: Any = get_instance()._session_mgr._session_storage  # type: ignore[attr-defined]
+    sessions: TTLCache[str, Any] = TTLCache(
+        most_bytes,
+        store._cache.ttl,
+        getsizeof=lambda each: min(size_of(each.session.id), most_bytes),
+    )
+    sessions.update(store._cache)
+    store._cache = sessions
+
+
+def disconnected_sessions() -> list[str]:
+    """Their ids, the longest absent first. Call this in the event loop."""
+    runtime = get_instance()
+    ids = (each.session.id for each in runtime._session_mgr.list_sessions())
+    return [each for each in ids if not runtime.is_active_session(each)]
+
+
+def on_upload_start(notify: Callable[[str], None]) -> None:
+    """Give `notify` the session's id whenever a browser asks where to send a file."""
+    files: Any = get_instance().uploaded_file_mgr
+    give_urls = files.get_upload_urls
+
+    def get_upload_urls(session_id: str, file_names: Sequence[str]) -> Any:
+        if file_names:
+            notify(session_id)
+        return give_urls(session_id, file_names)
+
+    files.get_upload_urls = get_upload_urls
