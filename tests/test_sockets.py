@@ -81,7 +81,7 @@ def test_the_documented_proxy_passes_its_own_name():
 def test_which_servers_are_local(monkeypatch, command, address, headless, expected):
     options = {"server.address": address, "server.headless": headless, "server.baseUrlPath": ""}
     monkeypatch.setattr(server.st, "get_option", options.__getitem__)
-    monkeypatch.setenv("MLSCOPE_COMMAND", "1") if command else None
+    monkeypatch.setattr(server.os, "environ", {"MLSCOPE_COMMAND": "1"} if command else {})
     assert server.is_local() == expected
 
 
