@@ -162,6 +162,7 @@ def from_table(table: Table, types: Mapping[str, str] | None = None) -> Dataset:
         left_out=left_out,
         notes=tuple(notes),
         read_as_written=table.as_written,
+        uploaded=True,
     )
     if dataset.task == "classes" and 2 <= (count := frame[target].nunique()) <= MOST_CODES:
         return replace(dataset, clusters=count)

@@ -42,6 +42,9 @@ class Dataset:
     left_out: Mapping[str, Phrase] = field(default_factory=dict)
     notes: tuple[Phrase, ...] = ()
     read_as_written: Callable[[], pd.DataFrame] | None = None
+    uploaded: bool = False
+    # For each choice of rows and features so far, whether it has copies. Sliders need not ask again.
+    copied: dict[object, bool] = field(default_factory=dict, init=False)
 
     @cached_property
     def code(self) -> str:

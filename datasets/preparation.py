@@ -13,9 +13,10 @@ from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError, _
 from algorithms.work import Array, cached_property
 from datasets import checks
+from datasets.copies import copies_notes, has_copies, number_copies
 from datasets.dataset import Dataset, Recipe, digest
 from datasets.pipeline import Plan, label
-from datasets.splits import flip_labels, fold_rows, split_code, split_keys, split_rows
+from datasets.splits import flip_labels, fold_code, fold_rows, split_code, split_keys, split_rows
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,6 +31,7 @@ class Prepared:
     classes: tuple[str, ...]
     train: Array
     test: Array
+    copies: Array | None  # a number for each row, shared by its copies; None if there are none
     notes: tuple[Phrase, ...]
     plan: Plan
     pipeline: Pipeline | None  # None when there is nothing to do
@@ -68,11 +70,16 @@ class Prepared:
             raise UserError(_("Cross-validation needs a target. Choose one."))
         data = select(self.dataset, self.recipe).data
         keys = split_keys(data, self.recipe)[0]
-        for fit, valid in fold_rows(self.train, self.y, keys, self.recipe, count):
+        for fit, valid in fold_rows(self.train, self.y, keys, self.copies, self.recipe, count):
             if self.plan.reduce_to:
                 checks.check_components(data.iloc[fit], self.plan)
             apply = partial(self.plan.apply, self.plan.fit(data, fit), data)
             yield apply(fit), self.y[fit], apply(valid), self.y[valid]
+
+    def folds_code(self, count: int) -> str:
+        """Lines to follow `code`. They define `folds`, as pairs of places in `train`."""
+        assert self.y is not None
+        return fold_code(self.y, self.copies is not None, self.recipe, count)
 
     @cached_property
     def code(self) -> str:
@@ -86,7 +93,10 @@ class Prepared:
             lines += f"y = data[{recipe.target!r}].to_numpy(float)\n"
         if recipe.task:
             y = encode(chosen.data[recipe.target], chosen.task)[0]
-            lines += split_keys(chosen.data, recipe)[1] + split_code(y, recipe, imports)
+            lines += split_keys(chosen.data, recipe)[1]
+            if copied := self.copies is not None and recipe.split in ("random", "first"):
+                lines += f"{embed(number_copies)}copies = number_copies(data[{[*self.features]}])\n"
+            lines += split_code(y, copied, recipe, imports)
         if recipe.task == "classes" and recipe.label_noise:
             lines += embed(flip_labels)
             lines += f"y = flip_labels(y, train, {recipe.label_noise}, {recipe.split_seed})\n"
@@ -174,6 +184,16 @@ def conform(new: pd.Series, known: pd.Series) -> pd.Series:
     return numbers.replace([np.inf, -np.inf], np.nan)
 
 
+def copies_in(dataset: Dataset, chosen: Selection) -> Array | None:
+    """Only an upload is searched: built-in data keeps the splits that textbooks use."""
+    if not dataset.uploaded:
+        return None
+    table = chosen.data[chosen.numbers + chosen.categories]
+    if (choice := (chosen.code, *table)) not in dataset.copied:
+        dataset.copied[choice] = has_copies(table)
+    return number_copies(table) if dataset.copied[choice] else None
+
+
 def class_notes(y: Array, classes: tuple[str, ...], train: Array, test: Array) -> list[Phrase]:
     seen = np.bincount(y[train], minlength=len(classes)) > 0
     if seen.sum() < 2:
@@ -195,7 +215,10 @@ def prepare(dataset: Dataset, recipe: Recipe) -> Prepared:
     if recipe.task:
         checks.check_target(data[recipe.target], recipe.task)
     y, classes = encode(data[recipe.target], chosen.task) if chosen.task else (None, ())
-    train, test = split_rows(len(data), y, split_keys(data, recipe)[0], recipe)
+    copies = copies_in(dataset, chosen) if recipe.task else None
+    train, test = split_rows(len(data), y, split_keys(data, recipe)[0], copies, recipe)
+    if copies is not None:
+        notes += copies_notes(copies, train, test, recipe.split)
     if y is not None and recipe.task == "classes":
         notes += class_notes(y, classes, train, test)
         if recipe.label_noise:
@@ -226,6 +249,7 @@ def prepare(dataset: Dataset, recipe: Recipe) -> Prepared:
         classes=classes,
         train=train,
         test=test,
+        copies=copies,
         notes=tuple(notes),
         plan=plan,
         pipeline=pipeline,

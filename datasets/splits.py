@@ -1,12 +1,10 @@
 """Training and test rows, and folds of the training rows."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 from sklearn.model_selection import (
-    GroupKFold,
     GroupShuffleSplit,
     KFold,
     StratifiedKFold,
@@ -17,6 +15,7 @@ from sklearn.model_selection import (
 from algorithms.source import embed
 from algorithms.text import UserError, _
 from algorithms.work import Array
+from datasets.copies import fold_copies, split_copies
 from datasets.dataset import Recipe
 from datasets.dates import date_format
 
@@ -36,6 +35,26 @@ def split_by_time(times: np.ndarray, test_size: float) -> tuple:
     """The latest rows are the test rows. Rows with the same time stay together."""
     cut = np.sort(times)[-math.ceil(test_size * len(times))]
     return np.flatnonzero(times < cut), np.flatnonzero(times >= cut)
+
+
+def fold_groups(groups: np.ndarray, count: int) -> list:
+    """The folds of GroupKFold, whose older versions break ties between groups in another way."""
+    _, groups, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    fold, filled = np.zeros(len(sizes), int), np.zeros(count)
+    for group in np.argsort(sizes, kind="stable")[::-1]:
+        fold[group] = filled.argmin()
+        filled[fold[group]] += sizes[group]
+    fold = fold[groups]
+    return [(np.flatnonzero(fold != each), np.flatnonzero(fold == each)) for each in range(count)]
+
+
+def fold_times(times: np.ndarray, count: int) -> list:
+    """Each fold validates on later times than it fits. Rows with the same time stay together."""
+    times, ranks = np.unique(times, return_inverse=True)
+    return [
+        (np.flatnonzero(np.isin(ranks, earlier)), np.flatnonzero(np.isin(ranks, later)))
+        for earlier, later in TimeSeriesSplit(count).split(times)
+    ]
 
 
 def flip_labels(y: np.ndarray, train: np.ndarray, share: float, seed: int) -> np.ndarray:
@@ -65,7 +84,14 @@ def split_keys(data: pd.DataFrame, recipe: Recipe) -> tuple[Array | None, str]:
     return pd.factorize(column, sort=True)[0], f"keys = pd.factorize({code}, sort=True)[0]\n"
 
 
-def split_rows(count: int, y: Array | None, keys: Array | None, recipe: Recipe) -> Split:
+def strata(y: Array, recipe: Recipe) -> tuple[Array, str]:
+    """The classes to balance, and their code. Numbers all count as one class."""
+    return (y, "y") if recipe.task == "classes" else (np.zeros(len(y)), "np.zeros(len(y))")
+
+
+def split_rows(
+    count: int, y: Array | None, keys: Array | None, copies: Array | None, recipe: Recipe
+) -> Split:
     rows, share, seed = np.arange(count), recipe.test_size, recipe.split_seed
     if y is None or recipe.task is None or not share:
         return rows, rows[:0]
@@ -77,6 +103,8 @@ def split_rows(count: int, y: Array | None, keys: Array | None, recipe: Recipe) 
             train, test = next(splitter.split(rows, groups=keys))
         elif keys is not None:
             train, test = split_by_time(keys, share)
+        elif copies is not None:
+            train, test = split_copies(copies, strata(y, recipe)[0], share, seed)
         elif recipe.task == "classes":
             train, test = split_classes(y, share, seed)
         else:
@@ -94,7 +122,7 @@ def split_rows(count: int, y: Array | None, keys: Array | None, recipe: Recipe) 
     return train, test
 
 
-def split_code(y: Array, recipe: Recipe, imports: set[str]) -> str:
+def split_code(y: Array, copied: bool, recipe: Recipe, imports: set[str]) -> str:
     """Lines that define `train` and `test` as split_rows does."""
     share, seed = recipe.test_size, recipe.split_seed
     if not share:
@@ -107,6 +135,9 @@ def split_code(y: Array, recipe: Recipe, imports: set[str]) -> str:
     if recipe.split == "group":
         imports.add("from sklearn.model_selection import GroupShuffleSplit\n")
         return f"train, test = next(GroupShuffleSplit(1, {settings}).split(y, groups=keys))\n"
+    if copied:
+        arguments = f"copies, {strata(y, recipe)[1]}, {share}, {seed}"
+        return f"{embed(split_copies)}train, test = split_copies({arguments})\n"
     if recipe.task == "classes" and np.bincount(y).min() == 1:
         return f"{embed(split_classes)}train, test = split_classes(y, {share}, {seed})\n"
     imports.add("from sklearn.model_selection import train_test_split\n")
@@ -114,30 +145,48 @@ def split_code(y: Array, recipe: Recipe, imports: set[str]) -> str:
     return f"train, test = train_test_split(np.arange(len(y)), {settings})\n"
 
 
+def fold_order(recipe: Recipe) -> dict[str, int]:
+    """A random split has shuffled already, and then the folds are those of cv=count."""
+    shuffled = recipe.split == "random" and recipe.test_size
+    return {} if shuffled else {"shuffle": True, "random_state": recipe.split_seed}
+
+
 def fold_rows(
-    train: Array, y: Array, keys: Array | None, recipe: Recipe, count: int
-) -> Iterator[Split]:
+    train: Array, y: Array, keys: Array | None, copies: Array | None, recipe: Recipe, count: int
+) -> list[Split]:
     """For each fold, the training rows that fit and those that validate."""
-    # A random split has shuffled already, and then these are the folds of cv=count.
-    shuffle = recipe.split != "random" or not recipe.test_size
-    seed = recipe.split_seed if shuffle else None
     try:
-        if keys is None:
-            kind = StratifiedKFold if recipe.task == "classes" else KFold
-            folds = list(kind(count, shuffle=shuffle, random_state=seed).split(train, y[train]))
-        elif recipe.split == "group":
-            folds = list(GroupKFold(count).split(train, groups=keys[train]))
+        if keys is not None:
+            folds = (fold_groups if recipe.split == "group" else fold_times)(keys[train], count)
+        elif copies is not None:
+            classes = strata(y, recipe)[0][train]
+            folds = fold_copies(copies[train], classes, count, recipe.split_seed)
         else:
-            times, ranks = np.unique(keys[train], return_inverse=True)
-            folds = [
-                (np.isin(ranks, earlier), np.isin(ranks, later))
-                for earlier, later in TimeSeriesSplit(count).split(times)
-            ]
+            kind = StratifiedKFold if recipe.task == "classes" else KFold
+            folds = list(kind(count, **fold_order(recipe)).split(train, y[train]))
     except ValueError:
+        folds = []
+    if not folds or not all(len(valid) for _fit, valid in folds):
         message = _(
             "There are too few training rows or groups for {count} folds. "
             "Use fewer folds or more data.",
             count=count,
         )
-        raise UserError(message) from None
-    return ((train[fit], train[valid]) for fit, valid in folds)
+        raise UserError(message)
+    return [(train[fit], train[valid]) for fit, valid in folds]
+
+
+def fold_code(y: Array, copied: bool, recipe: Recipe, count: int) -> str:
+    """Lines that define `folds` as fold_rows does, but as places in `train`."""
+    if recipe.split in ("group", "time"):
+        folding = fold_groups if recipe.split == "group" else fold_times
+        return f"{embed(folding)}folds = {folding.__name__}(keys[train], {count})\n"
+    if copied:
+        arguments = f"copies[train], {strata(y, recipe)[1]}[train], {count}, {recipe.split_seed}"
+        return f"{embed(fold_copies)}folds = fold_copies({arguments})\n"
+    kind = "StratifiedKFold" if recipe.task == "classes" else "KFold"
+    order = "".join(f", {name}={value}" for name, value in fold_order(recipe).items())
+    return (
+        f"from sklearn.model_selection import {kind}\n"
+        f"folds = list({kind}({count}{order}).split(train, y[train]))\n"
+    )
