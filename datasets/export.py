@@ -1,6 +1,7 @@
 """Tables as CSV files that are safe to open in a spreadsheet."""
 
 import codecs
+import csv
 import io
 import re
 
@@ -19,14 +20,25 @@ def as_text(cell: object) -> object:
     return cell
 
 
+def would_split(cells: pd.Series | pd.Index) -> bool:
+    """A spreadsheet may also split a line at semicolons and tabs, and run the =1+2 of x;=1+2."""
+    return any(isinstance(cell, str) and (";" in cell or "\t" in cell) for cell in cells.tolist())
+
+
 def to_csv(frame: pd.DataFrame) -> bytes:
     """UTF-8 with the byte-order mark that Excel needs in order to show Chinese."""
     file = io.BytesIO()
     file.write(codecs.BOM_UTF8)
     for rows in slices(*frame.shape):
         safe = frame.iloc[rows].rename(columns=as_text)
+        quote = would_split(safe.columns)
         for index, dtype in enumerate(frame.dtypes):
             if not pd.api.types.is_numeric_dtype(dtype):
                 safe.isetitem(index, safe.iloc[:, index].map(as_text))
-        safe.to_csv(file, index=False, header=not rows.start, lineterminator="\r\n")
+                quote = quote or would_split(safe.iloc[:, index])
+        # The csv module cannot quote chosen cells alone.
+        quoting = csv.QUOTE_ALL if quote else csv.QUOTE_MINIMAL
+        safe.to_csv(
+            file, index=False, header=not rows.start, lineterminator="\r\n", quoting=quoting
+        )
     return file.getvalue()

@@ -1,4 +1,5 @@
 import csv
+import io
 from urllib.parse import quote
 
 import numpy as np
@@ -6,7 +7,15 @@ import pandas as pd
 import pytest
 
 from algorithms.text import UserError
-from datasets import Recipe, decode_drawing, encode_drawing, from_drawing, prepare, to_csv
+from datasets import (
+    Recipe,
+    decode_drawing,
+    encode_drawing,
+    from_drawing,
+    prepare,
+    read_table,
+    to_csv,
+)
 from tests.datasets.exported import assert_code_matches
 
 
@@ -44,3 +53,16 @@ def test_csv_for_a_spreadsheet():
     names, numbers, kinds = zip(*csv.reader(content.decode("utf-8-sig").splitlines()), strict=True)
     assert names == ("'=name", "北京", "'=1+1", "' @A1", "'-2+3", "-2.5", "00123", "")
     assert set(numbers[1:]) == {"-1.5"} and set(kinds[1:]) == {"'+x"}
+
+
+@pytest.mark.parametrize("text", ["x;=1+2", "x\t=1+2", 'a "b";@SUM(1)', "tea; milk"])
+@pytest.mark.parametrize("in_header", [False, True])
+def test_a_cell_that_a_spreadsheet_would_split_is_quoted(text, in_header):
+    name, cell = (text, "plain") if in_header else ("note", text)
+    frame = pd.DataFrame({"n": [1.5, None, 3], name: [cell, "other", None], "k": [7, 8, 9]})
+    content = to_csv(frame)
+    assert '"{}"'.format(text.replace('"', '""')).encode() in content
+    pd.testing.assert_frame_equal(pd.read_csv(io.BytesIO(content)), frame)
+    assert (
+        read_table(content, "rows.csv").frame.to_numpy(str).tolist() == frame.to_numpy(str).tolist()
+    )
