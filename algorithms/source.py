@@ -9,6 +9,8 @@ from textwrap import indent
 from typing import Any
 
 OUR_PACKAGES = ("algorithms", "datasets")
+# The names to install, where they differ from the names to import.
+INSTALLED_AS = {"sklearn": "scikit-learn", "calamine": "python-calamine"}
 IMPORT = re.compile(r"^(?:import|from) [\w.]+(?: (?:import|as) .*)?\n", re.MULTILINE)
 
 
@@ -46,6 +48,20 @@ def function(name: str, arguments: str, body: str, result: str) -> str:
     """Code wrapped in a function, so that its names disturb no other part of a script."""
     inner = indent(f"{IMPORT.sub('', body).strip()}\nreturn {result}\n", "    ")
     return f"{''.join(IMPORT.findall(body))}\n\ndef {name}({arguments}):\n{inner}\n\n"
+
+
+def packages_of(code: str) -> list[str]:
+    """What the code needs beyond Python: its imports, and the engines that pandas reads with."""
+    modules = set()
+    for node in ast.walk(ast.parse(code)):
+        if isinstance(node, ast.Import):
+            modules |= {each.name for each in node.names}
+        elif isinstance(node, ast.ImportFrom):
+            modules.add(node.module or "")
+        elif isinstance(node, ast.keyword) and node.arg == "engine":
+            modules.add(ast.literal_eval(node.value))
+    roots = {each.split(".")[0] for each in modules} - sys.stdlib_module_names
+    return sorted(INSTALLED_AS.get(each, each) for each in roots)
 
 
 def defined_by(node: ast.stmt) -> list[str]:

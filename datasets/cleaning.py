@@ -46,8 +46,8 @@ def tidy_text(
         cells = frame[name]
         if cells.dtype == object:
             cells = cells.map(spell, na_action="ignore")
-        cells = cells.astype("str").str.strip()
-        frame[name] = cells.mask(cells.isin(gaps))
+        cells = cells.astype("str").str.strip()  # before pandas 3, this spells a gap as "nan"
+        frame[name] = cells.mask(cells.isin(gaps) | frame[name].isna())
     return frame
 
 

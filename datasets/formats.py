@@ -2,7 +2,9 @@
 
 import csv
 import io
+import warnings
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -12,8 +14,8 @@ import pandas as pd
 
 from algorithms.text import N_, UserError, _
 from datasets.layout import GAPS, SAMPLE_ROWS, Layout, find_decimal, find_layout, unique_names
-from datasets.options import SEPARATORS, Reader, ReadOptions, check_bytes, check_lines
-from datasets.unpacking import check_parquet, check_xls, check_xlsx
+from datasets.options import MOST_ROWS, SEPARATORS, Reader, ReadOptions, check_bytes, check_lines
+from datasets.unpacking import check_parquet, check_xls, check_xlsx, is_small_xlsx
 
 SAMPLE_CHARACTERS = 2**18
 WORKBOOK, PARQUET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1"
@@ -139,9 +141,23 @@ def excel_reader(content: bytes, options: ReadOptions) -> Reader:
     return Reader("read_excel", settings, resolved, notes, layout.unnamed, sheets)
 
 
+def script_engine(content: bytes, settings: dict[str, Any]) -> str:
+    """openpyxl, which students have, if it reads the same cells as the page's own engine."""
+    if not content.startswith(b"PK") or not is_small_xlsx(content):
+        return "calamine"
+    read = partial(pd.read_excel, **settings | {"nrows": MOST_ROWS + 1})
+    try:
+        with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
+            theirs = read(io.BytesIO(content), engine="openpyxl")
+    except Exception:  # it fails in many ways on workbooks that Excel opens
+        return "calamine"
+    return "openpyxl" if theirs.equals(read(io.BytesIO(content))) else "calamine"
+
+
 def parquet_reader(content: bytes, options: ReadOptions) -> Reader:
     check_parquet(content)
-    return Reader("read_parquet", {}, ReadOptions(decimal=options.decimal, missing=options.missing))
+    resolved = ReadOptions(decimal=options.decimal, missing=options.missing)
+    return Reader("read_parquet", {"engine": "pyarrow"}, resolved)
 
 
 def stored_names(frame: pd.DataFrame) -> list[str]:

@@ -20,7 +20,7 @@ from algorithms.text import Phrase, UserError, _
 from algorithms.work import cached_property
 from datasets.cleaning import plain_columns
 from datasets.dataset import digest
-from datasets.formats import find_reader, stored_names, wrong_encoding
+from datasets.formats import find_reader, script_engine, stored_names, wrong_encoding
 from datasets.layout import too_many_cells
 from datasets.options import MOST_CELLS, MOST_ROWS, Reader, ReadOptions, check_shape
 from datasets.pipeline import bracket
@@ -106,7 +106,10 @@ def read_table(content: bytes, name: str, options: ReadOptions = FIND_ALL) -> Ta
         return cells[frame.columns].reset_index(drop=True)
 
     def write_code() -> str:
-        call = call_text(f"pd.{reader.function}", repr(name), reader.settings)
+        reading = reader.settings
+        if reader.function == "read_excel":
+            reading = reading | {"engine": script_engine(content, reading)}
+        call = call_text(f"pd.{reader.function}", repr(name), reading)
         steps = [call_text(step.__name__, "frame", settings) for step, settings in repairs.steps]
         helpers = embed(*(step for step, _settings in repairs.steps)) if steps else ""
         return f"import pandas as pd\n\n{helpers}{call}{''.join(steps)}"

@@ -14,6 +14,8 @@ from algorithms.text import UserError, _
 from datasets.options import MOST_SHEET_CELLS, MOST_UNPACKED, check_shape
 
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
+FAR_CELL = re.compile(rb'\br="[A-Z]{3}')
+SMALL_WORKBOOK = 20 * 2**20  # unpacked
 CELL_END, TEXT_END = (re.compile(rb"</(?:\w+:)?%b>" % tag) for tag in (b"c", b"si"))
 SHARED_TEXT = re.compile(rb't="s"[^>]*>\s*<(?:\w+:)?v>(\d+)<')
 # An .xls sheet's DIMENSIONS record: its first row, last row + 1, first column, last column + 1.
@@ -83,6 +85,15 @@ def check_xlsx(content: bytes) -> None:
                 used = map(int, SHARED_TEXT.findall(piece))
                 text += sum(lengths[index] for index in used if index < len(lengths))
                 check_unpacked(text)
+
+
+def is_small_xlsx(content: bytes) -> bool:
+    """Could openpyxl read it in seconds? It also visits empty cells, as far as the last styled one."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = [part for part in archive.infolist() if not part.filename.startswith("xl/media/")]
+        if sum(part.file_size for part in parts) > SMALL_WORKBOOK:
+            return False
+        return not any(FAR_CELL.search(archive.read(part)) for part in parts)
 
 
 def check_xls(content: bytes) -> None:

@@ -2,14 +2,18 @@
 
 import ast
 import json
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from importlib.metadata import version
+from textwrap import fill
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from algorithms.params import Settings
+from algorithms.source import packages_of
 from algorithms.work import Array
 from datasets import Prepared
 
@@ -47,13 +51,16 @@ def script(export: Export) -> str:
     """The lab's code as one file: imports gathered at the top, and the metrics printed."""
     code = export.code() + "\nimport json\nprint(json.dumps(metrics, indent=2, default=float))\n"
     lines: list[str | None] = list(code.split("\n"))
-    modules, names = set(), dict[str, set[str]]()
+    modules, names, defined = set(), dict[str, set[str]](), dict[str, str]()
     for node in ast.parse(code).body:
         if isinstance(node, ast.Import):
             modules.add(ast.unparse(node))
         elif isinstance(node, ast.ImportFrom):
             names.setdefault(node.module or "", set()).update(map(ast.unparse, node.names))
-        else:
+        elif not isinstance(node, ast.FunctionDef) or node.decorator_list:
+            continue
+        elif defined.get(node.name) != (definition := ast.dump(node)):  # or two parts embed it
+            defined[node.name] = definition
             continue
         for place in range(node.lineno - 1, node.end_lineno or 0):
             lines[place] = None
@@ -62,8 +69,20 @@ def script(export: Export) -> str:
     body = "\n".join(line for line in lines if line is not None).strip("\n")
     while "\n\n\n\n" in body:
         body = body.replace("\n\n\n\n", "\n\n\n")
-    title = f'"""{export.algorithm}, as set in MLScope. It runs on its own."""'
-    return "\n\n".join([title, "\n".join(imports), body]) + "\n"
+    return "\n\n".join([heading(export.algorithm, code), "\n".join(imports), body]) + "\n"
+
+
+def heading(algorithm: str, code: str) -> str:
+    """A script's docstring: what to install, and the versions that gave the page's numbers."""
+    packages = packages_of(code)
+    versions = [f"Python {sys.version_info.major}.{sys.version_info.minor}"]
+    versions += [f"{name} {version(name)}" for name in packages]
+    used = f"The page's numbers came from {', '.join(versions)}."
+    return (
+        f'"""{algorithm}, as set in MLScope. It runs on its own.\n\n'
+        f"Install what it needs with:\n\n    pip install {' '.join(packages)}\n\n"
+        f'{fill(used, 88, break_on_hyphens=False)}\n"""'
+    )
 
 
 def rows_with(data: Prepared, columns: Mapping[str, Any]) -> pd.DataFrame:

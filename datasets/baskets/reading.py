@@ -18,7 +18,15 @@ from algorithms.text import N_, Phrase, UserError, _
 from datasets.baskets import forms, guessing
 from datasets.columns import from_table
 from datasets.dataset import Dataset
-from datasets.formats import PARQUET, SAMPLE_CHARACTERS, WORKBOOK, decode, find_reader, text_reader
+from datasets.formats import (
+    PARQUET,
+    SAMPLE_CHARACTERS,
+    WORKBOOK,
+    decode,
+    find_reader,
+    script_engine,
+    text_reader,
+)
 from datasets.options import MOST_ROWS, ReadOptions
 from datasets.reading import DAMAGED, explain, read_table
 
@@ -54,8 +62,8 @@ class Lines:
 
 def rows_of(
     content: bytes, name: str, lines: Lines, most: int = MOST_ROWS + 1
-) -> tuple[Iterable[list[str]], str]:
-    """A file's first rows of cells, and an expression that gives the same."""
+) -> tuple[Iterable[list[str]], Callable[[], str]]:
+    """A file's first rows of cells, and a writer of the expression that gives the same."""
     if content.startswith(WORKBOOK):
         sheet = find_reader(content, ReadOptions(decimal=".")).options.sheet
         settings = {
@@ -66,10 +74,16 @@ def rows_of(
             "na_filter": False,
         }
         rows = pd.read_excel(io.BytesIO(content), nrows=most, **settings).to_numpy().tolist()
-        return rows, f"pd.read_excel({name!r}, **{settings!r}).to_numpy().tolist()"
+
+        def write() -> str:
+            reading = settings | {"engine": script_engine(content, settings)}
+            keywords = ", ".join(f"{key}={value!r}" for key, value in reading.items())
+            return f"pd.read_excel({name!r}, {keywords}).to_numpy().tolist()"
+
+        return rows, write
     text = f"Path({name!r}).read_text({lines.encoding!r}).removeprefix('\\ufeff')"
     cells = forms.split_cells(decode(content, lines.encoding)[0], lines.separator)
-    return islice(cells, most), f"split_cells({text}, {lines.separator!r})"
+    return islice(cells, most), lambda: f"split_cells({text}, {lines.separator!r})"
 
 
 def guess_lines(
@@ -179,7 +193,7 @@ def read_lines(content: bytes, name: str, lines: Lines) -> Reading:
 
     def write_code() -> str:
         helpers = embed(forms.split_cells, forms.from_lines)
-        return f"from pathlib import Path\n{helpers}rows = {source}\nbaskets = from_lines(rows, *{layout})\n"
+        return f"from pathlib import Path\n{helpers}rows = {source()}\nbaskets = from_lines(rows, *{layout})\n"
 
     notes = [N_("Rows skipped above the first basket: {count}.", count=lines.skip)] * bool(
         lines.skip

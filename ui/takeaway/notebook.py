@@ -5,7 +5,7 @@ import json
 
 
 def notebook(script: str) -> str:
-    """A cell for each paragraph of the script, under its docstring as a heading."""
+    """A cell for each paragraph of the script, under its docstring: the title and the packages."""
     module, lines = ast.parse(script), script.split("\n")
     paragraphs: list[list[str]] = []
     end = module.body[0].end_lineno or 0
