@@ -59,7 +59,10 @@ def plain_columns(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
         numeric = pd.api.types.is_numeric_dtype(column) and column.dtype.kind != "b"
         if numeric and (column.hasnans or column.dtype.kind == "f"):
             column = column.astype(float)
-        columns[name] = column if column.dtype == "str" else pd.Series(column.to_numpy())
+        if column.dtype != "str":
+            column = pd.Series(column.to_numpy())
+            column = column.mask(column.isna())  # scikit-learn knows NaN, and not pandas' NA
+        columns[name] = column
     return pd.DataFrame(columns, copy=False)
 
 

@@ -1,6 +1,6 @@
 """Runs every algorithm's exported script on the older libraries that students have.
 
-    python -m tests.older [FOLDER] [--only TEXT]
+    python -m tests.older [FOLDER] [--only PATTERN]
 
 It makes two environments in FOLDER if they are not there, and compares each script's metrics with
 the page's. It takes minutes and installs packages, so the ordinary test run leaves it out.
@@ -11,6 +11,7 @@ import io
 import json
 import logging
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -49,6 +50,8 @@ for script in json.load(sys.stdin):
         found.append(f"{error!r:.200} at: {script.splitlines()[line - 1].strip()}")
 json.dump(found, sys.stdout, default=float)
 """
+# Older MiniBatchKMeans draws other batches from the same seed, and no setting changes that.
+OTHER_BATCHES = 0.05
 TASK_DATA = {"classes": ("moons", "penguins"), "numbers": ("diabetes",)}
 QUICK = "folds=3&n_estimators=20&epochs=5"
 
@@ -81,6 +84,9 @@ def files():
     orders["item"] = pd.Series(items.ravel()).mask(random.random(3 * count) < 0.05)
     lines = pd.DataFrame([dict(enumerate(sorted(set(each)))) for each in items.tolist()])
     made = {"copies.csv": copies.to_csv(index=False).encode()}
+    # Above 3,000 rows, some clusterings export other code.
+    large = pd.DataFrame(random.normal(size=(3200, 2)) + random.integers(3, size=(3200, 1)) * 5)
+    made["large.csv"] = large.add_prefix("c").to_csv(index=False).encode()
     for name, frame in {"table": table, "orders": orders, "lines": lines}.items():
         settings = {"index": False, "header": name != "lines"}
         frame.to_excel(book := io.BytesIO(), **settings)
@@ -102,7 +108,9 @@ def cases(uploads):
     trees = "compare?a.algorithm=tree&a.max_depth=2&b.algorithm=tree&b.max_depth=1"
     for file in uploads:
         links = ["rules?"]
-        if file.startswith(("table", "copies")):
+        if file == "large.csv":
+            links = [f"clustering?algorithm={name}" for name in FAMILIES["clustering"].algorithms]
+        elif file.startswith(("table", "copies")):
             links += ["clustering?", "reduction?algorithm=lda", "network?algorithm=mlp", trees]
             links += [f"{trees}&target=amount", f"case?{QUICK}"]
             links += [f"{trees}&split={split}&split_by=day" for split in ("time", "group")]
@@ -124,7 +132,7 @@ def flat(value, name=""):
     return {k: v for key, each in parts for k, v in flat(each, f"{name} {key}").items()}
 
 
-def fault(found, expected):
+def fault(found, expected, tolerance):
     """What is wrong with a script's metrics, in words. Empty if they are the page's."""
     if isinstance(found, str):
         return found
@@ -132,7 +140,7 @@ def fault(found, expected):
     wrong = [
         f"{name.strip()} is {found.get(name, 'absent')}, not {value}"
         for name, value in expected.items()
-        if found.get(name) != approx(value, rel=1e-4, abs=1e-8, nan_ok=True)
+        if found.get(name) != approx(value, rel=tolerance, abs=1e-8, nan_ok=True)
     ]
     return "; ".join(wrong[:2])
 
@@ -140,15 +148,18 @@ def fault(found, expected):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("folder", nargs="?", type=Path, default=Path.home() / ".cache" / "mlscope")
-    parser.add_argument("--only", default="", help="check the links and files that hold this text")
+    parser.add_argument(
+        "--only", default="", help="check the links and files that match this pattern"
+    )
     chosen, uploads, pages, failures = parser.parse_args(), files(), {}, 0
     logging.disable(logging.WARNING)  # Streamlit's, about running without a server
     for link, file in cases(uploads):
-        if chosen.only in (title := f"/{link} {file or ''}".strip()):
+        if re.search(chosen.only, title := f"/{link} {file or ''}".strip()):
             lab = Lab(link).upload(uploads[file], file) if file else Lab(link)
             assert lab.build, f"{title}: {lab.messages}"
-            pages[title] = lab.script(), lab.results()["metrics"]
-    scripts = json.dumps([script for script, _ in pages.values()])
+            tolerance = OTHER_BATCHES if "=minibatch" in link else 1e-4
+            pages[title] = lab.script(), lab.results()["metrics"], tolerance
+    scripts = json.dumps([script for script, *_ in pages.values()])
     with tempfile.TemporaryDirectory() as beside:
         for name, content in uploads.items():
             Path(beside, name).write_bytes(content)
@@ -158,9 +169,9 @@ def main():
             faults = {
                 title: said
                 for title, found in zip(pages, json.loads(printed), strict=True)
-                if (said := fault(found, pages[title][1]))
+                if (said := fault(found, *pages[title][1:]))
             }
-            print(f"{name}: {len(pages) - len(faults)} of {len(pages)} give the page's numbers.")
+            print(f"{name}: {len(pages) - len(faults)} of {len(pages)} scripts match the page.")
             for title, said in faults.items():
                 print(f"  {title}\n    {said}")
             failures += len(faults)

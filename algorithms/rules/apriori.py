@@ -104,6 +104,13 @@ def prune(level: Level, left: Array, right: Array, floor: int, items: int) -> tu
     return members, np.column_stack([*found, right, left]).astype(np.int32)
 
 
+def count_bits(words: Array) -> Array:
+    """The ones in each row. An exported script may meet NumPy 1, which lacks the quick way."""
+    if hasattr(np, "bitwise_count"):
+        return np.bitwise_count(words).sum(axis=1, dtype=np.uint16)
+    return np.unpackbits(words.view(np.uint8), axis=1).sum(axis=1, dtype=np.uint16)
+
+
 def count(baskets: Baskets, members: Array, prefixes: Array, share: float) -> Work[Array]:
     """How many baskets hold each candidate: AND its items' bits, a bit for each basket."""
     used = np.bincount(members.ravel(), minlength=len(baskets.items)) > 0
@@ -125,7 +132,7 @@ def count(baskets: Baskets, members: Array, prefixes: Array, share: float) -> Wo
             common = np.bitwise_and.reduce(table[heads[which[0] : which[-1] + 1].T])
             both = table[members[block, -1]]
             both &= common[which - which[0]]
-            counts[block] += np.bitwise_count(both).sum(axis=1, dtype=np.uint16)
+            counts[block] += count_bits(both)
     return counts
 
 

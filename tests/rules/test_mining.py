@@ -9,7 +9,7 @@ from mlxtend.frequent_patterns import association_rules, fpgrowth
 from pytest import approx
 
 from algorithms.rules import TooManyError, from_lists, mine, mining, recommend, suggest
-from algorithms.rules.apriori import apriori
+from algorithms.rules.apriori import apriori, count_bits
 from algorithms.rules.fpgrowth import fp_growth
 from algorithms.rules.rules import at_least, misleading
 from algorithms.work import finish
@@ -206,3 +206,11 @@ def test_a_subset_is_mined_as_if_it_were_all():
     part = from_long(frame, "basket", "item").subset(some["basket"])
     assert part.key == from_long(some, "basket", "item").key
     assert mine(part, **suggest(part)).rules
+
+
+def test_bits_are_counted_without_numpy_2(monkeypatch):
+    words = np.random.default_rng(0).integers(2**64, size=(5, 9), dtype=np.uint64)
+    known = [sum(word.bit_count() for word in row) for row in words.tolist()]
+    assert count_bits(words).tolist() == known
+    monkeypatch.delattr(np, "bitwise_count")
+    assert count_bits(words).tolist() == known
