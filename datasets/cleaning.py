@@ -46,8 +46,8 @@ def tidy_text(
         cells = frame[name]
         if cells.dtype == object:
             cells = cells.map(spell, na_action="ignore")
-        cells = cells.astype("str").str.strip()
-        frame[name] = cells.mask(cells.isin(gaps))
+        cells = cells.astype("str").str.strip()  # before pandas 3, this spells a gap as "nan"
+        frame[name] = cells.mask(cells.isin(gaps) | frame[name].isna())
     return frame
 
 
@@ -59,7 +59,10 @@ def plain_columns(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
         numeric = pd.api.types.is_numeric_dtype(column) and column.dtype.kind != "b"
         if numeric and (column.hasnans or column.dtype.kind == "f"):
             column = column.astype(float)
-        columns[name] = column if column.dtype == "str" else pd.Series(column.to_numpy())
+        if column.dtype != "str":
+            column = pd.Series(column.to_numpy())
+            column = column.mask(column.isna())  # scikit-learn knows NaN, and not pandas' NA
+        columns[name] = column
     return pd.DataFrame(columns, copy=False)
 
 
