@@ -22,7 +22,7 @@ from ui.rows import download
 from ui.runner import PromptError
 from ui.stage import show
 
-LINKED_POINTS = 500  # about 2,000 characters, which every browser and server accepts
+LONG_LINK = 7_000  # characters of drawing. Many proxies refuse an address of over 8,000.
 UNDO_STEPS = 50
 ERASER = -1
 BRUSH = Number(
@@ -38,14 +38,12 @@ class Drawing(Text):
 
 def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
     """Draw the tools here, and the canvas among them, or larger on the `easel`."""
-    # A large drawing is not in the link, so the session keeps it.
-    history: list[str] = st.session_state.setdefault("_drawings", [""])
-    token = panel.read(Drawing("drawing", "", "", history[-1]), always_linked=True)
+    token = panel.read(Drawing("drawing", "", "", ""), always_linked=True)
+    # Undo goes back no further than the drawing that the visit began with.
+    history: list[str] = st.session_state.setdefault("_drawings", [token])
     if token != history[-1]:
         history[:] = [*history[-UNDO_STEPS:], token]
     points = np.array(decode_drawing(token)).reshape(-1, 3)
-    if len(points) > LINKED_POINTS:
-        panel.link.in_use["drawing"] = []
     tools = {**{each: str(each) for each in range(MOST_CLASSES)}, ERASER: ":material/ink_eraser:"}
     tool = st.pills(
         _("Class to paint, or the eraser"),
@@ -80,7 +78,8 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
                 st.session_state["stroke"] = ""
 
     def undo() -> None:
-        history.pop()
+        # A second quick click can arrive before the button is disabled.
+        history[:] = history[:-1] or history
         panel.set({"drawing": history[-1]})
 
     with canvas:
@@ -117,9 +116,12 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
     with st.container():
         if len(points) >= MOST_POINTS:
             st.caption(_("The canvas is full at {most:,} points.", most=MOST_POINTS))
-        if len(points) > LINKED_POINTS:
+        if len(token) > LONG_LINK:
             st.caption(
-                _("Over {most} points do not fit in a link. Share the CSV.", most=LINKED_POINTS)
+                _(
+                    "This drawing makes a very long link, which some web servers and chat apps "
+                    "refuse. Keep the CSV too."
+                )
             )
     if easel and not len(points):
         raise PromptError(_("Paint some points: drag on the canvas, or click for a single one."))

@@ -4,6 +4,7 @@ import { legendEntries, legendItem, unescape } from "./legend.js";
 
 const GRID = "rgba(140,147,155,0.18)";
 const DATA = /^(x|y|text|tickvals|ticktext)$/;
+const STILL = 4; // pixels that a hand may slip during a click or a tap
 const byTouch = matchMedia("(pointer: coarse)").matches;
 const hasWebGL = "WebGLRenderingContext" in window && !!element("canvas").getContext("webgl");
 
@@ -176,11 +177,34 @@ export class Chart {
     }
   }
 
+  get painting() {
+    return this.node.layout.dragmode === "drawopenpath";
+  }
+
+  // While its drawing tool is on, Plotly reports strokes but no clicks.
+  watchPress(press) {
+    if (press.button || !press.isPrimary) return;
+    const { left, top } = this.node.getBoundingClientRect();
+    const { xaxis, yaxis } = this.node._fullLayout;
+    const at = { x: xaxis.p2d(press.clientX - left - xaxis._offset), y: yaxis.p2d(press.clientY - top - yaxis._offset) };
+    const done = new AbortController();
+    // Plotly covers the page during a press, so the rest of it is seen only from the document.
+    const on = (type, answer) => document.addEventListener(type, answer, { signal: done.signal });
+    this.still = true;
+    on("pointermove", (move) => (this.still &&= Math.hypot(move.clientX - press.clientX, move.clientY - press.clientY) <= STILL));
+    on("pointercancel", () => done.abort());
+    on("pointerup", () => {
+      done.abort();
+      if (this.still) this.report("click", at);
+    });
+  }
+
   listen() {
     this.node.on("plotly_doubleclick", () => this.unzoom());
-    this.node.on("plotly_click", ({ points: [point], xvals, yvals }) =>
-      this.report("click", { x: xvals?.[0] ?? point?.x, y: yvals?.[0] ?? point?.y, item: point?.customdata }),
-    );
+    this.node.on("plotly_click", ({ points: [point], xvals, yvals }) => {
+      if (!this.painting) this.report("click", { x: xvals?.[0] ?? point?.x, y: yvals?.[0] ?? point?.y, item: point?.customdata });
+    });
+    this.node.addEventListener("pointerdown", (press) => this.painting && this.watchPress(press));
     this.node.on("plotly_selected", (selection) => {
       const { x, y } = selection?.lassoPoints ?? {};
       if (x) this.report("path", { path: x.map((each, i) => [each, y[i]]) });
@@ -190,13 +214,13 @@ export class Chart {
       this.keepZoom(change);
       this.shareZoom();
       const moved = /^annotations\[(\d+)\]/.exec(Object.keys(change)[0]);
-      const stroke = this.node.layout.dragmode === "drawopenpath" && change.shapes?.at(-1)?.path;
+      const stroke = this.painting && change.shapes?.at(-1)?.path;
       // The server's answer must be drawn even if it equals the figure before the gesture.
       if (moved || stroke) this.signature = null;
       if (moved) {
         const { x, y, name } = this.node.layout.annotations[moved[1]];
         this.report("move", { x, y, item: name });
-      } else if (stroke) {
+      } else if (stroke && !this.still) {
         this.report("path", { path: stroke.slice(1).split("L").map((at) => at.split(",").map(Number)) });
       }
     });
