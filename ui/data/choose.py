@@ -14,6 +14,7 @@ from datasets import BUILT_IN, Dataset, Prepared, Recipe, decode_drawing, from_d
 from ui.controls import Panel, pick
 from ui.data.draw import add_canvas
 from ui.data.preparation import preparation_params
+from ui.data.skew import suggest_log
 from ui.data.upload import add_upload, uploaded_dataset
 from ui.figures.text import first_few
 from ui.links import DATA_SETTINGS
@@ -54,7 +55,7 @@ def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
             )
         )
     needs_target = predict and dataset.target is None
-    in_sight = st.container()
+    in_sight, advice = st.container(), st.container(gap="xsmall")
     with st.expander(_("Prepare the data"), expanded=needs_target):
         for param in source.params if source else ():
             if param.folded:
@@ -67,7 +68,10 @@ def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
         for param in preparation_params(dataset, panel.values, predict):
             with places.get(param.name, nullcontext()):
                 panel.add(param)
-    return load_data(panel.values)
+    data = load_data(panel.values)
+    with advice:
+        suggest_log(panel, data)
+    return data
 
 
 def load_dataset(settings: Settings) -> Dataset:

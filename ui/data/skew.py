@@ -1,0 +1,34 @@
+"""The offer to take the logarithm of heavily skewed columns."""
+
+import streamlit as st
+
+from algorithms.cache import cached
+from algorithms.text import _, ngettext
+from datasets import Prepared
+from datasets.skew import skewed_columns
+from ui.controls import Panel
+from ui.figures.text import clipped, first_few
+from ui.markdown import plain
+
+# A tree splits on the order of the values, which a logarithm keeps.
+TREE_LABS = ("boosting",)
+skewed_in = cached(skewed_columns)
+
+
+def suggest_log(panel: Panel, data: Prepared) -> None:
+    if panel.link.page in TREE_LABS or "log" in panel.hidden or not (skewed := skewed_in(data)):
+        return
+    said = ngettext(
+        "{n} column is heavily skewed: {columns}. A few large values can decide the result.",
+        "{n} columns are heavily skewed: {columns}. A few large values can decide the result.",
+        len(skewed),
+        columns=first_few([clipped(name, 24) for name in skewed], 3),
+    )
+    st.caption(plain(said))
+    st.button(
+        _("Take the log"),
+        key="take_log",
+        help=_("Replaces x by log(1 + x) in these columns. Undo it under “Prepare the data”."),
+        on_click=panel.set,
+        args=({"log": (*panel["log"], *skewed)},),
+    )
