@@ -79,11 +79,15 @@ def new_columns(scene: Scene[Any], X: Array) -> dict[str, Any]:
 
 
 def score_columns(scene: Scene[Any]) -> dict[str, Any]:
-    data, columns = scene.data, new_columns(scene, scene.data.X)
+    columns = new_columns(scene, scene.data.X)
     if isinstance(scene.fit, Principal):
         columns["reconstruction_error"] = row_errors(scene, scene.count)
     if isinstance(scene.fit, Discriminant):
-        columns["split"] = split_column(data)
+        scored = held_out(scene)
+        columns["split"] = split_column(scored.data)
+        if scored is not scene:
+            # The test accuracy counts these, as `predicted` comes from a fit that saw every row.
+            columns["predicted_by_train_fit"] = new_columns(scored, scored.data.X)["predicted"]
     return columns
 
 
