@@ -22,12 +22,17 @@ class Param:
     when: Callable[[Settings], bool] = lambda settings: True
     # Given the points and the settings before this one: fields that suit this data.
     suit: Callable[[Any, Settings], Mapping[str, Any]] | None = None
-    # The settings that give the value its meaning. When one changes, the default returns.
+    # The settings that give the value its meaning. When one changes, the default returns, and the
+    # page says so. "file" is the uploaded file and its sheet, however they are read.
     resets_with: tuple[str, ...] = ()
 
     def parse(self, tokens: Sequence[str]) -> Any:
         """The value that a link's tokens stand for. Raises ValueError for a bad one."""
         return tokens[-1]
+
+    def parse_remaining(self, tokens: Sequence[str]) -> Any:
+        """As much of an earlier choice as still fits. Raises ValueError if none of it does."""
+        return self.parse(tokens)
 
     def tokens(self, value: Any) -> list[str]:
         return [str(value)]
@@ -101,11 +106,18 @@ class Names(Param):
 
 @dataclass(frozen=True)
 class Choices(Names, Choice):
+    _: KW_ONLY
+    ignored: tuple[str, ...] = ()  # a link may name these although they are not options
+
     def parse(self, tokens: Sequence[str]) -> tuple[str, ...]:
-        chosen = super().parse(tokens)
+        chosen = tuple(token for token in super().parse(tokens) if token not in self.ignored)
         if unknown := set(chosen) - set(self.options):
             raise ValueError(unknown)
         return chosen
+
+    def parse_remaining(self, tokens: Sequence[str]) -> tuple[str, ...]:
+        known = {"", *self.options, *self.ignored}
+        return self.parse([token for token in tokens if token in known] or tokens)
 
 
 @dataclass(frozen=True)

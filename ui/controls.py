@@ -18,8 +18,9 @@ from algorithms.params import (
     algorithm_choice,
 )
 from algorithms.text import Phrase, _, catalogue
-from ui.links import FROM_LINK, VIEW_SETTINGS, Link
+from ui.links import DATA_SETTINGS, FROM_LINK, VIEW_SETTINGS, Link
 from ui.markdown import plain
+from ui.resets import Resets, source_of
 
 
 class Panel:
@@ -28,6 +29,7 @@ class Panel:
     def __init__(self, page: str, notices: DeltaGenerator) -> None:
         self.link = Link(page)
         self.notices = notices
+        self.resets = Resets(self.link, notices)
         self.values: dict[str, Any] = {}
         self.params: dict[str, Param] = {}  # as suited to the data
         self.sliders: dict[str, list[float] | None] = {}  # with their stops, if uneven
@@ -44,23 +46,44 @@ class Panel:
     def context(self, param: Param) -> Hashable:
         return tuple(self.values.get(name) for name in param.resets_with)
 
+    def suggestion_context(self, param: Param, X: Any) -> Hashable:
+        """A value suggested for X follows the data, but holds still while any slider moves."""
+        data = tuple(
+            (name, self.values[name])
+            for name in sorted(DATA_SETTINGS & self.params.keys())
+            if X is not None and not isinstance(self.params[name], Number)
+        )
+        source = None if X is None else source_of(self.values)
+        return "suggested", self.context(param), hash((source, data))
+
+    def needs_suggestion(self, param: Param, X: Any) -> bool:
+        """Has the setting neither a chosen value nor one that was suggested for this data?"""
+        contexts = {self.context(param), self.suggestion_context(param, X)}
+        return contexts.isdisjoint(self.link.slot(param.name))
+
     def read(self, param: Param, X: Any = None, *, always_linked: bool = False) -> Any:
         """The value of a setting that has no control. At its default it stays out of the link."""
-        if param.suit:
-            param = replace(param, **param.suit(X, self.values))
         slot, context = self.link.slot(param.name), self.context(param)
         if fresh := FROM_LINK in slot:
             slot[context] = slot.pop(FROM_LINK)
+        tokens = slot.get(context)
         if param.suit:
-            # A suggested value must not wander when other sliders move.
-            slot.setdefault(context, param.tokens(param.default))
+            param = replace(param, **param.suit(X, self.values))
+            usual = param.tokens(param.default)
+            suggested = slot.setdefault(self.suggestion_context(param, X), usual)
+            # A link states suggestions too, and a reload must not turn them into choices.
+            if fresh and X is not None and tokens == suggested:
+                del slot[context]
+            tokens = tokens or suggested
         try:
-            value = param.parse(slot[context]) if context in slot else param.default
+            parse = param.parse if fresh else param.parse_remaining
+            value = parse(tokens) if tokens else param.default
         except ValueError:
             value = param.default
             if fresh:
-                self.reject(param, slot.pop(context))
+                self.reject(param, slot.pop(context, []))
         self.params[param.name], self.values[param.name] = param, value
+        self.resets.check(param, context, self.values)
         tokens = param.tokens(value)
         # A default that is empty, or a long list, would only clutter the link.
         worth_stating = always_linked and tokens != [""] and len(tokens) <= 12

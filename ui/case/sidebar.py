@@ -18,6 +18,7 @@ from algorithms.rules.params import MIN_CONFIDENCE, MIN_SUPPORT
 from algorithms.text import N_, UserError, _
 from datasets import BUILT_IN, Dataset, Recipe
 from ui.case.export import MODEL_SETTINGS
+from ui.cluster_names import following_rows
 from ui.clustering.scene import name_params
 from ui.controls import Panel, pick
 from ui.data.choose import add_dataset
@@ -25,14 +26,11 @@ from ui.data.preparation import preparation_params, split_params
 from ui.figures.case.contest import MODELS, split_data
 from ui.figures.case.stages import STAGES
 from ui.figures.case.study import Study, usual_names
+from ui.links import DATA_SETTINGS
 from ui.prediction.search import FOLDS
 
 OF_DATA = ("dataset", "file")
-OF_SEGMENTS = (
-    *OF_DATA,
-    *("n_samples", "noise", "data_seed", "drawing", "as_number", "as_category"),
-    *("features", "target", "scale", "log", "missing", "n_components", "k", "seed"),
-)
+OF_SEGMENTS = (*sorted(DATA_SETTINGS), "file", "n_components", "k", "seed")
 INPUTS = Choice(
     "inputs",
     N_("The models see"),
@@ -85,9 +83,7 @@ MODEL = Choice(
     {"best": N_("The higher AUC"), **MODELS},
 )
 # Any change to the model hides the test score again.
-REVEAL = Flag(
-    "reveal", "", "", False, resets_with=(*OF_SEGMENTS, "test_size", "split_seed", *MODEL_SETTINGS)
-)
+REVEAL = Flag("reveal", "", "", False, resets_with=(*OF_SEGMENTS, *MODEL_SETTINGS))
 
 
 def add_study(panel: Panel, stage: str) -> Study:
@@ -132,7 +128,7 @@ def add_cleaning(
 
     Returns the place between the two, for the rest of the last stage's controls.
     """
-    params = preparation_params(dataset, panel.values, predict=False)
+    params = preparation_params(dataset, panel.values, predict=False, predict_later=True)
     with places["predict"]:
         about = N_("The column to predict. The earlier stages never see it.")
         panel.add(replace(next(params), label=N_("Target"), help=about))
@@ -168,19 +164,23 @@ def add_segmenting(panel: Panel, dataset: Dataset) -> None:
     first = st.container()
     panel.add(SEED)
     study = Study(dataset, panel.values)
-    # Trying every k takes a while, and a suggestion that was taken once stays.
-    suggest = panel.context(K) not in panel.link.slot("k")
+    # Trying every k takes a while, so it is done only when its answer is needed.
+    suggest = panel.needs_suggestion(K, study.reduced.X)
+    k = replace(
+        K, suit=lambda X, settings: {"default": suggested_k(study.sweep)} if suggest else {}
+    )
     with first:
-        panel.add(
-            replace(
-                K, suit=lambda X, settings: {"default": suggested_k(study.sweep)} if suggest else {}
-            )
-        )
-    scene = study.segments
-    usual = usual_names(study.data, scene.fit.labels)
-    for each, param in enumerate(name_params(scene)):
-        named = replace(param, label=N_("Name of segment {n}", n=each), resets_with=OF_SEGMENTS)
-        panel.add(named, placeholder=usual[each])
+        panel.add(k, study.reduced.X)
+    labels = study.segments.fit.labels
+    names = [
+        replace(param, label=N_("Name of segment {n}", n=each))
+        for each, param in enumerate(name_params(study.segments))
+    ]
+    usual = usual_names(study.data, labels)
+    for each, param in enumerate(following_rows(panel, names, study.data, labels)):
+        if panel.add(param, placeholder=usual[each]):
+            # Whoever names the segments has accepted their number.
+            panel.link.slot("k").setdefault(panel.context(K), K.tokens(panel["k"]))
 
 
 def add_predicting(panel: Panel, study: Study) -> None:

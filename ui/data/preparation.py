@@ -6,6 +6,7 @@ from dataclasses import replace
 from algorithms.params import SEED, Choice, Choices, Number, Param, Settings
 from algorithms.text import N_, Phrase, UserError, _
 from datasets import Dataset
+from datasets.preparation import labels_rows
 from ui.figures.text import first_few
 
 SCALES = {"none": N_("None"), "standard": N_("Standardise"), "minmax": N_("Scale to 0–1")}
@@ -19,22 +20,33 @@ SPLITS = {
 }
 
 
-def preparation_params(dataset: Dataset, chosen: Settings, predict: bool) -> Iterator[Param]:
-    """Each in turn. `chosen` must hold the values of those before it, as the panel's do."""
-    for param in each_param(dataset, chosen, predict):
+def preparation_params(
+    dataset: Dataset, chosen: Settings, predict: bool, predict_later: bool = False
+) -> Iterator[Param]:
+    """Each in turn. `chosen` must hold the values of those before it, as the panel's do.
+
+    With `predict_later`, any target is kept from the features, although there is no split yet.
+    """
+    for param in each_param(dataset, chosen, predict, predict_later):
         yield replace(param, resets_with=("dataset", "file", *param.resets_with))
 
 
-def each_param(dataset: Dataset, chosen: Settings, predict: bool) -> Iterator[Param]:
+def each_param(
+    dataset: Dataset, chosen: Settings, predict: bool, predict_later: bool
+) -> Iterator[Param]:
     columns = {name: name for name, kind in dataset.kinds.items() if kind != "empty"}
     yield from target_params(dataset, chosen, predict)
+    target = chosen["target"]
+    unseen = (target,) if predict or predict_later or labels_rows(dataset, target) else ()
+    offered = {name: name for name in columns if name not in unseen}
+    usual = tuple(name for name in dataset.features if name not in unseen)
     features = N_("The columns that the model sees. Categories become one 0/1 column each.")
-    yield Choices("features", N_("Features"), features, dataset.features, columns)
+    yield Choices("features", N_("Features"), features, usual, offered, ignored=unseen)
     scaling = N_("Without scaling, the column with the largest numbers decides every distance.")
     yield Choice("scale", N_("Scaling"), scaling, dataset.scale, SCALES)
     numbers = {name: name for name in chosen["features"] if dataset.kinds[name] == "number"}
     logs = N_("Takes log(1 + x), which pulls in a long tail such as that of spending.")
-    yield Choices("log", N_("Log of skewed columns"), logs, (), numbers)
+    yield Choices("log", N_("Log of skewed columns"), logs, (), numbers, ignored=unseen)
     gaps = N_("A number's gap gets the median of the training rows.")
     yield Choice("missing", N_("Gaps"), gaps, "impute", GAPS)
     if len(chosen["features"]) > 1:

@@ -82,7 +82,9 @@ def add_upload(panel: Panel) -> None:
             "{file}: {error} Still showing {kept}.", file=upload.name, error=error, kept=table.name
         )
         panel.notices.error(plain(kept), icon=":material/error:")
-    panel.values |= {"table": table, "file": table.key}
+        upload = earlier
+    # Read in another way, it is still the same table, so the visitor's settings stay.
+    panel.values |= {"table": table, "file": (upload.key, table.options.sheet)}
     summary.caption(plain(describe(table)))
     with menu:
         if len(sheets) > 1:

@@ -113,7 +113,7 @@ def add_baskets(panel: Panel) -> Reading:
         reading = add_typed(panel)
     else:
         reading = add_built_in(panel, name)
-    made_from = ("latest_file", "form", "order_column", "item_column")
+    made_from = ("latest_file", "file", "form", "order_column", "item_column")
     panel.values["origin"] = name, *map(panel.values.get, made_from)
     about = N_(
         "For placeholders such as NONE or POSTAGE. A basket with nothing else is left out too."
