@@ -14,7 +14,7 @@ from datasets.preparation import Prepared, prepare
 from datasets.reading import Table, read_table
 from datasets.real import REAL
 
-GROUPS = {"shapes": N_("Shapes"), "examples": N_("Worked examples"), "real": N_("Real data")}
+GROUPS = {"shapes": N_("Shapes"), "examples": N_("Worked examples"), "real": N_("Published data")}
 BUILT_IN: dict[str, Source] = dict([*SHAPES, *EXAMPLES, *PRACTICE, *REAL])
 
 __all__ = [

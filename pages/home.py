@@ -10,7 +10,7 @@ from ui.stage import show
 
 BESIDE_THE_LABS = {
     "lessons": N_("New here? Short lessons take you through every lab."),
-    "case": N_("One real grocer's data, from first look to prediction."),
+    "case": N_("A table of grocery shoppers, from first look to prediction."),
     "data": N_("Open your own spreadsheet, or draw some points."),
     "compare": N_("Set up to four methods side by side on the same data."),
 }

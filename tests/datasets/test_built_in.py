@@ -147,3 +147,10 @@ def test_extracts():
     assert baskets["basket"].nunique() == 10_000 and not baskets.duplicated().any()
     assert baskets.groupby("basket")["household"].nunique().max() == 1
     assert baskets["household"].isin(frame["household"]).all()
+
+
+@pytest.mark.parametrize("name", ["households", "baskets"])
+def test_the_grocery_data_credits_its_upstream_and_says_that_it_may_be_simulated(name):
+    card = BUILT_IN[name].card
+    assert "R package completejourney" in str(card.source) and "simulated" in str(card.source)
+    assert "CC0" in str(card.licence) and "MIT" in str(card.licence)
