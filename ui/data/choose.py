@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -105,7 +105,12 @@ def data_settings(settings: Settings) -> Settings:
 
 def data_notes(data: Prepared) -> Sequence[object]:
     """Everything that was done to the data without being asked for."""
-    left_out = left_out_notes(data.dataset, [*data.features, data.recipe.target])
+    dataset = data.dataset
+    if dataset.target in dataset.left_out:
+        # The note is shown only when the visitor has another target, or none.
+        usual = {dataset.target: N_("It is the default target.")}
+        dataset = replace(dataset, left_out={**dataset.left_out, **usual})
+    left_out = left_out_notes(dataset, [*data.features, data.recipe.target])
     return [*data.dataset.notes, *left_out, *data.notes]
 
 

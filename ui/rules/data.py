@@ -234,7 +234,7 @@ def add_columns(panel: Panel, form: str) -> Reading:
         notes.append(
             N_(
                 "Each row is a basket of column=value items. "
-                "Numbers are cut into ranges with about equally many rows."
+                "Numbers are cut into ranges with about equally many rows, unless one value is very common."
             )
         )
     if idle:

@@ -75,7 +75,7 @@ def look_board(study: Study) -> Board:
         (_("Gaps"), f"{gaps:,}"),
         (_("Long tails pulled in"), str(len(data.plan.log))),
     ]
-    return Board(charts, numbers, " ".join(said) or _("These columns needed no cleaning."))
+    return Board(charts, numbers, " ".join(said) or _("No value is missing in these columns."))
 
 
 def cleaning_finding(data: Prepared, name: str) -> list[str]:

@@ -25,6 +25,7 @@ from ui.figures.text import clipped
 from ui.figures.view import View, linear_regions
 
 TABLE_CLASSES = 12
+CLOSE_MEANS = 0.45  # on LD1, in standard deviations within a class
 
 
 def mean_marks(fit: Discriminant, points: Array) -> list[Trace]:
@@ -93,6 +94,12 @@ def scored_rows(scene: Scene[Any]) -> Array:
     return scene.data.test if len(scene.data.test) else scene.data.train
 
 
+def baseline(scene: Scene[Discriminant]) -> float:
+    """The accuracy of always answering the commonest class of the training rows."""
+    commonest = scene.fit.classes[scene.fit.sizes.argmax()]
+    return float((scene.labels[scored_rows(scene)] == commonest).mean())
+
+
 def lda_sentence(scene: Scene[Discriminant], ours: float, theirs: float | None) -> str:
     values = {"ours": percent(ours), "theirs": percent(theirs)}
     said = ngettext(
@@ -101,7 +108,14 @@ def lda_sentence(scene: Scene[Discriminant], ours: float, theirs: float | None) 
         scene.count,
         **values,
     )
-    if scene.fit.values[0] < 0.05:
+    if ours <= (guessing := baseline(held_out(scene))):
+        said += " " + _(
+            "LDA does not beat always answering the commonest class, which gets {baseline}.",
+            baseline=percent(guessing),
+        )
+    # Fisher's ratio is also small when a class is rare, however far away it lies.
+    apart = np.ptp(scene.fit.transform(scene.fit.means, 1))
+    if scene.fit.values[0] < 0.05 and apart < CLOSE_MEANS:
         reason = _(
             "The class means almost coincide, and means are all that LDA can tell apart, "
             "however differently the classes spread."
@@ -149,11 +163,10 @@ def boundary_board(scene: Scene[Discriminant]) -> Board:
         [(index, index + 1) for index in range(len(names))],
         title,
     )
-    commonest = scene.fit.classes[scene.fit.sizes.argmax()]
     numbers = [
         (_("Training accuracy"), percent(hit_rate(scene, predicted, data.train))),
         (_("Test accuracy"), percent(hit_rate(scene, predicted, data.test))),
-        (_("Always the commonest class"), percent((scene.labels[rows] == commonest).mean())),
+        (_("Always the commonest class"), percent(baseline(scene))),
     ]
     said = _(
         "A row goes to the class whose mean is nearest on the kept axes, with a head start for larger "

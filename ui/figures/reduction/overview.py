@@ -21,6 +21,7 @@ from ui.figures.reduction.scores import (
     shown_axes,
     stepped_back,
 )
+from ui.figures.text import first_few
 from ui.figures.view import View, name_tags, view_of
 
 SCREE_AXES = 100
@@ -96,6 +97,11 @@ def pca_sentence(scene: Scene[Principal]) -> str:
             column=data.names[heaviest],
         )
         return f"{said} {advice}"
+    # Two standardised columns always tie, and so do the two 0/1 columns of a yes-or-no category.
+    tied = np.flatnonzero(np.isclose(np.abs(fit.axes[0]), abs(fit.axes[0, heaviest])))
+    if len(tied) > 1:
+        columns = first_few((f"“{data.names[each]}”" for each in tied), 3)
+        return said + " " + _("PC1 leans most, and equally, on {columns}.", columns=columns)
     return said + " " + _("PC1 leans most on “{column}”.", column=data.names[heaviest])
 
 
