@@ -64,6 +64,7 @@ class Panel:
     def read(self, param: Param, X: Any = None, *, always_linked: bool = False) -> Any:
         """The value of a setting that has no control. At its default it stays out of the link."""
         slot, context = self.link.slot(param.name), self.context(param)
+        just_opened = list(slot) == [FROM_LINK]
         if fresh := FROM_LINK in slot:
             slot[context] = slot.pop(FROM_LINK)
         tokens = slot.get(context)
@@ -72,7 +73,7 @@ class Panel:
             usual = param.tokens(param.default)
             suggested = slot.setdefault(self.suggestion_context(param, X), usual)
             # A link states suggestions too, and a reload must not turn them into choices.
-            if fresh and X is not None and tokens == suggested:
+            if just_opened and X is not None and tokens == suggested:
                 del slot[context]
             tokens = tokens or suggested
         try:

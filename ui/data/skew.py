@@ -19,8 +19,8 @@ def suggest_log(panel: Panel, data: Prepared) -> None:
     if panel.link.page in TREE_LABS or "log" in panel.hidden or not (skewed := skewed_in(data)):
         return
     said = ngettext(
-        "{n} column is heavily skewed: {columns}. A few large values can decide the result.",
-        "{n} columns are heavily skewed: {columns}. A few large values can decide the result.",
+        "{n} column is heavily skewed ({columns}), so a few large values can decide the result.",
+        "{n} columns are heavily skewed ({columns}), so a few large values can decide the result.",
         len(skewed),
         columns=first_few([clipped(name, 24) for name in skewed], 3),
     )
