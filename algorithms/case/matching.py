@@ -14,4 +14,5 @@ def same_groups(old: Array, new: Array) -> dict[int, int]:
     shared = np.zeros((old.max() + 2, new.max() + 2))
     np.add.at(shared, (old + 1, new + 1), 1)
     either = shared.sum(axis=0) + shared.sum(axis=1)[:, None] - shared
-    return dict(np.argwhere((shared / np.maximum(either, 1))[1:, 1:] >= SAME_GROUP).tolist())
+    olds, news = np.nonzero((shared / np.maximum(either, 1))[1:, 1:] >= SAME_GROUP)
+    return dict(zip(olds.tolist(), news.tolist(), strict=True))

@@ -138,6 +138,9 @@ def export_of(study: Study) -> Export:
         columns = dict(zip(study.reduced.names, study.reduced.X.T, strict=True))
         columns |= named(scene.fit.labels) | {"distance": outliers_of(study).distances}
         frame = rows_with(study.reduced, columns)
+        # Beside a dropped row's blank, the file would show segment 1 as 1.0.
+        segment = frame.columns[list(columns).index("segment") - len(columns)]
+        frame[segment] = frame[segment].astype("Int64")
         if not contest:
             return frame
         sides, found = split_column(contest.data), contest.scores(contest.data.X)

@@ -106,7 +106,7 @@ def data_settings(settings: Settings) -> Settings:
 def data_notes(data: Prepared) -> Sequence[object]:
     """Everything that was done to the data without being asked for."""
     dataset = data.dataset
-    if dataset.target in dataset.left_out:
+    if dataset.target:
         # The note is shown only when the visitor has another target, or none.
         usual = {dataset.target: N_("It is the default target.")}
         dataset = replace(dataset, left_out={**dataset.left_out, **usual})
