@@ -72,8 +72,8 @@ class Panel:
             param = replace(param, **param.suit(X, self.values))
             usual = param.tokens(param.default)
             suggested = slot.setdefault(self.suggestion_context(param, X), usual)
-            # A link states suggestions too, and a reload must not turn them into choices.
-            if just_opened and X is not None and tokens == suggested:
+            # A link states suggestions too. A reload must not freeze them while a drawing grows.
+            if just_opened and "drawing" in self.values and tokens == suggested:
                 del slot[context]
             tokens = tokens or suggested
         try:
