@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -14,6 +14,7 @@ from datasets import BUILT_IN, Dataset, Prepared, Recipe, decode_drawing, from_d
 from ui.controls import Panel, pick
 from ui.data.draw import add_canvas
 from ui.data.preparation import preparation_params
+from ui.data.skew import suggest_log
 from ui.data.upload import add_upload, uploaded_dataset
 from ui.figures.text import first_few
 from ui.links import DATA_SETTINGS
@@ -54,7 +55,7 @@ def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
             )
         )
     needs_target = predict and dataset.target is None
-    in_sight = st.container()
+    in_sight, advice = st.container(), st.container(gap="xsmall")
     with st.expander(_("Prepare the data"), expanded=needs_target):
         for param in source.params if source else ():
             if param.folded:
@@ -67,7 +68,10 @@ def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
         for param in preparation_params(dataset, panel.values, predict):
             with places.get(param.name, nullcontext()):
                 panel.add(param)
-    return load_data(panel.values)
+    data = load_data(panel.values)
+    with advice:
+        suggest_log(panel, data)
+    return data
 
 
 def load_dataset(settings: Settings) -> Dataset:
@@ -101,7 +105,12 @@ def data_settings(settings: Settings) -> Settings:
 
 def data_notes(data: Prepared) -> Sequence[object]:
     """Everything that was done to the data without being asked for."""
-    left_out = left_out_notes(data.dataset, [*data.features, data.recipe.target])
+    dataset = data.dataset
+    if dataset.target:
+        # The note is shown only when the visitor has another target, or none.
+        usual = {dataset.target: N_("It is the default target.")}
+        dataset = replace(dataset, left_out={**dataset.left_out, **usual})
+    left_out = left_out_notes(dataset, [*data.features, data.recipe.target])
     return [*data.dataset.notes, *left_out, *data.notes]
 
 

@@ -113,7 +113,7 @@ def add_baskets(panel: Panel) -> Reading:
         reading = add_typed(panel)
     else:
         reading = add_built_in(panel, name)
-    made_from = ("latest_file", "form", "order_column", "item_column")
+    made_from = ("latest_file", "file", "form", "order_column", "item_column")
     panel.values["origin"] = name, *map(panel.values.get, made_from)
     about = N_(
         "For placeholders such as NONE or POSTAGE. A basket with nothing else is left out too."
@@ -234,7 +234,7 @@ def add_columns(panel: Panel, form: str) -> Reading:
         notes.append(
             N_(
                 "Each row is a basket of column=value items. "
-                "Numbers are cut into ranges with about equally many rows."
+                "Numbers are cut into ranges with about equally many rows, unless one value is very common."
             )
         )
     if idle:
