@@ -15,6 +15,7 @@ from algorithms.boosting.library import call_code, output_code
 from algorithms.boosting.loop import Round, boost
 from algorithms.params import SEED, Choice, Param, Settings, defaults_of
 from algorithms.prediction.family import Algorithm
+from algorithms.prediction.imbalance import CLASS_WEIGHT, class_weights
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError, _
 from algorithms.work import Array, Work
@@ -41,6 +42,11 @@ def judge_of(name: str, X: Array, y: Array, params: Settings) -> Callable[..., R
     return partial(rule, **given, count=int(y.max()) + 1)
 
 
+def first_weights(y: np.ndarray, class_weight: str) -> np.ndarray:
+    weights = np.ones(len(y)) if class_weight == "none" else class_weights(y, class_weight)[y]
+    return np.asarray(weights / weights.sum())
+
+
 def fit(
     name: str, X: Array, y: Array, n_classes: int, start: Ensemble | None = None, **given: Any
 ) -> Work[Ensemble]:
@@ -49,7 +55,8 @@ def fit(
     params = defaults_of(params_of(name)) | given
     rounds, tree = params["n_estimators"], options_of(params)
     (seen, y), X = recode(y, n_classes), inputs(X, tree is None)
-    rng, weights = np.random.RandomState(params["seed"]), np.full(len(y), 1 / len(y))
+    rng = np.random.RandomState(params["seed"])
+    weights = first_weights(y, params.get("class_weight", "none"))
     kept: list[tuple[Any, float, float]] = []
     if start and start.errors is not None:
         kept = list(zip(start.learners, start.says, start.errors, strict=True))
@@ -113,7 +120,7 @@ def why_stopped(last: Round, rounds: int, n_classes: int) -> Phrase:
 
 def rounds_of(name: str, model: Ensemble, X: Array, y: Array, params: Settings) -> Iterator[Round]:
     """The model's rounds with their row weights, which are too many to keep. Nothing is refitted."""
-    learners, weights = iter(model.learners), np.full(len(y), 1 / len(y))
+    learners, weights = iter(model.learners), first_weights(y, params.get("class_weight", "none"))
     judge = judge_of(name, model.inputs(X), recode(y, model.n_classes)[1], params)
     return islice(boost(lambda __: next(learners), judge, weights), model.stages)
 
@@ -133,7 +140,12 @@ def library_code(X: Array, y: Array, n_classes: int, **params: Any) -> str:
     }
     passed["random_state"] = params["seed"]
     model = call_code("ensemble", f"AdaBoost{kind}", "model", "learner", **passed)
-    return learner + model + output_code(n_classes)
+    if n_classes:
+        model += (
+            'if model.get_params().get("algorithm") == "SAMME.R":  # before scikit-learn 1.6\n'
+            '    model.set_params(algorithm="SAMME")\n'
+        )
+    return learner + model + output_code(n_classes, params.get("class_weight") == "balanced")
 
 
 def samme_r_code(X: Array, y: Array, n_classes: int, **params: Any) -> str:
@@ -142,13 +154,13 @@ def samme_r_code(X: Array, y: Array, n_classes: int, **params: Any) -> str:
         "from functools import partial\nfrom itertools import islice\n"
         "from scipy.special import softmax\n"
         "# scikit-learn no longer has SAMME.R, so this is MLScope's own code.\n"
-        + embed(classifier, boost, loop.samme_r)
+        + embed(classifier, boost, loop.samme_r, first_weights)
         + ("" if tree is None else "X = np.ascontiguousarray(X, dtype=np.float32)\n")
         + "seen, codes = np.unique(y[train], return_inverse=True)\n"
         f"learn = classifier(X[train], codes, {tree!r}, np.random.RandomState({params['seed']}))\n"
         f"rate, n_estimators = {params['learning_rate']}, {params['n_estimators']}\n"
         "judge = partial(samme_r, X=X[train], y=codes, rate=rate, count=len(seen))\n"
-        "weights = np.full(len(train), 1 / len(train))\n"
+        f"weights = first_weights(codes, {params.get('class_weight', 'none')!r})\n"
         "rounds = islice(boost(learn, judge, weights), n_estimators)\n"
         "learners = [each.learner for each in rounds]\n"
         "votes = sum(learner.read(X, real_votes) for learner in learners) / len(learners)\n"
@@ -161,7 +173,7 @@ def params_of(name: str) -> tuple[Param, ...]:
     depth = replace(settings.MAX_DEPTH, default=3 if name == "r2" else 1, folded=True)
     main = (settings.N_ESTIMATORS, settings.LEARNING_RATE, *([LOSS] if name == "r2" else []))
     tree = [replace(each, when=settings.grows_trees) for each in settings.tree_params(depth)]
-    return (*main, settings.LEARNER, *tree, SEED)
+    return (*main, *([] if name == "r2" else [CLASS_WEIGHT]), settings.LEARNER, *tree, SEED)
 
 
 ALGORITHMS = [

@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.boosting.learners import Linear, Stump, Tree
 from algorithms.boosting.loop import real_votes
 from algorithms.cache import take_turn
-from algorithms.prediction.family import Model
+from algorithms.prediction.family import DIVERGED, Model
 from algorithms.text import UserError, _
 from algorithms.work import Array
 
@@ -167,7 +167,14 @@ class Samme(Ensemble):
         return self.widen(next(self.totals(X, [stage])) / self.says[:stage].sum())
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Gradient(Ensemble):
+    # For numbers, the training rows' squared error after each round, as a multiple of the first guess's.
+    growth: Array | None = None
+
+    def diverged(self, stage: int) -> bool:
+        return self.growth is not None and bool(self.growth[self.reached(stage) - 1] > DIVERGED)
+
     def vote(self, say: Any, values: Array) -> Array:
         return say * values
 

@@ -19,11 +19,12 @@ SORTED_CELLS = 3_000_000
 @dataclass(frozen=True, eq=False)
 class Stump:
     feature: int
-    threshold: np.float64  # as a plain float, NumPy would round it to the rows' float32
+    threshold: np.float64
     values: Array  # at or below the threshold, and above it
 
     def read(self, X: Array, change: Callable[[Array], Array] = np.asarray) -> Array:
-        above = X[:, self.feature] > self.threshold
+        # Without the cast, NumPy 1 rounds the threshold to the rows' float32.
+        above = X[:, self.feature].astype(float) > self.threshold
         return change(self.values).take(above.view(np.uint8), axis=0)
 
 
@@ -90,7 +91,7 @@ def stump_finder(X: Array, y: Array) -> Callable[[Array], Stump | None]:
         if best < TIE or np.count_nonzero(gains > best - TIE) > 1:
             return None
         threshold = ranked[feature, place : place + 2].sum(dtype=float) / 2
-        cells = y + count * (X[:, feature] > threshold)
+        cells = y + count * (X[:, feature].astype(float) > threshold)
         masses = np.bincount(cells, weights, 2 * count).reshape(2, count)
         if any(side[-1] - side[-2] < TIE for side in map(sorted, masses.tolist())):
             return None

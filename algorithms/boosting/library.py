@@ -1,5 +1,6 @@
 """scikit-learn's models, for comparison: gradient boosting, bagging, a random forest, one tree."""
 
+import warnings
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -13,6 +14,7 @@ from algorithms.boosting.ensemble import Ensemble, Gradient, Team, bytes_of, rec
 from algorithms.boosting.learners import from_library
 from algorithms.params import SEED, Param, defaults_of
 from algorithms.prediction.family import Algorithm
+from algorithms.prediction.imbalance import CLASS_WEIGHT, class_weights
 from algorithms.text import N_
 from algorithms.work import Array, Work
 
@@ -23,6 +25,9 @@ STEMS = {
     "tree": "DecisionTree",
 }
 BATCH_CELLS = 100_000  # trees are added in batches of about this much work, to report progress
+LARGEST_LOSS = 1e280  # a few more rounds would overflow
+# The warning is about adding trees on other rows, and ours are always added on the same ones.
+warnings.filterwarnings("ignore", "class_weight presets", UserWarning)
 
 
 def arguments(name: str, given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
@@ -32,7 +37,15 @@ def arguments(name: str, given: dict[str, Any]) -> tuple[dict[str, Any], dict[st
     own["random_state"], options = params["seed"], settings.tree_options(params)
     if name == "forest":
         options.setdefault("max_features", None)
+    if params["class_weight"] == "balanced" and name != "gbdt":
+        # A forest's "balanced" has changed its meaning between releases of scikit-learn.
+        options["class_weight"] = "balanced_subsample" if name == "forest" else "balanced"
     return (own, options) if name == "bagging" else (own | options, {})
+
+
+def weighs_rows(name: str, params: dict[str, Any]) -> bool:
+    """Gradient boosting has no class_weight, so its rows carry the weights."""
+    return name == "gbdt" and params.get("class_weight") == "balanced"
 
 
 def fit(
@@ -60,20 +73,35 @@ def fit(
         inner = [one_tree(**options)] if options else []
         model = getattr(ensemble, STEMS[name] + kind)(*inner, **own, warm_start=True)
     batch = int(np.clip(BATCH_CELLS // X.size, 1, 25))
+    weights = class_weights(y, "balanced")[y] if weighs_rows(name, params) else None
+    can_overflow = name == "gbdt" and not n_classes
     while len(learners) < rounds:
         yield len(learners) / rounds
-        with config_context(skip_parameter_validation=True):  # or each tree's are checked again
-            model.set_params(n_estimators=min(len(learners) + batch, rounds)).fit(X, y)
+        model.set_params(n_estimators=min(len(learners) + batch, rounds))
+        # Without the first, each tree's parameters are checked again.
+        with config_context(skip_parameter_validation=True), np.errstate(over="ignore"):
+            model.fit(X, y, sample_weight=weights)
         for each in model.estimators_[len(learners) :]:
             trees = tuple(map(from_library, np.ravel(each)))
             learners.append(Team(trees) if name == "gbdt" and n_classes else trees[0])
         settings.check_memory(bytes_of(learners[-1]) * rounds)
+        if can_overflow and not model.train_score_[-1] < max(LARGEST_LOSS, y.var()):
+            rounds = max(np.count_nonzero(model.train_score_ < LARGEST_LOSS), 1)
+            del learners[rounds:]
     common = {"n_classes": n_classes, "stages": rounds, "seen": seen, "state": model}
     says = np.full(rounds, own.get("learning_rate", 1.0))
     if name != "gbdt":
         return Ensemble(**common, learners=tuple(learners), says=says)
-    offset = np.log(np.bincount(y) / len(y)) if n_classes else y.mean()
-    return Gradient(**common, learners=tuple(learners), says=says, offset=offset)
+    if n_classes:
+        common["offset"] = np.log(np.bincount(y, weights) / len(y))
+    else:
+        common |= {"offset": y.mean(), "growth": model.train_score_ / (y.var() or 1)}
+    if rounds < own["n_estimators"]:
+        stop = N_(
+            "Boosting stopped after round {rounds}, before its numbers overflowed.", rounds=rounds
+        )
+        common["notes"] = (stop,)
+    return Gradient(**common, learners=tuple(learners), says=says)
 
 
 def call_code(module: str, kind: str, variable: str, *first: str, **keywords: Any) -> str:
@@ -81,11 +109,16 @@ def call_code(module: str, kind: str, variable: str, *first: str, **keywords: An
     return f"from sklearn.{module} import {kind}\n{variable} = {kind}({parts})\n"
 
 
-def output_code(n_classes: int) -> str:
+def output_code(n_classes: int, balanced: bool = False) -> str:
     if not n_classes:
         return "output = model.fit(X[train], y[train]).predict(X)\n"
-    return (
-        "model.fit(X[train], y[train])\n"
+    fitting = "model.fit(X[train], y[train])\n"
+    if balanced:
+        fitting = (
+            "from sklearn.utils.class_weight import compute_sample_weight\n"
+            'model.fit(X[train], y[train], compute_sample_weight("balanced", y[train]))\n'
+        )
+    return fitting + (
         "output = np.zeros((len(X), n_classes))\n"
         "output[:, model.classes_] = model.predict_proba(X)\n"
     )
@@ -96,7 +129,7 @@ def code(name: str, X: Array, y: Array, n_classes: int, **params: Any) -> str:
     inner = call_code("tree", f"DecisionTree{kind}", "learner", **options) if options else ""
     module, first = "tree" if name == "tree" else "ensemble", ["learner"] if options else []
     model = call_code(module, STEMS[name] + kind, "model", *first, **own)
-    return inner + model + output_code(n_classes)
+    return inner + model + output_code(n_classes, weighs_rows(name, params))
 
 
 def params_of(name: str) -> tuple[Param, ...]:
@@ -109,7 +142,8 @@ def params_of(name: str) -> tuple[Param, ...]:
         main.append(replace(settings.LEARNING_RATE, default=0.1, resets_with=own))
     if name == "forest":
         features = replace(features, default="sqrt", resets_with=own)
-    return (*main, *settings.tree_params(depth, features), SEED)
+    first, *rest = settings.tree_params(depth, features)
+    return (*main, first, CLASS_WEIGHT, *rest, SEED)
 
 
 ALGORITHMS = [

@@ -38,7 +38,7 @@ def path_of(
     model = None
     for rounds in ends:
         model = stretch(algorithm, X, y, rows, n_classes, held | {algorithm.path: rounds}, model)
-        if model.state is None:
+        if model.state is None or model.stages < rounds:
             break
     assert model
     return model

@@ -1,6 +1,6 @@
 """Who wins a cross-validation, if anyone does."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,14 +10,21 @@ from algorithms.work import Array
 ROUNDING = 1e-12
 
 
-def fold_summary(scores: np.ndarray) -> dict:
+@np.errstate(over="ignore", invalid="ignore")
+def fold_summary(scores: np.ndarray, prefix: str = "cv") -> dict:
     """The spread is the sample standard deviation of the folds' scores."""
-    return {"cv_scores": list(scores), "cv_mean": np.mean(scores), "cv_sd": np.std(scores, ddof=1)}
+    found = {"scores": list(scores), "mean": np.mean(scores), "sd": np.std(scores, ddof=1)}
+    return {f"{prefix}_{name}": value for name, value in found.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
     scores: Mapping[str, Array]  # by contestant, on the same folds
+    diverged: Collection[str] = ()
+
+    def stands(self, name: str) -> bool:
+        """One that diverged, or lacks a score, loses to all the others."""
+        return name not in self.diverged and bool(np.isfinite(self.scores[name]).all())
 
     def mean(self, name: str) -> float:
         return float(fold_summary(self.scores[name])["cv_mean"])
@@ -29,12 +36,23 @@ class Verdict:
     def lead(self, name: str, over: str) -> float:
         return self.mean(name) - self.mean(over)
 
-    def beats(self, name: str, other: str) -> bool:
+    def leads_by_spread(self, name: str, other: str) -> bool:
         return self.lead(name, other) > self.spread(name, other) + ROUNDING
+
+    def beats(self, name: str, other: str) -> bool:
+        if not (self.stands(name) and self.stands(other)):
+            return self.stands(name)
+        # One terrible fold makes a spread huge, which must not save a model that is never close.
+        never_close = (
+            self.scores[name].min() - self.scores[other].max() > self.spread(name) + ROUNDING
+        )
+        return bool(never_close) or self.leads_by_spread(name, other)
 
     @property
     def ranking(self) -> list[str]:
-        return sorted(self.scores, key=self.mean, reverse=True)
+        return sorted(
+            self.scores, key=lambda name: -self.mean(name) if self.stands(name) else np.inf
+        )
 
     @property
     def close(self) -> list[str]:

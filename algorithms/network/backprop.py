@@ -63,14 +63,16 @@ def respond(z: Array, n_classes: int) -> Array:
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 
 
-def loss(z: Array, targets: Array, n_classes: int) -> float:
+def loss(z: Array, targets: Array, n_classes: int, weights: Array | None = None) -> float:
     """The mean of half the squared error, or of −ln(the probability of the true class)."""
     if not n_classes:
         return float(np.mean((z - targets) ** 2) / 2)
     if n_classes == 2:
-        return float(np.mean(np.logaddexp(0, z * (1 - 2 * targets))))
-    z = z - z.max(axis=1, keepdims=True)
-    return float(np.mean(np.log(np.exp(z).sum(axis=1)) - (z * targets).sum(axis=1)))
+        losses = np.logaddexp(0, z * (1 - 2 * targets))[:, 0]
+    else:
+        z = z - z.max(axis=1, keepdims=True)
+        losses = np.log(np.exp(z).sum(axis=1)) - (z * targets).sum(axis=1)
+    return float(losses.mean() if weights is None else losses @ weights / weights.sum())
 
 
 def backward(
@@ -80,11 +82,14 @@ def backward(
     activation: str,
     n_classes: int,
     gradients: Layers,
+    weights: Array | None = None,
 ) -> list[Array]:
     """Fills `gradients` with the loss's, summed over the rows. Returns each layer's δ = ∂L/∂z."""
     slope = ACTIVATIONS[activation][1]
     # All three losses have the same δ at the output.
     deltas = [respond(values[-1], n_classes) - targets]
+    if weights is not None:
+        deltas[0] *= weights[:, None]
     for index in reversed(range(len(layers))):
         by_weight, by_bias = gradients[index]
         values[index].T.dot(deltas[-1], out=by_weight)

@@ -29,11 +29,13 @@ def follow(problem: Problem, theta: Array, X: Array, y: Array) -> Pass:
     gradient, activation, n_classes = 0 * theta, problem.plan.activation, problem.n_classes
     layers, gradients = layers_of(theta, problem.sizes), layers_of(gradient, problem.sizes)
     values, targets = forward(layers, problem.inputs(X), activation), problem.targets(y)
-    deltas = backward(layers, values, targets, activation, n_classes, gradients)
+    if (weights := problem.row_weights(targets)) is not None:
+        weights /= weights.mean()  # so that one row alone is worked out as in a textbook
+    deltas = backward(layers, values, targets, activation, n_classes, gradients, weights)
     gradient /= len(X)
     sums = [inputs @ W + b for inputs, (W, b) in zip(values, layers, strict=False)]
     values[-1] = respond(values[-1], n_classes)
-    measured = loss(sums[-1], targets, n_classes)
+    measured = loss(sums[-1], targets, n_classes, weights)
     return Pass(layers, values, sums, targets, measured, deltas, gradients)
 
 

@@ -12,7 +12,7 @@ from algorithms.network.problem import Plan, Problem, pose
 from algorithms.network.settings import EPOCHS, MOST_EPOCHS, PARAMS, widths_of
 from algorithms.network.training import State, Stretch, final_weights, first_state, run_epochs
 from algorithms.params import Settings
-from algorithms.prediction.family import Algorithm, Model, check_outputs
+from algorithms.prediction.family import DIVERGED, Algorithm, Model, check_outputs
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Work, finish
@@ -21,6 +21,7 @@ MOST_KEPT = 12_000_000  # numbers, over all epochs
 MOST_IN_BATCH = 4_000_000  # activations
 LARGEST_INPUT = 1e50
 STRETCH_MICROSECONDS = 40_000
+UNTRAINED_LOSS = 0.5  # that of predicting a standardised target's mean
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -42,6 +43,13 @@ class Network(Model):
 
     def outputs(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
         return (self.problem.output(self.theta(stage), X) for stage in stages)
+
+    def diverged(self, stage: int) -> bool:
+        if self.stopped == "overflow" and stage > self.stages:
+            return True
+        # A random start can be good by luck, and then a tenfold rise is still a small loss.
+        start = max(self.losses[0, 0], UNTRAINED_LOSS)
+        return bool(self.losses[self.kept(self.reached(stage)), 0] > DIVERGED * start)
 
     def ended_by(self, epochs: int) -> bool:
         """Has training stopped by itself within so many epochs?"""
@@ -84,7 +92,8 @@ def check(problem: Problem, X: Array, epochs: int) -> None:
 def stop_notes(problem: Problem, state: State) -> tuple[Phrase, ...]:
     if state.stopped == "overflow":
         overflow = N_(
-            "The loss overflowed in epoch {epoch}, so training stopped at epoch {last}. The learning rate is "
+            "The network diverged: its loss overflowed in epoch {epoch}, so training stopped at epoch {last}. "
+            "The learning rate is "
             "too high: each step overshoots further than the last. Lower it from {rate:g}.",
             epoch=state.epoch,
             last=state.epoch - 1,

@@ -11,9 +11,11 @@ from algorithms.network.backprop import respond
 from algorithms.network.settings import EPOCHS, LEARNING_RATE
 from algorithms.params import SEED, Flag, Settings
 from algorithms.prediction.family import Algorithm, Model, check_outputs
+from algorithms.prediction.imbalance import CLASS_WEIGHT, class_weights
+from algorithms.prediction.metrics import errors_along
 from algorithms.source import embed
 from algorithms.text import N_, UserError
-from algorithms.work import Array, Work
+from algorithms.work import Array, Work, finish
 
 LOOKAHEAD = 64
 STRETCH_ROWS = 10_000
@@ -25,6 +27,11 @@ class Rule:
     learning_rate: float = 1.0
     shuffle: bool = False
     seed: int = 0
+    class_weight: str = "none"
+
+    def rates(self, y: Array) -> Array:
+        """The size of an update, for a mistake in each class."""
+        return self.learning_rate * class_weights(y, self.class_weight)
 
 
 def zero_weights(columns: int, n_classes: int) -> Array:
@@ -39,7 +46,7 @@ def mistakes(W: Array, X: Array, y: Array, rule: Rule, epoch: int) -> Iterator[t
     inputs, truth = np.column_stack([X, np.ones(len(y))])[order], y[order]
     if len(W) == 1:
         signs = 2.0 * truth[:, None] - 1
-    place = 0
+    place, rates = 0, rule.rates(y)
     while place < len(y):
         # Right answers change nothing, so many rows are tried at once.
         ahead = slice(place, place + LOOKAHEAD)
@@ -60,7 +67,7 @@ def mistakes(W: Array, X: Array, y: Array, rule: Rule, epoch: int) -> Iterator[t
         else:
             sign = np.zeros(len(W))
             sign[truth[place]], sign[scores[first].argmax()] = 1, -1
-        W += rule.learning_rate * sign[:, None] * inputs[place]
+        W += rates[truth[place]] * sign[:, None] * inputs[place]
         yield int(order[place]), sign
         place += 1
 
@@ -75,6 +82,7 @@ def chances(W: Array, X: Array) -> Array:
 class Perceptron(Model):
     weights: Sequence[Array]  # after each epoch, from epoch 0
     counts: Sequence[int]  # the mistakes in each epoch, from epoch 1
+    errors: Array | None = None  # the training and test error after each epoch, from epoch 1
     calibrated: ClassVar[bool] = False
 
     def outputs(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
@@ -131,19 +139,30 @@ def grow(
 ) -> Iterator[Perceptron]:
     """Ever longer paths on these rows, from zero weights until one holds `epochs`."""
     start, step = start_for(X, n_classes, params["epochs"]), min(STRETCH_ROWS // len(rows) + 1, 50)
-    history: list[tuple[Array, int]] = []
+    history, errors = list[tuple[Array, int]](), np.empty((2, 0))
     yield (model := model_of(start, history, n_classes))
     while model.stages < params["epochs"] and not model.ended_by(model.stages):
         epochs = range(model.stages + 1, model.stages + 1 + step)
-        history += stretch(X, y, rows, rule_of(params), epochs, model.weights[-1])
-        yield (model := model_of(start, history, n_classes))
+        rule, W = rule_of(params), model.weights[-1]
+        more, measured = stretch(X, y, rows, test, n_classes, rule, epochs, W)
+        history, errors = history + more, np.hstack([errors, measured])
+        yield (model := replace(model_of(start, history, n_classes), errors=errors))
 
 
 @cached
 def stretch(
-    X: Array, y: Array, rows: Array, rule: Rule, epochs: range, W: Array
-) -> Work[list[tuple[Array, int]]]:
-    return (yield from passes(W, X[rows], y[rows], rule, epochs))
+    X: Array,
+    y: Array,
+    rows: Array,
+    test: Array,
+    n_classes: int,
+    rule: Rule,
+    epochs: range,
+    W: Array,
+) -> Work[tuple[list[tuple[Array, int]], Array]]:
+    history = yield from passes(W, X[rows], y[rows], rule, epochs)
+    model, stages = model_of(W, history, n_classes), range(1, len(history) + 1)
+    return history, finish(errors_along(model, X, y, test, stages))
 
 
 def code(X: Array, y: Array, n_classes: int, epochs: int = 20, **params: Any) -> str:
@@ -170,6 +189,7 @@ ALGORITHM = Algorithm(
         ),
         Flag("shuffle", N_("Shuffle"), N_("Visits the rows in a new order in each epoch."), False),
         replace(SEED, folded=False, when=lambda settings: settings["shuffle"]),
+        replace(CLASS_WEIGHT, folded=False),
     ),
     fit,
     code,

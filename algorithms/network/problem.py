@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.network.backprop import forward, layers_of, respond
+from algorithms.prediction.imbalance import class_weights
 from algorithms.work import Array
 
 EXTRAS: dict[str, Callable[[Array], Array]] = {
@@ -31,6 +32,7 @@ class Plan:
     n_iter_no_change: int = 10
     inputs: tuple[str, ...] = ()
     seed: int = 0
+    class_weight: str = "none"
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class Problem:
     # A number is learnt as (y − centre) / spread, so that one learning rate suits any unit.
     centre: float
     spread: float
+    by_class: tuple[float, ...] = ()  # each class's weight in the loss, if they differ
 
     def inputs(self, X: Array) -> Array:
         return with_extras(X, self.plan.inputs)
@@ -50,6 +53,12 @@ class Problem:
         if self.n_classes > 2:
             return np.eye(self.n_classes)[y]
         return (y[:, None] - self.centre) / self.spread
+
+    def row_weights(self, targets: Array) -> Array | None:
+        if not self.by_class:
+            return None
+        codes = targets.argmax(axis=1) if self.n_classes > 2 else targets[:, 0].astype(int)
+        return np.take(self.by_class, codes)
 
     def sums(self, theta: Array, inputs: Array) -> Array:
         """The last layer's sums."""
@@ -77,7 +86,8 @@ def pose(X: Array, y: Array, n_classes: int, plan: Plan) -> Problem:
     width = with_extras(X[:1], plan.inputs).shape[1]
     sizes = (width, *plan.hidden_layer_sizes, n_classes if n_classes > 2 else 1)
     scale = (0.0, 1.0) if n_classes else (float(y.mean()), float(y.std()) or 1.0)
-    return Problem(plan, n_classes, sizes, *scale)
+    by_class = () if plan.class_weight == "none" else class_weights(y, plan.class_weight, n_classes)
+    return Problem(plan, n_classes, sizes, *scale, tuple(by_class))
 
 
 def hold_out(y: Array, plan: Plan) -> tuple[Array, Array]:

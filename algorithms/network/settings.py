@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from algorithms.params import SEED, Choice, Choices, Flag, Number, Settings, Text
+from algorithms.prediction.imbalance import CLASS_WEIGHT
 from algorithms.text import N_, UserError
 
 MOST_LAYERS, MOST_NEURONS, MOST_EPOCHS = 6, 128, 5000
@@ -120,6 +121,7 @@ PARAMS = (
         log=True,
         limits=(1, 10**6),
     ),
+    CLASS_WEIGHT,
     *(
         Penalty(name, label, about, 0.0, 1e-4, 10, 1e-4, log=True, limits=(0, 1e4), folded=True)
         for name, label, about in [

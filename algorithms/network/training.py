@@ -72,7 +72,8 @@ def learn(problem: Problem, state: State, X: Array, targets: Array) -> None:
     for start in range(0, len(X), plan.batch_size):
         batch = slice(start, start + plan.batch_size)
         values = forward(layers, X[batch], plan.activation)
-        backward(layers, values, targets[batch], plan.activation, problem.n_classes, gradients)
+        wanted, heavier = targets[batch], problem.row_weights(targets[batch])
+        backward(layers, values, wanted, plan.activation, problem.n_classes, gradients, heavier)
         if plan.alpha:
             gradient[weights] += plan.alpha * state.theta[weights]
         if plan.l1:
@@ -115,7 +116,9 @@ def run_epochs(
                 yield (len(thetas) + share) / count
         with np.errstate(all="ignore"):
             measured = [
-                loss(problem.sums(state.theta, rows), T, problem.n_classes) if len(T) else np.nan
+                loss(problem.sums(state.theta, rows), T, problem.n_classes, problem.row_weights(T))
+                if len(T)
+                else np.nan
                 for rows, T in sides
             ]
         if not (np.isfinite(measured[0]) and np.isfinite(state.theta).all()):

@@ -11,6 +11,7 @@ from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Work
 
 MOST_OUTPUTS = 5_000_000
+DIVERGED = 10  # times the training loss at the start
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,6 +35,10 @@ class Model(ABC):
     def predictions(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
         """Likewise, the class codes or numbers."""
         return map(decide, self.outputs(X, stages))
+
+    def diverged(self, stage: int) -> bool:
+        """Has the training loss blown up by this stage, which may lie beyond the last?"""
+        return False
 
     def reached(self, stage: int | None) -> int:
         """The stage itself, or the last one if there is no such stage."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from sklearn.metrics import (
+    average_precision_score,
     mean_absolute_error,
     precision_recall_fscore_support,
     r2_score,
@@ -13,6 +14,7 @@ from sklearn.metrics import (
 
 from algorithms.cache import cached
 from algorithms.prediction.family import Model
+from algorithms.prediction.imbalance import class_weights, rare_class
 from algorithms.source import embed
 from algorithms.work import Array, Work
 
@@ -35,6 +37,27 @@ def class_metrics(y: np.ndarray, output: np.ndarray) -> dict:
     return dict(accuracy=accuracy, precision=precision, recall=recall, f1=f1, roc_auc=area)  # noqa: C408
 
 
+def balanced_accuracy(y: np.ndarray, predicted: np.ndarray) -> float | None:
+    """The mean recall of the classes present. It takes two of them."""
+    counts = np.bincount(y)
+    if np.count_nonzero(counts) < 2:
+        return None
+    return float(np.mean(np.bincount(y, predicted == y)[counts > 0] / counts[counts > 0]))
+
+
+def rare_metrics(y: np.ndarray, output: np.ndarray, rare: int) -> dict:
+    """The rare class against the rest."""
+    truth, called = y == rare, output.argmax(axis=1) == rare
+    found = {"rare_recall": called[truth].mean() if truth.any() else None}
+    found["rare_precision"] = truth[called].mean() if called.any() else None
+    found["rare_average_precision"] = None
+    if truth.any():
+        # Sums of the same votes in another order differ by rounding, which must not break a tie.
+        ranks = output[:, rare].round(12)
+        found["rare_average_precision"] = average_precision_score(truth, ranks)
+    return found
+
+
 def number_metrics(y: np.ndarray, output: np.ndarray) -> dict:
     """R2 is undefined where the target does not vary."""
     if not len(y):
@@ -46,25 +69,40 @@ def number_metrics(y: np.ndarray, output: np.ndarray) -> dict:
     }
 
 
-def all_metrics(y: Array, output: Array, train: Array, test: Array) -> dict[str, float | None]:
-    measure = number_metrics if output.ndim == 1 else class_metrics
+def score_classes(y: np.ndarray, output: np.ndarray, train: np.ndarray, test: np.ndarray) -> dict:
+    metrics, rare = {}, rare_class(y[train])
+    for side, rows in [("train", train), ("test", test)]:
+        found = class_metrics(y[rows], output[rows])
+        found["balanced_accuracy"] = balanced_accuracy(y[rows], output[rows].argmax(axis=1))
+        found |= {} if rare is None else rare_metrics(y[rows], output[rows], rare)
+        metrics |= {f"{side}_{name}": value for name, value in found.items()}
+    return metrics | {"baseline_accuracy": baseline_accuracy(y, train, test)}
+
+
+def baseline_accuracy(y: np.ndarray, train: np.ndarray, test: np.ndarray) -> float | None:
+    """The test accuracy of always guessing the commonest class of the training rows."""
+    return float(np.mean(y[test] == np.bincount(y[train]).argmax())) if len(test) else None
+
+
+def score_numbers(y: np.ndarray, output: np.ndarray, train: np.ndarray, test: np.ndarray) -> dict:
+    """The baseline always predicts the mean of the training rows, and is scored on the test rows."""
+    mean = np.full(len(y), y[train].mean())
+    sides = [("train", train, output), ("test", test, output), ("baseline", test, mean)]
     return {
         f"{side}_{name}": value
-        for side, rows in [("train", train), ("test", test)]
-        for name, value in measure(y[rows], output[rows]).items()
+        for side, rows, predicted in sides
+        for name, value in number_metrics(y[rows], predicted[rows]).items()
     }
+
+
+def all_metrics(y: Array, output: Array, train: Array, test: Array) -> dict[str, float | None]:
+    return (score_numbers if output.ndim == 1 else score_classes)(y, output, train, test)
 
 
 def metrics_code(n_classes: int) -> str:
     """Lines that define `metrics` as all_metrics does."""
-    measure = class_metrics if n_classes else number_metrics
-    return embed(measure) + (
-        "metrics = {\n"
-        '    f"{side}_{name}": value\n'
-        '    for side, rows in [("train", train), ("test", test)]\n'
-        f"    for name, value in {measure.__name__}(y[rows], output[rows]).items()\n"
-        "}\n"
-    )
+    measure = score_classes if n_classes else score_numbers
+    return f"{embed(measure)}metrics = {measure.__name__}(y, output, train, test)\n"
 
 
 def total_loss(y: Array, predicted: Array, n_classes: int) -> float:
@@ -78,20 +116,29 @@ def error(y: Array, predicted: Array, n_classes: int) -> float:
     return float(mean if n_classes else np.sqrt(mean))
 
 
-def score(y: Array, predicted: Array, n_classes: int) -> float:
-    """Accuracy or R2, quickly enough for a drag. NaN where it is undefined."""
-    if not len(y) or not (n_classes or np.ptp(y)):
+def score(y: Array, predicted: Array, n_classes: int, balanced: bool = False) -> float:
+    """Accuracy, balanced accuracy or R2, quickly enough for a drag. NaN where it is undefined."""
+    if not len(y) or ((balanced or not n_classes) and not np.ptp(y)):
         return np.nan
+    if balanced:
+        return balanced_accuracy(y, predicted) or 0.0
     return float(1 - total_loss(y, predicted, n_classes) / len(y) / (1 if n_classes else y.var()))
 
 
-@cached
-def error_curves(
+def errors_along(
     model: Model, X: Array, y: Array, test: Array, stages: Sequence[int]
 ) -> Work[Array]:
-    """The training and test error at each stage, shape (2, stages). Other rows are training rows."""
-    sides = np.zeros((len(y), 2))
-    sides[:, 0], sides[test] = 1, (0, 1)
+    """The training and test error at each stage, shape (2, stages). Other rows are training rows.
+
+    With a rare class it is the balanced error, in which every class counts the same.
+    """
+    sides, train = np.zeros((len(y), 2)), np.delete(np.arange(len(y)), test)
+    balanced = model.n_classes and rare_class(y[train]) is not None
+    for side, own in enumerate((train, test)):
+        if not balanced:
+            sides[own, side] = 1
+        elif len(own) and np.ptp(y[own]):
+            sides[own, side] = class_weights(y[own], "balanced")[y[own]]
     totals = np.zeros((len(stages), 2))
     for start in range(0, len(y), CHUNK_ROWS):
         yield start / len(y)
@@ -102,6 +149,17 @@ def error_curves(
     counts = sides.sum(axis=0)
     means = (totals / np.where(counts, counts, np.nan)).T
     return np.ascontiguousarray(means if model.n_classes else np.sqrt(means))
+
+
+error_curves = cached(errors_along)
+
+
+def standard_error(value: float, y: Array, n_classes: int, balanced: bool) -> float:
+    """Roughly how much an error rate or an RMSE varies between samples like these rows."""
+    if not n_classes:
+        return float(value / np.sqrt(2 * len(y)))
+    weights = class_weights(y, "balanced" if balanced else "none")[y]
+    return float(np.sqrt(max(value * (1 - value), 0) * (weights**2).sum()) / len(y))
 
 
 def confusion(y: Array, predicted: Array, n_classes: int) -> Array:

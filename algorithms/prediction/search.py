@@ -24,15 +24,18 @@ class Search:
     # An axis for each name in the grid, then one for the folds. NaN where there is no score.
     scores: Array
     notes: tuple[Phrase, ...] = ()
+    diverged: Array | np.bool_ = np.False_  # for each cell, whether it did in any fold
 
     @property
     def means(self) -> Array:
-        return np.asarray(self.scores.mean(axis=-1))
+        """NaN for a cell that diverged, as its score means nothing."""
+        return np.where(self.diverged, np.nan, self.scores.mean(axis=-1))
 
     @property
     def best(self) -> tuple[int, ...]:
         """The cell with the highest mean; of equals, the first."""
-        return tuple(map(int, np.unravel_index(np.nanargmax(self.means), self.means.shape)))
+        means = np.nan_to_num(self.means, nan=-np.inf)
+        return tuple(map(int, np.unravel_index(means.argmax(), means.shape)))
 
     def settings(self, cell: Sequence[int]) -> dict[str, Any]:
         return {name: self.grid[name][i] for name, i in zip(self.grid, cell, strict=True)}
@@ -50,12 +53,20 @@ def fitted(
 @cached
 def path_scores(
     algorithm: Algorithm, fold: Fold, n_classes: int, params: Settings, stages: Sequence[int]
-) -> Work[list[float]]:
-    """One fold's validation score at each stage. Only the scores are kept, not the model."""
+) -> Work[list[tuple[float, float, bool]]]:
+    """At each stage, one fold's validation score, its balanced accuracy, and whether it diverged."""
     X, y, X_valid, y_valid = fold
     model = yield from part(algorithm.fit(X, y, n_classes, **params), 0, 1)
-    reached = [model.reached(stage) for stage in stages] or [model.stages]
-    return [score(y_valid, each, n_classes) for each in model.predictions(X_valid, reached)]
+    stages = stages or [params.get(algorithm.path or "", model.stages)]
+    predictions = model.predictions(X_valid, [model.reached(stage) for stage in stages])
+    return [
+        (
+            score(y_valid, each, n_classes),
+            score(y_valid, each, n_classes, balanced=True) if n_classes else np.nan,
+            model.diverged(stage),
+        )
+        for stage, each in zip(stages, predictions, strict=True)
+    ]
 
 
 def grid_search(
@@ -65,8 +76,9 @@ def grid_search(
     n_classes: int,
     params: Settings,
     grid: Mapping[str, Sequence[Any]],
+    balanced: bool = False,
 ) -> Search:
-    """Accuracy or R2 on `count` folds for each combination, with the other `params` held.
+    """Accuracy, balanced accuracy or R2 on `count` folds for each combination, with `params` held.
 
     Each fit's scores are cached, so a search that was stopped goes on where it left off.
     """
@@ -75,7 +87,7 @@ def grid_search(
     others = {name: values for name, values in grid.items() if name != algorithm.path}
     longest = {algorithm.path: stages[-1]} if algorithm.path and stages else {}
     cells = list(product(*(range(len(values)) for values in others.values())))
-    scores = np.full([*map(len, grid.values()), count], np.nan)
+    results = np.full([*map(len, grid.values()), count, 3], np.nan)
     report, done, failure = watcher.get(), 0, None
     outer = watcher.set(lambda share: report((done + share) / (count * len(cells))))
     try:
@@ -86,18 +98,21 @@ def grid_search(
                 place: Any = (*(at.get(name, slice(None)) for name in grid), index)
                 try:
                     found = path_scores(algorithm, fold, n_classes, tried, stages)
-                    scores[place] = found if stages else found[0]
+                    results[place] = found if stages else found[0]
                 except UserError as error:
                     failure = error
                 done += 1
     finally:
         watcher.reset(outer)
+    scores, diverged = results[..., int(balanced)], (results[..., 2] == 1).any(axis=-1)
     if np.isnan(scores.mean(axis=-1)).all():
         raise failure or UserError(
-            N_("The target does not vary within a fold, so R² is undefined. Use fewer folds.")
+            N_("A fold holds only one class, so balanced accuracy is undefined. Use fewer folds.")
+            if balanced
+            else N_("The target does not vary within a fold, so R² is undefined. Use fewer folds.")
         )
     notes = [N_("Blank cells could not be fitted. {reason}", reason=failure)] if failure else []
-    return Search(grid, scores, tuple(notes))
+    return Search(grid, scores, tuple(notes), diverged)
 
 
 def cross_validate(

@@ -4,6 +4,7 @@ from algorithms.case import ranking
 from algorithms.case.contrast import contrast, segments_of
 from algorithms.clustering import kmeans, scores
 from algorithms.params import defaults_of
+from algorithms.prediction.metrics import baseline_accuracy
 from algorithms.source import embed, function
 from algorithms.work import finish
 from datasets.baskets import from_long
@@ -52,7 +53,7 @@ metrics["n_rules_apart"] = [len(each.apart) if each else 0 for each in contrasts
 def contest_code(contest: Contest) -> str:
     data, chosen = contest.data, contest.settings
     preparing = data.plan.code(set(), split=True)
-    helpers = embed(ranking.judge, ranking.lift)
+    helpers = embed(ranking.judge, ranking.lift, baseline_accuracy)
     if contest.segmenting:
         helpers += embed(ranking.segmenter, ranking.with_segments)
         preparing += f"X = with_segments(X, segmenter(X[train], *{contest.segmenting}))\n"
@@ -67,6 +68,7 @@ from sklearn.model_selection import StratifiedKFold
 {data.code.removeprefix(data.dataset.code)}
 {helpers}{functions}folds = list(StratifiedKFold({chosen["folds"]}{shuffling}).split(train, y[train]))
 y = (y == {contest.positive}).astype(int)  # {chosen["positive"]!r} against the rest
+metrics["baseline_accuracy"] = baseline_accuracy(y, train, test)
 top = {chosen["top"]!r}
 # Each model has the settings that scored best on these folds.
 for name, ranker in [("samme", adaboost), ("mlp", network)]:

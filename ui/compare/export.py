@@ -7,13 +7,14 @@ import numpy as np
 import pandas as pd
 
 from algorithms.compare.verdict import fold_summary
+from algorithms.prediction.search import cross_validate
 from algorithms.text import N_
 from algorithms.work import Array
 from ui.clustering import export as clustering
 from ui.compare.script import prediction_code, unsupervised_code
 from ui.export import Export, rows_with, split_column
 from ui.figures.compare.clustering import pair_scores
-from ui.figures.compare.scene import Comparison
+from ui.figures.compare.scene import Comparison, Entry
 from ui.prediction import export as prediction
 from ui.reduction import export as reduction
 
@@ -60,12 +61,23 @@ def all_rows(comparison: Comparison) -> pd.DataFrame:
     return rows_with(comparison.data, output_columns(comparison))
 
 
+def fold_metrics(comparison: Comparison, entry: Entry) -> dict[str, Any]:
+    if not comparison.verdict:
+        return {}
+    scores, scene = comparison.verdict.scores[entry.letter], entry.scene
+    if not scene.balanced:
+        return fold_summary(scores)
+    folds = scene.data.folds
+    plain = cross_validate(scene.algorithm, folds, len(scores), scene.n_classes, entry.params)
+    return fold_summary(plain) | fold_summary(scores, "cv_balanced")
+
+
 def export_of(comparison: Comparison) -> Export:
     data, verdict, entries = comparison.data, comparison.verdict, comparison.entries
     exports = {e.letter: LABS[comparison.family].export_of(e.scene) for e in comparison.contestants}
     metrics = {
         each.letter: {**exports[each.letter].metrics, **each.metrics}
-        | (fold_summary(verdict.scores[each.letter]) if verdict else {})
+        | fold_metrics(comparison, each)
         for each in comparison.contestants
     }
     params = {e.letter: {"algorithm": exports[e.letter].algorithm, **e.params} for e in entries}
@@ -79,6 +91,7 @@ def export_of(comparison: Comparison) -> Export:
     if comparison.baseline:
         winner = verdict.winner if verdict else None
         extra["winner"] = winner if winner in params else None
+        extra["diverged"] = [each.letter for each in comparison.diverged]
 
     def code() -> str:
         if comparison.baseline:

@@ -14,7 +14,7 @@ from algorithms.compare.baseline import BASELINE
 from algorithms.compare.timing import timed
 from algorithms.compare.verdict import Verdict
 from algorithms.params import Settings
-from algorithms.prediction.search import cross_validate
+from algorithms.prediction.search import Search, grid_search
 from algorithms.sampling import sample_rows
 from algorithms.text import N_, UserError, _
 from algorithms.work import Array
@@ -81,8 +81,8 @@ def checked_scores(scene: reduced.Scene[Any], count: int) -> tuple[Array, float 
 
 
 @cached
-def fold_scores(data: Prepared, name: str, params: Settings, count: int) -> Array:
-    return cross_validate(FITS[name], data.folds, count, len(data.classes), params)
+def validated(data: Prepared, name: str, params: Settings, count: int, balanced: bool) -> Search:
+    return grid_search(FITS[name], data.folds, count, len(data.classes), params, {}, balanced)
 
 
 def of_clusterings(data: Prepared, view: View, entries: list[Entry], __: Settings) -> Comparison:
@@ -116,13 +116,21 @@ def of_predictions(
         )
     comparison = Comparison("prediction", data, view, entries, found, rule, baseline)
     try:
-        scores = {
-            each.letter: fold_scores(data, each.scene.algorithm.name, each.params, shared["folds"])
+        searches = {
+            each.letter: validated(
+                data,
+                each.scene.algorithm.name,
+                each.params,
+                shared["folds"],
+                baseline.scene.balanced,
+            )
             for each in comparison.contestants
         }
     except UserError as error:
         return replace(comparison, obstacle=str(error))
-    return replace(comparison, verdict=Verdict(scores))
+    scores = {letter: each.scores for letter, each in searches.items()}
+    diverged = [e.letter for e in entries if e.scene.diverged or searches[e.letter].diverged]
+    return replace(comparison, verdict=Verdict(scores, diverged))
 
 
 def of_reductions(data: Prepared, view: View, entries: list[Entry], __: Settings) -> Comparison:

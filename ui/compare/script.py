@@ -3,7 +3,7 @@
 from algorithms.compare.disagreement import NEIGHBOUR_ROWS, neighbour_count
 from algorithms.compare.verdict import fold_summary
 from algorithms.prediction.family import decide
-from algorithms.prediction.metrics import metrics_code
+from algorithms.prediction.metrics import balanced_accuracy, metrics_code
 from algorithms.sampling import sample_code
 from algorithms.source import embed, function
 from datasets import Prepared
@@ -79,19 +79,23 @@ def prediction_code(comparison: Comparison) -> str:
     if not comparison.verdict:
         return code
     score = "accuracy_score" if n_classes else "r2_score"
+    measures = f'"cv": {score}'
+    if entries[0].scene.balanced:
+        measures += f', "cv_balanced": {balanced_accuracy.__name__}'
     return (
         code
         + function("prepare_on", "train", data.plan.code(set(), split=True), "X")
-        + embed(decide, fold_summary)
+        + embed(decide, fold_summary, *[balanced_accuracy] * entries[0].scene.balanced)
         + f"from sklearn.metrics import {score}\n"
         + "# The same folds of the training rows for every model, with the preparation refitted.\n"
         + folds_code(data, len(comparison.verdict.scores["a"]))
-        + "fold_scores = {name: [] for name in models}\n"
+        + "validated = {name: [] for name in models}\n"
         "for fitting, validating in folds:\n"
         "    X_fold, held = prepare_on(train[fitting]), train[validating]\n"
         "    for name, fit in models.items():\n"
         "        predicted = decide(fit(X_fold, y, train[fitting]))\n"
-        f"        fold_scores[name].append({score}(y[held], predicted[held]))\n"
-        "for name, found in fold_scores.items():\n"
-        "    metrics[name] |= fold_summary(found)\n"
+        "        validated[name].append((y[held], predicted[held]))\n"
+        "for name, pairs in validated.items():\n"
+        f"    for prefix, score in {{{measures}}}.items():\n"
+        "        metrics[name] |= fold_summary([score(*pair) for pair in pairs], prefix)\n"
     )

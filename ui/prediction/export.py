@@ -56,11 +56,14 @@ def export_of(scene: Scene[Any], **extra: Any) -> Export:
     data, algorithm = scene.data, scene.algorithm
     columns = {"split": split_column(data)} | output_columns(data, scene.output)
     if data.classes:
-        extra = {"classes": data.classes} | extra
+        rare = None if scene.rare is None else data.classes[scene.rare]
+        extra = {"classes": data.classes, "rare_class": rare} | extra
 
     def code() -> str:
         params = dict(scene.params)
-        if algorithm.path and scene.stage < scene.model.reached(params[algorithm.path]):
+        if algorithm.path and (
+            scene.diverged or scene.stage < scene.model.reached(params[algorithm.path])
+        ):
             params[algorithm.path] = scene.stage
         X, y = data.X[data.train], scene.y[data.train]
         fitting = algorithm.code(X, y, scene.n_classes, **params)
@@ -74,7 +77,12 @@ def export_of(scene: Scene[Any], **extra: Any) -> Export:
         lambda: rows_with(data, columns),
         code,
         notes_of(scene),
-        {"predictions": columns["prediction"], "test_rows": data.rows[data.test]} | extra,
+        {
+            "predictions": columns["prediction"],
+            "test_rows": data.rows[data.test],
+            "diverged": scene.diverged,
+        }
+        | extra,
         data,
         lambda new: output_columns(data, scene.model.output(new, scene.stage)),
     )

@@ -102,7 +102,13 @@ def search_tab(panel: Panel, scene: Scene[Any], examples: Mapping[str, str]) -> 
     button.button(_("Stop"), key="stop_search", on_click=lambda: panel.set({"search": False}))
     with showing_progress(progress):
         search = grid_search(
-            scene.algorithm, scene.data.folds, panel["folds"], scene.n_classes, scene.params, grid
+            scene.algorithm,
+            scene.data.folds,
+            panel["folds"],
+            scene.n_classes,
+            scene.params,
+            grid,
+            scene.balanced,
         )
         board = search_board(scene, search)
     best = search.settings(search.best)

@@ -1,17 +1,18 @@
 """The first view: the model's picture, its error by round, and what they say."""
 
-import numpy as np
-
 from algorithms.text import _, ngettext
 from ui.figures.board import Board, Chart
 from ui.figures.boosting.learners import tree_chart
 from ui.figures.boosting.scene import Boosted, errors_of, rival, stages_shown
 from ui.figures.boosting.votes import picking_chart
-from ui.figures.prediction.stages import TEST, TRAINING, error_axis, stage_chart
+from ui.figures.prediction.findings import error_worsening, joined, standing
+from ui.figures.prediction.stages import TEST, TRAINING, error_axis, log_axis, stage_chart
 
 
 def headline(scene: Boosted) -> list[tuple[str, str]]:
     numbers = scene.headline()
+    if scene.balanced:
+        return numbers  # the rare class's scores take the room
     if not scene.n_classes:
         name = _("Test RMSE") if scene.tested else _("Training RMSE")
         numbers.append((name, scene.error_text(scene.error(scene.judged))))
@@ -53,9 +54,15 @@ def reading(scene: Boosted) -> str:
             first_test=first_test,
             **words,
         )
-    if scene.stage < scene.params.get("n_estimators", 0):
-        return " ".join([text, *map(str, scene.model.notes)])
-    return f"{text} {overshooting(scene) or overfitting(scene)}".strip()
+    stopped = scene.stage < scene.params.get("n_estimators", 0)
+    notes = scene.model.notes if stopped else ()
+    if scene.diverged:
+        diverged = _(
+            "The model diverged: each round overshoots further than the last. Lower the learning rate."
+        )
+        return joined(diverged, text, *notes)
+    worse = error_worsening(scene, errors_of(scene)[:, : scene.stage])
+    return joined(standing(scene), text, worse, overshooting(scene), *notes)
 
 
 def overshooting(scene: Boosted) -> str:
@@ -67,29 +74,16 @@ def overshooting(scene: Boosted) -> str:
     )
 
 
-def overfitting(scene: Boosted) -> str:
-    """Said only if the rise is beyond the test score's own noise, about two standard errors."""
-    if not (count := len(scene.data.test)):
-        return ""
-    training, test = errors_of(scene)[:, : scene.stage]
-    best = int(test.argmin())
-    noise = np.sqrt(test[-1] * (1 - test[-1])) if scene.n_classes else test[-1] / np.sqrt(2)
-    if training[-1] >= training[best] or test[-1] - test[best] <= 2 * noise / np.sqrt(count):
-        return ""
-    return _(
-        "The test curve has risen since round {round} ({lowest}) while the training curve fell: that is overfitting.",
-        round=best + 1,
-        lowest=scene.error_text(test[best]),
-    )
-
-
 def diagnostic(scene: Boosted) -> Chart:
     if not scene.algorithm.path:
         return tree_chart(scene, 0, levels=2)
     training, test = errors_of(scene)
     curves = [(_("Training"), TRAINING, training), (_("Test"), TEST, test)]
     title = _("Training and test error") if scene.tested else _("Training error")
-    return stage_chart(scene, stages_shown(scene), curves, title, error_axis(scene))
+    up = error_axis(scene)
+    if scene.model.diverged(stages_shown(scene)[-1]):
+        up |= log_axis(errors_of(scene))
+    return stage_chart(scene, stages_shown(scene), curves, title, up)
 
 
 def overview(scene: Boosted) -> Board:

@@ -57,8 +57,9 @@ def variants_board(scene: Boosted) -> Board:
     chart = stage_chart(scene, range(1, longest + 1), curves, title, error_axis(scene))
     discrete, real = (each.error_text(each.error(each.judged)) for each in scenes.values())
     sentence = _(
-        "With the same settings, the error on the {rows} is {discrete} for SAMME, whose learners name a class, and "
+        "With the same settings, the {measure} on the {rows} is {discrete} for SAMME, whose learners name a class, and "
         "{real} for SAMME.R, whose learners give probabilities. Neither always wins.",
+        measure=scene.error_name,
         rows=scene.judged_name,
         discrete=discrete,
         real=real,
@@ -76,7 +77,7 @@ def contenders(scene: Boosted) -> dict[str, tuple[str, dict[str, Any]]]:
     # The comparison is fair only if the same tree stands alone, is bagged and is boosted.
     params |= {"max_depth": depth} | ({"learner": "tree"} if "learner" in params else {})
     shallow = {each.name: params[each.name] for each in (MAX_FEATURES, *SIZE_LIMITS)}
-    shallow["max_depth"] = depth
+    shallow |= {"max_depth": depth, "class_weight": params.get("class_weight", "none")}
     return {
         _("One tree of depth {depth}", depth=depth): ("tree", shallow),
         _("Bagging, depth {depth}", depth=depth): ("bagging", shallow | rounds),

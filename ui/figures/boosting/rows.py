@@ -5,7 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from algorithms.boosting.adaboost import rounds_of
+from algorithms.boosting.adaboost import first_weights, rounds_of
 from algorithms.boosting.ensemble import Samme
 from algorithms.boosting.insight import importances, margins
 from algorithms.boosting.learners import Linear, Stump
@@ -58,13 +58,15 @@ def hardest_board(scene: Boosted) -> Board:
     if is_adaboost(scene):
         hardness = sum((each.weights for each in rounds(scene)), np.zeros(len(train))) / scene.stage
         columns[_("Mean weight (average row = 1)")] = hardness * len(train)
+        heaviest = np.argsort(-hardness, kind="stable")[:count]
+        start = first_weights(scene.y[train], scene.params.get("class_weight", "none"))
         sentence = _(
             "On average over the rounds, the {count} heaviest of {total:,} training rows held {share} of the weight, "
             "against {even} at the start. Learners keep missing such rows; some may be mislabelled.",
             count=count,
             total=len(train),
-            share=percent(np.sort(hardness)[-count:].sum()),
-            even=percent(count / len(train)),
+            share=percent(hardness[heaviest].sum()),
+            even=percent(start[heaviest].sum()),
         )
     if isinstance(scene.model, Samme):
         sentence += " " + _("A margin is the true class's share of the vote, less the runner-up's.")

@@ -11,8 +11,10 @@ from algorithms.case.choices import suggested_count, suggested_k
 from algorithms.case.ranking import Tuned, judge, segmenter, tune, with_segments
 from algorithms.clustering import kmeans
 from algorithms.clustering.choosing import sweep_of
+from algorithms.compare.verdict import Verdict
 from algorithms.params import Settings
 from algorithms.prediction.family import Model
+from algorithms.prediction.metrics import baseline_accuracy
 from algorithms.prediction.search import Fold, fitted
 from algorithms.text import N_, UserError, _
 from algorithms.work import Array, Work, cached_property
@@ -140,8 +142,19 @@ class Contest:
         }
 
     @property
+    def verdict(self) -> Verdict:
+        """On ROC AUC. A model has diverged if it did with every setting that was tried."""
+        areas = {name: each.judged[:, 0] for name, each in self.tuned.items()}
+        diverged = [name for name, each in self.tuned.items() if np.all(each.search.diverged)]
+        return Verdict(areas | {"baseline": np.full(self.settings["folds"], 0.5)}, diverged)
+
+    @property
     def ranked(self) -> list[str]:
-        return sorted(self.tuned, key=lambda name: -self.tuned[name].auc)
+        return [name for name in self.verdict.ranking if name in self.tuned]
+
+    @property
+    def baseline_accuracy(self) -> float | None:
+        return baseline_accuracy(self.y, self.data.train, self.data.test)
 
     @property
     def chosen(self) -> str:

@@ -5,9 +5,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.case.ranking import SHARES, Tuned, lift
-from algorithms.compare.verdict import Verdict
 from algorithms.text import _
-from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, Table, percent
 from ui.figures.case.contest import MODELS, Contest
 from ui.figures.case.study import Study
@@ -25,13 +23,21 @@ from ui.figures.marks import (
     rule,
     safe,
 )
+from ui.figures.prediction.findings import joined
 from ui.figures.text import clipped
 
 PAINTS = {"samme": colour(0), "mlp": colour(2), "baseline": GREY}
 
 
 def score_text(tuned: Tuned) -> str:
+    if np.all(tuned.search.diverged):
+        return _("Diverged")
     return f"{tuned.auc:.3f} ± {tuned.spread:.3f}"
+
+
+def share_text(share: float | None) -> str:
+    """With enough digits that a rare class does not round to nothing."""
+    return f"{share:.2%}" if share and not 0.01 <= share <= 0.99 else percent(share)
 
 
 def predict_board(study: Study) -> Board:
@@ -48,6 +54,7 @@ def predict_board(study: Study) -> Board:
             f"{tuned[chosen].lift(top):.2f}×",
         )
     )
+    numbers.append((_("Baseline accuracy"), share_text(contest.baseline_accuracy)))
     numbers.append((_("Test AUC"), _("Hidden") if tested is None else f"{tested[0]:.3f}"))
     said = tuning_finding(contest) if tested is None else test_finding(contest)
     return Board(
@@ -55,31 +62,30 @@ def predict_board(study: Study) -> Board:
     )
 
 
-def fold_areas(contest: Contest) -> dict[str, Array]:
-    areas = {name: each.judged[:, 0] for name, each in contest.tuned.items()}
-    return areas | {"baseline": np.full(contest.settings["folds"], 0.5)}
-
-
 def verdict(contest: Contest) -> str:
-    first, second = contest.ranked
-    judged = Verdict(fold_areas(contest))
+    (first, second), judged = contest.ranked, contest.verdict
+    lost = [_("{model} diverged, so it loses.", model=MODELS[name]) for name in judged.diverged]
     if not judged.beats(first, "baseline"):
-        return _("Neither model clearly beats the baseline's AUC of 0.5.")
+        return joined(_("Neither model clearly beats the baseline's AUC of 0.5."), *lost)
+    if lost:
+        return joined(_("{model} wins.", model=MODELS[first]), *lost)
     values = {"model": MODELS[first], "gap": judged.lead(first, second)}
-    if judged.beats(first, second):
+    if judged.leads_by_spread(first, second):
         return _("{model} wins by {gap:.3f}, which is more than the folds' spread.", **values)
+    if judged.beats(first, second):
+        return _("{model} wins.", **values)
     return _("No clear winner: {model} leads by {gap:.3f}, within the folds' spread.", **values)
 
 
 def tuning_finding(contest: Contest) -> str:
     top, rate = contest.settings["top"], contest.y[contest.data.train].mean()
     return _(
-        "{rate:.0%} have {target} = {name}, so always giving the commoner answer is {accuracy:.0%} accurate, "
+        "{rate} have {target} = {name}, so always giving the commoner answer is {accuracy} accurate, "
         "yet ranks no one. In the folds, the top {top:.0%} of {things} by score hold {found:.0%} of them.",
-        rate=rate,
+        rate=share_text(rate),
         target=contest.settings["target"],
         name=contest.settings["positive"],
-        accuracy=max(rate, 1 - rate),
+        accuracy=share_text(max(rate, 1 - rate)),
         top=top,
         things=contest.study.things,
         found=contest.tuned[contest.chosen].lift(top) * top,
@@ -88,7 +94,7 @@ def tuning_finding(contest: Contest) -> str:
 
 def test_finding(contest: Contest) -> str:
     top = contest.settings["top"]
-    return _(
+    text = _(
         "On {count:,} test {things} that no model was fitted to, {model} scores an AUC of {auc:.3f}. Its top {top:.0%} "
         "hold {found:.0%} of those with {target} = {name}: a lift of {lift:.2f}.",
         count=len(contest.data.test),
@@ -100,6 +106,9 @@ def test_finding(contest: Contest) -> str:
         target=contest.settings["target"],
         name=contest.settings["positive"],
         lift=lift(contest.tested, top),
+    )
+    return joined(
+        text, contest.tested[0] <= 0.5 and _("That does not beat the baseline's AUC of 0.5.")
     )
 
 
@@ -134,7 +143,7 @@ def gains_chart(contest: Contest) -> Chart:
 
 def folds_chart(contest: Contest) -> Chart:
     traces = []
-    for place, (name, areas) in enumerate(fold_areas(contest).items()):
+    for place, (name, areas) in enumerate(contest.verdict.scores.items()):
         at = np.column_stack([place + np.linspace(-0.2, 0.2, len(areas)), areas])
         traces.append(dots(at, {"color": PAINTS[name], "size": 10}, hoverinfo="y"))
         traces.append(curve([place - 0.3, place + 0.3], [areas.mean()] * 2, INK, hoverinfo="y"))

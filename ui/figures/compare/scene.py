@@ -91,6 +91,12 @@ class Comparison:
     def contestants(self) -> list[Entry]:
         return [*self.entries, *([self.baseline] if self.baseline else [])]
 
+    @property
+    def diverged(self) -> list[Entry]:
+        """The predicting models that did, on all the training rows or in a fold."""
+        in_folds = self.verdict.diverged if self.verdict else ()
+        return [each for each in self.entries if each.scene.diverged or each.letter in in_folds]
+
     def disputed(self) -> tuple[str, str]:
         return _("Rows in dispute"), percent(self.disagreement.share)
 

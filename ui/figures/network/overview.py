@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,9 @@ from ui.figures.marks import axis, colour
 from ui.figures.network.diagram import diagram_chart
 from ui.figures.network.scene import Net, dead_at, epochs_until, has_ended, layers_at
 from ui.figures.prediction.boundary import boundary
+from ui.figures.prediction.findings import joined, standing, worsening
 from ui.figures.prediction.scene import Scene
-from ui.figures.prediction.stages import TEST, TRAINING, stage_chart
+from ui.figures.prediction.stages import TEST, TRAINING, log_axis, stage_chart
 
 FRAMES = 80
 CURVE_POINTS = 1000
@@ -28,8 +30,10 @@ def loss_chart(scene: Net, last: int) -> Chart:
     curves = [(*side, values) for side, values in zip(sides, losses.T, strict=True)]
     up = axis(rangemode="tozero")
     if losses[:, 0].max() > 30 * losses[0, 0]:
-        up = axis(type="log", exponentformat="power")
+        up = axis(**log_axis(losses))
     title = _("Cross-entropy loss") if scene.n_classes else _("Loss: half the squared error")
+    if scene.model.problem.by_class:
+        title = _("Cross-entropy loss, with class weights")
     end = last if scene.model.ended_by(scene.params["epochs"]) else scene.params["epochs"]
     chart = stage_chart(scene, stages, curves, title, up, end=end)
     chart.figure["layout"]["margin"] = {"l": 40}
@@ -42,9 +46,16 @@ def is_flattened(scene: Net) -> bool:
     return any(np.abs(W).max() < 0.05 * np.abs(start).max() for (start, __), (W, __) in pairs)
 
 
-def advice(scene: Net) -> str:
+def loss_worsening(scene: Net) -> str:
+    """Batches make both curves wobble, and the test curve also has the noise of its fewer rows."""
+    training, __, test = scene.model.losses[: scene.stage + 1].T
+    margins = 0.1 * training.min() + 0.02, 0.25 * test.min() + 0.02
+    return worsening(scene, (training, test), margins, _("loss"), partial(number, digits=3), 0)
+
+
+def advice(scene: Net, worse: bool) -> str:
     model, plan = scene.model, scene.model.problem.plan
-    training, __, test = model.losses[: scene.stage + 1].T
+    training = model.losses[: scene.stage + 1, 0]
     if training[-1] > 1.5 * training[0]:
         return _("The loss is higher than at the start: the learning rate is too high.")
     if scene.stage >= 10 and np.diff(training[-10:]).clip(0).sum() > 0.5 * training[0]:
@@ -59,14 +70,10 @@ def advice(scene: Net) -> str:
     straight = plan.activation == "linear" or not plan.hidden_layer_sizes
     if straight and not plan.inputs:
         return _("Without a non-linear hidden layer, this is a linear model: it cannot bend.")
-    best = int(np.argmin(test))
-    if test[-1] > 1.25 * test[best] + 0.02 and training[-1] < training[best]:
-        return _(
-            "Test loss has risen since epoch {epoch} while training loss fell: that is overfitting.",
-            epoch=best,
-        )
     if scene.stage >= 10 and (plan.l1 or plan.alpha) and is_flattened(scene):
         return _("The penalty has pushed the weights to nearly 0. Lower L1 or L2.")
+    if worse:
+        return ""
     if scene.stage >= 20 and training[-1] > 0.85 * training[0]:
         if plan.learning_rate < 0.001:
             return _("It has hardly learnt: the steps are tiny. Raise the learning rate.")
@@ -78,7 +85,7 @@ def advice(scene: Net) -> str:
 
 def reading(scene: Net) -> str:
     if has_ended(scene):
-        return " ".join(map(str, scene.model.notes))
+        return joined(*scene.model.notes, not scene.diverged and standing(scene))
     if not scene.stage:
         return _("Before any training, the weights are random, and so are the predictions.")
     (first, __, first_test), (training, __, test) = (
@@ -98,7 +105,10 @@ def reading(scene: Net) -> str:
             n=scene.stage,
             **words,
         )
-    return f"{text} {advice(scene)}".strip()
+    if scene.diverged:
+        return joined(_("The network diverged: the learning rate is too high."), text)
+    worse = loss_worsening(scene)
+    return joined(standing(scene), text, worse, advice(scene, bool(worse)))
 
 
 def charts(scene: Net, last: int, editable: bool = True) -> list[Chart]:
@@ -114,7 +124,9 @@ def headline(scene: Scene[Any]) -> list[tuple[str, str]]:
 
 
 def overview(scene: Net) -> Board:
-    numbers = [*headline(scene), (_("Weights and biases"), f"{len(scene.model.thetas[0]):,}")]
+    numbers = headline(scene)
+    if not scene.balanced:  # or the rare class's scores take the room
+        numbers.append((_("Weights and biases"), f"{len(scene.model.thetas[0]):,}"))
     return Board(charts(scene, scene.stage), numbers, reading(scene))
 
 
@@ -128,6 +140,6 @@ def replay(scene: Net) -> Iterator[Board]:
         losses = [(_("Training loss"), number(training)), (_("Test loss"), number(test))]
         lines = [_("Epoch {n}", n=scene.model.kept(stage))] + [
             "      ".join(f"{name} = {value}" for name, value in pair)
-            for pair in zip(losses, then.headline(), strict=True)
+            for pair in zip(losses, then.scores(), strict=True)
         ]
         yield Board(shown, sentence=reading(then), formula="\n".join(lines))

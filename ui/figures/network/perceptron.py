@@ -16,6 +16,7 @@ from ui.figures.network.overview import headline
 from ui.figures.network.scene import Line, epochs_until, has_ended
 from ui.figures.network.terms import products
 from ui.figures.prediction.boundary import slice_note, split_dots, target_dots, target_keys
+from ui.figures.prediction.findings import error_worsening, joined, standing
 from ui.figures.prediction.stages import stage_chart
 from ui.figures.text import clipped, term
 from ui.figures.view import linear_regions, name_tags, row_names
@@ -59,6 +60,12 @@ def proof_marks(scene: Line) -> list[Trace]:
 
 
 def reading(scene: Line) -> str:
+    errors = scene.model.errors
+    worse = errors is not None and scene.stage and error_worsening(scene, errors[:, : scene.stage])
+    return joined(standing(scene), convergence(scene), worse)
+
+
+def convergence(scene: Line) -> str:
     if has_ended(scene):
         return ngettext(
             "It converged after {n} update: epoch {epoch} had no mistake, so the training rows are separable.",
@@ -143,7 +150,8 @@ def old_line(scene: Line, W: Array) -> list[Trace]:
 
 
 def update_lines(scene: Line, before: Array, W: Array, row: int, signs: Array) -> str:
-    x, rate = scene.data.X[row], number(rule_of(scene.params).learning_rate)
+    rates = rule_of(scene.params).rates(scene.y[scene.data.train])
+    x, rate = scene.data.X[row], number(rates[scene.y[row]])
     if len(W) == 1:
         w, b, y = before[0, :-1], before[0, -1], term(signs[0])
         return (
@@ -195,6 +203,8 @@ def replay(scene: Line) -> Iterator[Board]:
             one=clipped(scene.label(1), 20),
             other=clipped(scene.label(0), 20),
         )
+    if rule_of(scene.params).class_weight != "none":
+        said += " " + _("η is the learning rate times the weight of the row's class.")
     yield at_rest(model.weights[0], said)
     for count, (epoch, row, signs, before, W) in enumerate(
         islice(updates(scene), REPLAYED_MISTAKES), 1

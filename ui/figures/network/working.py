@@ -184,8 +184,11 @@ class Working:
         return Chart(diagram(self.scene, written, title, marked))
 
     def update_words(self) -> str:
-        return _(
+        text = _(
             "The new weights are one plain step on this row alone, with η = {rate}. Training averages over "
             "a batch, adds any penalty, and lets the optimiser size the step.",
             rate=number(self.rate),
         )
+        if self.scene.model.problem.by_class:
+            text += " " + _("It also multiplies each row's δ by the weight of its class.")
+        return text

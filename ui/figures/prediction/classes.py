@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import auc, average_precision_score, precision_recall_curve, roc_curve
 
 from algorithms.params import Number
-from algorithms.prediction.metrics import class_rates, confusion
+from algorithms.prediction.metrics import class_rates, confusion, score
 from algorithms.text import N_, _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number
@@ -36,12 +36,18 @@ def confusion_chart(scene: Scene[Any], counts: Array) -> Chart:
     return Chart(figure([grid], _("Confusion matrix"), scene.judged_name, xaxis=across, yaxis=up))
 
 
+def positive_of(scene: Scene[Any]) -> int:
+    """Of two classes, the rare one, or else the second."""
+    return 1 if scene.rare is None else scene.rare
+
+
 def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
-    """Each class against the rest; of two classes, only the second."""
+    """Each class against the rest; of two classes, only the positive one."""
     y, output, two = scene.y[scene.judged], scene.output[scene.judged], scene.n_classes == 2
     rocs, precisions, areas = [curve([0, 1], [0, 1], GREY, line={"dash": "dot"})], [], []
-    for each in [1] if two else np.unique(y):
-        truth, chance = y == each, output[:, each]
+    positive = positive_of(scene)
+    for each in [positive] if two else np.unique(y):
+        truth, chance = y == each, output[:, each].round(12)  # as in rare_metrics
         if truth.all() or not truth.any():
             return []
         false, true, __ = roc_curve(truth, chance)
@@ -56,10 +62,11 @@ def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
             curve(thinned(recall), thinned(precision), colour(each), name, line=steps)
         )
     if two:
-        precision, recall, __ = class_rates(counts)[1]
+        precision, recall, __ = class_rates(counts)[positive]
+        others = counts[1 - positive]
         dot = {"color": INK, "size": 11}
         named = {"name": _("At this threshold"), "showlegend": True}
-        rocs.append(dots(np.array([[counts[0, 1] / counts[0].sum(), recall]]), dot, **named))
+        rocs.append(dots(np.array([[others[positive] / others.sum(), recall]]), dot, **named))
         precisions.append(dots(np.array([[recall, precision]]), dot, **named))
     area, average = (f"{each:.3f}" for each in np.mean(areas, axis=0))
     notes = (
@@ -87,16 +94,19 @@ def thinned(values: Array) -> Array:
 
 def classes_board(scene: Scene[Any], threshold: float = 0.5) -> Board:
     rows, two = scene.judged, scene.n_classes == 2
-    predicted = scene.predicted[rows]
+    predicted, positive = scene.predicted[rows], positive_of(scene)
     if two and threshold != 0.5:
-        predicted = (scene.output[rows, 1] > threshold).astype(int)
+        predicted = np.where(scene.output[rows, positive] > threshold, positive, 1 - positive)
     counts = confusion(scene.y[rows], predicted, scene.n_classes)
     rates, sizes = class_rates(counts), counts.sum(axis=1)
-    overall = rates[1] if two else np.nan_to_num(rates[sizes > 0]).mean(axis=0)
+    overall = rates[positive] if two else np.nan_to_num(rates[sizes > 0]).mean(axis=0)
     names = [_("Precision"), _("Recall"), _("F1")]
     labels = [scene.score_names()[scene.tested], *names]
     values = map(scene.score_text, [counts.trace() / len(rows), *overall])
     numbers = list(zip(labels, values, strict=True))
+    if scene.balanced:
+        balanced = score(scene.y[rows], predicted, scene.n_classes, balanced=True)
+        numbers.insert(0, (scene.score_names(True)[scene.tested], scene.score_text(balanced)))
     if two:
         sentence = _(
             "On the {count:,} {rows}, a row is called “{name}” when its probability is above {threshold}. "
@@ -104,14 +114,14 @@ def classes_board(scene: Scene[Any], threshold: float = 0.5) -> Board:
             "not the pictures above or the exports.",
             count=len(rows),
             rows=scene.judged_name,
-            name=scene.data.classes[1],
+            name=scene.data.classes[positive],
             threshold=number(threshold),
         )
         if not scene.model.calibrated:
             sentence += " " + _(
                 "This model's probabilities only rank the rows, and here run from {low} to {high}.",
-                low=f"{scene.output[rows, 1].min():.3f}",
-                high=f"{scene.output[rows, 1].max():.3f}",
+                low=f"{scene.output[rows, positive].min():.3f}",
+                high=f"{scene.output[rows, positive].max():.3f}",
             )
     else:
         sentence = _(

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.prediction.metrics import all_metrics
+from algorithms.prediction.metrics import number_metrics
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Table, number
@@ -54,11 +54,12 @@ def residuals_board(scene: Scene[Any], rivals: Mapping[str, Array] | None = None
     header = [_("Model"), _("Training R²"), _("Training RMSE"), _("Training MAE")]
     header += [_("Test R²"), _("Test RMSE"), _("Test MAE")]
     lines = []
-    for name, each in {str(scene.algorithm.title): predicted, **(rivals or {})}.items():
-        scores = all_metrics(y, each, data.train, data.test)
+    baseline = {_("Baseline"): np.full(len(y), scene.guess)}
+    for name, each in {str(scene.algorithm.title): predicted, **(rivals or {}), **baseline}.items():
         texts = (
             scene.score_text(value) if key.endswith("r2") and value is not None else number(value)
-            for key, value in scores.items()
+            for rows in (data.train, data.test)
+            for key, value in number_metrics(y[rows], each[rows]).items()
         )
         lines.append([name, *texts])
     sentence = _(

@@ -12,13 +12,23 @@ from ui.figures.marks import ACCENT, SUGGESTED, axis, curve, figure, rule
 from ui.figures.prediction.scene import Scene
 
 TRAINING, TEST = ACCENT, SUGGESTED
+LARGEST_POWER = 250  # of ten, with room for a tick beyond it
 
 
 def error_axis(scene: Scene[Any]) -> dict[str, Any]:
     if scene.n_classes:
         # Whole percentages would label the ticks of a small error 1%, 1%, 2%, 2%.
-        return axis(_("Error rate"), tickformat=".2~%", rangemode="tozero")
+        title = _("Balanced error rate") if scene.balanced else _("Error rate")
+        return axis(title, tickformat=".2~%", rangemode="tozero")
     return axis(_("RMSE"), rangemode="tozero")
+
+
+def log_axis(values: Array) -> dict[str, Any]:
+    """For a curve that blows up. Plotly's own padding would pass the largest float."""
+    powers = np.log10(values[np.isfinite(values) & (values > 0)])
+    pad = 0.05 * np.ptp(powers)
+    ends = [powers.min() - pad, min(powers.max() + pad, LARGEST_POWER)]
+    return {"type": "log", "exponentformat": "power", "range": ends}
 
 
 def stage_chart(
