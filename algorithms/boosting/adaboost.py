@@ -11,7 +11,7 @@ import numpy as np
 from algorithms.boosting import loop, settings
 from algorithms.boosting.ensemble import Ensemble, Median, Samme, SammeR, bytes_of, inputs, recode
 from algorithms.boosting.learners import TIE, classifier, regressor
-from algorithms.boosting.library import call_code, output_code
+from algorithms.boosting.library import TIES, call_code, output_code
 from algorithms.boosting.loop import Round, boost
 from algorithms.params import SEED, Choice, Param, Settings, defaults_of
 from algorithms.prediction.family import Algorithm
@@ -128,7 +128,7 @@ def rounds_of(name: str, model: Ensemble, X: Array, y: Array, params: Settings) 
 def library_code(X: Array, y: Array, n_classes: int, **params: Any) -> str:
     kind = "Classifier" if n_classes else "Regressor"
     if (tree := options_of(params)) is not None:
-        learner = call_code("tree", f"DecisionTree{kind}", "learner", **tree)
+        learner = TIES + call_code("tree", f"DecisionTree{kind}", "learner", **tree)
     elif n_classes:
         learner = call_code(
             "linear_model", "LogisticRegression", "learner", "C=len(train)", max_iter=500
@@ -155,7 +155,7 @@ def samme_r_code(X: Array, y: Array, n_classes: int, **params: Any) -> str:
         "from scipy.special import softmax\n"
         "# scikit-learn no longer has SAMME.R, so this is MLScope's own code.\n"
         + embed(classifier, boost, loop.samme_r, first_weights)
-        + ("" if tree is None else "X = np.ascontiguousarray(X, dtype=np.float32)\n")
+        + ("" if tree is None else TIES + "X = np.ascontiguousarray(X, dtype=np.float32)\n")
         + "seen, codes = np.unique(y[train], return_inverse=True)\n"
         f"learn = classifier(X[train], codes, {tree!r}, np.random.RandomState({params['seed']}))\n"
         f"rate, n_estimators = {params['learning_rate']}, {params['n_estimators']}\n"

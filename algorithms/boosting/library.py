@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+import sklearn
 from sklearn import config_context, ensemble, tree
 
 from algorithms.boosting import settings
@@ -25,6 +26,10 @@ STEMS = {
     "tree": "DecisionTree",
 }
 BATCH_CELLS = 100_000  # trees are added in batches of about this much work, to report progress
+TIES = (
+    "# Where two splits are equally good, rounding picks one, and releases of scikit-learn round\n"
+    f"# differently. With another release than {sklearn.__version__}, the scores can then differ a little.\n"
+)
 LARGEST_LOSS = 1e280  # a few more rounds would overflow
 # The warning is about adding trees on other rows, and ours are always added on the same ones.
 warnings.filterwarnings("ignore", "class_weight presets", UserWarning)
@@ -129,7 +134,11 @@ def code(name: str, X: Array, y: Array, n_classes: int, **params: Any) -> str:
     inner = call_code("tree", f"DecisionTree{kind}", "learner", **options) if options else ""
     module, first = "tree" if name == "tree" else "ensemble", ["learner"] if options else []
     model = call_code(module, STEMS[name] + kind, "model", *first, **own)
-    return inner + model + output_code(n_classes, weighs_rows(name, params))
+    # Counts of rows add up exactly, but weights and numbers do not.
+    exact = n_classes and name != "gbdt" and params.get("class_weight") != "balanced"
+    return (
+        ("" if exact else TIES) + inner + model + output_code(n_classes, weighs_rows(name, params))
+    )
 
 
 def params_of(name: str) -> tuple[Param, ...]:

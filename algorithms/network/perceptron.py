@@ -189,7 +189,7 @@ ALGORITHM = Algorithm(
         ),
         Flag("shuffle", N_("Shuffle"), N_("Visits the rows in a new order in each epoch."), False),
         replace(SEED, folded=False, when=lambda settings: settings["shuffle"]),
-        replace(CLASS_WEIGHT, folded=False),
+        CLASS_WEIGHT,
     ),
     fit,
     code,

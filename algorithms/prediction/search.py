@@ -90,8 +90,10 @@ def grid_search(
     results = np.full([*map(len, grid.values()), count, 3], np.nan)
     report, done, failure = watcher.get(), 0, None
     outer = watcher.set(lambda share: report((done + share) / (count * len(cells))))
+    scored = np.ones(count, bool)
     try:
         for index, fold in enumerate(folds(count)):
+            scored[index] = not balanced or np.ptp(fold[3]) > 0
             for cell in cells:
                 at = dict(zip(others, cell, strict=True))
                 tried = {**params, **longest, **{name: grid[name][i] for name, i in at.items()}}
@@ -104,14 +106,16 @@ def grid_search(
                 done += 1
     finally:
         watcher.reset(outer)
-    scores, diverged = results[..., int(balanced)], (results[..., 2] == 1).any(axis=-1)
+    if scored.sum() < 2:
+        raise UserError(N_("Too few folds hold a row of the rare class. It needs more rows."))
+    scores, diverged = results[..., scored, int(balanced)], (results[..., 2] == 1).any(axis=-1)
     if np.isnan(scores.mean(axis=-1)).all():
         raise failure or UserError(
-            N_("A fold holds only one class, so balanced accuracy is undefined. Use fewer folds.")
-            if balanced
-            else N_("The target does not vary within a fold, so R² is undefined. Use fewer folds.")
+            N_("The target does not vary within a fold, so R² is undefined. Use fewer folds.")
         )
     notes = [N_("Blank cells could not be fitted. {reason}", reason=failure)] if failure else []
+    if not scored.all():
+        notes.append(N_("Folds without a row of the rare class are left out."))
     return Search(grid, scores, tuple(notes), diverged)
 
 

@@ -227,7 +227,7 @@ def test_the_pictures_of_a_long_run_thin_out(monkeypatch):
 
 def test_a_diverged_score_stays_readable():
     lab = preset("overflow")
-    assert numbers(lab)["Test R²"] == "< −1,000" and "capped" in lab.notes
+    assert numbers(lab)["Test R²"] == "Diverged" and "capped" in lab.notes
 
 
 def test_bad_layers_get_a_message_and_can_be_mended():

@@ -67,8 +67,8 @@ def fold_metrics(comparison: Comparison, entry: Entry) -> dict[str, Any]:
     scores, scene = comparison.verdict.scores[entry.letter], entry.scene
     if not scene.balanced:
         return fold_summary(scores)
-    folds = scene.data.folds
-    plain = cross_validate(scene.algorithm, folds, len(scores), scene.n_classes, entry.params)
+    folds, count = scene.data.folds, comparison.folds
+    plain = cross_validate(scene.algorithm, folds, count, scene.n_classes, entry.params)
     return fold_summary(plain) | fold_summary(scores, "cv_balanced")
 
 

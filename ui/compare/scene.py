@@ -130,7 +130,8 @@ def of_predictions(
         return replace(comparison, obstacle=str(error))
     scores = {letter: each.scores for letter, each in searches.items()}
     diverged = [e.letter for e in entries if e.scene.diverged or searches[e.letter].diverged]
-    return replace(comparison, verdict=Verdict(scores, diverged))
+    verdict, notes = Verdict(scores, diverged), searches[BASELINE.name].notes
+    return replace(comparison, verdict=verdict, folds=shared["folds"], fold_notes=notes)
 
 
 def of_reductions(data: Prepared, view: View, entries: list[Entry], __: Settings) -> Comparison:

@@ -88,7 +88,7 @@ def prediction_code(comparison: Comparison) -> str:
         + embed(decide, fold_summary, *[balanced_accuracy] * entries[0].scene.balanced)
         + f"from sklearn.metrics import {score}\n"
         + "# The same folds of the training rows for every model, with the preparation refitted.\n"
-        + folds_code(data, len(comparison.verdict.scores["a"]))
+        + folds_code(data, comparison.folds)
         + "validated = {name: [] for name in models}\n"
         "for fitting, validating in folds:\n"
         "    X_fold, held = prepare_on(train[fitting]), train[validating]\n"
@@ -97,5 +97,6 @@ def prediction_code(comparison: Comparison) -> str:
         "        validated[name].append((y[held], predicted[held]))\n"
         "for name, pairs in validated.items():\n"
         f"    for prefix, score in {{{measures}}}.items():\n"
-        "        metrics[name] |= fold_summary([score(*pair) for pair in pairs], prefix)\n"
+        "        found = [score(*pair) for pair in pairs]\n"
+        "        metrics[name] |= fold_summary([each for each in found if each is not None], prefix)\n"
     )

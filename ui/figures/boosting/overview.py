@@ -27,7 +27,7 @@ def headline(scene: Boosted) -> list[tuple[str, str]]:
     return numbers
 
 
-def reading(scene: Boosted) -> str:
+def progress(scene: Boosted) -> str:
     (first, training), (first_test, test) = (
         map(scene.error_text, side) for side in errors_of(scene)[:, [0, scene.stage - 1]]
     )
@@ -54,15 +54,20 @@ def reading(scene: Boosted) -> str:
             first_test=first_test,
             **words,
         )
+    return text
+
+
+def reading(scene: Boosted) -> str:
     stopped = scene.stage < scene.params.get("n_estimators", 0)
     notes = scene.model.notes if stopped else ()
     if scene.diverged:
         diverged = _(
             "The model diverged: each round overshoots further than the last. Lower the learning rate."
         )
-        return joined(diverged, text, *notes)
+        return joined(diverged, progress(scene), *notes)
     worse = error_worsening(scene, errors_of(scene)[:, : scene.stage])
-    return joined(standing(scene), text, worse, overshooting(scene), *notes)
+    # From the first round to the last, an error that has turned upwards would still seem to fall.
+    return joined(standing(scene), worse or progress(scene), overshooting(scene), *notes)
 
 
 def overshooting(scene: Boosted) -> str:

@@ -91,7 +91,7 @@ def reading(comparison: Comparison) -> str:
         "Models are compared by balanced accuracy, the mean recall of the classes."
     )
     failures = [failing(comparison, each) for each in comparison.entries]
-    return joined(outcome(comparison), *failures, rarity(scene), measure)
+    return joined(outcome(comparison), *failures, rarity(scene), measure, *comparison.fold_notes)
 
 
 def folds_chart(comparison: Comparison, width: float = 1) -> Chart:

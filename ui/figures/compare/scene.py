@@ -86,6 +86,8 @@ class Comparison:
     baseline: Entry | None = None
     verdict: Verdict | None = None
     obstacle: str = ""  # why there is no verdict
+    folds: int = 0  # the verdict leaves out those without a rare class's rows
+    fold_notes: Sequence[Phrase] = ()
 
     @property
     def contestants(self) -> list[Entry]:

@@ -47,9 +47,9 @@ def is_flattened(scene: Net) -> bool:
 
 
 def loss_worsening(scene: Net) -> str:
-    """Batches make both curves wobble, and the test curve also has the noise of its fewer rows."""
+    """Batches make both curves wobble, so a rise must be over a tenth."""
     training, __, test = scene.model.losses[: scene.stage + 1].T
-    margins = 0.1 * training.min() + 0.02, 0.25 * test.min() + 0.02
+    margins = [0.1 * curve.min() + 0.02 for curve in (training, test)]
     return worsening(scene, (training, test), margins, _("loss"), partial(number, digits=3), 0)
 
 
@@ -108,7 +108,7 @@ def reading(scene: Net) -> str:
     if scene.diverged:
         return joined(_("The network diverged: the learning rate is too high."), text)
     worse = loss_worsening(scene)
-    return joined(standing(scene), text, worse, advice(scene, bool(worse)))
+    return joined(standing(scene), worse or text, advice(scene, bool(worse)))
 
 
 def charts(scene: Net, last: int, editable: bool = True) -> list[Chart]:

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.prediction.metrics import standard_error
+from algorithms.prediction.metrics import score, standard_error
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.prediction.scene import Scene
@@ -42,7 +42,9 @@ def rare_finding(scene: Scene[Any]) -> str:
         rows=scene.judged_name,
     )
     could_weigh = found.mean() < LOW_RECALL and scene.params.get("class_weight") == "none"
-    return joined(rarity(scene), text, could_weigh and _("Try balanced class weights."))
+    return joined(
+        rarity(scene), text, could_weigh and _("Try balanced class weights, under “More settings”.")
+    )
 
 
 def baseline_finding(scene: Scene[Any]) -> str:
@@ -50,10 +52,16 @@ def baseline_finding(scene: Scene[Any]) -> str:
         return ""
     if not scene.n_classes:
         return _("The model does not beat the baseline, which always predicts the training mean.")
-    return _(
+    text = _(
         "The model's accuracy does not beat the baseline, which always guesses “{name}”.",
         name=clipped(scene.label(scene.guess), 20),
     )
+    if not scene.balanced:
+        return text
+    truth = scene.y[scene.judged]
+    least = score(truth, np.full(len(truth), scene.guess), scene.n_classes, balanced=True)
+    better = scene.score(scene.judged, balanced=True) > least + ROUNDING
+    return joined(text, better and _("Its balanced accuracy does."))
 
 
 def standing(scene: Scene[Any]) -> str:
@@ -71,12 +79,12 @@ def worsening(
 ) -> str:
     """Which of the training and test curves end over their margin above their lowest points.
 
-    The curves run from stage `first` to the one shown.
+    The curves run from stage `first` to the one shown. Overfitting takes twice the margin.
     """
     training, sentences = curves[0], []
     for tested, (curve, margin) in enumerate(zip(curves, margins, strict=True)):
         best = int(curve.argmin())
-        if not curve[-1] - curve[best] > margin:
+        if not (rise := curve[-1] - curve[best]) > margin:
             continue
         words = {"measure": measure, "lowest": written(curve[best]), "last": written(curve[-1])}
         words["stage"] = (
@@ -86,7 +94,7 @@ def worsening(
         )
         if not tested:
             text = _("Training {measure} rose from {lowest} at {stage} to {last}.", **words)
-        elif sentences or training[-1] >= training[best]:
+        elif sentences or rise <= 2 * margin or training[-1] >= training[best]:
             text = _("Test {measure} rose from {lowest} at {stage} to {last}.", **words)
         else:
             text = _(
@@ -99,14 +107,12 @@ def worsening(
 
 
 def error_worsening(scene: Scene[Any], errors: Array) -> str:
-    """A rise counts beyond one standard error on the training rows, and two on the test rows."""
+    """A rise counts if it is over one standard error."""
     margins = [
-        count * standard_error(curve[-1], scene.y[rows], scene.n_classes, scene.balanced)
+        standard_error(curve[-1], scene.y[rows], scene.n_classes, scene.balanced)
         + ROUNDING * curve[0]
         if len(rows)
         else np.inf
-        for count, rows, curve in zip(
-            (1, 2), (scene.data.train, scene.data.test), errors, strict=True
-        )
+        for rows, curve in zip((scene.data.train, scene.data.test), errors, strict=True)
     ]
     return worsening(scene, errors, margins, scene.error_name, scene.error_text)
