@@ -91,7 +91,7 @@ def fit(
             learners.append(Team(trees) if name == "gbdt" and n_classes else trees[0])
         settings.check_memory(bytes_of(learners[-1]) * rounds)
         if can_overflow and not model.train_score_[-1] < max(LARGEST_LOSS, y.var()):
-            rounds = max(np.count_nonzero(model.train_score_ < LARGEST_LOSS), 1)
+            rounds = int(np.sum(model.train_score_ < LARGEST_LOSS)) or 1
             del learners[rounds:]
     common = {"n_classes": n_classes, "stages": rounds, "seen": seen, "state": model}
     says = np.full(rounds, own.get("learning_rate", 1.0))

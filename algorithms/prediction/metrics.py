@@ -70,7 +70,7 @@ def number_metrics(y: np.ndarray, output: np.ndarray) -> dict:
 
 
 def score_classes(y: np.ndarray, output: np.ndarray, train: np.ndarray, test: np.ndarray) -> dict:
-    metrics, rare = {}, rare_class(y[train])
+    metrics, rare = dict[str, float | None](), rare_class(y[train])
     for side, rows in [("train", train), ("test", test)]:
         found = class_metrics(y[rows], output[rows])
         found["balanced_accuracy"] = balanced_accuracy(y[rows], output[rows].argmax(axis=1))
@@ -134,11 +134,11 @@ def errors_along(
     """
     sides, train = np.zeros((len(y), 2)), np.delete(np.arange(len(y)), test)
     balanced = model.n_classes and rare_class(y[train]) is not None
-    for side, own in enumerate((train, test)):
+    for column, own in enumerate((train, test)):
         if not balanced:
-            sides[own, side] = 1
+            sides[own, column] = 1
         elif len(own) and np.ptp(y[own]):
-            sides[own, side] = class_weights(y[own], "balanced")[y[own]]
+            sides[own, column] = class_weights(y[own], "balanced")[y[own]]
     totals = np.zeros((len(stages), 2))
     for start in range(0, len(y), CHUNK_ROWS):
         yield start / len(y)

@@ -81,7 +81,7 @@ def worsening(
 
     The curves run from stage `first` to the one shown. Overfitting takes twice the margin.
     """
-    training, sentences = curves[0], []
+    training, sentences = curves[0], list[str]()
     for tested, (curve, margin) in enumerate(zip(curves, margins, strict=True)):
         best = int(curve.argmin())
         if not (rise := curve[-1] - curve[best]) > margin:
