@@ -9,7 +9,7 @@ from datasets import Dataset, Recipe, prepare
 from datasets.dataset import digest
 from ui.compare.families import FAMILIES, LAB_OF
 from ui.compare.gallery import defaults_of
-from ui.compare.scene import fold_scores, timed_fit
+from ui.compare.scene import timed_fit, validated
 from ui.figures.boosting import scene as boosting
 from ui.figures.network import scene as network
 from ui.figures.reduction import scene as reduction
@@ -79,7 +79,7 @@ def everything_fitted(name, data, probe):
         "the compared model": timed_fit(data, name, params)[0].output(new),
         "grid search": grid_search(algorithm, data.folds, 2, n_classes, params, grid).scores,
         "cross-validation": cross_validate(algorithm, data.folds, 2, n_classes, params),
-        "the compared folds": fold_scores(data, name, params, 2),
+        "the compared folds": validated(data, name, params, 2, False).scores,
     }
 
 
