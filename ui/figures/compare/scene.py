@@ -86,10 +86,18 @@ class Comparison:
     baseline: Entry | None = None
     verdict: Verdict | None = None
     obstacle: str = ""  # why there is no verdict
+    folds: int = 0  # the verdict leaves out those without a rare class's rows
+    fold_notes: Sequence[Phrase] = ()
 
     @property
     def contestants(self) -> list[Entry]:
         return [*self.entries, *([self.baseline] if self.baseline else [])]
+
+    @property
+    def diverged(self) -> list[Entry]:
+        """The predicting models that did, on all the training rows or in a fold."""
+        in_folds = self.verdict.diverged if self.verdict else ()
+        return [each for each in self.entries if each.scene.diverged or each.letter in in_folds]
 
     def disputed(self) -> tuple[str, str]:
         return _("Rows in dispute"), percent(self.disagreement.share)
