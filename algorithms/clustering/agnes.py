@@ -3,30 +3,61 @@
 import time
 from dataclasses import replace
 
-import fastcluster
 import numpy as np
 from scipy.cluster import hierarchy
 
 from algorithms.cache import cached
-from algorithms.clustering import tree
+from algorithms.clustering import dbscan, tree
+from algorithms.clustering.density import LINKED, nearest_rows
 from algorithms.clustering.family import (
     METRIC,
     SCIPY_METRIC,
     Algorithm,
     check_metric,
     sampled_code,
+    unit_rows,
 )
+from algorithms.clustering.spanning import spanning_tree
+from algorithms.clustering.ward import ward_tree
 from algorithms.params import Choice, Settings
-from algorithms.sampling import sample_of
+from algorithms.sampling import by_columns, sample_of
+from algorithms.source import embed
 from algorithms.text import N_
-from algorithms.work import Array
+from algorithms.work import Array, Work, finish, part
 
 MATRIX_ROWS = 3_000  # SciPy holds every distance, twice
-VECTOR_ROWS = 20_000  # fastcluster needs no distance matrix for Ward and single linkage
+# By columns, the rows that take Ward's method up to about 20 s.
+WARD_ROWS = {5: 40_000, 10: 30_000, 30: 20_000, 100: 12_000}
+SAMPLED_HEIGHTS = {
+    "ward": N_("The sample's Ward heights are scaled up to estimate those of all rows."),
+    "single": N_(
+        "Gaps are wider in a sample, so all rows would merge at lower heights than these."
+    ),
+}
 
 
 def row_limit(X: Array, linkage: str) -> int:
-    return VECTOR_ROWS if linkage in ("ward", "single") and X.shape[1] <= 10 else MATRIX_ROWS
+    """Ward and single linkage need no distance matrix, so time limits them and memory does not."""
+    if linkage == "single":
+        return dbscan.row_limit(X)
+    if linkage != "ward":
+        return MATRIX_ROWS
+    most = by_columns(X, WARD_ROWS, MATRIX_ROWS)
+    return most if len(X) <= most else 20_000 if X.shape[1] <= 10 else MATRIX_ROWS
+
+
+def single_tree(X: Array, metric: str) -> Work[Array]:
+    points, p = unit_rows(X) if metric == "cosine" else X, 1 if metric == "manhattan" else 2
+    rows, powers = yield from part(nearest_rows(points, LINKED, p), 0, 2)
+    merges = yield from part(spanning_tree(points, rows, powers, 1, p), 1, 2)
+    if metric == "cosine":  # which is half the squared distance between rows of length one
+        merges[:, 2] = merges[:, 2] ** 2 / 2
+    return merges
+
+
+def height_scale(X: Array, linkage: str) -> float:
+    """SSE grows with the number of rows, so a sample's Ward heights are too low by this factor."""
+    return max(len(X) / row_limit(X, linkage), 1) ** 0.5 if linkage == "ward" else 1
 
 
 def grow(X: Array, linkage: str, metric: str) -> Array:
@@ -34,14 +65,18 @@ def grow(X: Array, linkage: str, metric: str) -> Array:
 
 
 @cached
-def timed_tree(X: Array, linkage: str, metric: str) -> tuple[Array, float]:
+def timed_tree(X: Array, linkage: str, metric: str) -> Work[tuple[Array, float]]:
     check_metric(X, metric)
     points = sample_of(X, row_limit(X, linkage))
     if len(points) == 1:
         return np.empty((0, 4)), 0
     start = time.thread_time()
-    merge = hierarchy.linkage if len(points) <= MATRIX_ROWS else fastcluster.linkage_vector
-    return np.asarray(merge(points, linkage, SCIPY_METRIC[metric])), time.thread_time() - start
+    if len(points) <= MATRIX_ROWS:
+        merges = hierarchy.linkage(points, linkage, SCIPY_METRIC[metric])
+    else:
+        merges = yield from ward_tree(points) if linkage == "ward" else single_tree(points, metric)
+    merges[:, 2] *= height_scale(X, linkage)
+    return merges, time.thread_time() - start
 
 
 @cached
@@ -54,7 +89,9 @@ def fit(
     height: float | None = None,
 ) -> tree.TreeFit:
     merges, seconds = timed_tree(X, linkage, metric)
-    return replace(tree.cut(X, merges, metric, k, height), seconds=seconds)
+    result = tree.cut(X, merges, metric, k, height)
+    notes = (SAMPLED_HEIGHTS[linkage],) if result.sample and linkage in SAMPLED_HEIGHTS else ()
+    return replace(result, seconds=seconds, notes=notes)
 
 
 def code(
@@ -66,18 +103,25 @@ def code(
     height: float | None = None,
 ) -> str:
     limit = row_limit(X, linkage)
-    small = min(len(X), limit) <= MATRIX_ROWS
-    module, merge = (
-        ("scipy.cluster.hierarchy", "linkage") if small else ("fastcluster", "linkage_vector")
-    )
-    call = (
-        f"{merge}(POINTS, {linkage!r}, {SCIPY_METRIC[metric]!r})"
-        if len(X) > 1
-        else "np.empty((0, 4))"
-    )
     definitions, cutting = tree.cut_code(k, height)
-    lines = f"from {module} import {merge}\ntree = {call}\n{cutting}"
-    return definitions + sampled_code(X, limit, lines, metric)
+    if len(X) == 1:
+        lines = "tree = np.empty((0, 4))\n"
+    elif min(len(X), limit) <= MATRIX_ROWS:
+        lines = (
+            "from scipy.cluster.hierarchy import linkage\n"
+            f"tree = linkage(POINTS, {linkage!r}, {SCIPY_METRIC[metric]!r})\n"
+        )
+    else:
+        ward = linkage == "ward"
+        definitions = embed(finish, ward_tree if ward else single_tree, tree.cut_tree)
+        call = "ward_tree(POINTS)" if ward else f"single_tree(POINTS, {metric!r})"
+        lines = (
+            "# SciPy's linkage would hold every distance, which is too much for so many rows.\n"
+            f"tree = finish({call})\n"
+        )
+    if (scale := height_scale(X, linkage)) > 1:
+        lines += f"tree[:, 2] *= {scale!r}  # from the sample's heights to those of all rows\n"
+    return definitions + sampled_code(X, limit, lines + cutting, metric)
 
 
 def tree_for(X: Array, settings: Settings) -> Array:

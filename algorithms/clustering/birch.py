@@ -15,9 +15,9 @@ from algorithms.clustering.lloyd import assign
 from algorithms.curves import round_scale
 from algorithms.pacing import slices
 from algorithms.params import Number, Settings
-from algorithms.sampling import sample_of
+from algorithms.sampling import moved_code, near_zero, origin_of, sample_of
 from algorithms.text import N_, UserError, _
-from algorithms.work import Array, Work
+from algorithms.work import Array, Work, cached_property
 
 MOST_SUBCLUSTERS = agnes.MATRIX_ROWS
 MOST_TREE_BYTES = 120_000_000
@@ -28,9 +28,10 @@ FED_ROWS, FED_CELLS = 1_000, 50_000
 class CFTree:
     """Every entry of the tree, parents first. Each is a clustering feature (N, LS, SS)."""
 
+    origin: Array  # the sums are taken from here, or far from zero they would lose their digits
     N: Array
-    LS: Array
-    SS: Array
+    sums: Array
+    squares: Array
     parents: Array  # -1 for an entry of the root
     depths: Array
 
@@ -39,13 +40,34 @@ class CFTree:
         """The subclusters."""
         return np.flatnonzero(self.depths == self.depths.max())
 
+    @cached_property
+    def LS(self) -> Array:  # noqa: N802
+        return np.asarray(self.sums + self.N[:, None] * self.origin)
+
+    @cached_property
+    def SS(self) -> Array:  # noqa: N802
+        return np.asarray(self.squares + (self.sums + self.LS) @ self.origin)
+
+    @property
+    def offsets(self) -> Array:
+        """The centres, measured from the origin."""
+        return np.asarray(self.sums / self.N[:, None])
+
     @property
     def centres(self) -> Array:
-        return np.asarray(self.LS / self.N[:, None])
+        return np.asarray(self.origin + self.offsets)
 
     @property
     def radii(self) -> Array:
-        return np.sqrt(np.maximum(self.SS / self.N - (self.centres**2).sum(axis=1), 0))
+        return np.sqrt(np.maximum(self.squares / self.N - (self.offsets**2).sum(axis=1), 0))
+
+    def radius_with(self, entry: int, point: Array) -> float:
+        """The radius that an entry would have with one more row."""
+        N, squared = self.N[entry], ((point - self.centres[entry]) ** 2).sum()
+        return float(np.sqrt(N / (N + 1) * (self.radii[entry] ** 2 + squared / (N + 1))))
+
+    def nearest_subclusters(self, X: Array) -> Array:
+        return np.asarray(pairwise_distances_argmin(X - self.origin, self.offsets[self.leaves]))
 
     def nearest_leaf(self, point: Array) -> int:
         """Where a new row arrives: the nearest entry of each node on the way down."""
@@ -61,10 +83,10 @@ class BirchFit(Clustering):
     leaf_labels: Array
 
     def predict(self, X: Array, new: Array) -> Array:
-        return self.leaf_labels[pairwise_distances_argmin(new, self.tree.centres[self.tree.leaves])]
+        return self.leaf_labels[self.tree.nearest_subclusters(new)]
 
 
-def snapshot(model: Birch) -> CFTree:
+def snapshot(model: Birch, origin: Array) -> CFTree:
     entries: list[tuple[Any, ...]] = []
 
     def walk(node: Any, parent: int, depth: int) -> None:
@@ -74,7 +96,7 @@ def snapshot(model: Birch) -> CFTree:
                 walk(each.child_, len(entries) - 1, depth + 1)
 
     walk(model.root_, -1, 0)
-    return CFTree(*map(np.array, zip(*entries, strict=True)))
+    return CFTree(origin, *map(np.array, zip(*entries, strict=True)))
 
 
 def tree_bytes(model: Birch) -> int:
@@ -90,17 +112,18 @@ def tree_bytes(model: Birch) -> int:
 def feed(
     X: Array, threshold: float, branching_factor: int, stops: Sequence[int]
 ) -> Iterator[tuple[int, Birch]]:
-    """The model after each of `stops` rows, and often in between."""
+    """The model after each of `stops` rows, and often in between. It sees X from its origin."""
     model = Birch(
         threshold=threshold,
         branching_factor=branching_factor,
         n_clusters=None,
         compute_labels=False,
     )
+    origin = origin_of(X)
     done, step = 0, int(np.clip(FED_CELLS // X.shape[1], 5, FED_ROWS))
     for stop in sorted({*stops, *range(step, len(X), step), len(X)} - {0}):
-        # A copy, because the library adds into the rows that it is given.
-        model.partial_fit(X[done:stop].copy())
+        # This is also a copy, which matters: the library adds into the rows that it is given.
+        model.partial_fit(X[done:stop] - origin)
         if len(model.subcluster_centers_) > MOST_SUBCLUSTERS:
             raise UserError(
                 _("This threshold makes over {n:,} subclusters. Raise it.", n=MOST_SUBCLUSTERS)
@@ -122,10 +145,9 @@ def summarise(
     """The tree, its subclusters' centres, and each row's nearest subcluster."""
     for done, model in feed(X, threshold, branching_factor, ()):  # noqa: B007
         yield done / len(X)
-    found = snapshot(model)
-    centres = found.centres[found.leaves]
-    nearest = [pairwise_distances_argmin(X[rows], centres) for rows in slices(*X.shape)]
-    return found, centres, np.concatenate(nearest)
+    found = snapshot(model, origin_of(X))
+    nearest = [found.nearest_subclusters(X[rows]) for rows in slices(*X.shape)]
+    return found, found.offsets[found.leaves], np.concatenate(nearest)
 
 
 @cached
@@ -151,6 +173,7 @@ def fit(X: Array, k: int, threshold: float, branching_factor: int = 50) -> Birch
 def code(X: Array, k: int, threshold: float, branching_factor: int) -> str:
     definitions, __ = tree.cut_code(k, None)
     count = len(fit(X, k, threshold, branching_factor).leaf_labels)
+    moving, name = moved_code(X)
     merging = (
         f"cut_tree(linkage(centres, 'ward'), k={min(k, count)})"
         if count > 1
@@ -159,15 +182,15 @@ def code(X: Array, k: int, threshold: float, branching_factor: int) -> str:
     return (
         f"{definitions}from scipy.cluster.hierarchy import linkage\nfrom sklearn.cluster import Birch\n"
         f"model = Birch(threshold={threshold!r}, branching_factor={branching_factor}, n_clusters=None)\n"
-        "centres = model.fit(X.copy()).subcluster_centers_\n"
-        f"labels = {merging}[model.predict(X)]\nn_subclusters = len(centres)\n"
+        f"{moving}centres = model.fit({name}.copy()).subcluster_centers_\n"
+        f"labels = {merging}[model.predict({name})]\nn_subclusters = len(centres)\n"
     )
 
 
 @cached
 def typical_radius(X: Array) -> float:
     """How far rows lie from the nearest of a few dozen centres that were fitted on other rows."""
-    points = sample_of(X, 1000)
+    points = near_zero(sample_of(X, 1000))
     half = points[::2]
     centres = kmeans.fit(half, count_distinct(half, 25), n_init=1).centres
     radius = float(np.sqrt(assign(points[1::2] if len(points) > 1 else points, centres)[1].mean()))

@@ -1,6 +1,6 @@
 """DBSCAN: clusters are chains of rows that each have at least MinPts rows within eps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -20,14 +20,23 @@ from algorithms.clustering.family import (
 )
 from algorithms.curves import knee, round_scale
 from algorithms.params import Number, Settings
-from algorithms.sampling import nearest_among, nearest_sampled, sample_of
+from algorithms.sampling import (
+    by_columns,
+    nearest_among,
+    nearest_sampled,
+    sample_of,
+    sample_rows,
+    scaled_count,
+)
 from algorithms.source import embed
-from algorithms.text import N_
+from algorithms.text import N_, Phrase
 from algorithms.work import Array, Work, finish
 
 POWER = {"euclidean": 2, "manhattan": 1, "cosine": 2}
 ROOM = 1.6  # the suggested ball has this many times the volume of the knee's
 LIBRARY_ROWS = 5_000  # up to here, scikit-learn's neighbour lists are small at any eps
+# By columns, the rows that take up to about 20 s. A k-d tree helps less as columns are added.
+MOST_ROWS = {5: 200_000, 6: 150_000, 8: 100_000, 10: 50_000, 15: 30_000, 30: 20_000, 100: 10_000}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -36,17 +45,37 @@ class DBSCANFit(Clustering):
     eps: float
 
     def predict(self, X: Array, new: Array) -> Array:
-        """A new row joins the nearest core point if that is within eps, and is noise otherwise."""
+        """A new row joins the nearest core point if that is within eps, and is noise otherwise.
+
+        After a fit on a sample, it follows the nearest sampled row, as the rest of X did.
+        """
         check_metric(new, self.metric)
         if not self.core.any():
             return np.full(len(new), NOISE)
-        distance, nearest = nearest_among(X[self.core], new, self.metric)
-        return np.where(distance <= self.eps, self.labels[self.core][nearest], NOISE)
+        rows = sample_rows(len(X), self.sample or len(X))
+        rows = rows if self.sample else rows[self.core]
+        distance, nearest = nearest_among(X[rows], new, self.metric)
+        return np.where(distance <= self.eps, self.labels[rows[nearest]], NOISE)
 
 
 def row_limit(X: Array) -> int:
-    """A k-d tree stops helping as columns are added, and the search turns quadratic."""
-    return 100_000 if X.shape[1] <= 3 else 10_000 if X.shape[1] <= 20 else 3_000
+    """All rows if they are few enough. A sample must leave time to assign the other rows to it."""
+    most = by_columns(X, MOST_ROWS, 3_000)
+    return most if len(X) <= most else max(min(most // 2, 10**11 // X.size), 3_000)
+
+
+def fitted_count(X: Array, count: int) -> int:
+    """A sample is less dense, so a count such as MinPts shrinks with it to mean the same."""
+    return scaled_count(count, X, row_limit(X))
+
+
+def min_pts_note(X: Array, min_pts: int) -> Phrase:
+    return N_(
+        "The sample is less dense than the data, so MinPts = {given} counts as {used} there. "
+        "The result is an estimate, and a rough one when that count is small.",
+        given=min_pts,
+        used=fitted_count(X, min_pts),
+    )
 
 
 @cached
@@ -65,19 +94,27 @@ def distances_of(powers: Array, metric: str) -> Array:
     return {"euclidean": np.sqrt(powers), "manhattan": powers, "cosine": powers / 2}[metric]
 
 
+def listed_for(min_pts: int) -> int:
+    """Neighbours are listed a dozen at a time, so that most moves of MinPts only look them up."""
+    return -(-min_pts // LINKED) * LINKED
+
+
 def neighbours(X: Array, metric: str, min_pts: int) -> tuple[Array, Array]:
-    """Listed a dozen at a time, so that most moves of MinPts only look them up."""
-    return cached_neighbours(space(X, metric), -(-min_pts // LINKED) * LINKED, POWER[metric])
+    return cached_neighbours(space(X, metric), listed_for(min_pts), POWER[metric])
 
 
 cached_neighbours = cached(nearest_rows)
 
 
+def core_distances(X: Array, metric: str, min_pts: int) -> Array:
+    """The eps at which each fitted row becomes core. Empty if there are too few rows."""
+    count = fitted_count(X, min_pts)
+    return distances_of(neighbours(X, metric, count)[1][:, count - 1 : count].ravel(), metric)
+
+
 @cached
 def k_distances(X: Array, metric: str, min_pts: int) -> Array:
-    """Sorted: the eps at which each row becomes core. Empty if there are too few rows."""
-    powers = neighbours(X, metric, min_pts)[1][:, min_pts - 1 : min_pts]
-    return np.sort(distances_of(powers.ravel(), metric))
+    return np.sort(core_distances(X, metric, min_pts))
 
 
 def suggested_eps(X: Array, metric: str, min_pts: int) -> float | None:
@@ -110,23 +147,26 @@ def suit_eps(X: Array, settings: Settings) -> dict[str, Any]:
     return {"default": default, "low": step, "high": high, "step": step}
 
 
+def labels_at(
+    X: Array, listed: tuple[Array, Array], eps: float, count: int, metric: str
+) -> Work[tuple[Array, Array]]:
+    """Labels for all rows, and which are core, where a core row needs `count` fitted rows."""
+    points, reach = space(X, metric), reach_of(eps, metric)
+    labels, core = yield from density_labels(points, *listed, reach, count, POWER[metric])
+    if len(points) == len(X):
+        return labels, core
+    distance, nearest = nearest_sampled(X, len(points), metric)
+    return np.where(distance <= eps, labels[nearest], NOISE), core[nearest] & (distance <= eps)
+
+
 @cached
 def fit(X: Array, eps: float, min_pts: int = 5, metric: str = "euclidean") -> Work[DBSCANFit]:
-    points, listed = space(X, metric), neighbours(X, metric, min_pts)
-    reach = reach_of(eps, metric)
-    labels, core = yield from density_labels(points, *listed, reach, min_pts, POWER[metric])
-    if len(points) == len(X):
-        return DBSCANFit(labels=labels, core=core, eps=eps, metric=metric)
-    distance, nearest = nearest_sampled(X, len(points), metric)
-    labels = np.where(distance <= eps * core[nearest], labels[nearest], NOISE)
-    core = core[nearest] & (distance == 0)
-    note = N_(
-        "MinPts counts sampled rows only. A row outside the sample is noise unless "
-        "its nearest sampled row is a core point within eps."
-    )
-    return DBSCANFit(
-        labels=labels, core=core, eps=eps, metric=metric, sample=len(points), notes=(note,)
-    )
+    count = fitted_count(X, min_pts)
+    labels, core = yield from labels_at(X, neighbours(X, metric, count), eps, count, metric)
+    result = DBSCANFit(labels=labels, core=core, eps=eps, metric=metric)
+    if len(X) <= row_limit(X):
+        return result
+    return replace(result, sample=row_limit(X), notes=(min_pts_note(X, min_pts),))
 
 
 def code(X: Array, eps: float, min_pts: int = 5, metric: str = "euclidean") -> str:
@@ -139,14 +179,16 @@ def code(X: Array, eps: float, min_pts: int = 5, metric: str = "euclidean") -> s
             f"labels = DBSCAN(eps={eps!r}, min_samples={min_pts}, metric={metric!r}).fit_predict(X)\n"
         )
     p, cosine = POWER[metric], metric == "cosine"
+    count = fitted_count(X, min_pts)
     lines = (
         f"points = {'unit_rows(POINTS)' if cosine else 'POINTS'}\n"
-        f"listed = finish(nearest_rows(points, {max(min_pts, LINKED)}, {p}))\n"
+        f"listed = finish(nearest_rows(points, {listed_for(count)}, {p}))\n"
         f"reach = {reach_of(eps, metric)!r}  # for eps = {eps!r}\n"
-        f"labels, core = finish(density_labels(points, *listed, reach, {min_pts}, {p}))\n"
+        f"min_pts = {count}{f'  # in the sample, for {min_pts} in all rows' * bool(ours.sample)}\n"
+        f"labels, core = finish(density_labels(points, *listed, reach, min_pts, {p}))\n"
     )
     source = embed(finish, nearest_rows, density_labels, *[unit_rows] * cosine)
-    outside = f"labels[distance > {eps!r} * core[nearest]] = -1\n" if ours.sample else ""
+    outside = f"labels[distance > {eps!r}] = -1\n" if ours.sample else ""
     return source + sampled_code(X, row_limit(X), lines, metric) + outside
 
 

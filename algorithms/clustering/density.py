@@ -1,7 +1,7 @@
 """DBSCAN's labels without its neighbour lists, which outgrow memory when eps is large."""
 
 import numpy as np
-from scipy.sparse import coo_array
+from scipy.sparse import coo_matrix
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial import KDTree
 
@@ -9,18 +9,21 @@ from algorithms.clustering.family import in_order_of_appearance
 from algorithms.work import Array, Work
 
 LINKED = 12  # each row is first linked to this many of its nearest rows
+LEAF_ROWS = 48  # in a k-d tree. With more than a few columns, SciPy's 10 is twice as slow.
 
 
 def nearest_rows(X: Array, count: int, p: int) -> Work[tuple[Array, Array]]:
     """Each row's `count` nearest rows, itself included, and their distances to the power p."""
-    count, tree = min(count, len(X)), KDTree(X)
+    count, tree = min(count, len(X)), KDTree(X, LEAF_ROWS)
     rows, powers = np.empty((len(X), count), dtype=np.int32), np.empty((len(X), count))
+    # Rows that lie together are quicker to search together, and copies need one search only.
     size = int(np.clip(100_000_000 // X.size, 10, 1000))
     for start in range(0, len(X), size):
         yield start / len(X)
-        block = slice(start, start + size)
-        rows[block] = tree.query(X[block], range(1, count + 1), p=p)[1]
-        powers[block] = powered(X, np.arange(len(X))[block, None], rows[block], p)
+        block = tree.indices[start : start + size]
+        new = np.append(True, np.diff(X[block], axis=0).any(axis=1))
+        rows[block] = tree.query(X[block[new]], range(1, count + 1), p=p)[1][new.cumsum() - 1]
+        powers[block] = powered(X, block[:, None], rows[block], p)
     return rows, powers
 
 
@@ -30,7 +33,7 @@ def powered(X: Array, these: Array, those: Array, p: int) -> Array:
 
 
 def components(count: int, starts: Array, ends: Array) -> Array:
-    graph = coo_array((np.ones(len(starts), dtype=bool), (starts, ends)), shape=(count, count))
+    graph = coo_matrix((np.ones(len(starts), dtype=bool), (starts, ends)), shape=(count, count))
     return np.asarray(connected_components(graph, directed=False)[1])
 
 
@@ -47,7 +50,7 @@ def join_crowds(X: Array, crowded: Array, groups: Array, reach: float, p: int) -
             side = (numbers >> bit) & 1 == 1
             these, those = sorted([crowded[side], crowded[~side]], key=len)
             bound = reach ** (1 / p) * (1 + 1e-9)
-            tree = KDTree(X[those], balanced_tree=False)
+            tree = KDTree(X[those], LEAF_ROWS, balanced_tree=False)
             found = tree.query(X[these], p=p, distance_upper_bound=bound)[1]
             these, those = these[found < len(those)], those[found[found < len(those)]]
             within = powered(X, these, those, p) <= reach
@@ -68,6 +71,8 @@ def density_labels(
     starts, places = np.nonzero(near[:, :LINKED] & core[:, None])
     groups = components(len(X), starts, rows[starts, places])
     crowded = np.flatnonzero(core & (powers[:, :LINKED] <= reach).all(axis=1))
+    # Copies of a row are linked to the one that they list first, which stands for them all.
+    crowded = crowded[rows[crowded, 0] == crowded]
     groups = yield from join_crowds(X, crowded, groups, reach, p)
     labels = np.full(len(X), len(X), dtype=np.int32)
     labels[core] = in_order_of_appearance(groups[core])

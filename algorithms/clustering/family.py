@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from algorithms.pacing import slices
 from algorithms.params import Choice, Number, Param
-from algorithms.sampling import nearest_among, nearest_sampled, sample_code, sample_rows
+from algorithms.sampling import moved_code, nearest_among, nearest_sampled, sample_code, sample_rows
 from algorithms.text import N_, Phrase, UserError, _
 from algorithms.work import Array
 
@@ -126,13 +126,14 @@ def sampled_code(X: Array, limit: int, code: str, metric: str = "euclidean") -> 
     """Apply the sampling rule to `code`, which finds `labels` for the rows that it calls POINTS."""
     if len(X) <= limit:
         return code.replace("POINTS", "X")
+    moving, name = ("", "X") if metric == "cosine" else moved_code(X)
     return (
         "from sklearn.neighbors import NearestNeighbors\n"
         f"# Fitted on a sample of {limit} rows. Every other row follows its nearest sampled row.\n"
         f"sampled = {sample_code(limit)}\n"
         + code.replace("POINTS", "X[sampled]")
-        + f"index = NearestNeighbors(n_neighbors=1, metric={metric!r}).fit(X[sampled])\n"
-        "distance, nearest = (found[:, 0] for found in index.kneighbors(X))\n"
+        + f"{moving}index = NearestNeighbors(n_neighbors=1, metric={metric!r}).fit({name}[sampled])\n"
+        f"distance, nearest = (found[:, 0] for found in index.kneighbors({name}))\n"
         "distance[sampled], nearest[sampled] = 0, np.arange(len(sampled))\n"
         "labels = labels[nearest]\n"
     )

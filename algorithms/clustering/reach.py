@@ -7,9 +7,9 @@ import numpy as np
 
 from algorithms.cache import cached
 from algorithms.clustering import dbscan
-from algorithms.clustering.density import LINKED, density_labels, powered
+from algorithms.clustering.density import powered
 from algorithms.clustering.family import NOISE
-from algorithms.work import Array, Work, finish
+from algorithms.work import Array, Work, part
 
 WALKED_ROWS = 5_000
 
@@ -80,11 +80,10 @@ def settings_map(
 ) -> Work[Array]:
     """Clusters and the share of noise for every MinPts and eps, shape (2, counts, radii)."""
     found = np.zeros((2, len(counts), len(radii)))
-    points, listed = dbscan.space(X, metric), dbscan.neighbours(X, metric, max(*counts, LINKED))
+    listed = dbscan.neighbours(X, metric, dbscan.fitted_count(X, max(counts)))
     for cell, (row, column) in enumerate(np.ndindex(found.shape[1:])):
-        reach = dbscan.reach_of(radii[column], metric)
-        work = density_labels(points, *listed, reach, counts[row], dbscan.POWER[metric])
-        yield cell / found[0].size
-        labels: Array = finish(work)[0]
+        count = dbscan.fitted_count(X, counts[row])
+        work = dbscan.labels_at(X, listed, radii[column], count, metric)
+        labels = (yield from part(work, cell, found[0].size))[0]
         found[:, row, column] = labels.max() + 1, (labels == NOISE).mean()
     return found

@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.sparse.csgraph import laplacian
+from scipy.sparse import issparse
+from scipy.sparse.csgraph import connected_components, laplacian
+from scipy.sparse.linalg import eigsh
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import kneighbors_graph
 
@@ -21,12 +23,14 @@ from algorithms.clustering.family import (
     spread,
 )
 from algorithms.params import SEED, Choice, Number, Settings
-from algorithms.sampling import sample_of
+from algorithms.sampling import by_columns, near_zero, sample_of, scaled_count
 from algorithms.source import embed
 from algorithms.text import N_
-from algorithms.work import Array
+from algorithms.work import Array, Work, finish
 
-ROW_LIMIT = 1_500
+ROW_LIMIT = 1_500  # for RBF weights, which link every pair
+GRAPH_ROWS = {2: 30_000, 30: 20_000, 100: 10_000}  # by columns, for nearest neighbours
+FEWEST_NEIGHBOURS = 10  # to which a sample's are scaled down: with fewer its graph falls apart
 ZERO = 1e-10  # an eigenvalue below this is rounding error
 
 
@@ -36,25 +40,70 @@ class SpectralFit(Clustering):
     embedding: Array  # of the fitted rows
 
 
-def affinities(X: Array, n_neighbors: int, gamma: float | None) -> Array:
-    """Edge weights. A row counts itself among its neighbours, as in scikit-learn."""
+def row_limit(X: Array, gamma: float | None) -> int:
+    """A sample must leave time to assign the other rows to it."""
+    if gamma is not None:
+        return ROW_LIMIT
+    most = by_columns(X, GRAPH_ROWS, 5_000)
+    return most if len(X) <= most or X.shape[1] <= 6 else 5_000
+
+
+def fitted_neighbours(X: Array, n_neighbors: int) -> int:
+    return scaled_count(n_neighbors, X, row_limit(X, None), FEWEST_NEIGHBOURS)
+
+
+def affinities(X: Array, n_neighbors: int, gamma: float | None) -> Any:
+    """Edge weights, sparse for neighbours. A row counts itself among those, as in scikit-learn."""
     if gamma is not None:
         return np.exp(-gamma * cdist(X, X, "sqeuclidean"))
-    links = kneighbors_graph(X, min(n_neighbors, len(X)), include_self=True)
-    return np.asarray((links + links.T).toarray() / 2)
+    links = kneighbors_graph(near_zero(X), min(n_neighbors, len(X)), include_self=True)
+    return (links + links.T) / 2
 
 
-def spectrum(weights: Array, count: int) -> tuple[Array, Array]:
-    """The lowest eigenvalues of I - D^-1/2 W D^-1/2, and their eigenvectors over root degree."""
+def lowest_eigenpairs(matrix: Any, count: int, flat: bool) -> tuple[Array, Array]:
+    """For a graph of `flat` data it is quickest to work on the inverse, which otherwise fills up."""
+    rows = matrix.shape[0]
+    if not issparse(matrix) or rows <= 200 + 4 * count:
+        dense = matrix.toarray() if issparse(matrix) else matrix
+        return eigh(dense, subset_by_index=(0, min(count, rows) - 1))
+    start = np.random.default_rng(0).random(rows)
+    how = {"sigma": -1e-6} if flat else {"which": "SA", "ncv": 2 * count + 30}
+    return eigsh(matrix, count, v0=start, tol=1e-12, **how)
+
+
+def spectrum(weights: Any, count: int, flat: bool) -> Work[tuple[Array, Array]]:
+    """The lowest eigenvalues of I - D^-1/2 W D^-1/2, and their eigenvectors over root degree.
+
+    Each piece of a sparse graph is solved alone, the largest first. Together they would repeat
+    the eigenvalue zero, and each computer would choose other eigenvectors for it.
+    """
     matrix, root_degree = laplacian(weights, normed=True, return_diag=True)
-    values, vectors = eigh(matrix, subset_by_index=(0, min(count, len(matrix)) - 1))
-    signs = np.sign(vectors[np.abs(vectors).argmax(axis=0), range(len(values))])
-    return values, vectors * signs / root_degree[:, None]
+    sparse, values, vectors = issparse(weights), list[float](), []
+    pieces = connected_components(weights)[1] if sparse else np.zeros(len(weights), dtype=int)
+    largest = np.argsort(-np.bincount(pieces), kind="stable")[:count]
+    for done, piece in enumerate(largest):
+        yield done / len(largest)
+        rows = np.flatnonzero(pieces == piece)
+        block = matrix.tocsr()[rows][:, rows] if sparse else matrix
+        found, along = lowest_eigenpairs(block, count - len(largest) + 1, flat)
+        values += np.where(found < ZERO, 0, found).tolist()
+        for column in along.T:
+            vectors.append(np.zeros(len(pieces)))
+            vectors[-1][rows] = column * np.sign(column[np.abs(column).argmax()])
+    lowest = np.argsort(values, kind="stable")[:count]
+    return np.array(values)[lowest], np.array(vectors)[lowest].T / root_degree[:, None]
+
+
+def graph_of(X: Array, n_neighbors: int, gamma: float | None) -> Any:
+    """The weights between the rows that are fitted."""
+    return affinities(sample_of(X, row_limit(X, gamma)), fitted_neighbours(X, n_neighbors), gamma)
 
 
 @cached
-def decompose(X: Array, n_neighbors: int, gamma: float | None, count: int) -> tuple[Array, Array]:
-    return spectrum(affinities(sample_of(X, ROW_LIMIT), n_neighbors, gamma), count)
+def decompose(
+    X: Array, n_neighbors: int, gamma: float | None, count: int
+) -> Work[tuple[Array, Array]]:
+    return spectrum(graph_of(X, n_neighbors, gamma), count, X.shape[1] <= 2)
 
 
 def eigenpairs_for(k: int) -> int:
@@ -71,17 +120,26 @@ def fit(
     gamma: float | None = None,
     seed: int = 0,
 ) -> SpectralFit:
-    check_k(sample_of(X, ROW_LIMIT), k)
+    check_k(sample_of(X, row_limit(X, gamma)), k)
     values, vectors = decompose(X, n_neighbors, gamma, eigenpairs_for(k))
     embedding = np.ascontiguousarray(vectors[:, :k])
     apart = N_(
         "The graph falls into more than k separate pieces, so their grouping is arbitrary. Connect it more."
     )
+    notes = [apart] if (values == 0).sum() > k > 1 else []
+    if gamma is None and len(vectors) < len(X):
+        used = fitted_neighbours(X, n_neighbors)
+        scaled = N_(
+            "Each sampled row is linked to {used} neighbours, which is like about {all:,} among all rows.",
+            used=used,
+            all=round(used * len(X) / len(vectors)),
+        )
+        notes.append(scaled)
     return SpectralFit(
         labels=spread(X, kmeans.fit(embedding, k, seed=seed).labels),
         sample=len(vectors) if len(vectors) < len(X) else None,
-        notes=(apart,) if (values < ZERO).sum() > k > 1 else (),
-        eigenvalues=np.where(values < ZERO, 0, values),
+        notes=tuple(notes),
+        eigenvalues=values,
         embedding=embedding,
     )
 
@@ -99,10 +157,10 @@ def code(
 ) -> str:
     embedding = fit(X, k, affinity, n_neighbors, gamma, seed).embedding
     lines = (
-        f"weights = affinities(POINTS, n_neighbors={n_neighbors}, gamma={gamma!r})\n"
-        f"embedding = spectrum(weights, {eigenpairs_for(k)})[1][:, :{k}]\n"
+        f"weights = affinities(POINTS, n_neighbors={fitted_neighbours(X, n_neighbors)}, gamma={gamma!r})\n"
+        f"embedding = finish(spectrum(weights, {eigenpairs_for(k)}, flat={X.shape[1] <= 2}))[1][:, :{k}]\n"
     ) + kmeans.code(embedding, "embedding", k=k, seed=seed)
-    return embed(affinities, spectrum) + sampled_code(X, ROW_LIMIT, lines)
+    return embed(finish, affinities, spectrum) + sampled_code(X, row_limit(X, gamma), lines)
 
 
 def suit_gamma(X: Array, settings: Settings) -> dict[str, Any]:

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.cache import cached
 from algorithms.clustering import birch
 from algorithms.clustering.birch import BirchFit, CFTree
+from algorithms.sampling import origin_of
 from algorithms.text import _
 from algorithms.work import Array, Work
 from ui.figures.board import Board, Chart, Table, number, thin, vector
@@ -142,11 +143,11 @@ def diagnosis(scene: Scene[BirchFit]) -> tuple[Chart, str]:
 def arrivals(X: Array, threshold: float, branching_factor: int) -> Work[dict[int, CFTree]]:
     """The tree just before and just after each replayed row, by the number of rows in it."""
     stops = {row + after for row in thin(len(X), REPLAYED) for after in (0, 1)}
-    trees = {}
+    trees, origin = {}, origin_of(X)
     for done, model in birch.feed(X, threshold, branching_factor, sorted(stops)):
         yield done / len(X)
         if done in stops:
-            trees[done] = birch.snapshot(model)
+            trees[done] = birch.snapshot(model, origin)
     return trees
 
 
@@ -192,7 +193,7 @@ def explain(
         ), f"(N, LS, SS) = {own}"
     entry = before.nearest_leaf(point)
     N, LS, SS = before.N[entry] + 1, before.LS[entry] + point, before.SS[entry] + point @ point
-    radius = max(SS / N - LS @ LS / N**2, 0) ** 0.5
+    radius = before.radius_with(entry, point)
     absorbed = len(after.leaves) == len(before.leaves)
     if absorbed:
         sentence = _(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from scipy import sparse
 
 from algorithms.clustering import spectral
 from algorithms.clustering.spectral import SpectralFit
@@ -27,35 +28,31 @@ def diagnosis(scene: Scene[SpectralFit], clickable: bool = True) -> tuple[Chart,
     chart = by_k_chart(scene, values, title, measure, gap, mark, note, swept=False)
     sentence = _("The eigenvalues show no gap.")
     if gap:
-        sentence = _(
-            "The widest gap follows eigenvalue {gap}; you chose k = {k}.",
-            gap=gap,
-            k=scene.params["k"],
-        )
+        sentence = _("The widest gap follows eigenvalue {gap}, which suggests k = {gap}.", gap=gap)
     if gap == pieces:
         sentence = _(
-            "The first {n} eigenvalues are zero, so the graph has {n} separate pieces; you chose k = {k}.",
-            n=pieces,
-            k=scene.params["k"],
+            "The first {n} eigenvalues are zero, so the graph has {n} separate pieces.", n=pieces
         )
     return chart, sentence
 
 
 def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
     fit, X, k = scene.fit, scene.data.X, scene.params["k"]
-    rows, points = sample_rows(len(X), spectral.ROW_LIMIT), sample_of(X, spectral.ROW_LIMIT)
+    rows, points = sample_rows(len(X), len(fit.embedding)), sample_of(X, len(fit.embedding))
     gamma, count = scene.params.get("gamma"), scene.params.get("n_neighbors", 0)
-    weights = spectral.affinities(points, count, gamma)
-    np.fill_diagonal(weights, 0)
-    edges = np.argwhere(np.triu(weights) > 0.01)
-    note = _("the {n:,} strongest links", n=DRAWN_EDGES) if len(edges) > DRAWN_EDGES else ""
-    edges = edges[np.argsort(-weights[tuple(edges.T)], kind="stable")[:DRAWN_EDGES]]
+    links = sparse.triu(spectral.graph_of(X, count, gamma), 1, format="csr").tocoo()
+    # Of the weights, only those from the first few rows are written out.
+    weights = (links + links.T).tocsr()[:BY_HAND_ROWS].toarray()
+    strong = np.flatnonzero(links.data > 0.01)
+    note = _("the {n:,} strongest links", n=DRAWN_EDGES) if len(strong) > DRAWN_EDGES else ""
+    strong = strong[np.argsort(-links.data[strong], kind="stable")[:DRAWN_EDGES]]
+    edges = np.column_stack([links.row[strong], links.col[strong]])
     lines = strokes(scene.view.project(points)[edges], GREY, 1)
     graph = Chart(scene.figure([lines, scene.dots(np.full(len(X), -1))], _("The graph"), note), 1.2)
     names, other = row_names(scene.data, rows[:BY_HAND_ROWS]), int(weights[0].argmax())
     link = _(
         "w = 1 if two rows are each among the other's {n} nearest, ½ if only one is, otherwise 0",
-        n=count,
+        n=spectral.fitted_neighbours(X, count),
     )
     if gamma:
         squared = ((points[0] - points[other]) ** 2).sum()
@@ -120,6 +117,7 @@ def embedding_chart(scene: Scene[SpectralFit], paints: Array, title: str) -> Cha
     first = int(embedding.shape[1] > 2 and scene.fit.eigenvalues[2] > 0)
     shown = [first, min(first + 1, embedding.shape[1] - 1)]
     across, up = (_("Eigenvector {n}", n=each + 1) for each in shown)
-    points = dots(embedding[:, shown], colours(paints) | {"size": 9, "opacity": 0.7})
+    drawn = sample_rows(len(embedding), len(scene.view.rows))
+    points = dots(embedding[drawn][:, shown], colours(paints[drawn]) | {"size": 9, "opacity": 0.7})
     note = _("many rows can share one spot")
     return Chart(figure([points], title, note, xaxis=axis(across), yaxis=axis(up, scaleanchor="x")))
