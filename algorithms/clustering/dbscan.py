@@ -30,10 +30,12 @@ from algorithms.sampling import (
 )
 from algorithms.source import embed
 from algorithms.text import N_, Phrase
-from algorithms.work import Array, Work, finish
+from algorithms.work import Array, Work, finish, part
 
 POWER = {"euclidean": 2, "manhattan": 1, "cosine": 2}
 ROOM = 1.6  # the suggested ball has this many times the volume of the knee's
+SPECKLED_ROWS = 2_000  # up to here, the knee seldom leaves specks
+RAISES = 1.25 ** np.arange(5)
 LIBRARY_ROWS = 5_000  # up to here, scikit-learn's neighbour lists are small at any eps
 # By columns, the rows that take up to about 20 s. A k-d tree helps less as columns are added.
 MOST_ROWS = {5: 200_000, 6: 150_000, 8: 100_000, 10: 50_000, 15: 30_000, 30: 20_000, 100: 10_000}
@@ -117,7 +119,7 @@ def k_distances(X: Array, metric: str, min_pts: int) -> Array:
     return np.sort(core_distances(X, metric, min_pts))
 
 
-def suggested_eps(X: Array, metric: str, min_pts: int) -> float | None:
+def knee_eps(X: Array, metric: str, min_pts: int) -> float | None:
     """A little above the knee of the k-distance curve; at the knee itself, clusters break up."""
     distances = k_distances(X, metric, min_pts)
     if not len(distances):
@@ -127,12 +129,41 @@ def suggested_eps(X: Array, metric: str, min_pts: int) -> float | None:
     return float(body[knee(body)] * ROOM ** (1 / max(X.shape[1], 2))) or None
 
 
+@cached
+def suggested_eps(X: Array, metric: str, min_pts: int) -> Work[float | None]:
+    """The knee's eps, raised if that leaves fewer specks and joins no large clusters.
+
+    Among many rows, a few on the fringe of a cluster lie close by chance, and count as a cluster.
+    """
+    eps = knee_eps(X, metric, min_pts)
+    if eps is None or len(X) <= SPECKLED_ROWS:
+        return eps
+    points, count = space(X, metric), fitted_count(X, min_pts)
+    listed, tried = neighbours(X, metric, count), list[tuple[int, float, int]]()
+    for step, radius in enumerate(eps * RAISES):
+        work = density_labels(points, *listed, reach_of(radius, metric), count, POWER[metric])
+        labels = (yield from part(work, step, len(RAISES)))[0]
+        sizes = np.bincount(labels[labels != NOISE])
+        large = int((sizes >= max(10 * count, len(points) / 1000)).sum())
+        if tried and large < tried[-1][2]:
+            break
+        tried.append((len(sizes) - large, float(radius), large))
+        if len(sizes) == large:
+            break
+    return min(tried)[1]
+
+
+def eps_scale(X: Array, metric: str, min_pts: int) -> tuple[float, float, float]:
+    """The eps to start from, and the slider's top and step."""
+    nearby = distances_of(neighbours(X, metric, 1)[1][:, -1], metric)
+    typical = knee_eps(X, metric, 5) or float(nearby.max()) or 1.0
+    start = suggested_eps(X, metric, min_pts) or typical
+    return start, *round_scale(max(4 * typical, 1.5 * start))
+
+
 def suit_eps(X: Array, settings: Settings) -> dict[str, Any]:
     metric = settings["metric"]
-    nearby = distances_of(neighbours(X, metric, 1)[1][:, -1], metric)
-    typical = suggested_eps(X, metric, 5) or float(nearby.max()) or 1.0
-    default = suggested_eps(X, metric, settings["min_pts"]) or typical
-    high, step = round_scale(max(4 * typical, 1.5 * default))
+    default, high, step = eps_scale(X, metric, settings["min_pts"])
     tries = [default]
     if len(X) <= LIBRARY_ROWS and len(distances := k_distances(X, metric, settings["min_pts"])):
         # Where the suggestion leaves one lump, the first view is of a smaller eps that splits it.

@@ -64,9 +64,10 @@ def spanning_tree(X: Array, rows: Array, powers: Array, min_pts: int, p: int) ->
     while (count := int(groups.max()) + 1) > 1:
         yield (done := 1 - np.log(count) / np.log(len(X)))
         shortest, links = np.full(count, np.inf), np.zeros((count, 2), dtype=int)
-        for column in range(rows.shape[1]):
-            these = np.flatnonzero(groups[rows[:, column]] != groups)
-            offer(these, rows[these, column], listed[these, column] ** (1 / p))
+        for start in range(0, len(X), 10_000):
+            block = slice(start, start + 10_000)
+            at = np.nonzero(groups[rows[block]] != groups[block, None])
+            offer(start + at[0], rows[block][at], listed[block][at] ** (1 / p))
         unsure = beyond < shortest[groups]
         ready = np.bincount(groups[unsure], minlength=count) == 0
         if ready.sum() < count / 10:

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 from scipy.linalg import eigh
-from scipy.sparse import issparse
+from scipy.sparse import identity, issparse
 from scipy.sparse.csgraph import connected_components, laplacian
-from scipy.sparse.linalg import eigsh
+from scipy.sparse.linalg import LinearOperator, eigsh, splu
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import kneighbors_graph
 
@@ -29,7 +29,7 @@ from algorithms.text import N_
 from algorithms.work import Array, Work, finish
 
 ROW_LIMIT = 1_500  # for RBF weights, which link every pair
-GRAPH_ROWS = {2: 30_000, 30: 20_000, 100: 10_000}  # by columns, for nearest neighbours
+GRAPH_ROWS = {2: 30_000, 6: 20_000, 100: 10_000}  # by columns, for nearest neighbours
 FEWEST_NEIGHBOURS = 10  # to which a sample's are scaled down: with fewer its graph falls apart
 ZERO = 1e-10  # an eigenvalue below this is rounding error
 
@@ -67,8 +67,12 @@ def lowest_eigenpairs(matrix: Any, count: int, flat: bool) -> tuple[Array, Array
         dense = matrix.toarray() if issparse(matrix) else matrix
         return eigh(dense, subset_by_index=(0, min(count, rows) - 1))
     start = np.random.default_rng(0).random(rows)
-    how = {"sigma": -1e-6} if flat else {"which": "SA", "ncv": 2 * count + 30}
-    return eigsh(matrix, count, v0=start, tol=1e-12, **how)
+    if not flat:
+        return eigsh(matrix, count, which="SA", v0=start, ncv=2 * count + 30, tol=1e-12)
+    shifted = (matrix + 1e-6 * identity(rows)).tocsc()
+    factors = splu(shifted, "MMD_AT_PLUS_A", diag_pivot_thresh=0, options={"SymmetricMode": True})
+    inverse = LinearOperator(matrix.shape, factors.solve, dtype=float)
+    return eigsh(matrix, count, sigma=-1e-6, v0=start, tol=1e-12, OPinv=inverse)
 
 
 def spectrum(weights: Any, count: int, flat: bool) -> Work[tuple[Array, Array]]:

@@ -62,9 +62,11 @@ def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
         label = _("suggested {eps}", eps=number(suggested, 3))
         shapes.append(rule("y", suggested, label, SUGGESTED, yanchor="top" if above else "bottom"))
     # The same range as the slider's, so that the axis stays still during a drag.
-    top = max(dbscan.suit_eps(scene.data.X, scene.params)["high"], eps) * 1.06
+    top = max(dbscan.eps_scale(scene.data.X, metric, min_pts)[1], eps) * 1.06
+    # A sampled row stands for several, so the curve is as long as it would be for all rows.
+    stretch = len(scene.data.X) / (scene.fit.sample or len(scene.data.X))
     drawn = figure(
-        [curve(places + 1, distances[places], INK)],
+        [curve(((places + 1) * stretch).round().astype(int), distances[places], INK)],
         _("k-distance plot"),
         scene.sample_note() or _("rows below the line are core · click to set eps"),
         xaxis=axis(_("Rows, sorted by that radius")),
@@ -100,8 +102,15 @@ def finding(scene: Scene[DBSCANFit], suggested: float | None) -> str:
             border=len(fit.labels) - core - noise,
             noise=noise,
         )
-    if suggested:
+    default = dbscan.suit_eps(scene.data.X, scene.params)["default"]
+    if suggested and default < 0.999 * suggested:
         sentence += " " + _(
-            "Suggested eps: {eps}, just above the bend of the curve.", eps=number(suggested, 3)
+            "The curve suggests eps = {eps}, but that gives only one cluster. It splits at {smaller}.",
+            eps=number(suggested, 3),
+            smaller=number(default, 3),
+        )
+    elif suggested:
+        sentence += " " + _(
+            "Suggested eps: {eps}, above the bend of the curve.", eps=number(suggested, 3)
         )
     return sentence

@@ -42,7 +42,7 @@ def eps_outline(scene: Scene[DBSCANFit], rows: Array | list[int], color: str = I
 
 def too_many_rows(scene: Scene[DBSCANFit]) -> Board:
     sentence = _(
-        "Following DBSCAN row by row takes at most {rows:,} rows, or 3,000 with over 20 columns. This is its result.",
+        "Following DBSCAN row by row takes at most {rows:,} rows, or 3,000 with over 100 columns. This is its result.",
         rows=reach.WALKED_ROWS,
     )
     return Board([picture(scene)], sentence=sentence)

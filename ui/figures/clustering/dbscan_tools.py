@@ -96,7 +96,7 @@ def relation(scene: Scene[DBSCANFit], pair: list[int], path: list[int]) -> str:
 
 def map_board(scene: Scene[DBSCANFit]) -> Board:
     X, metric = scene.data.X, scene.fit.metric
-    top = dbscan.suit_eps(X, {"metric": metric, "min_pts": 5})["high"]
+    top = dbscan.eps_scale(X, metric, 5)[1]
     radii = tuple(float(f"{each:.2g}") for each in np.geomspace(top / 12, top, 12))
     clusters, noise = reach.settings_map(X, metric, radii, MAPPED_MIN_PTS)
     column = np.abs(np.subtract(radii, scene.params["eps"])).argmin()
