@@ -29,7 +29,7 @@ from algorithms.text import N_
 from algorithms.work import Array, Work, finish
 
 ROW_LIMIT = 1_500  # for RBF weights, which link every pair
-GRAPH_ROWS = {2: 30_000, 6: 20_000, 100: 10_000}  # by columns, for nearest neighbours
+GRAPH_ROWS = {6: 20_000, 100: 10_000}  # by columns, for nearest neighbours
 FEWEST_NEIGHBOURS = 10  # to which a sample's are scaled down: with fewer its graph falls apart
 ZERO = 1e-10  # an eigenvalue below this is rounding error
 
