@@ -28,6 +28,10 @@ LARGE = [
         for eps in (0.005, 0.1, 100)
     ),
     *(
+        Case(f"{name}, 100,000 x 5", f"{UPLOAD}{name}", "", upload=lambda: table(100_000, 5))
+        for name in ("dbscan", "hdbscan")
+    ),
+    *(
         Case(
             f"{name}, 500,000 x 14 (46 MB)",
             f"{UPLOAD}{name}&k=6",

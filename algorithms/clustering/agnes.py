@@ -48,8 +48,8 @@ def row_limit(X: Array, linkage: str) -> int:
 
 def single_tree(X: Array, metric: str) -> Work[Array]:
     points, p = unit_rows(X) if metric == "cosine" else X, 1 if metric == "manhattan" else 2
-    rows, powers = yield from part(nearest_rows(points, LINKED, p), 0, 2)
-    merges = yield from part(spanning_tree(points, rows, powers, 1, p), 1, 2)
+    listed: tuple[Array, Array] = yield from part(nearest_rows(points, LINKED, p), 0, 2)
+    merges: Array = yield from part(spanning_tree(points, *listed, 1, p), 1, 2)
     if metric == "cosine":  # which is half the squared distance between rows of length one
         merges[:, 2] = merges[:, 2] ** 2 / 2
     return merges

@@ -10,7 +10,15 @@ from sklearn.metrics import pairwise_distances_argmin
 
 from algorithms.cache import cached
 from algorithms.clustering import agnes, kmeans, tree
-from algorithms.clustering.family import UNITS, Algorithm, Clustering, K, check_k, count_distinct
+from algorithms.clustering.family import (
+    UNITS,
+    Algorithm,
+    Clustering,
+    K,
+    check_k,
+    count_distinct,
+    in_order_of_appearance,
+)
 from algorithms.clustering.lloyd import assign
 from algorithms.curves import round_scale
 from algorithms.pacing import slices
@@ -156,6 +164,8 @@ def fit(X: Array, k: int, threshold: float, branching_factor: int = 50) -> Birch
     found, centres, nearest = summarise(X, threshold, branching_factor)
     merges = agnes.grow(centres, "ward", "euclidean")
     leaf_labels = tree.cut_tree(merges, min(k, len(centres)))[: len(centres)]
+    # Rounding decides the order of the subclusters, so the rows number the clusters instead.
+    leaf_labels = in_order_of_appearance(np.append(leaf_labels[nearest], leaf_labels))[len(X) :]
     few = N_(
         "The threshold left too few subclusters for k = {k}: only {n}. Lower the threshold.",
         k=k,
@@ -183,7 +193,8 @@ def code(X: Array, k: int, threshold: float, branching_factor: int) -> str:
         f"{definitions}from scipy.cluster.hierarchy import linkage\nfrom sklearn.cluster import Birch\n"
         f"model = Birch(threshold={threshold!r}, branching_factor={branching_factor}, n_clusters=None)\n"
         f"{moving}centres = model.fit({name}.copy()).subcluster_centers_\n"
-        f"labels = {merging}[model.predict({name})]\nn_subclusters = len(centres)\n"
+        f"labels = in_order_of_appearance({merging}[model.predict({name})])\n"
+        "n_subclusters = len(centres)\n"
     )
 
 

@@ -30,7 +30,7 @@ from algorithms.sampling import (
 )
 from algorithms.source import embed
 from algorithms.text import N_, Phrase
-from algorithms.work import Array, Work, finish, part
+from algorithms.work import Array, Work, finish
 
 POWER = {"euclidean": 2, "manhattan": 1, "cosine": 2}
 ROOM = 1.6  # the suggested ball has this many times the volume of the knee's
@@ -142,7 +142,8 @@ def suggested_eps(X: Array, metric: str, min_pts: int) -> Work[float | None]:
     listed, tried = neighbours(X, metric, count), list[tuple[int, float, int]]()
     for step, radius in enumerate(eps * RAISES):
         work = density_labels(points, *listed, reach_of(radius, metric), count, POWER[metric])
-        labels = (yield from part(work, step, len(RAISES)))[0]
+        yield step / len(RAISES)
+        labels: Array = finish(work)[0]
         sizes = np.bincount(labels[labels != NOISE])
         large = int((sizes >= max(10 * count, len(points) / 1000)).sum())
         if tried and large < tried[-1][2]:

@@ -9,7 +9,7 @@ from algorithms.cache import cached
 from algorithms.clustering import dbscan
 from algorithms.clustering.density import powered
 from algorithms.clustering.family import NOISE
-from algorithms.work import Array, Work, part
+from algorithms.work import Array, Work, finish
 
 WALKED_ROWS = 5_000
 
@@ -84,6 +84,7 @@ def settings_map(
     for cell, (row, column) in enumerate(np.ndindex(found.shape[1:])):
         count = dbscan.fitted_count(X, counts[row])
         work = dbscan.labels_at(X, listed, radii[column], count, metric)
-        labels = (yield from part(work, cell, found[0].size))[0]
+        yield cell / found[0].size
+        labels: Array = finish(work)[0]
         found[:, row, column] = labels.max() + 1, (labels == NOISE).mean()
     return found

@@ -44,7 +44,10 @@ def test_density_counts_are_scaled_to_a_sample(monkeypatch):
     assert (dbscan.k_distances(X, "euclidean", 40) <= 0.25).mean() == approx(
         whole.core.mean(), abs=0.08
     )
-    assert reach.settings_map(X, "euclidean", (0.25,), (40,)).ravel().tolist() == [4, noise]
+    assert reach.settings_map(X, "euclidean", (0.25,), (40,)).ravel().tolist() == [
+        part.count,
+        noise,
+    ]
     assert (part.predict(X, X) == part.labels).all()
     assert (script_labels("dbscan", X, eps=0.25, min_pts=40) == part.labels).all()
 
