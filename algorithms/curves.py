@@ -6,10 +6,42 @@ import numpy as np
 
 from algorithms.work import Array
 
+SHARP_BEND = 2.0  # the fall before a bend is at least this many times any fall after it
+NEAR_TIE = 0.9
+
 
 def knee(values: Array) -> int:
     """Where a convex curve lies farthest below the line that joins its ends."""
     return int(np.argmax(np.linspace(values[0], values[-1], len(values)) - values))
+
+
+def bend(values: Array) -> int | None:
+    """Where a falling curve of positive values flattens for good, or None if it does so gradually.
+
+    That is the place whose fall, as a logarithm, most exceeds every later fall. Of places that
+    nearly tie, the last is taken.
+    """
+    falls = -np.diff(np.log(np.minimum.accumulate(values)))
+    later = np.maximum.accumulate(falls[::-1])[::-1][1:]
+    sharpness = falls[:-1] / np.maximum(later, 1e-12)
+    if sharpness.max(initial=0) < SHARP_BEND:
+        return None
+    return int(np.flatnonzero(sharpness >= NEAR_TIE * sharpness.max())[-1]) + 1
+
+
+def peak(values: Array) -> int | None:
+    """Where a curve is highest, leaving out NaN. If that is its end, it has shown no peak."""
+    known = np.flatnonzero(~np.isnan(values))
+    if not len(known) or values[known[-1]] == values[known].max():
+        return None
+    return int(np.nanargmax(values))
+
+
+def steepest_drop(values: Array) -> int | None:
+    """The place of the value that is the smallest share of the one before, unless it is the last."""
+    values = values[values > 0]
+    place = peak(values[:-1] / values[1:])
+    return None if place is None else place + 1
 
 
 def round_scale(reach: float) -> tuple[float, float]:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from algorithms.clustering import ALGORITHMS
 from algorithms.params import Settings
-from ui.clustering.export import export_of, notes_of
+from ui.clustering.export import notes_of, with_elbow
 from ui.clustering.scene import named_scene, scene_for
 from ui.clustering.tabs import tabs_of
 from ui.controls import Panel
@@ -27,16 +27,14 @@ def render(panel: Panel) -> None:
     replay = display_of(panel["algorithm"]).replay
     title = ALGORITHMS[panel["algorithm"]].title
     replaying = toolbar(
-        panel, title, lambda: export_of(scene), view_params(data), replay is not None
+        panel, title, lambda: with_elbow(scene), view_params(data), replay is not None
     )
-    # A drag draws outside the page's run, where there is no session to ask.
-    painted = st.session_state.setdefault("_paints", {})
-    scene = named_scene(panel, params, painted)
+    scene = named_scene(panel, params)
     released, sliders = dict(panel.values), list(panel.sliders)
 
     def draw(settings: Settings) -> Board:
         moved = any(settings[name] != released[name] for name in sliders)
-        return overview(scene_for(settings, params, painted) if moved else scene)
+        return overview(scene_for(settings, params) if moved else scene)
 
     flat = replace(scene, view=flat_view(data, panel.values))
     if replay and replaying:

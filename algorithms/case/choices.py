@@ -23,8 +23,12 @@ def suggested_count(fit: Projection) -> int:
     return max(fit.count_for(0.5), 2)
 
 
+def useful_peak(swept: Sweep) -> int | None:
+    """The useful k with the best Calinski-Harabasz score, unless the next k beats them all."""
+    tried = (swept.ks >= USEFUL_KS[0]) & (swept.ks <= USEFUL_KS[1] + 1)
+    return swept.best(np.where(tried, swept.calinski_harabasz, np.nan))
+
+
 def suggested_k(swept: Sweep) -> int:
-    """A clear elbow, or else the best Calinski-Harabasz score among the useful values of k."""
-    useful = (swept.ks >= USEFUL_KS[0]) & (swept.ks <= USEFUL_KS[1])
-    peak = swept.best(np.where(useful, swept.calinski_harabasz, np.nan))
-    return elbow(swept) or peak or min(2, len(swept.ks))
+    """A clear elbow, or else a peak of Calinski-Harabasz, or else the lowest useful k."""
+    return elbow(swept) or useful_peak(swept) or min(USEFUL_KS[0], len(swept.ks))

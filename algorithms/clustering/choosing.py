@@ -9,7 +9,7 @@ from sklearn.metrics import adjusted_rand_score
 from algorithms.cache import cached
 from algorithms.clustering import kmeans, scores
 from algorithms.clustering.family import Clustering, K, count_distinct
-from algorithms.curves import knee
+from algorithms.curves import bend, peak, steepest_drop
 from algorithms.params import Settings
 from algorithms.sampling import sample_of
 from algorithms.text import UserError
@@ -33,9 +33,9 @@ class Sweep:
     calinski_harabasz: Array
 
     def best(self, score: Array, lowest: bool = False) -> int | None:
-        if np.isnan(score).all():
-            return None
-        return int(self.ks[np.nanargmin(score) if lowest else np.nanargmax(score)])
+        """The k with the best score. None if that is the last k tried, as the next may be better."""
+        place = peak(-score if lowest else score)
+        return None if place is None else int(self.ks[place])
 
 
 def sweep_of(fit: Callable[..., Clustering], X: Array, params: Settings) -> Sweep:
@@ -64,32 +64,57 @@ def sweep(fit: Callable[..., Clustering], X: Array, params: Settings, top: int) 
     return Sweep(X, np.arange(1, len(fits) + 1), tuple(fits), *np.array(rows, dtype=float).T)
 
 
-def elbow(swept: Sweep) -> int | None:
-    """The knee of the SSE curve. Every such curve bends, so it must also beat shapeless data."""
-    sse = swept.sse[: int(K.high)]
-    if len(sse) < 3 or not (place := knee(sse)):
-        return None
-    points = kmeans.points_for(swept.points, swept.fits[0].metric)
-    # K-Medoids' own curve is of plain distances, which fall more slowly than squares.
-    left, whole = (scores.sums_of_squares(points, swept.fits[at].labels)[0] for at in (place, 0))
-    clear = left < CLEAR_ELBOW * shapeless_share(points, place + 1) * whole
-    return place + 1 if clear else None
-
-
 @cached
-def shapeless_share(X: Array, k: int) -> float:
-    """The share of SSE left at k on uniform data in the same box, as in the gap statistic."""
+def elbow(swept: Sweep) -> int | None:
+    """The k after which SSE stops falling quickly, if the clusters there beat shapeless data."""
+    points = kmeans.points_for(swept.points, swept.fits[0].metric)
+    # With fewer than two rows to a cluster, SSE collapses whatever the data is like.
+    fits = swept.fits[: len(points) // 2]
+    # K-Medoids' own curve is of plain distances, whose bend is blunter than that of squares.
+    sse = np.array([scores.sums_of_squares(points, fit.labels)[0] for fit in fits])
+    if len(sse) < 3:
+        return None
+    # If the last fit was unlucky, the curve seems to flatten. One more point shows whether it does.
+    curve = np.append(sse, sse.min() - split_saving(points, fits[sse.argmin()].labels))
+    place = bend(curve[curve > 1e-12 * sse[0]])
+    if place is None or place == len(fits) - 1:
+        return None
+    return place + 1 if beats_shapeless(points, fits[place].labels, place + 1) else None
+
+
+def split_saving(X: Array, labels: Array) -> float:
+    """How far SSE falls if the cluster with the most of it is cut in two."""
+    own = np.bincount(labels, scores.scatter(X, labels)[2])
+    widest = X[labels == own.argmax()]
+    if count_distinct(widest, 2) < 2:
+        return 0.0
+    return float(own.max() - (kmeans.fit(widest, 2, n_init=1).metrics["inertia"] or 0))
+
+
+def beats_shapeless(X: Array, labels: Array, k: int) -> bool:
+    """Are the clusters clearly tighter than k clusters of uniform data, as in the gap statistic?
+
+    k centres span at most k - 1 directions, so only that many principal axes are compared.
+    """
     centred = X - X.mean(axis=0)
-    axes = np.linalg.svd(centred[:500], full_matrices=False)[2]
-    # Outliers would stretch the box, so it is no wider than the data's spread implies.
-    along = centred @ axes.T
-    sides = np.minimum(np.ptp(along, axis=0), 5 * along.std(axis=0))
+    along = centred @ np.linalg.svd(sample_of(centred, 500), full_matrices=False)[2][: k - 1].T
+    within, between = scores.sums_of_squares(along, labels)
     random, shares = np.random.default_rng(0), []
     for _ in range(min(3 + 600 // len(X), 20)):  # few rows make chance clumps likelier
-        uniform = random.random((min(len(X), 400), len(sides))) * sides
+        uniform = random.random((min(len(X), 400), along.shape[1]))
+        uniform *= along.std(axis=0) / uniform.std(axis=0)
         left = kmeans.fit(uniform, k, n_init=2).metrics["inertia"]
         shares.append(left / (uniform.var(axis=0).sum() * len(uniform)))
-    return float(min(shares))
+    return bool(within / (within + between) < CLEAR_ELBOW * min(shares))
+
+
+def height_jump(tree: Array) -> int | None:
+    """The k at which the next merge is the most times higher than the last one.
+
+    A difference of heights would favour the top of the tree, where all the heights are large.
+    """
+    place = steepest_drop(tree[::-1, 2][: min(int(K.high), (len(tree) + 1) // 2 + 1)])
+    return None if place is None else place + 1
 
 
 def distance_ratios(swept: Sweep) -> Array:
@@ -104,6 +129,13 @@ def distance_ratios(swept: Sweep) -> Array:
             between = (sums.sum() - within) / (len(rows) * (len(rows) - 1) - pairs)
             ratios[place] = within / pairs / between
     return ratios
+
+
+def ratio_bend(ratios: Array) -> int | None:
+    """The ratio keeps falling as k grows, so its bend is what counts, as with SSE."""
+    curve = np.append(1, ratios[1:])  # with one cluster, no distances are shorter than the rest
+    place = bend(curve[np.logical_and.accumulate(curve > 0)])
+    return None if place is None else place + 1
 
 
 @cached

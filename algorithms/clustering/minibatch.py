@@ -1,6 +1,5 @@
 """MiniBatch K-Means: each move looks at a small random batch of rows."""
 
-import time
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,6 +8,7 @@ from sklearn.cluster import KMeans, MiniBatchKMeans
 from algorithms.cache import cached
 from algorithms.clustering.family import Algorithm, Clustering, K, check_k
 from algorithms.clustering.kmeans import N_INIT
+from algorithms.compare.timing import timed
 from algorithms.pacing import pausing
 from algorithms.params import SEED, Number
 from algorithms.text import N_
@@ -23,16 +23,9 @@ class TimedFit(Clustering):
     seconds: float
 
 
-def timed(model: Any, X: Array) -> TimedFit:
-    """The processor's time, not the clock's, which would count other visitors' work too."""
-    times: list[float] = []
-    # A quick fit is repeated, because the first one also pays for warming up.
-    while len(times) < 2 and sum(times) < 0.3:
-        start = time.thread_time()
-        model.fit(X)
-        times.append(time.thread_time() - start)
+def timed_fit(model: Any, X: Array) -> TimedFit:
     return TimedFit(
-        seconds=min(times),
+        seconds=timed(lambda: model.fit(X), quick=0.3)[1],
         labels=model.labels_,
         centres=model.cluster_centers_,
         metrics={"inertia": float(model.inertia_)},
@@ -42,13 +35,13 @@ def timed(model: Any, X: Array) -> TimedFit:
 @cached
 def fit(X: Array, k: int, batch_size: int = 200, n_init: int = 3, seed: int = 0) -> TimedFit:
     check_k(X, k)
-    return timed(MiniBatch(k, batch_size=batch_size, n_init=n_init, random_state=seed), X)
+    return timed_fit(MiniBatch(k, batch_size=batch_size, n_init=n_init, random_state=seed), X)
 
 
 @cached
 def full_fit(X: Array, k: int, n_init: int, seed: int) -> TimedFit:
     """The same job on all rows, by the same library, so that the times can be compared."""
-    return timed(Full(k, n_init=n_init, random_state=seed), X)
+    return timed_fit(Full(k, n_init=n_init, random_state=seed), X)
 
 
 def code(X: Array, k: int, batch_size: int, n_init: int, seed: int) -> str:

@@ -100,13 +100,6 @@ def test_awkward_tables_get_a_result_or_a_message(algorithm, content):
     assert lab.messages or lab.results()["labels"]
 
 
-def test_a_cluster_keeps_its_colour_as_k_moves():
-    lab = Lab("clustering?dataset=four-blobs&k=3")
-    (before,) = lab.app.session_state["_paints"].values()
-    (after,) = lab.set(k=4).app.session_state["_paints"].values()
-    assert (before == after).mean() > 0.7 and len(set(after)) == 4
-
-
 def test_a_name_reaches_the_charts_and_the_exports_and_goes_with_its_clustering():
     lab = Lab("clustering?dataset=iris&tab=names").set(name_1="small flowers")
     assert "small flowers" in lab.boards()["stage"]["figures"][0]
@@ -123,7 +116,7 @@ def test_every_tab_draws_when_all_is_noise():
 
 def test_a_clusters_contrast_is_rounded_once_and_has_no_negative_zero():
     lab = Lab("clustering?dataset=wine&k=8")
-    scene = scene_for(lab.panel.values, lab.build().params, {})
+    scene = scene_for(lab.panel.values, lab.build().params)
     exact = pd.DataFrame(scene.data.X).groupby(scene.fit.labels).mean().T.to_numpy()
     cells = contrast_figure(scene, list(range(8)))["data"][0]["z"]
     assert [f"{each:+.1f}" for each in cells.flat] == [f"{each:+z.1f}" for each in exact.flat]

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from tests.lab import Lab
+from ui.clustering.scene import scene_for
 from ui.figures.board import MAX_FRAMES
 from ui.figures.clustering.displays import DISPLAYS
 
@@ -29,8 +30,8 @@ def test_the_last_step_is_the_result(algorithm, data):
     shown = np.frombuffer(
         base64.b64decode(content["arrays"][points["marker"]["color"]["$"]]["bdata"]), np.uint8
     )
-    labels = np.array(lab.results()["labels"])
-    assert (shown == np.where(labels < 0, 0, labels % 16 + 1)).all()
+    paints = scene_for(lab.panel.values, lab.build().params).paints
+    assert (shown == paints[lab.results()["labels"]] + 1).all()
     assert lab.link["step"] in (str(len(content["frames"]) - 1), [str(len(content["frames"]) - 1)])
 
 

@@ -1,14 +1,17 @@
 """A clustering as results, rows and a script."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from algorithms.clustering import scores
+from algorithms.clustering.choosing import elbow
 from algorithms.text import N_
 from algorithms.work import Array
 from ui.data.choose import data_notes
 from ui.export import Export, rows_with
+from ui.figures.clustering.choosing import sweep_for
 from ui.figures.clustering.scene import Scene
 
 
@@ -63,3 +66,10 @@ def export_of(scene: Scene[Any]) -> Export:
         data,
         lambda new: columns(fit.predict(data.X, new)),
     )
+
+
+def with_elbow(scene: Scene[Any]) -> Export:
+    """The lab's own export. Finding the elbow takes a fit at every k, which Compare can spare."""
+    export = export_of(scene)
+    found = elbow(sweep_for(scene)) if scene.takes_k else None
+    return replace(export, extra={"elbow": found, **export.extra})

@@ -16,8 +16,8 @@ from ui.clustering.scene import name_params
 from ui.controls import Panel
 from ui.export import rows_with
 from ui.figures.board import Board, Chart, number
-from ui.figures.clustering import choosing, distances, labelling, quality
-from ui.figures.clustering.displays import display_of
+from ui.figures.clustering import distances, labelling, quality
+from ui.figures.clustering.displays import choosing_board, display_of
 from ui.figures.clustering.scene import Scene, cluster_dots
 from ui.figures.lasso import LASSO, inside, with_lasso
 from ui.figures.marks import INK, ring_dots, strokes
@@ -105,8 +105,8 @@ def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
         "clusters": (N_("Clusters"), board_tab(quality.profile_board)),
         "scores": (N_("Scores"), board_tab(quality.scores_board)),
     }
-    if any(param.name == "k" for param in scene.algorithm.params):
-        tabs["choosing"] = N_("Choosing k"), board_tab(choosing.choosing_board)
+    if scene.takes_k:
+        tabs["choosing"] = N_("Choosing k"), board_tab(choosing_board)
     for name, extra in display_of(scene.settings["algorithm"]).extras.items():
         tabs[name] = extra.title, board_tab(extra.draw, *extra.controls)
     if scene.truth is not None:

@@ -18,7 +18,7 @@ from ui.compare.scene import clustered, predicted
 from ui.controls import Panel
 from ui.data.choose import load_data
 from ui.figures.board import closed_up
-from ui.figures.clustering.scene import steady_paints
+from ui.figures.clustering.scene import paints_for
 from ui.figures.compare.clustering import rounded
 from ui.figures.compare.thumbnail import thumbnail
 from ui.figures.prediction.boundary import boundary, ranges
@@ -89,7 +89,7 @@ def cell(shape: str, name: str) -> Cell:
         ends = view.bounds()
         # A distance picture has equal scales.
         ends = ends.mean(axis=1, keepdims=True) + np.ptp(ends, axis=1).max() * np.array([-0.5, 0.5])
-        paints = steady_paints(scene.fit.labels, scene.fit.count, scene.truth)
+        paints = paints_for(data.X, scene.fit)
         image = thumbnail(view.points, paints[scene.fit.labels], ends)
         return Cell(link, image, rounded(agreement(scene.truth, scene.fit.labels, "ari")))
     scene = replace(predicted(data, view, "", name, params).scene, pixels=67)

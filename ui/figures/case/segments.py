@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.case.choices import USEFUL_KS, suggested_k
+from algorithms.case.choices import USEFUL_KS, suggested_k, useful_peak
 from algorithms.clustering import scores
 from algorithms.clustering.choosing import elbow
 from algorithms.clustering.outliers import Outliers, outliers
@@ -28,7 +28,7 @@ def segment_board(study: Study) -> Board:
     silhouette = scores.silhouettes(scene.data.X, scene.fit.labels, "euclidean").mean
     if elbow(swept):
         evidence, said = elbow_chart(scene), [_("The elbow is at k = {k}.", k=best)]
-    elif len(swept.ks) >= USEFUL_KS[0] and not np.isnan(swept.calinski_harabasz[best - 1]):
+    elif useful_peak(swept):
         titles = _("Evidence for k"), _("Calinski-Harabasz")
         evidence = by_k_chart(
             scene, swept.calinski_harabasz, *titles, best, _("suggested"), _("click to set k")
@@ -36,13 +36,23 @@ def segment_board(study: Study) -> Board:
         said = [
             _(
                 "There is no clear elbow; of k = {low} to {high}, Calinski-Harabasz is highest at {k}.",
-                low=min(USEFUL_KS[0], best),
+                low=USEFUL_KS[0],
                 high=min(USEFUL_KS[1], len(swept.ks)),
                 k=best,
             )
         ]
-        if (peak := swept.best(swept.calinski_harabasz)) != best:
+        if (peak := swept.best(swept.calinski_harabasz)) not in (best, None):
             said.append(_("Over all k it is highest at {k}.", k=peak))
+    elif len(swept.ks) > USEFUL_KS[0]:
+        evidence = elbow_chart(scene)
+        said = [
+            _(
+                "There is no clear elbow, and Calinski-Harabasz has no peak from k = {low} to {high}, "
+                "so {low} is only a place to start.",
+                low=USEFUL_KS[0],
+                high=min(USEFUL_KS[1], len(swept.ks)),
+            )
+        ]
     else:
         evidence = elbow_chart(scene)
         said = [_("There are too few different rows to compare values of k.")]

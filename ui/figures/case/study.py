@@ -18,7 +18,7 @@ from algorithms.work import Array, cached_property
 from datasets import BUILT_IN, Dataset, Prepared, Recipe, prepare
 from datasets.baskets import from_long
 from ui.figures.clustering.quality import moments
-from ui.figures.clustering.scene import LEGEND_CLUSTERS, Scene, steady_paints
+from ui.figures.clustering.scene import LEGEND_CLUSTERS, Scene, paints_for
 from ui.figures.marks import Trace, key
 from ui.figures.reduction import scene as reduction
 from ui.figures.view import view_of
@@ -41,7 +41,7 @@ class Segments(Scene[Any]):
 class Study:
     dataset: Dataset
     settings: Settings
-    painted: Array | None = None  # the colours that the drawn rows last had
+    painted: None = None
 
     @property
     def is_grocer(self) -> bool:
@@ -82,20 +82,15 @@ class Study:
         params = {name: self.settings[name] for name in ("k", "seed")}
         fit = kmeans.fit(self.reduced.X, **params)
         view = view_of(self.reduced, {"view": "columns", "x": "PC1", "y": "PC2"})
-        labels = fit.labels[view.rows]
-        same_rows = self.painted is not None and len(self.painted) == len(labels)
-        paints = steady_paints(labels, fit.count, self.painted if same_rows else None)
+        # Anchored before PCA, so that the colours also stay when the number of components moves.
+        paints = paints_for(self.data.X, fit)
         names = [
             self.settings.get(f"name_{each}", "").strip()[:40] or usual
             for each, usual in enumerate(usual_names(self.data, fit.labels))
         ]
         return Segments(self.reduced, view, {"algorithm": "kmeans"}, params, fit, paints, names)
 
-    @property
-    def row_paints(self) -> Array:
-        """What a study with other settings takes as `painted`, to keep the colours."""
-        scene = self.segments
-        return np.asarray(scene.paints[scene.fit.labels[scene.view.rows]])
+    row_paints = None
 
     @cached_property
     def basket_segments(self) -> Array:

@@ -5,15 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.clustering import choosing
+from algorithms.clustering import choosing, scores
 from algorithms.clustering.family import Clustering
-from algorithms.curves import knee
 from algorithms.params import Settings
 from algorithms.text import _
 from algorithms.work import Array
 from ui.figures.board import Board, Chart, Gesture, Table
 from ui.figures.clustering.quality import scored_note
-from ui.figures.clustering.scene import Scene
+from ui.figures.clustering.scene import Scene, Votes
 from ui.figures.marks import ACCENT, PAPER, SUGGESTED, axis, curve, figure, ring_dots, rule, tag
 from ui.figures.text import dotted, fixed
 
@@ -95,39 +94,35 @@ def elbow_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
     parts = [_("The elbow is at k = {k}.", k=elbow) if elbow else _("There is no clear elbow.")]
     if peak:
         score = fixed(swept.silhouette[peak - 1])
-        chosen = scene.params["k"]
+        parts.append(_("The silhouette peaks at k = {k} ({score}).", k=peak, score=score))
+    elif (last := last_known(swept.silhouette)) > 2:
         parts.append(
-            _(
-                "Silhouette peaks at k = {k} ({score}); you chose {chosen}.",
-                k=peak,
-                score=score,
-                chosen=chosen,
-            )
+            _("The silhouette is highest at the last k tried, {k}, so it shows no peak.", k=last)
         )
     return elbow_chart(scene), " ".join(parts)
 
 
-def choosing_board(scene: Scene[Clustering]) -> Board:
+def choosing_board(scene: Scene[Clustering], own: Votes) -> Board:
+    """`own` is what the algorithm's main chart advises."""
     swept = sweep_for(scene)
     others = {name: value for name, value in swept_params(scene).items() if name != "k"}
     steady = choosing.stability(scene.algorithm.fit, swept.points, others, len(swept.ks))
     ratios = choosing.distance_ratios(swept)
-    # The ratio keeps falling as k grows, so its bend is what counts, as with SSE.
-    known = np.flatnonzero(~np.isnan(ratios))
-    bend = knee(ratios[known]) if len(known) > 2 else 0
-    bent = int(known[bend]) + 1 if bend else None
     # Of equally stable choices, the largest says the most about the data.
     steadiest = swept.best(steady.round(2) + swept.ks / 1e5)
-    votes, charts = {_("Elbow"): choosing.elbow(swept)}, [elbow_chart(scene)]
+    votes, charts = {**own, _("Elbow"): choosing.elbow(swept)}, [elbow_chart(scene)]
 
     def add(values: Array, title: str, measure: str, best: int | None, mark: str = "") -> None:
-        # A score that is still rising at the last k tried has shown no peak.
-        votes[title] = None if best == last_known(values) else best
-        charts.append(by_k_chart(scene, values, title, measure, votes[title], mark or _("peak")))
+        votes[title] = best
+        charts.append(by_k_chart(scene, values, title, measure, best, mark or _("peak")))
 
     silhouette, variance_ratio = swept.silhouette, swept.calinski_harabasz
     add(silhouette, _("Silhouette"), _("Mean silhouette"), swept.best(silhouette))
     add(variance_ratio, _("Calinski-Harabasz"), _("Variance ratio"), swept.best(variance_ratio))
+    likeness = np.array([scores.davies_bouldin(swept.points, f.labels) for f in swept.fits], float)
+    lowest = swept.best(likeness, lowest=True)
+    add(likeness, _("Davies-Bouldin"), _("Davies-Bouldin"), lowest, _("lowest"))
+    bent = choosing.ratio_bend(ratios)
     add(ratios, _("Within / between distance"), _("Ratio of mean distances"), bent, _("bend"))
     add(steady, _("Stability over repeated runs"), _("Mean ARI with the repeats"), steadiest)
     thumb = round(math.sqrt(len(scene.data.X) / 2))
@@ -135,20 +130,23 @@ def choosing_board(scene: Scene[Clustering]) -> Board:
     table = Table([_("Evidence"), _("Suggested k")], rows)
     for chart in charts:  # a third of a row is too narrow to number every k
         chart.figure["layout"]["xaxis"]["dtick"] = 1 + len(swept.ks) // 11
-    return Board(charts, sentence=verdict(votes, thumb), tables=[table], columns=3, height=290)
+    sentence = verdict(votes, thumb)
+    if len(swept.ks) < 3:
+        sentence = _("There are too few different rows to compare values of k.")
+    return Board(charts, sentence=sentence, tables=[table], columns=3, height=290)
 
 
 def last_known(values: Array) -> int:
     return int(np.flatnonzero(~np.isnan(values)).max(initial=-1)) + 1
 
 
-def verdict(votes: dict[str, int | None], thumb: int) -> str:
+def verdict(votes: Votes, thumb: int) -> str:
     camps: dict[int, list[str]] = {}
     for name, k in votes.items():
         if k:
             camps.setdefault(k, []).append(name)
     if not camps:
-        return _("There are too few different rows to compare values of k.")
+        return _("No measure picks out one of the values of k that were tried.")
     ranked = sorted(camps, key=lambda k: -len(camps[k]))
     sides = "; ".join(f"k = {k} ({', '.join(camps[k])})" for k in ranked)
     finding = _("The measures disagree: {sides}.", sides=sides)

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.cache import cached
-from algorithms.clustering.tree import TreeFit, count_at, height_for, widest_gap
+from algorithms.clustering.choosing import height_jump
+from algorithms.clustering.tree import TreeFit, count_at, height_for
 from algorithms.params import Settings
 from algorithms.sampling import sample_rows
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.figures.board import Chart, Figure, Gesture, number
-from ui.figures.clustering.scene import Scene
+from ui.figures.clustering.scene import Scene, Votes
 from ui.figures.marks import ACCENT, PALETTE, Trace, axis, colour, dots, figure, rule, safe, sketch
-from ui.figures.text import clipped, dotted
+from ui.figures.text import clipped, dotted, fixed
 from ui.figures.view import row_names
 
 WHOLE_ROWS = 50  # more rows than this are drawn as branches
@@ -112,6 +113,10 @@ def tree_figure(
     )
 
 
+def advice(scene: Scene[TreeFit]) -> Votes:
+    return {_("Dendrogram"): height_jump(scene.fit.tree)}
+
+
 def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
     fit = scene.fit
     note = (
@@ -137,8 +142,12 @@ def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
             height=number(fit.height, 3),
             k=fit.count,
         )
-    if widest := widest_gap(fit.tree):
-        sentence += " " + _("The widest gap between heights is at k = {k}.", k=widest)
+    if k := height_jump(fit.tree):
+        sentence += " " + _(
+            "The clearest cut is at k = {k}, where the next merge is {factor} times as high as the last.",
+            k=k,
+            factor=fixed(fit.tree[1 - k, 2] / fit.tree[-k, 2]),
+        )
     if fit.seconds and len(fit.tree) >= 5_000:
         sentence += " " + _(
             "Merging {rows:,} rows took {seconds} s.",

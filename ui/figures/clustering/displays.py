@@ -41,7 +41,9 @@ DISPLAYS = {
     "kmedoids": Display(
         kmedoids.picture, choosing.elbow_diagnosis, kmedoids.headline, kmedoids.replay
     ),
-    "agnes": Display(diagnosis=dendrogram.diagnosis, replay=agnes_replay.replay),
+    "agnes": Display(
+        diagnosis=dendrogram.diagnosis, replay=agnes_replay.replay, advice=dendrogram.advice
+    ),
     "diana": Display(
         diagnosis=dendrogram.diagnosis,
         headline=lambda scene: (
@@ -49,6 +51,7 @@ DISPLAYS = {
             number(scene.fit.metrics["divisive_coefficient"], 6),
         ),
         replay=diana_replay.replay,
+        advice=dendrogram.advice,
     ),
     "birch": Display(birch.picture, birch.diagnosis, birch.headline, birch.replay),
     "dbscan": Display(
@@ -62,13 +65,25 @@ DISPLAYS = {
         },
     ),
     "hdbscan": Display(diagnosis=others.hdbscan_diagnosis, headline=dbscan.noise_headline),
-    "spectral": Display(diagnosis=spectral.diagnosis, replay=spectral.replay),
-    "gmm": Display(others.mixture_picture, others.mixture_diagnosis, others.mixture_headline),
+    "spectral": Display(
+        diagnosis=spectral.diagnosis, replay=spectral.replay, advice=others.eigengap_advice
+    ),
+    "gmm": Display(
+        others.mixture_picture,
+        others.mixture_diagnosis,
+        others.mixture_headline,
+        advice=others.mixture_advice,
+    ),
 }
 
 
 def display_of(algorithm: str) -> Display:
     return DISPLAYS.get(algorithm, Display())
+
+
+def choosing_board(scene: Scene[Any]) -> Board:
+    advice = display_of(scene.settings["algorithm"]).advice
+    return choosing.choosing_board(scene, advice(scene) if advice else {})
 
 
 def overview(scene: Scene[Any]) -> Board:

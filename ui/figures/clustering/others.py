@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from algorithms.clustering import dbscan, hdbscan, minibatch
+from algorithms.clustering import dbscan, hdbscan, minibatch, spectral
 from algorithms.clustering.family import NOISE, Clustering
 from algorithms.clustering.gmm import MixtureFit
 from algorithms.clustering.minibatch import TimedFit
+from algorithms.clustering.spectral import SpectralFit
 from algorithms.sampling import sample_of, sample_rows
 from algorithms.text import _
+from algorithms.work import Array
 from ui.figures.board import Chart, number
 from ui.figures.clustering.choosing import by_k_chart, sweep_for
 from ui.figures.clustering.quality import largest, listed_note
-from ui.figures.clustering.scene import Scene
+from ui.figures.clustering.scene import Scene, Votes
 from ui.figures.marks import ACCENT, GREY, INK, axis, bars, curve, dots, figure, key, safe, strokes
 from ui.figures.text import clipped
 
@@ -39,12 +41,13 @@ def minibatch_diagnosis(scene: Scene[TimedFit]) -> tuple[Chart, str]:
         yaxis2=axis(_("SSE"), anchor="x2"),
     )
     sentence = _(
-        "Full K-Means took {slow} ms. MiniBatch took {quick} ms, and its SSE differs by {share:+.1%}. "
-        "The saving shows on large data.",
+        "Full K-Means took {slow} ms. MiniBatch took {quick} ms, and its SSE differs by {share:+.1%}.",
         quick=number(times[0], 3),
         slow=number(times[1], 3),
         share=errors[0] / errors[1] - 1 if errors[1] else 0,
     )
+    if times[0] >= times[1]:
+        sentence += " " + _("MiniBatch saves time only when a full pass over the rows is slow.")
     return Chart(drawn), sentence
 
 
@@ -75,17 +78,32 @@ def mixture_headline(scene: Scene[MixtureFit]) -> tuple[str, str]:
     return _("BIC"), number(scene.fit.metrics["bic"], 6)
 
 
-def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:
+def bic_by_k(scene: Scene[MixtureFit]) -> tuple[Array, int | None]:
     swept = sweep_for(scene)
     bic = np.array([fit.metrics["bic"] for fit in swept.fits])
-    best = swept.best(bic, lowest=True)
+    return bic, swept.best(bic, lowest=True)
+
+
+def mixture_advice(scene: Scene[MixtureFit]) -> Votes:
+    return {_("BIC"): bic_by_k(scene)[1]}
+
+
+def eigengap_advice(scene: Scene[SpectralFit]) -> Votes:
+    return {_("Eigenvalue gap"): spectral.widest_gap(scene.fit.eigenvalues)}
+
+
+def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:
+    swept, (bic, best) = sweep_for(scene), bic_by_k(scene)
     chart = by_k_chart(scene, bic, _("BIC by k"), _("BIC"), best, _("lowest"), _("click to set k"))
+    if not best:
+        return chart, _(
+            "BIC is lowest at the last k tried, {k}, so it does not say how many clusters there are.",
+            k=len(bic),
+        )
     sentence = _(
-        "BIC, which rewards fit and charges for each parameter, is lowest at k = {best}; you chose {k}.",
-        best=best,
-        k=scene.params["k"],
+        "BIC, which rewards fit and charges for each parameter, is lowest at k = {best}.", best=best
     )
-    if best and np.bincount(swept.fits[best - 1].labels).min() <= swept.points.shape[1]:
+    if np.bincount(swept.fits[best - 1].labels).min() <= swept.points.shape[1]:
         sentence += " " + _("Do not trust it: a component there has too few rows to have a shape.")
     return chart, sentence
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from algorithms.clustering import ALGORITHMS
+from algorithms.clustering.colouring import anchor_claims, overlap, share_out
 from algorithms.clustering.family import NOISE, Algorithm, Clustering
 from algorithms.params import Param, Settings
 from algorithms.text import Phrase, _
@@ -19,8 +19,10 @@ from ui.figures.text import clipped
 from ui.figures.view import View, name_tags, row_dots
 
 Fit = TypeVar("Fit", bound=Clustering, covariant=True)
+Votes = dict[str, int | None]  # the k that each measure suggests, if any
 BY_HAND_ROWS = 16
 LEGEND_CLUSTERS = len(PALETTE)
+DISTINCT_COLOURS = 8  # the later ones in the palette resemble these
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +42,10 @@ class Scene(Generic[Fit]):
     @property
     def truth(self) -> Array | None:
         return self.data.y if len(self.data.classes) > 1 else None
+
+    @property
+    def takes_k(self) -> bool:
+        return any(param.name == "k" for param in self.algorithm.params)
 
     def colour(self, cluster: int, opacity: float = 1) -> str:
         return colour(self.paints[cluster], opacity)
@@ -108,19 +114,18 @@ class Display:
     headline: Callable[[Scene[Any]], tuple[str, str]] | None = None
     replay: Callable[[Scene[Any]], Iterable[Board]] | None = None
     extras: Mapping[str, Extra] = field(default_factory=dict)
+    # The k that the diagnosis advises, so that the Choosing k tab can count it too.
+    advice: Callable[[Scene[Any]], Votes] | None = None
+
+
+def paints_for(X: Array, fit: Clustering) -> Array:
+    """Colours that belong to places in the data, so they stay when cluster numbers change."""
+    among = DISTINCT_COLOURS if fit.count <= DISTINCT_COLOURS else len(PALETTE)
+    return share_out(anchor_claims(X, fit.labels, fit.count, among))
 
 
 def steady_paints(labels: Array, count: int, before: Array | None) -> Array:
     """Colours for `count` clusters, so that as many rows as can keep the colour they had `before`."""
-    paints = np.append(np.arange(count) % len(PALETTE), NOISE)
     if before is None:
-        return paints
-    both = (labels != NOISE) & (before != NOISE)
-    overlap = np.zeros((count, len(PALETTE)))
-    np.add.at(overlap, (labels[both], before[both]), 1)
-    # A new cluster takes the first free colour.
-    clusters, chosen = linear_sum_assignment(
-        overlap - np.arange(len(PALETTE)) / 1000, maximize=True
-    )
-    paints[clusters] = chosen
-    return paints
+        return np.append(np.arange(count) % len(PALETTE), NOISE)
+    return share_out(overlap(labels, before, count, len(PALETTE)))
