@@ -6,7 +6,6 @@ import numpy as np
 
 from algorithms.work import Array
 
-SHARP_BEND = 2.0  # the fall before a bend is at least this many times any fall after it
 NEAR_TIE = 0.9
 
 
@@ -19,14 +18,17 @@ def bend(values: Array) -> int | None:
     """Where a falling curve of positive values flattens for good, or None if it does so gradually.
 
     That is the place whose fall, as a logarithm, most exceeds every later fall. Of places that
-    nearly tie, the last is taken.
+    nearly tie, the last is taken. It counts if every fall up to it is about twice any later one.
     """
     falls = -np.diff(np.log(np.minimum.accumulate(values)))
-    later = np.maximum.accumulate(falls[::-1])[::-1][1:]
-    sharpness = falls[:-1] / np.maximum(later, 1e-12)
-    if sharpness.max(initial=0) < SHARP_BEND:
+    later = np.maximum(np.maximum.accumulate(falls[::-1])[::-1][1:], 1e-12)
+    if not len(later):
         return None
-    return int(np.flatnonzero(sharpness >= NEAR_TIE * sharpness.max())[-1]) + 1
+    sharpness = falls[:-1] / later
+    place = int(np.flatnonzero(sharpness >= NEAR_TIE * sharpness.max())[-1])
+    # The fewer falls follow, the likelier it is that they are all small by chance.
+    needed = 1.8 + 1.5 / (len(later) - place)
+    return place + 1 if falls[: place + 1].min() >= needed * later[place] else None
 
 
 def peak(values: Array) -> int | None:

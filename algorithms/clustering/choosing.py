@@ -133,9 +133,18 @@ def distance_ratios(swept: Sweep) -> Array:
 
 def ratio_bend(ratios: Array) -> int | None:
     """The ratio keeps falling as k grows, so its bend is what counts, as with SSE."""
-    curve = np.append(1, ratios[1:])  # with one cluster, no distances are shorter than the rest
-    place = bend(curve[np.logical_and.accumulate(curve > 0)])
-    return None if place is None else place + 1
+    place = bend(ratios[1:][np.logical_and.accumulate(ratios[1:] > 0)])
+    return None if place is None else place + 2
+
+
+def sound_bic(swept: Sweep, covariance_type: str) -> Array:
+    """BIC, but infinite where a component has too few rows for its shape.
+
+    Such a component can shrink onto its rows, and so lower BIC without limit.
+    """
+    too_few = {"full": swept.points.shape[1], "tied": 0}.get(covariance_type, 2)
+    sound = [np.bincount(fit.labels).min() > too_few for fit in swept.fits]
+    return np.where(sound, [fit.metrics["bic"] or 0 for fit in swept.fits], np.inf)
 
 
 @cached

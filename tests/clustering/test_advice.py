@@ -37,7 +37,7 @@ def test_medoids_and_mixtures_find_separate_blobs(k, columns):
     X = blobs(k, columns, seed=1)
     assert choosing.elbow(choosing.sweep_of(kmedoids.fit, X, {})) == k
     swept = choosing.sweep_of(gmm.fit, X, {"covariance_type": "spherical"})
-    assert swept.best(np.array([fit.metrics["bic"] for fit in swept.fits]), lowest=True) == k
+    assert swept.best(choosing.sound_bic(swept, "spherical"), lowest=True) == k
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(30, 2), (300, 2), (100, 5), (200, 10)])
@@ -45,6 +45,13 @@ def test_medoids_and_mixtures_find_separate_blobs(k, columns):
 def test_shapeless_data_has_no_elbow(kind, rows, columns):
     X = shapeless(kind, rows, columns, seed=1)
     assert choosing.elbow(choosing.sweep_of(kmeans.fit, X, QUICK)) is None
+
+
+@pytest.mark.parametrize("fit", [kmeans.fit, kmedoids.fit])
+@pytest.mark.parametrize("seed", range(4))
+def test_long_tails_make_no_elbow(fit, seed):
+    X = np.random.default_rng(seed).lognormal(size=(120, 2 + seed))
+    assert choosing.elbow(choosing.sweep_of(fit, X, {})) is None
 
 
 def test_reading_a_curve():
@@ -67,7 +74,9 @@ def test_without_an_elbow_the_results_file_has_null(query):
 
 
 def test_a_score_that_still_rises_is_no_peak():
-    lab = Lab("clustering?dataset=upload&scale=none&tab=choosing").upload(csv(blobs(20, 4, 0)))
+    lab = Lab("clustering?dataset=upload&scale=none&tab=choosing").upload(
+        csv(blobs(20, 4, 0)[:300])
+    )
     sentence = lab.frames()[0]["sentence"]
     assert "no clear elbow" in sentence and "last k tried, 15" in sentence
     assert dict(lab.frames("tab_choosing")[0]["tables"][0]["rows"])["Silhouette"] == "—"

@@ -9,7 +9,7 @@ from algorithms.clustering import agnes, dbscan, kmeans
 from algorithms.clustering.family import NOISE, Clustering
 from tests.clustering.families import blobs
 from tests.lab import Lab
-from ui.figures.clustering.scene import paints_for
+from ui.figures.clustering.scene import paints_for, steady_paints
 
 DRAGS = {
     "k": lambda X: [(X, kmeans.fit(X, k, n_init=2)) for k in range(3, 10)],
@@ -25,12 +25,16 @@ def jittered(X):
 
 
 @pytest.mark.parametrize("slider", DRAGS)
-def test_most_points_keep_their_colour_in_a_drag(slider):
-    kept = []
+def test_a_drag_is_nearly_as_steady_as_matching_each_frame_to_the_last(slider):
+    ours, matched = [], []
     for seed in range(4):
-        shown = [paints_for(X, fit)[fit.labels] for X, fit in DRAGS[slider](blobs(6, 2, seed))]
-        kept += [(a == b)[(a != NOISE) & (b != NOISE)].mean() for a, b in pairwise(shown)]
-    assert np.mean(kept) > 0.8
+        frames = [(fit, paints_for(X, fit)) for X, fit in DRAGS[slider](blobs(6, 2, seed))]
+        for (old, old_paints), (new, new_paints) in pairwise(frames):
+            before, both = old_paints[old.labels], (old.labels != NOISE) & (new.labels != NOISE)
+            best = steady_paints(new.labels, new.count, before)
+            ours.append((new_paints[new.labels] == before)[both].mean())
+            matched.append((best[new.labels] == before)[both].mean())
+    assert np.mean(ours) > 0.9 * np.mean(matched)
 
 
 @pytest.mark.parametrize("k", [1, 2, 8, 9, 16])

@@ -146,7 +146,7 @@ def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
         sentence += " " + _(
             "The clearest cut is at k = {k}, where the next merge is {factor} times as high as the last.",
             k=k,
-            factor=fixed(fit.tree[1 - k, 2] / fit.tree[-k, 2]),
+            factor=fixed(fit.tree[1 - k, 2] / fit.tree[-k, 2], 1),
         )
     if fit.seconds and len(fit.tree) >= 5_000:
         sentence += " " + _(

@@ -3,13 +3,13 @@
 import numpy as np
 
 from algorithms.clustering import dbscan, hdbscan, minibatch, spectral
+from algorithms.clustering.choosing import sound_bic
 from algorithms.clustering.family import NOISE, Clustering
 from algorithms.clustering.gmm import MixtureFit
 from algorithms.clustering.minibatch import TimedFit
 from algorithms.clustering.spectral import SpectralFit
 from algorithms.sampling import sample_of, sample_rows
 from algorithms.text import _
-from algorithms.work import Array
 from ui.figures.board import Chart, number
 from ui.figures.clustering.choosing import by_k_chart, sweep_for
 from ui.figures.clustering.quality import largest, listed_note
@@ -78,14 +78,10 @@ def mixture_headline(scene: Scene[MixtureFit]) -> tuple[str, str]:
     return _("BIC"), number(scene.fit.metrics["bic"], 6)
 
 
-def bic_by_k(scene: Scene[MixtureFit]) -> tuple[Array, int | None]:
-    swept = sweep_for(scene)
-    bic = np.array([fit.metrics["bic"] for fit in swept.fits])
-    return bic, swept.best(bic, lowest=True)
-
-
 def mixture_advice(scene: Scene[MixtureFit]) -> Votes:
-    return {_("BIC"): bic_by_k(scene)[1]}
+    swept = sweep_for(scene)
+    sound = sound_bic(swept, scene.params["covariance_type"])
+    return {_("BIC"): swept.best(sound, lowest=True) if np.isfinite(sound).sum() > 1 else None}
 
 
 def eigengap_advice(scene: Scene[SpectralFit]) -> Votes:
@@ -93,18 +89,27 @@ def eigengap_advice(scene: Scene[SpectralFit]) -> Votes:
 
 
 def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:
-    swept, (bic, best) = sweep_for(scene), bic_by_k(scene)
-    chart = by_k_chart(scene, bic, _("BIC by k"), _("BIC"), best, _("lowest"), _("click to set k"))
-    if not best:
-        return chart, _(
-            "BIC is lowest at the last k tried, {k}, so it does not say how many clusters there are.",
-            k=len(bic),
+    swept, (best,) = sweep_for(scene), mixture_advice(scene).values()
+    bic = np.array([fit.metrics["bic"] for fit in swept.fits])
+    sound = sound_bic(swept, scene.params["covariance_type"])
+    mark = _("lowest") if sound.min() == bic.min() else _("suggested")
+    chart = by_k_chart(scene, bic, _("BIC by k"), _("BIC"), best, mark, _("click to set k"))
+    if np.isfinite(sound).sum() < 2:
+        sentence = _(
+            "BIC cannot choose k here: with two components or more, one has too few rows to have a shape."
         )
-    sentence = _(
-        "BIC, which rewards fit and charges for each parameter, is lowest at k = {best}.", best=best
-    )
-    if np.bincount(swept.fits[best - 1].labels).min() <= swept.points.shape[1]:
-        sentence += " " + _("Do not trust it: a component there has too few rows to have a shape.")
+    elif not best:
+        sentence = _("BIC is best at the last k tried, {k}, so it does not choose a k.", k=len(bic))
+    elif sound.min() == bic.min():
+        sentence = _(
+            "BIC, which rewards fit and charges for each parameter, is lowest at k = {best}.",
+            best=best,
+        )
+    else:
+        sentence = _(
+            "BIC suggests k = {best}. It is lower only where a component has too few rows to have a shape.",
+            best=best,
+        )
     return chart, sentence
 
 
