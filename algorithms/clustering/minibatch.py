@@ -44,10 +44,28 @@ def full_fit(X: Array, k: int, n_init: int, seed: int) -> TimedFit:
     return timed_fit(Full(k, n_init=n_init, random_state=seed), X)
 
 
+# No setting chooses how the batches are drawn, so the script's random numbers see to it.
+SAME_BATCHES = '''
+class SameBatches(np.random.RandomState):
+    """Makes older versions of scikit-learn draw the same batches as newer ones."""
+
+    started = False  # the first draw is not a batch
+
+    def randint(self, low, high, size):
+        if self.started and size == min(batch_size, high):
+            return self.choice(high, size, p=np.ones(high) / high)
+        self.started = True
+        return super().randint(low, high, size)
+
+
+'''
+
+
 def code(X: Array, k: int, batch_size: int, n_init: int, seed: int) -> str:
     return (
-        "from sklearn.cluster import MiniBatchKMeans\n"
-        f"model = MiniBatchKMeans({k}, batch_size={batch_size}, n_init={n_init}, random_state={seed})\n"
+        f"import numpy as np\nfrom sklearn.cluster import MiniBatchKMeans\n{SAME_BATCHES}"
+        f"batch_size = {batch_size}\n"
+        f"model = MiniBatchKMeans({k}, batch_size=batch_size, n_init={n_init}, random_state=SameBatches({seed}))\n"
         "labels, inertia = model.fit(X).labels_, model.inertia_\n"
     )
 
