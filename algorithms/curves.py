@@ -6,10 +6,44 @@ import numpy as np
 
 from algorithms.work import Array
 
+NEAR_TIE = 0.9
+
 
 def knee(values: Array) -> int:
     """Where a convex curve lies farthest below the line that joins its ends."""
     return int(np.argmax(np.linspace(values[0], values[-1], len(values)) - values))
+
+
+def bend(values: Array) -> int | None:
+    """Where a falling curve of positive values flattens for good, or None if it does so gradually.
+
+    That is the place whose fall, as a logarithm, most exceeds every later fall. Of places that
+    nearly tie, the last is taken. It counts if every fall up to it is about twice any later one.
+    """
+    falls = -np.diff(np.log(np.minimum.accumulate(values)))
+    later = np.maximum(np.maximum.accumulate(falls[::-1])[::-1][1:], 1e-12)
+    if not len(later):
+        return None
+    sharpness = falls[:-1] / later
+    place = int(np.flatnonzero(sharpness >= NEAR_TIE * sharpness.max())[-1])
+    # The fewer falls follow, the likelier it is that they are all small by chance.
+    needed = 1.8 + 1.5 / (len(later) - place)
+    return place + 1 if falls[: place + 1].min() >= needed * later[place] else None
+
+
+def peak(values: Array) -> int | None:
+    """Where a curve is highest, leaving out NaN. If that is its end, it has shown no peak."""
+    known = np.flatnonzero(~np.isnan(values))
+    if not len(known) or values[known[-1]] == values[known].max():
+        return None
+    return int(np.nanargmax(values))
+
+
+def steepest_drop(values: Array) -> int | None:
+    """The place of the value that is the smallest share of the one before, unless it is the last."""
+    values = values[values > 0]
+    place = peak(values[:-1] / values[1:])
+    return None if place is None else place + 1
 
 
 def round_scale(reach: float) -> tuple[float, float]:

@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from algorithms.clustering import dbscan, hdbscan, minibatch
+from algorithms.clustering import dbscan, hdbscan, minibatch, spectral
+from algorithms.clustering.choosing import sound_bic
 from algorithms.clustering.family import NOISE, Clustering
 from algorithms.clustering.gmm import MixtureFit
 from algorithms.clustering.minibatch import TimedFit
+from algorithms.clustering.spectral import SpectralFit
 from algorithms.sampling import sample_of, sample_rows
 from algorithms.text import _
 from ui.figures.board import Chart, number
 from ui.figures.clustering.choosing import by_k_chart, sweep_for
 from ui.figures.clustering.quality import largest, listed_note
-from ui.figures.clustering.scene import Scene
+from ui.figures.clustering.scene import Scene, Votes
 from ui.figures.marks import ACCENT, GREY, INK, axis, bars, curve, dots, figure, key, safe, strokes
 from ui.figures.text import clipped
 
@@ -39,12 +41,13 @@ def minibatch_diagnosis(scene: Scene[TimedFit]) -> tuple[Chart, str]:
         yaxis2=axis(_("SSE"), anchor="x2"),
     )
     sentence = _(
-        "Full K-Means took {slow} ms. MiniBatch took {quick} ms, and its SSE differs by {share:+.1%}. "
-        "The saving shows on large data.",
+        "Full K-Means took {slow} ms. MiniBatch took {quick} ms, and its SSE differs by {share:+.1%}.",
         quick=number(times[0], 3),
         slow=number(times[1], 3),
         share=errors[0] / errors[1] - 1 if errors[1] else 0,
     )
+    if times[0] >= times[1]:
+        sentence += " " + _("MiniBatch saves time only when a full pass over the rows is slow.")
     return Chart(drawn), sentence
 
 
@@ -75,18 +78,38 @@ def mixture_headline(scene: Scene[MixtureFit]) -> tuple[str, str]:
     return _("BIC"), number(scene.fit.metrics["bic"], 6)
 
 
-def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:
+def mixture_advice(scene: Scene[MixtureFit]) -> Votes:
     swept = sweep_for(scene)
+    sound = sound_bic(swept, scene.params["covariance_type"])
+    return {_("BIC"): swept.best(sound, lowest=True) if np.isfinite(sound).sum() > 1 else None}
+
+
+def eigengap_advice(scene: Scene[SpectralFit]) -> Votes:
+    return {_("Eigenvalue gap"): spectral.widest_gap(scene.fit.eigenvalues)}
+
+
+def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:
+    swept, (best,) = sweep_for(scene), mixture_advice(scene).values()
     bic = np.array([fit.metrics["bic"] for fit in swept.fits])
-    best = swept.best(bic, lowest=True)
-    chart = by_k_chart(scene, bic, _("BIC by k"), _("BIC"), best, _("lowest"), _("click to set k"))
-    sentence = _(
-        "BIC, which rewards fit and charges for each parameter, is lowest at k = {best}; you chose {k}.",
-        best=best,
-        k=scene.params["k"],
-    )
-    if best and np.bincount(swept.fits[best - 1].labels).min() <= swept.points.shape[1]:
-        sentence += " " + _("Do not trust it: a component there has too few rows to have a shape.")
+    sound = sound_bic(swept, scene.params["covariance_type"])
+    mark = _("lowest") if sound.min() == bic.min() else _("suggested")
+    chart = by_k_chart(scene, bic, _("BIC by k"), _("BIC"), best, mark, _("click to set k"))
+    if np.isfinite(sound).sum() < 2:
+        sentence = _(
+            "BIC cannot choose k here: with two components or more, one has too few rows to have a shape."
+        )
+    elif not best:
+        sentence = _("BIC is best at the last k tried, {k}, so it does not choose a k.", k=len(bic))
+    elif sound.min() == bic.min():
+        sentence = _(
+            "BIC, which rewards fit and charges for each parameter, is lowest at k = {best}.",
+            best=best,
+        )
+    else:
+        sentence = _(
+            "BIC suggests k = {best}. It is lower only where a component has too few rows to have a shape.",
+            best=best,
+        )
     return chart, sentence
 
 
