@@ -1,11 +1,11 @@
 import streamlit as st
 
-from ui import server
+from ui.runtime import server
 
 
 def main() -> None:
     server.load_pages()
-    from ui.shell import navigate
+    from ui.page.shell import navigate
 
     navigate()
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from algorithms.cache import pause
+from ui.runtime.cache import pause
 
 SLICE_CELLS = 500_000
 

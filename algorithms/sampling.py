@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from algorithms.cache import cached
 from algorithms.pacing import SLICE_CELLS
 from algorithms.work import Array, Work
+from ui.runtime.cache import cached
 
 
 def sample_rows(count: int, limit: int) -> Array:

@@ -21,7 +21,6 @@ from unittest.mock import patch
 
 import numpy as np
 
-from algorithms import cache
 from algorithms.boosting import settings as boosting
 from algorithms.clustering import agnes, dbscan, gmm
 from algorithms.clustering.family import K
@@ -30,9 +29,13 @@ from algorithms.prediction.family import MOST_OUTPUTS
 from algorithms.reduction.family import MOST_WIDTH
 from algorithms.text import UserError
 from benchmarks import large_files as files
-from datasets import checks, drawing, generated, options, to_csv
+from datasets import drawing, to_csv
 from datasets.baskets.reading import MOST_ENTRIES, MOST_ITEMS
-from ui.figures.case import contest
+from datasets.builtin import generated
+from datasets.preparation import checks
+from datasets.reading import options
+from ui.case import contest
+from ui.runtime import cache
 
 CAP_MB = 1000
 LEFT = "left while working"

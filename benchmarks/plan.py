@@ -18,7 +18,7 @@ from benchmarks.baselines.sidebar import Form, Link
 from benchmarks.moves import Move
 from benchmarks.rules import shop_file
 from datasets import BUILT_IN
-from ui.links import DATA_SETTINGS
+from ui.controls.links import DATA_SETTINGS
 
 LABS = ("boosting", "clustering", "reduction", "rules", "network")
 SIZES = ("default", "ten times", "upload")

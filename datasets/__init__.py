@@ -1,18 +1,18 @@
 """Built-in data, file reading and preparation. Results are shared, so never change one."""
 
 from algorithms.text import N_
-from datasets.columns import KINDS, from_table
+from datasets.builtin.examples import EXAMPLES
+from datasets.builtin.generated import SHAPES
+from datasets.builtin.practice import PRACTICE
+from datasets.builtin.published import REAL
 from datasets.dataset import Card, Dataset, Recipe, Source
 from datasets.drawing import CANVAS, decode_drawing, encode_drawing, from_drawing
-from datasets.examples import EXAMPLES
 from datasets.export import to_csv
-from datasets.formats import decode
-from datasets.generated import SHAPES
-from datasets.options import ENCODINGS, EXTENSIONS, MOST_BYTES, SEPARATORS, ReadOptions
-from datasets.practice import PRACTICE
-from datasets.preparation import Prepared, prepare
-from datasets.reading import Table, read_table
-from datasets.real import REAL
+from datasets.preparation.prepared import Prepared, prepare
+from datasets.reading.columns import KINDS, from_table
+from datasets.reading.formats import decode
+from datasets.reading.options import ENCODINGS, EXTENSIONS, MOST_BYTES, SEPARATORS, ReadOptions
+from datasets.reading.table import Table, read_table
 
 GROUPS = {"shapes": N_("Shapes"), "examples": N_("Worked examples"), "real": N_("Published data")}
 BUILT_IN: dict[str, Source] = dict([*SHAPES, *EXAMPLES, *PRACTICE, *REAL])

@@ -2,19 +2,19 @@ import streamlit as st
 
 from algorithms.boosting import ALGORITHMS, adaboost
 from algorithms.text import _
-from ui.boosting.scene import export_of, fit_ahead, notes_of, scene_for
-from ui.boosting.tabs import boston_link, tabs_of
-from ui.controls import Panel
+from ui.charts.component import play, show_live, show_notes
+from ui.charts.view import view_params
+from ui.controls.panel import Panel
 from ui.data.choose import add_data
-from ui.figures.boosting.overview import overview
-from ui.figures.boosting.replay import replay
-from ui.figures.boosting.votes import ROW
-from ui.figures.view import view_params
+from ui.labs.boosting.figures.overview import overview
+from ui.labs.boosting.figures.replay import replay
+from ui.labs.boosting.figures.votes import ROW
+from ui.labs.boosting.lab import export_of, fit_ahead, notes_of, scene_for
+from ui.labs.boosting.tabs import boston_link, tabs_of
+from ui.page.shell import run_page
+from ui.page.tabs import show_tabs
+from ui.page.toolbar import toolbar
 from ui.prediction.tabs import suited
-from ui.shell import run_page
-from ui.stage import play, show_live, show_notes
-from ui.tabs import show_tabs
-from ui.toolbar import toolbar
 
 
 def render(panel: Panel) -> None:

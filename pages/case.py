@@ -4,15 +4,15 @@ import streamlit as st
 
 from algorithms.text import _
 from datasets import BUILT_IN
+from ui.case.contest import Contest
 from ui.case.export import Story, export_of
 from ui.case.sidebar import add_study
 from ui.case.story import STAGE, STYLE, show_final_button, show_stage, show_stepper, stage_tabs
-from ui.controls import Panel
-from ui.figures.case.contest import Contest
-from ui.figures.text import clipped
-from ui.shell import run_page
-from ui.tabs import show_tabs
-from ui.toolbar import toolbar
+from ui.charts.text import clipped
+from ui.controls.panel import Panel
+from ui.page.shell import run_page
+from ui.page.tabs import show_tabs
+from ui.page.toolbar import toolbar
 
 
 def render(panel: Panel) -> None:

@@ -4,18 +4,18 @@ import streamlit as st
 
 from algorithms.clustering import ALGORITHMS
 from algorithms.params import Settings
-from ui.clustering.export import notes_of, with_elbow
-from ui.clustering.scene import named_scene, scene_for
-from ui.clustering.tabs import tabs_of
-from ui.controls import Panel
+from ui.charts.board import Board
+from ui.charts.component import play, show_live, show_notes
+from ui.charts.view import flat_view, view_params
+from ui.controls.panel import Panel
 from ui.data.choose import add_data
-from ui.figures.board import Board
-from ui.figures.clustering.displays import display_of, overview
-from ui.figures.view import flat_view, view_params
-from ui.shell import run_page
-from ui.stage import play, show_live, show_notes
-from ui.tabs import show_tabs
-from ui.toolbar import toolbar
+from ui.labs.clustering.export import notes_of, with_elbow
+from ui.labs.clustering.figures.displays import display_of, overview
+from ui.labs.clustering.lab import named_scene, scene_for
+from ui.labs.clustering.tabs import tabs_of
+from ui.page.shell import run_page
+from ui.page.tabs import show_tabs
+from ui.page.toolbar import toolbar
 
 
 def render(panel: Panel) -> None:

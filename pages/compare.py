@@ -2,21 +2,21 @@ import streamlit as st
 
 from algorithms.params import Settings
 from algorithms.text import _
+from ui.charts.board import Board
+from ui.charts.component import show_live, show_notes
+from ui.charts.view import view_params
 from ui.compare import rules
 from ui.compare.export import export_of, notes_of
-from ui.compare.scene import comparison_for
-from ui.compare.send import remember
+from ui.compare.figures import clustering, prediction, reduction
+from ui.compare.figures.rules import overview as rules_overview
+from ui.compare.fitting import comparison_for
 from ui.compare.sidebar import add_family, add_rule_sidebar, add_sidebar
 from ui.compare.tabs import tabs_of
-from ui.controls import Panel, pick
-from ui.figures.board import Board
-from ui.figures.compare import clustering, prediction, reduction
-from ui.figures.compare.rules import overview as rules_overview
-from ui.figures.view import view_params
-from ui.shell import run_page
-from ui.stage import show_live, show_notes
-from ui.tabs import show_tabs
-from ui.toolbar import toolbar
+from ui.controls.panel import Panel, pick
+from ui.page.shell import run_page
+from ui.page.tabs import show_tabs
+from ui.page.to_compare import remember
+from ui.page.toolbar import toolbar
 
 OVERVIEWS = {
     "clustering": clustering.overview,

@@ -6,16 +6,16 @@ import streamlit as st
 from algorithms.params import Choices
 from algorithms.text import N_, _
 from datasets import BUILT_IN, Dataset
-from ui.controls import Panel
+from ui.charts.board import Board
+from ui.charts.component import show, show_notes
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
+from ui.data import figures as table
 from ui.data.choose import add_dataset
 from ui.data.columns import show_columns
-from ui.figures import table
-from ui.figures.board import Board
-from ui.markdown import plain
-from ui.rows import rows_shown, show_rows
-from ui.shell import run_page
-from ui.stage import show, show_notes
-from ui.tabs import Tab, show_in_tab, show_tabs
+from ui.export.downloads import rows_shown, show_rows
+from ui.page.shell import run_page
+from ui.page.tabs import Tab, show_in_tab, show_tabs
 
 
 def render(panel: Panel) -> None:

@@ -1,12 +1,12 @@
 import streamlit as st
 
 from algorithms.text import N_, _
-from ui.controls import Panel
-from ui.figures.board import Board
-from ui.figures.cards import card_chart
-from ui.labs import PAGES, Page
-from ui.shell import run_page
-from ui.stage import show
+from ui.charts.board import Board
+from ui.charts.component import show
+from ui.controls.panel import Panel
+from ui.page.cards import card_chart
+from ui.page.navigation import PAGES, Page
+from ui.page.shell import run_page
 
 BESIDE_THE_LABS = {
     "lessons": N_("New here? Short lessons take you through every lab."),

@@ -3,12 +3,12 @@ from itertools import groupby
 import streamlit as st
 
 from algorithms.text import _
-from ui.controls import Panel
-from ui.labs import PAGES
-from ui.lessons import lessons
-from ui.lessons.bar import link_to
-from ui.markdown import plain
-from ui.shell import run_page
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
+from ui.page.navigation import PAGES
+from ui.page.shell import run_page
+from ui.teaching.lesson_bar import link_to
+from ui.teaching.lessons import lessons
 
 
 def render(panel: Panel) -> None:

@@ -2,20 +2,20 @@ import streamlit as st
 
 from algorithms.network import ALGORITHMS
 from algorithms.network.settings import shape_of
-from ui.controls import Panel
+from ui.charts.component import growing, show_notes
+from ui.charts.view import view_params
+from ui.controls.panel import Panel
 from ui.data.choose import add_data
-from ui.figures.network.scene import scenes_of
-from ui.figures.view import view_params
-from ui.network.presets import presets_menu
-from ui.network.scene import export_of, notes_of, scene_for
-from ui.network.stage import replay_controls, show_stage, train_button
-from ui.network.tabs import tabs_of
+from ui.labs.network.lab import export_of, notes_of, scene_for
+from ui.labs.network.presets import presets_menu
+from ui.labs.network.scene import scenes_of
+from ui.labs.network.tabs import tabs_of
+from ui.labs.network.training import replay_controls, show_stage, train_button
+from ui.page.shell import run_page
+from ui.page.tabs import show_tabs
+from ui.page.toolbar import toolbar
 from ui.prediction.tabs import suited
-from ui.shell import run_page
-from ui.stage import growing, show_notes
-from ui.tabs import show_tabs
-from ui.theory.screen import theory_button
-from ui.toolbar import toolbar
+from ui.teaching.theory_screen import theory_button
 
 
 def render(panel: Panel) -> None:

@@ -3,15 +3,15 @@ from dataclasses import replace
 import streamlit as st
 
 from algorithms.reduction import ALGORITHMS
-from ui.controls import Panel, pick
-from ui.figures.reduction.displays import OVERVIEWS, REPLAYS
-from ui.reduction.export import export_of, notes_of
-from ui.reduction.sidebar import add_sidebar, scene_for, view_params
-from ui.reduction.tabs import tabs_of
-from ui.shell import run_page
-from ui.stage import play, show_live, show_notes
-from ui.tabs import show_tabs
-from ui.toolbar import toolbar
+from ui.charts.component import play, show_live, show_notes
+from ui.controls.panel import Panel, pick
+from ui.labs.reduction.export import export_of, notes_of
+from ui.labs.reduction.figures.displays import OVERVIEWS, REPLAYS
+from ui.labs.reduction.lab import add_sidebar, scene_for, view_params
+from ui.labs.reduction.tabs import tabs_of
+from ui.page.shell import run_page
+from ui.page.tabs import show_tabs
+from ui.page.toolbar import toolbar
 
 
 def render(panel: Panel) -> None:

@@ -2,19 +2,19 @@ import streamlit as st
 
 from algorithms.params import Settings
 from algorithms.rules import TooManyError
-from algorithms.rules.params import ALGORITHMS
-from ui.controls import Panel, pick
-from ui.figures.board import Board
-from ui.figures.rules import apriori_replay, fpgrowth_replay
-from ui.figures.rules.overview import overview
-from ui.rules.data import add_baskets
-from ui.rules.export import export_of, notes_of
-from ui.rules.scene import add_thresholds, mined_for, offer
-from ui.rules.tabs import TABS
-from ui.shell import run_page
-from ui.stage import play, show_live, show_notes
-from ui.tabs import show_tabs
-from ui.toolbar import toolbar
+from ui.charts.board import Board
+from ui.charts.component import play, show_live, show_notes
+from ui.controls.panel import Panel, pick
+from ui.labs.rules.data import add_baskets
+from ui.labs.rules.export import export_of, notes_of
+from ui.labs.rules.figures import apriori_replay, fpgrowth_replay
+from ui.labs.rules.figures.overview import overview
+from ui.labs.rules.lab import add_thresholds, mined_for, offer
+from ui.labs.rules.settings import ALGORITHMS
+from ui.labs.rules.tabs import TABS
+from ui.page.shell import run_page
+from ui.page.tabs import show_tabs
+from ui.page.toolbar import toolbar
 
 REPLAYS = {"apriori": apriori_replay.replay, "fpgrowth": fpgrowth_replay.replay}
 THRESHOLDS = ("min_support", "min_confidence", "min_lift", "max_length")

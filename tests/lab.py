@@ -10,9 +10,10 @@ from urllib.parse import parse_qs
 import plotly.graph_objects as go
 from streamlit.testing.v1 import AppTest
 
-from ui import export, shell
-from ui.controls import Panel
+from ui.controls.panel import Panel
 from ui.data.choose import data_settings
+from ui.export import results as export
+from ui.page import shell
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -18,7 +18,7 @@ import pytest
 from algorithms.turns import LARGE_BYTES
 from benchmarks.browser import ROOT, grab, serving, settle, slider_point, streamlit_run, visit
 from benchmarks.visitor import visiting
-from ui.labs import PAGES
+from ui.page.navigation import PAGES
 
 SOURCE = ["app.py", "pages", "algorithms", "datasets", "ui"]
 SHIPPED = [

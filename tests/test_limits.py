@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 from sklearn.preprocessing import StandardScaler
 
-from algorithms import cache, memory, pacing
+from algorithms import pacing
 from algorithms.boosting import library
 from algorithms.clustering import birch, choosing, gmm, minibatch
 from algorithms.network import mlp, perceptron
@@ -19,10 +19,12 @@ from algorithms.prediction.family import MOST_OUTPUTS
 from algorithms.text import UserError
 from algorithms.work import finish
 from benchmarks import large_files as files
-from datasets import Recipe, from_table, options, prepare, read_table, to_csv, unpacking
+from datasets import Recipe, from_table, prepare, read_table, to_csv
 from datasets.baskets import reading
+from datasets.reading import options, unpacking
 from tests.lab import Lab
-from ui.data import holding
+from ui.data import upload_store as holding
+from ui.runtime import cache, memory
 
 RANDOM = np.random.default_rng(0)
 

@@ -17,7 +17,7 @@ from websockets.sync.client import connect
 
 from benchmarks.browser import serving
 from benchmarks.visitor import visiting
-from ui import launcher, server
+from ui.runtime import launcher, server
 
 COMMAND = [sys.executable, "-c", "from ui import launcher; launcher.main()"]
 REQUEST = {"secret": "none", "name": "k", "position": 3, "held": []}

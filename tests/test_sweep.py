@@ -15,11 +15,11 @@ from scipy import stats
 
 from algorithms import boosting, clustering, network, reduction
 from algorithms.params import Choice, Choices, Flag, Number
-from algorithms.rules.params import ALGORITHMS as RULES
 from datasets import BUILT_IN, encode_drawing
 from tests.lab import Lab
+from ui.case.figures.chapters import STAGES
 from ui.compare.families import FAMILIES as COMPARED
-from ui.figures.case.stages import STAGES
+from ui.labs.rules.settings import ALGORITHMS as RULES
 
 FAMILIES = {
     "clustering": clustering.ALGORITHMS,

@@ -10,10 +10,10 @@ import numpy as np
 
 from algorithms.boosting.learners import Linear, Stump, Tree
 from algorithms.boosting.loop import real_votes
-from algorithms.cache import take_turn
 from algorithms.prediction.family import DIVERGED, Model
 from algorithms.text import UserError, _
 from algorithms.work import Array
+from ui.runtime.cache import take_turn
 
 FEW_ROWS = 200
 MEDIAN_CELLS = 500_000

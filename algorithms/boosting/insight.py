@@ -7,10 +7,10 @@ import numpy as np
 
 from algorithms.boosting.ensemble import Ensemble, Gradient, Team
 from algorithms.boosting.learners import Linear, Stump
-from algorithms.cache import cached
 from algorithms.params import Settings, defaults_of
 from algorithms.prediction.family import Algorithm
 from algorithms.work import Array, Work, part
+from ui.runtime.cache import cached
 
 
 def margins(support: Array, y: Array) -> Array:

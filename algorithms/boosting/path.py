@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from algorithms.boosting.adaboost import options_of
 from algorithms.boosting.ensemble import Ensemble
 from algorithms.boosting.settings import MOST_ROUNDS, check_size
-from algorithms.cache import cached
 from algorithms.params import Settings
 from algorithms.prediction.family import Algorithm
 from algorithms.work import Array, Work, part
+from ui.runtime.cache import cached
 
 SMALL_CELLS = 20_000
 NEAR_THE_END = 0.8  # from this share of the rounds in view, the picture shows more of them

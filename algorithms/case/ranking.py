@@ -10,11 +10,11 @@ from sklearn.decomposition import PCA
 from sklearn.metrics import auc, roc_curve
 from sklearn.pipeline import Pipeline, make_pipeline
 
-from algorithms.cache import cached
 from algorithms.params import Settings
 from algorithms.prediction.family import Algorithm
 from algorithms.prediction.search import Fold, Search
 from algorithms.work import Array, Work, part
+from ui.runtime.cache import cached
 
 SHARES = np.arange(101) / 100
 TRIED_STAGES = 10

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 from scipy.cluster import hierarchy
 
-from algorithms.cache import cached
 from algorithms.clustering import dbscan, tree
 from algorithms.clustering.density import LINKED, nearest_rows
 from algorithms.clustering.family import (
@@ -24,6 +23,7 @@ from algorithms.sampling import by_columns, sample_of
 from algorithms.source import embed
 from algorithms.text import N_
 from algorithms.work import Array, Work, finish, part
+from ui.runtime.cache import cached
 
 MATRIX_ROWS = 3_000  # SciPy holds every distance, twice
 # By columns, the rows that take Ward's method up to about 20 s.

@@ -8,7 +8,6 @@ import numpy as np
 from sklearn.cluster import Birch
 from sklearn.metrics import pairwise_distances_argmin
 
-from algorithms.cache import cached
 from algorithms.clustering import agnes, kmeans, tree
 from algorithms.clustering.family import (
     UNITS,
@@ -26,6 +25,7 @@ from algorithms.params import Number, Settings
 from algorithms.sampling import moved_code, near_zero, origin_of, sample_of
 from algorithms.text import N_, UserError, _
 from algorithms.work import Array, Work, cached_property
+from ui.runtime.cache import cached
 
 MOST_SUBCLUSTERS = agnes.MATRIX_ROWS
 MOST_TREE_BYTES = 120_000_000

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms.cache import cached
 from algorithms.clustering import kmeans, scores
 from algorithms.clustering.family import Clustering, K, count_distinct
 from algorithms.curves import bend, peak, steepest_drop
@@ -14,6 +13,7 @@ from algorithms.params import Settings
 from algorithms.sampling import sample_of
 from algorithms.text import UserError
 from algorithms.work import Array, Work
+from ui.runtime.cache import cached
 
 SWEPT_ROWS = scores.SCORED_ROWS
 REPEATS, REPEATED_ROWS = 4, 300

@@ -4,9 +4,9 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
-from algorithms.cache import cached
 from algorithms.clustering.family import NOISE
 from algorithms.work import Array
+from ui.runtime.cache import cached
 
 ROWS = 400
 NEAR_SHARE = 0.1

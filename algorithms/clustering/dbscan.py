@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 from sklearn.cluster import DBSCAN
 
-from algorithms.cache import cached
 from algorithms.clustering.density import LINKED, density_labels, nearest_rows
 from algorithms.clustering.family import (
     METRIC,
@@ -31,6 +30,7 @@ from algorithms.sampling import (
 from algorithms.source import embed
 from algorithms.text import N_, Phrase
 from algorithms.work import Array, Work, finish
+from ui.runtime.cache import cached
 
 POWER = {"euclidean": 2, "manhattan": 1, "cosine": 2}
 ROOM = 1.6  # the suggested ball has this many times the volume of the knee's

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.cache import cached
 from algorithms.clustering import tree
 from algorithms.clustering.family import (
     METRIC,
@@ -21,6 +20,7 @@ from algorithms.sampling import sample_of
 from algorithms.source import embed
 from algorithms.text import N_
 from algorithms.work import Array, Work, finish
+from ui.runtime.cache import cached
 
 ROW_LIMIT = 2_000
 

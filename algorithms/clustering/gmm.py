@@ -7,13 +7,13 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from algorithms.cache import cached
 from algorithms.clustering.family import Algorithm, Clustering, K, check_k
 from algorithms.pacing import pausing, slices
 from algorithms.params import SEED, Choice
 from algorithms.sampling import sample_code, sample_of
 from algorithms.text import N_, UserError, _
 from algorithms.work import Array
+from ui.runtime.cache import cached
 
 ROW_LIMIT = 20_000
 MOST_FULL_COLUMNS = 100

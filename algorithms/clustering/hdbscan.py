@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from sklearn.cluster import HDBSCAN
 
-from algorithms.cache import cached
 from algorithms.clustering import dbscan
 from algorithms.clustering.dbscan import MIN_PTS, POWER, fitted_count, row_limit
 from algorithms.clustering.density import nearest_rows
@@ -16,6 +15,7 @@ from algorithms.params import Number, Settings
 from algorithms.source import embed
 from algorithms.text import N_, UserError, _
 from algorithms.work import Array, Work, finish
+from ui.runtime.cache import cached
 
 
 @cached

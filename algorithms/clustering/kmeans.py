@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from sklearn.cluster import KMeans
 
-from algorithms.cache import cached
 from algorithms.clustering import starts
 from algorithms.clustering.family import (
     METRIC,
@@ -27,6 +26,7 @@ from algorithms.params import SEED, Choice, Number, Settings, Text
 from algorithms.source import embed
 from algorithms.text import N_
 from algorithms.work import Array, Work
+from ui.runtime.cache import cached
 
 RANDOM_STARTS = ("k-means++", "random", "farthest")
 CHECKED_WORK = 20_000_000  # cells × k, up to which the library is tried before it is exported

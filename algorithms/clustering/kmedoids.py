@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from algorithms.cache import cached
 from algorithms.clustering.family import (
     METRIC,
     SCIPY_METRIC,
@@ -21,6 +20,7 @@ from algorithms.sampling import sample_code, sample_rows
 from algorithms.source import embed
 from algorithms.text import N_
 from algorithms.work import Array, Work
+from ui.runtime.cache import cached
 
 ROW_LIMIT = 1_000
 

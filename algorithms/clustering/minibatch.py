@@ -5,14 +5,14 @@ from typing import Any
 
 from sklearn.cluster import KMeans, MiniBatchKMeans
 
-from algorithms.cache import cached
 from algorithms.clustering.family import Algorithm, Clustering, K, check_k
 from algorithms.clustering.kmeans import N_INIT
-from algorithms.compare.timing import timed
 from algorithms.pacing import pausing
 from algorithms.params import SEED, Number
 from algorithms.text import N_
+from algorithms.timing import timed
 from algorithms.work import Array
+from ui.runtime.cache import cached
 
 MiniBatch = pausing(MiniBatchKMeans, "_init_centroids", "_mini_batch_convergence")
 Full = pausing(KMeans, "_init_centroids")

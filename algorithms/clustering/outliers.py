@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.metrics import pairwise_distances_argmin
 from sklearn.metrics.pairwise import paired_distances
 
-from algorithms.cache import cached
 from algorithms.clustering.family import NOISE
 from algorithms.clustering.lloyd import means
 from algorithms.pacing import slices
 from algorithms.work import Array
+from ui.runtime.cache import cached
 
 TINY_SHARE = 0.01
 

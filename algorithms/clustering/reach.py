@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.cache import cached
 from algorithms.clustering import dbscan
 from algorithms.clustering.density import powered
 from algorithms.clustering.family import NOISE
 from algorithms.work import Array, Work, finish
+from ui.runtime.cache import cached
 
 WALKED_ROWS = 5_000
 

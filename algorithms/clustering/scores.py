@@ -6,12 +6,12 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-from algorithms.cache import cached
 from algorithms.clustering.family import NOISE, Clustering, distance_matrix
 from algorithms.clustering.lloyd import means
 from algorithms.pacing import slices
 from algorithms.sampling import sample_code, sample_rows
 from algorithms.work import Array
+from ui.runtime.cache import cached
 
 SCORED_ROWS = 2_000
 MOST_COMPARED = 1_000  # Davies-Bouldin compares every cluster with every other

@@ -11,7 +11,6 @@ from scipy.sparse.linalg import LinearOperator, eigsh, splu
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import kneighbors_graph
 
-from algorithms.cache import cached
 from algorithms.clustering import dbscan, kmeans
 from algorithms.clustering.family import (
     UNITS,
@@ -27,6 +26,7 @@ from algorithms.sampling import by_columns, near_zero, sample_of, scaled_count
 from algorithms.source import embed
 from algorithms.text import N_
 from algorithms.work import Array, Work, finish
+from ui.runtime.cache import cached
 
 ROW_LIMIT = 1_500  # for RBF weights, which link every pair
 GRAPH_ROWS = {6: 20_000, 100: 10_000}  # by columns, for nearest neighbours

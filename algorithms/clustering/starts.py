@@ -8,10 +8,10 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.cluster import kmeans_plusplus
 
-from algorithms.cache import cached
 from algorithms.clustering.lloyd import assign
 from algorithms.text import UserError, _
 from algorithms.work import Array, Work
+from ui.runtime.cache import cached
 
 MOST_CANOPIES = 200
 

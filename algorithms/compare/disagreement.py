@@ -9,9 +9,9 @@ from scipy import sparse
 from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 from sklearn.neighbors import kneighbors_graph
 
-from algorithms.cache import cached
 from algorithms.clustering.family import NOISE
 from algorithms.work import Array
+from ui.runtime.cache import cached
 
 NEIGHBOURS = 10
 NEIGHBOUR_ROWS = 1_000

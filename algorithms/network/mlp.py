@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.cache import cached
 from algorithms.network.backprop import count_weights
 from algorithms.network.problem import Plan, Problem, pose
 from algorithms.network.settings import EPOCHS, MOST_EPOCHS, PARAMS, widths_of
@@ -16,6 +15,7 @@ from algorithms.prediction.family import DIVERGED, Algorithm, Model, check_outpu
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Work, finish
+from ui.runtime.cache import cached
 
 MOST_KEPT = 12_000_000  # numbers, over all epochs
 MOST_IN_BATCH = 4_000_000  # activations

@@ -6,9 +6,9 @@ from itertools import combinations, islice
 import numpy as np
 from scipy.optimize import linprog
 
-from algorithms.cache import cached
 from algorithms.sampling import sample_rows
 from algorithms.work import Array, Work
+from ui.runtime.cache import cached
 
 MOST_CELLS, MOST_PAIRS = 20_000, 45
 

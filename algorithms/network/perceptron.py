@@ -6,7 +6,6 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from algorithms.cache import cached
 from algorithms.network.backprop import respond
 from algorithms.network.settings import EPOCHS, LEARNING_RATE
 from algorithms.params import SEED, Flag, Settings
@@ -16,6 +15,7 @@ from algorithms.prediction.metrics import errors_along
 from algorithms.source import embed
 from algorithms.text import N_, UserError
 from algorithms.work import Array, Work, finish
+from ui.runtime.cache import cached
 
 LOOKAHEAD = 64
 STRETCH_ROWS = 10_000

@@ -12,11 +12,11 @@ from sklearn.metrics import (
     root_mean_squared_error,
 )
 
-from algorithms.cache import cached
 from algorithms.prediction.family import Model
 from algorithms.prediction.imbalance import class_weights, rare_class
 from algorithms.source import embed
 from algorithms.work import Array, Work
+from ui.runtime.cache import cached
 
 CHUNK_ROWS = 4000
 

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.cache import cached, watcher
 from algorithms.params import Settings
 from algorithms.prediction.family import Algorithm, Model, check_outputs
 from algorithms.prediction.metrics import score
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Work, part
+from ui.runtime.cache import cached, watcher
 
 Fold = tuple[Array, Array, Array, Array]  # X and y to fit, X and y to validate
 Folds = Callable[[int], Iterable[Fold]]  # such as Prepared.folds

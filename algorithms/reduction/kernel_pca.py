@@ -8,7 +8,6 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse.linalg import ArpackError, eigsh
 
-from algorithms.cache import cached
 from algorithms.params import Choice, Number, Settings
 from algorithms.reduction.family import (
     Algorithm,
@@ -20,6 +19,7 @@ from algorithms.reduction.family import (
 from algorithms.sampling import sample_code, sample_rows
 from algorithms.text import N_, UserError, _
 from algorithms.work import Array, Work
+from ui.runtime.cache import cached
 
 FITTED_ROWS = 2000
 MOST_AXES = 20

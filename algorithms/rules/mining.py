@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.cache import cached
 from algorithms.params import Settings
 from algorithms.rules.apriori import MOST_ITEMSETS, apriori, most_joins
 from algorithms.rules.baskets import Baskets
 from algorithms.rules.fpgrowth import fp_growth
 from algorithms.rules.itemsets import Itemsets, min_count
-from algorithms.rules.params import supports_for
 from algorithms.rules.rules import Rules, Wanted, list_rules, tally
 from algorithms.text import UserError, _
 from algorithms.work import Array
+from ui.labs.rules.settings import supports_for
+from ui.runtime.cache import cached
 
 # Most visitors never go below the first limit's floor, and it is reached much sooner.
 LIMITS = (15_000, MOST_ITEMSETS)

@@ -9,9 +9,10 @@ from mlxtend.frequent_patterns import association_rules, fpgrowth
 from mlxtend.preprocessing import TransactionEncoder
 
 from algorithms.params import Choice, Choices, algorithm_choice
-from algorithms.rules import from_lists, params, suggest
+from algorithms.rules import from_lists, suggest
 from benchmarks.baselines.sidebar import Form, Sidebar
 from datasets import BUILT_IN
+from ui.labs.rules import settings as params
 
 SIDES = {"if_items": "antecedents", "then_items": "consequents"}
 

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from algorithms.text import N_
+from datasets.builtin.generated import NO_LICENCE
 from datasets.dataset import Card, Dataset, Source, digest
-from datasets.generated import NO_LICENCE
 
 # At two baskets, Apriori has candidates to prune, and apples → bread has a lift below 1.
 FIVE_BASKETS = """apples, bread, eggs

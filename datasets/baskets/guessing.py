@@ -9,7 +9,7 @@ from pandas.api.types import is_float_dtype, is_numeric_dtype
 
 from datasets.baskets.forms import NO, PADDING, YES, spelled
 from datasets.dataset import Dataset
-from datasets.layout import Rows, is_value
+from datasets.reading.layout import Rows, is_value
 
 FLAGS = {*YES, *NO, "0", "1", "0.0", "1.0"}
 HEADING = re.compile(

@@ -11,14 +11,13 @@ from typing import Any
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from algorithms.cache import pause
 from algorithms.rules.baskets import Baskets
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError, _
 from datasets.baskets import forms, guessing
-from datasets.columns import from_table
 from datasets.dataset import Dataset
-from datasets.formats import (
+from datasets.reading.columns import from_table
+from datasets.reading.formats import (
     PARQUET,
     SAMPLE_CHARACTERS,
     WORKBOOK,
@@ -27,8 +26,9 @@ from datasets.formats import (
     script_engine,
     text_reader,
 )
-from datasets.options import MOST_ROWS, ReadOptions
-from datasets.reading import DAMAGED, explain, read_table
+from datasets.reading.options import MOST_ROWS, ReadOptions
+from datasets.reading.table import DAMAGED, explain, read_table
+from ui.runtime.cache import pause
 
 FORMS = {
     "lines": N_("A basket a line"),

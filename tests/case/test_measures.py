@@ -14,7 +14,7 @@ from algorithms.case.contrast import contrast, item_shares
 from algorithms.case.ranking import judge, lift, stages_up_to, tune
 from algorithms.rules import from_lists
 from algorithms.work import finish
-from ui.figures.case.predict import verdict
+from ui.case.figures.predict import verdict
 
 
 def test_auc_and_lift_by_hand():

@@ -9,12 +9,12 @@ import pytest
 from pytest import approx
 
 from datasets import BUILT_IN
-from datasets.real import EXTRACTS
+from datasets.builtin.published import EXTRACTS
 from tests.lab import Lab
-from ui.figures.case.stages import STAGES
-from ui.takeaway.apply import applied
-from ui.takeaway.notebook import notebook
-from ui.takeaway.report import report
+from ui.case.figures.chapters import STAGES
+from ui.export.apply import applied
+from ui.export.notebook import notebook
+from ui.export.report import report
 
 QUICK = "folds=2&n_estimators=20&epochs=5"
 SPEND, TOWN, TARGET = '消费 "元"', "城市's", "回购"

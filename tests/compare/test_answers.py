@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from algorithms.cache import cached
 from algorithms.compare import disagreement
-from algorithms.compare.timing import timed
 from algorithms.compare.verdict import Verdict
+from algorithms.timing import timed
+from ui.runtime.cache import cached
 
 
 @pytest.mark.parametrize(

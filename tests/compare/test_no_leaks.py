@@ -7,13 +7,13 @@ import pytest
 from algorithms.prediction.search import cross_validate, grid_search
 from datasets import Dataset, Recipe, prepare
 from datasets.dataset import digest
+from ui.charts.view import view_of
 from ui.compare.families import FAMILIES, LAB_OF
+from ui.compare.fitting import timed_fit, validated
 from ui.compare.gallery import defaults_of
-from ui.compare.scene import timed_fit, validated
-from ui.figures.boosting import scene as boosting
-from ui.figures.network import scene as network
-from ui.figures.reduction import scene as reduction
-from ui.figures.view import view_of
+from ui.labs.boosting import scene as boosting
+from ui.labs.network import scene as network
+from ui.labs.reduction import scene as reduction
 
 ALGORITHMS = FAMILIES["prediction"].algorithms
 STEPS = {"scale": "standard", "log": ("spend",), "reduce_to": 3}

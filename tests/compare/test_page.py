@@ -18,7 +18,7 @@ from benchmarks.browser import settle, visit
 from datasets import BUILT_IN
 from tests.lab import Lab
 from ui.compare import gallery
-from ui.figures.compare.clustering import rounded
+from ui.compare.figures.clustering import rounded
 
 
 def compare(data, *configurations):

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from pytest import approx
 
-from algorithms.compare import timing
+from algorithms import timing
 from tests.lab import Lab
 
 WINDOWS_TICK = 1 / 64

@@ -10,8 +10,8 @@ from algorithms.case.ranking import Tuned
 from algorithms.compare.verdict import Verdict
 from algorithms.prediction.search import Search
 from tests.lab import Lab
-from ui.figures.case import predict
-from ui.figures.case.contest import Contest
+from ui.case.contest import Contest
+from ui.case.figures import predict
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

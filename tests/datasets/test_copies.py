@@ -10,8 +10,8 @@ from sklearn.model_selection import GroupKFold, train_test_split
 
 from algorithms.text import UserError
 from datasets import BUILT_IN, Recipe, from_table, prepare, read_table
-from datasets.copies import has_copies
-from datasets.splits import fold_groups
+from datasets.preparation.copies import has_copies
+from datasets.preparation.splits import fold_groups
 from tests.datasets.exported import assert_code_matches, run
 from tests.lab import Lab
 

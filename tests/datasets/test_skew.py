@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from datasets.skew import needs_log
+from datasets.preparation.skew import needs_log
 from tests.lab import Lab
 from tests.reference import reference
 

@@ -23,10 +23,10 @@ from tests.compare.test_page import assert_same
 from tests.lab import Lab
 from tests.reference import reference
 from tests.showing import numbers
-from ui.figures.boosting.scene import scene_of
-from ui.figures.prediction.findings import error_worsening
-from ui.figures.prediction.search import search_board
-from ui.figures.view import view_of
+from ui.charts.view import view_of
+from ui.labs.boosting.scene import scene_of
+from ui.prediction.figures.findings import error_worsening
+from ui.prediction.figures.search import search_board
 
 ALGORITHMS = boosting.ALGORITHMS | network.ALGORITHMS
 

@@ -14,20 +14,20 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from algorithms.boosting import ALGORITHMS
-from algorithms.cache import watcher
 from algorithms.prediction import metrics
 from algorithms.prediction.leaks import giveaways
 from algorithms.prediction.search import cross_validate, grid_search
 from algorithms.work import finish
 from datasets import BUILT_IN, Recipe, prepare
-from ui.figures.board import Gesture
-from ui.figures.boosting.scene import scene_of
-from ui.figures.marks import PALETTE
-from ui.figures.prediction.boundary import boundary, rgb
-from ui.figures.prediction.classes import classes_board
-from ui.figures.prediction.search import search_board
-from ui.figures.view import view_of
-from ui.runner import TooSlowError, watching
+from ui.charts.board import Gesture
+from ui.charts.marks import PALETTE
+from ui.charts.view import view_of
+from ui.labs.boosting.scene import scene_of
+from ui.prediction.figures.boundary import boundary, rgb
+from ui.prediction.figures.classes import classes_board
+from ui.prediction.figures.search import search_board
+from ui.runtime.cache import watcher
+from ui.runtime.progress import TooSlowError, watching
 
 
 def built_in(name, **changes):

@@ -8,8 +8,8 @@ from pytest import approx
 
 from benchmarks.browser import chart_point, click_chart, grab, serving, settle, slider_point, visit
 from tests.showing import linked
-from ui.figures.board import Board
-from ui.wire import encode
+from ui.charts.board import Board
+from ui.charts.wire import encode
 
 PICTURE, DIAGNOSTIC = (f".st-key-stage .js-plotly-plot >> nth={i}" for i in (0, 1))
 

@@ -5,10 +5,11 @@ import numpy as np
 import psutil
 import pytest
 
-from algorithms import cache, memory, turns
-from algorithms.cache import cached
+from algorithms import turns
 from algorithms.text import UserError
-from ui.runner import watching
+from ui.runtime import cache, memory
+from ui.runtime.cache import cached
+from ui.runtime.progress import watching
 
 
 def test_the_key_is_the_whole_content():

@@ -3,7 +3,7 @@ import pytest
 from datasets import BUILT_IN, from_table, read_table
 from tests.lab import Lab
 from tests.reference import reference
-from ui.figures.table import histograms
+from ui.data.figures import histograms
 
 
 @pytest.mark.parametrize("name", ["penguins", "digits", "baskets", "ten-points"])

@@ -8,12 +8,12 @@ import pytest
 
 from algorithms.text import catalogue
 from tests.lab import Lab
-from ui.figures.board import Board, Chart
-from ui.figures.marks import figure
-from ui.language import translations
-from ui.takeaway.hints import without_hints
-from ui.takeaway.report import report
-from ui.wire import encode
+from ui.charts.board import Board, Chart
+from ui.charts.marks import figure
+from ui.charts.wire import encode
+from ui.export.hints import without_hints
+from ui.export.report import report
+from ui.locales.language import translations
 
 
 @pytest.mark.parametrize(("language", "click"), [("en", "click"), ("zh", "点击")])

@@ -6,8 +6,8 @@ import pytest
 
 from benchmarks.browser import WINDOW, grab, settle, slider_point, visit
 from tests.lab import Lab
-from ui.labs import PAGES
 from ui.locales.update import source_messages, stored
+from ui.page.navigation import PAGES
 
 CHINESE = re.compile("[一-鿿]")
 

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import settle, slider_point, visit
 from tests.lab import Lab
-from ui import launcher
-from ui.labs import PAGES
+from ui.page.navigation import PAGES
+from ui.runtime import launcher
 
 
 def test_hide_leaves_one_knob_and_keeps_the_values():

@@ -14,8 +14,8 @@ from algorithms.source import packages_of
 from datasets import read_table
 from datasets.baskets.reading import Lines, read_lines
 from tests.lab import Lab
-from ui.export import Export, script
-from ui.takeaway.notebook import notebook
+from ui.export.notebook import notebook
+from ui.export.results import Export, script
 
 TABLE = pd.DataFrame(
     {"a": [1.5, None, 3], "b": ["x", "y", None], "c": pd.Timestamp("2024-03-01 09:30")}

@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from algorithms.case.matching import same_groups
+from algorithms.clustering.matching import same_groups
 from datasets import to_csv
 from tests.lab import Lab
-from ui.takeaway.report import report
+from ui.export.report import report
 
 QUICK = "folds=2&n_estimators=20&epochs=5"
 LOST = "no longer apply"

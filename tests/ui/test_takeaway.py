@@ -16,8 +16,8 @@ from algorithms.clustering import ALGORITHMS
 from algorithms.text import UserError
 from benchmarks.browser import settle, visit
 from tests.lab import Lab
-from ui.takeaway.apply import applied, remarks
-from ui.takeaway.notebook import notebook
+from ui.export.apply import applied, remarks
+from ui.export.notebook import notebook
 
 QUOTED = "体重 \"kg\" '''</script>"
 

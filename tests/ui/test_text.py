@@ -6,9 +6,9 @@ import numpy as np
 from sklearn.datasets import load_digits
 
 from tests.lab import Lab
-from ui.figures.board import Board
-from ui.figures.marks import figure
-from ui.figures.text import clipped, first_few, fixed, term
+from ui.charts.board import Board
+from ui.charts.marks import figure
+from ui.charts.text import clipped, first_few, fixed, term
 
 
 def test_whatever_is_cut_short_says_so():

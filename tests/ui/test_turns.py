@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from algorithms import turns
-from algorithms.cache import cached
 from algorithms.work import cached_property
+from ui.runtime.cache import cached
 
 HUGE = np.zeros(turns.HUGE_BYTES, np.uint8)
 

@@ -12,18 +12,18 @@ from algorithms.clustering import scores
 from algorithms.text import N_, UserError
 from algorithms.work import Array, cached_property
 from datasets import BUILT_IN, Prepared
+from ui.case.contest import Contest
+from ui.case.figures.chapters import STAGES, finding, whole_story
+from ui.case.figures.segments import outliers_of
 from ui.case.script import study_code
-from ui.clustering.export import notes_of as segment_notes
-from ui.controls import pick
+from ui.case.study import Study
+from ui.charts.wire import encode
+from ui.controls.panel import pick
 from ui.data.choose import data_notes
-from ui.export import Export, rows_with, split_column, with_columns
-from ui.figures.case.contest import Contest
-from ui.figures.case.segments import outliers_of
-from ui.figures.case.stages import STAGES, finding, whole_story
-from ui.figures.case.study import Study
+from ui.export.results import Export, rows_with, split_column, with_columns
+from ui.labs.clustering.export import notes_of as segment_notes
+from ui.labs.rules.export import record_of
 from ui.prediction.export import leak_notes
-from ui.rules.export import record_of
-from ui.wire import encode
 
 MODEL_SETTINGS = (
     *("positive", "inputs", "counts", "model"),

@@ -8,8 +8,8 @@ from algorithms.prediction.metrics import baseline_accuracy
 from algorithms.source import embed, function
 from algorithms.work import finish
 from datasets.baskets import from_long
-from ui.figures.case.contest import Contest
-from ui.figures.case.study import Study, grocer
+from ui.case.contest import Contest
+from ui.case.study import Study, grocer
 
 FUNCTIONS = {"samme": "adaboost", "mlp": "network"}
 

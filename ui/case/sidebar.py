@@ -8,26 +8,26 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.boosting.settings import MAX_DEPTH, N_ESTIMATORS
-from algorithms.cache import cached
 from algorithms.case.choices import long_tailed, suggested_count, suggested_k
 from algorithms.clustering.family import K
 from algorithms.network.settings import EPOCHS
 from algorithms.params import SEED, Choice, Flag, Number, Settings
 from algorithms.reduction.family import count_param
-from algorithms.rules.params import MIN_CONFIDENCE, MIN_SUPPORT
 from algorithms.text import N_, UserError, _
 from datasets import BUILT_IN, Dataset, Recipe
+from ui.case.contest import MODELS, split_data
 from ui.case.export import MODEL_SETTINGS
-from ui.cluster_names import following_rows
-from ui.clustering.scene import name_params
-from ui.controls import Panel, pick
+from ui.case.figures.chapters import STAGES
+from ui.case.study import Study, usual_names
+from ui.controls.links import DATA_SETTINGS
+from ui.controls.panel import Panel, pick
 from ui.data.choose import add_dataset
 from ui.data.preparation import preparation_params, split_params
-from ui.figures.case.contest import MODELS, split_data
-from ui.figures.case.stages import STAGES
-from ui.figures.case.study import Study, usual_names
-from ui.links import DATA_SETTINGS
+from ui.labs.clustering.lab import name_params
+from ui.labs.clustering.names import following_rows
+from ui.labs.rules.settings import MIN_CONFIDENCE, MIN_SUPPORT
 from ui.prediction.search import FOLDS
+from ui.runtime.cache import cached
 
 OF_DATA = ("dataset", "file")
 OF_SEGMENTS = (*sorted(DATA_SETTINGS), "file", "n_components", "k", "seed")

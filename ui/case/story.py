@@ -4,16 +4,16 @@ import streamlit as st
 
 from algorithms.params import Choice, Settings
 from algorithms.text import N_, _
+from ui.case.contest import Contest
 from ui.case.export import notes_of
-from ui.controls import Panel
+from ui.case.figures.chapters import STAGES, finding, question_of, skipped, tabs_of
+from ui.case.study import SkippedError, Study
+from ui.charts.board import Board
+from ui.charts.component import show_live, show_notes
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
 from ui.data.columns import show_columns
-from ui.figures.board import Board
-from ui.figures.case.contest import Contest
-from ui.figures.case.stages import STAGES, finding, question_of, skipped, tabs_of
-from ui.figures.case.study import SkippedError, Study
-from ui.markdown import plain
-from ui.stage import show_live, show_notes
-from ui.tabs import Tab, board_tab
+from ui.page.tabs import Tab, board_tab
 
 STAGE = Choice(
     "stage", N_("Stage"), "", "look", {name: each.title for name, each in STAGES.items()}

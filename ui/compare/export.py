@@ -10,13 +10,13 @@ from algorithms.compare.verdict import fold_summary
 from algorithms.prediction.search import cross_validate
 from algorithms.text import N_
 from algorithms.work import Array
-from ui.clustering import export as clustering
+from ui.compare.comparison import Comparison, Entry
+from ui.compare.figures.clustering import pair_scores
 from ui.compare.script import prediction_code, unsupervised_code
-from ui.export import Export, rows_with, split_column
-from ui.figures.compare.clustering import pair_scores
-from ui.figures.compare.scene import Comparison, Entry
+from ui.export.results import Export, rows_with, split_column
+from ui.labs.clustering import export as clustering
+from ui.labs.reduction import export as reduction
 from ui.prediction import export as prediction
-from ui.reduction import export as reduction
 
 LABS: dict[str, Any] = {"clustering": clustering, "prediction": prediction, "reduction": reduction}
 

@@ -8,11 +8,11 @@ from algorithms import boosting, clustering, network, reduction
 from algorithms.params import Param
 from algorithms.reduction.family import KEEP, SHARE, count_param
 from algorithms.rules import Baskets, suggest
-from algorithms.rules import params as rules
 from algorithms.text import N_, Phrase
 from datasets import Prepared
-from ui.figures.reduction.scene import check_classes
-from ui.rules.data import item_options
+from ui.labs.reduction.scene import check_classes
+from ui.labs.rules import settings as rules
+from ui.labs.rules.data import item_options
 
 LETTERS = "abcd"
 

@@ -8,22 +8,22 @@ from urllib.parse import urlencode
 import numpy as np
 import streamlit as st
 
-from algorithms.cache import cached
 from algorithms.clustering.scores import agreement
 from algorithms.network.settings import shape_of
 from algorithms.text import UserError, _
 from datasets import BUILT_IN, Prepared
+from ui.charts.board import closed_up
+from ui.charts.view import view_of
 from ui.compare.families import ALGORITHMS, FAMILIES, FAMILY_OF, LAB_OF, params_of
-from ui.compare.scene import clustered, predicted
-from ui.controls import Panel
+from ui.compare.figures.clustering import rounded
+from ui.compare.figures.thumbnail import thumbnail
+from ui.compare.fitting import clustered, predicted
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
 from ui.data.choose import load_data
-from ui.figures.board import closed_up
-from ui.figures.clustering.scene import paints_for
-from ui.figures.compare.clustering import rounded
-from ui.figures.compare.thumbnail import thumbnail
-from ui.figures.prediction.boundary import boundary, ranges
-from ui.figures.view import view_of
-from ui.markdown import plain
+from ui.labs.clustering.scene import paints_for
+from ui.prediction.figures.boundary import boundary, ranges
+from ui.runtime.cache import cached
 
 POINTS = 300
 ROWS_A_HEADING = 5  # about a screenful

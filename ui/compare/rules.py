@@ -6,28 +6,28 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from algorithms.cache import cached
 from algorithms.compare.rules import overlap
-from algorithms.compare.timing import timed
 from algorithms.params import Settings
 from algorithms.rules import Baskets
-from algorithms.rules.params import ALGORITHMS
 from algorithms.source import function
 from algorithms.text import _
+from algorithms.timing import timed
 from algorithms.work import Array
 from datasets import to_csv
 from datasets.baskets import Reading
+from ui.compare.comparison import Entry
 from ui.compare.export import lettered
-from ui.compare.scene import entries_of
-from ui.controls import Panel, pick
-from ui.export import Export
-from ui.figures.compare.rules import RuleComparison
-from ui.figures.compare.scene import Entry
-from ui.rows import download, rows_shown
-from ui.rules import export as lab
-from ui.rules.data import SHAPING
-from ui.rules.scene import mined_for
-from ui.rules.tabs import show_frame
+from ui.compare.figures.rules import RuleComparison
+from ui.compare.fitting import entries_of
+from ui.controls.panel import Panel, pick
+from ui.export.downloads import download, rows_shown
+from ui.export.results import Export
+from ui.labs.rules import export as lab
+from ui.labs.rules.data import SHAPING
+from ui.labs.rules.lab import mined_for
+from ui.labs.rules.settings import ALGORITHMS
+from ui.labs.rules.tabs import show_frame
+from ui.runtime.cache import cached
 
 
 @cached

@@ -7,9 +7,9 @@ from algorithms.prediction.metrics import balanced_accuracy, metrics_code
 from algorithms.sampling import sample_code
 from algorithms.source import embed, function
 from datasets import Prepared
-from ui.export import Export
-from ui.figures.compare.scene import Comparison
-from ui.figures.reduction.scene import training_rows
+from ui.compare.comparison import Comparison
+from ui.export.results import Export
+from ui.labs.reduction.scene import training_rows
 
 
 def unsupervised_code(comparison: Comparison, exports: dict[str, Export]) -> str:

@@ -12,12 +12,12 @@ from algorithms.text import N_
 from datasets import Prepared
 from datasets.baskets import Reading
 from ui.compare.families import ALGORITHMS, FAMILIES, FAMILY_OF, LETTERS, params_of, rule_params
-from ui.controls import Panel
+from ui.controls.links import DATA_SETTINGS, FROM_LINK
+from ui.controls.panel import Panel
 from ui.data.choose import add_data
-from ui.links import DATA_SETTINGS, FROM_LINK
+from ui.labs.rules.data import add_baskets
 from ui.prediction.search import FOLDS
 from ui.prediction.tabs import suited
-from ui.rules.data import add_baskets
 
 FAMILY = Choice(
     "family",

@@ -4,16 +4,16 @@ import numpy as np
 
 from algorithms.compare.disagreement import matched
 from algorithms.text import N_, _
+from ui.compare.comparison import Comparison
 from ui.compare.export import all_rows, output_columns
+from ui.compare.figures.disputes import disputes_board
+from ui.compare.figures.prediction import folds_board
 from ui.compare.gallery import show_gallery
 from ui.compare.rules import show_disputes
-from ui.controls import Panel
-from ui.export import with_columns
-from ui.figures.compare.disputes import disputes_board
-from ui.figures.compare.prediction import folds_board
-from ui.figures.compare.scene import Comparison
-from ui.rows import rows_shown, show_rows
-from ui.tabs import Tab, board_tab, show_in_tab
+from ui.controls.panel import Panel
+from ui.export.downloads import rows_shown, show_rows
+from ui.export.results import with_columns
+from ui.page.tabs import Tab, board_tab, show_in_tab
 
 
 def disputes_tab(panel: Panel, comparison: Comparison) -> None:

@@ -7,17 +7,17 @@ from dataclasses import fields, replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from algorithms.cache import cached
 from algorithms.params import Choice, Settings
 from algorithms.text import N_, Phrase, UserError, _
 from datasets import BUILT_IN, Dataset, Prepared, Recipe, decode_drawing, from_drawing, prepare
-from ui.controls import Panel, pick
+from ui.charts.text import first_few
+from ui.controls.links import DATA_SETTINGS
+from ui.controls.panel import Panel, pick
 from ui.data.draw import add_canvas
 from ui.data.preparation import preparation_params
 from ui.data.skew import suggest_log
 from ui.data.upload import add_upload, uploaded_dataset
-from ui.figures.text import first_few
-from ui.links import DATA_SETTINGS
+from ui.runtime.cache import cached
 
 OWN = {"upload": N_("Your own file…"), "draw": N_("Draw your own…")}
 prepared = cached(prepare)

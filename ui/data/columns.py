@@ -3,9 +3,9 @@
 import streamlit as st
 
 from datasets import Dataset
+from ui.controls.markdown import plain
+from ui.data import figures as table
 from ui.data.choose import left_out_notes
-from ui.figures import table
-from ui.markdown import plain
 
 
 def show_columns(dataset: Dataset) -> None:

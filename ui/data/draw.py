@@ -13,14 +13,14 @@ from algorithms.work import Array
 from datasets import CANVAS, decode_drawing, encode_drawing, from_drawing, to_csv
 from datasets.brush import erase, paint
 from datasets.drawing import MOST_CLASSES, MOST_POINTS
-from ui.controls import Panel
-from ui.figures.board import Board, Chart, Gesture
-from ui.figures.marks import GREY, colour, colours, dots, figure
-from ui.labs import FILES
-from ui.markdown import plain
-from ui.rows import download
-from ui.runner import PromptError
-from ui.stage import show
+from ui.charts.board import Board, Chart, Gesture
+from ui.charts.component import show
+from ui.charts.marks import GREY, colour, colours, dots, figure
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
+from ui.export.downloads import download
+from ui.page.navigation import FILES
+from ui.runtime.progress import PromptError
 
 LONG_LINK = 7_000  # characters of drawing. Many proxies refuse an address of over 8,000.
 UNDO_STEPS = 50

@@ -6,8 +6,8 @@ from dataclasses import replace
 from algorithms.params import SEED, Choice, Choices, Number, Param, Settings
 from algorithms.text import N_, Phrase, UserError, _
 from datasets import Dataset
-from datasets.preparation import labels_rows
-from ui.figures.text import first_few
+from datasets.preparation.prepared import labels_rows
+from ui.charts.text import first_few
 
 SCALES = {"none": N_("None"), "standard": N_("Standardise"), "minmax": N_("Scale to 0–1")}
 GAPS = {"impute": N_("Fill them in"), "drop": N_("Drop those rows")}

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from algorithms.cache import cached
 from algorithms.text import _, ngettext
 from datasets import Prepared
-from datasets.skew import skewed_columns
-from ui.controls import Panel
-from ui.figures.text import clipped, first_few
-from ui.markdown import plain
+from datasets.preparation.skew import skewed_columns
+from ui.charts.text import clipped, first_few
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
+from ui.runtime.cache import cached
 
 # A tree splits on the order of the values, which a logarithm keeps.
 TREE_LABS = ("boosting",)

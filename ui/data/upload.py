@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import streamlit as st
 
-from algorithms.cache import cached
 from algorithms.params import Choice, Choices, Text
 from algorithms.text import N_, Phrase, UserError, _
 from datasets import (
@@ -18,10 +17,11 @@ from datasets import (
     read_table,
 )
 from datasets.baskets.reading import is_basket_list
-from ui.controls import Panel
-from ui.data.holding import Upload, hold, receive
-from ui.markdown import plain
-from ui.runner import PromptError
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
+from ui.data.upload_store import Upload, hold, receive
+from ui.runtime.cache import cached
+from ui.runtime.progress import PromptError
 
 DECIMALS = {".": N_("Point: 1,234.5"), ",": N_("Comma: 1.234,5")}
 HEADERS: dict[str, Phrase] = {"0": N_("None")}

@@ -10,8 +10,8 @@ from pathlib import Path
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
-from ui import lessons, theory
-from ui.language import LOCALES
+from ui.locales.language import LOCALES
+from ui.teaching import lessons, theory
 
 ROOT = Path(__file__).resolve().parents[2]
 TEMPLATES = {"_": 1, "N_": 1, "ngettext": 2}  # how many each function takes
@@ -43,7 +43,7 @@ def source_messages() -> dict[MessageId, str]:
         for file in sorted((ROOT / folder).rglob("*.py")):
             for message in messages_in(file):
                 found.setdefault(message, file.relative_to(ROOT).as_posix())
-    for place, messages in (("ui/lessons", lessons.messages()), ("ui/theory", theory.messages())):
+    for place, messages in (("ui/lessons", lessons.messages()), ("ui/labs", theory.messages())):
         for message in messages:
             found.setdefault(message, place)
     return found

@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from algorithms.cache import cached
 from algorithms.prediction.family import decide
 from algorithms.prediction.leaks import giveaways
 from algorithms.prediction.metrics import all_metrics, metrics_code
@@ -13,8 +12,9 @@ from algorithms.text import N_, Phrase
 from algorithms.work import Array, Work
 from datasets import Prepared
 from ui.data.choose import data_notes
-from ui.export import Export, rows_with, split_column
-from ui.figures.prediction.scene import Scene
+from ui.export.results import Export, rows_with, split_column
+from ui.prediction.scene import Scene
+from ui.runtime.cache import cached
 
 
 @cached

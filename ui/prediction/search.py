@@ -10,11 +10,11 @@ import streamlit as st
 from algorithms.params import Choice, Flag, Number, Param, Text
 from algorithms.prediction.search import grid_search
 from algorithms.text import N_, UserError, _
-from ui.controls import Panel
-from ui.figures.prediction.scene import Scene
-from ui.figures.prediction.search import search_board
-from ui.runner import showing_progress
-from ui.tabs import show_in_tab
+from ui.controls.panel import Panel
+from ui.page.tabs import show_in_tab
+from ui.prediction.figures.search import search_board
+from ui.prediction.scene import Scene
+from ui.runtime.progress import showing_progress
 
 MOST_VALUES = 10
 FOLDS = Number(

@@ -7,13 +7,13 @@ from algorithms.params import Number
 from algorithms.prediction.family import Algorithm
 from algorithms.work import Array
 from datasets import Prepared
-from ui.controls import Panel
-from ui.figures.board import Board
-from ui.figures.prediction.classes import THRESHOLD, classes_board
-from ui.figures.prediction.residuals import residuals_board
-from ui.figures.prediction.scene import Scene
-from ui.stage import show_live
-from ui.tabs import show_in_tab, tab_key
+from ui.charts.board import Board
+from ui.charts.component import show_live
+from ui.controls.panel import Panel
+from ui.page.tabs import show_in_tab, tab_key
+from ui.prediction.figures.classes import THRESHOLD, classes_board
+from ui.prediction.figures.residuals import residuals_board
+from ui.prediction.scene import Scene
 
 
 def suited(algorithms: Mapping[str, Algorithm], data: Prepared) -> dict[str, Algorithm]:

@@ -1,0 +1,1 @@
+"""A dataset becomes arrays: features, missing values, scaling and the split."""

@@ -1,0 +1,132 @@
+"""A small workbook or Parquet file can fill the memory when read, so it is measured first."""
+
+import io
+import re
+import struct
+import zipfile
+from collections.abc import Iterator
+
+import pyarrow as pa
+from pyarrow import compute, parquet
+
+from algorithms.text import UserError, _
+from datasets.reading.options import MOST_SHEET_CELLS, MOST_UNPACKED, check_shape
+from ui.runtime.cache import cached, pause
+
+FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
+FAR_CELL = re.compile(rb'\br="[A-Z]{3}')
+SMALL_WORKBOOK = 20 * 2**20  # unpacked
+CELL_END, TEXT_END = (re.compile(rb"</(?:\w+:)?%b>" % tag) for tag in (b"c", b"si"))
+SHARED_TEXT = re.compile(rb't="s"[^>]*>\s*<(?:\w+:)?v>(\d+)<')
+# An .xls sheet's DIMENSIONS record: its first row, last row + 1, first column, last column + 1.
+XLS_EXTENT = re.compile(rb"\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0", re.DOTALL)
+
+
+def check_unpacked(size: int) -> None:
+    if size > MOST_UNPACKED:
+        raise UserError(
+            _(
+                "Unpacked, the file is larger than {most} MB. Save just the table, as CSV.",
+                most=MOST_UNPACKED >> 20,
+            )
+        )
+
+
+def check_grid(height: int, width: int, held: int = 0) -> None:
+    """A sheet is loaded as a full grid, so one far-off cell could fill the memory."""
+    if held + height * width > MOST_SHEET_CELLS:
+        raise UserError(
+            _(
+                "A sheet has cells as far as row {row:,} and column {column:,}. "
+                "Delete stray cells, or save just the table, as CSV.",
+                row=height,
+                column=width,
+            )
+        )
+
+
+def pieces(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
+    """A part of the archive, cut at the ends of rows."""
+    rest = b""
+    with archive.open(name) as part:
+        while piece := part.read(max(2**20, len(rest))):
+            pause(0)
+            rows, __, rest = (rest + piece).rpartition(b"row>")
+            yield rows
+    yield rest
+
+
+def column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+@cached
+def check_xlsx(content: bytes) -> None:
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        names = archive.namelist()
+        check_unpacked(sum(part.file_size for part in archive.infolist()))
+        if "xl/workbook.xml" not in names:
+            raise UserError(_("This archive is not an Excel workbook. Save it as .xlsx or CSV."))
+        shared = b"".join(archive.read(n) for n in names if n.lower() == "xl/sharedstrings.xml")
+        ends = [end.end() for end in TEXT_END.finditer(shared)]
+        lengths = [end - start for start, end in zip([0, *ends], ends, strict=False)]
+        for name in filter(lambda name: not name.startswith("xl/media/"), names):
+            height = width = count = text = 0
+            for piece in pieces(archive, name):
+                if cells := FILLED_CELL.findall(piece):
+                    letters, rows = map(set, zip(*cells, strict=True))
+                    height = max(height, *map(int, rows))
+                    width = max(width, *map(column_number, letters))
+                check_grid(height, width)
+                # Cells need not say where they are.
+                count += len(CELL_END.findall(piece))
+                check_shape(0, 0, count, MOST_SHEET_CELLS)
+                # A text is stored once, but copied into every cell that has it.
+                used = map(int, SHARED_TEXT.findall(piece))
+                text += sum(lengths[index] for index in used if index < len(lengths))
+                check_unpacked(text)
+
+
+def is_small_xlsx(content: bytes) -> bool:
+    """Could openpyxl read it in seconds? It also visits empty cells, as far as the last styled one."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        parts = [part for part in archive.infolist() if not part.filename.startswith("xl/media/")]
+        if sum(part.file_size for part in parts) > SMALL_WORKBOOK:
+            return False
+        return not any(FAR_CELL.search(archive.read(part)) for part in parts)
+
+
+def check_xls(content: bytes) -> None:
+    """All its sheets are loaded at once."""
+    held = 0
+    for extent in XLS_EXTENT.findall(content):
+        _top, height, _left, width = struct.unpack("<IIHH", extent)
+        check_grid(height, width, held)
+        held += height * width
+
+
+def check_parquet(content: bytes) -> None:
+    about = parquet.read_metadata(io.BytesIO(content))
+    groups = [about.row_group(index) for index in range(about.num_row_groups)]
+    parts = [group.column(index) for group in groups for index in range(about.num_columns)]
+    check_shape(about.num_rows, about.num_columns, sum(part.num_values for part in parts))
+    check_unpacked(sum(group.total_byte_size for group in groups))
+    # Here too, a text is stored once however many cells have it.
+    texts = [part for part in parts if part.physical_type == "BYTE_ARRAY"]
+    paths = {part.path_in_schema for part in texts if part.has_dictionary_page}
+    file, size = parquet.ParquetFile(io.BytesIO(content), read_dictionary=paths), 0
+    for path in paths:
+        pause(0)
+        for column in file.read([path], use_threads=False).columns:
+            size += sum(map(spelled_size, column.chunks))
+        check_unpacked(size)
+
+
+def spelled_size(cells: pa.Array) -> int:
+    if isinstance(cells, pa.ListArray | pa.LargeListArray):
+        return spelled_size(cells.values)
+    if isinstance(cells, pa.StructArray):
+        return sum(map(spelled_size, cells.flatten()))
+    if isinstance(cells, pa.DictionaryArray):
+        return compute.binary_length(cells.dictionary).take(cells.indices).sum().as_py() or 0
+    return int(cells.nbytes)

@@ -1,0 +1,176 @@
+from urllib.parse import parse_qs, urlparse
+
+import pytest
+
+from algorithms.rules import mine
+from algorithms.rules.baskets import from_lists
+from benchmarks.browser import click_chart, settle, visit
+from datasets import to_csv
+from tests.lab import Lab
+from tests.reference import reference
+from ui.labs.rules.figures.overview import overview
+from ui.labs.rules.figures.pictures import matrix_board, network_board
+from ui.labs.rules.figures.preview import preview
+
+FIVE = "rules?dataset=five-baskets"
+
+
+def metrics(lab):
+    return lab.results()["metrics"]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "dataset=baskets",
+        "dataset=five-baskets&algorithm=fpgrowth&exclude=eggs&itemsets=closed",
+        "dataset=penguins&hide_redundant=true&min_lift=1.2&then_items=species=Gentoo",
+        "dataset=iris&algorithm=fpgrowth&bins=4&max_length=3",
+        "dataset=moons",
+        "dataset=eight-points",
+    ],
+)
+def test_the_first_view_has_rules_and_the_script_gives_the_same(query, tmp_path):
+    lab = Lab(f"rules?{query}")
+    lab.check_figures()
+    script = lab.run_script(tmp_path)
+    assert not lab.messages and script["metrics"] == metrics(lab) and metrics(lab)["n_rules"]
+    assert to_csv(script["rules"]) == to_csv(lab.build().rows())
+    assert lab.script().count("class Baskets") == 1
+
+
+@pytest.mark.parametrize("query", ["", "&min_support=1", "&max_length=1"])
+def test_every_tab_draws(query):
+    lab = Lab(FIVE + query)
+    assert len(list(lab.tabs())) == 7 and not lab.messages
+
+
+def test_the_home_page_has_a_picture():
+    assert len(preview()["data"][0]["x"]) > 50
+
+
+def test_each_dot_names_its_rule_but_not_during_a_drag():
+    mined = mine(from_lists([["a", "<b>"], ["a", "<b>"], ["a"], ["c"]]), 0.5)
+    resting, held = (
+        overview(mined, {"min_support": 0.5}, hover).charts[0].figure["data"][0]
+        for hover in (True, False)
+    )
+    assert dict(zip(resting["text"], resting["y"], strict=True)) == pytest.approx(
+        {"{a} → {&lt;b&gt;}<br>": 2 / 3, "{&lt;b&gt;} → {a}<br>": 1}
+    )
+    assert held["y"].tolist() == resting["y"].tolist() and "text" not in held
+
+
+def test_a_linked_rule_is_worked_through():
+    (board,) = Lab(FIVE + '&rule=[["apples"],["cheese"]]').frames("tab_rules")
+    assert "Of the 4 baskets with {apples}, 3 also hold {cheese}" in board["sentence"]
+    square, matching = (table["rows"] for table in board["tables"])
+    assert [row[1:] for row in square] == [["3", "1", "4"], ["0", "1", "1"], ["3", "2", "5"]]
+    assert [row[0] for row in matching] == ["3", "4", "5"]
+
+
+@pytest.mark.parametrize("draw", [network_board, matrix_board])
+def test_the_rule_that_is_read_out_is_ringed(draw):
+    rules = mine(from_lists([["a", "b"], ["a", "b", "c"], ["b", "c"]]), 0.3).rules
+    top = rules.best("lift")[:3]
+    traces = draw(rules, top, top[1]).charts[0].figure["data"]
+    (marks,) = (each for each in traces if "customdata" in each)
+    (ring,) = (each for each in traces if each["marker"].get("symbol") == "circle-open")
+    at = marks["customdata"].tolist().index(top[1])
+    assert (ring["x"].tolist(), ring["y"].tolist()) == ([marks["x"][at]], [marks["y"][at]])
+
+
+@pytest.mark.parametrize(
+    "data", ["five-baskets", "iris", "five-baskets&min_support=1", "five-baskets&max_length=2"]
+)
+def test_both_replays_end_at_the_result(data):
+    labs = [
+        Lab(f"rules?dataset={data}&algorithm={name}&step=0") for name in ("apriori", "fpgrowth")
+    ]
+    first, second = (lab.frames("player")[-1] for lab in labs)
+    for lab in labs:
+        lab.check_figures()
+    assert first["tables"] == second["tables"]
+    assert f"in all: {metrics(labs[0])['n_itemsets']}." in first["sentence"]
+
+
+def test_pruning_names_the_infrequent_subset():
+    lab = Lab(FIVE + "&step=0")
+    working = [frame["formula"] for frame in lab.frames("player")]
+    assert any(
+        "ACE {apples, cheese, eggs} goes, because CE {cheese, eggs} is not" in each
+        for each in working
+    )
+
+
+def test_editing_the_example_and_hitting_the_limits():
+    lab = Lab(FIVE + "&min_support=1")
+    assert "Nothing is that frequent" in lab.frames()[0]["sentence"]
+    assert "0.6 gives rules" in lab.frames()[0]["sentence"]
+    lab.set(typed=",".join(f"i{each}" for each in range(30)))
+    assert "limit of 100,000 itemsets" in lab.messages and not lab.boards()
+    lab.control("remedy").click()
+    assert metrics(lab.run())["n_itemsets"] == 30 + 435 + 4060
+    assert "No basket holds an item" in lab.set(typed=" ").messages
+
+
+def test_rules_beyond_the_limit_are_counted_but_not_listed():
+    lab = Lab(FIVE + "&min_confidence=0&typed=" + ",".join("abcdefghijkl"))
+    assert metrics(lab)["n_rules"] == 3**12 - 2**13 + 1 and lab.results()["rules"] is None
+    assert "not listed" in lab.frames()[0]["sentence"]
+
+
+def test_a_link_waits_for_its_file_and_the_form_can_be_changed(tmp_path):
+    lab = Lab("rules?dataset=upload&min_support=0.01&min_confidence=0.5")
+    assert "Upload" in lab.messages
+    content = reference("r/groceries.csv").read_bytes()
+    lab.upload(content)
+    (tmp_path / "table.csv").write_bytes(content)
+    assert lab.run_script(tmp_path)["metrics"] == metrics(lab)
+    assert (metrics(lab)["n_itemsets"], metrics(lab)["n_rules"]) == (333, 15)
+    assert "cells" in lab.set(form="table").messages
+    assert metrics(lab.set(form="lines"))["n_rules"] == 15
+
+
+def test_a_long_file_with_postage_and_returns():
+    lab = Lab("rules?dataset=upload").upload(
+        reference("messy/online_retail_france.csv").read_bytes()
+    )
+    assert metrics(lab)["n_baskets"] == 461
+    lab.set(drop_returns=True)
+    assert metrics(lab)["n_baskets"] == 392
+    assert "POSTAGE" not in to_csv(lab.set(exclude=["POSTAGE"]).build().rows()).decode()
+    assert "two different columns" in lab.set(item_column="InvoiceNo").messages
+
+
+def test_clicks_choose_a_support_and_a_rule(page, server):
+    def linked(name):
+        return parse_qs(urlparse(page.url).query)[name][0]
+
+    visit(page, f"{server}/{FIVE}")
+    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=1", 0.6, 3)
+    assert linked("min_support") == "0.6"
+    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=0", 0.6, 1)
+    assert linked("rule") == '[["cheese"],["apples"]]'
+    table = page.locator(".stDataFrame .dvn-scroller")
+    table.hover()
+    settle(page)
+    table.click(position={"x": 60, "y": 88}, delay=50)
+    page.wait_for_selector(".st-key-tab_rules :text('Of the 4 baskets with {apples}')")
+    page.fill(".st-key-typed textarea", "<b>a</b>, b\n<b>a</b>, b")
+    page.keyboard.press("Control+Enter")
+    page.wait_for_selector(".board-sentence:has-text('{<b>a</b>}')")
+    settle(page)
+
+
+def test_blank_border_pixels_do_not_crowd_out_the_rules_of_digits():
+    lab = Lab("rules?dataset=digits")
+    assert 20 < lab.results()["metrics"]["n_rules"] < 1000
+    assert "pixel_0_0" not in lab.panel["item_columns"]
+    assert "one value in nearly every row" in lab.notes
+
+
+def test_a_placeholder_is_pointed_out_until_it_is_left_out():
+    lab = Lab("rules?dataset=five-baskets&typed=tea,NONE%0Atea,cake")
+    assert "“NONE” may be a placeholder" in lab.notes
+    assert "placeholder" not in lab.set(exclude=["NONE"]).notes

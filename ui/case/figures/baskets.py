@@ -1,0 +1,146 @@
+"""Stage 4: the rules that set each segment apart."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from algorithms.case.contrast import FEWEST_BASKETS, STANDARD_ERRORS, Contrast, item_shares
+from algorithms.text import _
+from algorithms.work import Array
+from ui.case.study import Study, grocer
+from ui.charts.board import Board, Chart, Figure, Table, number, percent
+from ui.charts.grids import cell_frame, grid_figure
+from ui.charts.marks import PALETTE, safe
+from ui.charts.text import clipped
+from ui.labs.rules.figures.pictures import NETWORK_HEIGHT, network_figure
+from ui.labs.rules.figures.words import arrow
+
+DRAWN_ROWS, LISTED_RULES = 12, 10
+
+
+def rules_board(study: Study) -> Board:
+    contrasts, names = study.contrasts, study.segments.names
+    mined = {segment: found for segment, found in enumerate(contrasts) if found}
+    telling = {segment: found for segment, found in mined.items() if len(found.apart)}
+    numbers = [
+        (_("Baskets"), f"{(study.basket_segments >= 0).sum():,}"),
+        (_("Rules in all segments"), f"{sum(len(each.rules) for each in mined.values()):,}"),
+        (_("Rules that set one apart"), f"{sum(len(each.apart) for each in mined.values()):,}"),
+        (_("Segments with such a rule"), f"{len(telling)} / {len(names)}"),
+    ]
+    if not telling:
+        said = _(
+            "No rule is clearly more confident in one segment than in the rest. "
+            "Lower the minimum support or confidence, or choose another k."
+        )
+        return Board([items_chart(study)], numbers, said)
+    clearest = max(telling, key=lambda at: telling[at].gap.max())
+    said = rule_finding(names[clearest], telling[clearest])
+    if plain := [name for at, name in enumerate(names) if at not in telling]:
+        said += " " + _("No rule sets these apart: {names}.", names=", ".join(plain))
+    return Board([rules_chart(study, telling), items_chart(study)], numbers, said)
+
+
+def outlined(
+    study: Study, shares: Array, rows: Sequence[tuple[int, str]], title: str, note: str
+) -> Figure:
+    """Shares by segment. Each of the `rows` has a name, and a segment whose cell is outlined."""
+    drawn = grid_figure(shares, [""] * len(rows), study.segments.names, title, note, ".0%")
+    down = [safe(name) for __, name in rows]
+    across = [safe(clipped(name, 24)).replace(" ", "<br>", 1) for name in study.segments.names]
+    for side, names in (("yaxis", down), ("xaxis", across)):
+        drawn["layout"][side] |= {"ticktext": names, "tickfont": {"size": 11}}
+    drawn["layout"]["shapes"] = [
+        cell_frame(at, row, PALETTE[0]) for row, (at, __) in enumerate(rows)
+    ]
+    return drawn
+
+
+def rules_chart(study: Study, telling: Mapping[int, Contrast]) -> Chart:
+    each = max(DRAWN_ROWS // len(telling), 1)
+    shown = [(at, found, rule) for at, found in telling.items() for rule in found.apart[:each]]
+    both = np.array([found.both[rule] for __, found, rule in shown])
+    left = np.array([found.left[rule] for __, found, rule in shown])
+    confidence = both / np.where(left >= FEWEST_BASKETS, left, np.nan)
+    # Each side is one item, and on a phone the cells need the room that braces would take.
+    rows = [
+        (at, " → ".join(clipped(item, 19) for (item,) in found.rules.sides(rule)))
+        for at, found, rule in shown
+    ]
+    note = _("Confidence. Outlined: set apart. Blank: under {n} baskets.", n=FEWEST_BASKETS)
+    return Chart(outlined(study, confidence, rows, _("Rules that set a segment apart"), note), 1.25)
+
+
+def items_chart(study: Study) -> Chart:
+    baskets, k = grocer()[1], study.segments.fit.count
+    here, elsewhere = item_shares(baskets, study.basket_segments, k)
+    best = np.argsort(elsewhere - here, axis=1, kind="stable")[:, : max(DRAWN_ROWS // k, 1)]
+    shown = [(at, item) for at in range(k) for item in best[at] if here[at, item]]
+    rows = [(at, clipped(baskets.items[item], 19)) for at, item in shown]
+    shares = here.T[[item for __, item in shown]]
+    note = _("Share of the baskets. Outlined: over-represented.")
+    return Chart(outlined(study, shares, rows, _("Most over-represented items"), note))
+
+
+def rule_finding(name: str, found: Contrast) -> str:
+    rule = found.apart[0]
+    (left,), (right,) = found.rules.sides(rule)
+    return _(
+        "In “{segment}”, {here} of the baskets with {left} also hold {right} ({count:,} baskets), "
+        "against {elsewhere} in the other segments.",
+        segment=name,
+        here=percent(found.rules.measures["confidence"][rule]),
+        left=left,
+        right=right,
+        count=found.rules.measures["count"][rule],
+        elsewhere=percent(found.elsewhere[rule]),
+    )
+
+
+def segment_rules_board(study: Study, segment: int) -> Board:
+    found, name = study.contrasts[segment], study.segments.name(segment)
+    if not found:
+        return Board(sentence=_("“{segment}” has too few baskets to mine.", segment=name))
+    if not len(found.apart):
+        said = _(
+            "“{segment}” has no rule that is clearly more confident than elsewhere. Rules tried: {count:,}.",
+            segment=name,
+            count=len(found.rules),
+        )
+        return Board(sentence=said)
+    top, measures = found.apart[:LISTED_RULES], found.rules.measures
+    rows = [
+        [
+            arrow(found.rules, rule),
+            f"{measures['count'][rule]:,}",
+            percent(measures["confidence"][rule]),
+            percent(found.elsewhere[rule]),
+            number(measures["lift"][rule], 3),
+        ]
+        for rule in top
+    ]
+    header = [_("Rule"), _("Baskets"), _("Confidence here"), _("Elsewhere"), _("Lift here")]
+    drawn = network_figure(found.rules, top, top[0], _("Each dot is a rule; size shows support"))
+    said, tables = rule_finding(name, found), [Table(header, rows)]
+    return Board([Chart(drawn)], sentence=said, tables=tables, height=NETWORK_HEIGHT)
+
+
+def baskets_board(study: Study) -> Board:
+    baskets, segments = grocer()[1], study.basket_segments
+    sizes, rows = np.diff(baskets.holds.indptr), []
+    shares = item_shares(baskets, segments, study.segments.fit.count)[0]
+    for segment, name in enumerate(study.segments.names):
+        own = segments == segment
+        common = [i for i in np.argsort(-shares[segment], kind="stable")[:3] if shares[segment, i]]
+        items = ", ".join(f"{baskets.items[i]} {shares[segment, i]:.0%}" for i in common)
+        rows.append(
+            [name, f"{own.sum():,}", number(sizes[own].mean() if own.any() else None, 2), items]
+        )
+    said = _(
+        "A rule sets a segment apart when its confidence there beats that in the other segments by more than "
+        "{errors} standard errors. About one rule in 700 passes by chance, larger baskets make every rule more "
+        "confident, and one household can supply many of a rule's baskets, so take these as leads.",
+        errors=STANDARD_ERRORS,
+    )
+    header = [_("Segment"), _("Baskets"), _("Items in a basket"), _("Commonest items")]
+    return Board(sentence=said, tables=[Table(header, rows)])

@@ -1,0 +1,1 @@
+"""Boards, the marks that figures share, and the bridge to the browser."""

@@ -1,0 +1,251 @@
+"""The chart component: shows a board, keeps it live during a drag, or plays a replay."""
+
+import hashlib
+import secrets
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from itertools import islice
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime import Runtime
+
+from algorithms import turns
+from algorithms.params import Number, Settings
+from algorithms.text import UserError, _, catalogue
+from algorithms.work import T
+from ui.charts.board import Board, Gesture
+from ui.charts.wire import encode
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
+from ui.runtime.cache import cached, key_of
+from ui.runtime.progress import TooSlowError, in_this_language, keeping_up, watching
+from ui.runtime.server import PLOTLY_ADDRESS, WEB, followers
+
+# Above this many cells a refit cannot keep up with a drag, so only look-ups are tried.
+LIVE_CELLS = 150_000
+GROWING_SECONDS, LONGEST_GAP = 0.15, 2.0  # of work between a long run's first pictures, and later
+STEP = Number("step", "", "", default=-1, low=0, high=10**6)
+_components: weakref.WeakKeyDictionary[Any, Callable[..., Any]] = weakref.WeakKeyDictionary()
+
+
+def show(panel: Panel, key: str, board: Board) -> None:
+    """A board that changes when a control is released."""
+    mount(panel, key, {"content": encode([board])}, lambda: board)
+
+
+def show_live(
+    panel: Panel,
+    key: str,
+    draw: Callable[[Settings], Board],
+    cells: int,
+    sliders: Iterable[str] | None = None,
+    pause: Settings | None = None,
+) -> None:
+    """A board that follows sliders while they are held: those named, or all drawn so far.
+
+    `draw` makes it from the settings alone, and during a drag has no session to use.
+    `cells` is the size of the data. While work goes on, `pause` has the settings that would stop it
+    at this board. The Pause button applies those of the board on screen.
+    """
+    settings = dict(panel.values)
+    live = {
+        name: (panel.params[name], panel.sliders[name])
+        for name in (panel.sliders if sliders is None else sliders)
+        if name in panel.sliders
+        and (cells <= LIVE_CELLS or getattr(panel.params[name], "lookup", False))
+    }
+    committed = draw(settings)
+
+    @in_this_language
+    def follow(name: str, position: float, held: Collection[str]) -> str | None:
+        try:
+            param, stops = live[name]
+            moved = {name: param.parse([str(stops[int(position)] if stops else position)])}
+        except (LookupError, ValueError):
+            return None  # the page has run again, and the slider with it
+        try:
+            with keeping_up():
+                board = draw(settings | moved)
+        except TooSlowError:
+            return None
+        except UserError as error:
+            numbers = [(label, "—") for label, __ in committed.numbers]
+            board = Board(committed.charts, numbers, str(error))
+        return encode([board], held)
+
+    secret = f"{st.session_state.setdefault('_secret', secrets.token_hex())} {key}"
+    followers[secret] = follow
+    panel.followers.append(follow)
+    positions = {
+        name: stops.index(settings[name]) if stops else settings[name]
+        for name, (__, stops) in live.items()
+    }
+    data = {"content": encode([committed]), "secret": secret, "sliders": positions, "pause": pause}
+    mount(panel, key, data, lambda: committed)
+
+
+@contextmanager
+def growing(panel: Panel, identity: object, steps: Iterable[T]) -> Iterator[tuple[T, bool]]:
+    """For long work that is shown as it goes. Gives the latest step, and whether it is the last.
+
+    Draw the rest of the page inside this block; it runs again until the last step is reached.
+    A changed control replaces the run, which abandons the work. `steps` starts afresh each time,
+    so it must be cached, and `identity` holds all that it depends on.
+    """
+    name = key_of(identity)
+    grown, shown, gap = st.session_state.get("_grown", (None, 0, 0))
+    if grown != name:
+        shown, gap = 0, GROWING_SECONDS
+    job, worked = turns.current.get(), st.session_state.pop("_worked", 0)
+    if job and grown == name:
+        job.resume(worked)
+    waiting = iter(steps)
+    taken = deque(enumerate(islice(waiting, shown), 1), maxlen=1)  # these are only looked up
+    deadline, done = time.monotonic() + gap, False
+    taken.extend(enumerate(islice(waiting, 1), shown + 1))
+
+    def report(share: float) -> None:
+        if time.monotonic() > deadline + gap:
+            raise TooSlowError
+
+    # That new step had to be finished, however slow. No further one may hold up the picture.
+    with suppress(TooSlowError), watching(report):
+        while not done and time.monotonic() < deadline:
+            # Streamlit ends a run that was replaced at its next use of the session.
+            st.session_state["_grown"] = name, taken[0][0], gap
+            try:
+                taken.append((taken[0][0] + 1, next(waiting)))
+            except StopIteration:
+                done = True
+    count, latest = taken[0]
+    # Pictures thin out, as Streamlit silently drops a browser that falls 500 messages behind.
+    st.session_state["_grown"] = name, count, min(1.25 * gap, LONGEST_GAP)
+    yield latest, done
+    if not done:
+        st.session_state["_worked"] = job.worked if job else 0
+        panel.link.write(finished=True)
+        # A new run drops what the server has not sent yet, which would be this picture.
+        time.sleep(0.05)
+        st.rerun()
+
+
+def replay_switch(panel: Panel) -> bool:
+    """Draw the switch between the result and its replay. A link with `step` opens the replay."""
+    on = panel.read(STEP) >= 0
+    if st.session_state.get("replay") != on:
+        st.session_state["replay"] = on
+
+    def switch() -> None:
+        if on:
+            panel.link.slot("step").clear()
+            panel.link.memory.touched = True
+        else:
+            panel.set({"step": 0})
+
+    st.toggle(_("Step by step"), key="replay", on_change=switch)
+    return on
+
+
+def play(panel: Panel, identity: object, frames: Callable[[], Iterable[Board]]) -> None:
+    """The player. `identity` holds all that the frames depend on; they are built once for it.
+
+    The first frame's actions answer the visitor's gestures on every frame.
+    """
+    name = key_of((panel.link.page, identity, catalogue.get()))
+    content, content_id, count = encoded_replay(name, frames)
+    panel.values["step"] = min(max(panel["step"], 0), count - 1)
+    panel.link.in_use["step"] = [str(panel["step"])]
+    words = {"play": _("Play"), "pause": _("Pause"), "back": _("Step back"), "speed": _("Speed")}
+    words |= {"forward": _("Step forward"), "step": _("Step")}
+    data = {"id": content_id, "step": panel["step"], "words": words}
+    # After a pause, the browser only reports its step. It still has the frames.
+    held = st.session_state.pop("_held_replay", None) == content_id
+    mount(
+        panel,
+        "player",
+        {"replay": data, "content": None if held else content},
+        lambda: next(iter(frames())),
+    )
+    panel.shown["player"]["content"] = content
+
+
+@cached
+def encoded_replay(name: Hashable, _frames: Callable[[], Iterable[Board]]) -> tuple[str, str, int]:
+    frames = list(_frames())
+    content = encode(frames)
+    return content, hashlib.sha256(content.encode()).hexdigest()[:16], len(frames)
+
+
+def show_notes(notes: Iterable[object]) -> None:
+    """What a reader must know to trust the board above. Always takes the same place."""
+    with st.container(key="notes"):
+        if lines := [plain(note) for note in notes]:
+            st.caption("\n".join(f"- {line}" for line in lines) if len(lines) > 1 else lines[0])
+
+
+def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Board]) -> None:
+    def on_step() -> None:
+        report = st.session_state[key]["step"]
+        st.session_state["_held_replay"] = report["id"]
+        if panel.link.slot("step"):
+            panel.set({"step": report["step"]})
+
+    def on_pause() -> None:
+        panel.set(st.session_state[key]["pause"])
+
+    def on_gesture() -> None:
+        event = dict(st.session_state[key]["gesture"])
+        index, kind = event.pop("chart"), event.pop("kind")
+        charts = board().charts
+        if index < len(charts) and (action := getattr(charts[index], f"on_{kind}")):
+            panel.set(action(Gesture(**event)))
+
+    panel.shown[key] = {name: data[name] for name in ("content", "replay") if name in data}
+    # While its scripts load, a browser can hand boards over out of order, so each says when it was
+    # made. An unchanged one keeps its time, or Streamlit would send it again.
+    made, outline = st.session_state.setdefault("_made", {}), hash(tuple(map(str, data.values())))
+    if made.get(key, (None,))[0] != outline:
+        made[key] = outline, time.time()
+    data = data | {"made": made[key][1]}
+    component()(
+        key=key,
+        data=data,
+        on_gesture_change=on_gesture,
+        on_step_change=on_step,
+        on_pause_change=on_pause,
+    )
+
+
+def redraw_boards() -> None:
+    """Have the browser draw the next run's boards, even those that have not changed."""
+    st.session_state.pop("_made", None)
+    st.session_state.pop("_held_replay", None)
+
+
+def component() -> Callable[..., Any]:
+    """Registered once for each server."""
+    registry = Runtime.instance().bidi_component_registry
+    if registry not in _components:
+        loader = f"export default async (host) => (await {board_script()}).render(host);"
+        _components[registry] = st.components.v2.component("board", js=loader, isolate_styles=False)
+    return _components[registry]
+
+
+@cache
+def board_script() -> str:
+    """JavaScript for the board's module, ready to draw. It comes from this server, never a CDN."""
+    folder = f"web/{web_version()}"
+    loader = (WEB / "loader.js").read_text("utf-8")
+    return f'(window.boardModule ??= ({loader})("{folder}", "{PLOTLY_ADDRESS}"))'
+
+
+@cache
+def web_version() -> str:
+    """Part of the scripts' address, so that no browser keeps an old copy."""
+    content = b"".join(file.read_bytes() for file in sorted(WEB.iterdir()))
+    return hashlib.sha256(content).hexdigest()[:8]

@@ -1,0 +1,68 @@
+"""Boards as the browser receives them. An array travels once, however many frames use it."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Collection, Iterable
+from typing import Any
+
+import numpy as np
+
+from algorithms.work import Array
+from ui.charts.board import Board
+
+GESTURES = ("click", "move", "path")
+
+
+def encode(boards: Iterable[Board], held: Collection[str] = ()) -> str:
+    """`held` names the arrays that the browser already has."""
+    arrays: dict[str, Any] = {}
+    figures: dict[str, int] = {}
+
+    def refer(value: Any) -> Any:
+        if not isinstance(value, np.ndarray):
+            return value.item() if isinstance(value, np.generic) else str(value)
+        content = repr(value.tolist()).encode() if value.dtype.hasobject else value.tobytes()
+        name = hashlib.sha256(f"{value.dtype}{value.shape}".encode() + content).hexdigest()[:16]
+        if name not in arrays:
+            arrays[name] = None if name in held else pack(value)
+        return {"$": name}
+
+    frames = []
+    for board in boards:
+        # A figure stays text, so that the browser sees at a glance whether it has changed.
+        texts = [to_json(chart.figure, refer) for chart in board.charts]
+        charts = [
+            {
+                "figure": figures.setdefault(text, len(figures)),
+                "width": chart.width,
+                "gestures": [name for name in GESTURES if getattr(chart, f"on_{name}")],
+            }
+            for chart, text in zip(board.charts, texts, strict=True)
+        ]
+        tables = [vars(table) for table in board.tables]
+        frames.append(vars(board) | {"charts": charts, "tables": tables})
+    return to_json({"frames": frames, "figures": list(figures), "arrays": arrays}, refer)
+
+
+def to_json(value: Any, default: Any) -> str:
+    text = json.dumps(value, default=default, separators=(",", ":"), ensure_ascii=False)
+    if "NaN" in text or "Infinity" in text:
+        # Python writes these as bare words, which are not JSON.
+        return json.dumps(json.loads(text, parse_constant=lambda word: None))
+    return text
+
+
+def pack(array: Array) -> Any:
+    """An array in plotly.js's typed form, which has no 64-bit integers, truth values or text."""
+    if array.dtype.kind not in "biuf" or not array.size:
+        return array.tolist()
+    if array.dtype.kind == "b":
+        array = array.astype(np.uint8)
+    elif array.dtype.kind != "f" and array.itemsize == 8:
+        array = array.astype(np.int32 if np.abs(array).max() < 2**31 else np.float64)
+    return {
+        "dtype": f"{array.dtype.kind}{array.itemsize}",
+        "bdata": base64.b64encode(array.tobytes()).decode(),
+        "shape": ",".join(map(str, array.shape)),
+    }

@@ -1,0 +1,115 @@
+"""Everything that a comparison is drawn from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from algorithms.compare.disagreement import Disagreement
+from algorithms.compare.verdict import Verdict
+from algorithms.params import Settings
+from algorithms.text import Phrase, _
+from algorithms.work import Array
+from datasets import Prepared
+from ui.charts.board import Chart, Figure, number, percent
+from ui.charts.marks import safe
+from ui.charts.text import clipped, first_few
+from ui.charts.view import View
+
+NAMED_SETTINGS = 2
+UNLIMITED_AT_ZERO = ("max_depth", "max_length")
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """One configuration, fitted."""
+
+    letter: str
+    title: Phrase
+    params: Settings
+    scene: Any  # its own lab's
+    seconds: float
+    output: Array  # a cluster or prediction for every row, or the scores of the checked rows
+    metrics: Mapping[str, Any] = field(default_factory=dict)  # beyond its lab's
+
+    @property
+    def name(self) -> str:
+        return f"{self.letter.upper()} · {self.title}"
+
+    @property
+    def time(self) -> str:
+        if self.seconds < 1:
+            taken = self.seconds * 1000
+            short = f"{taken:.1f}" if taken >= 0.1 else "< 0.1"
+            return _("{time} ms", time=f"{taken:.0f}" if taken >= 10 else short)
+        return _("{time} s", time=number(self.seconds, 3))
+
+    def chart(self, drawn: Figure, linked: bool | str = True) -> Chart:
+        """Its lab's picture under its own name. Charts with the same `linked` zoom together."""
+        layout = drawn["layout"]
+        layout["title"]["text"], layout["meta"] = safe(self.name), {"linked": linked}
+        # These charts are narrow, so a note of several parts takes a line for each.
+        note = layout["title"]["subtitle"]
+        if breaks := note["text"].count(" · "):
+            note["text"] = note["text"].replace(" · ", "<br>")
+            layout["margin"] = layout.get("margin", {}) | {"t": 52 + 17 * breaks}
+        return Chart(drawn)
+
+
+def settings_of(entry: Entry, entries: Sequence[Entry]) -> str:
+    """What sets it apart from others with the same settings to choose, or else its first numbers."""
+    params = entry.params
+    twins = [
+        e.params for e in entries if e.title == entry.title or e.params.keys() == params.keys()
+    ]
+    apart = [name for name in params if any(twin.get(name) != params[name] for twin in twins)]
+    numbers = [n for n in params if type(params[n]) in (int, float) and n != "seed"]
+    written = [setting_text(name, params[name]) for name in apart or numbers[:NAMED_SETTINGS]]
+    return first_few(written, NAMED_SETTINGS)
+
+
+def setting_text(name: str, value: object) -> str:
+    if name in UNLIMITED_AT_ZERO and value == 0:
+        value = "∞"
+    elif isinstance(value, tuple):
+        value = f"{{{', '.join(map(str, value))}}}"
+    return clipped(f"{name} = {value}", 32)
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    family: str
+    data: Prepared
+    view: View
+    entries: Sequence[Entry]
+    disagreement: Disagreement
+    rule: Phrase  # what it takes for a row to be in dispute
+    baseline: Entry | None = None
+    verdict: Verdict | None = None
+    obstacle: str = ""  # why there is no verdict
+    folds: int = 0  # the verdict leaves out those without a rare class's rows
+    fold_notes: Sequence[Phrase] = ()
+
+    @property
+    def contestants(self) -> list[Entry]:
+        return [*self.entries, *([self.baseline] if self.baseline else [])]
+
+    @property
+    def diverged(self) -> list[Entry]:
+        """The predicting models that did, on all the training rows or in a fold."""
+        in_folds = self.verdict.diverged if self.verdict else ()
+        return [each for each in self.entries if each.scene.diverged or each.letter in in_folds]
+
+    def disputed(self) -> tuple[str, str]:
+        return _("Rows in dispute"), percent(self.disagreement.share)
+
+    def dispute(self) -> str:
+        return _(
+            "They disagree on {count:,} of {total:,} rows.",
+            count=len(self.disagreement.rows),
+            total=len(self.disagreement.checked),
+        )
+
+    @property
+    def height(self) -> int:
+        """Of the pictures, so that the table below them stays in sight."""
+        return 470 - 29 * len(self.contestants)

@@ -1,0 +1,63 @@
+"""Clusterings side by side."""
+
+from collections.abc import Callable
+from itertools import combinations
+
+from algorithms.clustering.scores import agreement, all_scores
+from algorithms.text import _
+from ui.charts.board import Board, Table, number
+from ui.charts.text import fixed
+from ui.compare.comparison import Comparison, settings_of
+from ui.labs.clustering.scene import points_chart
+
+
+def rounded(score: float | None) -> str:
+    return fixed(score, 3)
+
+
+def pair_scores(comparison: Comparison) -> dict[str, float | None]:
+    """The ARI of each two. Noise counts as one more cluster."""
+    return {
+        f"{one.letter}-{other.letter}": agreement(one.output + 1, other.output, "ari")
+        for one, other in combinations(comparison.entries, 2)
+    }
+
+
+def overview(comparison: Comparison) -> Board:
+    entries, truth = comparison.entries, comparison.entries[0].scene.truth
+    scores = [all_scores(comparison.data.X, truth, each.scene.fit) for each in entries]
+    columns: dict[str, tuple[str, Callable[[float | None], str]]] = {
+        "n_clusters": (_("Clusters"), number),
+        "n_noise": (_("Noise"), number),
+        "silhouette": (_("Silhouette"), rounded),
+        "calinski_harabasz": (_("Calinski-Harabasz"), number),
+    }
+    main, label = "silhouette", _("Silhouette")
+    said = _("The silhouette favours round clusters and leaves noise out, so it names no winner.")
+    if truth is not None:
+        main, label = "ari", _("ARI")
+        columns["ari"] = label, rounded
+        said = _(
+            "ARI is 1 for the true labels and about 0 for chance; the silhouette favours round clusters."
+        )
+    header = [_("Configuration"), _("Settings"), *(name for name, __ in columns.values())]
+    rows = [
+        [
+            each.name,
+            settings_of(each, comparison.entries),
+            *(write(found[name]) for name, (__, write) in columns.items()),
+            each.time,
+        ]
+        for each, found in zip(entries, scores, strict=True)
+    ]
+    numbers = [
+        (f"{each.letter.upper()} · {label}", rounded(found[main]))
+        for each, found in zip(entries, scores, strict=True)
+    ]
+    return Board(
+        [each.chart(points_chart(each.scene).figure) for each in entries],
+        [*numbers, comparison.disputed()],
+        f"{comparison.dispute()} {said}",
+        tables=[Table([*header, _("Fit time")], rows)],
+        height=comparison.height,
+    )

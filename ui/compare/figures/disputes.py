@@ -1,0 +1,32 @@
+"""Where the configurations disagree."""
+
+from typing import Any
+
+import numpy as np
+
+from algorithms.text import _
+from ui.charts.board import Board, Chart, Table
+from ui.charts.marks import GREY, SUGGESTED, key
+from ui.charts.view import row_dots
+from ui.compare.comparison import Comparison
+from ui.compare.figures.clustering import pair_scores, rounded
+
+
+def disputes_board(comparison: Comparison) -> Board:
+    data, view, found = comparison.data, comparison.view, comparison.disagreement
+    disputed = np.isin(view.rows, found.rows)
+    agreed = np.isin(view.rows, found.checked) & ~disputed
+    marked: dict[str, Any] = {"color": SUGGESTED, "symbol": "diamond"}
+    traces = [
+        row_dots(data, view, {"color": GREY, "opacity": 0.4}, agreed),
+        row_dots(data, view, marked, disputed),
+        key(_("Agreed"), GREY),
+        key(_("In dispute"), SUGGESTED, "diamond"),
+    ]
+    tables = []
+    if comparison.family == "clustering":
+        pairs = [[pair.upper(), rounded(ari)] for pair, ari in pair_scores(comparison).items()]
+        header, values = zip(*pairs, strict=True)
+        tables.append(Table([_("Pair"), *header], [[_("ARI between them"), *values]]))
+    chart = Chart(view.figure(traces, _("Rows in dispute")))
+    return Board([chart], sentence=f"{comparison.dispute()} {comparison.rule}", tables=tables)

@@ -1,0 +1,170 @@
+"""From a visitor's settings to the comparison that every picture is drawn from."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.manifold import trustworthiness
+
+from algorithms.compare import disagreement
+from algorithms.compare.verdict import Verdict
+from algorithms.params import Settings
+from algorithms.prediction.baseline import BASELINE
+from algorithms.prediction.search import Search, grid_search
+from algorithms.sampling import sample_rows
+from algorithms.text import N_, UserError, _
+from algorithms.timing import timed
+from algorithms.work import Array
+from datasets import Prepared
+from ui.charts.board import number
+from ui.charts.view import View, flat_view
+from ui.compare.comparison import Comparison, Entry
+from ui.compare.families import ALGORITHMS, FAMILY_OF
+from ui.compare.sidebar import configurations
+from ui.data.choose import load_data
+from ui.labs.clustering.scene import Scene as Clustered
+from ui.labs.clustering.scene import steady_paints
+from ui.labs.reduction import scene as reduced
+from ui.prediction.scene import Scene as Predicted
+from ui.runtime.cache import cached
+
+FITS = ALGORITHMS | {BASELINE.name: BASELINE}
+
+
+@cached
+def timed_fit(data: Prepared, name: str, params: Settings) -> tuple[Any, float]:
+    algorithm, family = FITS[name], FAMILY_OF.get(name)
+    if family == "clustering":
+        fit, seconds = timed(lambda: algorithm.fit(data.X, **params))
+        # Some fits time themselves, and repeat to do so.
+        return fit, getattr(fit, "seconds", None) or seconds
+    if family == "reduction":
+        return timed(lambda: reduced.fitted(data, name, params))
+    X, y = reduced.training_rows(data)
+    return timed(lambda: algorithm.fit(X, y, len(data.classes), **params))
+
+
+def clustered(data: Prepared, view: View, letter: str, name: str, params: Settings) -> Entry:
+    fit, seconds = timed_fit(data, name, params)
+    paints = steady_paints(fit.labels, fit.count, None)
+    scene = Clustered(data, view, {"algorithm": name, **params}, params, fit, paints)
+    return Entry(letter, FITS[name].title, params, scene, seconds, fit.labels)
+
+
+def predicted(data: Prepared, view: View, letter: str, name: str, params: Settings) -> Entry:
+    (model, seconds), algorithm = timed_fit(data, name, params), FITS[name]
+    stage = model.reached(params.get(algorithm.path or ""))
+    scene = Predicted(data, view, {"algorithm": name, **params}, algorithm, params, model, stage)
+    return Entry(letter, algorithm.title, params, scene, seconds, scene.predicted)
+
+
+def projected(data: Prepared, view: View, letter: str, name: str, params: Settings) -> Entry:
+    scene = reduced.scene_of(data, {"algorithm": name, **params})
+    scores, trust = checked_scores(scene, scene.count)
+    seconds = timed_fit(data, name, scene.params)[1]
+    return Entry(
+        letter, FITS[name].title, params, scene, seconds, scores, {"trustworthiness": trust}
+    )
+
+
+def checked_rows(data: Prepared) -> Array:
+    return np.asarray(data.train[sample_rows(len(data.train), disagreement.NEIGHBOUR_ROWS)])
+
+
+@cached
+def checked_scores(scene: reduced.Scene[Any], count: int) -> tuple[Array, float | None]:
+    X = scene.data.X[checked_rows(scene.data)]
+    scores, neighbours = scene.fit.transform(X, count), disagreement.neighbour_count(len(X))
+    return scores, trustworthiness(X, scores, n_neighbors=neighbours) if neighbours else None
+
+
+@cached
+def validated(data: Prepared, name: str, params: Settings, count: int, balanced: bool) -> Search:
+    return grid_search(FITS[name], data.folds, count, len(data.classes), params, {}, balanced)
+
+
+def of_clusterings(data: Prepared, view: View, entries: list[Entry], __: Settings) -> Comparison:
+    first, rows = entries[0], view.rows
+    before = first.scene.paints[first.output[rows]]
+    for place, each in enumerate(entries[1:], 1):
+        paints = steady_paints(each.output[rows], each.scene.fit.count, before)
+        entries[place] = replace(each, scene=replace(each.scene, paints=paints))
+    rule = N_(
+        "Cluster numbers are arbitrary, so each clustering's are first paired with A's to agree on the most rows. "
+        "Noise agrees only with noise."
+    )
+    found = disagreement.of_clusters([each.output for each in entries])
+    return Comparison("clustering", data, view, entries, found, rule)
+
+
+def of_predictions(
+    data: Prepared, view: View, entries: list[Entry], shared: Settings
+) -> Comparison:
+    baseline = predicted(data, view, BASELINE.name, BASELINE.name, {})
+    outputs = [each.output for each in entries]
+    if data.classes:
+        found = disagreement.of_classes(outputs)
+        rule = N_("A row is in dispute where two models predict different classes.")
+    else:
+        limit = disagreement.FAR_APART * baseline.scene.y[data.train].std()
+        found = disagreement.of_numbers(outputs, limit)
+        rule = N_(
+            "A row is in dispute where two predictions are over {limit} apart: half the target's standard deviation.",
+            limit=number(limit, 3),
+        )
+    comparison = Comparison("prediction", data, view, entries, found, rule, baseline)
+    try:
+        searches = {
+            each.letter: validated(
+                data,
+                each.scene.algorithm.name,
+                each.params,
+                shared["folds"],
+                baseline.scene.balanced,
+            )
+            for each in comparison.contestants
+        }
+    except UserError as error:
+        return replace(comparison, obstacle=str(error))
+    scores = {letter: each.scores for letter, each in searches.items()}
+    diverged = [e.letter for e in entries if e.scene.diverged or searches[e.letter].diverged]
+    verdict, notes = Verdict(scores, diverged), searches[BASELINE.name].notes
+    return replace(comparison, verdict=verdict, folds=shared["folds"], fold_notes=notes)
+
+
+def of_reductions(data: Prepared, view: View, entries: list[Entry], __: Settings) -> Comparison:
+    rows = checked_rows(data)
+    rule = N_(
+        "A row is in dispute where two reductions share fewer than half of its {count} nearest neighbours.",
+        count=disagreement.neighbour_count(len(rows)),
+    )
+    found = disagreement.of_neighbours(rows, [each.output for each in entries])
+    return Comparison("reduction", data, view, entries, found, rule)
+
+
+BUILDERS: dict[str, tuple[Callable[..., Entry], Callable[..., Comparison]]] = {
+    "clustering": (clustered, of_clusterings),
+    "prediction": (predicted, of_predictions),
+    "reduction": (projected, of_reductions),
+}
+
+
+def entries_of(settings: Settings, fit: Callable[[str, str, Settings], Entry]) -> list[Entry]:
+    entries = []
+    for letter, params in configurations(settings).items():
+        name = params.pop("algorithm")
+        try:
+            entries.append(fit(letter, name, params))
+        except UserError as error:
+            raise UserError(
+                _("Configuration {letter}: {reason}", letter=letter.upper(), reason=error)
+            ) from None
+    return entries
+
+
+def comparison_for(settings: Settings) -> Comparison:
+    data, (fit, gather) = load_data(settings), BUILDERS[settings["family"]]
+    view = flat_view(data, settings)
+    return gather(data, view, entries_of(settings, partial(fit, data, view)), settings)

@@ -1,0 +1,1 @@
+"""Settings as widgets and as links."""

@@ -1,0 +1,214 @@
+"""Turns a declared setting into a value, a control and a part of the link."""
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from algorithms.params import (
+    Choice,
+    Choices,
+    Flag,
+    Names,
+    Number,
+    Param,
+    Settings,
+    algorithm_choice,
+)
+from algorithms.text import Phrase, _, catalogue
+from ui.controls.links import DATA_SETTINGS, FROM_LINK, VIEW_SETTINGS, Link
+from ui.controls.markdown import plain
+from ui.controls.resets import Resets, source_of
+
+
+class Panel:
+    """The settings of one run of a page, in the order in which they were declared."""
+
+    def __init__(self, page: str, notices: DeltaGenerator) -> None:
+        self.link = Link(page)
+        self.notices = notices
+        self.resets = Resets(self.link, notices)
+        self.values: dict[str, Any] = {}
+        self.params: dict[str, Param] = {}  # as suited to the data
+        self.sliders: dict[str, list[float] | None] = {}  # with their stops, if uneven
+        self.controls: list[str] = []  # the settings that have a control, even a hidden one
+        self.hidden: tuple[str, ...] = self.read(Names("hide", "", "", ()))
+        self.shown: dict[str, dict[str, Any]] = {}  # each board, as the browser got it
+        self.followers: list[object] = []  # what answers the drags on each live board
+        self.export: Callable[[], Any] | None = None  # the lab's, once it has drawn its toolbar
+        self.later: list[Callable[[], None]] = []  # what needs the whole page to have run
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[name]
+
+    def context(self, param: Param) -> Hashable:
+        return tuple(self.values.get(name) for name in param.resets_with)
+
+    def suggestion_context(self, param: Param, X: Any) -> Hashable:
+        """A value suggested for X follows the data, but holds still while any slider moves."""
+        data = tuple(
+            (name, self.values[name])
+            for name in sorted(DATA_SETTINGS & self.params.keys())
+            if X is not None and not isinstance(self.params[name], Number)
+        )
+        source = None if X is None else source_of(self.values)
+        return "suggested", self.context(param), hash((source, data))
+
+    def needs_suggestion(self, param: Param, X: Any) -> bool:
+        """Has the setting neither a chosen value nor one that was suggested for this data?"""
+        contexts = {self.context(param), self.suggestion_context(param, X)}
+        return contexts.isdisjoint(self.link.slot(param.name))
+
+    def read(self, param: Param, X: Any = None, *, always_linked: bool = False) -> Any:
+        """The value of a setting that has no control. At its default it stays out of the link."""
+        slot, context = self.link.slot(param.name), self.context(param)
+        just_opened = list(slot) == [FROM_LINK]
+        if fresh := FROM_LINK in slot:
+            slot[context] = slot.pop(FROM_LINK)
+        tokens = slot.get(context)
+        if param.suit:
+            param = replace(param, **param.suit(X, self.values))
+            usual = param.tokens(param.default)
+            suggested = slot.setdefault(self.suggestion_context(param, X), usual)
+            # A link states suggestions too. A reload must not freeze them while a drawing grows.
+            if just_opened and "drawing" in self.values and tokens == suggested:
+                del slot[context]
+            tokens = tokens or suggested
+        try:
+            parse = param.parse if fresh else param.parse_remaining
+            value = parse(tokens) if tokens else param.default
+        except ValueError:
+            value = param.default
+            if fresh:
+                self.reject(param, slot.pop(context, []))
+        self.params[param.name], self.values[param.name] = param, value
+        self.resets.check(param, context, self.values)
+        tokens = param.tokens(value)
+        # A default that is empty, or a long list, would only clutter the link.
+        worth_stating = always_linked and tokens != [""] and len(tokens) <= 12
+        self.link.in_use[param.name] = tokens if worth_stating or value != param.default else []
+        return value
+
+    def reject(self, param: Param, tokens: list[str]) -> None:
+        notice = _(
+            "The link's {name} = {value} cannot be used here, so the default is used.",
+            name=param.name,
+            value=", ".join(tokens)[:80],
+        )
+        self.notices.warning(plain(notice), icon=":material/link_off:")
+
+    def add(self, param: Param, X: Any = None, **options: Any) -> Any:
+        """Draw a setting's control here, and return its value. Options go to the widget."""
+        self.read(param, X, always_linked=True)
+        param, value = self.params[param.name], self.values[param.name]
+        if param.name not in VIEW_SETTINGS:
+            self.controls.append(param.name)
+            if param.name in self.hidden:
+                return value
+        widget, shape = self.widget_for(param, value)
+        # Telling a widget the value that it already has would fight a quick hand.
+        shapes = st.session_state.setdefault("_shapes", {})
+        held = list(value) if isinstance(param, Choices) else value
+        outline = (
+            self.link.page,
+            catalogue.get(),
+            widget,
+            {k: v for k, v in shape.items() if not callable(v)},
+        )
+        if st.session_state.get(param.name) != held or shapes.get(param.name) != outline:
+            st.session_state[param.name], shapes[param.name] = held, outline
+        context = self.context(param)
+        widget(
+            plain(param.label),
+            key=param.name,
+            help=plain(param.help) or None,
+            on_change=lambda: self.link.choose(
+                param.name, param.tokens(st.session_state[param.name]), context
+            ),
+            **shape | options,
+        )
+        return value
+
+    def widget_for(self, param: Param, value: Any) -> tuple[Any, dict[str, Any]]:
+        if isinstance(param, Choice):
+            labels = {token: str(label) for token, label in param.options.items()}
+            widget = st.multiselect if isinstance(param, Choices) else st.selectbox
+            # Streamlit also tries a new value on the function of the run before.
+            shape = {"options": list(labels), "format_func": lambda each: labels.get(each, each)}
+            return widget, shape | {"placeholder": _("Choose")}
+        if not isinstance(param, Number):
+            return st.toggle if isinstance(param, Flag) else st.text_input, {}
+        # A link's value is honoured exactly, even between the steps or beyond the ends.
+        if param.log:
+            stops = self.sliders[param.name] = sorted({*param.stops(), value})
+            return st.select_slider, {"options": stops, "format_func": "{:.15g}".format}
+        self.sliders[param.name] = None
+        kind = int if param.whole else float
+        low, high = min(param.low, value), max(param.high, value, param.low + param.step)
+        ends = {"min_value": kind(low), "max_value": kind(high)}
+        return st.slider, ends | {"step": param.step, "format": "%d" if param.whole else "%g"}
+
+    def add_all(self, params: Iterable[Param], X: Any = None) -> dict[str, Any]:
+        """Draw the controls that apply, with the rarely used ones folded away."""
+        plain_view, fold, names = st.container(), None, []
+        for param in params:
+            if not param.when(self.values):
+                continue
+            if param.folded and fold is None and param.name not in self.hidden:
+                fold = st.expander(_("More settings"))
+            with fold if fold and param.folded else plain_view:
+                self.add(param, X)
+            names.append(param.name)
+        return pick(self.values, names)
+
+    def add_algorithm(
+        self, algorithms: Mapping[str, Any], X: Any = None, **defaults: Any
+    ) -> dict[str, Any]:
+        """Draw the choice of algorithm, the first by default, and return its hyperparameters."""
+        titles = {name: algorithm.title for name, algorithm in algorithms.items()}
+        chosen = self.add(algorithm_choice(titles))
+        params = algorithms[chosen].params
+        return self.add_all(
+            [replace(p, default=defaults.get(p.name, p.default)) for p in params], X
+        )
+
+    def add_row(self, params: Sequence[Param], X: Any = None) -> None:
+        """Draw controls side by side."""
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            for param in params:
+                if param.when(self.values):
+                    self.add(param, X, width=230)
+
+    def tabs(self, titles: Mapping[str, Phrase]) -> tuple[str, DeltaGenerator]:
+        """Draw lazy tabs. Returns the open one's token and the place for its content."""
+        token = self.read(Choice("tab", "", "", next(iter(titles)), titles))
+        tokens = {str(title): each for each, title in titles.items()}
+        if st.session_state.get("tab") != str(titles[token]):
+            st.session_state["tab"] = str(titles[token])
+        # The browser takes a change of `default` for a change of tab.
+        if (
+            tokens != st.session_state.get("_tabs")
+            or self.link.page != st.session_state["_tabs_page"]
+        ):
+            st.session_state.update(
+                _tabs=tokens, _tabs_page=self.link.page, _first_tab=str(titles[token])
+            )
+        places = st.tabs(
+            list(tokens),
+            key="tab",
+            default=st.session_state["_first_tab"],
+            on_change=lambda: self.link.choose("tab", [tokens[st.session_state["tab"]]], ()),
+        )
+        return token, places[list(titles).index(token)]
+
+    def set(self, changes: Settings) -> None:
+        """From a callback: change settings as if their controls had been moved."""
+        for name, value in changes.items():
+            param = self.params.get(name)
+            self.link.choose(name, param.tokens(value) if param else [str(value)])
+
+
+def pick(settings: Settings, names: Iterable[str]) -> dict[str, Any]:
+    return {name: settings[name] for name in names if name in settings}

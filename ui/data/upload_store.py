@@ -1,0 +1,135 @@
+"""The files that visitors have uploaded: held once, and within one budget for all of them."""
+
+import secrets
+import threading
+import weakref
+from dataclasses import dataclass, replace
+
+import streamlit as st
+from cachetools import TTLCache
+from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import DeletedFile
+
+from algorithms.text import N_, UserError, _
+from datasets import EXTENSIONS
+from datasets.dataset import digest
+from ui.controls.panel import Panel
+from ui.runtime.memory import MEMORY_BYTES
+from ui.runtime.streamlit_internals import browser_had_session
+
+MOST_HELD = MEMORY_BYTES // 5
+
+
+@dataclass(eq=False)
+class Upload:
+    """One visitor's file."""
+
+    key: str
+    name: str
+    content: bytes
+    session: str = ""
+    unpacked: int = 0  # the bytes of its table, which an open page keeps alive
+
+
+_held: weakref.WeakSet[Upload] = weakref.WeakSet()
+# The sessions whose browser has just begun to send a file.
+_sending: TTLCache[str, bool] = TTLCache(10_000, ttl=30)
+_guard = threading.Lock()
+
+
+def held_bytes(uploads: list[Upload]) -> int:
+    """Equal files are one object, and so count once."""
+    files = {id(each.content): len(each.content) for each in uploads}
+    tables = {each.key: each.unpacked for each in sorted(uploads, key=lambda each: each.unpacked)}
+    return sum(files.values()) + sum(tables.values())
+
+
+def bytes_held_by(session: str) -> int:
+    with _guard:
+        return held_bytes([each for each in _held if each.session == session])
+
+
+def fits(upload: Upload, others: list[Upload]) -> bool:
+    return not others or held_bytes([*others, upload]) <= max(MOST_HELD, held_bytes(others))
+
+
+def hold(upload: Upload, unpacked: int = 0) -> None:
+    """Count the file, and so many bytes of table. A visitor's own files never stand in the way."""
+    with _guard:
+        if upload in _held and unpacked <= upload.unpacked:
+            return
+        twins = [each for each in _held if each.content == upload.content]
+        upload.content = twins[0].content if twins else upload.content
+        # The files of closed tabs do not count: `make_room` lets them go when memory is short.
+        present = get_instance().is_active_session
+        others = [
+            each for each in _held if each.session != upload.session and present(each.session)
+        ]
+        if not fits(replace(upload, unpacked=unpacked), others):
+            raise UserError(
+                _(
+                    "Other visitors' files leave no room for this one: the server holds {most} MB "
+                    "in all. Upload it again when someone has left, or save fewer rows.",
+                    most=MOST_HELD // 10**6,
+                )
+            )
+        upload.unpacked = unpacked
+        _held.add(upload)
+
+
+def expect_upload(session: str) -> None:
+    with _guard:
+        _sending[session] = True
+
+
+def note_lost_file() -> None:
+    """In a session that replaces a lost one, empty the uploader and say why."""
+    state = st.session_state
+    if "_upload_widget" in state:
+        return
+    lost = browser_had_session()
+    # Only under a new key does an uploader stop listing its file.
+    state["_upload_widget"] = f"upload_{secrets.token_hex(4)}" if lost else "upload"
+    if lost:
+        state["_upload_refused"] = N_(
+            "The server no longer has any file that you uploaded. It was restarted, ran short of "
+            "memory, or lost touch with this page for too long. Choose the file again."
+        )
+
+
+def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
+    """Draw an uploader. Returns the latest file that was accepted, and why a later one was not."""
+    state = st.session_state
+    widget = state.get(f"_{key}_widget", key)
+
+    def keep() -> None:
+        file, run = state[widget], get_script_run_ctx()
+        if isinstance(file, DeletedFile) or not run:
+            return
+        panel.link.memory.touched = True
+        state.pop(f"_{key}_refused", None)
+        with _guard:
+            replacing = _sending.pop(run.session_id, False)
+        if file is None:
+            # The uploader also empties itself just before a new file, which may yet be refused.
+            if not replacing:
+                state.pop(f"_{key}", None)
+                if key == "upload":
+                    state.pop("_readable", None)  # the file to fall back on
+            return
+        content = file.getvalue()
+        upload = Upload(digest(content, file.name), file.name, content, run.session_id)
+        # Streamlit would keep every file until the session ends, and copy it in each run.
+        run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
+        file.truncate(0)
+        try:
+            hold(upload)
+            state[f"_{key}"] = upload
+        except UserError as error:
+            state[f"_{key}_refused"] = str(error)
+
+    st.file_uploader(
+        _("File"), EXTENSIONS, key=widget, on_change=keep, label_visibility="collapsed"
+    )
+    return state.get(f"_{key}"), str(state.get(f"_{key}_refused", ""))

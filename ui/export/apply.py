@@ -1,0 +1,105 @@
+"""The fitted pipeline and model, applied to the rows of a second file."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from algorithms.text import UserError, _
+from datasets import Prepared, Table
+from datasets.preparation.prepared import conform
+from ui.charts.text import first_few
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
+from ui.data.upload import add_read_options, describe, read_held, uploader
+from ui.export.downloads import rows_shown, show_rows
+from ui.export.results import Export, with_columns
+from ui.locales.language import speak
+
+
+def apply_dialog(panel: Panel, export: Export) -> None:
+    def close() -> None:
+        for name in ("_applying", "_second_file", "_second_file_refused"):
+            st.session_state.pop(name, None)
+
+    @st.dialog(_("Apply to another file"), width="large", on_dismiss=close)
+    def dialog() -> None:
+        speak()
+        st.caption(
+            _(
+                "Columns are matched by name. The new rows are prepared like the fitted ones, and nothing is refitted."
+            )
+        )
+        upload, refusal = uploader(panel, "second_file")
+        with st.expander(_("How the file is read")):
+            options = add_read_options(panel, prefix="second_")
+        options = replace(options, missing=options.missing or panel.values.get("marker") or None)
+        try:
+            if refusal:
+                raise UserError(refusal)
+            if upload and st.session_state["second_file"] is not None:
+                show_applied(read_held(upload, options), export)
+        except UserError as error:
+            st.error(plain(error))
+
+    dialog()
+
+
+def show_applied(table: Table, export: Export) -> None:
+    assert export.data and export.apply
+    st.caption("  \n".join(map(plain, [describe(table), *table.notes])))
+    columns = applied(table.frame, export)
+    for remark in remarks(export.data, table.frame):
+        st.warning(plain(remark))
+    count = rows_shown(table.frame.shape[1] + len(columns))
+    first = with_columns(
+        table.frame.head(count), {name: values[:count] for name, values in columns.items()}
+    )
+    show_rows(
+        first.infer_objects(),
+        len(table.frame),
+        lambda: with_columns(table.as_written(), columns),
+        "applied",
+        height=250,
+        # The answers come first, or a wide file would push them out of sight.
+        column_order=[*first.columns[-len(columns) :], *first.columns[: -len(columns)]],
+    )
+
+
+def applied(frame: pd.DataFrame, export: Export) -> Mapping[str, Any]:
+    assert export.data and export.apply
+    if absent := [name for name in export.data.features if name not in frame]:
+        raise UserError(
+            _(
+                "The model needs these columns, which the file lacks: {absent}. The file has: {present}.",
+                absent=first_few(absent, 20),
+                present=first_few(frame.columns, 20),
+            )
+        )
+    X = export.data.transform(frame)
+    if np.abs(X).max() > 1e30:
+        raise UserError(_("The file holds numbers beyond 1e30, which are too large to work with."))
+    return export.apply(X)
+
+
+def remarks(data: Prepared, frame: pd.DataFrame) -> list[str]:
+    """Where the new rows hold something that the fitted ones did not."""
+    fitted, found = data.dataset.frame.iloc[data.rows[data.train]], []
+    for name in data.plan.categories:
+        values = conform(frame[name], fitted[name])
+        if len(unseen := values[~values.isin(fitted[name].unique())].fillna("?")):
+            found.append(
+                _(
+                    "“{column}” has values that the model never saw: {values}. "
+                    "Rows with one ({count:,}) count as none of the known categories.",
+                    column=name,
+                    values=first_few(map(str, unseen.unique()), 8),
+                    count=len(unseen),
+                )
+            )
+    if gaps := int(frame[data.plan.numbers].isna().sum().sum()):
+        found.append(_("Gaps filled with the fitted rows' median: {count:,}.", count=gaps))
+    return found

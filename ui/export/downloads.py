@@ -1,0 +1,42 @@
+"""Downloads, and a long list of rows: the first ones on the page, and all of them in a file."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from algorithms.text import _
+from datasets import to_csv
+from ui.runtime.progress import on_click
+
+SHOWN_CELLS = 20_000
+
+
+def rows_shown(columns: int) -> int:
+    return min(500, max(SHOWN_CELLS // columns, 10))
+
+
+def show_rows(
+    first: pd.DataFrame, total: int, whole: Callable[[], pd.DataFrame], name: str, **look: Any
+) -> None:
+    st.dataframe(first, hide_index=True, placeholder="—", **look)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        download(_("Download these rows"), lambda: to_csv(whole()), f"mlscope_{name}.csv", name)
+        if len(first) < total:
+            st.caption(
+                _(
+                    "The first {shown:,} of {total:,} rows. The download has all.",
+                    shown=len(first),
+                    total=total,
+                )
+            )
+
+
+def download(
+    label: str, make: Callable[[], str | bytes], file: str, name: str, **look: Any
+) -> None:
+    """A button whose file is made only on a click, which does not run the page again."""
+    st.download_button(
+        label, on_click(make), file, key=f"download_{name}", on_click="ignore", **look
+    )

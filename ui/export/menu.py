@@ -1,0 +1,63 @@
+"""The Export menu. Nothing is built until a button is clicked."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from algorithms.text import _
+from datasets import to_csv
+from ui.controls.panel import Panel
+from ui.data.choose import data_settings
+from ui.export.apply import apply_dialog
+from ui.export.downloads import download
+from ui.export.notebook import notebook
+from ui.export.report import report
+from ui.export.results import Export, results_json, script
+from ui.page.share import link_of, page_address
+from ui.teaching.exercise_sheet import exercise_dialog
+
+Writer = Callable[[Export], str | bytes]
+
+
+def export_menu(
+    panel: Panel, title: str, build: Callable[[], Export], applies: bool = True
+) -> None:
+    page = page_address()
+    panel.export = build
+
+    def write(writer: Writer) -> str | bytes:
+        return writer(build())
+
+    files: list[tuple[str, str, str, Writer]] = [
+        (
+            "report",
+            _("Report (HTML)"),
+            "report.html",
+            lambda export: report(title, export, panel, link_of(page, panel)),
+        ),
+        (
+            "json",
+            _("Results (JSON)"),
+            "results.json",
+            lambda export: results_json(export, data_settings(panel.values)),
+        ),
+        ("csv", _("Rows (CSV)"), "rows.csv", lambda export: to_csv(export.rows())),
+        ("code", _("Python script"), "analysis.py", script),
+        (
+            "notebook",
+            _("Jupyter notebook"),
+            "analysis.ipynb",
+            lambda export: notebook(script(export)),
+        ),
+    ]
+    with st.popover(_("Export"), icon=":material/download:", key="export"):
+        for kind, label, name, writer in files:
+            download(label, partial(write, writer), f"mlscope_{name}", kind, width="stretch")
+        if applies and st.button(_("Apply to another file…"), key="apply", width="stretch"):
+            st.session_state["_applying"] = panel.link.page
+        printing = st.button(_("Printable exercise…"), key="print_exercise", width="stretch")
+    if printing:
+        panel.later.append(lambda: exercise_dialog(panel.link.page, panel.values.get("algorithm")))
+    elif st.session_state.get("_applying") == panel.link.page:
+        panel.later.append(lambda: apply_dialog(panel, build()))

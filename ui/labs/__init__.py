@@ -1,0 +1,1 @@
+"""One folder for each lab: its declaration, algorithms, figures, tabs, export and theory."""

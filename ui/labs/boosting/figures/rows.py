@@ -1,0 +1,168 @@
+"""Which rows are hard, which features matter, and the whole calculation for a few rows."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from algorithms.boosting.adaboost import first_weights, rounds_of
+from algorithms.boosting.ensemble import Samme
+from algorithms.boosting.insight import importances, margins
+from algorithms.boosting.learners import Linear, Stump
+from algorithms.boosting.loop import Round
+from algorithms.prediction.metrics import error
+from algorithms.text import _
+from algorithms.work import Array
+from datasets.preparation.pipeline import label
+from ui.charts.board import Board, Chart, Table, number, percent
+from ui.charts.marks import axis, bars, colour, curve, figure, named_axis, ring_dots, rule
+from ui.charts.text import clipped
+from ui.charts.view import row_names
+from ui.labs.boosting.figures.learners import question
+from ui.labs.boosting.scene import Boosted, is_adaboost
+from ui.prediction.figures.boundary import boundary, places, split_dots
+from ui.prediction.figures.curves import TEST, TRAINING
+
+HARDEST, TOP_FEATURES, HAND_ROUNDS = 10, 20, 10
+
+
+def rounds(scene: Boosted) -> Iterator[Round]:
+    X, y = scene.data.X[scene.data.train], scene.y[scene.data.train]
+    return islice(rounds_of(scene.algorithm.name, scene.model, X, y, scene.params), scene.stage)
+
+
+def margins_chart(scene: Boosted, values: Array) -> Chart:
+    sides = [(_("Training"), TRAINING, scene.data.train), (_("Test"), TEST, scene.data.test)]
+    traces = []
+    for name, color, rows in sides:
+        if len(rows):
+            ranks = np.linspace(0, len(rows) - 1, min(len(rows), 400)).astype(int)
+            ranked, shares = np.sort(values[rows])[ranks], (ranks + 1) / len(rows)
+            traces.append(curve(ranked, shares, color, name, line={"shape": "hv"}))
+    across, up = axis(_("Margin")), axis(_("Rows at or below it"), tickformat=".0%")
+    note = _("rows left of 0 are misclassified")
+    return Chart(figure(traces, _("Margins"), note, xaxis=across, yaxis=up, shapes=[rule("x", 0)]))
+
+
+def hardest_board(scene: Boosted) -> Board:
+    data, train, charts = scene.data, scene.data.train, []
+    count = int(np.clip(len(train) // 3, 2, HARDEST))
+    if scene.n_classes:
+        values = margins(scene.model.support(data.X, scene.stage), scene.y)
+        columns, hardness = {_("Margin"): values[train]}, -values[train]
+        charts.append(margins_chart(scene, values))
+    else:
+        values = scene.y - scene.predicted
+        columns, hardness = {_("Residual"): values[train]}, np.abs(values[train])
+    sentence = _("The hardest training rows are those that the model fits worst.")
+    if is_adaboost(scene):
+        hardness = sum((each.weights for each in rounds(scene)), np.zeros(len(train))) / scene.stage
+        columns[_("Mean weight (average row = 1)")] = hardness * len(train)
+        heaviest = np.argsort(-hardness, kind="stable")[:count]
+        start = first_weights(scene.y[train], scene.params.get("class_weight", "none"))
+        sentence = _(
+            "On average over the rounds, the {count} heaviest of {total:,} training rows held {share} of the weight, "
+            "against {even} at the start. Learners keep missing such rows; some may be mislabelled.",
+            count=count,
+            total=len(train),
+            share=percent(hardness[heaviest].sum()),
+            even=percent(start[heaviest].sum()),
+        )
+    if isinstance(scene.model, Samme):
+        sentence += " " + _("A margin is the true class's share of the vote, less the runner-up's.")
+    elif scene.n_classes:
+        sentence += " " + _("A margin is the true class's probability, less the runner-up's.")
+    top = np.argsort(-hardness, kind="stable")[:count]
+    rows, header = train[top], [_("Row"), _("Actual"), _("Predicted"), *columns]
+    lines = [
+        [name, scene.label(scene.y[row]), scene.label(scene.predicted[row])]
+        + [number(each[place]) for each in columns.values()]
+        for name, row, place in zip(row_names(data, rows), rows, top, strict=True)
+    ]
+    if scene.n_classes and data.recipe.label_noise:
+        header.append(_("Target before label noise"))
+        true = data.dataset.frame[data.recipe.target].iloc[data.rows[rows]]
+        lines = [[*line, label(each)] for line, each in zip(lines, true, strict=True)]
+    rings = ring_dots(places(scene)[np.isin(scene.view.rows, rows)])
+    picture = boundary(scene, title=_("The hardest rows"), points=[*split_dots(scene), rings])
+    return Board([Chart(picture), *charts], sentence=sentence, tables=[Table(header, lines)])
+
+
+def importance_board(scene: Boosted) -> Board:
+    shares = importances(scene.model, scene.stage, scene.data.X[scene.data.train])
+    top = np.argsort(-shares, kind="stable")[:TOP_FEATURES]
+    names = [clipped(scene.data.names[each], 30) for each in top]
+    lying = {"orientation": "h", "x": shares[top], "y": np.arange(len(top))}
+    written = {"texttemplate": "%{x:.1%}", "textposition": "outside", "cliponaxis": False}
+    note = _("the top {count} of {total}", count=len(top), total=len(shares))
+    drawn = figure(
+        [bars(colour(0), **lying, **written, hoverinfo="skip")],
+        _("Feature importance"),
+        note if len(top) < len(shares) else "",
+        xaxis=axis(_("Proportion"), tickformat=".1~%"),
+        yaxis=named_axis(names, autorange="reversed", automargin=True, ticklabelstandoff=4),
+        margin={"r": 40},
+    )
+    sentence = _(
+        "A feature's share of the impurity that the splits removed from the training rows. "
+        "It favours features with many values, and does not show cause."
+    )
+    if is_adaboost(scene):
+        sentence = _(
+            "A feature's share of the impurity that each tree removed, averaged over the trees by their say. "
+            "A stump gives all to its one feature. This favours features with many values, and does not show cause."
+        )
+    if isinstance(scene.model.learners[0], Linear):
+        sentence = _(
+            "A feature's share of the coefficients' sizes, each times its standard deviation."
+        )
+    return Board([Chart(drawn)], sentence=sentence, height=max(260, 130 + 24 * len(top)))
+
+
+def describe(scene: Boosted, learner: object) -> str:
+    if isinstance(learner, Linear):
+        return _("a linear model")
+    if not isinstance(learner, Stump):
+        return _("a tree")
+    values = scene.model.seen[learner.values.argmax(axis=1)] if scene.n_classes else learner.values
+    return _(
+        "{yes} if {question}, otherwise {no}",
+        question=question(scene.data, learner.feature, learner.threshold),
+        yes=scene.label(values[0]),
+        no=scene.label(values[1]),
+    )
+
+
+def by_hand_board(scene: Boosted) -> Board:
+    """Every weight of the first rounds, as a textbook lays them out."""
+    data, model, train = scene.data, scene.model, scene.data.train
+    steps = list(islice(rounds(scene), HAND_ROUNDS))
+    halved = isinstance(model, Samme) and len(model.seen) == 2
+    header = [_("Round"), _("Learner"), _("Error ε"), _("Say α")]
+    header += [_("Textbook half-log α")] * halved
+    header.append(_("Training mistakes") if scene.n_classes else _("Training RMSE"))
+    lines, truth = [], scene.y[train]
+    for index, step in enumerate(steps):
+        predicted = model.predict(data.X[train], index + 1)
+        left = np.sum(predicted != truth) if scene.n_classes else error(truth, predicted, 0)
+        figures = map("{:.4f}".format, [step.error, step.say, *[step.say / 2] * halved])
+        lines.append([str(index + 1), describe(scene, step.learner), *figures, number(left)])
+    weights = [[_("Actual"), *map(scene.label, truth)]]
+    if len(data.names) == 1:
+        # In the data's own units, like the learners' thresholds above.
+        original = data.original(data.X[train])
+        values = data.X[train] if original is None else original
+        weights.insert(0, [data.names[0], *map(number, values[:, 0])])
+    marked = []
+    for index, step in enumerate(steps):
+        if scene.n_classes:
+            marked += [(len(weights), int(place) + 1) for place in np.flatnonzero(step.losses)]
+        weights.append([_("Round {round}", round=index + 1), *map("{:.4f}".format, step.weights)])
+    if (last := steps[-1].updated) is not None:
+        weights.append([_("Next round"), *map("{:.4f}".format, last / last.sum())])
+    title = _("The rows' weights at the start of each round")
+    shading = _("Shaded weights are that round's mistakes.") if scene.n_classes else ""
+    sentence = f"{shading} " + _("The first table's last column is for the ensemble so far.")
+    by_row = Table([_("Row"), *row_names(data, train)], weights, marked, title)
+    first = _("The first {count} rounds", count=len(steps)) if len(steps) < scene.stage else ""
+    return Board(sentence=sentence.strip(), tables=[Table(header, lines, title=first), by_row])

@@ -1,0 +1,52 @@
+"""A scene of an ensemble, and the same scene with another model in it."""
+
+from typing import Any, TypeAlias
+
+from algorithms.boosting import ALGORITHMS
+from algorithms.boosting.ensemble import Ensemble, Median
+from algorithms.boosting.learners import Stump
+from algorithms.boosting.path import NEAR_THE_END, path_of
+from algorithms.params import Settings, defaults_of
+from algorithms.prediction.family import Algorithm
+from algorithms.prediction.metrics import error_curves
+from algorithms.work import Array
+from datasets import Prepared
+from ui.charts.view import View
+from ui.prediction.scene import Scene
+
+Boosted: TypeAlias = Scene[Ensemble]
+SPANS = (15, 100)
+
+
+def scene_of(
+    data: Prepared, view: View, settings: Settings, algorithm: Algorithm, params: Settings
+) -> Boosted:
+    assert data.y is not None
+    model = path_of(algorithm, data.X, data.y, data.train, len(data.classes), params)
+    stage = model.reached(params.get("n_estimators"))
+    # As fine a picture as can follow a drag.
+    pixels = 200 if isinstance(model.learners[0], Stump) else 120
+    pixels = 70 if isinstance(model, Median) else pixels
+    return Scene(data, view, settings, algorithm, params, model, stage, pixels)
+
+
+def rival(scene: Boosted, name: str, **params: Any) -> Boosted:
+    """Another algorithm on the same data, with the same seed and otherwise its defaults."""
+    algorithm = ALGORITHMS[name]
+    params = defaults_of(algorithm.params) | {"seed": scene.params["seed"]} | params
+    return scene_of(scene.data, scene.view, scene.settings, algorithm, params)
+
+
+def stages_shown(scene: Boosted) -> range:
+    """The first rounds would be a sliver of the whole path."""
+    last = next((span for span in SPANS if scene.stage < NEAR_THE_END * span), None)
+    return range(1, scene.model.reached(last) + 1)
+
+
+def errors_of(scene: Boosted) -> Array:
+    """The training and test error at the stages shown, with shape (2, stages)."""
+    return error_curves(scene.model, scene.data.X, scene.y, scene.data.test, stages_shown(scene))
+
+
+def is_adaboost(scene: Boosted) -> bool:
+    return scene.model.errors is not None

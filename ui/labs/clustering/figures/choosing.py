@@ -1,0 +1,156 @@
+"""Curves by k. A click on any of them sets k."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from algorithms.clustering import choosing, scores
+from algorithms.clustering.family import Clustering
+from algorithms.params import Settings
+from algorithms.text import _
+from algorithms.work import Array
+from ui.charts.board import Board, Chart, Gesture, Table
+from ui.charts.marks import ACCENT, PAPER, SUGGESTED, axis, curve, figure, ring_dots, rule, tag
+from ui.charts.text import dotted, fixed
+from ui.labs.clustering.figures.quality import scored_note
+from ui.labs.clustering.scene import Scene, Votes
+
+
+def swept_params(scene: Scene[Clustering]) -> Settings:
+    """The settings for trying every k. Starts that were picked for one k do not suit the rest."""
+    params = {name: value for name, value in scene.params.items() if name not in ("cut", "height")}
+    if params.get("init") in ("canopy", "rows", "placed"):
+        params = {name: params[name] for name in ("k", "metric", "max_iter", "seed")}
+    return params
+
+
+def sweep_for(scene: Scene[Clustering]) -> choosing.Sweep:
+    return choosing.sweep_of(scene.algorithm.fit, scene.data.X, swept_params(scene))
+
+
+def clear_of(values: Array, k: int) -> dict[str, Any]:
+    """Where a label beside the curve's point at k covers none of the points that follow."""
+    rising = k < len(values) and values[k] > values[k - 1]
+    return {"xanchor": "left", "xshift": 6, "yshift": -17 if rising else 17}
+
+
+def by_k_chart(
+    scene: Scene[Clustering],
+    values: Array,
+    title: str,
+    measure: str,
+    best: int | None,
+    best_text: str,
+    note: str = "",
+    swept: bool = True,
+    **y_axis: Any,
+) -> Chart:
+    ks = np.arange(1, len(values) + 1)
+    traces, tags = [curve(ks, values, mode="lines+markers", marker={"size": 7})], []
+    chosen = scene.params.get("k", scene.fit.count)
+    label, late = "" if chosen == best else f"k = {chosen}", chosen > 0.8 * len(ks)
+    if best:
+        at = np.array([best, values[best - 1]])
+        traces.append(ring_dots(at[None], SUGGESTED))
+        tags.append(tag(at, best_text, SUGGESTED, bgcolor=PAPER, **clear_of(values, best)))
+        # A peak's label stands at the top, as the line's does.
+        if at[1] == np.nanmax(values) and abs(chosen - best) <= 3:
+            label = ""
+    drawn = figure(
+        traces,
+        title,
+        note,
+        scored_note(scene) * swept,
+        xaxis=axis(
+            _("Clusters, k"), range=[0.5, len(ks) + 0.5], dtick=1 + len(ks) // 16, tickangle=0
+        ),
+        yaxis=axis(measure, **y_axis),
+        shapes=[rule("x", chosen, label, ACCENT, xanchor="right" if late else "left")],
+        annotations=tags,
+    )
+
+    def set_k(click: Gesture) -> Settings:
+        by_count = {"cut": "k"} if "cut" in scene.params else {}
+        return {"k": min(max(round(click.x), 1), len(ks)), **by_count}
+
+    return Chart(drawn, on_click=set_k)
+
+
+def elbow_chart(scene: Scene[Clustering]) -> Chart:
+    swept = sweep_for(scene)
+    elbow = choosing.elbow(swept)
+    notes = [_("click to set k") if elbow else _("no clear elbow")]
+    if scene.params.get("init") != swept_params(scene).get("init"):
+        notes.append(_("from k-means++ starts"))
+    measure = _("Total distance") if "total_distance" in scene.fit.metrics else _("SSE")
+    titles, note = (_("Elbow curve"), measure), dotted(*notes)
+    return by_k_chart(scene, swept.sse, *titles, elbow, _("elbow"), note, rangemode="tozero")
+
+
+def elbow_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
+    swept = sweep_for(scene)
+    elbow, peak = choosing.elbow(swept), swept.best(swept.silhouette)
+    parts = [_("The elbow is at k = {k}.", k=elbow) if elbow else _("There is no clear elbow.")]
+    if peak:
+        score = fixed(swept.silhouette[peak - 1])
+        parts.append(_("The silhouette peaks at k = {k} ({score}).", k=peak, score=score))
+    elif (last := last_known(swept.silhouette)) > 2:
+        parts.append(
+            _("The silhouette is highest at the last k tried, {k}, so it shows no peak.", k=last)
+        )
+    return elbow_chart(scene), " ".join(parts)
+
+
+def choosing_board(scene: Scene[Clustering], own: Votes) -> Board:
+    """`own` is what the algorithm's main chart advises."""
+    swept = sweep_for(scene)
+    others = {name: value for name, value in swept_params(scene).items() if name != "k"}
+    steady = choosing.stability(scene.algorithm.fit, swept.points, others, len(swept.ks))
+    ratios = choosing.distance_ratios(swept)
+    # Of equally stable choices, the largest says the most about the data.
+    steadiest = swept.best(steady.round(2) + swept.ks / 1e5)
+    votes, charts = {**own, _("Elbow"): choosing.elbow(swept)}, [elbow_chart(scene)]
+
+    def add(values: Array, title: str, measure: str, best: int | None, mark: str = "") -> None:
+        votes[title] = best
+        charts.append(by_k_chart(scene, values, title, measure, best, mark or _("peak")))
+
+    silhouette, variance_ratio = swept.silhouette, swept.calinski_harabasz
+    add(silhouette, _("Silhouette"), _("Mean silhouette"), swept.best(silhouette))
+    add(variance_ratio, _("Calinski-Harabasz"), _("Variance ratio"), swept.best(variance_ratio))
+    likeness = np.array([scores.davies_bouldin(swept.points, f.labels) for f in swept.fits], float)
+    lowest = swept.best(likeness, lowest=True)
+    add(likeness, _("Davies-Bouldin"), _("Davies-Bouldin"), lowest, _("lowest"))
+    bent = choosing.ratio_bend(ratios)
+    add(ratios, _("Within / between distance"), _("Ratio of mean distances"), bent, _("bend"))
+    add(steady, _("Stability over repeated runs"), _("Mean ARI with the repeats"), steadiest)
+    thumb = round(math.sqrt(len(scene.data.X) / 2))
+    rows = [(name, str(k or "—")) for name, k in [*votes.items(), ("√(n/2)", thumb)]]
+    table = Table([_("Evidence"), _("Suggested k")], rows)
+    for chart in charts:  # a third of a row is too narrow to number every k
+        chart.figure["layout"]["xaxis"]["dtick"] = 1 + len(swept.ks) // 11
+    sentence = verdict(votes, thumb)
+    if len(swept.ks) < 3:
+        sentence = _("There are too few different rows to compare values of k.")
+    return Board(charts, sentence=sentence, tables=[table], columns=3, height=290)
+
+
+def last_known(values: Array) -> int:
+    return int(np.flatnonzero(~np.isnan(values)).max(initial=-1)) + 1
+
+
+def verdict(votes: Votes, thumb: int) -> str:
+    camps: dict[int, list[str]] = {}
+    for name, k in votes.items():
+        if k:
+            camps.setdefault(k, []).append(name)
+    if not camps:
+        return _("No measure picks out one of the values of k that were tried.")
+    ranked = sorted(camps, key=lambda k: -len(camps[k]))
+    sides = "; ".join(f"k = {k} ({', '.join(camps[k])})" for k in ranked)
+    finding = _("The measures disagree: {sides}.", sides=sides)
+    if len(camps) == 1:
+        finding = _("Every measure with an answer points to k = {k}.", k=ranked[0])
+    aside = _("The rule of thumb √(n/2) gives {k}, but looks only at the number of rows.", k=thumb)
+    return f"{finding} {aside}"

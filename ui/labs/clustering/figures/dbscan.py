@@ -1,0 +1,116 @@
+"""DBSCAN: core, border and noise points, and the k-distance plot."""
+
+from typing import Any
+
+import numpy as np
+
+from algorithms.clustering import dbscan
+from algorithms.clustering.dbscan import DBSCANFit
+from algorithms.clustering.family import NOISE, Clustering
+from algorithms.params import Settings
+from algorithms.text import _, ngettext
+from algorithms.work import Array
+from ui.charts.board import Chart, Gesture, number, percent
+from ui.charts.marks import ACCENT, GREY, INK, SUGGESTED, Trace, axis, curve, figure, key, rule
+from ui.labs.clustering.scene import Scene, noise_dots
+
+
+def role_dots(scene: Scene[DBSCANFit], labels: Array, core: Array, noise: Array) -> list[Trace]:
+    """Filled cores, hollow borders and crosses for noise. Each array covers all rows."""
+    rows = scene.view.rows
+    border = (labels[rows] != NOISE) & ~core[rows]
+    return [
+        scene.dots(labels, core[rows]),
+        scene.dots(
+            labels, border, symbol="circle-open", size=scene.view.marker_size() + 1, opacity=1
+        ),
+        noise_dots(scene, noise[rows]),
+    ]
+
+
+def role_keys() -> list[Trace]:
+    return [key(_("Core"), INK), key(_("Border"), INK, "circle-open"), key(_("Noise"), GREY, "x")]
+
+
+def picture(scene: Scene[DBSCANFit], *marks: Trace, **layout: Any) -> Chart:
+    fit = scene.fit
+    traces = [
+        *role_dots(scene, fit.labels, fit.core, fit.labels == NOISE),
+        *role_keys(),
+        *scene.legend(),
+    ]
+    return Chart(
+        scene.figure([*traces, *marks], _("Core, border and noise points"), **layout), width=1.2
+    )
+
+
+def noise_headline(scene: Scene[Clustering]) -> tuple[str, str]:
+    noise = scene.fit.labels == NOISE
+    return _("Noise"), f"{percent(float(noise.mean()))} ({noise.sum():,})"
+
+
+def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
+    eps, min_pts, metric = (scene.params[name] for name in ("eps", "min_pts", "metric"))
+    distances = dbscan.k_distances(scene.data.X, metric, min_pts)
+    suggested = dbscan.suggested_eps(scene.data.X, metric, min_pts)
+    places = np.unique(np.linspace(0, len(distances) - 1, min(len(distances), 500)).astype(int))
+    above = suggested is None or eps >= suggested
+    shapes = [
+        rule("y", eps, f"eps = {eps:g}", ACCENT, dash="solid", yanchor="bottom" if above else "top")
+    ]
+    if suggested:
+        label = _("suggested {eps}", eps=number(suggested, 3))
+        shapes.append(rule("y", suggested, label, SUGGESTED, yanchor="top" if above else "bottom"))
+    # The same range as the slider's, so that the axis stays still during a drag.
+    top = max(dbscan.eps_scale(scene.data.X, metric, min_pts)[1], eps) * 1.06
+    # A sampled row stands for several, so the curve is as long as it would be for all rows.
+    stretch = len(scene.data.X) / (scene.fit.sample or len(scene.data.X))
+    drawn = figure(
+        [curve(((places + 1) * stretch).round().astype(int), distances[places], INK)],
+        _("k-distance plot"),
+        scene.sample_note() or _("rows below the line are core · click to set eps"),
+        xaxis=axis(_("Rows, sorted by that radius")),
+        yaxis=axis(_("Radius for {k} rows, itself included", k=min_pts), range=[0, top]),
+        shapes=shapes,
+    )
+
+    def set_eps(click: Gesture) -> Settings:
+        return {"eps": float(f"{max(click.y, top / 1000):.3g}")}
+
+    return Chart(drawn, on_click=set_eps), finding(scene, suggested)
+
+
+def finding(scene: Scene[DBSCANFit], suggested: float | None) -> str:
+    fit = scene.fit
+    core, noise = int(fit.core.sum()), int((fit.labels == NOISE).sum())
+    if scene.params["min_pts"] > len(fit.labels):
+        return _("Everything is noise, because MinPts is more than the number of rows. Lower it.")
+    if not fit.count:
+        sentence = _(
+            "Everything is noise: no row has MinPts rows within eps. Raise eps or lower MinPts."
+        )
+    elif fit.count == 1:
+        sentence = _(
+            "There is only one cluster, so the scores are undefined. Try another eps, or a lower MinPts."
+        )
+    else:
+        sentence = ngettext(
+            "{n:,} cluster, from {core:,} core and {border:,} border points; noise points: {noise:,}.",
+            "{n:,} clusters, from {core:,} core and {border:,} border points; noise points: {noise:,}.",
+            fit.count,
+            core=core,
+            border=len(fit.labels) - core - noise,
+            noise=noise,
+        )
+    default = dbscan.suit_eps(scene.data.X, scene.params)["default"]
+    if suggested and default < 0.999 * suggested:
+        sentence += " " + _(
+            "The curve suggests eps = {eps}, but that gives only one cluster. It splits at {smaller}.",
+            eps=number(suggested, 3),
+            smaller=number(default, 3),
+        )
+    elif suggested:
+        sentence += " " + _(
+            "Suggested eps: {eps}, above the bend of the curve.", eps=number(suggested, 3)
+        )
+    return sentence

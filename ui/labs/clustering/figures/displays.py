@@ -1,0 +1,93 @@
+"""Which pictures go with which algorithm. One without an entry gets the defaults."""
+
+from typing import Any
+
+from algorithms.text import N_, _
+from ui.charts.board import Board, number
+from ui.labs.clustering.figures import (
+    agnes_replay,
+    birch,
+    choosing,
+    dbscan,
+    dbscan_replay,
+    dbscan_tools,
+    dendrogram,
+    diana_replay,
+    kmeans,
+    kmeans_replay,
+    kmedoids,
+    others,
+    quality,
+    spectral,
+)
+from ui.labs.clustering.figures.lasso import with_lasso
+from ui.labs.clustering.scene import Display, Extra, Scene
+
+PROBE = Extra(N_("Probe"), kmeans.probe_board, [kmeans.PROBE])
+DISPLAYS = {
+    "kmeans": Display(
+        kmeans.picture,
+        choosing.elbow_diagnosis,
+        kmeans.sse_headline,
+        kmeans_replay.replay,
+        {"starts": Extra(N_("Several starts"), kmeans.starts_board), "probe": PROBE},
+    ),
+    "minibatch": Display(
+        kmeans.centres_chart,
+        others.minibatch_diagnosis,
+        kmeans.sse_headline,
+        extras={"probe": PROBE},
+    ),
+    "kmedoids": Display(
+        kmedoids.picture, choosing.elbow_diagnosis, kmedoids.headline, kmedoids.replay
+    ),
+    "agnes": Display(
+        diagnosis=dendrogram.diagnosis, replay=agnes_replay.replay, advice=dendrogram.advice
+    ),
+    "diana": Display(
+        diagnosis=dendrogram.diagnosis,
+        headline=lambda scene: (
+            _("Divisive coefficient"),
+            number(scene.fit.metrics["divisive_coefficient"], 6),
+        ),
+        replay=diana_replay.replay,
+        advice=dendrogram.advice,
+    ),
+    "birch": Display(birch.picture, birch.diagnosis, birch.headline, birch.replay),
+    "dbscan": Display(
+        dbscan.picture,
+        dbscan.diagnosis,
+        dbscan.noise_headline,
+        dbscan_replay.replay,
+        {
+            "map": Extra(N_("eps × MinPts"), dbscan_tools.map_board),
+            "reach": Extra(N_("Reachability"), dbscan_tools.reach_board, [dbscan_tools.PAIR]),
+        },
+    ),
+    "hdbscan": Display(diagnosis=others.hdbscan_diagnosis, headline=dbscan.noise_headline),
+    "spectral": Display(
+        diagnosis=spectral.diagnosis, replay=spectral.replay, advice=others.eigengap_advice
+    ),
+    "gmm": Display(
+        others.mixture_picture,
+        others.mixture_diagnosis,
+        others.mixture_headline,
+        advice=others.mixture_advice,
+    ),
+}
+
+
+def display_of(algorithm: str) -> Display:
+    return DISPLAYS.get(algorithm, Display())
+
+
+def choosing_board(scene: Scene[Any]) -> Board:
+    advice = display_of(scene.settings["algorithm"]).advice
+    return choosing.choosing_board(scene, advice(scene) if advice else {})
+
+
+def overview(scene: Scene[Any]) -> Board:
+    display = display_of(scene.settings["algorithm"])
+    diagnostic, sentence = (display.diagnosis or quality.silhouette_diagnosis)(scene)
+    numbers = quality.headline(scene, display.headline(scene) if display.headline else None)
+    return Board([with_lasso(display.picture(scene)), diagnostic], numbers, sentence)

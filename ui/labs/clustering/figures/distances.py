@@ -1,0 +1,56 @@
+"""The curse of dimensionality: how distances between rows change as columns are added."""
+
+from typing import Any
+
+import numpy as np
+from scipy.spatial.distance import pdist, squareform
+
+from algorithms.params import Number
+from algorithms.sampling import sample_rows
+from algorithms.text import N_, _
+from ui.charts.board import Board, Chart, percent
+from ui.charts.marks import axis, curve, figure
+from ui.labs.clustering.scene import Scene
+
+ROWS, BINS = 500, 60
+COLUMNS = Number(
+    "columns",
+    N_("Columns measured"),
+    N_("Measures distances on more of the columns, from the first on. The clusters do not change."),
+    default=2,
+    low=1,
+    high=2,
+    suit=lambda X, settings: {"high": X.shape[1]},
+)
+
+
+def distances_board(scene: Scene[Any]) -> Board:
+    rows, columns = sample_rows(len(scene.data.X), ROWS), scene.settings["columns"]
+    pairs = pdist(scene.data.X[rows, :columns])
+    if not pairs.any():
+        return Board(sentence=_("The rows do not differ in these columns."))
+    between = squareform(pairs)
+    farthest = between.max(axis=1)
+    np.fill_diagonal(between, np.inf)
+    ratio = float(np.mean(between.min(axis=1) / farthest))
+    numbers = [(_("Columns"), str(columns)), (_("Nearest ÷ farthest"), percent(ratio))]
+    if scene.truth is not None:
+        truth = scene.truth[rows]
+        agreeing = float(np.mean(truth[between.argmin(axis=1)] == truth))
+        numbers.append((_("Nearest row has the same class"), percent(agreeing)))
+    relative = pairs / pairs.mean()
+    counts, edges = np.histogram(relative, BINS, (0, max(2.5, relative.max())))
+    outline = curve(edges, np.append(counts, 0) / len(pairs), line={"shape": "hv"}, fill="tozeroy")
+    drawn = figure(
+        [outline],
+        _("Distances between all pairs of rows"),
+        _("Euclidean, on {rows:,} rows", rows=len(rows)),
+        xaxis=axis(_("Distance ÷ mean distance")),
+        yaxis=axis(_("Share of pairs"), tickformat=".0%"),
+    )
+    sentence = _(
+        "On average, a row's nearest neighbour is {ratio} as far away as its farthest.",
+        ratio=percent(ratio),
+    )
+    sentence += " " + _("Measure more columns: the closer to 100%, the less “near” means.")
+    return Board([Chart(drawn)], numbers, sentence, height=280)

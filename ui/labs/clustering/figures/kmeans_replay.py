@@ -1,0 +1,119 @@
+"""K-Means step by step: assign, move, and again."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from algorithms.clustering import kmeans
+from algorithms.clustering.kmeans import KMeansFit
+from algorithms.clustering.lloyd import lloyd, refill, tolerance_for
+from algorithms.clustering.scores import squared_offsets
+from algorithms.sampling import sample_rows
+from algorithms.text import _
+from algorithms.work import Array, Work
+from ui.charts.board import Board, Chart, thin
+from ui.charts.marks import (
+    ACCENT,
+    GREY,
+    INK,
+    axis,
+    colour,
+    curve,
+    figure,
+    key,
+    rule,
+    sketch,
+    spokes,
+)
+from ui.charts.view import DRAWN_ROWS
+from ui.labs.clustering.figures.kmeans import (
+    canopy_marks,
+    centre_dots,
+    handles,
+    regions,
+    slice_note,
+    with_placing,
+)
+from ui.labs.clustering.figures.kmeans_arithmetic import Step, by_hand, explain
+from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
+from ui.runtime.cache import cached
+
+
+@cached
+def steps(X: Array, start: Array, max_iter: int, spherical: bool) -> Work[list[Step]]:
+    drawn, k = sample_rows(len(X), DRAWN_ROWS), len(start)
+    before, old = np.full(len(X), -1), start
+    found = [Step("start", start, before[drawn], np.zeros(k), np.nan)]
+    for move, (centres, labels, sse) in enumerate(
+        lloyd(X, start, max_iter, tolerance_for(X), spherical)
+    ):
+        yield move / (move + 10)
+        if move:
+            before = refill(before, squared_offsets(X, old, before), k)
+            moved_sse = squared_offsets(X, centres, before).sum()
+            found.append(
+                Step("move", centres, before[drawn].astype(np.int8), np.bincount(before), moved_sse)
+            )
+        changed = labels != before
+        # A starting row lies on its centroid, which makes a dull example.
+        off_centre = cdist(X[:50], start).min(axis=1) > 0
+        example = int((changed if move else off_centre).argmax())
+        sizes = np.bincount(labels, minlength=k)
+        shown = labels[drawn].astype(np.int8)
+        found.append(Step("assign", centres, shown, sizes, sse, int(changed.sum()), example))
+        before, old = labels, centres
+    return found
+
+
+def replay(scene: Scene[KMeansFit]) -> Iterator[Board]:
+    view, fit = scene.view, scene.fit
+    X = kmeans.points_for(scene.data.X, fit.metric)
+    run = steps(X, fit.start, scene.params["max_iter"], fit.metric == "cosine")
+    errors = np.array([step.sse for step in run])
+    trail = np.stack([view.project(step.centres) for step in run], axis=1)
+    labels = np.full(len(X), -1)
+    for index in thin(len(run)):
+        step = run[index]
+        labels[view.rows] = step.labels
+        traces = [scene.dots(labels), *scene.legend()]
+        if len(X) <= 100 and index:
+            traces.insert(0, spokes(view.points, trail[step.labels, index], GREY, 1))
+        if not index and scene.params["init"] == "canopy":
+            traces += canopy_marks(scene)
+        movable = not index
+        if not movable:
+            traces += [centre_dots(scene, step.centres), key(_("Centroid"), INK, "x")]
+        # The boundaries are those by which the points were last assigned.
+        borders = regions(scene, run[index - (step.kind == "move")].centres) if index else []
+        borders.append(sketch(trail[:, : index + 1 : 2], INK, 2))
+        title = {"start": _("Start"), "assign": _("Assign"), "move": _("Move")}[step.kind]
+        note = _("drag a ◆ to start elsewhere") if movable else slice_note(view)
+        picture = Chart(
+            scene.figure(traces, title, note, shapes=borders, annotations=handles(scene) * movable),
+            1.5,
+        )
+        sentence, formula = explain(scene, X, step, last=index == len(run) - 1)
+        yield Board(
+            [with_placing(scene, picture), falling_chart(errors, index, _("SSE"))],
+            sentence=sentence,
+            formula=formula,
+            tables=[by_hand(scene, X, step)] if len(X) <= BY_HAND_ROWS else [],
+        )
+
+
+def falling_chart(values: Array, index: int, measure: str) -> Chart:
+    """A replay's objective, drawn up to this step."""
+    places = np.arange(len(values))
+    done = np.column_stack([places, values])[: index + 1]
+    shapes = [sketch(done[None, ~np.isnan(done[:, 1])], ACCENT, 3), rule("x", index, color=ACCENT)]
+    along = axis(
+        _("Step"), range=[-0.5, len(values) - 0.5], **({"dtick": 1} if len(values) < 10 else {})
+    )
+    up = axis(measure, range=[0, 1.05 * np.nanmax(values) or 1])
+    whole = curve(places, values, colour(-1, 0.5))
+    return Chart(
+        figure(
+            [whole], _("{measure} by step", measure=measure), xaxis=along, yaxis=up, shapes=shapes
+        )
+    )

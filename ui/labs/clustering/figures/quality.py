@@ -1,0 +1,175 @@
+"""Headline numbers, scores, the silhouette plot, and what each cluster is like."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from algorithms.clustering import scores
+from algorithms.clustering.family import METRIC, NOISE, Clustering
+from algorithms.clustering.lloyd import means
+from algorithms.text import _, ngettext
+from algorithms.work import Array
+from datasets import Prepared
+from ui.charts.board import Board, Chart, Figure, Table, number, percent
+from ui.charts.grids import grid_figure
+from ui.charts.marks import axis, bars, curve, figure, named_axis, rule, safe
+from ui.charts.text import clipped, dotted, fixed
+from ui.labs.clustering.scene import Scene
+from ui.runtime.cache import cached
+
+LISTED = 20  # the largest clusters, where there are more
+PROFILED_COLUMNS = 16
+
+
+def headline(scene: Scene[Clustering], own: tuple[str, str] | None) -> list[tuple[str, str]]:
+    X, labels = scene.data.X, scene.fit.labels
+    noise = _("Noise"), percent(float((labels == NOISE).mean()))
+    within = _("SSE"), number(scores.sums_of_squares(X, labels)[0])
+    last = _("Calinski-Harabasz"), number(scores.calinski_harabasz(X, labels))
+    if scene.truth is not None:
+        last = _("Match with true labels, ARI"), fixed(scores.agreement(scene.truth, labels, "ari"))
+    title = _("Silhouette") if len(X) <= scores.SCORED_ROWS else _("Silhouette, on a sample")
+    return [
+        (_("Clusters"), str(scores.cluster_count(labels))),
+        own or (noise if NOISE in labels else within),
+        (title, fixed(scores.silhouettes(X, labels, scene.fit.metric).mean)),
+        last,
+    ]
+
+
+def scored_note(scene: Scene[Clustering]) -> str:
+    sampled = len(scene.data.X) > scores.SCORED_ROWS
+    return _("on a sample of {rows:,} rows", rows=scores.SCORED_ROWS) * sampled
+
+
+def silhouette_figure(scene: Scene[Clustering]) -> Figure:
+    found = scores.silhouettes(scene.data.X, scene.fit.labels, scene.fit.metric)
+    title = _("Silhouette of each row")
+    if found.mean is None:
+        why = _("Undefined: it needs two clusters or more, and one of them with two rows.")
+        return figure([], title, why, xaxis={"visible": False}, yaxis={"visible": False})
+    labels = scene.fit.labels[found.rows]
+    traces, middles, shown, top = [], [], largest(labels), 0.0
+    for cluster in shown:
+        values = -np.sort(-found.values[labels == cluster])
+        edges = top + np.arange(len(values) + 1)
+        x, y = np.r_[0, np.repeat(values, 2), 0], np.repeat(edges, 2)
+        paint = scene.colour(cluster)
+        traces.append(
+            curve(x, y, paint, fill="toself", fillcolor=paint, line={"width": 0}, hoverinfo="skip")
+        )
+        middles.append(float(edges.mean()))
+        top = edges[-1] + len(labels) / 60
+    notes = [_("{metric} distance", metric=METRIC.options[scene.fit.metric]), scored_note(scene)]
+    ticks: dict[str, Any] = {
+        "tickvals": middles,
+        "ticktext": [safe(clipped(scene.name(each), 16)) for each in shown],
+    }
+    ticks["automargin"] = any(scene.names)
+    return figure(
+        traces,
+        title,
+        *notes,
+        listed_note(labels),
+        xaxis=axis(_("Silhouette"), range=[min(-0.1, found.values.min()), 1]),
+        # The room above the bars is for the mean's label.
+        yaxis=axis(_("Cluster"), range=[top, -top / 9], showgrid=False, zeroline=False, **ticks),
+        shapes=[rule("x", found.mean, _("mean {score}", score=fixed(found.mean)))],
+    )
+
+
+def silhouette_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
+    count = scores.cluster_count(scene.fit.labels)
+    sentence = ngettext("There is {n} cluster.", "There are {n} clusters.", count)
+    return Chart(silhouette_figure(scene)), sentence
+
+
+def largest(labels: Array) -> list[int]:
+    sizes = np.bincount(labels[labels != NOISE])
+    return sorted(int(each) for each in np.argsort(-sizes, kind="stable")[:LISTED] if sizes[each])
+
+
+def listed_note(labels: Array) -> str:
+    return _("the {n} largest clusters", n=LISTED) if scores.cluster_count(labels) > LISTED else ""
+
+
+def scores_board(scene: Scene[Clustering]) -> Board:
+    found = scores.all_scores(scene.data.X, scene.truth, scene.fit)
+    rows = [
+        (_("Silhouette"), fixed(found["silhouette"]), _("−1 to 1, higher is better")),
+        (_("Calinski-Harabasz"), number(found["calinski_harabasz"], 6), _("higher is better")),
+        (_("Davies-Bouldin"), fixed(found["davies_bouldin"]), _("lower is better")),
+        (_("Noise rows"), f"{found['n_noise']:,}", _("left out of the three above")),
+    ]
+    if scene.truth is not None:
+        rows.append((_("ARI"), fixed(found["ari"]), _("0 is chance, 1 is the true labels")))
+        rows.append((_("NMI"), fixed(found["nmi"]), _("0 to 1; noise counts as one cluster")))
+    title = _("A dash means that the score is undefined") * any("—" in row for row in rows)
+    table = Table([_("Score"), _("Value"), _("How to read it")], rows, title=title)
+    return Board([Chart(silhouette_figure(scene))], tables=[table])
+
+
+@cached
+def profile(data: Prepared, labels: Array) -> pd.DataFrame:
+    """For each cluster, in the original units: a number's mean or a category's commonest value."""
+    shown = np.isin(labels, [NOISE, *largest(labels)])
+    rows, labels = data.rows[shown], labels[shown]
+
+    def commonest(values: pd.Series) -> str:
+        shares = values.value_counts(normalize=True)
+        return f"{clipped(str(shares.index[0]), 20)} {shares.iloc[0]:.0%}" if len(shares) else "—"
+
+    def summary(name: str) -> pd.Series:
+        column = data.dataset.frame[name].iloc[rows]
+        groups = column.replace([np.inf, -np.inf], np.nan).groupby(labels)
+        return groups.mean().map(number) if name in data.plan.numbers else groups.agg(commonest)
+
+    # A column at a time, as a copy of the whole table may be large.
+    return pd.DataFrame({name: summary(name) for name in data.features})
+
+
+def profile_board(scene: Scene[Clustering]) -> Board:
+    labels, X = scene.fit.labels, scene.data.X
+    described, sizes = profile(scene.data, labels), np.bincount(labels + 1)
+    rows = [
+        [
+            scene.name(cluster),
+            f"{sizes[cluster + 1]:,}",
+            percent(sizes[cluster + 1] / len(X)),
+            *cells,
+        ]
+        for cluster, *cells in described.itertuples()
+    ]
+    title = dotted(_("Each cluster's means, in the original units"), listed_note(labels))
+    table = Table([_("Cluster"), _("Rows"), _("Proportion"), *described], rows, title=title)
+    shown = list(described.index)
+    heights = bars([scene.colour(each) for each in shown], y=sizes[np.add(shown, 1)], hoverinfo="y")
+    clusters = named_axis([clipped(row[0], 16) for row in rows], _("Cluster"))
+    whole_rows = axis(_("Rows"), dtick=1 if sizes.max() < 10 else None)
+    size_figure = figure([heights], _("Cluster sizes"), xaxis=clusters, yaxis=whole_rows)
+    charts = [Chart(size_figure), Chart(contrast_figure(scene, shown), 1.5)]
+    return Board(charts, tables=[table], height=340)
+
+
+def contrast_figure(scene: Scene[Clustering], shown: list[int]) -> Figure:
+    X, labels = scene.data.X, scene.fit.labels
+    centres = means(X, labels + 1, labels.max() + 2)[np.add(shown, 1)]
+    middle, spread = moments(X)
+    lift = (centres - middle) / np.where(spread > 0, spread, 1)
+    columns = np.sort(np.argsort(-np.abs(lift).max(axis=0))[:PROFILED_COLUMNS])
+    return grid_figure(
+        lift[:, columns].T.round(1) + 0,  # adding 0 turns −0.0 into 0.0
+        [scene.data.names[each] for each in columns],
+        [scene.name(each) for each in shown],
+        _("What sets each cluster apart"),
+        _("Standard deviations above or below the mean of all rows"),
+        "+.1f",
+        limit=max(np.abs(lift).max(), 1),  # a slight difference stays pale
+        across=_("Cluster"),
+    )
+
+
+@cached
+def moments(X: Array) -> tuple[Array, Array]:
+    return X.mean(axis=0), X.std(axis=0)

@@ -1,0 +1,55 @@
+"""A typed name belongs to a group of rows, whichever number its cluster has now."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import streamlit as st
+
+from algorithms.clustering.matching import same_groups
+from algorithms.params import Text
+from algorithms.work import Array
+from datasets import Prepared
+from datasets.dataset import digest
+from ui.controls.panel import Panel
+from ui.controls.resets import source_of
+
+
+@dataclass(frozen=True)
+class Named:
+    """A clustering whose names were on screen."""
+
+    key: str
+    source: Hashable
+    table: Hashable  # row numbers can be compared only while this stays
+    labels: Array  # of every row of the table
+    params: list[Text]
+
+
+def following_rows(panel: Panel, params: list[Text], data: Prepared, labels: Array) -> list[Text]:
+    """The clusters' name settings, which take over the names of the same groups of rows."""
+    everywhere = np.full(len(data.dataset.frame), -1, dtype=np.int32)
+    everywhere[data.rows] = labels
+    table = panel.values.get("file", data.dataset.key), len(everywhere)
+    key = digest(table, everywhere.tobytes())
+    now = Named(key, source_of(panel.values), table, everywhere, params)
+    before = st.session_state.get(f"_named_{panel.link.page}", now)
+    if before.key != key and before.source == now.source:
+        hand_over(panel, before, now)
+    st.session_state[f"_named_{panel.link.page}"], panel.values["clusters"] = now, key
+    return [replace(param, resets_with=("clusters",)) for param in params]
+
+
+def hand_over(panel: Panel, before: Named, now: Named) -> None:
+    names = {
+        cluster: tokens
+        for cluster, param in enumerate(before.params)
+        if (tokens := panel.link.slot(param.name).get((before.key,)))
+    }
+    heirs = same_groups(before.labels, now.labels) if names and before.table == now.table else {}
+    for cluster, tokens in names.items():
+        panel.resets.forget(before.params[cluster].name)
+        if heirs.get(cluster, len(now.params)) < len(now.params):
+            panel.link.slot(now.params[heirs[cluster]].name)[(now.key,)] = tokens
+        elif tokens[-1].strip():
+            panel.resets.tell(before.params[cluster].label, tokens)

@@ -1,0 +1,120 @@
+"""The tabs under the clustering lab's main pictures."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from algorithms.clustering.family import NOISE
+from algorithms.clustering.outliers import outliers
+from algorithms.clustering.starts import parse_points
+from algorithms.text import N_, _
+from algorithms.work import Array
+from ui.charts.board import Board, Chart, number
+from ui.charts.marks import INK, ring_dots, strokes
+from ui.controls.panel import Panel
+from ui.export.downloads import rows_shown, show_rows
+from ui.export.results import rows_with
+from ui.labs.clustering.figures import distances, labelling, quality
+from ui.labs.clustering.figures.displays import choosing_board, display_of
+from ui.labs.clustering.figures.lasso import LASSO, inside, with_lasso
+from ui.labs.clustering.lab import name_params
+from ui.labs.clustering.scene import Scene, cluster_dots
+from ui.page.tabs import Tab, board_tab, show_in_tab
+
+RINGED = 10
+
+
+def show_names(panel: Panel, scene: Scene[Any]) -> None:
+    st.caption(
+        _(
+            "Names go into the charts, the link and the exports. They belong to these exact settings."
+        )
+    )
+    panel.add_row(name_params(scene))
+    show_in_tab(panel, Board(tables=quality.profile_board(scene).tables))
+
+
+def show_outliers(panel: Panel, scene: Scene[Any]) -> None:
+    fit = scene.fit
+    found = outliers(scene.data.X, fit.labels, fit.centres, fit.metric)
+    farthest = scene.data.X[found.order[: min(RINGED, len(fit.labels) // 4 + 1)]]
+    rings = ring_dots(scene.view.project(farthest))
+    sentence = _(
+        "The farthest row lies {far} from its cluster's centre; the median is {median}. Noise and tiny clusters "
+        "(one row, or up to 1% of all) are measured to the nearest larger cluster.",
+        far=number(found.distances.max()),
+        median=number(float(np.median(found.distances))),
+    )
+    if not found.any_cluster:
+        sentence = _(
+            "There is no cluster to measure from, so these are distances from the mean of all rows."
+        )
+    chart = Chart(scene.figure([*cluster_dots(scene), rings], _("The farthest rows")))
+    left, right = st.columns([2, 3])
+    with left:
+        show_in_tab(panel, Board([chart]))
+    with right:
+        st.caption(sentence)
+        marks = np.select([fit.labels == NOISE, found.tiny], ["noise", "tiny cluster"], "")
+        list_rows(scene, found.order, {"distance": found.distances, "mark": marks}, "outliers")
+
+
+def show_lasso(panel: Panel, scene: Scene[Any]) -> None:
+    left, right = st.columns([2, 3])
+    with right:
+        corners = parse_points(panel.add(LASSO), 2)
+    caught = np.flatnonzero(inside(scene.view.project(scene.data.X), corners))
+    outline = strokes(np.vstack([corners, corners[:1]])[None], INK, 2, dash="dot")
+    title = _("Rows inside: {n:,}", n=len(caught)) if len(corners) else _("Draw around some points")
+    chart = Chart(scene.figure([*cluster_dots(scene), outline], title, dragmode="lasso"))
+    with left:
+        show_in_tab(panel, Board([with_lasso(chart)]))
+    with right:
+        if len(caught):
+            list_rows(scene, caught, {}, "lasso")
+        else:
+            st.caption(_("The rows inside your outline will be listed here, ready to download."))
+
+
+def list_rows(scene: Scene[Any], rows: Array, columns: Mapping[str, Array], name: str) -> None:
+    """Some rows of X as they are in the data, behind their number, cluster and `columns`."""
+    data, first = scene.data, rows[: rows_shown(scene.data.dataset.frame.shape[1])]
+    names = np.array([*map(scene.name, range(scene.fit.count)), "-1"], dtype=object)
+    added = {"row": data.rows + 1, "cluster": names[scene.fit.labels], **columns}
+    preview = data.dataset.frame.iloc[data.rows[first]].reset_index(drop=True)
+    # The download keeps the tokens, in every language.
+    titles = {
+        "row": _("Row"),
+        "cluster": _("Cluster"),
+        "distance": _("Distance"),
+        "mark": _("Mark"),
+    }
+    ahead = pd.DataFrame({titles[key]: values[first] for key, values in added.items()})
+    ahead = ahead.replace({_("Mark"): {"noise": _("Noise"), "tiny cluster": _("Tiny cluster")}})
+    ahead = ahead.loc[:, ahead.ne("").any()]
+    ahead.columns = [f"{title} " if title in preview else title for title in ahead]
+    whole = lambda: rows_with(data, added).iloc[data.rows[rows]]  # noqa: E731
+    show_rows(pd.concat([ahead, preview], axis=1), len(rows), whole, name)
+
+
+def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
+    tabs: dict[str, Tab] = {
+        "clusters": (N_("Clusters"), board_tab(quality.profile_board)),
+        "scores": (N_("Scores"), board_tab(quality.scores_board)),
+    }
+    if scene.takes_k:
+        tabs["choosing"] = N_("Choosing k"), board_tab(choosing_board)
+    for name, extra in display_of(scene.settings["algorithm"]).extras.items():
+        tabs[name] = extra.title, board_tab(extra.draw, *extra.controls)
+    if scene.truth is not None:
+        tabs["labelling"] = N_("Few labels"), board_tab(labelling.labelling_board)
+    if scene.data.X.shape[1] > 2:
+        tabs["distances"] = N_("Distances"), board_tab(distances.distances_board, distances.COLUMNS)
+    return tabs | {
+        "outliers": (N_("Outliers"), show_outliers),
+        "rows": (N_("Lasso"), show_lasso),
+        "names": (N_("Names"), show_names),
+    }

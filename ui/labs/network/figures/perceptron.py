@@ -1,0 +1,234 @@
+"""The perceptron: its line, its mistakes by epoch, and each update in numbers."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from algorithms.network.overlap import Overlap, overlap_of
+from algorithms.network.perceptron import mistakes, rule_of
+from algorithms.text import _, ngettext
+from algorithms.work import Array
+from ui.charts.board import Board, Chart, Table, number, vector
+from ui.charts.marks import INK, PAPER, SUGGESTED, Trace, axis, dots, ring_dots, spokes, strokes
+from ui.charts.text import clipped, term
+from ui.charts.view import linear_regions, name_tags, row_names
+from ui.labs.network.figures.overview import headline
+from ui.labs.network.figures.terms import products
+from ui.labs.network.scene import Line, epochs_until, has_ended
+from ui.prediction.figures.boundary import slice_note, split_dots, target_dots, target_keys
+from ui.prediction.figures.curves import stage_chart
+from ui.prediction.figures.findings import error_worsening, joined, standing
+
+REPLAYED_MISTAKES, LATER_FRAMES, REPLAYED_WEIGHTS = 300, 40, 8
+LISTED_WEIGHTS, LISTED_CLASSES = 100, 10
+
+
+def line_chart(scene: Line, W: Array, traces: Sequence[Trace], updated: bool = False) -> Chart:
+    view, lines = scene.view, np.vstack([0 * W, W]) if len(W) == 1 else W
+    regions = (
+        linear_regions(view, lines[:, :-1], lines[:, -1], range(len(lines))) if W.any() else []
+    )
+    for region in regions:
+        region["line"] = {"color": INK, "width": 2}
+    blank = "" if W.any() else _("all weights are 0, so there is no line")
+    if blank and updated:
+        blank = _("the updates cancel out: all weights are 0 again, so there is no line")
+    layout: dict[str, Any] = {"shapes": regions, "annotations": name_tags(scene.data, view)}
+    traces = [*target_keys(scene), *traces]
+    return Chart(
+        view.figure(traces, _("Decision boundary"), slice_note(view), blank, **layout), 1.3
+    )
+
+
+def obstacle(scene: Line) -> Overlap | None:
+    """The proof that no line separates the classes, if one is found."""
+    return None if has_ended(scene) else overlap_of(scene.data.X, scene.y, scene.data.train)
+
+
+def proof_marks(scene: Line) -> list[Trace]:
+    if not (overlap := obstacle(scene)):
+        return []
+    point = scene.view.project(overlap.point[None])
+    ends = scene.view.project(scene.data.X[overlap.rows])
+    star = {"symbol": "star", "size": 22, "color": INK, "line": {"color": PAPER, "width": 1.5}}
+    return [
+        spokes(ends, point, INK, dash="dot"),
+        dots(point, star, name=_("Among both classes"), showlegend=True),
+    ]
+
+
+def reading(scene: Line) -> str:
+    errors = scene.model.errors
+    worse = errors is not None and scene.stage and error_worsening(scene, errors[:, : scene.stage])
+    return joined(standing(scene), convergence(scene), worse)
+
+
+def convergence(scene: Line) -> str:
+    if has_ended(scene):
+        return ngettext(
+            "It converged after {n} update: epoch {epoch} had no mistake, so the training rows are separable.",
+            "It converged after {n} updates: epoch {epoch} had no mistake, so the training rows are separable.",
+            sum(scene.model.counts),
+            epoch=scene.stage,
+        )
+    if overlap := obstacle(scene):
+        one, other = map(scene.label, overlap.classes)
+        return _(
+            "It can never converge: no straight line separates {one} from {other}. The star lies between rows of "
+            "{one} and also between rows of {other}, so a line would need it on both sides. A hidden layer can bend.",
+            one=_("class {name}", name=clipped(one, 20)),
+            other=_("class {name}", name=clipped(other, 20)),
+        )
+    return _(
+        "It has not converged yet. If a straight line separates the classes, it will find one, so train on. "
+        "The narrower the gap, the more updates it needs."
+    )
+
+
+def overview(scene: Line) -> Board:
+    counts = scene.model.counts[: scene.stage]
+    numbers = [*headline(scene), (_("Updates"), f"{sum(counts):,}")]
+    stages, values = np.arange(scene.stage + 1), np.array([np.nan, *counts])
+    up = axis(_("Mistakes"), rangemode="tozero", **({"dtick": 1} if max([0, *counts]) <= 8 else {}))
+    curves = [("", SUGGESTED, values)]
+    W = scene.model.weights[scene.stage]
+    charts = [
+        line_chart(scene, W, [*split_dots(scene), *proof_marks(scene)], updated=bool(counts)),
+        stage_chart(scene, stages, curves, _("Mistakes in each epoch"), up),
+    ]
+    return Board(charts, numbers, reading(scene))
+
+
+def weights_table(scene: Line, columns: dict[str, Array], most: int, title: str = "") -> Table:
+    """Each column holds a weight for every feature, and then the bias."""
+    names, count = (
+        [*(clipped(name, 20) for name in scene.data.names), _("bias")],
+        len(scene.data.names),
+    )
+    places = [*range(min(count, most)), count]
+    rows = [[names[i], *(number(weights[i]) for weights in columns.values())] for i in places]
+    if count > most:
+        rows.insert(-1, ["…"] * len(rows[0]))
+    return Table([_("Weight"), *columns], rows, title=title)
+
+
+def all_weights(scene: Line, W: Array, most: int = REPLAYED_WEIGHTS) -> list[Table]:
+    names = scene.data.classes[:LISTED_CLASSES] if len(W) > 1 else ["w"]
+    title = _("{shown} of {count} classes", shown=len(names), count=len(W))
+    columns = dict(zip(names, W, strict=False))
+    return [weights_table(scene, columns, most, title if len(names) < len(W) else "")]
+
+
+def change_table(scene: Line, before: Array, W: Array, line: int) -> Table:
+    columns = {_("Before"): before[line], _("Change"): W[line] - before[line], _("After"): W[line]}
+    title = _("Class {name}", name=scene.label(line)) if len(W) > 1 else ""
+    return weights_table(scene, columns, REPLAYED_WEIGHTS, title)
+
+
+def weights_board(scene: Line) -> Board:
+    if scene.n_classes == 2:
+        said = _("A row is called {name} when w·x + b is above 0.", name=scene.label(1))
+    else:
+        said = _("Each class has a score w·x + b, and the highest wins.")
+    W = scene.model.weights[scene.stage]
+    return Board(sentence=said, tables=all_weights(scene, W, LISTED_WEIGHTS))
+
+
+def old_line(scene: Line, W: Array) -> list[Trace]:
+    """Where the boundary of two classes crosses the picture."""
+    view = scene.view
+    slope, height = W[0, :-1] @ view.basis, W[0, :-1] @ view.origin + W[0, -1]
+    if len(W) > 1 or not slope.any():
+        return []
+    centre, reach = view.bounds().mean(axis=1), 4 * np.ptp(view.bounds(), axis=1).max()
+    foot = centre - slope * (slope @ centre + height) / (slope @ slope)
+    along = np.array([-slope[1], slope[0]]) * reach / np.linalg.norm(slope)
+    line = strokes(np.array([[foot - along, foot + along]]), INK, dash="dash")
+    return [line | {"name": _("Before the update"), "showlegend": True}]
+
+
+def update_lines(scene: Line, before: Array, W: Array, row: int, signs: Array) -> str:
+    rates = rule_of(scene.params).rates(scene.y[scene.data.train])
+    x, rate = scene.data.X[row], number(rates[scene.y[row]])
+    if len(W) == 1:
+        w, b, y = before[0, :-1], before[0, -1], term(signs[0])
+        return (
+            f"y(w·x + b) = {y} × ({products(w, x)} + {term(b)}) = {number(signs[0] * (w @ x + b))} ≤ 0\n"
+            f"w ← w + ηyx = {vector(w)} + {rate} × {y} × {vector(x)} = {vector(W[0, :-1])}\n"
+            f"b ← b + ηy = {number(b)} + {rate} × {y} = {number(W[0, -1])}"
+        )
+    scores, true, rival = before @ [*x, 1], int(signs.argmax()), int(signs.argmin())
+    lines = [
+        f"w·x + b:  {number(scores[true])} ({scene.label(true)}) ≤ {number(scores[rival])} ({scene.label(rival)})"
+    ]
+    lines += [f"x = {vector(x)},   η = {rate}"]
+    lines += [
+        f"{scene.label(k)}:  w ← w {sign} ηx = {vector(W[k, :-1])},   b ← b {sign} η = {number(W[k, -1])}"
+        for k, sign in [(true, "+"), (rival, "−")]
+    ]
+    return "\n".join(lines)
+
+
+def updates(scene: Line) -> Iterator[tuple[int, int, Array, Array, Array]]:
+    """Each mistake's epoch, row and signs, and the weights before and after it."""
+    train, W = scene.data.train, scene.model.weights[0].copy()
+    X, y, before = scene.data.X[train], scene.y[train], W.copy()
+    for epoch in range(1, scene.stage + 1):
+        for place, signs in mistakes(W, X, y, rule_of(scene.params), epoch):
+            yield epoch, int(train[place]), signs, before, (before := W.copy())
+
+
+def replay(scene: Line) -> Iterator[Board]:
+    model, epoch = scene.model, 0
+    rows = target_dots(scene, np.isin(scene.view.rows, scene.data.train))
+
+    def at_rest(W: Array, said: str, *marks: Trace) -> Board:
+        names = (
+            [f"{clipped(name, 20)}:  " for name in scene.data.classes[:4]] if len(W) > 1 else [""]
+        )
+        lines = "\n".join(
+            f"{name}w = {vector(line[:-1])},   b = {number(line[-1])}"
+            for name, line in zip(names, W, strict=False)
+        )
+        return Board([line_chart(scene, W, [rows, *marks])], (), said, lines, all_weights(scene, W))
+
+    said = _(
+        "All weights start at 0. The training rows come in turn, and only a mistake changes the weights."
+    )
+    if scene.n_classes == 2:
+        said += " " + _(
+            "y is +1 for class {one} and −1 for class {other}.",
+            one=clipped(scene.label(1), 20),
+            other=clipped(scene.label(0), 20),
+        )
+    if rule_of(scene.params).class_weight != "none":
+        said += " " + _("η is the learning rate times the weight of the row's class.")
+    yield at_rest(model.weights[0], said)
+    for count, (epoch, row, signs, before, W) in enumerate(
+        islice(updates(scene), REPLAYED_MISTAKES), 1
+    ):
+        said = _(
+            "Epoch {epoch}, mistake {count}: row {row} is of class {name}, but was not on that side of the line. "
+            "The update, drawn here, moves its score towards its class.",
+            epoch=epoch,
+            count=count,
+            row=row_names(scene.data, [row])[0],
+            name=scene.label(scene.y[row]),
+        )
+        ring = ring_dots(scene.view.project(scene.data.X[[row]]), size=22, width=3)
+        marks = [rows, *old_line(scene, before), ring]
+        tables = [change_table(scene, before, W, int(line)) for line in np.flatnonzero(signs)]
+        lines = update_lines(scene, before, W, row, signs)
+        yield Board([line_chart(scene, W, marks)], (), said, lines, tables)
+    if sum(model.counts[: scene.stage]) > REPLAYED_MISTAKES:
+        for later in epochs_until(scene.stage - epoch, LATER_FRAMES):
+            said = _(
+                "Beyond {most} mistakes, the replay shows ends of epochs. Mistakes in epoch {epoch}: {count:,}.",
+                most=REPLAYED_MISTAKES,
+                epoch=epoch + later,
+                count=model.counts[epoch + later - 1],
+            )
+            yield at_rest(model.weights[epoch + later], said)
+    yield at_rest(model.weights[scene.stage], reading(scene), *proof_marks(scene))

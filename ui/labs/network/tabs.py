@@ -1,0 +1,57 @@
+"""The tabs under the network lab's main pictures."""
+
+from typing import Any
+
+import streamlit as st
+
+from algorithms.network.mlp import Network
+from algorithms.text import N_, _
+from ui.charts.mosaics import are_images
+from ui.controls.panel import Panel
+from ui.labs.network.figures import digits, gradients, perceptron, sample
+from ui.page.tabs import Tab, board_tab
+from ui.prediction.scene import Scene
+from ui.prediction.search import search_tab
+from ui.prediction.tabs import scores_tab, slider_tab
+
+GRID = {
+    "epochs": "10, 30, 100",
+    "learning_rate": "0.001, 0.01, 0.1",
+    "batch_size": "8, 32, 128",
+    "alpha": "0, 0.01, 0.1, 1",
+    "l1": "0, 0.01, 0.1, 1",
+}
+# From zero weights, the learning rate cannot change a perceptron's predictions.
+PERCEPTRON_GRID = {"epochs": GRID["epochs"], "shuffle": "false, true"}
+
+
+def one_row(panel: Panel, scene: Scene[Any]) -> None:
+    slider_tab(panel, scene, sample.ROW, sample.sample_board)
+
+
+def once_trained(tab: Tab, done: bool) -> Tab:
+    def draw(panel: Panel, scene: Scene[Any]) -> None:
+        # The caption takes the container's place, so that no chart of an older model lingers.
+        if done:
+            with st.container():
+                tab[1](panel, scene)
+        else:
+            st.caption(_("This appears when training ends or is paused."))
+
+    return tab[0], draw
+
+
+def tabs_of(scene: Scene[Any], done: bool) -> dict[str, Tab]:
+    tabs: dict[str, Tab] = {}
+    if scene.n_classes and are_images(scene.data):
+        tabs["digits"] = N_("Weights and mistakes"), board_tab(digits.digits_board)
+    tabs["scores"] = N_("Scores"), scores_tab
+    if isinstance(scene.model, Network):
+        tabs["row"] = N_("One row, forward and back"), one_row
+        tabs["gradients"] = N_("Gradients"), board_tab(gradients.gradients_board)
+        tabs["activations"] = N_("Activations"), board_tab(gradients.activations_board)
+    else:
+        tabs["weights"] = N_("Weights"), board_tab(perceptron.weights_board)
+    grid = GRID if isinstance(scene.model, Network) else PERCEPTRON_GRID
+    tabs["search"] = N_("Grid search"), lambda panel, scene: search_tab(panel, scene, grid)
+    return {name: once_trained(tab, done) for name, tab in tabs.items()}

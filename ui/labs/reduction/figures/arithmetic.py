@@ -1,0 +1,58 @@
+"""Matrices and sums, written out as a student would."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms.sampling import sample_rows
+from algorithms.work import Array
+from ui.charts.board import Table, number
+from ui.charts.text import clipped, first_few, term
+from ui.charts.view import row_names
+from ui.labs.reduction.scene import Scene
+
+TABLE_ROWS = 6
+TABLE_COLUMNS = 4
+TERMS = 4
+
+
+def matrix_table(title: str, matrix: Array, down: Sequence[str], across: Sequence[str]) -> Table:
+    """The top left corner of a matrix. The names say how large the whole is."""
+    corner = np.array(matrix[:TABLE_ROWS, :TABLE_COLUMNS], dtype=float)
+    corner[np.abs(corner) < 1e-13 * np.abs(corner).max()] = 0
+    more = ["…"] * (len(across) > TABLE_COLUMNS)
+    rows = [
+        [short(name), *(number(value, 5 if abs(value) >= 1 else 4) for value in row), *more]
+        for name, row in zip(down, corner, strict=False)
+    ]
+    header = ["", *map(short, across[:TABLE_COLUMNS]), *more]
+    return Table(header, rows + [["⋮"] * len(header)] * (len(down) > len(rows)), title=title)
+
+
+def short(name: str) -> str:
+    name = name.partition(" (")[0] if len(name) > 12 else name  # a unit goes first
+    return clipped(name, 12).replace(" …", "…")
+
+
+def first_names(scene: Scene[Any]) -> list[str]:
+    """One name more than a table shows, so that it knows whether there are more."""
+    return row_names(scene.data, np.arange(min(len(scene.data.X), TABLE_ROWS + 1)))
+
+
+def rows_table(scene: Scene[Any], title: str, rows: Array, across: Sequence[str] = ()) -> Table:
+    return matrix_table(title, rows, first_names(scene), across or scene.data.names)
+
+
+def products(left: Array, right: Array) -> str:
+    """a×b + c×d + …"""
+    terms = (f"{term(a)}×{term(b)}" for a, b in zip(left, right, strict=True))
+    return first_few(terms, TERMS, " + ")
+
+
+def example_columns(X: Array) -> tuple[int, int]:
+    """The first two, unless one is constant and so makes every term 0. Then the most varying."""
+    chosen = np.arange(X.shape[1])[:2]
+    if not np.ptp(X[:, :2], axis=0).all():
+        chosen = np.argsort(-X[sample_rows(len(X), 1000)].var(axis=0), kind="stable")[:2]
+    return int(chosen[0]), int(chosen[-1])

@@ -1,0 +1,140 @@
+"""Everything that a picture of a reduction is drawn from."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+import numpy as np
+
+from algorithms.params import Settings
+from algorithms.reduction import ALGORITHMS, lda
+from algorithms.reduction.family import Algorithm, Projection
+from algorithms.reduction.pca import Principal
+from algorithms.sampling import sample_rows
+from algorithms.text import UserError, _
+from algorithms.work import Array, Work, finish
+from datasets import Prepared
+from ui.charts.view import DRAWN_ROWS
+from ui.runtime.cache import cached
+
+Fit = TypeVar("Fit", bound=Projection, covariant=True)
+DRAWN_AXES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Scene(Generic[Fit]):
+    data: Prepared
+    settings: Settings
+    params: Settings  # those that the fit was given, which n_components is not among
+    fit: Fit
+    count: int  # how many axes are kept
+    split: Prepared | None = None  # the same rows with some held out, if `data` holds out none
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """Names the fit alone, so what is cached on a scene serves every n_components."""
+        return self.data.key, self.settings["algorithm"], tuple(self.params.items())
+
+    @property
+    def algorithm(self) -> Algorithm:
+        return ALGORITHMS[self.settings["algorithm"]]
+
+    @property
+    def kept(self) -> float:
+        return float(self.fit.shares[: self.count].sum())
+
+    @property
+    def labels(self) -> Array:
+        assert self.data.y is not None
+        return self.data.y
+
+    def transform(self, X: Array) -> Array:
+        """The kept scores of prepared rows, such as `data.transform(frame)` gives."""
+        return self.fit.transform(X, self.count)
+
+
+def scene_of(data: Prepared, settings: Settings) -> Scene[Any]:
+    """`settings` holds `algorithm`, and whichever hyperparameters are not at their defaults."""
+    algorithm = ALGORITHMS[settings["algorithm"]]
+    params = {each.name: settings[each.name] for each in algorithm.params if each.name in settings}
+    fit = fitted(data, settings["algorithm"], params)
+    return Scene(
+        data, settings, params, fit, fit.count_for(settings.get("n_components", algorithm.count))
+    )
+
+
+def pca_beside(scene: Scene[Any]) -> Scene[Principal]:
+    """PCA of the same training rows, with as many components."""
+    return scene_of(scene.data, {**scene.settings, "algorithm": "pca", "n_components": scene.count})
+
+
+def held_out(scene: Scene[Any]) -> Scene[Any]:
+    """The fit that accuracy is measured on: one that has not seen the test rows, if there is one."""
+    if scene.split is not None:
+        with suppress(UserError):
+            return scene_of(scene.split, scene.settings)
+    return scene
+
+
+def training_rows(data: Prepared) -> tuple[Array, Array | None]:
+    if not len(data.test):
+        return data.X, data.y
+    return data.X[data.train], None if data.y is None else data.y[data.train]
+
+
+def check_classes(data: Prepared) -> None:
+    if data.recipe.task != "classes":
+        raise UserError(
+            _(
+                "LDA separates classes, and “{column}” holds amounts. Choose a Target that names "
+                "classes under “Prepare the data”, or use PCA.",
+                column=data.recipe.target,
+            )
+        )
+
+
+@cached
+def fitted(data: Prepared, algorithm: str, params: Settings) -> Work[Projection]:
+    if ALGORITHMS[algorithm].supervised:
+        check_classes(data)
+    result: Projection = yield from ALGORITHMS[algorithm].fit(*training_rows(data), **params)
+    return result
+
+
+@cached
+def drawn_scores(scene: Scene[Any]) -> Work[tuple[Array, Array]]:
+    """The rows that are drawn, and their scores on every axis that can be."""
+    rows = sample_rows(len(scene.data.X), DRAWN_ROWS)
+    count, parts = min(DRAWN_AXES, len(scene.fit.values)), []
+    for start in range(0, len(rows), 1000):
+        yield start / len(rows)
+        parts.append(scene.fit.transform(scene.data.X[rows[start : start + 1000]], count))
+    return rows, np.vstack(parts)
+
+
+@cached
+def row_errors(scene: Scene[Principal], count: int) -> Array:
+    return scene.fit.row_errors(scene.data.X, count)
+
+
+@cached
+def predictions(scene: Scene[lda.Discriminant], count: int) -> Array:
+    return scene.fit.predict(scene.data.X, count)
+
+
+@cached
+def pca_predictions(scene: Scene[Principal], count: int) -> Array | None:
+    """What LDA's classifier makes of the first principal components, if it can be fitted."""
+    scores, train = scene.fit.transform(scene.data.X, count), scene.data.train
+    try:
+        classifier = finish(lda.fit(scores[train], scene.labels[train]))
+    except UserError:
+        return None
+    return classifier.predict(scores, count)
+
+
+def hit_rate(scene: Scene[Any], predicted: Array | None, rows: Sequence[int] | Array) -> Any:
+    if predicted is None or not len(rows):
+        return None
+    return float((predicted[rows] == scene.labels[rows]).mean())

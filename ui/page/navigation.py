@@ -1,0 +1,34 @@
+"""The pages of the app, in the order of the course."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from algorithms.text import N_, Phrase
+
+FOLDER = Path(__file__).resolve().parents[2] / "pages"
+
+
+@dataclass(frozen=True)
+class Page:
+    name: str  # its address, and its file in pages/
+    title: Phrase
+    promise: Phrase | None = None  # a lab's line on the home page
+
+    @property
+    def file(self) -> Path:
+        return FOLDER / f"{self.name}.py"
+
+
+PAGES = [
+    Page("home", N_("MLScope")),
+    Page("boosting", N_("Boosting"), N_("Watch weak learners add up, round by round.")),
+    Page("clustering", N_("Clustering"), N_("Find groups, and see how to choose k or eps.")),
+    Page("reduction", N_("Reduction"), N_("Fold many columns into a few with PCA and LDA.")),
+    Page("rules", N_("Rules"), N_("Learn what sells together from real baskets.")),
+    Page("network", N_("Networks"), N_("Train a neural network and read its arithmetic.")),
+    Page("compare", N_("Compare")),
+    Page("case", N_("Case study")),
+    Page("data", N_("Data")),
+    Page("lessons", N_("Lessons")),
+]
+FILES = {page.name: page.file for page in PAGES}

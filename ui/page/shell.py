@@ -1,0 +1,112 @@
+"""What surrounds every page: navigation, the link, progress, and the one place for errors."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from copy import copy
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from algorithms.params import Choice
+from algorithms.text import N_, UserError, _, catalogue
+from ui.charts.component import board_script, redraw_boards
+from ui.controls.links import VIEW_SCOPE, Memory
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
+from ui.data.upload_store import note_lost_file
+from ui.locales.language import LANGUAGES, browser_language, speak
+from ui.page.navigation import PAGES
+from ui.page.share import PROJECTOR
+from ui.runtime.progress import PromptError, showing_progress
+from ui.runtime.server import WEB
+from ui.teaching.lesson_bar import lesson_bar
+from ui.teaching.theory_screen import theory_button
+
+STYLE, PROJECTOR_STYLE, HISTORY, CONNECTION = (
+    (WEB / name).read_text("utf-8")
+    for name in ("page.css", "projector.css", "history.js", "connection.js")
+)
+# Streamlit fetches its own emoji and Material page icons from other hosts.
+ICON = (WEB / "icon.svg").read_text("utf-8")
+_page: ContextVar[str | None] = ContextVar("page", default=None)
+
+
+def navigate() -> None:
+    st.set_page_config(layout="wide", page_icon=ICON)
+    speak(language())
+    chosen = st.navigation(list(map(copy, pages_in(catalogue.get()))), position="top")
+    outer = _page.set(chosen.url_path)
+    try:
+        chosen.run()
+    finally:
+        _page.reset(outer)
+
+
+@cache
+def pages_in(language: object) -> list[Any]:
+    """Made once, as Streamlit looks for each file on the disk. A run marks its own copies."""
+    return [
+        st.Page(page.file, title=str(page.title), url_path=page.name, default=page.name == "home")
+        for page in PAGES
+    ]
+
+
+def language() -> str:
+    """Needed for the navigation, before any page has read its link."""
+    memory: Memory = st.session_state.setdefault("_memory", Memory())
+    linked = None if memory.touched else st.query_params.get("lang")
+    chosen = [tokens[-1] for tokens in memory.chosen.get(VIEW_SCOPE, {}).get("lang", {}).values()]
+    return next(
+        each for each in (linked, *reversed(chosen), browser_language()) if each in LANGUAGES
+    )
+
+
+def catch_up(panel: Panel) -> None:
+    """After a reconnect, the browser's address and pictures may have missed the last run."""
+    panel.link.memory.touched = True
+    redraw_boards()
+
+
+def run_page(render: Callable[[Panel], None]) -> None:
+    """Every page file ends by calling this."""
+    page = _page.get()
+    if page is None:
+        # Run as a script, as AppTest does, a page's file skips app.py.
+        navigate()
+        return
+    # These hold their places even when empty; otherwise the charts below would be rebuilt.
+    with (corner := st.container(key="progress")):
+        # The charts' scripts load while the first fit runs, or while a file is being chosen.
+        st.html(
+            f"<script>{HISTORY};{CONNECTION};{board_script()}</script>",
+            unsafe_allow_javascript=True,
+        )
+        progress = st.empty()
+    panel = Panel(page, notices=st.container(key="notices"))
+    # Hidden. connection.js presses it.
+    corner.button("↻", key="reconnected", on_click=catch_up, args=[panel])
+    note_lost_file()
+    projecting = panel.read(PROJECTOR)
+    names = f':root {{ --sidebar-name: "{_("Controls and pages")}"; }}'
+    st.html(f"<style>{names}{STYLE}{PROJECTOR_STYLE * projecting}</style>")
+    st.set_page_config(initial_sidebar_state="collapsed" if projecting else "auto")
+    # Only a choice goes into the link, so that each student's browser can pick its own language.
+    spoken = Choice("lang", N_("Language"), "", browser_language(), LANGUAGES)
+    panel.add(spoken, label_visibility="collapsed", width=112, filter_mode=None)
+    panel.read(spoken)
+    try:
+        with showing_progress(progress):
+            lesson_bar(panel)
+            render(panel)
+            theory_button(panel)
+            for finish in panel.later:
+                finish()
+    except UserError as error:
+        alert = panel.notices.info if isinstance(error, PromptError) else panel.notices.error
+        alert(plain(error))
+        panel.link.write(finished=False)
+    else:
+        panel.link.write(finished=True)
+    # Only now may those of the run before go, or a drag that has just begun would find none.
+    st.session_state["_followers"] = panel.followers

@@ -1,0 +1,75 @@
+"""From a lab to the compare page, with its setting added to those already there."""
+
+from dataclasses import dataclass
+
+import streamlit as st
+
+from algorithms.text import _
+from ui.compare.families import ALGORITHMS, FAMILY_OF, LAB_OF, LETTERS
+from ui.compare.sidebar import SHARED, configurations
+from ui.controls.links import Tokens
+from ui.controls.panel import Panel, pick
+from ui.labs.rules.data import SHAPING
+from ui.page.navigation import FILES
+
+
+@dataclass(frozen=True)
+class Kept:
+    tokens: Tokens
+    data: dict[str, object]  # the data settings that give the value its meaning
+
+
+def shelf(panel: Panel, family: str) -> tuple[str, object]:
+    """Configurations with the same shelf can stand side by side."""
+    return family, panel["task"] if family == "prediction" else None
+
+
+def keep(panel: Panel, name: str) -> Kept:
+    param = panel.params[name]
+    tied = {each: panel.values.get(each) for each in param.resets_with if each in SHARED}
+    return Kept(param.tokens(panel[name]), tied)
+
+
+def remember(panel: Panel) -> None:
+    """On the compare page: note what is there."""
+    kept = [
+        {name: keep(panel, f"{letter}.{name}") for name in names}
+        for letter, names in configurations(panel.values).items()
+    ]
+    shared = {"folds": panel.link.in_use["folds"]} if "folds" in panel.values else {}
+    st.session_state.setdefault("_compared", {})[shelf(panel, panel["family"])] = kept, shared
+    if st.session_state.pop("_pushed_out", False):
+        st.toast(_("Compare holds four configurations, so the oldest made room."))
+
+
+def query_with(panel: Panel) -> dict[str, Tokens]:
+    """The link to the comparison that also holds this lab's setting, on this lab's data."""
+    name = panel["algorithm"]
+    kept, shared = st.session_state.get("_compared", {}).get(
+        shelf(panel, FAMILY_OF[name]), ([], {})
+    )
+    # A value such as eps means nothing on other data, so there it goes back to its default.
+    held = [
+        {
+            setting: value.tokens
+            for setting, value in each.items()
+            if all(panel.values.get(tie, was) == was for tie, was in value.data.items())
+        }
+        for each in kept
+    ]
+    names = ["algorithm", "keep", "n_components", *(each.name for each in ALGORITHMS[name].params)]
+    sent = {each: keep(panel, each).tokens for each in names if each in panel.params}
+    held += [sent] * (sent not in held)
+    st.session_state["_pushed_out"] = len(held) > len(LETTERS)
+    query = panel.link.data_query() | pick(panel.link.in_use, SHAPING) | shared
+    for letter, each in zip(LETTERS, held[-len(LETTERS) :], strict=False):
+        query |= {f"{letter}.{setting}": tokens for setting, tokens in each.items()}
+    return {setting: tokens for setting, tokens in query.items() if tokens}
+
+
+def send_button(panel: Panel) -> None:
+    if LAB_OF.get(panel.values.get("algorithm", "")) != panel.link.page:
+        return
+    about = _("Send to Compare: adds this setting to those already there, on this data.")
+    if st.button(_("Compare"), key="send_to_compare", help=about):
+        st.switch_page(FILES["compare"], query_params=query_with(panel))

@@ -1,0 +1,138 @@
+"""A classifier's confusion matrix, its rates, and its ROC and precision-recall curves."""
+
+from typing import Any
+
+import numpy as np
+from sklearn.metrics import auc, average_precision_score, precision_recall_curve, roc_curve
+
+from algorithms.params import Number
+from algorithms.prediction.metrics import class_rates, confusion, score
+from algorithms.text import N_, _
+from algorithms.work import Array
+from ui.charts.board import Board, Chart, Table, number
+from ui.charts.grids import cells
+from ui.charts.marks import GREY, INK, PALETTE, axis, colour, curve, dots, figure, named_axis, safe
+from ui.charts.text import clipped
+from ui.prediction.scene import Scene
+
+THRESHOLD = Number(
+    "threshold",
+    N_("Decision threshold"),
+    N_("A higher threshold calls fewer rows positive: recall falls, and precision tends to rise."),
+    default=0.5,
+    low=0,
+    high=1,
+    step=0.005,
+    lookup=True,
+)
+CURVE_POINTS = 1000
+
+
+def confusion_chart(scene: Scene[Any], counts: Array) -> Chart:
+    names = [clipped(name, 14) for name in scene.data.classes]
+    grid = cells(counts, [colour(0, 0.03), colour(0, 0.65)], "%{z}" * (len(names) <= 15), zmin=0)
+    across = named_axis(names, _("Predicted"))
+    up = named_axis(names, _("True"), autorange="reversed", automargin=True)
+    return Chart(figure([grid], _("Confusion matrix"), scene.judged_name, xaxis=across, yaxis=up))
+
+
+def positive_of(scene: Scene[Any]) -> int:
+    """Of two classes, the rare one, or else the second."""
+    return 1 if scene.rare is None else scene.rare
+
+
+def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
+    """Each class against the rest; of two classes, only the positive one."""
+    y, output, two = scene.y[scene.judged], scene.output[scene.judged], scene.n_classes == 2
+    rocs, precisions, areas = [curve([0, 1], [0, 1], GREY, line={"dash": "dot"})], [], []
+    positive = positive_of(scene)
+    for each in [positive] if two else np.unique(y):
+        truth, chance = y == each, output[:, each].round(12)  # as in rare_metrics
+        if truth.all() or not truth.any():
+            return []
+        false, true, __ = roc_curve(truth, chance)
+        precision, recall, __ = precision_recall_curve(truth, chance)
+        areas.append((auc(false, true), average_precision_score(truth, chance)))
+        name = (
+            safe(clipped(scene.data.classes[each], 16)) if scene.n_classes <= len(PALETTE) else ""
+        )
+        rocs.append(curve(thinned(false), thinned(true), colour(each), name))
+        steps = {"shape": "hv"}
+        precisions.append(
+            curve(thinned(recall), thinned(precision), colour(each), name, line=steps)
+        )
+    if two:
+        precision, recall, __ = class_rates(counts)[positive]
+        others = counts[1 - positive]
+        dot = {"color": INK, "size": 11}
+        named = {"name": _("At this threshold"), "showlegend": True}
+        rocs.append(dots(np.array([[others[positive] / others.sum(), recall]]), dot, **named))
+        precisions.append(dots(np.array([[recall, precision]]), dot, **named))
+    area, average = (f"{each:.3f}" for each in np.mean(areas, axis=0))
+    notes = (
+        _("area under it (AUC) {area}", area=area),
+        _("average precision {value}", value=average),
+    )
+    how = "" if two else _("mean of the classes")
+    unit, room = {"range": [-0.03, 1.03]}, scene.legend_margin
+    return [
+        Chart(
+            figure(
+                traces, title, note, how, xaxis=axis(x, **unit), yaxis=axis(up, **unit), margin=room
+            )
+        )
+        for traces, title, note, x, up in [
+            (rocs, _("ROC curve"), notes[0], _("False positive rate"), _("Recall")),
+            (precisions, _("Precision and recall"), notes[1], _("Recall"), _("Precision")),
+        ]
+    ]
+
+
+def thinned(values: Array) -> Array:
+    return values[np.linspace(0, len(values) - 1, min(len(values), CURVE_POINTS)).astype(int)]
+
+
+def classes_board(scene: Scene[Any], threshold: float = 0.5) -> Board:
+    rows, two = scene.judged, scene.n_classes == 2
+    predicted, positive = scene.predicted[rows], positive_of(scene)
+    if two and threshold != 0.5:
+        predicted = np.where(scene.output[rows, positive] > threshold, positive, 1 - positive)
+    counts = confusion(scene.y[rows], predicted, scene.n_classes)
+    rates, sizes = class_rates(counts), counts.sum(axis=1)
+    overall = rates[positive] if two else np.nan_to_num(rates[sizes > 0]).mean(axis=0)
+    names = [_("Precision"), _("Recall"), _("F1")]
+    labels = [scene.score_names()[scene.tested], *names]
+    values = map(scene.score_text, [counts.trace() / len(rows), *overall])
+    numbers = list(zip(labels, values, strict=True))
+    if scene.balanced:
+        balanced = score(scene.y[rows], predicted, scene.n_classes, balanced=True)
+        numbers.insert(0, (scene.score_names(True)[scene.tested], scene.score_text(balanced)))
+    if two:
+        sentence = _(
+            "On the {count:,} {rows}, a row is called “{name}” when its probability is above {threshold}. "
+            "Precision, recall and F1 are those of “{name}”. The threshold changes only this tab, "
+            "not the pictures above or the exports.",
+            count=len(rows),
+            rows=scene.judged_name,
+            name=scene.data.classes[positive],
+            threshold=number(threshold),
+        )
+        if not scene.model.calibrated:
+            sentence += " " + _(
+                "This model's probabilities only rank the rows, and here run from {low} to {high}.",
+                low=f"{scene.output[rows, positive].min():.3f}",
+                high=f"{scene.output[rows, positive].max():.3f}",
+            )
+    else:
+        sentence = _(
+            "On the {count:,} {rows}. Precision, recall and F1 are the means over the classes present, "
+            "where an undefined rate counts as 0.",
+            count=len(rows),
+            rows=scene.judged_name,
+        )
+    lines = [
+        [name, *map(scene.score_text, each), f"{size:,}"]
+        for name, each, size in zip(scene.data.classes, rates, sizes, strict=True)
+    ]
+    charts = [confusion_chart(scene, counts), *curve_charts(scene, counts)]
+    return Board(charts, numbers, sentence, tables=[Table([_("Class"), *names, _("Rows")], lines)])

@@ -1,0 +1,147 @@
+"""One bounded cache for all visitors, keyed on content, which also runs long work."""
+
+import hashlib
+import inspect
+import threading
+import weakref
+from collections.abc import Callable, Generator, Hashable, Mapping
+from contextlib import suppress
+from contextvars import ContextVar
+from dataclasses import fields, is_dataclass
+from functools import wraps
+from typing import Any, ParamSpec, overload
+
+import numpy as np
+from cachetools import TTLCache
+
+from algorithms import turns
+from algorithms.work import Array, T, Work
+from ui.runtime.memory import make_room, reserves, size_of
+
+P = ParamSpec("P")
+BUDGET_BYTES = 150_000_000
+KEPT_SECONDS = 3600
+
+# Told the share of the work that is done. It abandons the work by raising.
+watcher: ContextVar[Callable[[float], None]] = ContextVar("watcher", default=lambda share: None)
+afresh: ContextVar[bool] = ContextVar("afresh", default=False)
+
+_results: TTLCache = TTLCache(BUDGET_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1])
+# What was pushed out while a page still holds it must not be made a second time.
+_in_use: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
+_running: dict[Hashable, threading.Event] = {}
+_guard = threading.Lock()
+_digests: dict[int, str] = {}
+
+
+@overload
+def cached(function: Callable[P, Work[T]]) -> Callable[P, T]: ...
+@overload
+def cached(function: Callable[P, T]) -> Callable[P, T]: ...
+def cached(function: Callable[P, Any]) -> Callable[P, Any]:
+    """Compute once for everyone. A generator is run to its end under the watcher.
+
+    Arguments whose names start with an underscore stay out of the key.
+    """
+    signature = inspect.signature(function)
+
+    @wraps(function)
+    def lookup(*args: P.args, **kwargs: P.kwargs) -> Any:
+        if afresh.get():
+            return watched(function(*args, **kwargs))
+        call = signature.bind(*args, **kwargs)
+        call.apply_defaults()
+        key = function, key_of({k: v for k, v in call.arguments.items() if k[0] != "_"})
+        while True:
+            with _guard:
+                if (entry := _results.get(key)) is not None:
+                    return entry[0]
+                if (held := _in_use.get(key)) is not None:
+                    return held
+                if (other := _running.get(key)) is None:
+                    _running[key] = threading.Event()
+                    break
+            # If the other visitor leaves before it is done, the next turn takes the work over.
+            while not other.wait(0.05):
+                # The other may be in line behind this job.
+                if job := turns.current.get():
+                    job.stand_aside()
+                watcher.get()(0)
+        try:
+            pause(0, size_of(call.arguments, set(), samples=4))
+            result = watched(function(*args, **kwargs))
+            size = size_of(result, {id(value) for value in call.arguments.values()})
+            with _guard:
+                # The cap keeps one huge result from being refitted on every move.
+                _results[key] = result, min(size + 2000, BUDGET_BYTES // 3)
+                with suppress(TypeError):  # a tuple or a number, say
+                    _in_use[key] = result
+            return result
+        finally:
+            with _guard:
+                _running.pop(key).set()
+
+    return lookup
+
+
+def pause(share: float, input_bytes: int = 0) -> None:
+    """Between two steps of work: report its progress, and wait for its turn to go on."""
+    watcher.get()(share)
+    take_turn(input_bytes)
+
+
+def take_turn(input_bytes: int = 0) -> None:
+    if (job := turns.current.get()) and (need := job.take_turn(input_bytes)):
+        make_room(need)
+
+
+def drop_oldest(missing: int) -> bool:
+    with _guard:
+        enough = _results.currsize - max(missing, BUDGET_BYTES // 4)
+        while _results and _results.currsize > enough:
+            _results.popitem()
+        return bool(_results)
+
+
+reserves.append(drop_oldest)
+
+
+def watched(work: Work[T] | T) -> T:
+    if not isinstance(work, Generator):
+        return work
+    while True:
+        try:
+            pause(next(work))
+        except StopIteration as done:
+            result: T = done.value
+            return result
+
+
+def key_of(value: Any) -> Any:
+    """Equal for equal content. An object with a `key` has said what its content is."""
+    if isinstance(value, type):
+        return value
+    if isinstance(value, np.ndarray):
+        return digest(value)
+    if isinstance(value, Mapping):
+        return tuple((name, key_of(each)) for name, each in sorted(value.items()))
+    if isinstance(value, list | tuple):
+        return tuple(map(key_of, value))
+    if hasattr(value, "key"):
+        return type(value), value.key
+    if is_dataclass(value):
+        return type(value), *(key_of(getattr(value, each.name)) for each in fields(value))
+    if isinstance(value, bytes):
+        return hashlib.sha256(value).digest()
+    # 1, 1.0 and True are equal in Python but mean different things to scikit-learn.
+    return type(value), value
+
+
+def digest(array: Array) -> str:
+    """A digest of every byte, taken once. The array is frozen so that it stays true."""
+    if id(array) not in _digests:
+        array.flags.writeable = False
+        content = repr(array.tolist()).encode() if array.dtype.hasobject else array.ravel().data
+        weakref.finalize(array, _digests.pop, id(array), None)
+        _digests[id(array)] = f"{array.dtype}{array.shape}{hashlib.sha256(content).hexdigest()}"
+    return _digests[id(array)]

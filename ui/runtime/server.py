@@ -1,0 +1,186 @@
+"""What the web server does beside Streamlit's pages. It loads no library, so as to start at once."""
+
+import asyncio
+import ctypes
+import gc
+import gzip
+import json
+import math
+import os
+import platform
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Callable, Collection
+from contextlib import asynccontextmanager, suppress
+from functools import cache
+from importlib import import_module
+from pathlib import Path
+from weakref import WeakValueDictionary
+
+import plotly
+import streamlit as st
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import Request
+from starlette.responses import FileResponse, Response
+from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.status import WS_1008_POLICY_VIOLATION
+from starlette.websockets import WebSocket, WebSocketDisconnect
+from streamlit.runtime import get_instance
+from streamlit.web.server import server_util
+
+from ui.page.navigation import PAGES
+from ui.runtime import streamlit_internals as internals
+
+WEB = Path(__file__).parents[1] / "web"
+WEB_TYPES = {".js": "text/javascript", ".css": "text/css"}
+CACHE_FOREVER = {"Cache-Control": "max-age=31536000, immutable"}
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+MOST_REQUEST_BYTES = 64_000  # on the sliders' socket
+SESSION_BYTES = 400_000  # about what a session holds without a file
+PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
+# Given a slider's name, its position and the arrays that the browser has: a board, if quick enough.
+Follower = Callable[[str, float, Collection[str]], str | None]
+# By a secret that only the visitor's page knows. The visitor's session keeps each one alive.
+followers: WeakValueDictionary[str, Follower] = WeakValueDictionary()
+# M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with large arrays kept out of it.
+MALLOC_OPTIONS = (-8, 1), (-3, 8_000_000), (-1, 32_000_000)
+_loading = threading.Lock()
+
+
+def routes() -> list[BaseRoute]:
+    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    internals.limit_messages(f"{base}/live", MOST_REQUEST_BYTES)
+    return [
+        WebSocketRoute(f"{base}/live", follow),
+        Route(f"{base}/{PLOTLY_ADDRESS}", plotly_script),
+        Route(f"{base}/web/{{version}}/{{name}}", web_file),
+    ]
+
+
+async def follow(socket: WebSocket) -> None:
+    """Answer held sliders. Through Streamlit, every answer would also redraw the whole page."""
+    with suppress(WebSocketDisconnect):
+        if internals.is_connection_allowed(socket.headers):
+            await socket.accept()
+            while asked := slider_request((message := await socket.receive()).get("text")):
+                await socket.send_text(await run_in_threadpool(answer, *asked))
+            if message["type"] == "websocket.disconnect":
+                return
+        await socket.close(WS_1008_POLICY_VIOLATION)
+
+
+def slider_request(text: str | None) -> tuple[str, str, float, Collection[str]] | None:
+    """The arguments of `answer`, or None if the message is malformed."""
+    with suppress(ValueError, OverflowError, RecursionError):
+        match json.loads(text or ""):
+            case {
+                "secret": str(secret),
+                "name": str(name),
+                "position": int(position) | float(position),
+                "held": list(held),
+            } if math.isfinite(position):
+                return secret, name, position, held
+    return None
+
+
+def answer(secret: str, name: str, position: float, held: Collection[str]) -> str:
+    follower = followers.get(secret)
+    return (follower and follower(name, position, held)) or "null"
+
+
+def web_file(request: Request) -> Response:
+    """One of our scripts or style sheets. The version is there only for the browser's cache."""
+    for file in WEB.iterdir():
+        if file.name == request.path_params["name"] and file.suffix in WEB_TYPES:
+            return FileResponse(file, media_type=WEB_TYPES[file.suffix], headers=CACHE_FOREVER)
+    return Response(status_code=404)
+
+
+def plotly_script(request: Request) -> Response:
+    headers = {"Content-Encoding": "gzip", **CACHE_FOREVER}
+    return Response(packed_plotly(), media_type="text/javascript", headers=headers)
+
+
+@cache
+def packed_plotly() -> bytes:
+    """Streamlit would compress its 5 MB again for every visitor."""
+    script = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
+    return gzip.compress(script.read_bytes(), 4)
+
+
+@asynccontextmanager
+async def lifespan(app: object) -> AsyncIterator[None]:
+    use_one_heap()
+    internals.stop_address_lookups()
+    if is_local() and not st.get_option("server.allowedHosts"):
+        # Otherwise a web site could point its own name at this computer, and so pass as the app.
+        internals.allow_hosts([*LOOPBACK, st.get_option("browser.serverAddress")])
+    threading.Thread(target=prepare, args=[asyncio.get_running_loop()], daemon=True).start()
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[address()], daemon=True).start()
+    yield
+
+
+def is_local() -> bool:
+    """Is the app for this computer only? A hosted copy may be on loopback too, behind a proxy.
+
+    A school server has a base path, and Community Cloud uses a headless `streamlit run`.
+    """
+    on_cloud = st.get_option("server.headless") and "MLSCOPE_COMMAND" not in os.environ
+    hosted = on_cloud or st.get_option("server.baseUrlPath")
+    return st.get_option("server.address") in LOOPBACK and not hosted
+
+
+def use_one_heap() -> None:
+    """Every run has a new thread, and glibc would keep half-empty heaps for sixteen of them."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, value in MALLOC_OPTIONS:
+            ctypes.CDLL(None).mallopt(option, value)
+
+
+def prepare(loop: asyncio.AbstractEventLoop) -> None:
+    load_pages()
+    from ui.data.upload_store import MOST_HELD, bytes_held_by, expect_upload
+    from ui.runtime.memory import reserves
+
+    def size_of(session: str) -> int:
+        return SESSION_BYTES + bytes_held_by(session)
+
+    async def forget_absent() -> bool:
+        """Close the disconnected sessions without a file, or else the oldest. Are any left?"""
+        absent = internals.disconnected_sessions()
+        closing = [each for each in absent if not bytes_held_by(each)] or absent[:1]
+        for session in closing:
+            get_instance().close_session(session)
+        return len(closing) < len(absent)
+
+    internals.on_upload_start(expect_upload)
+    loop.call_soon_threadsafe(internals.limit_disconnected_sessions, MOST_HELD, size_of)
+    reserves.append(
+        lambda missing: asyncio.run_coroutine_threadsafe(forget_absent(), loop).result()
+    )
+
+
+def address() -> str:
+    host = st.get_option("browser.serverAddress")
+    if host == "localhost":
+        host = server_util.get_display_address(st.get_option("server.address") or host)
+    return server_util.get_url(host)
+
+
+def load_pages() -> None:
+    """In one thread only: two that import scikit-learn at once can each find it half loaded."""
+    with _loading:
+        import_pages()
+
+
+@cache
+def import_pages() -> None:
+    gc.disable()
+    try:
+        for page in PAGES:
+            import_module(f"pages.{page.name}")
+    finally:
+        # The libraries' objects never die, and looking through them takes the collector 100 ms.
+        gc.freeze()
+        gc.enable()

@@ -1,0 +1,1 @@
+"""Lessons, theory screens and exercises."""

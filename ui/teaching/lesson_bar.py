@@ -1,0 +1,187 @@
+"""The bar above a lab while a lesson is open: predict, move one control, read why."""
+
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from algorithms.params import Choice, Number
+from algorithms.text import _
+from ui.controls.links import FROM_LINK
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
+from ui.page.navigation import FILES
+from ui.teaching.lessons import Lesson, Step, lessons
+
+STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
+# A step about a tab puts the tab where the main picture would be.
+TAB_STYLE = """
+.stMain .st-key-stage, .stMain .st-key-notes { display: none; }
+.stMain .st-key-tab { display: block !important; }
+"""
+PROJECTOR_STYLE = """
+.stMain .st-key-lesson p { font-size: 1.25rem; }
+.stApp .stMain .st-key-stage .board-chart { height: calc(100vh - 22rem); }
+.stApp .stMain .replay .board-chart { height: max(280px, 100vh - 29rem); }
+"""
+# These stay out of the address, so that a shared link does not give the answer away.
+GUESS, MOVED = "lesson guess", "lesson moved"
+NO_REPLAY = ["off"]
+
+
+class AllBut(tuple[str, ...]):
+    """Hides every control except one, before the lab has said which it has."""
+
+    def __contains__(self, name: object) -> bool:
+        return name != self[0]
+
+
+def lesson_bar(panel: Panel) -> None:
+    # Holds its place even when empty; otherwise the charts below would be rebuilt.
+    place = st.container(key="lesson")
+    fresh = FROM_LINK in panel.link.slot("lesson")
+    name = panel.read(Choice("lesson", "", "", "", dict.fromkeys(lessons(), "")))
+    if not name:
+        return
+    lesson = lessons()[name]
+    number = panel.read(Number("lesson_step", "", "", 1, 1, len(lesson.steps)))
+    step = lesson.steps[number - 1]
+    if step.lab != panel.link.page:
+        panel.link.slot("lesson").clear()
+        st.switch_page(FILES[step.lab], query_params=address(panel, lesson, number))
+    if fresh:
+        set_lab(panel, step)
+    panel.hidden = AllBut([step.control])
+    with place:
+        extra = TAB_STYLE * ("tab" in step.settings) + PROJECTOR_STYLE * panel["projector"]
+        st.html(f"<style>{STYLE}{extra}</style>")
+        heading(panel, lesson, number)
+        with st.container(key="lesson_body", horizontal=True, vertical_alignment="center"):
+            if step.goal:
+                challenge(panel, step)
+            else:
+                experiment(panel, step)
+        warning = st.container()
+    panel.later.append(lambda: warn_if_changed(panel, step, warning))
+    panel.later.append(lambda: keep_view(panel, step))
+
+
+def address(panel: Panel, lesson: Lesson, number: int = 1) -> dict[str, list[str]]:
+    view = {name: panel.link.in_use.get(name) for name in ("lang", "projector")}
+    own = {"lesson": [lesson.name], "lesson_step": [str(number)]}
+    return own | {name: tokens for name, tokens in view.items() if tokens}
+
+
+def set_lab(panel: Panel, step: Step) -> None:
+    """The step supplies whatever the link that has just been opened leaves out."""
+    assert panel.link.memory.address
+    linked = panel.link.memory.address[1]
+    settings = {**step.settings, **linked}
+    if settings.get("step") == NO_REPLAY:
+        del settings["step"]
+    panel.link.open(settings)
+    del panel.link.slot("lesson")[FROM_LINK]
+    panel.link.slot("lesson")[()] = linked["lesson"]
+
+
+def keep_view(panel: Panel, step: Step) -> None:
+    """A closed replay and the first tab are not in a link, so a reload would bring the step's back."""
+    for name, default in {"step": NO_REPLAY, "tab": [panel.values.get("tab", "")]}.items():
+        if name in step.settings and panel.link.in_use.get(name) == []:
+            panel.link.in_use[name] = default
+
+
+def link_to(panel: Panel, lesson: Lesson, number: int, label: str) -> None:
+    file = FILES[lesson.steps[number - 1].lab]
+    st.page_link(file, label=label, query_params=address(panel, lesson, number))
+
+
+def heading(panel: Panel, lesson: Lesson, number: int) -> None:
+    count, course = len(lesson.steps), list(lessons().values())
+    progress = _("Step {number} of {count}", number=number, count=count)
+    with st.container(key="lesson_head", horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{plain(_(lesson.title))}** · {plain(progress)}", width="stretch")
+        if number > 1:
+            link_to(panel, lesson, number - 1, _("Back"))
+        link_to(panel, lesson, number, _("Restart step"))
+        st.button(_("End lesson"), "lesson_leave", on_click=leave, args=[panel], type="tertiary")
+        if number < count:
+            link_to(panel, lesson, number + 1, f"**{_('Next step')} →**")
+        elif following := course[course.index(lesson) + 1 :]:
+            link_to(panel, following[0], 1, f"**{_('Next lesson')} →**")
+        else:
+            st.page_link(FILES["lessons"], label=f"**{_('All lessons')} →**")
+
+
+def leave(panel: Panel) -> None:
+    """The lab keeps its state, and gets all of its controls back."""
+    panel.link.slot("lesson").clear()
+    panel.link.memory.touched = True
+
+
+def say(lead: str, text: str, colour: str = "primary") -> None:
+    st.markdown(f":{colour}[**{plain(lead)}**] {plain(_(text))}", width="stretch")
+
+
+def move_button(panel: Panel, step: Step, label: str) -> None:
+    st.button(label, "lesson_move", on_click=panel.link.choose, args=(step.control, [step.target]))
+
+
+def experiment(panel: Panel, step: Step) -> None:
+    guess, moved = panel.link.slot(GUESS).get(()), panel.link.slot(MOVED)
+    if any(step.is_target(tokens[-1]) for tokens in panel.link.slot(step.control).values()):
+        moved[()] = []  # the explanation stays while the student explores further
+    if not guess:
+        say(_("Predict."), step.ask)
+        with st.container(horizontal=True, width="content", gap="xsmall"):
+            for number, choice in enumerate(step.choices, 1):
+                st.button(
+                    plain(_(choice)),
+                    f"lesson_choice_{number}",
+                    on_click=panel.link.choose,
+                    args=(GUESS, [str(number)], ()),
+                )
+        return
+    chosen = _(step.choices[int(guess[0]) - 1])
+    if not moved:
+        say(_("You predict “{choice}”. Now try it.", choice=chosen), step.task)
+        move_button(panel, step, _("Do it for me"))
+    elif int(guess[0]) == step.answer:
+        say(_("Correct: “{choice}”.", choice=chosen), step.explain, "green")
+    else:
+        right = _(step.choices[step.answer - 1])
+        say(_("The answer is “{choice}”.", choice=right), step.explain, "orange")
+
+
+def challenge(panel: Panel, step: Step) -> None:
+    words = st.container(width="stretch")
+    move_button(panel, step, _("Show a solution"))
+
+    def judge() -> None:
+        with words:
+            if panel.export and not changed(panel, step) and step.is_met(panel.export().metrics):
+                say(_("Solved."), step.explain, "green")
+            else:
+                say(_("Challenge."), step.task)
+
+    panel.later.append(judge)
+
+
+def changed(panel: Panel, step: Step) -> bool:
+    """A click on a chart, or a visit to another lab, can change what the text relies on."""
+    for name, tokens in step.settings.items():
+        if name in panel.params and name not in (step.control, "step", "tab"):
+            try:
+                if panel.params[name].parse(tokens) != panel[name]:
+                    return True
+            except ValueError:
+                return True
+    return False
+
+
+def warn_if_changed(panel: Panel, step: Step, place: DeltaGenerator) -> None:
+    if changed(panel, step):
+        said = _(
+            "Other settings have changed, so the lab may not match this text. Restart the step."
+        )
+        place.warning(plain(said))
