@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
-from algorithms.pacing import SLICE_CELLS
-from algorithms.work import Array, Work
+from algorithms.work import SLICE_CELLS, Array, Work
 from ui.runtime.cache import cached
 
 

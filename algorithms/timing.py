@@ -1,11 +1,11 @@
-"""How long a fit takes when nothing of it is cached."""
+"""How long a fit takes."""
 
 import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from ui.runtime.cache import afresh, watched
+from algorithms.work import Work, part
 
 QUICK_SECONDS = 0.05
 
@@ -29,16 +29,12 @@ def stopwatch() -> Callable[[], float]:
     return lambda: min(time.perf_counter() - wall, time.thread_time() - processor + step)
 
 
-def timed(fit: Callable[[], Any], quick: float = QUICK_SECONDS) -> tuple[Any, float]:
-    """The result, and the seconds that it took."""
+def timed(fit: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Work[tuple[Any, float]]:
+    """The result of a fit, and the seconds that it took."""
     times: list[float] = []
-    outer = afresh.set(True)
-    try:
-        # A quick fit is repeated, because the first one also pays for warming up.
-        while len(times) < 2 and sum(times) < quick:
-            seconds = stopwatch()
-            result = watched(fit())
-            times.append(seconds())
-    finally:
-        afresh.reset(outer)
+    # A quick fit is repeated, because the first one also pays for warming up.
+    while len(times) < 2 and sum(times) < QUICK_SECONDS:
+        seconds = stopwatch()
+        result = yield from part(fit(*args, **kwargs), 0, 1)
+        times.append(seconds())
     return result, min(times)

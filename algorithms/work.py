@@ -1,6 +1,6 @@
 """Long work is a generator: it yields the share that is done and returns its result."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any, Generic, TypeAlias, TypeVar
 
 from numpy.typing import NDArray
@@ -8,15 +8,16 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 Array: TypeAlias = NDArray[Any]
 Work: TypeAlias = Generator[float, None, T]
+SLICE_CELLS = 500_000
 
 
-def finish(work: Any) -> Any:
-    """Run work to its end with nobody watching. A plain result passes through."""
+def finish(work: Any, report: Callable[[float], None] = lambda share: None) -> Any:
+    """Run work to its end. A plain result passes through."""
     if not isinstance(work, Generator):
         return work
     while True:
         try:
-            next(work)
+            report(next(work))
         except StopIteration as done:
             return done.value
 
@@ -34,10 +35,16 @@ def part(work: Work[T] | T, index: int, count: int) -> Work[T]:
             return result
 
 
+def slices(rows: int, columns: int) -> Iterator[slice]:
+    """A table's rows, so few at a time that a copy of them is small."""
+    size = max(SLICE_CELLS // max(columns, 1), 1)
+    return (slice(start, start + size) for start in range(0, max(rows, 1), size))
+
+
 class cached_property(Generic[T]):  # noqa: N801
     """As in functools, whose own on Python 3.11 has one lock for all instances.
 
-    A job that waited for its turn inside that lock would stop the jobs ahead of it for ever.
+    One visitor who waited for a worker inside that lock would hold up all the others.
     """
 
     def __init__(self, make: Callable[[Any], T]) -> None:

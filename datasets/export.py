@@ -7,7 +7,7 @@ import re
 
 import pandas as pd
 
-from algorithms.pacing import slices
+from algorithms.work import slices
 
 FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 SIGNED_NUMBER = re.compile(r"\s*[+-][$€£¥]?[\d.,]*\d\.?(?:[eE][+-]?\d+)?\s?[%€]?\s*")

@@ -10,9 +10,9 @@ from ui.compare.export import export_of, notes_of
 from ui.compare.figures import clustering, prediction, reduction
 from ui.compare.figures.rules import overview as rules_overview
 from ui.compare.fitting import comparison_for
-from ui.compare.sidebar import add_family, add_rule_sidebar, add_sidebar
+from ui.compare.sidebar import add_family, add_sidebar
 from ui.compare.tabs import tabs_of
-from ui.controls.panel import Panel, pick
+from ui.controls.panel import Panel
 from ui.page.shell import run_page
 from ui.page.tabs import show_tabs
 from ui.page.to_compare import remember
@@ -36,10 +36,10 @@ def render(panel: Panel) -> None:
 
 def compare_rules(panel: Panel) -> None:
     with st.sidebar:
-        reading = add_rule_sidebar(panel)
+        reading = add_sidebar(panel)
     remember(panel)
     baskets = reading.baskets
-    comparison = rules.comparison_for(baskets, panel.values)
+    comparison = rules.comparison_for(reading, panel.values)
     toolbar(
         panel,
         _("Side by side"),
@@ -47,13 +47,12 @@ def compare_rules(panel: Panel) -> None:
         has_replay=False,
         applies=False,
     )
-    at_rest = pick(panel.values, [name for name in panel.sliders if "." in name])
+    sliders = [name for name in panel.sliders if "." in name]
 
     def draw(settings: Settings) -> Board:
-        hover = pick(settings, at_rest) == at_rest
-        return rules_overview(rules.comparison_for(baskets, settings), hover)
+        return rules_overview(rules.comparison_for(reading, settings), "dragging" not in settings)
 
-    show_live(panel, "compared", draw, baskets.holds.nnz * len(comparison.entries), list(at_rest))
+    show_live(panel, "compared", draw, baskets.holds.nnz * len(comparison.entries), sliders)
     show_notes(rules.notes_of(reading, comparison))
     show_tabs(panel, comparison, tabs_of(panel["family"]))
 

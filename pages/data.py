@@ -6,6 +6,7 @@ import streamlit as st
 from algorithms.params import Choices
 from algorithms.text import N_, _
 from datasets import BUILT_IN, Dataset
+from ui.algorithm import Tab
 from ui.charts.board import Board
 from ui.charts.component import show, show_notes
 from ui.controls.markdown import plain
@@ -15,7 +16,7 @@ from ui.data.choose import add_dataset
 from ui.data.columns import show_columns
 from ui.export.downloads import rows_shown, show_rows
 from ui.page.shell import run_page
-from ui.page.tabs import Tab, show_in_tab, show_tabs
+from ui.page.tabs import show_in_tab, show_tabs
 
 
 def render(panel: Panel) -> None:

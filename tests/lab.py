@@ -32,7 +32,7 @@ class Lab:
             shell, "Panel", lambda *a, **k: panels.append(Panel(*a, **k)) or panels[-1]
         ):
             self.app.run()
-        assert not self.app.exception, self.app.exception[0].stack_trace
+        assert not self.app.exception, [*self.app.exception[0].stack_trace, self.app.exception[0].value]
         self.panel = panels[-1]
         self.build, self.data_settings = self.panel.export, data_settings(self.panel.values)
         return self

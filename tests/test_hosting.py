@@ -102,7 +102,7 @@ def test_a_git_url_installs_a_command_that_runs_every_page(checkout, page, tmp_p
 def test_by_default_the_command_stays_on_loopback_and_sends_no_statistics(tmp_path):
     """Streamlit's server is replaced by a line that prints the settings it would have used."""
     probe = (
-        "from streamlit import config; from streamlit.web import bootstrap; from ui import launcher\n"
+        "from streamlit import config; from streamlit.web import bootstrap; from ui.runtime import launcher\n"
         "bootstrap.run_asgi_app = lambda *a, **k: print(*map(config.get_option, names))\n"
         "names = 'server.address', 'browser.gatherUsageStats'\n"
         "launcher.main()"
@@ -125,7 +125,7 @@ def refuse(event, arguments):
         open("contacted", "w").close()
         raise OSError("refused by the test")
 sys.addaudithook(refuse)
-from ui import launcher
+from ui.runtime import launcher
 launcher.local_addresses = lambda: ["classroom.invalid"]
 launcher.main()
 """

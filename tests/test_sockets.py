@@ -19,7 +19,7 @@ from benchmarks.browser import serving
 from benchmarks.visitor import visiting
 from ui.runtime import launcher, server
 
-COMMAND = [sys.executable, "-c", "from ui import launcher; launcher.main()"]
+COMMAND = [sys.executable, "-c", "from ui.runtime import launcher; launcher.main()"]
 REQUEST = {"secret": "none", "name": "k", "position": 3, "held": []}
 
 

@@ -13,7 +13,6 @@ from algorithms.boosting.loop import real_votes
 from algorithms.prediction.family import DIVERGED, Model
 from algorithms.text import UserError, _
 from algorithms.work import Array
-from ui.runtime.cache import take_turn
 
 FEW_ROWS = 200
 MEDIAN_CELLS = 500_000
@@ -85,7 +84,6 @@ class Ensemble(Model):
 
     def votes(self, X: Array, index: int) -> Array:
         """What one learner adds to the totals of rows that have passed through `inputs`."""
-        take_turn()
         return self.learners[index].read(X, partial(self.vote, self.says[index]))
 
     def totals(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:

@@ -20,11 +20,10 @@ from algorithms.clustering.family import (
 )
 from algorithms.clustering.lloyd import assign
 from algorithms.curves import round_scale
-from algorithms.pacing import slices
 from algorithms.params import Number, Settings
 from algorithms.sampling import moved_code, near_zero, origin_of, sample_of
 from algorithms.text import N_, UserError, _
-from algorithms.work import Array, Work, cached_property
+from algorithms.work import Array, Work, cached_property, slices
 from ui.runtime.cache import cached
 
 MOST_SUBCLUSTERS = agnes.MATRIX_ROWS

@@ -6,11 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from algorithms.pacing import slices
 from algorithms.params import Choice, Number, Param
 from algorithms.sampling import moved_code, nearest_among, nearest_sampled, sample_code, sample_rows
 from algorithms.text import N_, Phrase, UserError, _
-from algorithms.work import Array
+from algorithms.work import Array, slices
 
 NOISE = -1
 # A distance means something else as soon as one of these changes.
@@ -64,6 +63,10 @@ class Algorithm:
     params: tuple[Param, ...]
     fit: Callable[..., Clustering]  # takes X and the params by name
     code: Callable[..., str]  # takes the same; defines `labels`, and its own metrics by name
+    tasks: tuple[str, ...] = ()
+
+    def result(self, *inputs, **params):
+        return self.fit(*inputs, **params)
 
 
 def count_distinct(X: Array, enough: int) -> int:

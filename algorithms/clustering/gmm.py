@@ -8,16 +8,15 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
 from algorithms.clustering.family import Algorithm, Clustering, K, check_k
-from algorithms.pacing import pausing, slices
 from algorithms.params import SEED, Choice
 from algorithms.sampling import sample_code, sample_of
 from algorithms.text import N_, UserError, _
-from algorithms.work import Array
+from algorithms.work import Array, slices
 from ui.runtime.cache import cached
 
 ROW_LIMIT = 20_000
 MOST_FULL_COLUMNS = 100
-Mixture = pausing(GaussianMixture, "_e_step", "_m_step")
+Mixture = GaussianMixture
 # The result says so itself.
 warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.mixture")
 

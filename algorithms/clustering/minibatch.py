@@ -7,15 +7,14 @@ from sklearn.cluster import KMeans, MiniBatchKMeans
 
 from algorithms.clustering.family import Algorithm, Clustering, K, check_k
 from algorithms.clustering.kmeans import N_INIT
-from algorithms.pacing import pausing
 from algorithms.params import SEED, Number
 from algorithms.text import N_
 from algorithms.timing import timed
-from algorithms.work import Array
+from algorithms.work import Array, finish
 from ui.runtime.cache import cached
 
-MiniBatch = pausing(MiniBatchKMeans, "_init_centroids", "_mini_batch_convergence")
-Full = pausing(KMeans, "_init_centroids")
+MiniBatch = MiniBatchKMeans
+Full = KMeans
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -25,7 +24,7 @@ class TimedFit(Clustering):
 
 def timed_fit(model: Any, X: Array) -> TimedFit:
     return TimedFit(
-        seconds=timed(lambda: model.fit(X), quick=0.3)[1],
+        seconds=finish(timed(model.fit, X))[1],
         labels=model.labels_,
         centres=model.cluster_centers_,
         metrics={"inertia": float(model.inertia_)},

@@ -8,8 +8,7 @@ from sklearn.metrics.pairwise import paired_distances
 
 from algorithms.clustering.family import NOISE
 from algorithms.clustering.lloyd import means
-from algorithms.pacing import slices
-from algorithms.work import Array
+from algorithms.work import Array, slices
 from ui.runtime.cache import cached
 
 TINY_SHARE = 0.01

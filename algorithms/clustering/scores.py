@@ -8,9 +8,8 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from algorithms.clustering.family import NOISE, Clustering, distance_matrix
 from algorithms.clustering.lloyd import means
-from algorithms.pacing import slices
 from algorithms.sampling import sample_code, sample_rows
-from algorithms.work import Array
+from algorithms.work import Array, slices
 from ui.runtime.cache import cached
 
 SCORED_ROWS = 2_000

@@ -12,7 +12,8 @@ from algorithms.prediction.family import Algorithm, Model, check_outputs
 from algorithms.prediction.metrics import score
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Work, part
-from ui.runtime.cache import cached, watcher
+from ui.runtime.cache import cached
+from ui.runtime.jobs import job_part
 
 Fold = tuple[Array, Array, Array, Array]  # X and y to fit, X and y to validate
 Folds = Callable[[int], Iterable[Fold]]  # such as Prepared.folds
@@ -88,10 +89,9 @@ def grid_search(
     longest = {algorithm.path: stages[-1]} if algorithm.path and stages else {}
     cells = list(product(*(range(len(values)) for values in others.values())))
     results = np.full([*map(len, grid.values()), count, 3], np.nan)
-    report, done, failure = watcher.get(), 0, None
-    outer = watcher.set(lambda share: report((done + share) / (count * len(cells))))
+    done, failure = 0, None
     scored = np.ones(count, bool)
-    try:
+    if True:
         for index, fold in enumerate(folds(count)):
             scored[index] = not balanced or np.ptp(fold[3]) > 0
             for cell in cells:
@@ -99,13 +99,12 @@ def grid_search(
                 tried = {**params, **longest, **{name: grid[name][i] for name, i in at.items()}}
                 place: Any = (*(at.get(name, slice(None)) for name in grid), index)
                 try:
-                    found = path_scores(algorithm, fold, n_classes, tried, stages)
+                    with job_part(done, count * len(cells)):
+                        found = path_scores(algorithm, fold, n_classes, tried, stages)
                     results[place] = found if stages else found[0]
                 except UserError as error:
                     failure = error
                 done += 1
-    finally:
-        watcher.reset(outer)
     if scored.sum() < 2:
         raise UserError(N_("Too few folds hold a row of the rare class. It needs more rows."))
     scores, diverged = results[..., scored, int(balanced)], (results[..., 2] == 1).any(axis=-1)

@@ -95,6 +95,10 @@ class Algorithm:
     supervised: bool = False
     count: int = 2  # the default n_components
 
+    @property
+    def tasks(self) -> tuple[str, ...]:
+        return ("classes",) * self.supervised
+
 
 def blocks(X: Array, rows: int = 0) -> Iterator[Array]:
     rows = rows or max(BLOCK_CELLS // X.shape[1], 500)

@@ -28,7 +28,6 @@ from datasets.reading.formats import (
 )
 from datasets.reading.options import MOST_ROWS, ReadOptions
 from datasets.reading.table import DAMAGED, explain, read_table
-from ui.runtime.cache import pause
 
 FORMS = {
     "lines": N_("A basket a line"),
@@ -47,6 +46,10 @@ class Reading:
     baskets: Baskets
     write_code: Callable[[], str]  # stand-alone Python that defines `baskets`
     notes: Sequence[object] = ()
+
+    @property
+    def key(self) -> str:
+        return self.baskets.key
 
 
 @dataclass(frozen=True)
@@ -170,8 +173,6 @@ def check_entries(count: int, different: int = 0) -> None:
 def checked(rows: Iterable[list[str]], lines: Lines) -> Iterable[list[str]]:
     entries, different = 0, set[str]()
     for number, row in enumerate(rows, start=1):
-        if number % 2000 == 0:
-            pause(number / MOST_ROWS)
         items = row[lines.numbered :]
         items = ",".join(items).split(",") if lines.packed else items
         different.update(items)

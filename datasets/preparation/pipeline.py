@@ -11,11 +11,9 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncoder, StandardScaler
 
-from algorithms.pacing import slices
 from algorithms.reduction.family import signs_of
 from algorithms.source import embed
-from algorithms.work import Array
-from ui.runtime.cache import pause
+from algorithms.work import Array, slices
 
 SCALERS = {"standard": StandardScaler, "minmax": MinMaxScaler}
 # A pipeline is only ever given copies, so these need not make their own.
@@ -121,7 +119,6 @@ class Plan:
     def fit(self, frame: pd.DataFrame, rows: Array) -> Pipeline | None:
         if not (steps := self.steps()):
             return None
-        pause(0)
         with np.errstate(invalid="ignore", divide="ignore"):  # PCA's shares of no variance
             pipeline = call(make_pipeline, *steps).make().fit(self.inputs(frame, rows))
         return with_steady_signs(pipeline) if self.reduce_to else pipeline

@@ -14,7 +14,6 @@ from datasets.dataset import MOST_CODES, Dataset, digest, holds_codes
 from datasets.dates import DATE
 from datasets.reading.cleaning import to_numbers
 from datasets.reading.table import Table
-from ui.runtime.cache import pause
 
 KINDS = {
     "number": N_("Number"),
@@ -59,7 +58,6 @@ MOST_CATEGORIES = 50
 
 
 def kind_of(column: pd.Series, first: bool = False) -> str:
-    pause(0)
     name, values = str(column.name), column.dropna()
     if values.empty:
         return "empty"

@@ -11,7 +11,6 @@ from algorithms.text import N_, Phrase
 from datasets.reading import cleaning
 from datasets.reading.layout import CODE, GAPS, NUMBER_GAPS, find_decimal, is_gap, is_value
 from datasets.reading.options import Reader, check_length
-from ui.runtime.cache import pause
 
 TOTAL = re.compile(r"(?i)(?:(?:grand )?totals?|sum|summe|gesamt|合计|总计|合計|總計)[:：]?")
 SENTINELS = (-99, -200, -999, -9999, -99999)
@@ -28,14 +27,12 @@ class Repairs:
         self.steps: list[tuple[Callable[..., pd.DataFrame], dict[str, Any]]] = []
 
     def apply(self, step: Callable[..., pd.DataFrame], **settings: Any) -> None:
-        pause(0)
         self.frame = step(self.frame, **settings)
         self.steps.append((step, settings))
 
     def apply_to(self, columns: list[str], step: Callable[..., pd.DataFrame], **rest: Any) -> None:
         """One step, taken a column at a time so that each old column is freed."""
-        for index, name in enumerate(columns):
-            pause(index / len(columns))
+        for name in columns:
             self.frame = step(self.frame, columns=[name], **rest)
         self.steps.append((step, {"columns": columns, **rest}))
 
@@ -46,7 +43,6 @@ class Repairs:
         gaps = [*GAPS, *filter(None, [self.reader.options.missing])]
 
         def untidy(column: pd.Series) -> bool:
-            pause(0)
             if is_object_dtype(column):
                 return True
             cells = pd.Series(column.unique())
@@ -89,7 +85,6 @@ class Repairs:
             chosen_mark = self.decimal or "."
         by_mark: dict[str, list[str]] = {}
         for name in self.text_columns():
-            pause(0)
             cells = pd.Series(self.frame[name].unique(), dtype="str").dropna()
             cells = cells[~cells.str.slice(stop=20).str.lower().isin(NUMBER_GAPS)]
             if sum(map(is_value, cells[:20])) <= len(cells[:20]) / 2:

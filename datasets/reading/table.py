@@ -24,7 +24,6 @@ from datasets.reading.formats import find_reader, script_engine, stored_names, w
 from datasets.reading.layout import too_many_cells
 from datasets.reading.options import MOST_CELLS, MOST_ROWS, Reader, ReadOptions, check_shape
 from datasets.reading.repairs import Repairs
-from ui.runtime.cache import pause
 
 FIND_ALL = ReadOptions()
 DAMAGED = (
@@ -53,18 +52,6 @@ class Table:
     @cached_property
     def frame_bytes(self) -> int:
         return int(self.frame.memory_usage().sum())
-
-
-class Pausing(io.BytesIO):
-    """pandas reads text a piece at a time, and can be paused or abandoned between two."""
-
-    def __init__(self, content: bytes) -> None:
-        super().__init__(content)
-        self.size = len(content)
-
-    def read1(self, size: int | None = -1, /) -> bytes:
-        pause(self.tell() / max(self.size, 1))
-        return super().read1(size)
 
 
 def read_table(content: bytes, name: str, options: ReadOptions = FIND_ALL) -> Table:
@@ -131,8 +118,7 @@ def run(reader: Reader, content: bytes, **changes: Any) -> pd.DataFrame:
     settings = reader.settings | changes
     if "names" in settings:  # stop one row past the limits
         settings["nrows"] = min(MOST_ROWS, MOST_CELLS // len(settings["names"])) + 1
-    pause(0)
-    return getattr(pd, reader.function)(Pausing(content), **settings)
+    return getattr(pd, reader.function)(io.BytesIO(content), **settings)
 
 
 def mixed_columns(frame: pd.DataFrame) -> list[str]:

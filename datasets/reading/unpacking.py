@@ -11,7 +11,7 @@ from pyarrow import compute, parquet
 
 from algorithms.text import UserError, _
 from datasets.reading.options import MOST_SHEET_CELLS, MOST_UNPACKED, check_shape
-from ui.runtime.cache import cached, pause
+from ui.runtime.cache import cached
 
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 FAR_CELL = re.compile(rb'\br="[A-Z]{3}')
@@ -50,7 +50,6 @@ def pieces(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
     rest = b""
     with archive.open(name) as part:
         while piece := part.read(max(2**20, len(rest))):
-            pause(0)
             rows, __, rest = (rest + piece).rpartition(b"row>")
             yield rows
     yield rest
@@ -116,7 +115,6 @@ def check_parquet(content: bytes) -> None:
     paths = {part.path_in_schema for part in texts if part.has_dictionary_page}
     file, size = parquet.ParquetFile(io.BytesIO(content), read_dictionary=paths), 0
     for path in paths:
-        pause(0)
         for column in file.read([path], use_threads=False).columns:
             size += sum(map(spelled_size, column.chunks))
         check_unpacked(size)

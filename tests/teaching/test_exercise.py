@@ -16,14 +16,16 @@ from benchmarks.browser import settle, visit
 from datasets import BUILT_IN
 from tests.lab import Lab
 from ui.teaching.exercise_sheet import exercise_page, settings_of
-from ui.teaching.exercises import EXERCISES
+from ui.teaching.exercises import exercises
+
+EXERCISES = {name: exercise for name, (lab, exercise) in exercises().items()}
 from ui.teaching.theory import screens
 
 SEEDS = pytest.mark.parametrize("seed", [*range(8), 2**32 - 1])
 
 
 def sheet_of(name, seed):
-    return EXERCISES[name].sheet(settings_of(name, seed))
+    return EXERCISES[name].sheet(exercises()[name][0].fit_link(settings_of(name, seed)))
 
 
 def numbers(cells):

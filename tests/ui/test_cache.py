@@ -69,9 +69,9 @@ def test_a_heavy_job_pushes_out_results_and_is_refused_for_those_in_use(monkeypa
     calls, huge = [], np.zeros(turns.HUGE_BYTES, np.uint8)
     block = cached(lambda name, data: calls.append(name) or np.ones(15_000_000))
     with pytest.raises(UserError):
-        memory.make_room(2 * memory.MEMORY_BYTES)
+        memory.make_room(2 * memory.LIMIT_BYTES)
     room = psutil.Process().memory_info().rss + int(0.6 * turns.HUGE.need) + 60_000_000
-    monkeypatch.setattr(memory, "MEMORY_BYTES", room)
+    monkeypatch.setattr(memory, "LIMIT_BYTES", room)
 
     def visit(name):
         with turns.job(print):

@@ -23,8 +23,7 @@ from ui.controls.links import DATA_SETTINGS
 from ui.controls.panel import Panel, pick
 from ui.data.choose import add_dataset
 from ui.data.preparation import preparation_params, split_params
-from ui.labs.clustering.lab import name_params
-from ui.labs.clustering.names import following_rows
+from ui.labs.clustering.names import following_rows, name_params
 from ui.labs.rules.settings import MIN_CONFIDENCE, MIN_SUPPORT
 from ui.prediction.search import FOLDS
 from ui.runtime.cache import cached
@@ -174,7 +173,7 @@ def add_segmenting(panel: Panel, dataset: Dataset) -> None:
     labels = study.segments.fit.labels
     names = [
         replace(param, label=N_("Name of segment {n}", n=each))
-        for each, param in enumerate(name_params(study.segments))
+        for each, param in enumerate(name_params(study.segments.fit.count))
     ]
     usual = usual_names(study.data, labels)
     for each, param in enumerate(following_rows(panel, names, study.data, labels)):

@@ -4,6 +4,7 @@ import streamlit as st
 
 from algorithms.params import Choice, Settings
 from algorithms.text import N_, _
+from ui.algorithm import Tab
 from ui.case.contest import Contest
 from ui.case.export import notes_of
 from ui.case.figures.chapters import STAGES, finding, question_of, skipped, tabs_of
@@ -13,7 +14,7 @@ from ui.charts.component import show_live, show_notes
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.columns import show_columns
-from ui.page.tabs import Tab, board_tab
+from ui.page.tabs import board_tab
 
 STAGE = Choice(
     "stage", N_("Stage"), "", "look", {name: each.title for name, each in STAGES.items()}

@@ -14,16 +14,17 @@ from algorithms.params import Settings
 from algorithms.rules import Baskets
 from algorithms.text import UserError, _
 from algorithms.work import Array, cached_property
-from datasets import BUILT_IN, Dataset, Prepared, Recipe, prepare
+from datasets import BUILT_IN, Dataset, Prepared, Recipe
 from datasets.baskets import from_long
 from ui.charts.marks import Trace, key
 from ui.charts.view import view_of
+from ui.data.choose import prepared
 from ui.labs.clustering.figures.quality import moments
 from ui.labs.clustering.scene import LEGEND_CLUSTERS, Scene, paints_for
 from ui.labs.reduction import scene as reduction
 from ui.runtime.cache import cached
 
-prepared, contrast_of = cached(prepare), cached(contrast)
+contrast_of = cached(contrast)
 
 
 class SkippedError(UserError):

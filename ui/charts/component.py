@@ -4,31 +4,25 @@ import hashlib
 import secrets
 import time
 import weakref
-from collections import deque
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import cache
-from itertools import islice
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime import Runtime
 
-from algorithms import turns
 from algorithms.params import Number, Settings
 from algorithms.text import UserError, _, catalogue
-from algorithms.work import T
 from ui.charts.board import Board, Gesture
 from ui.charts.wire import encode
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.runtime.cache import cached, key_of
-from ui.runtime.progress import TooSlowError, in_this_language, keeping_up, watching
+from ui.runtime.progress import TooSlowError, in_this_language, keeping_up
 from ui.runtime.server import PLOTLY_ADDRESS, WEB, followers
 
 # Above this many cells a refit cannot keep up with a drag, so only look-ups are tried.
 LIVE_CELLS = 150_000
-GROWING_SECONDS, LONGEST_GAP = 0.15, 2.0  # of work between a long run's first pictures, and later
 STEP = Number("step", "", "", default=-1, low=0, high=10**6)
 _components: weakref.WeakKeyDictionary[Any, Callable[..., Any]] = weakref.WeakKeyDictionary()
 
@@ -49,6 +43,7 @@ def show_live(
     """A board that follows sliders while they are held: those named, or all drawn so far.
 
     `draw` makes it from the settings alone, and during a drag has no session to use.
+    The settings then also hold `dragging`.
     `cells` is the size of the data. While work goes on, `pause` has the settings that would stop it
     at this board. The Pause button applies those of the board on screen.
     """
@@ -70,7 +65,7 @@ def show_live(
             return None  # the page has run again, and the slider with it
         try:
             with keeping_up():
-                board = draw(settings | moved)
+                board = draw(settings | moved | {"dragging": True})
         except TooSlowError:
             return None
         except UserError as error:
@@ -87,51 +82,6 @@ def show_live(
     }
     data = {"content": encode([committed]), "secret": secret, "sliders": positions, "pause": pause}
     mount(panel, key, data, lambda: committed)
-
-
-@contextmanager
-def growing(panel: Panel, identity: object, steps: Iterable[T]) -> Iterator[tuple[T, bool]]:
-    """For long work that is shown as it goes. Gives the latest step, and whether it is the last.
-
-    Draw the rest of the page inside this block; it runs again until the last step is reached.
-    A changed control replaces the run, which abandons the work. `steps` starts afresh each time,
-    so it must be cached, and `identity` holds all that it depends on.
-    """
-    name = key_of(identity)
-    grown, shown, gap = st.session_state.get("_grown", (None, 0, 0))
-    if grown != name:
-        shown, gap = 0, GROWING_SECONDS
-    job, worked = turns.current.get(), st.session_state.pop("_worked", 0)
-    if job and grown == name:
-        job.resume(worked)
-    waiting = iter(steps)
-    taken = deque(enumerate(islice(waiting, shown), 1), maxlen=1)  # these are only looked up
-    deadline, done = time.monotonic() + gap, False
-    taken.extend(enumerate(islice(waiting, 1), shown + 1))
-
-    def report(share: float) -> None:
-        if time.monotonic() > deadline + gap:
-            raise TooSlowError
-
-    # That new step had to be finished, however slow. No further one may hold up the picture.
-    with suppress(TooSlowError), watching(report):
-        while not done and time.monotonic() < deadline:
-            # Streamlit ends a run that was replaced at its next use of the session.
-            st.session_state["_grown"] = name, taken[0][0], gap
-            try:
-                taken.append((taken[0][0] + 1, next(waiting)))
-            except StopIteration:
-                done = True
-    count, latest = taken[0]
-    # Pictures thin out, as Streamlit silently drops a browser that falls 500 messages behind.
-    st.session_state["_grown"] = name, count, min(1.25 * gap, LONGEST_GAP)
-    yield latest, done
-    if not done:
-        st.session_state["_worked"] = job.worked if job else 0
-        panel.link.write(finished=True)
-        # A new run drops what the server has not sent yet, which would be this picture.
-        time.sleep(0.05)
-        st.rerun()
 
 
 def replay_switch(panel: Panel) -> bool:

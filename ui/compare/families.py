@@ -1,102 +1,46 @@
-"""What can be compared with what, and the settings of each algorithm as its own lab declares them."""
+"""What can be compared with what. The algorithms and their settings are the labs' own."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from algorithms import boosting, clustering, network, reduction
-from algorithms.params import Param
-from algorithms.reduction.family import KEEP, SHARE, count_param
-from algorithms.rules import Baskets, suggest
+from algorithms.params import Number, Param
 from algorithms.text import N_, Phrase
-from datasets import Prepared
-from ui.labs.reduction.scene import check_classes
-from ui.labs.rules import settings as rules
-from ui.labs.rules.data import item_options
-
-LETTERS = "abcd"
+from ui.algorithm import Algorithm
+from ui.lab import Lab
+from ui.page.navigation import labs
 
 
 @dataclass(frozen=True)
 class Family:
     title: Phrase
-    labs: Mapping[str, Mapping[str, Any]]  # each lab's algorithms
     dataset: str
     first: tuple[str, ...]  # the algorithms that A and B start with, the likeliest first
 
-    @property
-    def algorithms(self) -> dict[str, Any]:
-        return {name: each for lab in self.labs.values() for name, each in lab.items()}
-
-
-@dataclass(frozen=True)
-class Miner:
-    title: Phrase
-    params: tuple[Param, ...] = (
-        *(rules.MIN_SUPPORT, rules.MIN_CONFIDENCE, rules.MIN_LIFT, rules.MAX_LENGTH),
-        *(*rules.SIDES, rules.KIND, rules.HIDE_REDUNDANT),
-    )
-
 
 FAMILIES = {
-    "clustering": Family(
-        N_("Clusterings"), {"clustering": clustering.ALGORITHMS}, "moons", ("kmeans", "dbscan")
-    ),
-    "prediction": Family(
-        N_("Predictions"),
-        {"boosting": boosting.ALGORITHMS, "network": network.ALGORITHMS},
-        "spirals",
-        ("samme", "r2", "forest"),
-    ),
-    "reduction": Family(
-        N_("Reductions"), {"reduction": reduction.ALGORITHMS}, "iris", ("pca", "kernel-pca")
-    ),
-    "rules": Family(
-        N_("Rules"),
-        {"rules": {name: Miner(title) for name, title in rules.ALGORITHMS.items()}},
-        "baskets",
-        ("apriori", "fpgrowth"),
-    ),
+    "clustering": Family(N_("Clusterings"), "moons", ("kmeans", "dbscan")),
+    "prediction": Family(N_("Predictions"), "spirals", ("samme", "r2", "forest")),
+    "reduction": Family(N_("Reductions"), "iris", ("pca", "kernel-pca")),
+    "rules": Family(N_("Rules"), "baskets", ("apriori", "fpgrowth")),
 }
-FAMILY_OF = {name: token for token, family in FAMILIES.items() for name in family.algorithms}
-LAB_OF = {
-    name: lab
-    for family in FAMILIES.values()
-    for lab, names in family.labs.items()
-    for name in names
-}
-ALGORITHMS = {name: FAMILIES[token].algorithms[name] for name, token in FAMILY_OF.items()}
+LAB_OF: dict[str, Lab[Any, Any]] = {name: lab for lab in labs().values() for name in lab.algorithms}
+ALGORITHMS = {name: lab.algorithms[name] for name, lab in LAB_OF.items()}
 
 
-def rule_params(name: str, baskets: Baskets, stricter: bool) -> list[Param]:
-    """Both miners find the same rules, so a `stricter` start gives something to compare."""
-    usual, supports = suggest(baskets), rules.supports_for(len(baskets))
-    higher = next((each for each in supports if each >= 1.5 * usual["min_support"]), 1.0)
-    changes: dict[str, dict[str, Any]] = {
-        "min_support": {
-            "low": supports[0],
-            "default": higher if stricter else usual["min_support"],
-        },
-        "min_confidence": {"default": usual["min_confidence"]},
-        **{side.name: {"options": item_options(baskets)} for side in rules.SIDES},
-    }
-    return [replace(each, **changes.get(each.name, {})) for each in ALGORITHMS[name].params]
+def algorithms_of(family: str) -> Mapping[str, Algorithm]:
+    return {name: each for name, each in ALGORITHMS.items() if LAB_OF[name].family == family}
 
 
-def params_of(name: str, data: Prepared) -> list[Param]:
-    algorithm = ALGORITHMS[name]
-    if FAMILY_OF[name] != "reduction":
-        k = data.dataset.clusters or min(3, len(data.X))
-        return [replace(each, default=k) if each.name == "k" else each for each in algorithm.params]
-    if algorithm.supervised:
-        check_classes(data)
-    # All start with the same count, or the one that keeps more would seem the better method.
-    count = count_param(algorithm.most(data.X, data.y))
-    if name != "pca":
-        return [count, *algorithm.params]
-    return [
-        KEEP,
-        replace(count, when=lambda settings: settings["keep"] == "count"),
-        replace(SHARE, when=lambda settings: settings["keep"] == "share"),
-        *algorithm.params,
-    ]
+def params_of(name: str, data: Any, letter: str) -> list[Param]:
+    """Its lab's params, with the two defaults that would make a poor comparison changed."""
+    params = list(LAB_OF[name].params(name, data))
+    for place, each in enumerate(params):
+        if isinstance(each, Number) and each.name == "n_components" and each.whole:
+            # The one that kept more components would seem the better method.
+            params[place] = replace(each, default=min(2, each.default))
+        elif isinstance(each, Number) and each.name == "min_support" and letter == "b":
+            # At the same support, both miners find the same rules.
+            higher = (stop for stop in each.stops() if stop >= 1.5 * each.default)
+            params[place] = replace(each, default=next(higher, 1.0))
+    return params

@@ -21,47 +21,53 @@ from datasets import Prepared
 from ui.charts.board import number
 from ui.charts.view import View, flat_view
 from ui.compare.comparison import Comparison, Entry
-from ui.compare.families import ALGORITHMS, FAMILY_OF
-from ui.compare.sidebar import configurations
+from ui.compare.families import ALGORITHMS, LAB_OF
+from ui.controls.panel import pick
 from ui.data.choose import load_data
-from ui.labs.clustering.scene import Scene as Clustered
 from ui.labs.clustering.scene import steady_paints
 from ui.labs.reduction import scene as reduced
+from ui.page.to_compare import configurations
 from ui.prediction.scene import Scene as Predicted
 from ui.runtime.cache import cached
+from ui.runtime.workers import compute, run
 
 FITS = ALGORITHMS | {BASELINE.name: BASELINE}
 
 
 @cached
-def timed_fit(data: Prepared, name: str, params: Settings) -> tuple[Any, float]:
-    algorithm, family = FITS[name], FAMILY_OF.get(name)
-    if family == "clustering":
-        fit, seconds = timed(lambda: algorithm.fit(data.X, **params))
-        # Some fits time themselves, and repeat to do so.
-        return fit, getattr(fit, "seconds", None) or seconds
-    if family == "reduction":
-        return timed(lambda: reduced.fitted(data, name, params))
-    X, y = reduced.training_rows(data)
-    return timed(lambda: algorithm.fit(X, y, len(data.classes), **params))
+def timed_fit(data: Any, name: str, params: Settings) -> tuple[Any, float]:
+    """A fit that reuses nothing, so that its time is the algorithm's own."""
+    result, seconds = run(timed, ALGORITHMS[name].fit, *LAB_OF[name].inputs(data), **params)
+    # Some fits time themselves, and repeat to do so.
+    return result, getattr(result, "seconds", None) or seconds
 
 
-def clustered(data: Prepared, view: View, letter: str, name: str, params: Settings) -> Entry:
-    fit, seconds = timed_fit(data, name, params)
-    paints = steady_paints(fit.labels, fit.count, None)
-    scene = Clustered(data, view, {"algorithm": name, **params}, params, fit, paints)
-    return Entry(letter, FITS[name].title, params, scene, seconds, fit.labels)
+def timed_scene(data: Any, shared: Settings, name: str, params: Settings) -> tuple[Any, float]:
+    """Its lab's scene, in the view that all configurations share."""
+    result, seconds = timed_fit(data, name, params)
+    settings = pick(shared, ["view", "x", "y"]) | {"algorithm": name, **params}
+    return LAB_OF[name].scene(data, settings, result), seconds
 
 
-def predicted(data: Prepared, view: View, letter: str, name: str, params: Settings) -> Entry:
-    (model, seconds), algorithm = timed_fit(data, name, params), FITS[name]
-    stage = model.reached(params.get(algorithm.path or ""))
-    scene = Predicted(data, view, {"algorithm": name, **params}, algorithm, params, model, stage)
-    return Entry(letter, algorithm.title, params, scene, seconds, scene.predicted)
+def clustered(data: Prepared, shared: Settings, letter: str, name: str, params: Settings) -> Entry:
+    scene, seconds = timed_scene(data, shared, name, params)
+    return Entry(letter, FITS[name].title, params, scene, seconds, scene.fit.labels)
 
 
-def projected(data: Prepared, view: View, letter: str, name: str, params: Settings) -> Entry:
-    scene = reduced.scene_of(data, {"algorithm": name, **params})
+def predicted(data: Prepared, shared: Settings, letter: str, name: str, params: Settings) -> Entry:
+    scene, seconds = timed_scene(data, shared, name, params)
+    return Entry(letter, FITS[name].title, params, scene, seconds, scene.predicted)
+
+
+def baseline_entry(data: Prepared, view: View) -> Entry:
+    assert data.y is not None
+    model, seconds = compute(timed, BASELINE.fit, data.X[:0], data.y[data.train], len(data.classes))
+    scene = Predicted(data, view, {"algorithm": BASELINE.name}, BASELINE, {}, model, 1)
+    return Entry(BASELINE.name, BASELINE.title, {}, scene, seconds, scene.predicted)
+
+
+def projected(data: Prepared, shared: Settings, letter: str, name: str, params: Settings) -> Entry:
+    scene = LAB_OF[name].fit(data, {"algorithm": name, **params})
     scores, trust = checked_scores(scene, scene.count)
     seconds = timed_fit(data, name, scene.params)[1]
     return Entry(
@@ -102,7 +108,7 @@ def of_clusterings(data: Prepared, view: View, entries: list[Entry], __: Setting
 def of_predictions(
     data: Prepared, view: View, entries: list[Entry], shared: Settings
 ) -> Comparison:
-    baseline = predicted(data, view, BASELINE.name, BASELINE.name, {})
+    baseline = baseline_entry(data, view)
     outputs = [each.output for each in entries]
     if data.classes:
         found = disagreement.of_classes(outputs)
@@ -167,4 +173,4 @@ def entries_of(settings: Settings, fit: Callable[[str, str, Settings], Entry]) -
 def comparison_for(settings: Settings) -> Comparison:
     data, (fit, gather) = load_data(settings), BUILDERS[settings["family"]]
     view = flat_view(data, settings)
-    return gather(data, view, entries_of(settings, partial(fit, data, view)), settings)
+    return gather(data, view, entries_of(settings, partial(fit, data, settings)), settings)

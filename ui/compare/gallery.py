@@ -2,26 +2,21 @@
 
 from dataclasses import dataclass, replace
 from html import escape
-from typing import Any
 from urllib.parse import urlencode
 
 import numpy as np
 import streamlit as st
 
 from algorithms.clustering.scores import agreement
-from algorithms.network.settings import shape_of
 from algorithms.text import UserError, _
-from datasets import BUILT_IN, Prepared
+from datasets import BUILT_IN
 from ui.charts.board import closed_up
-from ui.charts.view import view_of
-from ui.compare.families import ALGORITHMS, FAMILIES, FAMILY_OF, LAB_OF, params_of
+from ui.compare.families import ALGORITHMS, LAB_OF, algorithms_of
 from ui.compare.figures.clustering import rounded
 from ui.compare.figures.thumbnail import thumbnail
-from ui.compare.fitting import clustered, predicted
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.choose import load_data
-from ui.labs.clustering.scene import paints_for
 from ui.prediction.figures.boundary import boundary, ranges
 from ui.runtime.cache import cached
 
@@ -64,35 +59,23 @@ def shapes_for(family: str) -> list[str]:
 
 
 def algorithms_for(family: str) -> list[str]:
-    algorithms = FAMILIES[family].algorithms.items()
-    return [name for name, each in algorithms if family == "clustering" or "classes" in each.tasks]
-
-
-def defaults_of(name: str, data: Prepared) -> dict[str, Any]:
-    """The hyperparameters that its lab starts with on this data."""
-    known, params = {"algorithm": name, **shape_of(len(data.names))}, dict[str, Any]()
-    for param in params_of(name, data):
-        if param.when(known | params):
-            suited = replace(param, **param.suit(data.X, known | params)) if param.suit else param
-            params[param.name] = suited.default
-    return params
+    algorithms = algorithms_of(family).items()
+    return [name for name, each in algorithms if not each.tasks or "classes" in each.tasks]
 
 
 @cached
 def cell(shape: str, name: str) -> Cell:
-    query, clustering = {"dataset": shape, "n_samples": POINTS}, FAMILY_OF[name] == "clustering"
-    data = load_data(query if clustering else query | {"task": "classes"})
-    view, params = view_of(data, {}), defaults_of(name, data)
-    link = f"{LAB_OF[name]}?{urlencode(query | {'algorithm': name} | params, doseq=True)}"
-    if clustering:
-        scene = clustered(data, view, "", name, params).scene
+    lab, query = LAB_OF[name], {"dataset": shape, "n_samples": POINTS, "algorithm": name}
+    scene = lab.fit_link(query)
+    data, view = scene.data, scene.view
+    link = f"{lab.name}?{urlencode(query | scene.params, doseq=True)}"
+    if lab.family == "clustering":
         ends = view.bounds()
         # A distance picture has equal scales.
         ends = ends.mean(axis=1, keepdims=True) + np.ptp(ends, axis=1).max() * np.array([-0.5, 0.5])
-        paints = paints_for(data.X, scene.fit)
-        image = thumbnail(view.points, paints[scene.fit.labels], ends)
+        image = thumbnail(view.points, scene.paints[scene.fit.labels], ends)
         return Cell(link, image, rounded(agreement(scene.truth, scene.fit.labels, "ari")))
-    scene = replace(predicted(data, view, "", name, params).scene, pixels=67)
+    scene = replace(scene, pixels=67)
     shading = boundary(scene)["layout"]["images"][0]["source"]
     image = thumbnail(view.points, scene.y, ranges(view), shading)
     return Cell(link, image, scene.score_text(scene.score(data.test)))

@@ -24,25 +24,25 @@ from ui.export.downloads import download, rows_shown
 from ui.export.results import Export
 from ui.labs.rules import export as lab
 from ui.labs.rules.data import SHAPING
-from ui.labs.rules.lab import mined_for
-from ui.labs.rules.settings import ALGORITHMS
+from ui.labs.rules.lab import LAB
 from ui.labs.rules.tabs import show_frame
 from ui.runtime.cache import cached
+from ui.runtime.workers import run
 
 
 @cached
 def mining_seconds(baskets: Baskets, name: str, count: int, max_length: int) -> float:
     """The lab mines far below the threshold, so this is a run of its own."""
-    return timed(lambda: lab.MINERS[name](baskets, count, max_length))[1]
+    return run(timed, lab.MINERS[name], baskets, count, max_length)[1]
 
 
-def comparison_for(baskets: Baskets, settings: Settings) -> RuleComparison:
+def comparison_for(reading: Reading, settings: Settings) -> RuleComparison:
     def fit(letter: str, name: str, params: Settings) -> Entry:
-        mined = mined_for(baskets, {"algorithm": name, **params})
+        mined = LAB.fit(reading, {"algorithm": name, **params}).mined
         if mined.rules is None:
             raise mined.refusal()
-        seconds = mining_seconds(baskets, name, mined.count, params["max_length"])
-        return Entry(letter, ALGORITHMS[name], params, mined, seconds, mined.rows)
+        seconds = mining_seconds(reading.baskets, name, mined.count, params["max_length"])
+        return Entry(letter, LAB.algorithms[name].title, params, mined, seconds, mined.rows)
 
     entries = entries_of(settings, fit)
     return RuleComparison(entries, overlap([each.scene.rules for each in entries]))

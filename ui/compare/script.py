@@ -23,7 +23,7 @@ def unsupervised_code(comparison: Comparison, exports: dict[str, Export]) -> str
     for each in comparison.entries:
         place, call = f"{result}[{each.letter!r}]", f"fit_{each.letter}(X)"
         # With a split, only LDA's own code knows of it.
-        knows_split = not clustering and each.scene.algorithm.supervised
+        knows_split = not clustering and bool(each.scene.algorithm.tasks)
         call = f"fit_{each.letter}(X[train])" if data.recipe.task and not knows_split else call
         code += f"{place}, metrics[{each.letter!r}] = {call}\n"
         code += f"{place} = {place}[train]\n" * knows_split

@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.compare.disagreement import matched
 from algorithms.text import N_, _
+from ui.algorithm import Tab
 from ui.compare.comparison import Comparison
 from ui.compare.export import all_rows, output_columns
 from ui.compare.figures.disputes import disputes_board
@@ -13,7 +14,7 @@ from ui.compare.rules import show_disputes
 from ui.controls.panel import Panel
 from ui.export.downloads import rows_shown, show_rows
 from ui.export.results import with_columns
-from ui.page.tabs import Tab, board_tab, show_in_tab
+from ui.page.tabs import board_tab, show_in_tab
 
 
 def disputes_tab(panel: Panel, comparison: Comparison) -> None:

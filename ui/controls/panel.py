@@ -15,7 +15,6 @@ from algorithms.params import (
     Number,
     Param,
     Settings,
-    algorithm_choice,
 )
 from algorithms.text import Phrase, _, catalogue
 from ui.controls.links import DATA_SETTINGS, FROM_LINK, VIEW_SETTINGS, Link
@@ -38,6 +37,7 @@ class Panel:
         self.shown: dict[str, dict[str, Any]] = {}  # each board, as the browser got it
         self.followers: list[object] = []  # what answers the drags on each live board
         self.export: Callable[[], Any] | None = None  # the lab's, once it has drawn its toolbar
+        self.places: dict[str, DeltaGenerator] = {}  # kept free for what is drawn later
         self.later: list[Callable[[], None]] = []  # what needs the whole page to have run
 
     def __getitem__(self, name: str) -> Any:
@@ -148,7 +148,11 @@ class Panel:
         kind = int if param.whole else float
         low, high = min(param.low, value), max(param.high, value, param.low + param.step)
         ends = {"min_value": kind(low), "max_value": kind(high)}
-        return st.slider, ends | {"step": param.step, "format": "%d" if param.whole else "%g"}
+        return st.slider, ends | {
+            "disabled": param.low == param.high == value,
+            "step": param.step,
+            "format": "%d" if param.whole else "%g",
+        }
 
     def add_all(self, params: Iterable[Param], X: Any = None) -> dict[str, Any]:
         """Draw the controls that apply, with the rarely used ones folded away."""
@@ -162,17 +166,6 @@ class Panel:
                 self.add(param, X)
             names.append(param.name)
         return pick(self.values, names)
-
-    def add_algorithm(
-        self, algorithms: Mapping[str, Any], X: Any = None, **defaults: Any
-    ) -> dict[str, Any]:
-        """Draw the choice of algorithm, the first by default, and return its hyperparameters."""
-        titles = {name: algorithm.title for name, algorithm in algorithms.items()}
-        chosen = self.add(algorithm_choice(titles))
-        params = algorithms[chosen].params
-        return self.add_all(
-            [replace(p, default=defaults.get(p.name, p.default)) for p in params], X
-        )
 
     def add_row(self, params: Sequence[Param], X: Any = None) -> None:
         """Draw controls side by side."""

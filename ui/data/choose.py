@@ -18,9 +18,9 @@ from ui.data.preparation import preparation_params
 from ui.data.skew import suggest_log
 from ui.data.upload import add_upload, uploaded_dataset
 from ui.runtime.cache import cached
+from ui.runtime.workers import run_if_large
 
 OWN = {"upload": N_("Your own file…"), "draw": N_("Draw your own…")}
-prepared = cached(prepare)
 
 
 def add_dataset_choice(panel: Panel, default: str) -> str:
@@ -87,6 +87,13 @@ def load_dataset(settings: Settings) -> Dataset:
 @cached
 def built_in(name: str, values: Settings) -> Dataset:
     return BUILT_IN[name].load(**values)
+
+
+@cached
+def prepared(dataset: Dataset, recipe: Recipe) -> Prepared:
+    # A worker needs the table, but not the functions that go back to the file.
+    table = replace(dataset, write_code=str, read_as_written=None)
+    return replace(run_if_large(prepare, table, recipe), dataset=dataset)
 
 
 def load_data(settings: Settings) -> Prepared:

@@ -22,6 +22,7 @@ from ui.controls.panel import Panel
 from ui.data.upload_store import Upload, hold, receive
 from ui.runtime.cache import cached
 from ui.runtime.progress import PromptError
+from ui.runtime.workers import run_if_large
 
 DECIMALS = {".": N_("Point: 1,234.5"), ",": N_("Comma: 1.234,5")}
 HEADERS: dict[str, Phrase] = {"0": N_("None")}
@@ -171,7 +172,7 @@ def lists_baskets(upload: Upload) -> bool:
 
 @cached
 def read(upload: Upload, options: ReadOptions) -> Table:
-    return read_table(upload.content, upload.name, options)
+    return run_if_large(read_table, upload.content, upload.name, options)
 
 
 def read_held(upload: Upload, options: ReadOptions) -> Table:

@@ -15,10 +15,10 @@ from algorithms.text import N_, UserError, _
 from datasets import EXTENSIONS
 from datasets.dataset import digest
 from ui.controls.panel import Panel
-from ui.runtime.memory import MEMORY_BYTES
+from ui.runtime.memory import LIMIT_BYTES
 from ui.runtime.streamlit_internals import browser_had_session
 
-MOST_HELD = MEMORY_BYTES // 5
+MOST_HELD = LIMIT_BYTES // 5
 
 
 @dataclass(eq=False)

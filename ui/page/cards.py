@@ -1,14 +1,13 @@
 """Each lab's picture on the home page: a real fit, drawn small."""
 
-from importlib import import_module
-
 from ui.charts.board import Chart
+from ui.page.navigation import labs
 from ui.runtime.cache import cached
 
 
 @cached
 def card_chart(lab: str, title: str) -> Chart:
-    drawn = import_module(f"ui.labs.{lab}.figures.preview").preview()
+    drawn = labs()[lab].preview()
     for name in ("xaxis", "yaxis"):
         drawn["layout"][name] = drawn["layout"].get(name, {}) | {"visible": False}
     drawn["layout"] |= {

@@ -1,7 +1,10 @@
 """The pages of the app, in the order of the course."""
 
 from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from algorithms.text import N_, Phrase
 
@@ -24,7 +27,7 @@ PAGES = [
     Page("boosting", N_("Boosting"), N_("Watch weak learners add up, round by round.")),
     Page("clustering", N_("Clustering"), N_("Find groups, and see how to choose k or eps.")),
     Page("reduction", N_("Reduction"), N_("Fold many columns into a few with PCA and LDA.")),
-    Page("rules", N_("Rules"), N_("Learn what sells together from real baskets.")),
+    Page("rules", N_("Rules"), N_("Learn what sells together from shopping baskets.")),
     Page("network", N_("Networks"), N_("Train a neural network and read its arithmetic.")),
     Page("compare", N_("Compare")),
     Page("case", N_("Case study")),
@@ -32,3 +35,10 @@ PAGES = [
     Page("lessons", N_("Lessons")),
 ]
 FILES = {page.name: page.file for page in PAGES}
+
+
+@cache
+def labs() -> dict[str, Any]:
+    """Each lab's declaration, by its name. They are imported late, so that the server starts at once."""
+    names = [page.name for page in PAGES if page.promise]
+    return {name: import_module(f"ui.labs.{name}.lab").LAB for name in names}

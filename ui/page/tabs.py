@@ -6,7 +6,8 @@ from typing import Any
 import streamlit as st
 
 from algorithms.params import Param
-from algorithms.text import Phrase, UserError
+from algorithms.text import UserError, _
+from ui.algorithm import Tab
 from ui.charts.board import Board
 from ui.charts.component import show
 from ui.controls.markdown import plain
@@ -14,12 +15,15 @@ from ui.controls.panel import Panel
 
 # Fills a tab, given what the lab draws its pictures from.
 Fill = Callable[[Panel, Any], None]
-Tab = tuple[Phrase, Fill]
 
 
-def show_tabs(panel: Panel, scene: object, tabs: Mapping[str, Tab]) -> None:
+def show_tabs(panel: Panel, scene: object, tabs: Mapping[str, Tab], ready: bool = True) -> None:
     token, place = panel.tabs({name: title for name, (title, __) in tabs.items()})
-    with place:
+    if not ready:
+        # It takes the place of the container below, so that no chart of an older model lingers.
+        place.caption(_("This appears when training ends or is paused."))
+        return
+    with place, st.container():
         try:
             tabs[token][1](panel, scene)
         except UserError as error:

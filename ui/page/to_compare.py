@@ -1,15 +1,15 @@
 """From a lab to the compare page, with its setting added to those already there."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import streamlit as st
 
+from algorithms.params import Settings
 from algorithms.text import _
-from ui.compare.families import ALGORITHMS, FAMILY_OF, LAB_OF, LETTERS
-from ui.compare.sidebar import SHARED, configurations
-from ui.controls.links import Tokens
+from ui.controls.links import DATA_SETTINGS, Tokens
 from ui.controls.panel import Panel, pick
-from ui.labs.rules.data import SHAPING
+from ui.lab import Lab
 from ui.page.navigation import FILES
 
 
@@ -42,12 +42,9 @@ def remember(panel: Panel) -> None:
         st.toast(_("Compare holds four configurations, so the oldest made room."))
 
 
-def query_with(panel: Panel) -> dict[str, Tokens]:
+def query_with(panel: Panel, lab: Lab[Any, Any]) -> dict[str, Tokens]:
     """The link to the comparison that also holds this lab's setting, on this lab's data."""
-    name = panel["algorithm"]
-    kept, shared = st.session_state.get("_compared", {}).get(
-        shelf(panel, FAMILY_OF[name]), ([], {})
-    )
+    kept, shared = st.session_state.get("_compared", {}).get(shelf(panel, lab.family), ([], {}))
     # A value such as eps means nothing on other data, so there it goes back to its default.
     held = [
         {
@@ -57,19 +54,32 @@ def query_with(panel: Panel) -> dict[str, Tokens]:
         }
         for each in kept
     ]
-    names = ["algorithm", "keep", "n_components", *(each.name for each in ALGORITHMS[name].params)]
+    names = ["algorithm", *lab.chosen(lab.data(panel.values), panel.values)]
     sent = {each: keep(panel, each).tokens for each in names if each in panel.params}
     held += [sent] * (sent not in held)
     st.session_state["_pushed_out"] = len(held) > len(LETTERS)
-    query = panel.link.data_query() | pick(panel.link.in_use, SHAPING) | shared
+    query = pick(panel.link.in_use, sorted(lab.data_settings)) | shared
     for letter, each in zip(LETTERS, held[-len(LETTERS) :], strict=False):
         query |= {f"{letter}.{setting}": tokens for setting, tokens in each.items()}
     return {setting: tokens for setting, tokens in query.items() if tokens}
 
 
-def send_button(panel: Panel) -> None:
-    if LAB_OF.get(panel.values.get("algorithm", "")) != panel.link.page:
-        return
+def send_button(panel: Panel, lab: Lab[Any, Any]) -> None:
     about = _("Send to Compare: adds this setting to those already there, on this data.")
     if st.button(_("Compare"), key="send_to_compare", help=about):
-        st.switch_page(FILES["compare"], query_params=query_with(panel))
+        st.switch_page(FILES["compare"], query_params=query_with(panel, lab))
+
+
+SHARED = DATA_SETTINGS | {"file", "origin"}
+
+
+def own(settings: Settings, letter: str) -> dict[str, Any]:
+    """One configuration's settings, without their letter."""
+    return {name[2:]: value for name, value in settings.items() if name.startswith(f"{letter}.")}
+
+
+def configurations(settings: Settings) -> dict[str, dict[str, Any]]:
+    return {each: own(settings, each) for each in LETTERS if settings.get(f"{each}.algorithm")}
+
+
+LETTERS = "abcd"

@@ -4,9 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from algorithms.params import Number
-from algorithms.prediction.family import Algorithm
 from algorithms.work import Array
-from datasets import Prepared
 from ui.charts.board import Board
 from ui.charts.component import show_live
 from ui.controls.panel import Panel
@@ -14,11 +12,6 @@ from ui.page.tabs import show_in_tab, tab_key
 from ui.prediction.figures.classes import THRESHOLD, classes_board
 from ui.prediction.figures.residuals import residuals_board
 from ui.prediction.scene import Scene
-
-
-def suited(algorithms: Mapping[str, Algorithm], data: Prepared) -> dict[str, Algorithm]:
-    """Those that can predict this target, for `panel.add_algorithm`."""
-    return {name: each for name, each in algorithms.items() if data.recipe.task in each.tasks}
 
 
 def slider_tab(

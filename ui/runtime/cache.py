@@ -1,4 +1,4 @@
-"""One bounded cache for all visitors, keyed on content, which also runs long work."""
+"""One bounded cache for all visitors, keyed on content."""
 
 import hashlib
 import inspect
@@ -6,7 +6,6 @@ import threading
 import weakref
 from collections.abc import Callable, Generator, Hashable, Mapping
 from contextlib import suppress
-from contextvars import ContextVar
 from dataclasses import fields, is_dataclass
 from functools import wraps
 from typing import Any, ParamSpec, overload
@@ -14,20 +13,16 @@ from typing import Any, ParamSpec, overload
 import numpy as np
 from cachetools import TTLCache
 
-from algorithms import turns
-from algorithms.work import Array, T, Work
-from ui.runtime.memory import make_room, reserves, size_of
+from algorithms.work import Array, T, Work, finish
+from ui.runtime.jobs import current_job
+from ui.runtime.memory import reserves, size_of
 
 P = ParamSpec("P")
 BUDGET_BYTES = 150_000_000
 KEPT_SECONDS = 3600
 
-# Told the share of the work that is done. It abandons the work by raising.
-watcher: ContextVar[Callable[[float], None]] = ContextVar("watcher", default=lambda share: None)
-afresh: ContextVar[bool] = ContextVar("afresh", default=False)
-
 _results: TTLCache = TTLCache(BUDGET_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1])
-# What was pushed out while a page still holds it must not be made a second time.
+# A result that was pushed out while a page still holds it must not be made a second time.
 _in_use: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
 _running: dict[Hashable, threading.Event] = {}
 _guard = threading.Lock()
@@ -39,16 +34,15 @@ def cached(function: Callable[P, Work[T]]) -> Callable[P, T]: ...
 @overload
 def cached(function: Callable[P, T]) -> Callable[P, T]: ...
 def cached(function: Callable[P, Any]) -> Callable[P, Any]:
-    """Compute once for everyone. A generator is run to its end under the watcher.
+    """Call a function once for all visitors, in the server. A generator is run to its end.
 
-    Arguments whose names start with an underscore stay out of the key.
+    Arguments whose names start with an underscore stay out of the key. The result is shared,
+    so nobody may change it, and arrays among the arguments become read-only.
     """
     signature = inspect.signature(function)
 
     @wraps(function)
     def lookup(*args: P.args, **kwargs: P.kwargs) -> Any:
-        if afresh.get():
-            return watched(function(*args, **kwargs))
         call = signature.bind(*args, **kwargs)
         call.apply_defaults()
         key = function, key_of({k: v for k, v in call.arguments.items() if k[0] != "_"})
@@ -61,20 +55,18 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
                 if (other := _running.get(key)) is None:
                     _running[key] = threading.Event()
                     break
-            # If the other visitor leaves before it is done, the next turn takes the work over.
+            # Another visitor is making this result. If they leave first, we make it ourselves.
             while not other.wait(0.05):
-                # The other may be in line behind this job.
-                if job := turns.current.get():
-                    job.stand_aside()
-                watcher.get()(0)
+                current_job().report(0)
         try:
-            pause(0, size_of(call.arguments, set(), samples=4))
-            result = watched(function(*args, **kwargs))
-            size = size_of(result, {id(value) for value in call.arguments.values()})
+            result = function(*args, **kwargs)
+            if isinstance(result, Generator):
+                result = finish(result, current_job().report)
+            size = size_of(result, set(map(id, [*args, *kwargs.values()])))
             with _guard:
                 # The cap keeps one huge result from being refitted on every move.
                 _results[key] = result, min(size + 2000, BUDGET_BYTES // 3)
-                with suppress(TypeError):  # a tuple or a number, say
+                with suppress(TypeError):  # a tuple or a number has no weak reference
                     _in_use[key] = result
             return result
         finally:
@@ -82,17 +74,6 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
                 _running.pop(key).set()
 
     return lookup
-
-
-def pause(share: float, input_bytes: int = 0) -> None:
-    """Between two steps of work: report its progress, and wait for its turn to go on."""
-    watcher.get()(share)
-    take_turn(input_bytes)
-
-
-def take_turn(input_bytes: int = 0) -> None:
-    if (job := turns.current.get()) and (need := job.take_turn(input_bytes)):
-        make_room(need)
 
 
 def drop_oldest(missing: int) -> bool:
@@ -104,17 +85,6 @@ def drop_oldest(missing: int) -> bool:
 
 
 reserves.append(drop_oldest)
-
-
-def watched(work: Work[T] | T) -> T:
-    if not isinstance(work, Generator):
-        return work
-    while True:
-        try:
-            pause(next(work))
-        except StopIteration as done:
-            result: T = done.value
-            return result
 
 
 def key_of(value: Any) -> Any:

@@ -1,9 +1,11 @@
-"""Keeps the whole server within its memory."""
+"""How much memory the server and its workers may use, and what goes when they need more."""
 
 import gc
 import os
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -11,16 +13,28 @@ import pandas as pd
 import psutil
 import pyarrow as pa
 
-from algorithms.text import UserError, _
-
-MEMORY_BYTES = int(os.environ.get("MLSCOPE_MEMORY_MB", "1000")) * 1_000_000
+CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 # In the order in which they are used. Told the bytes that are missing, each lets something go,
 # and says whether it has more.
 reserves: list[Callable[[int], bool | None]] = []
 
 
-def make_room(need: int) -> None:
-    """Let go of what can be spared until so many more bytes fit. What open pages hold has to stay."""
+def memory_limit() -> int:
+    """MLSCOPE_MEMORY_MB, or else half of the machine's memory, and no more than its container's."""
+    if megabytes := os.environ.get("MLSCOPE_MEMORY_MB"):
+        return int(megabytes) * 10**6
+    limits = [max(psutil.virtual_memory().total // 2, 10**9)]
+    for file in CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            limits.append(int(Path(file).read_text()))
+    return int(min(limits))
+
+
+LIMIT_BYTES = memory_limit()
+
+
+def make_room(need: int) -> bool:
+    """Let go of what can be spared until so many bytes fit beside the server. Do they now?"""
     for release in reserves:
         more: bool | None = True
         while more and (missing := need - free_bytes()) > 0:
@@ -28,19 +42,11 @@ def make_room(need: int) -> None:
             gc.collect()
             for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
                 pool.release_unused()
-    # Part of the need is the job's own input, which by now is in memory.
-    if free_bytes() < 0.6 * need:
-        raise UserError(
-            _(
-                "The open pages leave too little of the server's {most:,} MB for this job. "
-                "Try again when some have closed, or use fewer rows.",
-                most=MEMORY_BYTES // 1_000_000,
-            )
-        )
+    return need <= free_bytes()
 
 
 def free_bytes() -> int:
-    return MEMORY_BYTES - int(psutil.Process().memory_info().rss)
+    return LIMIT_BYTES - int(psutil.Process().memory_info().rss)
 
 
 def size_of(result: object, seen: set[int], samples: int = 100) -> int:

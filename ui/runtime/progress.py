@@ -3,15 +3,14 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cache
 
+import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from threadpoolctl import ThreadpoolController
 
-from algorithms import turns
 from algorithms.text import N_, Phrase, UserError, catalogue
 from algorithms.work import T
-from ui.runtime.cache import P, watcher
+from ui.runtime.cache import P
+from ui.runtime.jobs import watching
 
 QUIET_SECONDS = 0.4
 DRAG_SECONDS = 0.35
@@ -25,25 +24,9 @@ class TooSlowError(Exception):
     """The work cannot keep up with a drag, so it waits for the slider's release."""
 
 
-@cache
-def openmp_pools() -> ThreadpoolController:
-    import sklearn.cluster  # noqa: F401 - only libraries that are loaded can be limited
-
-    # Visitors already run side by side, so more threads for each would only fight over the cores.
-    pools = ThreadpoolController()
-    pools.limit(limits=1)
-    return pools.select(user_api="openmp")
-
-
-@contextmanager
-def watching(report: Callable[[float], None]) -> Iterator[None]:
-    # OpenMP takes its limit from the calling thread, and every run has a new one.
-    openmp_pools().limit(limits=1)
-    outer = watcher.set(report)
-    try:
-        yield
-    finally:
-        watcher.reset(outer)
+def end_if_replaced() -> None:
+    """Streamlit ends a run that was replaced, or whose tab has closed, when it uses the session."""
+    st.session_state.get("_memory")
 
 
 @contextmanager
@@ -53,9 +36,9 @@ def showing_progress(place: DeltaGenerator) -> Iterator[None]:
 
     def show(text: Phrase) -> None:
         nonlocal next_report
+        end_if_replaced()
         if time.monotonic() >= next_report:
             next_report = time.monotonic() + 0.1
-            # Streamlit ends a run that was replaced, or whose tab has closed, at its next call.
             place.progress(done, text=str(text))
 
     def report(share: float) -> None:
@@ -67,7 +50,7 @@ def showing_progress(place: DeltaGenerator) -> Iterator[None]:
         show(N_("The server is busy. You are number {number} in the queue.", number=number))
 
     try:
-        with turns.job(wait), watching(report):
+        with watching(report, wait):
             yield
     finally:
         if next_report > first:
@@ -82,7 +65,7 @@ def keeping_up() -> Iterator[None]:
         if time.monotonic() > deadline:
             raise TooSlowError
 
-    with turns.job(report), watching(report):
+    with watching(report):
         yield
 
 
@@ -102,7 +85,7 @@ def on_click(make: Callable[[], T]) -> Callable[[], T]:
 
     @in_this_language
     def download() -> T:
-        with turns.job(lambda place: None), watching(lambda share: None):
+        with watching(lambda share: None):
             return make()
 
     return download

@@ -142,6 +142,7 @@ def prepare(loop: asyncio.AbstractEventLoop) -> None:
     load_pages()
     from ui.data.upload_store import MOST_HELD, bytes_held_by, expect_upload
     from ui.runtime.memory import reserves
+    from ui.runtime.workers import warm_up
 
     def size_of(session: str) -> int:
         return SESSION_BYTES + bytes_held_by(session)
@@ -159,6 +160,7 @@ def prepare(loop: asyncio.AbstractEventLoop) -> None:
     reserves.append(
         lambda missing: asyncio.run_coroutine_threadsafe(forget_absent(), loop).result()
     )
+    warm_up()
 
 
 def address() -> str:

@@ -16,14 +16,14 @@ from ui.export.report import document
 from ui.locales.language import speak
 from ui.page.navigation import FILES
 from ui.page.share import page_address
-from ui.teaching.exercises import EXERCISES, Question
+from ui.teaching.exercises import Question, exercises
 
 STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
 PLOT_SIDE = 200
 
 
 def settings_of(algorithm: str, seed: int) -> Settings:
-    return {"algorithm": algorithm, **EXERCISES[algorithm].settings, "data_seed": seed}
+    return {"algorithm": algorithm, **exercises()[algorithm][1].settings, "data_seed": seed}
 
 
 def replay_query(algorithm: str, seed: int) -> dict[str, str]:
@@ -32,11 +32,11 @@ def replay_query(algorithm: str, seed: int) -> dict[str, str]:
 
 def exercise_page(algorithm: str, seed: int, address: str) -> str:
     """`address` is that of any page of the app. Only the key has the link, which gives it away."""
-    exercise = EXERCISES[algorithm]
-    sheet = exercise.sheet(settings_of(algorithm, seed))
+    lab, exercise = exercises()[algorithm]
+    sheet = exercise.sheet(lab.fit_link(settings_of(algorithm, seed)))
     title = _("{title}, exercise {number}", title=exercise.title, number=seed)
     query = urlencode(replay_query(algorithm, seed), safe=",")
-    link = escape(f"{urljoin(address, exercise.lab)}?{query}")
+    link = escape(f"{urljoin(address, lab.name)}?{query}")
     plot = plot_of(sheet.points) if sheet.points else ""
     asked, answered = (
         "".join(question_html(each, key) for each in sheet.questions) for key in (False, True)
@@ -107,7 +107,8 @@ def plot_of(data: Prepared) -> str:
 def exercise_controls(algorithm: str) -> None:
     """For a dialog: the exercise's number, its file, and the way to its replay."""
     address = page_address()
-    in_use = st.query_params.get("dataset") == EXERCISES[algorithm].settings["dataset"]
+    lab, exercise = exercises()[algorithm]
+    in_use = st.query_params.get("dataset") == exercise.settings["dataset"]
     shown = st.query_params.get("data_seed", "") if in_use else ""
     with st.container(key="exercise_row", horizontal=True, vertical_alignment="bottom"):
         seed = st.number_input(
@@ -126,19 +127,19 @@ def exercise_controls(algorithm: str) -> None:
             "exercise",
             icon=":material/print:",
         )
-        lab, label = FILES[EXERCISES[algorithm].lab], f"{_('Replay it in the lab')} →"
-        st.page_link(lab, label=label, query_params=replay_query(algorithm, seed))
+        page, label = FILES[lab.name], f"{_('Replay it in the lab')} →"
+        st.page_link(page, label=label, query_params=replay_query(algorithm, seed))
 
 
 def exercise_dialog(lab: str, algorithm: str | None) -> None:
     """Opens on this algorithm's exercise, or else on the lab's first."""
-    names = list(EXERCISES)
-    first = max(names, key=lambda name: (name == algorithm, EXERCISES[name].lab == lab))
+    names = list(exercises())
+    first = max(names, key=lambda name: (name == algorithm, exercises()[name][0].name == lab))
 
     @st.dialog(_("Printable exercise"), width="medium")
     def dialog() -> None:
         speak()
-        titles = {name: str(each.title) for name, each in EXERCISES.items()}
+        titles = {name: str(each.title) for name, (__, each) in exercises().items()}
         chosen = st.selectbox(
             _("Exercise"), names, names.index(first), titles.__getitem__, key="exercise"
         )

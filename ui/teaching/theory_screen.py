@@ -11,7 +11,7 @@ from ui.controls.panel import Panel
 from ui.locales.language import speak
 from ui.page.navigation import FILES
 from ui.teaching.exercise_sheet import exercise_controls
-from ui.teaching.exercises import EXERCISES
+from ui.teaching.exercises import exercises
 from ui.teaching.theory import Preset, Screen, screens
 
 # The button is drawn last, and lifted into the sidebar's empty header so that it is in sight.
@@ -71,7 +71,7 @@ def show_screen(name: str) -> None:
             show_preset(name, screen, screen.works, _("Works well"), ":material/check_circle:")
         with fails:
             show_preset(name, screen, screen.fails, _("Fails here"), ":material/cancel:")
-        if name in EXERCISES:
+        if name in exercises():
             exercise_controls(name)
 
 

@@ -1,1 +1,1 @@
-"""The parts of the boosting lab that need Streamlit."""
+"""The boosting lab. lab.py declares it."""

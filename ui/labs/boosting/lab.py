@@ -1,28 +1,31 @@
-"""From a visitor's settings to the scene that every picture is drawn from, and its export."""
+"""The boosting lab's declaration."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 import streamlit as st
 
-from algorithms.boosting import ALGORITHMS
+from algorithms.boosting import ALGORITHMS, adaboost
 from algorithms.boosting.path import is_small, path_of
 from algorithms.boosting.settings import MOST_ROUNDS
 from algorithms.params import Settings
-from algorithms.text import UserError
+from algorithms.text import UserError, _
+from datasets import Prepared
+from ui.algorithm import Display
+from ui.charts.board import Figure
+from ui.charts.component import show_notes
 from ui.charts.view import view_of
-from ui.controls.panel import pick
-from ui.data.choose import load_data
+from ui.controls.panel import Panel
 from ui.export.results import Export
+from ui.labs.boosting.exercises import EXERCISES
+from ui.labs.boosting.export import export_of, notes_of
+from ui.labs.boosting.figures.overview import overview
+from ui.labs.boosting.figures.replay import replay
+from ui.labs.boosting.figures.votes import ROW
 from ui.labs.boosting.scene import Boosted, scene_of
-from ui.prediction import export
-
-
-def scene_for(settings: Settings, param_names: Iterable[str]) -> Boosted:
-    data, params = load_data(settings), pick(settings, param_names)
-    algorithm = ALGORITHMS[settings["algorithm"]]
-    return scene_of(data, view_of(data, settings), settings, algorithm, params)
+from ui.labs.boosting.tabs import boston_link, tabs_of
+from ui.prediction.figures.boundary import boundary
+from ui.prediction.lab import PredictionLab
 
 
 def fit_ahead(scene: Boosted) -> None:
@@ -39,15 +42,46 @@ def fit_ahead(scene: Boosted) -> None:
             path_of(scene.algorithm, data.X, scene.y, data.train, scene.n_classes, params)
 
 
-def notes_of(scene: Boosted) -> list[object]:
-    """The path may stop early beyond the round shown, which is no news about this model."""
-    stopped = scene.stage < scene.params.get("n_estimators", 0)
-    return [note for note in export.notes_of(scene) if stopped or note not in scene.model.notes]
+class BoostingLab(PredictionLab):
+    name = "boosting"
+    dataset = "spirals"
+    algorithms = ALGORITHMS
+    display = Display(overview, tabs_of)
+    displays = dict.fromkeys(adaboost.MODELS, Display(overview, tabs_of, replay))
+    exercises = EXERCISES
+
+    def fit(self, data: Prepared, settings: Settings) -> Boosted:
+        algorithm, params = self.algorithms[settings["algorithm"]], self.chosen(data, settings)
+        return scene_of(data, view_of(data, settings), settings, algorithm, params)
+
+    def notes(self, scene: Boosted) -> Sequence[object]:
+        return notes_of(scene)
+
+    def export(self, scene: Boosted) -> Export:
+        return export_of(scene)
+
+    def preview(self) -> Figure:
+        link = {"dataset": "moons", "n_samples": 200, "test_size": 0.0, "algorithm": "samme"}
+        return boundary(self.fit_link(link | {"n_estimators": 50, "max_depth": 1}))
+
+    def read_settings(self, panel: Panel, data: Prepared) -> None:
+        panel.read(ROW)
+
+    def show_notes(self, panel: Panel, scene: Boosted) -> None:
+        # The overview's sentence has already said why boosting stopped.
+        replaying = "player" in panel.shown
+        notes = [note for note in notes_of(scene) if replaying or note not in scene.model.notes]
+        if panel["dataset"] == "upload":
+            target = _(
+                "Predicting “{target}”. Choose the target under “Prepare the data”.",
+                target=scene.data.recipe.target,
+            )
+            notes.insert(0, target)
+        show_notes(notes)
+        with st.container():
+            if panel["dataset"] == "boston":
+                boston_link()
+        panel.later.append(lambda: fit_ahead(scene))
 
 
-def export_of(scene: Boosted) -> Export:
-    model, extra = scene.model, {}
-    if model.errors is not None:
-        extra["estimator_errors"] = model.errors[: scene.stage]
-        extra["estimator_weights"] = model.says[: scene.stage]
-    return replace(export.export_of(scene, rounds=scene.stage, **extra), notes=notes_of(scene))
+LAB = BoostingLab()

@@ -6,12 +6,13 @@ import streamlit as st
 
 from algorithms.boosting.settings import grows_trees
 from algorithms.text import N_, _
+from ui.algorithm import Tab
 from ui.charts.view import NAMED_ROWS
 from ui.controls.panel import Panel
 from ui.labs.boosting.figures import learners, rivals, rows, votes
 from ui.labs.boosting.scene import Boosted, is_adaboost, rival
 from ui.page.navigation import FILES
-from ui.page.tabs import Tab, board_tab, show_in_tab
+from ui.page.tabs import board_tab, show_in_tab
 from ui.prediction.search import search_tab
 from ui.prediction.tabs import scores_tab, slider_tab
 

@@ -1,1 +1,1 @@
-"""The parts of the clustering lab that need Streamlit or the visitor's session."""
+"""The clustering lab. lab.py declares it."""

@@ -1,42 +1,74 @@
-"""From a visitor's settings to the scene that every picture is drawn from."""
+"""The clustering lab's declaration."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 from algorithms.clustering import ALGORITHMS
-from algorithms.params import Settings, Text
-from algorithms.text import N_
-from ui.charts.view import view_of
-from ui.controls.links import DATA_SETTINGS
-from ui.controls.panel import Panel, pick
-from ui.data.choose import load_data
+from algorithms.params import Param, Settings
+from datasets import Prepared
+from ui.algorithm import Display
+from ui.charts.board import Figure
+from ui.charts.marks import colours, dots, figure
+from ui.charts.view import flat_view, view_of, view_params
+from ui.controls.panel import Panel
+from ui.export.results import Export
+from ui.lab import Lab
+from ui.labs.clustering.exercises import EXERCISES
+from ui.labs.clustering.export import notes_of, with_elbow
+from ui.labs.clustering.figures.displays import DISPLAYS, overview
+from ui.labs.clustering.names import following_rows, name_params
 from ui.labs.clustering.scene import Scene, paints_for
-
-NAMED_CLUSTERS = 20
-
-
-def scene_for(settings: Settings, param_names: Iterable[str]) -> Scene[Any]:
-    data, params = load_data(settings), pick(settings, param_names)
-    fit = ALGORITHMS[settings["algorithm"]].fit(data.X, **params)
-    return Scene(data, view_of(data, settings), settings, params, fit, paints_for(data.X, fit))
+from ui.labs.clustering.tabs import tabs_of
 
 
-def name_params(scene: Scene[Any]) -> list[Text]:
-    """A name belongs to one clustering: with other settings, cluster 0 is another group."""
-    tied = (*sorted(DATA_SETTINGS), "file", "algorithm", *scene.params)
-    return [
-        Text(
-            f"name_{each}",
-            N_("Cluster {n}", n=each),
-            N_("A name for this cluster in the charts and exports."),
-            "",
-            resets_with=tied,
-        )
-        for each in range(min(scene.fit.count, NAMED_CLUSTERS))
-    ]
+def solid_overview(scene: Scene[Any]) -> Any:
+    """Only the main picture can be in 3-D."""
+    return overview(replace(scene, view=view_of(scene.data, scene.settings)))
 
 
-def named_scene(panel: Panel, param_names: Iterable[str]) -> Scene[Any]:
-    scene = scene_for(panel.values, param_names)
-    return replace(scene, names=[panel.read(param).strip()[:40] for param in name_params(scene)])
+class ClusteringLab(Lab[Prepared, Scene[Any]]):
+    name = family = "clustering"
+    dataset = "five-blobs"
+    algorithms = ALGORITHMS
+    display = Display(solid_overview, tabs_of)
+    displays = {
+        name: Display(solid_overview, tabs_of, each.replay) for name, each in DISPLAYS.items()
+    }
+    exercises = EXERCISES
+
+    def params(self, name: str, data: Prepared) -> Sequence[Param]:
+        k = data.dataset.clusters or min(3, len(data.X))
+        declared = self.algorithms[name].params
+        return [replace(each, default=k) if each.name == "k" else each for each in declared]
+
+    def view_params(self, name: str, data: Prepared) -> Sequence[Param]:
+        return view_params(data)
+
+    def inputs(self, data: Prepared) -> tuple[Any, ...]:
+        return (data.X,)
+
+    def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
+        # A drag makes other clusters, to which the typed names do not belong.
+        named = range(0 if "dragging" in settings else result.count)
+        names = [settings.get(f"name_{each}", "").strip()[:40] for each in named]
+        view, paints = flat_view(data, settings), paints_for(data.X, result)
+        return Scene(data, view, settings, self.chosen(data, settings), result, paints, names)
+
+    def notes(self, scene: Scene[Any]) -> Sequence[object]:
+        return notes_of(scene)
+
+    def export(self, scene: Scene[Any]) -> Export:
+        return with_elbow(scene)
+
+    def preview(self) -> Figure:
+        scene = self.fit_link({"dataset": "five-blobs", "n_samples": 280, "algorithm": "kmeans"})
+        return figure([dots(scene.data.X, colours(scene.fit.labels) | {"size": 6})], "")
+
+    def read_settings(self, panel: Panel, data: Prepared) -> None:
+        fit = self.fit(data, panel.values).fit
+        for param in following_rows(panel, name_params(fit.count), data, fit.labels):
+            panel.read(param)
+
+
+LAB = ClusteringLab()

@@ -1,18 +1,30 @@
 """A typed name belongs to a group of rows, whichever number its cluster has now."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import streamlit as st
 
 from algorithms.clustering.matching import same_groups
 from algorithms.params import Text
+from algorithms.text import N_
 from algorithms.work import Array
 from datasets import Prepared
 from datasets.dataset import digest
 from ui.controls.panel import Panel
 from ui.controls.resets import source_of
+
+NAMED_CLUSTERS = 20
+
+
+def name_params(count: int) -> list[Text]:
+    """A name belongs to one clustering: in another, cluster 0 is another group."""
+    about = N_("A name for this cluster in the charts and exports.")
+    return [
+        Text(f"name_{each}", N_("Cluster {n}", n=each), about, "", resets_with=("clusters",))
+        for each in range(min(count, NAMED_CLUSTERS))
+    ]
 
 
 @dataclass(frozen=True)
@@ -37,7 +49,7 @@ def following_rows(panel: Panel, params: list[Text], data: Prepared, labels: Arr
     if before.key != key and before.source == now.source:
         hand_over(panel, before, now)
     st.session_state[f"_named_{panel.link.page}"], panel.values["clusters"] = now, key
-    return [replace(param, resets_with=("clusters",)) for param in params]
+    return params
 
 
 def hand_over(panel: Panel, before: Named, now: Named) -> None:

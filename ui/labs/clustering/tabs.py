@@ -12,6 +12,7 @@ from algorithms.clustering.outliers import outliers
 from algorithms.clustering.starts import parse_points
 from algorithms.text import N_, _
 from algorithms.work import Array
+from ui.algorithm import Tab
 from ui.charts.board import Board, Chart, number
 from ui.charts.marks import INK, ring_dots, strokes
 from ui.controls.panel import Panel
@@ -20,9 +21,9 @@ from ui.export.results import rows_with
 from ui.labs.clustering.figures import distances, labelling, quality
 from ui.labs.clustering.figures.displays import choosing_board, display_of
 from ui.labs.clustering.figures.lasso import LASSO, inside, with_lasso
-from ui.labs.clustering.lab import name_params
+from ui.labs.clustering.names import name_params
 from ui.labs.clustering.scene import Scene, cluster_dots
-from ui.page.tabs import Tab, board_tab, show_in_tab
+from ui.page.tabs import board_tab, show_in_tab
 
 RINGED = 10
 
@@ -33,7 +34,7 @@ def show_names(panel: Panel, scene: Scene[Any]) -> None:
             "Names go into the charts, the link and the exports. They belong to these exact settings."
         )
     )
-    panel.add_row(name_params(scene))
+    panel.add_row(name_params(scene.fit.count))
     show_in_tab(panel, Board(tables=quality.profile_board(scene).tables))
 
 

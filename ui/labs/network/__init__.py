@@ -1,1 +1,1 @@
-"""The parts of the network lab that need Streamlit."""
+"""The network lab. lab.py declares it."""

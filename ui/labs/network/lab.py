@@ -1,62 +1,114 @@
-"""From a visitor's settings to the scene that every picture is drawn from, and its export."""
+"""The network lab's declaration."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
+import streamlit as st
 
-from algorithms.network.mlp import Network
-from algorithms.network.problem import LARGEST_SUM
-from algorithms.params import Settings
-from algorithms.text import N_
-from ui.controls.panel import pick
-from ui.data.choose import load_data
+from algorithms.network import ALGORITHMS
+from algorithms.network.mlp import Network, most_epochs
+from algorithms.network.settings import MOST_EPOCHS, shape_of
+from algorithms.params import Choice, Param, Settings
+from algorithms.text import N_, _
+from datasets import Prepared
+from ui.algorithm import Display
+from ui.charts.board import Board, Figure
+from ui.controls.panel import Panel
 from ui.export.results import Export
-from ui.labs.network.scene import has_ended, input_names, layers_at, scene_of
-from ui.prediction import export
+from ui.labs.network.export import export_of, notes_of
+from ui.labs.network.figures import overview, perceptron, sample
+from ui.labs.network.presets import presets_menu
+from ui.labs.network.scene import has_ended, scene_of, scenes_of
+from ui.labs.network.tabs import tabs_of
+from ui.prediction.figures.boundary import boundary
+from ui.prediction.lab import PredictionLab
 from ui.prediction.scene import Scene
 
-LARGE_INPUT = 50
+FOLLOW = Choice(
+    "follow",
+    N_("Step through"),
+    N_("The whole of training, or the arithmetic of backpropagation for one row."),
+    "epochs",
+    {"epochs": N_("Training, epoch by epoch"), "row": N_("One row, forward and back")},
+)
 
 
-def scene_for(settings: Settings, param_names: Iterable[str]) -> Scene[Any]:
-    return scene_of(load_data(settings), settings, pick(settings, param_names))
+def network_replay(scene: Scene[Any]) -> Iterable[Board]:
+    if scene.settings.get("follow") == "row":
+        return sample.sample_replay(scene, scene.settings["row"])
+    return overview.replay(scene)
 
 
-def notes_of(scene: Scene[Any]) -> list[object]:
-    """The first view's sentence already says why training stopped."""
-    notes = [note for note in export.notes_of(scene) if note not in scene.model.notes]
-    X = scene.data.X
-    if scene.data.recipe.scale == "none" and max(X.max(), -X.min()) > LARGE_INPUT:
-        notes.append(
-            N_("Large inputs make learning hard. Standardise them under “Prepare the data”.")
-        )
-    if isinstance(scene.model, Network):
-        if not scene.n_classes:
-            notes.append(N_("The loss is that of the standardised target."))
-            if np.abs(scene.output).max() > 0.99 * LARGEST_SUM * scene.model.problem.spread:
-                notes.append(
-                    N_("Predictions this large are capped, so the true errors are larger still.")
-                )
-        if scene.model.problem.plan.early_stopping:
-            notes.append(
-                N_("Training scores include the validation rows; the training loss does not.")
-            )
-    return notes
+def train_button(panel: Panel, scene: Scene[Any], done: bool) -> None:
+    model, rows = scene.model, len(scene.data.train)
+    most = most_epochs(model.problem, rows) if isinstance(model, Network) else MOST_EPOCHS
+    epochs = min(scene.stage + max(scene.stage, 100), most) if done else scene.stage
+    st.button(
+        _("Train on") if done else _("Pause"),
+        icon=":material/play_arrow:" if done else ":material/pause:",
+        key="train_on" if done else "pause",
+        type="primary",
+        width="stretch",
+        disabled=done and (has_ended(scene) or epochs == scene.stage),
+        on_click=lambda: panel.set({"epochs": epochs}),
+    )
 
 
-def export_of(scene: Scene[Any]) -> Export:
-    model, stage = scene.model, scene.stage
-    extra: dict[str, Any] = {"epochs": stage}
-    if isinstance(model, Network):
-        layers, curves = layers_at(scene, stage), model.losses[: stage + 1].T
-        extra |= {"inputs": input_names(scene), "coefs": [W for W, __ in layers]}
-        extra["intercepts"] = [b for __, b in layers]
-        extra["loss_curves"] = dict(zip(("train", "validation", "test"), curves, strict=True))
-    else:
-        W = model.weights[stage]
-        extra |= {"coef": W[:, :-1], "intercept": W[:, -1], "mistakes": model.counts[:stage]}
-        extra["converged"] = has_ended(scene)
-    notes = [*(model.notes if has_ended(scene) else ()), *notes_of(scene)]
-    return replace(export.export_of(scene, **extra), notes=notes)
+def knowing(param: Param, facts: Settings) -> Param:
+    suit = param.suit
+    return replace(
+        param,
+        when=lambda settings: param.when({**settings, **facts}),
+        suit=(lambda X, settings: suit(X, {**settings, **facts})) if suit else None,
+    )
+
+
+class NetworkLab(PredictionLab):
+    name = "network"
+    dataset = "moons"
+    algorithms = ALGORITHMS
+    display = Display(perceptron.overview, tabs_of, perceptron.replay)
+    displays = {"mlp": Display(overview.overview, tabs_of, network_replay)}
+
+    def params(self, name: str, data: Prepared) -> Sequence[Param]:
+        return [knowing(each, shape_of(len(data.names))) for each in self.algorithms[name].params]
+
+    def fit(self, data: Prepared, settings: Settings) -> Scene[Any]:
+        return scene_of(data, settings, self.chosen(data, settings))
+
+    def training(self, data: Prepared, settings: Settings) -> Iterator[tuple[Scene[Any], Settings]]:
+        for scene in scenes_of(data, settings, self.chosen(data, settings)):
+            yield scene, {"epochs": int(scene.stage)}
+
+    def notes(self, scene: Scene[Any]) -> Sequence[object]:
+        return notes_of(scene)
+
+    def export(self, scene: Scene[Any]) -> Export:
+        return export_of(scene)
+
+    def preview(self) -> Figure:
+        link = {"dataset": "spirals", "n_samples": 200, "test_size": 0.0, "algorithm": "mlp"}
+        link |= {"epochs": 250, "hidden_layer_sizes": "12,12", "learning_rate": 0.03}
+        return boundary(self.fit_link(link | {"batch_size": 100}))
+
+    def add_sidebar(self, panel: Panel) -> Prepared:
+        panel.places["train"], presets = st.columns(2)
+        with presets:
+            presets_menu()
+        panel.places["follow"] = st.container()
+        return super().add_sidebar(panel)
+
+    def add_result_controls(self, panel: Panel, scene: Scene[Any], done: bool) -> None:
+        with panel.places["train"]:
+            train_button(panel, scene, done)
+        with panel.places["follow"]:
+            if (
+                isinstance(scene.model, Network)
+                and panel["step"] >= 0
+                and panel.add(FOLLOW) == "row"
+            ):
+                panel.add(sample.ROW, scene.data.train)
+
+
+LAB = NetworkLab()

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-import streamlit as st
-
 from algorithms.network.mlp import Network
-from algorithms.text import N_, _
+from algorithms.text import N_
+from ui.algorithm import Tab
 from ui.charts.mosaics import are_images
 from ui.controls.panel import Panel
 from ui.labs.network.figures import digits, gradients, perceptron, sample
-from ui.page.tabs import Tab, board_tab
+from ui.page.tabs import board_tab
 from ui.prediction.scene import Scene
 from ui.prediction.search import search_tab
 from ui.prediction.tabs import scores_tab, slider_tab
@@ -29,19 +28,7 @@ def one_row(panel: Panel, scene: Scene[Any]) -> None:
     slider_tab(panel, scene, sample.ROW, sample.sample_board)
 
 
-def once_trained(tab: Tab, done: bool) -> Tab:
-    def draw(panel: Panel, scene: Scene[Any]) -> None:
-        # The caption takes the container's place, so that no chart of an older model lingers.
-        if done:
-            with st.container():
-                tab[1](panel, scene)
-        else:
-            st.caption(_("This appears when training ends or is paused."))
-
-    return tab[0], draw
-
-
-def tabs_of(scene: Scene[Any], done: bool) -> dict[str, Tab]:
+def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
     tabs: dict[str, Tab] = {}
     if scene.n_classes and are_images(scene.data):
         tabs["digits"] = N_("Weights and mistakes"), board_tab(digits.digits_board)
@@ -54,4 +41,4 @@ def tabs_of(scene: Scene[Any], done: bool) -> dict[str, Tab]:
         tabs["weights"] = N_("Weights"), board_tab(perceptron.weights_board)
     grid = GRID if isinstance(scene.model, Network) else PERCEPTRON_GRID
     tabs["search"] = N_("Grid search"), lambda panel, scene: search_tab(panel, scene, grid)
-    return {name: once_trained(tab, done) for name, tab in tabs.items()}
+    return tabs

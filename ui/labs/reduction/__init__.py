@@ -1,1 +1,1 @@
-"""The reduction lab's controls, tabs and exports."""
+"""The reduction lab. lab.py declares it."""

@@ -1,5 +1,6 @@
-"""The reduction lab's data and hyperparameters, and the way from those settings to a scene."""
+"""The reduction lab's declaration."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -11,12 +12,21 @@ from algorithms.reduction import ALGORITHMS
 from algorithms.reduction.family import KEEP, SHARE, count_param
 from algorithms.text import N_, UserError, _
 from datasets import Prepared
+from ui.algorithm import Display
+from ui.charts.board import Figure
+from ui.charts.marks import colours, dots, figure
 from ui.charts.mosaics import are_images
 from ui.controls.links import FROM_LINK
 from ui.controls.panel import Panel
-from ui.data.choose import add_data, load_data
+from ui.data.choose import load_data
+from ui.export.results import Export
+from ui.lab import Lab
+from ui.labs.reduction.exercises import EXERCISES
+from ui.labs.reduction.export import export_of, notes_of
 from ui.labs.reduction.figures import images, scores
-from ui.labs.reduction.scene import Scene, check_classes, scene_of
+from ui.labs.reduction.figures.displays import OVERVIEWS, REPLAYS
+from ui.labs.reduction.scene import Scene, check_classes, scene_of, training_rows
+from ui.labs.reduction.tabs import tabs_of
 from ui.page.navigation import FILES
 
 EXAMPLES: list[tuple[object, Settings]] = [
@@ -38,53 +48,85 @@ FIT_ON = Choice(
 )
 
 
-def scene_for(settings: Settings) -> Scene[Any]:
-    data = load_data(settings)
-    if len(data.test) and settings.get("fit_on", FIT_ON.default) == "all":
-        # Exactly equal class means leave no axis, but a part of the rows still shows LDA failing.
-        with suppress(UserError):
-            whole = load_data({**settings, "test_size": 0.0})
-            return replace(scene_of(whole, settings), split=data)
-    return scene_of(data, settings)
+class ReductionLab(Lab[Prepared, Scene[Any]]):
+    name = family = "reduction"
+    dataset = "iris"
+    algorithms = ALGORITHMS
+    display = Display(OVERVIEWS["kernel-pca"], tabs_of)
+    displays = {name: Display(OVERVIEWS[name], tabs_of, REPLAYS[name]) for name in OVERVIEWS}
+    exercises = EXERCISES
 
+    def params(self, name: str, data: Prepared) -> Sequence[Param]:
+        algorithm = ALGORITHMS[name]
+        if algorithm.supervised:
+            check_classes(data)
+        count = count_param(algorithm.most(data.X, data.y), algorithm.count)
+        if name != "pca":
+            return [count, *algorithm.params]
+        return [
+            KEEP,
+            replace(count, when=lambda settings: settings["keep"] == "count"),
+            replace(SHARE, when=lambda settings: settings["keep"] == "share"),
+            *algorithm.params,
+        ]
 
-def add_sidebar(panel: Panel) -> Prepared:
-    # The algorithm stands below the data, but decides whether the data needs a target.
-    above, below = st.container(), st.container()
-    with st.expander(_("Examples")):
-        for title, query in EXAMPLES:
-            st.page_link(
-                FILES["reduction"], label=str(title), query_params={k: str(query[k]) for k in query}
+    def view_params(self, name: str, data: Prepared) -> Sequence[Param]:
+        most = ALGORITHMS[name].most(data.X, data.y)
+        # A kernel's telling axis is seldom its second.
+        params = scores.view_params(data, most, "best" if name == "kernel-pca" else "2")
+        return params + [images.ROWS] * (name == "pca" and are_images(data))
+
+    def inputs(self, data: Prepared) -> tuple[Any, ...]:
+        return training_rows(data)
+
+    def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
+        return scene_of(data, settings)
+
+    def fit(self, data: Prepared, settings: Settings) -> Scene[Any]:
+        if len(data.test) and settings.get("fit_on") == "all":
+            # Exactly equal class means leave no axis, but a part of the rows still shows LDA failing.
+            with suppress(UserError):
+                whole = load_data({**settings, "test_size": 0.0})
+                return replace(scene_of(whole, settings), split=data)
+        return scene_of(data, settings)
+
+    def heading(self, name: str) -> object:
+        return ALGORITHMS[name].heading
+
+    def notes(self, scene: Scene[Any]) -> Sequence[object]:
+        return notes_of(scene)
+
+    def export(self, scene: Scene[Any]) -> Export:
+        return export_of(scene)
+
+    def preview(self) -> Figure:
+        scene = self.fit_link({"dataset": "wine", "algorithm": "pca"})
+        return figure(
+            [dots(scene.transform(scene.data.X), colours(scene.labels) | {"size": 6})], ""
+        )
+
+    def add_sidebar(self, panel: Panel) -> Prepared:
+        # The algorithm stands below the data, but decides whether the data needs a target.
+        above, below = st.container(), st.container()
+        with st.expander(_("Examples")):
+            for title, query in EXAMPLES:
+                texts = {name: str(value) for name, value in query.items()}
+                st.page_link(FILES[self.name], label=str(title), query_params=texts)
+        with below:
+            name = panel.add(
+                algorithm_choice({key: each.title for key, each in ALGORITHMS.items()})
             )
-    with below:
-        titles = {name: algorithm.title for name, algorithm in ALGORITHMS.items()}
-        algorithm = ALGORITHMS[panel.add(algorithm_choice(titles, "pca"))]
-    with above:
-        data = add_data(panel, "iris", predict=algorithm.supervised)
-    if algorithm.supervised:
-        check_classes(data)
-    with below:
-        add_components(panel, algorithm.most(data.X, data.y))
-        panel.add_all(algorithm.params, data.X)
-        if len(data.test):
-            panel.add(FIT_ON)
-    return data
-
-
-def add_components(panel: Panel, most: int) -> None:
-    if panel["algorithm"] == "pca":
+        with above:
+            data: Prepared = self.add_data(panel, self.dataset, bool(ALGORITHMS[name].tasks))
         # As in scikit-learn, a link's n_components below 1 is a share.
         with suppress(KeyError, ValueError):
-            if 0 < float(panel.link.slot("n_components")[FROM_LINK][-1]) < 1:
+            if name == "pca" and 0 < float(panel.link.slot("n_components")[FROM_LINK][-1]) < 1:
                 panel.link.slot("keep").setdefault(FROM_LINK, ["share"])
-        if panel.add(KEEP) == "share":
-            panel.add(SHARE)
-            return
-    panel.add(count_param(most, ALGORITHMS[panel["algorithm"]].count), disabled=most == 1)
+        with below:
+            panel.add_all(self.params(name, data), data.X)
+            if len(data.test):
+                panel.add(FIT_ON)
+        return data
 
 
-def view_params(panel: Panel, data: Prepared) -> list[Param]:
-    most = ALGORITHMS[panel["algorithm"]].most(data.X, data.y)
-    # A kernel's telling axis is seldom its second.
-    params = scores.view_params(data, most, "best" if panel["algorithm"] == "kernel-pca" else "2")
-    return params + [images.ROWS] * (panel["algorithm"] == "pca" and are_images(data))
+LAB = ReductionLab()

@@ -8,6 +8,7 @@ import streamlit as st
 from algorithms.reduction.accuracy import CLASSIFIER
 from algorithms.text import N_, _, ngettext
 from datasets import to_csv
+from ui.algorithm import Tab
 from ui.charts.component import show_live
 from ui.charts.mosaics import are_images
 from ui.controls.panel import Panel
@@ -15,7 +16,7 @@ from ui.export.downloads import download
 from ui.labs.reduction.figures import accuracy, discriminant, images, loadings, overview, turning
 from ui.labs.reduction.scene import Scene
 from ui.page.navigation import PAGES
-from ui.page.tabs import Tab, board_tab, show_in_tab, tab_key
+from ui.page.tabs import board_tab, show_in_tab, tab_key
 
 # The labs that can reduce first, and whether each needs a target.
 NEXT_LABS = {"clustering": False, "boosting": True, "network": True}

@@ -1,1 +1,1 @@
-"""The parts of the rules lab that need Streamlit or the visitor's session."""
+"""The rules lab. lab.py declares it."""

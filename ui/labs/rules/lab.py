@@ -1,44 +1,50 @@
-"""The lab's thresholds, and the way from settings to a result."""
+"""The rules lab's declaration."""
 
-from dataclasses import fields, replace
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
-from algorithms.params import Settings, Text, algorithm_choice
-from algorithms.rules import Baskets, Mined, TooManyError, mine, suggest
+from algorithms.params import Param, Settings, algorithm_choice
+from algorithms.rules import TooManyError, mine, suggest
 from algorithms.rules.itemsets import min_count
-from algorithms.rules.rules import Wanted
 from algorithms.text import _
-from ui.controls.panel import Panel, pick
-from ui.labs.rules import settings as params
-from ui.labs.rules.data import item_options
+from datasets import BUILT_IN
+from datasets.baskets import Reading, from_long
+from ui.algorithm import Algorithm, Display, by_name
+from ui.charts.board import Board, Figure
+from ui.charts.marks import figure
+from ui.controls.links import DATA_SETTINGS
+from ui.controls.panel import Panel
+from ui.data.choose import load_dataset
+from ui.export.results import Export
+from ui.lab import Lab
+from ui.labs.rules import settings as declared
+from ui.labs.rules.data import SHAPING, add_baskets, item_options
+from ui.labs.rules.exercises import EXERCISES
+from ui.labs.rules.export import code_of, export_of, notes_of
+from ui.labs.rules.figures import apriori_replay, fpgrowth_replay
+from ui.labs.rules.figures.overview import overview, rule_dots
+from ui.labs.rules.scene import Scene
+from ui.labs.rules.tabs import TABS
 
-FILTERS = [each.name for each in fields(Wanted)]
-HYPERPARAMETERS = ["min_support", "max_length", *FILTERS]
-RULE = Text("rule", "", "", "", resets_with=params.TIED)
-
-
-def add_thresholds(panel: Panel, baskets: Baskets) -> None:
-    panel.add(algorithm_choice(params.ALGORITHMS, "apriori"))
-    usual, lowest = suggest(baskets), params.supports_for(len(baskets))[0]
-    support = panel.add(replace(params.MIN_SUPPORT, low=lowest, default=usual["min_support"]))
-    st.caption(
-        _(
-            "At least {count:,} of the {total:,} baskets",
-            count=min_count(support, len(baskets)),
-            total=len(baskets),
-        )
-    )
-    confidence = replace(params.MIN_CONFIDENCE, default=usual["min_confidence"])
-    sides = [replace(side, options=item_options(baskets)) for side in params.SIDES]
-    panel.add_all(
-        [confidence, params.MIN_LIFT, params.MAX_LENGTH, *sides, params.KIND, params.HIDE_REDUNDANT]
-    )
-    panel.read(RULE)
+PARAMS = (
+    *(declared.MIN_SUPPORT, declared.MIN_CONFIDENCE, declared.MIN_LIFT, declared.MAX_LENGTH),
+    *(*declared.SIDES, declared.KIND, declared.HIDE_REDUNDANT),
+)
 
 
-def mined_for(baskets: Baskets, settings: Settings) -> Mined:
-    return mine(baskets, **pick(settings, ["algorithm", *HYPERPARAMETERS]))
+def first_view(scene: Scene) -> Board:
+    return overview(scene.mined, scene.settings, "dragging" not in scene.settings)
+
+
+def tabs_of(scene: Scene) -> Any:
+    return {
+        name: (title, lambda panel, scene, fill=fill: fill(panel, scene.mined))
+        for name, (title, fill) in TABS.items()
+    }
 
 
 def offer(panel: Panel, error: TooManyError) -> None:
@@ -48,3 +54,96 @@ def offer(panel: Panel, error: TooManyError) -> None:
     if name == "max_length":
         label = _("Use a maximum length of {value}", value=value)
     st.button(label, key="remedy", type="primary", on_click=panel.set, args=(error.changes,))
+
+
+class RulesLab(Lab[Reading, Scene]):
+    name = family = "rules"
+    dataset = "baskets"
+    algorithms = by_name(
+        *(
+            Algorithm(
+                name,
+                title,
+                PARAMS,
+                partial(mine, algorithm=name),
+                code_of,
+                fit_from_cache=partial(mine, algorithm=name),
+            )
+            for name, title in declared.ALGORITHMS.items()
+        )
+    )
+    display = Display(first_view, tabs_of)
+    displays = {
+        "apriori": Display(first_view, tabs_of, lambda scene: apriori_replay.replay(scene.mined)),
+        "fpgrowth": Display(first_view, tabs_of, lambda scene: fpgrowth_replay.replay(scene.mined)),
+    }
+    exercises = EXERCISES
+    data_settings = DATA_SETTINGS | set(SHAPING)
+    applies = False
+
+    def data(self, settings: Settings) -> Any:
+        if "reading" in settings:
+            return settings["reading"]
+        return Reading(from_long(load_dataset(settings).frame, "basket", "item"), str)
+
+    def points(self, data: Reading) -> Any:
+        return data.baskets.holds
+
+    def params(self, name: str, data: Reading) -> Sequence[Param]:
+        usual, lowest = suggest(data.baskets), declared.supports_for(len(data.baskets))[0]
+        changes: dict[str, dict[str, Any]] = {
+            "min_support": {"low": lowest, "default": usual["min_support"]},
+            "min_confidence": {"default": usual["min_confidence"]},
+            **{side.name: {"options": item_options(data.baskets)} for side in declared.SIDES},
+        }
+        return [
+            replace(each, **changes.get(each.name, {})) for each in self.algorithms[name].params
+        ]
+
+    def inputs(self, data: Reading) -> tuple[Any, ...]:
+        return (data.baskets,)
+
+    def scene(self, data: Reading, settings: Settings, result: Any) -> Scene:
+        return Scene(data, settings, result)
+
+    def notes(self, scene: Scene) -> Sequence[object]:
+        return notes_of(scene.data, scene.mined)
+
+    def export(self, scene: Scene) -> Export:
+        return export_of(scene.data, scene.mined, scene.settings)
+
+    def preview(self) -> Figure:
+        first_rows = BUILT_IN["baskets"].load().frame[:7000]
+        rules = mine(from_long(first_rows, "basket", "item"), 0.025, 3, min_confidence=0.3).rules
+        assert rules is not None
+        return figure([rule_dots(rules.take(slice(0, None, len(rules) // 280 + 1)))], "")
+
+    def add_data(self, panel: Panel, dataset: str, predict: bool) -> Reading:
+        panel.values["reading"] = reading = add_baskets(panel)
+        return reading
+
+    def add_sidebar(self, panel: Panel) -> Reading:
+        data = self.add_data(panel, self.dataset, False)
+        name = panel.add(
+            algorithm_choice({key: each.title for key, each in self.algorithms.items()})
+        )
+        support, *others = self.params(name, data)
+        total = len(data.baskets)
+        count = min_count(panel.add(support), total)
+        st.caption(_("At least {count:,} of the {total:,} baskets", count=count, total=total))
+        panel.add_all(others)
+        return data
+
+    def read_settings(self, panel: Panel, data: Reading) -> None:
+        panel.read(declared.RULE)
+        try:
+            mined = self.fit(data, panel.values).mined
+        except TooManyError as error:
+            offer(panel, error)
+            raise
+        if mined.rules is None:
+            with panel.notices:
+                offer(panel, mined.refusal())
+
+
+LAB = RulesLab()

@@ -1,8 +1,9 @@
 """The settings of the rules lab."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
-from algorithms.params import Choice, Choices, Flag, Number
+from algorithms.params import Choice, Choices, Flag, Number, Text
+from algorithms.rules.rules import Wanted
 from algorithms.text import N_
 
 ALGORITHMS = {"apriori": N_("Apriori"), "fpgrowth": N_("FP-growth")}
@@ -99,3 +100,7 @@ HIDE_REDUNDANT = Flag(
     False,
     folded=True,
 )
+
+FILTERS = [each.name for each in fields(Wanted)]
+HYPERPARAMETERS = ["min_support", "max_length", *FILTERS]
+RULE = Text("rule", "", "", "", resets_with=TIED)

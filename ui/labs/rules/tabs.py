@@ -12,6 +12,7 @@ from algorithms.rules import Mined, Rules
 from algorithms.rules.rules import misleading
 from algorithms.text import N_, Phrase, _
 from datasets.dataset import digest
+from ui.algorithm import Tab
 from ui.controls.panel import Panel
 from ui.labs.rules.data import item_options
 from ui.labs.rules.export import itemset_frame
@@ -19,7 +20,7 @@ from ui.labs.rules.figures import detail, pictures
 from ui.labs.rules.figures.words import find_rule, token_of
 from ui.labs.rules.figures.work import work_board
 from ui.labs.rules.settings import TIED
-from ui.page.tabs import Fill, Tab, board_tab, show_in_tab
+from ui.page.tabs import Fill, board_tab, show_in_tab
 
 LISTED = 1000
 MEASURES = {

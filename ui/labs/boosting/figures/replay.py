@@ -17,7 +17,7 @@ from ui.labs.boosting.figures import arithmetic as working
 from ui.labs.boosting.figures.rows import rounds
 from ui.labs.boosting.scene import Boosted, errors_of
 from ui.prediction.figures.boundary import boundary, pixel_rows, places, target_dots
-from ui.runtime.cache import watcher
+from ui.runtime.jobs import current_job
 
 STEPS = 3
 LARGE_LOSS = 0.6  # of the round's largest
@@ -82,7 +82,7 @@ def replay(scene: Boosted) -> Iterator[Board]:
     stage, ensemble = 0, Chart(boundary(scene, title=_("No learner yet"), output=blank))
     previous = -1
     for index, step in enumerate(rounds(scene)):
-        watcher.get()(index / scene.stage)
+        current_job().report(index / scene.stage)
         if index not in shown:
             continue
         if stage < index:

@@ -1,0 +1,50 @@
+"""How a lab declares an algorithm, and how it shows one."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Generic, TypeVar
+
+from algorithms.params import Param
+from algorithms.text import Phrase
+from ui.charts.board import Board
+from ui.runtime.workers import compute
+
+Scene = TypeVar("Scene")
+# A tab's title, and the function that fills it, given the page's Panel and the scene.
+Tab = tuple[Phrase, Callable[[Any, Any], None]]
+
+
+@dataclass(frozen=True, eq=False)
+class Algorithm:
+    name: str  # its value of `algorithm` in a link
+    title: Phrase
+    params: tuple[Param, ...]
+    # A pure function from `algorithms`. It takes the lab's `inputs`, then the params by name.
+    fit: Callable[..., Any]
+    code: Callable[..., str]  # writes the lines of an exported script that repeat the fit
+    _: KW_ONLY
+    tasks: tuple[str, ...] = ()  # the targets it learns from: "classes", "numbers", both or none
+    path: str | None = None  # the param that only picks a place along the fitted path
+    # Takes the same as `fit` and gives the same result, by reusing cached parts of earlier fits.
+    fit_from_cache: Callable[..., Any] | None = None
+
+    @property
+    def key(self) -> str:
+        return self.name
+
+    def result(self, *inputs: Any, **params: Any) -> Any:
+        """The fit, made once for all visitors."""
+        if self.fit_from_cache:
+            return self.fit_from_cache(*inputs, **params)
+        return compute(self.fit, *inputs, **params)
+
+
+def by_name(*algorithms: Algorithm) -> dict[str, Algorithm]:
+    return {each.name: each for each in algorithms}
+
+
+@dataclass(frozen=True)
+class Display(Generic[Scene]):
+    overview: Callable[[Scene], Board]  # the main picture, which follows the sliders
+    tabs: Callable[[Scene], Mapping[str, Tab]]  # by their value of `tab` in a link
+    replay: Callable[[Scene], Iterable[Board]] | None = None

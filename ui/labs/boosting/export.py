@@ -1,0 +1,21 @@
+"""An ensemble's notes and results."""
+
+from dataclasses import replace
+
+from ui.export.results import Export
+from ui.labs.boosting.scene import Boosted
+from ui.prediction import export
+
+
+def notes_of(scene: Boosted) -> list[object]:
+    """The path may stop early beyond the round shown, which is no news about this model."""
+    stopped = scene.stage < scene.params.get("n_estimators", 0)
+    return [note for note in export.notes_of(scene) if stopped or note not in scene.model.notes]
+
+
+def export_of(scene: Boosted) -> Export:
+    model, extra = scene.model, {}
+    if model.errors is not None:
+        extra["estimator_errors"] = model.errors[: scene.stage]
+        extra["estimator_weights"] = model.says[: scene.stage]
+    return replace(export.export_of(scene, rounds=scene.stage, **extra), notes=notes_of(scene))

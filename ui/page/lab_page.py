@@ -1,0 +1,70 @@
+"""The one page that runs any lab."""
+
+from contextlib import nullcontext
+from functools import partial
+from typing import Any
+
+import streamlit as st
+
+from algorithms.params import Settings
+from ui.charts.board import Board
+from ui.charts.component import play, show_live
+from ui.controls.links import VIEW_SETTINGS
+from ui.controls.panel import Panel
+from ui.lab import Lab
+from ui.page.growing import growing
+from ui.page.shell import run_page
+from ui.page.tabs import show_tabs
+from ui.page.toolbar import toolbar
+from ui.teaching.theory_screen import theory_button
+
+
+def run_lab(lab: Lab[Any, Any]) -> None:
+    run_page(partial(render, lab))
+
+
+def render(lab: Lab[Any, Any], panel: Panel) -> None:
+    with st.sidebar:
+        data = lab.add_sidebar(panel)
+    name, settings = panel["algorithm"], panel.values
+    display = lab.display_of(name)
+    replaying = toolbar(
+        panel,
+        lab.heading(name),
+        lambda: lab.export(lab.fit(data, settings)),
+        lab.view_params(name, data),
+        has_replay=display.replay is not None,
+        applies=lab.applies,
+        lab=lab,
+    )
+    lab.read_settings(panel, data)
+
+    def draw(moved: Settings) -> Board:
+        return display.overview(lab.fit(lab.data(moved), moved) if "dragging" in moved else scene)
+
+    with (
+        growing(panel, (name, data, lab.chosen(data, settings)), steps)
+        if (steps := lab.training(data, settings))
+        else nullcontext(((lab.fit(data, settings), None), True))
+    ) as ((scene, pause), done):
+        lab.add_result_controls(panel, scene, done)
+        if replaying and display.replay and done:
+            with st.container(key=f"replay_{name}"):
+                play(panel, replay_identity(panel, data), partial(display.replay, scene))
+        else:
+            # Training is mounted like the live board, so that the charts stay in place at its end.
+            sliders, pause = (None, None) if done else ((), pause)
+            show_live(panel, "stage", draw, lab.points(data).size, sliders, pause)
+        lab.show_notes(panel, scene)
+        show_tabs(panel, scene, display.tabs(scene), ready=done)
+        if not done:
+            # The shell draws this button after the page, which a run that trains never reaches.
+            theory_button(panel)
+            if st.session_state.get("theory"):
+                st.stop()  # the next picture's run would close the dialog
+
+
+def replay_identity(panel: Panel, data: object) -> object:
+    """All that the frames depend on: the data, and every setting so far but the step."""
+    names = panel.params.keys() - {"step", "lesson", "lesson_step", *VIEW_SETTINGS}
+    return data, {name: panel.params[name].tokens(panel[name]) for name in names}

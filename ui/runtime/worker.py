@@ -1,0 +1,148 @@
+"""One worker process, seen from the server and from inside. It imports little, to start quickly."""
+
+import io
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+from collections.abc import Callable, Generator, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, wait
+from contextlib import suppress
+from ctypes import Structure, c_bool, c_double, c_int
+from multiprocessing import spawn
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+import psutil
+from pebble import CONSTS, ProcessExpired, ProcessPool
+
+from ui.runtime.jobs import openmp_pools
+
+POLL_SECONDS = CONSTS.sleep_unit = 0.025
+# An abandoned job that reports progress stops by itself, which saves starting a new process.
+GRACE_SECONDS = 0.075
+# A fork server loads the libraries once for all workers. Only on Linux is it there and safe.
+START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
+PRELOADED = ["sklearn.cluster", "sklearn.ensemble", "sklearn.compose", "pandas", "pebble"]
+
+
+class Status(Structure):
+    """In memory that the server and the worker share."""
+
+    _fields_ = (("pid", c_int), ("share", c_double), ("abandoned", c_bool))
+
+
+class ResultWriter(cloudpickle.Pickler):
+    """Where a result holds one of the call's arguments, only its place in the call is sent back."""
+
+    def __init__(self, file: io.BytesIO, arguments: Sequence[Any]) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self.places = {id(value): place for place, value in enumerate(arguments)}
+
+    def persistent_id(self, value: Any) -> int | None:
+        return self.places.get(id(value))
+
+
+class ResultReader(pickle.Unpickler):
+    def __init__(self, content: bytes, arguments: Sequence[Any]) -> None:
+        super().__init__(io.BytesIO(content))
+        self.arguments = arguments
+
+    def persistent_load(self, place: int) -> Any:
+        return self.arguments[place]
+
+
+class Worker:
+    """Does one call at a time. Its process starts on first use, and is replaced when killed."""
+
+    pool: ProcessPool | None = None
+    status = Status()
+
+    def call(
+        self,
+        function: Callable[..., Any],
+        args: Sequence[Any],
+        kwargs: Mapping[str, Any],
+        report: Callable[[float], None],
+    ) -> Any:
+        """`report` is told the progress, and stops the work by raising.
+
+        Raises MemoryError if the process runs out of memory, or the system kills it.
+        """
+        pool = self.pool if self.pool and self.pool.active else self.start()
+        self.status.share, self.status.abandoned = 0, False
+        future = pool.schedule(work, (function, args, kwargs))
+        try:
+            while not wait([future], POLL_SECONDS).done:
+                report(self.status.share)
+        except BaseException as cause:
+            self.status.abandoned = True
+            if isinstance(cause, MemoryError) or not wait([future], GRACE_SECONDS).done:
+                self.kill()
+            raise
+        try:
+            return ResultReader(future.result(), [*args, *kwargs.values()]).load()
+        except (ProcessExpired, BrokenExecutor, MemoryError) as error:
+            self.kill()
+            raise MemoryError from error
+
+    def start(self) -> ProcessPool:
+        self.kill()
+        context: Any = multiprocessing.get_context(START_METHOD)
+        if START_METHOD == "forkserver":
+            context.set_forkserver_preload(PRELOADED)
+        self.status = context.RawValue(Status)
+        self.pool = ProcessPool(1, initializer=begin, initargs=[self.status], context=context)
+        return self.pool
+
+    def kill(self) -> None:
+        """The whole pool goes, as its pipe may hold half a message."""
+        if pool := self.pool:
+            self.pool = None
+            pool.stop()
+            threading.Thread(target=pool.join, daemon=True).start()
+
+    def memory(self) -> int:
+        with suppress(psutil.Error):
+            return int(psutil.Process(self.status.pid).memory_info().rss) if self.status.pid else 0
+        return 0
+
+
+def without_main(name: str, prepare: Any = spawn.get_preparation_data) -> dict[str, Any]:
+    """A new process would first run `__main__` again, which under Streamlit is the whole app."""
+    return {key: value for key, value in prepare(name).items() if not key.startswith("init_main")}
+
+
+spawn.get_preparation_data = without_main
+
+# The rest runs in the worker.
+_status = Status()
+
+
+def begin(status: Status) -> None:
+    global _status
+    _status, status.pid = status, os.getpid()
+    # Pebble's own handler would wait for a library call to return.
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    # Sliders come first. And if memory runs out all at once, Linux kills this and not the server.
+    with suppress(OSError, psutil.Error):
+        psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
+        Path("/proc/self/oom_score_adj").write_text("1000")
+    openmp_pools()
+
+
+def work(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> bytes:
+    result = function(*args, **kwargs)
+    if isinstance(steps := result, Generator):
+        try:
+            while not _status.abandoned:
+                _status.share = next(steps)
+            raise CancelledError
+        except StopIteration as done:
+            result = done.value
+    file = io.BytesIO()
+    ResultWriter(file, [*args, *kwargs.values()]).dump(result)
+    return file.getvalue()

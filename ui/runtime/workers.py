@@ -1,0 +1,141 @@
+"""Runs the maths: quick work in the server, and heavy work in a process that can be killed."""
+
+import inspect
+import os
+import threading
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from typing import Any, ParamSpec, overload
+
+from algorithms.text import N_, UserError
+from algorithms.work import T, Work
+from ui.runtime import memory
+from ui.runtime.cache import cached
+from ui.runtime.jobs import Job, current_job
+from ui.runtime.worker import POLL_SECONDS, Worker
+
+P = ParamSpec("P")
+# A job may fit in the server for this long. After TRIAL_SECONDS, its progress tells whether it will.
+QUICK_SECONDS, TRIAL_SECONDS = 0.5, 0.1
+# Work on more input than this starts in a worker. Work that yields no progress cannot be moved
+# once it has begun, so it has the lower limit.
+LARGE_BYTES, LARGE_SILENT_BYTES = 2_000_000, 40_000
+WORKER_COUNT = min(max((os.cpu_count() or 1) - 1, 2), 8)
+
+
+@dataclass(eq=False)
+class Ticket:
+    """A place in the queue."""
+
+    alone: bool = False  # it needs the memory that other jobs would take
+    worker: Worker | None = None
+
+
+_queue: list[Ticket] = []  # in order of arrival, with those that are running first
+_idle = [Worker() for _ in range(WORKER_COUNT)]
+_changed = threading.Condition()
+
+
+@overload
+def run(function: Callable[P, Work[T]], /, *args: P.args, **kwargs: P.kwargs) -> T: ...
+@overload
+def run(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T: ...
+def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """The result of a function from `algorithms` or `datasets`, with its progress reported.
+
+    It may run in another process, so the function, its arguments and its result must pickle.
+    """
+    job, stepwise = current_job(), inspect.isgeneratorfunction(function)
+    size = memory.size_of((args, kwargs), set(), samples=4)
+    if job.seconds < QUICK_SECONDS and size < (LARGE_BYTES if stepwise else LARGE_SILENT_BYTES):
+        start = time.thread_time()
+        try:
+            if not stepwise:
+                return function(*args, **kwargs)
+            with closing(function(*args, **kwargs)) as work:
+                while True:
+                    job.report(share := next(work))
+                    seconds = time.thread_time() - start
+                    if seconds > max(TRIAL_SECONDS, share * QUICK_SECONDS):
+                        break
+        except StopIteration as done:
+            return done.value
+        finally:
+            job.seconds += time.thread_time() - start
+    return in_worker(job, function, args, kwargs)
+
+
+@overload
+def compute(function: Callable[P, Work[T]], /, *args: P.args, **kwargs: P.kwargs) -> T: ...
+@overload
+def compute(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T: ...
+@cached
+def compute(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Like `run`, but done once for all visitors."""
+    return run(function, *args, **kwargs)
+
+
+def run_if_large(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+    """Like `run`, for work whose time grows only in step with its input, such as reading a file."""
+    if memory.size_of((args, kwargs), set(), samples=4) < LARGE_BYTES:
+        return function(*args, **kwargs)
+    return in_worker(current_job(), function, args, kwargs)
+
+
+def in_worker(job: Job, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
+    def report(share: float) -> None:
+        job.report(share)
+        running = [each for each in _queue.copy() if each.worker]
+        used = sum(each.worker.memory() for each in running if each.worker)
+        # The latest job gives way. The others go on, unless they are far over the limit.
+        allowance = 0 if ticket is running[-1] else memory.LIMIT_BYTES // 10
+        if not memory.make_room(used - allowance):
+            ticket.alone = ticket.alone or len(running) == 1
+            raise MemoryError
+
+    for alone in (False, True):
+        ticket = Ticket(alone)
+        try:
+            return wait_for_worker(ticket, job).call(function, args, kwargs, report)
+        except MemoryError:
+            if ticket.alone:
+                break
+        finally:
+            leave_queue(ticket)
+    raise UserError(
+        N_(
+            "This job needs more memory than the server has free, of its {most:,} MB. "
+            "Use fewer rows or a smaller model, or try again when other pages have closed.",
+            most=memory.LIMIT_BYTES // 10**6,
+        )
+    )
+
+
+def wait_for_worker(ticket: Ticket, job: Job) -> Worker:
+    with _changed:
+        _queue.append(ticket)
+    while True:
+        with _changed:
+            ahead = _queue[: _queue.index(ticket)]
+            waiting = sum(not each.worker for each in ahead)
+            shares = not ahead or not any(each.alone for each in [*ahead, ticket])
+            if _idle and shares and not waiting:
+                ticket.worker = _idle.pop()
+                return ticket.worker
+            _changed.wait(POLL_SECONDS)
+        job.queued(waiting + 1)
+
+
+def leave_queue(ticket: Ticket) -> None:
+    with _changed:
+        _queue.remove(ticket)
+        if ticket.worker:
+            _idle.append(ticket.worker)
+        _changed.notify_all()
+
+
+def warm_up() -> None:
+    """Start a worker before anyone waits for it, as loading its libraries takes a second."""
+    in_worker(Job(), int, (), {})
