@@ -201,12 +201,13 @@ def test_an_export_waits_for_a_setting_just_typed(page, server):
 
 
 def test_pause_stops_at_the_epoch_on_screen(page, network):
-    page.goto(f"{network.url}/network?dataset=spirals&n_samples=1000&batch_size=2&epochs=5000")
+    visit(page, f"{network.url}/network?dataset=spirals&n_samples=2000&batch_size=1&epochs=1")
+    page.press(".st-key-epochs input", "End")
     expect(headline(page)).to_contain_text("of 5,000", **PATIENT)
     network.receiving.clear()
     page.wait_for_timeout(1500)  # the server trains on
-    shown = headline(page).inner_text().split()[0]
-    page.locator(".st-key-pause button").click()
+    press = "(n) => (document.querySelector('.st-key-pause button').click(), n.innerText)"
+    shown = headline(page).evaluate(press).split()[0]
     network.restore()
     page.locator(".st-key-train_on button").wait_for(**PATIENT)
     settle(page)
