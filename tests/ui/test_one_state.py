@@ -203,13 +203,17 @@ def test_pause_stops_at_the_epoch_on_screen(page, network):
     expect(headline(page)).to_contain_text("of 500", **PATIENT)
     network.receiving.clear()
     page.wait_for_timeout(1500)  # the server trains on
-    press = "(n) => (document.querySelector('.st-key-pause button').click(), n.innerText)"
-    shown = headline(page).evaluate(press).split()[0]
+    shown = page.evaluate(
+        """() => {
+          document.querySelector(".st-key-pause button").click();
+          return document.querySelector(".st-key-stage .board-numbers strong").innerText.split(" ")[0];
+        }"""
+    )
     network.restore()
     page.locator(".st-key-train_on button").wait_for(**PATIENT)
     settle(page)
-    assert headline(page).inner_text() == shown
     assert linked(page, "epochs") == shown
+    expect(headline(page)).to_have_text(shown, **PATIENT)
 
 
 def test_a_new_file_that_cannot_be_read_keeps_the_old_one_unless_that_was_removed(page, server):
