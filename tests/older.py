@@ -50,8 +50,9 @@ for script in json.load(sys.stdin):
         found.append(f"{error!r:.200} at: {script.splitlines()[line - 1].strip()}")
 json.dump(found, sys.stdout, default=float)
 """
-# Older MiniBatchKMeans draws other batches from the same seed, and no setting changes that.
-OTHER_BATCHES = 0.05
+# Where two features part the training rows alike, rounding picks one, and not the same one in every
+# version. The training scores still agree, and the test scores move a little.
+TIED = ("boosting?algorithm=gbdt&dataset=diabetes",)
 TASK_DATA = {"classes": ("moons", "penguins"), "numbers": ("diabetes",)}
 QUICK = "folds=3&n_estimators=20&epochs=5"
 
@@ -132,7 +133,7 @@ def flat(value, name=""):
     return {k: v for key, each in parts for k, v in flat(each, f"{name} {key}").items()}
 
 
-def fault(found, expected, tolerance):
+def fault(found, expected, tied):
     """What is wrong with a script's metrics, in words. Empty if they are the page's."""
     if isinstance(found, str):
         return found
@@ -140,7 +141,8 @@ def fault(found, expected, tolerance):
     wrong = [
         f"{name.strip()} is {found.get(name, 'absent')}, not {value}"
         for name, value in expected.items()
-        if found.get(name) != approx(value, rel=tolerance, abs=1e-8, nan_ok=True)
+        if found.get(name)
+        != approx(value, rel=0.02 if tied and "test" in name else 1e-4, abs=1e-8, nan_ok=True)
     ]
     return "; ".join(wrong[:2])
 
@@ -157,8 +159,7 @@ def main():
         if re.search(chosen.only, title := f"/{link} {file or ''}".strip()):
             lab = Lab(link).upload(uploads[file], file) if file else Lab(link)
             assert lab.build, f"{title}: {lab.messages}"
-            tolerance = OTHER_BATCHES if "=minibatch" in link else 1e-4
-            pages[title] = lab.script(), lab.results()["metrics"], tolerance
+            pages[title] = lab.script(), lab.results()["metrics"], link in TIED
     scripts = json.dumps([script for script, *_ in pages.values()])
     with tempfile.TemporaryDirectory() as beside:
         for name, content in uploads.items():
