@@ -23,7 +23,7 @@ from algorithms.params import Choice, Settings
 from algorithms.sampling import by_columns, sample_of
 from algorithms.source import embed
 from algorithms.text import N_
-from algorithms.work import Array, Work, finish, part
+from algorithms.work import Array, Work, finish
 
 MATRIX_ROWS = 3_000  # SciPy holds every distance, twice
 # By columns, the rows that take Ward's method up to about 20 s.
@@ -48,8 +48,8 @@ def row_limit(X: Array, linkage: str) -> int:
 
 def single_tree(X: Array, metric: str) -> Work[Array]:
     points, p = unit_rows(X) if metric == "cosine" else X, 1 if metric == "manhattan" else 2
-    listed: tuple[Array, Array] = yield from part(nearest_rows(points, LINKED, p), 0, 2)
-    merges: Array = yield from part(spanning_tree(points, *listed, 1, p), 1, 2)
+    listed = yield from nearest_rows(points, LINKED, p)
+    merges = yield from spanning_tree(points, *listed, 1, p)
     if metric == "cosine":  # which is half the squared distance between rows of length one
         merges[:, 2] = merges[:, 2] ** 2 / 2
     return merges
