@@ -18,7 +18,8 @@ def bend(values: Array) -> int | None:
     """Where a falling curve of positive values flattens for good, or None if it does so gradually.
 
     That is the place whose fall, as a logarithm, most exceeds every later fall. Of places that
-    nearly tie, the last is taken. It counts if every fall up to it is about twice any later one.
+    nearly tie, the last is taken. It counts if its own fall is about four times any later one,
+    or if every fall up to it is about twice.
     """
     falls = -np.diff(np.log(np.minimum.accumulate(values)))
     later = np.maximum(np.maximum.accumulate(falls[::-1])[::-1][1:], 1e-12)
@@ -28,7 +29,8 @@ def bend(values: Array) -> int | None:
     place = int(np.flatnonzero(sharpness >= NEAR_TIE * sharpness.max())[-1])
     # The fewer falls follow, the likelier it is that they are all small by chance.
     needed = 1.8 + 1.5 / (len(later) - place)
-    return place + 1 if falls[: place + 1].min() >= needed * later[place] else None
+    before = max(falls[place] / 2, falls[: place + 1].min())
+    return place + 1 if before >= needed * later[place] else None
 
 
 def peak(values: Array) -> int | None:

@@ -54,6 +54,12 @@ def test_long_tails_make_no_elbow(fit, seed):
     assert choosing.elbow(choosing.sweep_of(fit, X, {})) is None
 
 
+@pytest.mark.parametrize("k", [5, 8])
+def test_blobs_of_about_ten_rows_have_an_elbow(k):
+    X = blobs(k, 2, seed=2)[: 12 * k]
+    assert choosing.elbow(choosing.sweep_of(kmeans.fit, X, QUICK)) == k
+
+
 def test_reading_a_curve():
     assert bend(np.array([100, 50, 10, 9, 8.2, 7.6])) == 2
     assert bend(1 / np.arange(1, 16)) is None
