@@ -24,7 +24,7 @@ PAGES = [
     Page("boosting", N_("Boosting"), N_("Watch weak learners add up, round by round.")),
     Page("clustering", N_("Clustering"), N_("Find groups, and see how to choose k or eps.")),
     Page("reduction", N_("Reduction"), N_("Fold many columns into a few with PCA and LDA.")),
-    Page("rules", N_("Rules"), N_("Learn what sells together from real baskets.")),
+    Page("rules", N_("Rules"), N_("Learn what sells together from grocery baskets.")),
     Page("network", N_("Networks"), N_("Train a neural network and read its arithmetic.")),
     Page("compare", N_("Compare")),
     Page("case", N_("Case study")),

@@ -69,8 +69,14 @@ def binned(column: pd.Series, bins: int) -> tuple[np.ndarray, list[str]]:
     above_lowest = known[known > known[0]][0]
     cuts = np.unique(np.maximum(known[len(known) * np.arange(1, bins) // bins], above_lowest))
     edges = [known[0], *cuts, known[-1]]
-    digits = next(d for d in range(4, 18) if len({f"{e:.{d}g}" for e in edges}) == len({*edges}))
-    ends = [np.format_float_positional(float(f"{e:.{digits}g}"), trim="-") for e in edges]
+
+    def rows_below(ends: list[float]) -> list[int]:
+        return [*known.searchsorted(ends[:-1]), known.searchsorted(ends[-1], "right")]
+
+    # The fewest digits with which each label still names exactly the rows of its range.
+    rounded = ([float(f"{edge:.{digits}g}") for edge in edges] for digits in range(4, 18))
+    shortest = next(each for each in rounded if rows_below(each) == rows_below(edges))
+    ends = [np.format_float_positional(end, trim="-") for end in shortest]
     labels = [
         f"[{ends[i]}, {ends[i + 1]}{')' if i < len(cuts) else ']'}" for i in range(len(cuts) + 1)
     ]

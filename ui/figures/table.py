@@ -142,7 +142,7 @@ def correlations(dataset: Dataset, names: Sequence[str]) -> Board:
     others = np.nan_to_num(np.triu(matrix, 1))
     i, j = np.unravel_index(np.abs(others).argmax(), others.shape)
     sentence = _(
-        "“{a}” and “{b}” move together most closely: r = {r}.",
+        "“{a}” and “{b}” are the most strongly correlated: r = {r}.",
         a=names[i],
         b=names[j],
         r=number(others[i, j], 3),
