@@ -19,7 +19,7 @@ from datasets import BUILT_IN, encode_drawing
 from tests.lab import Lab
 from ui.case.figures.chapters import STAGES
 from ui.compare.families import FAMILIES as COMPARED
-from ui.labs.rules.settings import ALGORITHMS as RULES
+from ui.labs.rules.algorithms import ALGORITHMS as RULES
 
 FAMILIES = {
     "clustering": clustering.ALGORITHMS,

@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.network.backprop import count_weights
 from algorithms.network.problem import Plan, Problem, pose
-from algorithms.network.settings import EPOCHS, MOST_EPOCHS, PARAMS, widths_of
+from ui.labs.network.algorithms import EPOCHS, MOST_EPOCHS, PARAMS, widths_of
 from algorithms.network.training import State, Stretch, final_weights, first_state, run_epochs
 from algorithms.params import Settings
 from algorithms.prediction.family import DIVERGED, Algorithm, Model, check_outputs

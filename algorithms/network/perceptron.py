@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from algorithms.network.backprop import respond
-from algorithms.network.settings import EPOCHS, LEARNING_RATE
+from ui.labs.network.algorithms import EPOCHS, LEARNING_RATE
 from algorithms.params import SEED, Flag, Settings
 from algorithms.prediction.family import Algorithm, Model, check_outputs
 from algorithms.prediction.imbalance import CLASS_WEIGHT, class_weights

@@ -13,7 +13,7 @@ from algorithms.rules.itemsets import Itemsets, min_count
 from algorithms.rules.rules import Rules, Wanted, list_rules, tally
 from algorithms.text import UserError, _
 from algorithms.work import Array
-from ui.labs.rules.settings import supports_for
+from ui.labs.rules.algorithms import supports_for
 from ui.runtime.cache import cached
 
 # Most visitors never go below the first limit's floor, and it is reached much sooner.

@@ -13,7 +13,7 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 
 from algorithms.network import ALGORITHMS
 from algorithms.network.problem import with_extras
-from algorithms.network.settings import shape_of, widths_of
+from ui.labs.network.algorithms import shape_of, widths_of
 from benchmarks.baselines.boundary import boundary, output_of
 from benchmarks.baselines.data import Data, add_data
 from benchmarks.baselines.sidebar import Form, Sidebar

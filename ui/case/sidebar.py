@@ -7,10 +7,10 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from algorithms.boosting.settings import MAX_DEPTH, N_ESTIMATORS
+from ui.labs.boosting.algorithms import MAX_DEPTH, N_ESTIMATORS
 from algorithms.case.choices import long_tailed, suggested_count, suggested_k
 from algorithms.clustering.family import K
-from algorithms.network.settings import EPOCHS
+from ui.labs.network.algorithms import EPOCHS
 from algorithms.params import SEED, Choice, Flag, Number, Settings
 from algorithms.reduction.family import count_param
 from algorithms.text import N_, UserError, _
@@ -24,7 +24,7 @@ from ui.controls.panel import Panel, pick
 from ui.data.choose import add_dataset
 from ui.data.preparation import preparation_params, split_params
 from ui.labs.clustering.names import following_rows, name_params
-from ui.labs.rules.settings import MIN_CONFIDENCE, MIN_SUPPORT
+from ui.labs.rules.algorithms import MIN_CONFIDENCE, MIN_SUPPORT
 from ui.prediction.search import FOLDS
 from ui.runtime.cache import cached
 

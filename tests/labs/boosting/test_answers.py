@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from algorithms.boosting import ALGORITHMS, adaboost, insight, learners
-from algorithms.boosting.path import path_of
+from ui.labs.boosting.path import path_of
 from algorithms.prediction.metrics import error_curves, score
 from algorithms.text import UserError
 from algorithms.work import finish

@@ -13,7 +13,7 @@ from algorithms.network.backprop import ACTIVATIONS, count_weights, layers_of, l
 from algorithms.network.insight import dead_neurons, follow
 from algorithms.network.overlap import overlap_of
 from algorithms.network.problem import Plan, Problem, hold_out, with_extras
-from algorithms.network.settings import widths_of
+from ui.labs.network.algorithms import widths_of
 from algorithms.text import UserError
 from algorithms.work import finish
 

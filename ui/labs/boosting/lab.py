@@ -6,8 +6,8 @@ from contextlib import suppress
 import streamlit as st
 
 from algorithms.boosting import ALGORITHMS, adaboost
-from algorithms.boosting.path import is_small, path_of
-from algorithms.boosting.settings import MOST_ROUNDS
+from ui.labs.boosting.path import is_small, path_of
+from ui.labs.boosting.algorithms import MOST_ROUNDS
 from algorithms.params import Settings
 from algorithms.text import UserError, _
 from datasets import Prepared

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 from algorithms.boosting import ALGORITHMS
 from algorithms.boosting.ensemble import Ensemble, Median
 from algorithms.boosting.learners import Stump
-from algorithms.boosting.path import NEAR_THE_END, path_of
+from ui.labs.boosting.path import NEAR_THE_END, path_of
 from algorithms.params import Settings, defaults_of
 from algorithms.prediction.family import Algorithm
 from algorithms.prediction.metrics import error_curves

@@ -8,7 +8,7 @@ import streamlit as st
 
 from algorithms.network import ALGORITHMS
 from algorithms.network.mlp import Network, most_epochs
-from algorithms.network.settings import MOST_EPOCHS, shape_of
+from ui.labs.network.algorithms import MOST_EPOCHS, shape_of
 from algorithms.params import Choice, Param, Settings
 from algorithms.text import N_, _
 from datasets import Prepared

@@ -18,7 +18,7 @@ from datasets.baskets import Reading
 from ui.controls.panel import pick
 from ui.export.results import Export
 from ui.labs.rules.data import SHAPING
-from ui.labs.rules.settings import HYPERPARAMETERS
+from ui.labs.rules.algorithms import HYPERPARAMETERS
 
 MINERS: dict[str, Callable[..., Any]] = {"apriori": apriori, "fpgrowth": fp_growth}
 JSON_RULES = 20_000

@@ -19,7 +19,7 @@ from ui.labs.rules.export import itemset_frame
 from ui.labs.rules.figures import detail, pictures
 from ui.labs.rules.figures.words import find_rule, token_of
 from ui.labs.rules.figures.work import work_board
-from ui.labs.rules.settings import TIED
+from ui.labs.rules.algorithms import TIED
 from ui.page.tabs import Fill, board_tab, show_in_tab
 
 LISTED = 1000

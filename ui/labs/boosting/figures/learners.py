@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.boosting.ensemble import Gradient, Samme, SammeR, trees_of
 from algorithms.boosting.learners import Linear, Stump
-from algorithms.boosting.settings import MOST_ROUNDS
+from ui.labs.boosting.algorithms import MOST_ROUNDS
 from algorithms.params import Number
 from algorithms.text import N_, _
 from datasets import Prepared

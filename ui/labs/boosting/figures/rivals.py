@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.boosting import ALGORITHMS
 from algorithms.boosting.insight import bias_and_variance_paths
-from algorithms.boosting.settings import MAX_FEATURES, SIZE_LIMITS
+from ui.labs.boosting.algorithms import MAX_FEATURES, SIZE_LIMITS
 from algorithms.params import Number, defaults_of
 from algorithms.sampling import sample_rows
 from algorithms.text import N_, _

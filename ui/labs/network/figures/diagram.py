@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.network.backprop import forward, respond
-from algorithms.network.settings import MOST_LAYERS, MOST_NEURONS, widths_text
+from ui.labs.network.algorithms import MOST_LAYERS, MOST_NEURONS, widths_text
 from algorithms.params import Settings
 from algorithms.text import _
 from algorithms.work import Array

@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.network.backprop import ACTIVATIONS
 from algorithms.network.insight import follow, gradient_sizes
-from algorithms.network.settings import ACTIVATION
+from ui.labs.network.algorithms import ACTIVATION
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from algorithms.boosting.adaboost import options_of
 from algorithms.boosting.ensemble import Ensemble
-from algorithms.boosting.settings import MOST_ROUNDS, check_size
+from ui.labs.boosting.algorithms import MOST_ROUNDS, check_size
 from algorithms.params import Settings
 from algorithms.prediction.family import Algorithm
 from algorithms.work import Array, Work, part
