@@ -54,3 +54,10 @@ def round_scale(reach: float) -> tuple[float, float]:
     power = math.floor(math.log10(reach)) - 2
     step = max(s for digit in (1, 2, 5) if (s := float(f"{digit}e{power}")) <= reach / 99.9)
     return float(f"{math.ceil(reach / step / 10) * 10 * step:.6g}"), step
+
+
+def log_stops(low: float, high: float) -> list[float]:
+    """About 20 round values a decade, with both ends."""
+    count = math.ceil(20 * math.log10(high / low))
+    inner = (float(f"{low * 10 ** (i / 20):.2g}") for i in range(1, count))
+    return sorted({low, high, *(value for value in inner if value < high)})

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
+from algorithms.curves import log_stops
 from algorithms.text import N_, Phrase
 
 Settings = Mapping[str, Any]
@@ -20,8 +21,8 @@ class Param:
     folded: bool = False  # rarely used, so kept out of sight
     # Given the settings declared before this one: is it in use?
     when: Callable[[Settings], bool] = lambda settings: True
-    # Given the points and the settings before this one: fields that suit this data.
-    suit: Callable[[Any, Settings], Mapping[str, Any]] | None = None
+    # Given the points and the settings before this one: the fields to replace for this data.
+    adapt_to_data: Callable[[Any, Settings], Mapping[str, Any]] | None = None
     # The settings that give the value its meaning. When one changes, the default returns, and the
     # page says so. "file" is the uploaded file and its sheet, however they are read.
     resets_with: tuple[str, ...] = ()
@@ -69,11 +70,10 @@ class Number(Param):
     def stops(self) -> list[float]:
         """The values on the slider: even steps, or about 20 round values a decade."""
         if self.log:
-            count = math.ceil(20 * math.log10(self.high / self.low))
-            inner = (float(f"{self.low * 10 ** (i / 20):.2g}") for i in range(1, count))
+            inner = log_stops(self.low, self.high)
         else:
             count = round((self.high - self.low) / self.step)
-            inner = (float(f"{self.low + i * self.step:.12g}") for i in range(1, count))
+            inner = [float(f"{self.low + i * self.step:.12g}") for i in range(1, count)]
         values = {self.low, self.high, *(value for value in inner if value < self.high)}
         return sorted({round(value) if self.whole else float(value) for value in values})
 

@@ -6,7 +6,6 @@ import numpy as np
 from sklearn.neighbors import NearestNeighbors
 
 from algorithms.work import SLICE_CELLS, Array, Work
-from ui.runtime.cache import cached
 
 
 def sample_rows(count: int, limit: int) -> Array:
@@ -16,7 +15,6 @@ def sample_rows(count: int, limit: int) -> Array:
     return np.sort(np.random.default_rng(0).choice(count, limit, replace=False))
 
 
-@cached
 def sample_of(X: Array, limit: int) -> Array:
     return X if len(X) <= limit else X[sample_rows(len(X), limit)]
 
@@ -41,7 +39,6 @@ def near_zero(X: Array) -> Array:
     return X - origin if (origin := origin_of(X)).any() else X
 
 
-@cached
 def nearest_among(known: Array, X: Array, metric: str) -> Work[tuple[Array, Array]]:
     """For each row of X: the distance to the nearest known row, and which one that is."""
     origin = 0 if metric == "cosine" else origin_of(known)
@@ -56,11 +53,10 @@ def nearest_among(known: Array, X: Array, metric: str) -> Work[tuple[Array, Arra
     return distance, nearest
 
 
-@cached
-def nearest_sampled(X: Array, limit: int, metric: str) -> tuple[Array, Array]:
+def nearest_sampled(X: Array, limit: int, metric: str) -> Work[tuple[Array, Array]]:
     """The same, among the sampled rows. Each of those is its own nearest, even if it has a twin."""
     rows = sample_rows(len(X), limit)
-    distance, nearest = map(np.copy, nearest_among(X[rows], X, metric))
+    distance, nearest = yield from nearest_among(X[rows], X, metric)
     distance[rows], nearest[rows] = 0, np.arange(len(rows))
     return distance, nearest
 

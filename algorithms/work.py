@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 T = TypeVar("T")
 Array: TypeAlias = NDArray[Any]
 Work: TypeAlias = Generator[float, None, T]
+# Calls a costly step of a fit. A caller with a cache passes its own, as with `memory` in scikit-learn.
+Reuse: TypeAlias = Callable[..., Any]
 SLICE_CELLS = 500_000
 
 
@@ -20,6 +22,11 @@ def finish(work: Any, report: Callable[[float], None] = lambda share: None) -> A
             report(next(work))
         except StopIteration as done:
             return done.value
+
+
+def afresh(step: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """The default `reuse`, which keeps nothing."""
+    return finish(step(*args, **kwargs))
 
 
 def part(work: Work[T] | T, index: int, count: int) -> Work[T]:

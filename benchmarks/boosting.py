@@ -10,10 +10,10 @@ from sklearn.ensemble import AdaBoostClassifier, AdaBoostRegressor
 from sklearn.model_selection import GridSearchCV
 from threadpoolctl import threadpool_limits
 
-from algorithms.boosting import ALGORITHMS
 from algorithms.prediction.search import grid_search
 from algorithms.work import Array, finish
 from datasets import BUILT_IN, Recipe, prepare
+from ui.labs.boosting.algorithms import ALGORITHMS
 
 
 def timed(work: Callable[[], Any], repeats: int) -> tuple[float, Any]:
@@ -47,7 +47,12 @@ def boston_grid() -> None:
     grid: Any = {"learning_rate": [0.5, 0.6, 0.7, 0.8, 0.9], "n_estimators": [50, 60, 70, 80]}
     library = GridSearchCV(AdaBoostRegressor(random_state=0), grid, cv=3, refit=False)
     usual, __ = timed(lambda: library.fit(X, y), 1)
-    ours, search = timed(lambda: grid_search(ALGORITHMS["r2"], data.folds, 3, 0, {}, grid), 1)
+    ours, search = timed(
+        lambda: finish(
+            grid_search(ALGORITHMS["r2"].fit, "n_estimators", data.folds, 3, 0, {}, grid)
+        ),
+        1,
+    )
     gap = np.abs(search.means.ravel() - library.cv_results_["mean_test_score"]).max()
     report("Boston grid, 4 x 5, 3 folds", usual, ours, gap)
 

@@ -5,12 +5,14 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -21,14 +23,39 @@ IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && [...document.querySelectorAll('.stBidiComponent')].every((each) => each.querySelector('[data-drawn]'))"""
 
 
+class Memory:
+    """The most megabytes that a process and its workers have held, with shared pages counted once."""
+
+    def __init__(self, pid: int, every: float = 0.25) -> None:
+        self.peak = 0.0
+        threading.Thread(target=self.watch, args=[psutil.Process(pid), every], daemon=True).start()
+
+    def watch(self, process: psutil.Process, every: float) -> None:
+        while process.is_running():
+            with suppress(psutil.Error):  # a worker has just been killed
+                sizes = (each.memory_full_info() for each in [process, *process.children(True)])
+                self.peak = max(
+                    self.peak, sum(getattr(each, "pss", each.rss) for each in sizes) / 1e6
+                )
+            time.sleep(every)
+
+
 @dataclass(frozen=True)
 class Server:
     url: str
     pid: int
+    memory: Memory | None = None
+
+    @property
+    def peak(self) -> float:
+        assert self.memory, "start the server with weighed=True"
+        return self.memory.peak
 
 
 @contextmanager
-def serving(command: Sequence[object] = (), folder: Path = ROOT) -> Iterator[Server]:
+def serving(
+    command: Sequence[object] = (), folder: Path = ROOT, weighed: bool = False
+) -> Iterator[Server]:
     """Run a Streamlit command, by default the app's, on a free loopback port."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -44,15 +71,20 @@ def serving(command: Sequence[object] = (), folder: Path = ROOT) -> Iterator[Ser
             if process.poll() is not None:
                 raise RuntimeError(f"the server stopped with code {process.returncode}")
             time.sleep(0.05)
-        yield Server(f"http://127.0.0.1:{port}", process.pid)
+        yield Server(
+            f"http://127.0.0.1:{port}", process.pid, Memory(process.pid) if weighed else None
+        )
     finally:
+        with suppress(psutil.Error):
+            for each in [*psutil.Process(process.pid).children(True), process]:
+                each.kill()
         process.kill()
         process.wait()
 
 
-def serving_baseline(name: str = "app") -> AbstractContextManager[Server]:
+def serving_baseline(name: str = "app", weighed: bool = False) -> AbstractContextManager[Server]:
     """From its own folder, a baseline has Streamlit's default settings and not ours."""
-    return serving(streamlit_run(BASELINES / f"{name}.py"), BASELINES)
+    return serving(streamlit_run(BASELINES / f"{name}.py"), BASELINES, weighed)
 
 
 def streamlit_run(script: Path) -> list[object]:

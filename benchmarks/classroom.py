@@ -12,7 +12,6 @@ import numpy as np
 
 from benchmarks.browser import Server, serving, serving_baseline
 from benchmarks.cases.clustering import table
-from benchmarks.clustering import peak_megabytes
 from benchmarks.visitor import LABS, visiting
 
 VISITORS, SECONDS, ROUNDS = 60, 40, 3
@@ -59,7 +58,7 @@ class Results:
     def measure(self, server: Server, heavy: str) -> None:
         self.rounds.append([])
         asyncio.run(lesson(server.url, heavy, self.rounds[-1], self.errors))
-        self.peak = max(self.peak, peak_megabytes(server.pid))
+        self.peak = max(self.peak, server.peak)
 
     def __str__(self) -> str:
         times = 1000 * np.concatenate(self.rounds)
@@ -80,7 +79,7 @@ def main(word: str = "") -> None:
     # Taking turns, they share the machine's slow spells.
     for title, heavy in [("the baseline", ""), *[*runs.items()] * ROUNDS]:
         if word in title:
-            with serving_baseline() if "baseline" in title else serving() as server:
+            with (serving_baseline if "baseline" in title else serving)(weighed=True) as server:
                 results[title].measure(server, heavy)
     print("| server | moves | median, ms | 95th percentile, ms | in each run | errors | peak, MB |")
     print("| --- " * 7 + "|")

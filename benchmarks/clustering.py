@@ -1,10 +1,8 @@
 """Clustering at scale, and the player: python -m benchmarks.clustering [WORD IN A TITLE]"""
 
-import re
 import sys
 import time
 from collections.abc import Callable
-from pathlib import Path
 
 from scipy.cluster import hierarchy
 
@@ -47,12 +45,6 @@ REPLAYS = [
 ]
 
 
-def peak_megabytes(pid: int) -> float:
-    found = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
-    assert found, "peak memory is read from Linux's /proc"
-    return int(found[1]) * 1024 / 1e6
-
-
 def seconds(job: Callable[[], object]) -> float:
     start = time.perf_counter()
     job()
@@ -75,11 +67,12 @@ def main(word: str = "") -> None:
             "| on a new server | to the first chart, s | server's peak, MB |\n| --- | --- | --- |"
         )
         for case in (each for each in LARGE if word in each.title):
-            with serving() as server, open_case(browser, f"{server.url}/{case.link}", case) as page:
+            with (
+                serving(weighed=True) as server,
+                open_case(browser, f"{server.url}/{case.link}", case) as page,
+            ):
                 taken = page.evaluate("(window.charted - (window.uploaded ?? 0)) / 1000")
-                print(
-                    f"| {case.title} | {taken:.1f} | {peak_megabytes(server.pid):.0f} |", flush=True
-                )
+                print(f"| {case.title} | {taken:.1f} | {server.peak:.0f} |", flush=True)
         print("\n| replay | frames a second |\n| --- | --- |")
         with serving() as server:
             for case in (each for each in REPLAYS if word in each.title):

@@ -120,18 +120,17 @@ def report(table: pd.DataFrame) -> None:
     for (lab, algorithm), moves in timed.groupby(["lab", "algorithm"], sort=False):
         by_size = {size: cells(each) for size, each in moves.groupby("size")}
         print(f"| {lab}: {algorithm} |", " | ".join(by_size.get(s, "|") for s in sizes), "|")
-    silent = (table["uncached_ms"] > PATIENCE_MS) & ~(table["progress_ms"] <= PATIENCE_MS)
     troubles = table["trouble"].fillna("") + table["baseline_trouble"].fillna("")
-    for title, listed in [
-        ("Slower than the baseline", table["ratio"] < 1),
-        ("No progress within half a second", silent),
-        ("Errors", troubles != ""),
-    ]:
-        print(f"\n{title}: {listed.sum()} of {len(table)} moves\n")
-        for place, move in table[listed].iterrows():
-            name = "{lab}: {algorithm}, {size}, `{control}`".format(**move)
-            times = "{uncached_ms:.0f} ms against {baseline_ms:.0f}".format(**move)
-            print(f"- {name}: {times} {troubles[place]}".rstrip())
+    list_troubles(table, troubles, **{"Slower than the baseline": table["ratio"] < 1})
+
+
+def list_troubles(table: pd.DataFrame, errors: pd.Series, **others: pd.Series) -> None:
+    silent = (table["uncached_ms"] > PATIENCE_MS) & ~(table["progress_ms"] <= PATIENCE_MS)
+    lists = others | {"No progress within half a second": silent, "Errors": errors != ""}
+    for title, listed in lists.items():
+        print(f"\n{title}: {listed.sum()} of {len(table)} moves")
+        if listed.any():
+            print(table[listed].to_string(index=False))
 
 
 def main() -> None:

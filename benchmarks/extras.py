@@ -16,8 +16,8 @@ from playwright.sync_api import Page
 from algorithms.params import Choice, Choices, Flag, Number, Text
 from benchmarks.baselines.sidebar import Link
 from benchmarks.browser import chromium, serving, settle
-from benchmarks.controls import PATIENCE_MS, Row, opened
-from benchmarks.moves import REACH, STAGE, Move, Timing, control_of, follow_link, timed
+from benchmarks.controls import Row, list_troubles, opened
+from benchmarks.moves import OVERVIEW, REACH, Move, Timing, control_of, follow_link, timed
 from benchmarks.plan import DATA, LABS, SIZES, Setting, algorithms_of, raised, setting_for
 
 TAB, VIEW = ".st-key-tab", "[data-testid=stPopoverBody]"
@@ -76,7 +76,7 @@ def moves_in(page: Page, where: str, place: str, done: set[str]) -> Iterator[Row
         done.add(name)
         if move := move_of(page, name, kind, place):
             new, old = move.there_and_back(page)
-            times = {"uncached": new.ms, "cached": old.ms, "progress": new.sign_ms}
+            times = {"uncached_ms": new.ms, "cached": old.ms, "progress_ms": new.sign_ms}
             yield {"control": name, **times, "trouble": new.trouble or old.trouble}
 
 
@@ -94,7 +94,7 @@ def in_view(page: Page, done: set[str]) -> Iterator[Row]:
     if (button := page.locator(".st-key-view_menu button").first).count():
         button.click()
         settle(page)
-        yield from moves_in(page, VIEW, STAGE, done)
+        yield from moves_in(page, VIEW, OVERVIEW, done)
         button.click()
 
 
@@ -118,7 +118,7 @@ def run(names: list[str], sizes: list[str]) -> Iterator[Row]:
                     for setting in first, *later:
                         if setting is not first:
                             follow_link(page, setting.link)
-                        sidebar = (READING, STAGE) if name in LABS else (".stSidebar", ".stMain")
+                        sidebar = (READING, OVERVIEW) if name in LABS else (".stSidebar", ".stMain")
                         for where, rows in [
                             ("sidebar", moves_in(page, *sidebar, done)),
                             ("view", in_view(page, done)),
@@ -130,9 +130,9 @@ def run(names: list[str], sizes: list[str]) -> Iterator[Row]:
 
 
 def cells(moves: pd.DataFrame) -> str:
-    worst = moves.loc[moves["uncached"].idxmax()]
-    medians = f"{moves['uncached'].median():.0f} / {moves['cached'].median():.0f}"
-    return f"{medians} | `{worst['control']}` {worst['uncached']:.0f}"
+    worst = moves.loc[moves["uncached_ms"].idxmax()]
+    medians = f"{moves['uncached_ms'].median():.0f} / {moves['cached'].median():.0f}"
+    return f"{medians} | `{worst['control']}` {worst['uncached_ms']:.0f}"
 
 
 def main(words: list[str]) -> None:
@@ -146,14 +146,7 @@ def main(words: list[str]) -> None:
     print("| --- " * (1 + 2 * len(sizes)) + "|")
     for name, moves in table.groupby("page", sort=False):
         print(f"| {name} |", " | ".join(cells(moves[moves["size"] == s]) for s in sizes), "|")
-    silent = (table["uncached"] > PATIENCE_MS) & ~(table["progress"] <= PATIENCE_MS)
-    for title, listed in [
-        ("No progress within half a second", silent),
-        ("Errors", table["trouble"] != ""),
-    ]:
-        print(f"\n{title}: {listed.sum()} of {len(table)} moves")
-        if listed.any():
-            print(table[listed].to_string(index=False))
+    list_troubles(table, table["trouble"])
 
 
 if __name__ == "__main__":

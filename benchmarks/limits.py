@@ -1,41 +1,40 @@
-"""Each limit, just under and just over, on the real page in a process that is ended at 1 GB.
+"""Each limit, just under and just over, on the real page in a server that may use 1 GB.
 
     python -m benchmarks.limits [WORD]
 
-WORD picks the rows whose titles have it. Linux only: the kernel is asked for the peak.
+WORD picks the rows whose titles have it.
 """
 
 import logging
 import multiprocessing
+import os
 import re
 import sys
-import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
 
-from algorithms.boosting import settings as boosting
+from algorithms.boosting import trees as boosting
 from algorithms.clustering import agnes, dbscan, gmm
-from algorithms.clustering.family import K
-from algorithms.network import settings as network
+from algorithms.network import mlp as network
 from algorithms.prediction.family import MOST_OUTPUTS
 from algorithms.reduction.family import MOST_WIDTH
 from algorithms.text import UserError
 from benchmarks import large_files as files
+from benchmarks.browser import Memory
 from datasets import drawing, to_csv
 from datasets.baskets.reading import MOST_ENTRIES, MOST_ITEMS
 from datasets.builtin import generated
 from datasets.preparation import checks
 from datasets.reading import options
 from ui.case import contest
-from ui.runtime import cache
+from ui.labs.clustering.algorithms import K
 
 CAP_MB = 1000
 LEFT = "left while working"
@@ -48,7 +47,7 @@ class Case:
     title: str
     under: Visit
     over: Visit | None = None
-    seconds: float = 4  # of a core, after which the visitor leaves
+    seconds: float = 4  # after which the visitor leaves
     thorough: bool = False  # also open each tab and the replay, and take the exports
 
 
@@ -224,44 +223,26 @@ CASES = [
 ]
 
 
-class Clock:
-    """Stands in for the watcher. It counts a core's seconds, and leaves when they are up."""
-
-    def __init__(self, seconds: float) -> None:
-        self.start = self.paused = time.process_time()
-        self.seconds, self.watcher, self.step, self.frozen = seconds, cache.watcher, 0.0, 0.0
-        threading.Thread(target=self.keep_time, daemon=True).start()
-
-    def get(self) -> Any:
-        self.paused = time.process_time()
-        if self.paused - self.start > self.seconds:
-            raise UserError(LEFT)
-        return self.watcher.get()
-
-    def keep_time(self) -> None:
-        """This thread is late only while another holds the GIL."""
-        while True:
-            before = time.process_time()
-            time.sleep(0.01)
-            self.frozen = max(self.frozen, time.process_time() - before)
-            self.step = max(self.step, time.process_time() - self.paused)
-
-
 def visit(link: str, content: bytes | None, seconds: float, thorough: bool) -> list[str]:
-    """The outcome, the seconds, the longest step, and the longest that held the GIL."""
+    """The outcome, and the seconds that it took."""
     Lab = import_module("tests.lab").Lab
     lab = Lab(f"{link}{'&' if '?' in link else '?'}dataset=upload" if content else "data")
-    with patch.object(cache, "watcher", clock := Clock(seconds)):
+    start = time.monotonic()
+
+    def leave() -> None:
+        if time.monotonic() > start + seconds:
+            raise UserError(LEFT)
+
+    with patch("ui.runtime.progress.end_if_replaced", leave):
         lab = lab.upload(content) if content else Lab(link)
         alerts = [each.value.replace("\\", "") for each in [*lab.app.error, *lab.app.warning]]
         outcome = alerts[0] if alerts else "drawn" if lab.boards() else lab.messages
         if thorough and not alerts:
-            clock.seconds = 10 * seconds
+            seconds *= 10
             list(lab.tabs())
             lab.app.query_params["step"] = "1"
             lab.run().results(), lab.script(), to_csv(lab.build().rows())
-    times = time.process_time() - clock.start, clock.step, clock.frozen
-    return [outcome.split(". ")[0], *(f"{each:.1f}" for each in times)]
+    return [outcome.split(". ")[0], f"{time.monotonic() - start:.1f}"]
 
 
 def serve(pipe: Any) -> None:
@@ -276,16 +257,14 @@ def measure(case: Case) -> list[str]:
     child = multiprocessing.get_context("spawn").Process(target=serve, args=(far_end,))
     child.start()
 
-    def peak_mb() -> int:
-        status = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{child.pid}/status").read_text())
-        return int(status[1]) * 1024 // 10**6 if status else 0
+    memory = Memory(child.pid or 0, 0.05)
 
     def ask(link: str, file: File | None, seconds: float, thorough: bool) -> list[str]:
         pipe.send((link, file and file(), seconds, thorough))
         while not pipe.poll(0.005):
-            if not 0 < (peak := peak_mb()) <= CAP_MB:
-                raise ChildProcessError(f"**ended at {peak} MB**" if peak else "**crashed**")
-        return [*pipe.recv(), str(peak_mb())]
+            if memory.peak > 1.1 * CAP_MB or not child.is_alive():
+                raise ChildProcessError(f"**ended at {memory.peak:.0f} MB**")
+        return [*pipe.recv(), f"{memory.peak:.0f}"]
 
     cells = []
     try:
@@ -300,9 +279,9 @@ def measure(case: Case) -> list[str]:
 
 
 def main(word: str = "") -> None:
-    print("| limit | just under | s | longest step | holding the GIL | peak MB | just over | s |")
-    print("| --- " * 8 + "|")
-    failed = False
+    print("| limit | just under | s | peak MB | just over | s |")
+    print("| --- " * 6 + "|")
+    failed, os.environ["MLSCOPE_MEMORY_MB"] = False, str(CAP_MB)
     for case in filter(lambda case: re.search(word, case.title), CASES):
         cells = measure(case)
         print("|", " | ".join([case.title, *cells]), "|", flush=True)

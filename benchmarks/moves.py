@@ -13,7 +13,7 @@ from benchmarks.baselines.sidebar import Link
 from benchmarks.browser import WINDOW
 
 LIMIT_MS = 30_000
-STAGE = ".st-key-stage"
+OVERVIEW = ".st-key-overview"
 # Unfolds a control and brings it into sight. Gives its thumb's place, and the length of a step.
 REACH = """async (control) => {
   const fold = control.closest('details:not([open])');
@@ -49,7 +49,7 @@ def new_page(browser: Browser) -> Page:
 
 
 def timed(
-    page: Page, event: str, act: Callable[[], object], place: str = STAGE, held: bool = False
+    page: Page, event: str, act: Callable[[], object], place: str = OVERVIEW, held: bool = False
 ) -> Timing:
     """From `event` to the last change in `place`. Without one, to its last draw or the run's end.
 
@@ -104,7 +104,7 @@ class Move:
     param: Param
     old: Any
     new: Any
-    place: str = STAGE  # where the answer is drawn
+    place: str = OVERVIEW  # where the answer is drawn
 
     def reversed(self) -> "Move":
         return replace(self, old=self.new, new=self.old)

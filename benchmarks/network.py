@@ -19,7 +19,7 @@ from benchmarks.browser import WINDOW, chromium, serving, settle, visit
 
 # The time of each picture of a network with this many weights, and of the key that asked for it.
 WATCH = """(size) => {
-  const run = (window.run = { paints: [] }), stage = () => document.querySelector('.st-key-stage .board');
+  const run = (window.run = { paints: [] }), stage = () => document.querySelector('.st-key-overview .board');
   addEventListener('keydown', (event) => (run.start = event.timeStamp), { once: true, capture: true });
   let drawn = stage().dataset.drawn;
   (function look() {
@@ -48,7 +48,7 @@ def training(
     epochs, rate = 50, 0.01 if X.shape[1] == 2 else 0.002
     options = plan | {"learning_rate_init": rate, "max_iter": epochs, "n_iter_no_change": epochs}
     slow, library = timed(lambda: usual(MLPClassifier(**options, random_state=0), X, y), 3)
-    fit = partial(mlp.ALGORITHM.fit, X, y, y.max() + 1, epochs, learning_rate=rate, **plan)
+    fit = partial(mlp.fit, X, y, y.max() + 1, epochs, learning_rate=rate, **plan)
     quick, model = timed(lambda: finish(fit()), 3)
     scores = f"{library.score(X, y):.3f}, {np.mean(model.predict(X) == y):.3f}"
     print(f"| {title} | {slow * 1e3:,.0f} | {quick * 1e3:,.0f} | {slow / quick:.1f}x | {scores} |")
@@ -66,7 +66,7 @@ def long_runs() -> None:
             with browser.new_page(viewport=WINDOW) as page:
                 visit(page, f"{server.url}/network?{link}&epochs=1")
                 page.goto(f"{server.url}/network?{link}&epochs=1500")
-                page.wait_for_selector(".st-key-stage [data-drawn]")
+                page.wait_for_selector(".st-key-overview [data-drawn]")
                 firsts, gaps = [], list[float]()
                 for width in range(6, 11):
                     page.locator(".st-key-hidden_layer_sizes input").fill(str(width))

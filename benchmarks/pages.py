@@ -12,10 +12,10 @@ from urllib.parse import urlencode
 from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import ROOT, Server, chromium, serving, serving_baseline, settle
-from benchmarks.moves import STAGE, Timing, link_of, new_page, timed, upload
+from benchmarks.moves import OVERVIEW, Timing, link_of, new_page, timed, upload
 from benchmarks.plan import LABS, algorithms_of, setting_for
 
-CHARTED = f"document.querySelector('{STAGE} .js-plotly-plot .main-svg, .stException')"
+CHARTED = f"document.querySelector('{OVERVIEW} .js-plotly-plot .main-svg, .stException')"
 Cells = Iterator[tuple[str, str]]  # a row's title, and what one lab has in it
 
 

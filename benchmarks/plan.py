@@ -19,6 +19,7 @@ from benchmarks.moves import Move
 from benchmarks.rules import shop_file
 from datasets import BUILT_IN
 from ui.controls.links import DATA_SETTINGS
+from ui.page.navigation import labs
 
 LABS = ("boosting", "clustering", "reduction", "rules", "network")
 SIZES = ("default", "ten times", "upload")
@@ -56,12 +57,12 @@ def mixed_table(rows: int = 3000) -> bytes:
 
 
 def algorithms_of(lab: str) -> dict[str, Any]:
-    return import_module(f"algorithms.{lab}" + ".params" * (lab == "rules")).ALGORITHMS
+    return dict(labs()[lab].algorithms)
 
 
 def setting_for(lab: str, algorithm: str, size: str) -> Setting:
     link = {"algorithm": [algorithm]}
-    classes = "classes" in getattr(algorithms_of(lab)[algorithm], "tasks", ["classes"])
+    classes = algorithms_of(lab)[algorithm].tasks != ("numbers",)
     upload = link | {"dataset": ["upload"]}
     if size == "upload":
         if lab == "rules":

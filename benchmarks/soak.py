@@ -16,7 +16,6 @@ import psutil
 
 from benchmarks.browser import Server, serving
 from benchmarks.classroom import VISITORS
-from benchmarks.clustering import peak_megabytes
 from benchmarks.visitor import LABS, visiting
 
 
@@ -64,10 +63,10 @@ async def soak(server: Server, minutes: int) -> None:
             print("|", " | ".join(f"{each:,.0f}" for each in figures), "|", flush=True)
         for task in tasks:
             task.cancel()
-    print(f"\nThe server's peak: {peak_megabytes(server.pid):.0f} MB", *set(errors), sep="\n")
+    print(f"\nThe server's peak: {server.peak:.0f} MB", *set(errors), sep="\n")
 
 
 if __name__ == "__main__":
     os.environ["MLSCOPE_MEMORY_MB"] = "10000"  # or the limit could hide a leak
-    with serving() as running:
+    with serving(weighed=True) as running:
         asyncio.run(soak(running, int(sys.argv[1]) if sys.argv[1:] else 20))

@@ -6,7 +6,7 @@ import warnings
 import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
-from algorithms.text import UserError, _
+from algorithms.text import N_, UserError
 
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY = (
@@ -30,7 +30,7 @@ def date_format(column: pd.Series) -> str:
                 readings[tuple(times.rank())] = spelling
     if len(readings) != 1:
         raise UserError(
-            _(
+            N_(
                 "The order of the dates in “{column}”, such as “{value}”, is unclear. "
                 "Write them as year-month-day, or split by another column.",
                 column=column.name,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from algorithms.text import UserError, _
+from algorithms.text import N_, UserError
 from algorithms.work import Array
 from datasets.dataset import Dataset, digest
 
@@ -27,9 +27,11 @@ def snap(points: Points) -> Array:
     except (TypeError, ValueError):
         rows = np.full((1, 3), np.nan)
     if not (np.isfinite(rows).all() and np.isin(rows[:, 2], range(MOST_CLASSES)).all()):
-        raise UserError(_("This drawing is damaged. Clear it and draw again."))
+        raise UserError(N_("This drawing is damaged. Clear it and draw again."))
     if len(rows) > MOST_POINTS:
-        raise UserError(_("A drawing holds at most {most:,} points. Erase some.", most=MOST_POINTS))
+        raise UserError(
+            N_("A drawing holds at most {most:,} points. Erase some.", most=MOST_POINTS)
+        )
     rows[:, :2] = rows[:, :2].clip(0, CANVAS) * TICKS
     return rows.round().astype(int)
 
@@ -57,7 +59,7 @@ def csv_code(text: str) -> str:
 def from_drawing(points: Points) -> Dataset:
     x, y, labels = snap(points).T
     if not len(labels):
-        raise UserError(_("The canvas is empty. Paint some points on it."))
+        raise UserError(N_("The canvas is empty. Paint some points on it."))
     frame = pd.DataFrame({"x": x / TICKS, "y": y / TICKS, "class": labels})
     count = len(np.unique(labels))
     return Dataset(

@@ -14,6 +14,7 @@ from ui.controls.panel import Panel
 from ui.data.choose import data_settings
 from ui.export import results as export
 from ui.page import shell
+from ui.page.navigation import labs
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -32,7 +33,10 @@ class Lab:
             shell, "Panel", lambda *a, **k: panels.append(Panel(*a, **k)) or panels[-1]
         ):
             self.app.run()
-        assert not self.app.exception, [*self.app.exception[0].stack_trace, self.app.exception[0].value]
+        assert not self.app.exception, [
+            *self.app.exception[0].stack_trace,
+            self.app.exception[0].value,
+        ]
         self.panel = panels[-1]
         self.build, self.data_settings = self.panel.export, data_settings(self.panel.values)
         return self
@@ -74,7 +78,7 @@ class Lab:
             for each in self.app.get("bidi_component")
         }
 
-    def frames(self, key="stage"):
+    def frames(self, key="overview"):
         return self.boards()[key]["frames"]
 
     def tabs(self):
@@ -90,6 +94,10 @@ class Lab:
             for text in content["figures"][:6] + content["figures"][6:][-2:]:
                 arrays = content["arrays"]
                 go.Figure(json.loads(text, object_hook=lambda d, a=arrays: a.get(d.get("$"), d)))
+
+    def scene(self):
+        lab, settings = labs()[self.panel.link.page], self.panel.values
+        return lab.fit(lab.data(settings), settings)
 
     def results(self):
         return json.loads(export.results_json(self.build(), self.data_settings))

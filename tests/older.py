@@ -18,6 +18,8 @@ import tempfile
 import venv
 from pathlib import Path
 
+from ui.page.navigation import labs
+
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("MLSCOPE_MEMORY_MB", "100000")
 
@@ -26,7 +28,7 @@ import pandas as pd
 from pytest import approx
 
 from tests.lab import Lab
-from ui.compare.families import ALGORITHMS, FAMILIES, FAMILY_OF, LAB_OF
+from ui.compare.families import ALGORITHMS, FAMILIES, LAB_OF
 
 # Only what these distributions ship. Their wheels need Python 3.11 or 3.12.
 ENVIRONMENTS = {
@@ -98,11 +100,11 @@ def files():
 def cases(uploads):
     """Each link, and the file to upload there, if any."""
     for name, algorithm in ALGORITHMS.items():
-        link = f"{LAB_OF[name]}?algorithm={name}"
-        if FAMILY_OF[name] == "rules":
+        link = f"{LAB_OF[name].name}?algorithm={name}"
+        if LAB_OF[name].family == "rules":
             yield f"{link}&dataset=baskets", None
         else:
-            tasks = getattr(algorithm, "tasks", ["classes"])
+            tasks = algorithm.tasks or ["classes"]
             yield from ((f"{link}&dataset={d}", None) for task in tasks for d in TASK_DATA[task])
     yield from ((f"compare?family={name}", None) for name in FAMILIES)
     yield from ((f"case?{data}{QUICK}", None) for data in ("", "dataset=penguins&"))
@@ -110,7 +112,7 @@ def cases(uploads):
     for file in uploads:
         links = ["rules?"]
         if file == "large.csv":
-            links = [f"clustering?algorithm={name}" for name in FAMILIES["clustering"].algorithms]
+            links = [f"clustering?algorithm={name}" for name in labs()["clustering"].algorithms]
         elif file.startswith(("table", "copies")):
             links += ["clustering?", "reduction?algorithm=lda", "network?algorithm=mlp", trees]
             links += [f"{trees}&target=amount", f"case?{QUICK}"]

@@ -3,7 +3,7 @@
 from urllib.parse import parse_qs, urlparse
 
 
-def numbers(lab, key="stage"):
+def numbers(lab, key="overview"):
     """A board's headline numbers, by their labels."""
     return dict(lab.frames(key)[0]["numbers"])
 

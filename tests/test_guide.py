@@ -7,32 +7,24 @@ from tests.lab import ROOT
 
 TRIAL = """
 from pathlib import Path
-from tests.clustering.test_page import check_script
-from tests.lab import Lab
+from tests.test_every_algorithm import check_algorithm
 
-lab = Lab("clustering?algorithm=meanshift&dataset=blobs&n_samples=100").set(bandwidth=2.0)
-check_script(lab, Path.cwd())
-assert "outliers" in lab.tabs()
-assert not Lab("compare?dataset=iris&a.algorithm=meanshift&b.algorithm=kmeans").messages
-print(lab.results()["metrics"]["n_clusters"])
+added = {"clustering": "meanshift", "network": "centroid", "boosting": "stump"}
+added |= {"reduction": "columns", "rules": "eclat", "centroids": "centroid"}
+for lab, name in added.items():
+    check_algorithm(lab, name, Path.cwd())
 """
 
 
-def test_following_the_guide_adds_an_algorithm(tmp_path):
+def test_following_the_guide_adds_an_algorithm_to_every_lab_and_a_new_lab(tmp_path):
+    """Each listing names its file in its first line, and is added to the end of that file."""
     for folder in ("pages", "algorithms", "datasets", "ui", "tests"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     shutil.copy(ROOT / "app.py", tmp_path)
-    guide, family = (
-        (ROOT / "docs/extending.md").read_text("utf-8"),
-        tmp_path / "algorithms/clustering",
-    )
-    (family / "meanshift.py").write_text(re.search(r"(?s)```python\n(.*?)```", guide)[1], "utf-8")
-    registry = (
-        (family / "__init__.py")
-        .read_text("utf-8")
-        .replace("    agnes,\n", "    agnes, meanshift,\n")
-    )
-    entry = re.search(r'`("meanshift": .*?)`', guide)[1]
-    (family / "__init__.py").write_text(registry.replace("\n}", f"\n    {entry},\n}}"), "utf-8")
-    printed = subprocess.check_output([sys.executable, "-c", TRIAL], cwd=tmp_path, text=True)
-    assert printed.split()[-1] == "4"
+    guide = (ROOT / "docs/extending.md").read_text("utf-8")
+    for name, code in re.findall(r"(?s)```python\n# (\S+)\n(.*?)```", guide):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        with (tmp_path / name).open("a", encoding="utf-8") as file:
+            file.write(code)
+    trial = subprocess.run([sys.executable, "-c", TRIAL], cwd=tmp_path, capture_output=True, text=True)
+    assert not trial.returncode, trial.stderr[-3000:]

@@ -4,16 +4,14 @@ import io
 import struct
 import tracemalloc
 import weakref
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.preprocessing import StandardScaler
 
-from algorithms import pacing
-from algorithms.boosting import library
-from algorithms.clustering import birch, choosing, gmm, minibatch
+from algorithms import work
+from algorithms.clustering import birch, choosing, gmm
 from algorithms.network import mlp, perceptron
 from algorithms.prediction.family import MOST_OUTPUTS
 from algorithms.text import UserError
@@ -24,7 +22,8 @@ from datasets.baskets import reading
 from datasets.reading import options, unpacking
 from tests.lab import Lab
 from ui.data import upload_store as holding
-from ui.runtime import cache, memory
+from ui.labs.boosting.algorithms import ALGORITHMS
+from ui.runtime import memory
 
 RANDOM = np.random.default_rng(0)
 
@@ -70,7 +69,7 @@ def test_different_items_are_limited(monkeypatch):
 
 
 def test_slices_change_nothing_and_spare_the_copies(monkeypatch):
-    monkeypatch.setattr(pacing, "SLICE_CELLS", 10_000)
+    monkeypatch.setattr(work, "SLICE_CELLS", 10_000)
     dataset = from_table(read_table(files.table(5_000, 41), "a.csv"))
     before = dataset.frame.copy()
     tracemalloc.start()
@@ -83,34 +82,8 @@ def test_slices_change_nothing_and_spare_the_copies(monkeypatch):
     assert pd.read_csv(io.BytesIO(to_csv(before[:600]))).equals(before[:600])
 
 
-@pytest.mark.parametrize(
-    "work",
-    [
-        lambda: read_table(files.table(100_000, 9), "a.csv"),
-        lambda: gmm.fit(RANDOM.normal(size=(300, 2)), 9),
-        lambda: minibatch.fit(RANDOM.normal(size=(300, 2)), 9),
-    ],
-)
-def test_a_library_call_can_be_abandoned_midway(work):
-    class LeftError(Exception):
-        pass
-
-    shares = []
-
-    def leave(share):
-        shares.append(share)
-        if len(shares) == 6:
-            raise LeftError
-
-    outer = cache.watcher.set(leave)
-    with pytest.raises(LeftError) as left:
-        work()
-    cache.watcher.reset(outer)
-    assert any("site-packages" in str(entry.path) for entry in left.traceback)
-
-
 def test_a_sweep_keeps_no_models():
-    swept = choosing.sweep(gmm.fit, RANDOM.normal(size=(100, 50)), {}, 3)
+    swept = finish(choosing.sweep(gmm.fit, RANDOM.normal(size=(100, 50)), {}, 3))
     assert memory.size_of(swept.fits, set()) < 8 * 50 * 50
 
 
@@ -125,19 +98,18 @@ def test_a_cf_tree_is_limited(monkeypatch):
 def test_too_many_classes_for_the_rows_are_refused_before_the_fit():
     y = np.arange(40_000) % 100
     with pytest.raises(UserError, match="These trees"):
-        finish(library.fit("gbdt", y[:, None], y, 100, max_depth=0))
+        finish(ALGORITHMS["gbdt"].fit(y[:, None], y, 100, max_depth=0))
     y = np.arange(MOST_OUTPUTS // 100 + 1) % 100
     for model in (mlp, perceptron):
         with pytest.raises(UserError, match="5,000,000 probabilities"):
-            next(model.grow(y[:, None], y, y[:100], y[:0], 100, {"epochs": 1}))
+            next(model.train(y[:, None], y, y[:100], y[:0], 100, {"epochs": 1}))
 
 
 @pytest.fixture
 def visitors(monkeypatch):
     """Who is connected, to a server with room for 1,000 bytes."""
     present = {"ann", "bob", "cy"}
-    runtime = SimpleNamespace(is_active_session=present.__contains__)
-    monkeypatch.setattr(holding, "get_instance", lambda: runtime)
+    monkeypatch.setattr(holding, "is_connected", present.__contains__)
     monkeypatch.setattr(holding, "_held", weakref.WeakSet())
     monkeypatch.setattr(holding, "MOST_HELD", 1000)
     return present

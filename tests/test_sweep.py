@@ -13,24 +13,45 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from algorithms import boosting, clustering, network, reduction
 from algorithms.params import Choice, Choices, Flag, Number
 from datasets import BUILT_IN, encode_drawing
 from tests.lab import Lab
 from ui.case.figures.chapters import STAGES
 from ui.compare.families import FAMILIES as COMPARED
-from ui.labs.rules.algorithms import ALGORITHMS as RULES
+from ui.controls.links import DATA_SETTINGS
+from ui.page.navigation import labs
 
-FAMILIES = {
-    "clustering": clustering.ALGORITHMS,
-    "boosting": boosting.ALGORITHMS,
-    "reduction": reduction.ALGORITHMS,
-    "rules": RULES,
-    "network": network.ALGORITHMS,
-}
+FAMILIES = {name: lab.algorithms for name, lab in labs().items()}
 LINKS = [f"{page}?algorithm={name}" for page, family in FAMILIES.items() for name in family]
 STUDIES = [f"compare?family={name}" for name in COMPARED]
 STUDIES += [f"case?stage={name}" for name in STAGES]
+
+
+# What a page may say instead of showing a result.
+REFUSALS = [
+    *(
+        "There are no features",
+        "Choose a Target",
+        "This lab needs a table",
+        "The study starts from a table",
+    ),
+    *(
+        "too (large|small) to compute",
+        "Classification needs 2 to 100 classes",
+        "leaves too few rows",
+    ),
+    *("more than the number of different rows", "needs at least two rows", "is all zeros"),
+    *("no variance to find axes in", "LDA separates", "LDA has no scatter", "scatter is singular"),
+    *("no better than chance", "too few training rows or groups", "No basket holds an item"),
+    *("Mining stopped at its limit", "cannot be larger than T1", "more than 200 canopies"),
+    *("PCA can keep at most", "is not a row number", "Each point needs", "Hidden layers cannot be"),
+    *(
+        "Each of the . folds needs rows",
+        "holds no numbers",
+        "The drawing",
+        "Choose the column that holds",
+    ),
+]
 
 
 def table(values, labels=None):
@@ -61,8 +82,19 @@ def sliced(cases, count):
     return cases if os.environ.get("SWEEP") == "all" else random.Random(0).sample(cases, count)
 
 
+def one_each(cases):
+    """A case for every algorithm. A case begins with its link."""
+    if os.environ.get("SWEEP") == "all":
+        return cases
+    return [
+        random.Random(link).choice([each for each in cases if each[0] == link]) for link in LINKS
+    ]
+
+
 def check(lab):
-    """A result that can be exported, or a message. `Lab` itself fails on a traceback."""
+    """A result that can be exported, or an expected refusal. `Lab` itself fails on a traceback."""
+    for error in lab.app.error:
+        assert re.search("|".join(REFUSALS), error.value.replace("\\", "")), error.value
     assert lab.app.error or lab.app.info or not lab.build or lab.results()["metrics"]
     for board in filter(None, lab.boards().values()):
         for frame in board["frames"]:
@@ -84,7 +116,7 @@ def check_awkward(lab):
 
 @pytest.mark.parametrize(
     ("link", "name", "scale"),
-    sliced([(a, b, c) for a in LINKS for b in TABLES for c in ("standard", "none")], 24),
+    one_each([(a, b, c) for a in LINKS for b in TABLES for c in ("standard", "none")]),
 )
 def test_awkward_tables(link, name, scale):
     check_awkward(uploaded(link, TABLES[name], scale))
@@ -160,15 +192,18 @@ def ends(param):
     )
 
 
-@pytest.mark.parametrize("link", sliced(LINKS, 2))
+@pytest.mark.parametrize("link", LINKS)
 def test_each_control_at_its_ends(link):
+    """Usually three of the algorithm's own. The data's controls are the same for all."""
     start = on_small_data(link)
     panel = Lab(start).panel
-    for name in set(panel.controls) - {"dataset", "algorithm"}:
-        for value in ends(panel.params[name]):
-            check(
-                Lab(start + "".join(f"&{name}={each}" for each in panel.params[name].tokens(value)))
-            )
+    names = sorted(set(panel.controls) - {"dataset", "algorithm"})
+    moves = [(name, value) for name in names for value in ends(panel.params[name])]
+    if os.environ.get("SWEEP") != "all":
+        own = [each for each in moves if each[0] not in DATA_SETTINGS]
+        moves = random.Random(link).sample(own, 3)
+    for name, value in moves:
+        check(Lab(start + "".join(f"&{name}={each}" for each in panel.params[name].tokens(value))))
 
 
 DRAWING = encode_drawing(np.column_stack([ORDINARY + 3, np.arange(30) % 2]).clip(0, 10))
@@ -227,7 +262,7 @@ def shown(lab):
     boards = lab.boards()
     return [
         (frame["sentence"], frame["formula"], frame["tables"], frame["numbers"])
-        for key in ("stage", "player", "summary")
+        for key in ("overview", "player", "summary")
         for frame in boards.get(key, {}).get("frames", ())
     ]
 

@@ -1,17 +1,17 @@
 """How a lab declares an algorithm, and how it shows one."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, TypeVar
 
 from algorithms.params import Param
-from algorithms.text import Phrase
+from algorithms.text import N_, Phrase
 from ui.charts.board import Board
-from ui.runtime.workers import compute
 
 Scene = TypeVar("Scene")
 # A tab's title, and the function that fills it, given the page's Panel and the scene.
 Tab = tuple[Phrase, Callable[[Any, Any], None]]
+ROUND = N_("Round")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,18 +25,14 @@ class Algorithm:
     _: KW_ONLY
     tasks: tuple[str, ...] = ()  # the targets it learns from: "classes", "numbers", both or none
     path: str | None = None  # the param that only picks a place along the fitted path
-    # Takes the same as `fit` and gives the same result, by reusing cached parts of earlier fits.
-    fit_from_cache: Callable[..., Any] | None = None
+    unit: Phrase = ROUND  # what a place along that path is called
+    heading: Phrase | None = None  # its name written out, if the title is short for it
+    # For a fit that trains in view: yields the model after each stretch of training.
+    train: Callable[..., Iterator[Any]] | None = None
 
     @property
     def key(self) -> str:
         return self.name
-
-    def result(self, *inputs: Any, **params: Any) -> Any:
-        """The fit, made once for all visitors."""
-        if self.fit_from_cache:
-            return self.fit_from_cache(*inputs, **params)
-        return compute(self.fit, *inputs, **params)
 
 
 def by_name(*algorithms: Algorithm) -> dict[str, Algorithm]:

@@ -13,6 +13,7 @@ from ui.controls.links import DATA_SETTINGS
 from ui.controls.panel import Panel, pick
 from ui.data.choose import add_data, load_data
 from ui.export.results import Export
+from ui.runtime.workers import compute
 from ui.teaching.exercises import Exercise
 
 Data = TypeVar("Data")
@@ -62,7 +63,9 @@ class Lab(ABC, Generic[Data, Scene]):
         known = dict(settings)
         for param in self.params(settings["algorithm"], data):
             if param.name not in known and param.when(known):
-                fields = param.suit(self.points(data), known) if param.suit else {}
+                fields = (
+                    param.adapt_to_data(self.points(data), known) if param.adapt_to_data else {}
+                )
                 known[param.name] = replace(param, **fields).default
         return known
 
@@ -75,9 +78,8 @@ class Lab(ABC, Generic[Data, Scene]):
         """`result` is what the algorithm's `fit` returned."""
 
     def fit(self, data: Data, settings: Settings) -> Scene:
-        algorithm = self.algorithms[settings["algorithm"]]
-        result = algorithm.result(*self.inputs(data), **self.chosen(data, settings))
-        return self.scene(data, settings, result)
+        fit, params = self.algorithms[settings["algorithm"]].fit, self.chosen(data, settings)
+        return self.scene(data, settings, compute(fit, *self.inputs(data), **params))
 
     def fit_link(self, settings: Settings) -> Scene:
         """The scene of a link. The settings need only `dataset`, `algorithm` and any `task`."""
@@ -94,7 +96,7 @@ class Lab(ABC, Generic[Data, Scene]):
         return self.displays.get(name, self.display)
 
     def heading(self, name: str) -> object:
-        return self.algorithms[name].title
+        return self.algorithms[name].heading or self.algorithms[name].title
 
     @abstractmethod
     def notes(self, scene: Scene) -> Sequence[object]:

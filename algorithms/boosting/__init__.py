@@ -1,8 +1,1 @@
-"""The boosting lab's algorithms. For each task, the first that suits it is the default."""
-
-from algorithms.boosting import adaboost, library
-from algorithms.prediction.family import Algorithm
-
-ALGORITHMS: dict[str, Algorithm] = {
-    each.name: each for each in (*adaboost.ALGORITHMS, *library.ALGORITHMS)
-}
+"""Ensembles of weak learners: AdaBoost, and the models that it is compared with."""

@@ -4,14 +4,13 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
 import numpy as np
 
 from algorithms.boosting.learners import Linear, Stump, Tree
-from algorithms.boosting.loop import real_votes
 from algorithms.prediction.family import DIVERGED, Model
-from algorithms.text import UserError, _
+from algorithms.text import N_, UserError
 from algorithms.work import Array
 
 FEW_ROWS = 200
@@ -24,8 +23,8 @@ class Team:
 
     trees: tuple[Stump | Tree, ...]
 
-    def read(self, X: Array, change: Callable[[Array], Array] = np.asarray) -> Array:
-        scores = [tree.read(X) for tree in self.trees]
+    def predict(self, X: Array, change: Callable[[Array], Array] = np.asarray) -> Array:
+        scores = [tree.predict(X) for tree in self.trees]
         return change(np.column_stack(scores if len(scores) > 1 else [0 * scores[0], *scores]))
 
 
@@ -49,7 +48,9 @@ def recode(y: Array, n_classes: int) -> tuple[Array, Array]:
         return np.arange(0), y
     seen, codes = np.unique(y, return_inverse=True)
     if len(seen) < 2:
-        raise UserError(_("These training rows hold only one class. Use fewer folds or more data."))
+        raise UserError(
+            N_("These training rows hold only one class. Use fewer folds or more data.")
+        )
     return seen, codes
 
 
@@ -68,7 +69,7 @@ class Ensemble(Model):
 
     seen: Array  # the classes of the training rows, which are all that the learners know
     learners: tuple[Any, ...]
-    says: Array
+    alphas: Array  # each learner's vote weight
     errors: Array | None = None  # AdaBoost's weighted error in each round
     offset: Any = 0.0  # the total before any vote
     state: Any = None  # what it takes to add more learners; None if it has stopped
@@ -76,7 +77,7 @@ class Ensemble(Model):
     def inputs(self, X: Array) -> Array:
         return inputs(X, isinstance(self.learners[0], Linear))
 
-    def vote(self, say: Any, values: Array) -> Array:
+    def vote(self, alpha: Any, values: Array) -> Array:
         return values
 
     def finish(self, totals: Array, stage: int) -> Array:
@@ -84,7 +85,7 @@ class Ensemble(Model):
 
     def votes(self, X: Array, index: int) -> Array:
         """What one learner adds to the totals of rows that have passed through `inputs`."""
-        return self.learners[index].read(X, partial(self.vote, self.says[index]))
+        return self.learners[index].predict(X, partial(self.vote, self.alphas[index]))
 
     def totals(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
         """The running total of the votes. It is changed in place between stages."""
@@ -110,7 +111,9 @@ class Ensemble(Model):
         for feature, indices in by_feature.items():
             indices.sort(key=lambda index: self.learners[index].threshold)
             stumps = [self.learners[index] for index in indices]
-            votes = self.vote(self.says[indices, None, None], np.array([s.values for s in stumps]))
+            votes = self.vote(
+                self.alphas[indices, None, None], np.array([s.values for s in stumps])
+            )
             steps = np.vstack([votes[:, 0].sum(axis=0), votes[:, 1] - votes[:, 0]]).cumsum(axis=0)
             totals += steps.take(np.searchsorted([s.threshold for s in stumps], X[:, feature]), 0)
         return totals
@@ -139,32 +142,6 @@ class Ensemble(Model):
         return self.output(X, stage)
 
 
-class SammeR(Ensemble):
-    calibrated: ClassVar[bool] = False
-
-    def vote(self, say: Any, values: Array) -> Array:
-        return real_votes(values)
-
-    def finish(self, totals: Array, stage: int) -> Array:
-        return softmax(totals / (stage * (len(self.seen) - 1)))
-
-
-class Samme(Ensemble):
-    """Each learner gives its whole say to one class."""
-
-    calibrated: ClassVar[bool] = False
-
-    def vote(self, say: Any, values: Array) -> Array:
-        return say * (values.argmax(axis=-1)[..., None] == np.arange(values.shape[-1]))
-
-    def finish(self, totals: Array, stage: int) -> Array:
-        count = len(self.seen)
-        return softmax(totals * (count / (count - 1) ** 2 / self.says[:stage].sum()))
-
-    def support(self, X: Array, stage: int) -> Array:
-        return self.widen(next(self.totals(X, [stage])) / self.says[:stage].sum())
-
-
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Gradient(Ensemble):
     # For numbers, the training rows' squared error after each round, as a multiple of the first guess's.
@@ -173,8 +150,8 @@ class Gradient(Ensemble):
     def diverged(self, stage: int) -> bool:
         return self.growth is not None and bool(self.growth[self.reached(stage) - 1] > DIVERGED)
 
-    def vote(self, say: Any, values: Array) -> Array:
-        return say * values
+    def vote(self, alpha: Any, values: Array) -> Array:
+        return alpha * values
 
     def finish(self, totals: Array, stage: int) -> Array:
         return softmax(totals) if self.n_classes else totals.copy()
@@ -185,27 +162,27 @@ class Median(Ensemble):
 
     def guesses(self, X: Array, stage: int) -> Array:
         X = self.inputs(X)
-        return np.column_stack([learner.read(X) for learner in self.learners[:stage]])
+        return np.column_stack([learner.predict(X) for learner in self.learners[:stage]])
 
     def outputs(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
         last, parts = stages[-1], []
         for rows in np.array_split(X, len(X) * last // MEDIAN_CELLS + 1):
             guesses = self.guesses(rows, last)
             if len(stages) > math.sqrt(last) > 1:
-                parts.append(running_medians(guesses, self.says[:last])[np.array(stages) - 1])
+                parts.append(running_medians(guesses, self.alphas[:last])[np.array(stages) - 1])
             else:
-                parts.append([weighted_median(guesses[:, :n], self.says[:n]) for n in stages])
+                parts.append([weighted_median(guesses[:, :n], self.alphas[:n]) for n in stages])
         return iter(np.hstack(parts))
 
 
-def weighted_median(guesses: Array, says: Array) -> Array:
-    """For each row, the lowest guess that has half of the say at or below it."""
+def weighted_median(guesses: Array, alphas: Array) -> Array:
+    """For each row, the lowest guess that has half of the vote weight at or below it."""
     order, rows = guesses.argsort(axis=1), np.arange(len(guesses))
-    below = says[order].cumsum(axis=1)
+    below = alphas[order].cumsum(axis=1)
     return guesses[rows, order[rows, (below >= below[:, -1:] / 2).argmax(axis=1)]]
 
 
-def running_medians(guesses: Array, says: Array) -> Array:
+def running_medians(guesses: Array, alphas: Array) -> Array:
     """The weighted median after every round, shape (rounds, rows).
 
     Each row's guesses are sorted once and cut into blocks, so that a round searches the blocks'
@@ -217,9 +194,9 @@ def running_medians(guesses: Array, says: Array) -> Array:
     blocks, places = np.divmod(order.argsort(axis=1).T, size)
     held, sums = np.zeros((count, size, size)), np.zeros((count, size))
     medians = np.empty((rounds, count))
-    for index, say in enumerate(says):
-        held[rows, blocks[index], places[index]] = say
-        sums[rows, blocks[index]] += say
+    for index, alpha in enumerate(alphas):
+        held[rows, blocks[index], places[index]] = alpha
+        sums[rows, blocks[index]] += alpha
         below = sums.cumsum(axis=1)
         half = below[:, -1:] / 2
         block = (below >= half).argmax(axis=1)

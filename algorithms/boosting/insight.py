@@ -1,16 +1,14 @@
 """What an ensemble has learned: margins, feature importance, and bias and variance."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from algorithms.boosting.ensemble import Ensemble, Gradient, Team
 from algorithms.boosting.learners import Linear, Stump
-from algorithms.params import Settings, defaults_of
-from algorithms.prediction.family import Algorithm
+from algorithms.params import Settings
+from algorithms.prediction.family import Fit
 from algorithms.work import Array, Work, part
-from ui.runtime.cache import cached
 
 
 def margins(support: Array, y: Array) -> Array:
@@ -20,15 +18,16 @@ def margins(support: Array, y: Array) -> Array:
 
 
 def importances(model: Ensemble, stage: int, X: Array) -> Array:
-    """Each feature's share of the impurity removed, with the learners weighted by their say."""
+    """Each feature's share of the impurity removed, with the learners weighted by their α."""
     if isinstance(model, Gradient):
         # Its trees count by what they remove, which a Stump does not record.
         trees = model.state.estimators_[:stage].ravel()
         totals = sum(tree.tree_.compute_feature_importances(normalize=False) for tree in trees)
     else:
-        says, spreads = model.says[:stage] if stage > 1 else [1], X.std(axis=0)
+        alphas, spreads = model.alphas[:stage] if stage > 1 else [1], X.std(axis=0)
         totals = sum(
-            say * shares(each, spreads) for say, each in zip(says, model.learners, strict=False)
+            alpha * shares(each, spreads)
+            for alpha, each in zip(alphas, model.learners, strict=False)
         )
     return np.asarray(totals / (np.sum(totals) or 1))
 
@@ -55,26 +54,26 @@ def decompose(predictions: Array, y: Array, n_classes: int) -> tuple[float, floa
     return bias, variance
 
 
-@cached
-def bias_and_variance_paths(
-    models: Sequence[tuple[Algorithm, Settings]],
+def bootstrap_samples(y: Array, n_classes: int, count: int) -> list[Array]:
+    """Classes are drawn apart, so that no sample loses one."""
+    rng = np.random.default_rng(0)
+    groups = [np.flatnonzero(y == k) for k in np.unique(y)] if n_classes else [np.arange(len(y))]
+    return [np.concatenate([rng.choice(g, len(g)) for g in groups]) for __ in range(count)]
+
+
+def bias_and_variance(
+    fit: Fit,
+    params: Settings,
     train: tuple[Array, Array],
     judged: tuple[Array, Array],
     n_classes: int,
     resamples: int,
-) -> Work[list[list[tuple[float, float]]]]:
-    """For each model after every round, fitted to the same bootstrap samples of the rows."""
-    (X, y), rng, paths = train, np.random.default_rng(0), []
-    # Classes are drawn apart, so that no sample loses one.
-    groups = [np.flatnonzero(y == k) for k in np.unique(y)] if n_classes else [np.arange(len(y))]
-    samples = [np.concatenate([rng.choice(g, len(g)) for g in groups]) for __ in range(resamples)]
-    for index, (algorithm, params) in enumerate(models):
-        rounds = (defaults_of(algorithm.params) | dict(params)).get("n_estimators", 1)
-        predictions = np.empty((rounds, resamples, len(judged[1])))
-        for sample, rows in enumerate(samples):
-            work = algorithm.fit(X[rows], y[rows], n_classes, **params)
-            model = yield from part(work, index * resamples + sample, resamples * len(models))
-            stages = [model.reached(stage + 1) for stage in range(rounds)]
-            predictions[:, sample] = list(model.predictions(judged[0], stages))
-        paths.append([decompose(each, judged[1], n_classes) for each in predictions])
-    return paths
+) -> Work[list[tuple[float, float]]]:
+    """After every round of a model that is fitted to bootstrap samples of the rows."""
+    (X, y), rounds = train, params.get("n_estimators", 1)
+    predictions = np.empty((rounds, resamples, len(judged[1])))
+    for sample, rows in enumerate(bootstrap_samples(y, n_classes, resamples)):
+        model = yield from part(fit(X[rows], y[rows], n_classes, **params), sample, resamples)
+        stages = [model.reached(stage + 1) for stage in range(rounds)]
+        predictions[:, sample] = list(model.predictions(judged[0], stages))
+    return [decompose(each, judged[1], n_classes) for each in predictions]

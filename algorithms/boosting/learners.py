@@ -1,4 +1,4 @@
-"""Weak learners. Each can `read` rows: class probabilities (rows, classes) or numbers (rows,)."""
+"""Weak learners. Each predicts: class probabilities (rows, classes) or numbers (rows,)."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ class Stump:
     threshold: np.float64
     values: Array  # at or below the threshold, and above it
 
-    def read(self, X: Array, change: Callable[[Array], Array] = np.asarray) -> Array:
+    def predict(self, X: Array, change: Callable[[Array], Array] = np.asarray) -> Array:
         # Without the cast, NumPy 1 rounds the threshold to the rows' float32.
         above = X[:, self.feature].astype(float) > self.threshold
         return change(self.values).take(above.view(np.uint8), axis=0)
@@ -33,7 +33,7 @@ class Tree:
     nodes: Any  # scikit-learn's tree_
     values: Array  # for each node
 
-    def read(self, X: Array, change: Callable[[Array], Array] = np.asarray) -> Array:
+    def predict(self, X: Array, change: Callable[[Array], Array] = np.asarray) -> Array:
         return change(self.values).take(self.nodes.apply(X), axis=0)
 
 
@@ -41,7 +41,7 @@ class Tree:
 class Linear:
     model: Any
 
-    def read(self, X: Array, change: Callable[[Array], Array] = np.asarray) -> Array:
+    def predict(self, X: Array, change: Callable[[Array], Array] = np.asarray) -> Array:
         return change(getattr(self.model, "predict_proba", self.model.predict)(X))
 
 

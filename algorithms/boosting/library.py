@@ -2,20 +2,15 @@
 
 import warnings
 from copy import deepcopy
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
-import sklearn
 from sklearn import config_context, ensemble, tree
 
-from algorithms.boosting import settings
 from algorithms.boosting.ensemble import Ensemble, Gradient, Team, bytes_of, recode
 from algorithms.boosting.learners import from_library
-from algorithms.params import SEED, Param, defaults_of
-from algorithms.prediction.family import Algorithm
-from algorithms.prediction.imbalance import CLASS_WEIGHT, class_weights
+from algorithms.boosting.trees import check_memory, check_size, largest_tree_bytes, tree_options
+from algorithms.prediction.imbalance import class_weights
 from algorithms.text import N_
 from algorithms.work import Array, Work
 
@@ -26,20 +21,15 @@ STEMS = {
     "tree": "DecisionTree",
 }
 BATCH_CELLS = 100_000  # trees are added in batches of about this much work, to report progress
-TIES = (
-    "# Where two splits are equally good, rounding picks one, and releases of scikit-learn round\n"
-    f"# differently. With another release than {sklearn.__version__}, the scores can then differ a little.\n"
-)
 LARGEST_LOSS = 1e280  # a few more rounds would overflow
 # The warning is about adding trees on other rows, and ours are always added on the same ones.
 warnings.filterwarnings("ignore", "class_weight presets", UserWarning)
 
 
-def arguments(name: str, given: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+def arguments(name: str, params: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The model's own arguments, and for bagging those of its tree."""
-    params = defaults_of(params_of(name)) | given
     own: dict[str, Any] = {k: params[k] for k in ("n_estimators", "learning_rate") if k in params}
-    own["random_state"], options = params["seed"], settings.tree_options(params)
+    own["random_state"], options = params["seed"], tree_options(params)
     if name == "forest":
         options.setdefault("max_features", None)
     if params["class_weight"] == "balanced" and name != "gbdt":
@@ -57,19 +47,19 @@ def fit(
     name: str, X: Array, y: Array, n_classes: int, start: Ensemble | None = None, **params: Any
 ) -> Work[Ensemble]:
     """`start` is the same model with fewer trees, which are not fitted again."""
-    settings.check_size(X, n_classes)
+    check_size(X, n_classes)
     (seen, y), (own, options) = recode(y, n_classes), arguments(name, params)
     kind = "Classifier" if n_classes else "Regressor"
     one_tree = getattr(tree, f"DecisionTree{kind}")
     if name == "tree":
         learner = from_library(one_tree(**own).fit(X, y))
-        settings.check_memory(bytes_of(learner))
+        check_memory(bytes_of(learner))
         return Ensemble(
-            n_classes=n_classes, stages=1, seen=seen, learners=(learner,), says=np.ones(1)
+            n_classes=n_classes, stages=1, seen=seen, learners=(learner,), alphas=np.ones(1)
         )
     if name == "gbdt" and len(seen) > 2:
         # A round's trees are grown in one call. They may stay well below their largest size.
-        settings.check_memory(len(seen) * settings.largest_tree_bytes(len(X), own) / 2)
+        check_memory(len(seen) * largest_tree_bytes(len(X), own) / 2)
     learners, rounds = list(start.learners if start else ()), own["n_estimators"]
     if start:
         # Other visitors hold `start`, so it is copied, all but its trees.
@@ -89,14 +79,14 @@ def fit(
         for each in model.estimators_[len(learners) :]:
             trees = tuple(map(from_library, np.ravel(each)))
             learners.append(Team(trees) if name == "gbdt" and n_classes else trees[0])
-        settings.check_memory(bytes_of(learners[-1]) * rounds)
+        check_memory(bytes_of(learners[-1]) * rounds)
         if can_overflow and not model.train_score_[-1] < max(LARGEST_LOSS, y.var()):
             rounds = int(np.sum(model.train_score_ < LARGEST_LOSS)) or 1
             del learners[rounds:]
     common = {"n_classes": n_classes, "stages": rounds, "seen": seen, "state": model}
-    says = np.full(rounds, own.get("learning_rate", 1.0))
+    alphas = np.full(rounds, own.get("learning_rate", 1.0))
     if name != "gbdt":
-        return Ensemble(**common, learners=tuple(learners), says=says)
+        return Ensemble(**common, learners=tuple(learners), alphas=alphas)
     if n_classes:
         common["offset"] = np.log(np.bincount(y, weights) / len(y))
     else:
@@ -106,69 +96,4 @@ def fit(
             "Boosting stopped after round {rounds}, before its numbers overflowed.", rounds=rounds
         )
         common["notes"] = (stop,)
-    return Gradient(**common, learners=tuple(learners), says=says)
-
-
-def call_code(module: str, kind: str, variable: str, *first: str, **keywords: Any) -> str:
-    parts = ", ".join([*first, *(f"{name}={value!r}" for name, value in keywords.items())])
-    return f"from sklearn.{module} import {kind}\n{variable} = {kind}({parts})\n"
-
-
-def output_code(n_classes: int, balanced: bool = False) -> str:
-    if not n_classes:
-        return "output = model.fit(X[train], y[train]).predict(X)\n"
-    fitting = "model.fit(X[train], y[train])\n"
-    if balanced:
-        fitting = (
-            "from sklearn.utils.class_weight import compute_sample_weight\n"
-            'model.fit(X[train], y[train], compute_sample_weight("balanced", y[train]))\n'
-        )
-    return fitting + (
-        "output = np.zeros((len(X), n_classes))\n"
-        "output[:, model.classes_] = model.predict_proba(X)\n"
-    )
-
-
-def code(name: str, X: Array, y: Array, n_classes: int, **params: Any) -> str:
-    (own, options), kind = arguments(name, params), "Classifier" if n_classes else "Regressor"
-    inner = call_code("tree", f"DecisionTree{kind}", "learner", **options) if options else ""
-    module, first = "tree" if name == "tree" else "ensemble", ["learner"] if options else []
-    model = call_code(module, STEMS[name] + kind, "model", *first, **own)
-    # Counts of rows add up exactly, but weights and numbers do not.
-    exact = n_classes and name != "gbdt" and params.get("class_weight") != "balanced"
-    return (
-        ("" if exact else TIES) + inner + model + output_code(n_classes, weighs_rows(name, params))
-    )
-
-
-def params_of(name: str) -> tuple[Param, ...]:
-    # AdaBoost's depth and rate would make poor settings here, so each algorithm keeps its own.
-    own = ("algorithm", "task")
-    depth = replace(settings.MAX_DEPTH, default=3 if name == "gbdt" else 0, resets_with=own)
-    features = settings.MAX_FEATURES
-    main = [] if name == "tree" else [settings.N_ESTIMATORS]
-    if name == "gbdt":
-        main.append(replace(settings.LEARNING_RATE, default=0.1, resets_with=own))
-    if name == "forest":
-        features = replace(features, default="sqrt", resets_with=own)
-    first, *rest = settings.tree_params(depth, features)
-    return (*main, first, CLASS_WEIGHT, *rest, SEED)
-
-
-ALGORITHMS = [
-    Algorithm(
-        name,
-        title,
-        ("classes", "numbers"),
-        params_of(name),
-        partial(fit, name),
-        partial(code, name),
-        None if name == "tree" else "n_estimators",
-    )
-    for name, title in [
-        ("gbdt", N_("Gradient boosting")),
-        ("bagging", N_("Bagging")),
-        ("forest", N_("Random forest")),
-        ("tree", N_("One tree")),
-    ]
-]
+    return Gradient(**common, learners=tuple(learners), alphas=alphas)

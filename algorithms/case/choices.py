@@ -5,6 +5,7 @@ import pandas as pd
 
 from algorithms.clustering.choosing import Sweep, elbow
 from algorithms.reduction.family import Projection
+from algorithms.work import Reuse, afresh
 
 LONG_TAIL = 1.0  # of skew
 FEWEST_VALUES = 20
@@ -29,6 +30,6 @@ def useful_peak(swept: Sweep) -> int | None:
     return swept.best(np.where(tried, swept.calinski_harabasz, np.nan))
 
 
-def suggested_k(swept: Sweep) -> int:
+def suggested_k(swept: Sweep, reuse: Reuse = afresh) -> int:
     """A clear elbow, or else a peak of Calinski-Harabasz, or else the lowest useful k."""
-    return elbow(swept) or useful_peak(swept) or min(USEFUL_KS[0], len(swept.ks))
+    return reuse(elbow, swept) or useful_peak(swept) or min(USEFUL_KS[0], len(swept.ks))

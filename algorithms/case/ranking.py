@@ -11,10 +11,9 @@ from sklearn.metrics import auc, roc_curve
 from sklearn.pipeline import Pipeline, make_pipeline
 
 from algorithms.params import Settings
-from algorithms.prediction.family import Algorithm
+from algorithms.prediction.family import Fit
 from algorithms.prediction.search import Fold, Search
-from algorithms.work import Array, Work, part
-from ui.runtime.cache import cached
+from algorithms.work import Array, Reuse, Work, afresh, part
 
 SHARES = np.arange(101) / 100
 TRIED_STAGES = 10
@@ -49,7 +48,6 @@ def with_segments(X: np.ndarray, fitted: Pipeline) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Tuned:
-    algorithm: Algorithm
     search: Search  # of ROC AUC
     params: Settings  # the best
     judged: Array  # the best, on each fold
@@ -71,28 +69,28 @@ def stages_up_to(last: int) -> list[int]:
 
 
 def tune(
-    algorithm: Algorithm,
+    fit: Fit,
+    path: str,
     folds: Sequence[Fold],
     params: Settings,
     tried: Mapping[str, Sequence[Any]],
+    reuse: Reuse = afresh,
 ) -> Tuned:
-    """Search the one setting in `tried`, and the algorithm's path up to its value in `params`."""
-    assert algorithm.path
-    ((name, values),), stages = tried.items(), stages_up_to(params[algorithm.path])
-    by_fold = [judge_path(algorithm, folds, {**params, name: each}, stages) for each in values]
+    """Search the one setting in `tried`, and the `path` param up to its value in `params`."""
+    ((name, values),), stages = tried.items(), stages_up_to(params[path])
+    by_fold = [reuse(judge_path, fit, folds, {**params, name: each}, stages) for each in values]
     judged = np.array(by_fold).swapaxes(1, 2)
-    search = Search({name: values, algorithm.path: stages}, judged[..., 0])
-    return Tuned(algorithm, search, {**params, **search.settings(search.best)}, judged[search.best])
+    search = Search({name: values, path: stages}, judged[..., 0])
+    return Tuned(search, {**params, **search.settings(search.best)}, judged[search.best])
 
 
-@cached
 def judge_path(
-    algorithm: Algorithm, folds: Sequence[Fold], params: Settings, stages: Sequence[int]
+    fit: Fit, folds: Sequence[Fold], params: Settings, stages: Sequence[int]
 ) -> Work[Array]:
     """One fit a fold serves every stage. The shape is (folds, stages, what `judge` gives)."""
     found = []
     for index, (X, y, X_valid, y_valid) in enumerate(folds):
-        model = yield from part(algorithm.fit(X, y, 2, **params), index, len(folds))
+        model = yield from part(fit(X, y, 2, **params), index, len(folds))
         outputs = model.outputs(X_valid, [model.reached(stage) for stage in stages])
         found.append([judge(y_valid, output[:, 1]) for output in outputs])
     return np.array(found)

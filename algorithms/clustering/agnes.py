@@ -1,6 +1,5 @@
 """AGNES: start with every row alone, and keep merging the two closest clusters."""
 
-import time
 from dataclasses import replace
 
 import numpy as np
@@ -8,22 +7,13 @@ from scipy.cluster import hierarchy
 
 from algorithms.clustering import dbscan, tree
 from algorithms.clustering.density import LINKED, nearest_rows
-from algorithms.clustering.family import (
-    METRIC,
-    SCIPY_METRIC,
-    Algorithm,
-    check_metric,
-    sampled_code,
-    unit_rows,
-)
+from algorithms.clustering.family import SCIPY_METRIC, check_metric, unit_rows
 from algorithms.clustering.spanning import spanning_tree
 from algorithms.clustering.ward import ward_tree
-from algorithms.params import Choice, Settings
 from algorithms.sampling import by_columns, sample_of
-from algorithms.source import embed
 from algorithms.text import N_
-from algorithms.work import Array, Work, finish
-from ui.runtime.cache import cached
+from algorithms.timing import timed
+from algorithms.work import Array, Reuse, Work, afresh
 
 MATRIX_ROWS = 3_000  # SciPy holds every distance, twice
 # By columns, the rows that take Ward's method up to about 20 s.
@@ -60,26 +50,21 @@ def height_scale(X: Array, linkage: str) -> float:
     return max(len(X) / row_limit(X, linkage), 1) ** 0.5 if linkage == "ward" else 1
 
 
-def grow(X: Array, linkage: str, metric: str) -> Array:
-    return timed_tree(X, linkage, metric)[0]
-
-
-@cached
-def timed_tree(X: Array, linkage: str, metric: str) -> Work[tuple[Array, float]]:
+def grow(X: Array, linkage: str, metric: str, reuse: Reuse = afresh) -> tuple[Array, float | None]:
+    """Every merge, in SciPy's linkage form, and for many rows the seconds that they took."""
     check_metric(X, metric)
-    points = sample_of(X, row_limit(X, linkage))
+    points, seconds = sample_of(X, row_limit(X, linkage)), None
     if len(points) == 1:
-        return np.empty((0, 4)), 0
-    start = time.thread_time()
-    if len(points) <= MATRIX_ROWS:
-        merges = hierarchy.linkage(points, linkage, SCIPY_METRIC[metric])
+        merges = np.empty((0, 4))
+    elif len(points) <= MATRIX_ROWS:
+        merges = reuse(hierarchy.linkage, points, linkage, SCIPY_METRIC[metric])
+    elif linkage == "ward":
+        merges, seconds = reuse(timed, ward_tree, points)
     else:
-        merges = yield from ward_tree(points) if linkage == "ward" else single_tree(points, metric)
-    merges[:, 2] *= height_scale(X, linkage)
-    return merges, time.thread_time() - start
+        merges, seconds = reuse(timed, single_tree, points, metric)
+    return merges * [1, 1, height_scale(X, linkage), 1], seconds
 
 
-@cached
 def fit(
     X: Array,
     linkage: str = "ward",
@@ -87,71 +72,9 @@ def fit(
     cut: str = "k",
     k: int = 1,
     height: float | None = None,
+    reuse: Reuse = afresh,
 ) -> tree.TreeFit:
-    merges, seconds = timed_tree(X, linkage, metric)
-    result = tree.cut(X, merges, metric, k, height)
+    merges, seconds = reuse(grow, X, linkage, metric)
+    result = tree.cut(X, merges, metric, k, height, reuse)
     notes = (SAMPLED_HEIGHTS[linkage],) if result.sample and linkage in SAMPLED_HEIGHTS else ()
     return replace(result, seconds=seconds, notes=notes)
-
-
-def code(
-    X: Array,
-    linkage: str = "ward",
-    metric: str = "euclidean",
-    cut: str = "k",
-    k: int = 1,
-    height: float | None = None,
-) -> str:
-    limit = row_limit(X, linkage)
-    definitions, cutting = tree.cut_code(k, height)
-    if len(X) == 1:
-        lines = "tree = np.empty((0, 4))\n"
-    elif min(len(X), limit) <= MATRIX_ROWS:
-        lines = (
-            "from scipy.cluster.hierarchy import linkage\n"
-            f"tree = linkage(POINTS, {linkage!r}, {SCIPY_METRIC[metric]!r})\n"
-        )
-    else:
-        ward = linkage == "ward"
-        definitions = embed(finish, ward_tree if ward else single_tree, tree.cut_tree)
-        call = "ward_tree(POINTS)" if ward else f"single_tree(POINTS, {metric!r})"
-        lines = (
-            "# SciPy's linkage would hold every distance, which is too much for so many rows.\n"
-            f"tree = finish({call})\n"
-        )
-    if (scale := height_scale(X, linkage)) > 1:
-        lines += f"tree[:, 2] *= {scale!r}  # from the sample's heights to those of all rows\n"
-    return definitions + sampled_code(X, limit, lines + cutting, metric)
-
-
-def tree_for(X: Array, settings: Settings) -> Array:
-    return grow(X, settings["linkage"], settings["metric"])
-
-
-def suit_metric(X: Array, settings: Settings) -> Settings:
-    """Ward's method minimises variance, which only Euclidean distance measures."""
-    if settings["linkage"] == "ward":
-        return {"options": {"euclidean": N_("Euclidean, as Ward needs")}}
-    return {}
-
-
-LINKAGE = Choice(
-    "linkage",
-    N_("Linkage"),
-    N_(
-        "How far apart two clusters are. Single follows chains; complete and Ward prefer round groups."
-    ),
-    "ward",
-    {
-        "single": N_("Single: the nearest pair"),
-        "complete": N_("Complete: the farthest pair"),
-        "average": N_("Average: the mean of all pairs"),
-        "ward": N_("Ward: √(2 × rise in SSE)"),
-    },
-)
-ALGORITHM = Algorithm(
-    N_("AGNES (agglomerative)"),
-    (LINKAGE, replace(METRIC, suit=suit_metric), *tree.cut_params(tree_for)),
-    fit,
-    code,
-)

@@ -1,7 +1,7 @@
 """BIRCH: summarise the rows in one pass as small subclusters, then cluster those."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,22 +9,11 @@ from sklearn.cluster import Birch
 from sklearn.metrics import pairwise_distances_argmin
 
 from algorithms.clustering import agnes, kmeans, tree
-from algorithms.clustering.family import (
-    UNITS,
-    Algorithm,
-    Clustering,
-    K,
-    check_k,
-    count_distinct,
-    in_order_of_appearance,
-)
-from algorithms.clustering.lloyd import assign
-from algorithms.curves import round_scale
-from algorithms.params import Number, Settings
-from algorithms.sampling import moved_code, near_zero, origin_of, sample_of
-from algorithms.text import N_, UserError, _
-from algorithms.work import Array, Work, cached_property, slices
-from ui.runtime.cache import cached
+from algorithms.clustering.family import Clustering, check_k, count_distinct, in_order_of_appearance
+from algorithms.clustering.kmeans import assign
+from algorithms.sampling import near_zero, origin_of, sample_of
+from algorithms.text import N_, UserError
+from algorithms.work import Array, Reuse, Work, afresh, cached_property, finish, slices
 
 MOST_SUBCLUSTERS = agnes.MATRIX_ROWS
 MOST_TREE_BYTES = 120_000_000
@@ -133,11 +122,11 @@ def feed(
         model.partial_fit(X[done:stop] - origin)
         if len(model.subcluster_centers_) > MOST_SUBCLUSTERS:
             raise UserError(
-                _("This threshold makes over {n:,} subclusters. Raise it.", n=MOST_SUBCLUSTERS)
+                N_("This threshold makes over {n:,} subclusters. Raise it.", n=MOST_SUBCLUSTERS)
             )
         if tree_bytes(model) > MOST_TREE_BYTES:
             raise UserError(
-                _(
+                N_(
                     "The CF tree would take over {most} MB. Raise the threshold or the branching factor.",
                     most=MOST_TREE_BYTES // 10**6,
                 )
@@ -145,7 +134,6 @@ def feed(
         yield (done := stop), model
 
 
-@cached
 def summarise(
     X: Array, threshold: float, branching_factor: int
 ) -> Work[tuple[CFTree, Array, Array]]:
@@ -157,11 +145,12 @@ def summarise(
     return found, found.offsets[found.leaves], np.concatenate(nearest)
 
 
-@cached
-def fit(X: Array, k: int, threshold: float, branching_factor: int = 50) -> BirchFit:
+def fit(
+    X: Array, k: int, threshold: float, branching_factor: int = 50, reuse: Reuse = afresh
+) -> BirchFit:
     check_k(X, k)
-    found, centres, nearest = summarise(X, threshold, branching_factor)
-    merges = agnes.grow(centres, "ward", "euclidean")
+    found, centres, nearest = reuse(summarise, X, threshold, branching_factor)
+    merges = reuse(agnes.grow, centres, "ward", "euclidean")[0]
     leaf_labels = tree.cut_tree(merges, min(k, len(centres)))[: len(centres)]
     # Rounding decides the order of the subclusters, so the rows number the clusters instead.
     leaf_labels = in_order_of_appearance(np.append(leaf_labels[nearest], leaf_labels))[len(X) :]
@@ -179,66 +168,11 @@ def fit(X: Array, k: int, threshold: float, branching_factor: int = 50) -> Birch
     )
 
 
-def code(X: Array, k: int, threshold: float, branching_factor: int) -> str:
-    definitions, __ = tree.cut_code(k, None)
-    count = len(fit(X, k, threshold, branching_factor).leaf_labels)
-    moving, name = moved_code(X)
-    merging = (
-        f"cut_tree(linkage(centres, 'ward'), k={min(k, count)})"
-        if count > 1
-        else "np.zeros(1, dtype=int)"
-    )
-    return (
-        f"{definitions}from scipy.cluster.hierarchy import linkage\nfrom sklearn.cluster import Birch\n"
-        f"model = Birch(threshold={threshold!r}, branching_factor={branching_factor}, n_clusters=None)\n"
-        f"{moving}centres = model.fit({name}.copy()).subcluster_centers_\n"
-        f"labels = in_order_of_appearance({merging}[model.predict({name})])\n"
-        "n_subclusters = len(centres)\n"
-    )
-
-
-@cached
 def typical_radius(X: Array) -> float:
     """How far rows lie from the nearest of a few dozen centres that were fitted on other rows."""
     points = near_zero(sample_of(X, 1000))
     half = points[::2]
-    centres = kmeans.fit(half, count_distinct(half, 25), n_init=1).centres
+    centres = finish(kmeans.fit(half, count_distinct(half, 25), n_init=1)).centres
     radius = float(np.sqrt(assign(points[1::2] if len(points) > 1 else points, centres)[1].mean()))
     # Few rows lie far from each other anyway, and should not collapse into one subcluster.
     return (radius if len(X) > 1000 else 0.6 * radius) or 1.0
-
-
-def suit_threshold(X: Array, settings: Settings) -> dict[str, Any]:
-    radius = typical_radius(X)
-    high, step = round_scale(4 * radius)
-    return {
-        "default": float(f"{round(radius / step) * step:.6g}"),
-        "low": step,
-        "high": high,
-        "step": step,
-    }
-
-
-THRESHOLD = Number(
-    "threshold",
-    N_("Threshold"),
-    N_(
-        "The largest radius that a subcluster may have. A larger one makes fewer, coarser subclusters."
-    ),
-    default=0.5,
-    low=0.01,
-    high=2,
-    step=0.01,
-    limits=(1e-150, 1e150),
-    suit=suit_threshold,
-    resets_with=UNITS,
-)
-BRANCHING = Number(
-    "branching_factor",
-    N_("Branching factor"),
-    N_("The most entries that a node holds before it splits. More makes a flatter tree."),
-    default=50,
-    low=2,
-    high=100,
-)
-ALGORITHM = Algorithm(N_("BIRCH"), (replace(K, lookup=True), THRESHOLD, BRANCHING), fit, code)

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms.clustering import kmeans, scores
-from algorithms.clustering.family import Clustering, K, count_distinct
+from algorithms.clustering.family import MOST_K, Clustering, count_distinct
 from algorithms.curves import bend, peak, steepest_drop
 from algorithms.params import Settings
 from algorithms.sampling import sample_of
 from algorithms.text import UserError
-from algorithms.work import Array, Work
-from ui.runtime.cache import cached
+from algorithms.work import Array, Reuse, Work, afresh, finish
 
 SWEPT_ROWS = scores.SCORED_ROWS
 REPEATS, REPEATED_ROWS = 4, 300
@@ -38,18 +38,21 @@ class Sweep:
         return None if place is None else int(self.ks[place])
 
 
-def sweep_of(fit: Callable[..., Clustering], X: Array, params: Settings) -> Sweep:
+def sweep_of(fit: Callable[..., Any], X: Array, params: Settings, reuse: Reuse = afresh) -> Sweep:
     others = {name: value for name, value in params.items() if name != "k"}
-    return sweep(fit, sample_of(X, SWEPT_ROWS), others, max(params.get("k", 0), int(K.high)))
+    top = max(params.get("k", 0), MOST_K)
+    swept: Sweep = reuse(sweep, fit, sample_of(X, SWEPT_ROWS), others, top)
+    return swept
 
 
-@cached
-def sweep(fit: Callable[..., Clustering], X: Array, params: Settings, top: int) -> Work[Sweep]:
+def sweep(
+    fit: Callable[..., Any], X: Array, params: Settings, top: int, reuse: Reuse = afresh
+) -> Work[Sweep]:
     fits, rows = [], []
     for k in range(1, count_distinct(X, top) + 1):
         yield k / top
         try:
-            result = fit(X, k=k, **params)
+            result = reuse(fit, X, k=k, **params)
         except UserError:
             if k == 1:
                 raise
@@ -59,12 +62,11 @@ def sweep(fit: Callable[..., Clustering], X: Array, params: Settings, top: int) 
         fits.append(Clustering(labels=labels, metric=result.metric, metrics=result.metrics))
         own = result.metrics.get("inertia", result.metrics.get("total_distance"))
         sse = scores.sums_of_squares(X, labels)[0] if own is None else own
-        silhouette = scores.silhouettes(X, labels, result.metric).mean
+        silhouette = reuse(scores.silhouettes, X, labels, result.metric).mean
         rows.append((sse, silhouette, scores.calinski_harabasz(X, labels)))
     return Sweep(X, np.arange(1, len(fits) + 1), tuple(fits), *np.array(rows, dtype=float).T)
 
 
-@cached
 def elbow(swept: Sweep) -> int | None:
     """The k after which SSE stops falling quickly, if the clusters there beat shapeless data."""
     points = kmeans.points_for(swept.points, swept.fits[0].metric)
@@ -88,7 +90,7 @@ def split_saving(X: Array, labels: Array) -> float:
     widest = X[labels == own.argmax()]
     if count_distinct(widest, 2) < 2:
         return 0.0
-    return float(own.max() - (kmeans.fit(widest, 2, n_init=1).metrics["inertia"] or 0))
+    return float(own.max() - finish(kmeans.fit(widest, 2, n_init=1)).metrics["inertia"])
 
 
 def beats_shapeless(X: Array, labels: Array, k: int) -> bool:
@@ -103,7 +105,7 @@ def beats_shapeless(X: Array, labels: Array, k: int) -> bool:
     for _ in range(min(3 + 600 // len(X), 20)):  # few rows make chance clumps likelier
         uniform = random.random((min(len(X), 400), along.shape[1]))
         uniform *= along.std(axis=0) / uniform.std(axis=0)
-        left = kmeans.fit(uniform, k, n_init=2).metrics["inertia"]
+        left = finish(kmeans.fit(uniform, k, n_init=2)).metrics["inertia"]
         shares.append(left / (uniform.var(axis=0).sum() * len(uniform)))
     return bool(within / (within + between) < CLEAR_ELBOW * min(shares))
 
@@ -113,15 +115,15 @@ def height_jump(tree: Array) -> int | None:
 
     A difference of heights would favour the top of the tree, where all the heights are large.
     """
-    place = steepest_drop(tree[::-1, 2][: min(int(K.high), (len(tree) + 1) // 2 + 1)])
+    place = steepest_drop(tree[::-1, 2][: min(MOST_K, (len(tree) + 1) // 2 + 1)])
     return None if place is None else place + 1
 
 
-def distance_ratios(swept: Sweep) -> Array:
+def distance_ratios(swept: Sweep, reuse: Reuse = afresh) -> Array:
     """At each k: the mean distance within clusters over the mean distance between them."""
     ratios = np.full(len(swept.ks), np.nan)
     for place, fit in enumerate(swept.fits):
-        rows, codes, table = scores.mean_distances(swept.points, fit.labels, fit.metric)
+        rows, codes, table = scores.mean_distances(swept.points, fit.labels, fit.metric, reuse)
         sizes = np.bincount(codes)
         sums = table * sizes[:, None]
         within, pairs = sums[codes, np.arange(len(rows))].sum(), sizes @ (sizes - 1)
@@ -147,10 +149,11 @@ def sound_bic(swept: Sweep, covariance_type: str) -> Array:
     return np.where(sound, [fit.metrics["bic"] or 0 for fit in swept.fits], np.inf)
 
 
-@cached
-def stability(fit: Callable[..., Clustering], X: Array, params: Settings, top: int) -> Work[Array]:
+def stability(
+    fit: Callable[..., Any], swept: Sweep, params: Settings, reuse: Reuse = afresh
+) -> Work[Array]:
     """At each k: the mean ARI between the clustering and repeats on other samples and seeds."""
-    swept = sweep(fit, X, params, top)
+    X = swept.points
     agreement = np.full((REPEATS, len(swept.ks)), np.nan)
     size = min(int(0.8 * len(X)), REPEATED_ROWS)
     for repeat in range(REPEATS):
@@ -160,7 +163,7 @@ def stability(fit: Callable[..., Clustering], X: Array, params: Settings, top: i
         for k in range(2, min(len(swept.ks), size - 1) + 1):
             yield (repeat + k / len(swept.ks)) / REPEATS
             try:
-                labels = fit(points, k=k, **again).labels
+                labels = reuse(fit, points, k=k, **again).labels
             except UserError:
                 break
             agreement[repeat, k - 1] = adjusted_rand_score(swept.fits[k - 1].labels[rows], labels)

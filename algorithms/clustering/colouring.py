@@ -6,14 +6,12 @@ from scipy.spatial.distance import cdist
 
 from algorithms.clustering.family import NOISE
 from algorithms.work import Array
-from ui.runtime.cache import cached
 
 ROWS = 400
 NEAR_SHARE = 0.1
 FADING = 0.6  # what each anchor counts for, beside the one before it
 
 
-@cached
 def anchors(X: Array, count: int) -> Array:
     """Well-spread places in the data, each as the rows nearest to it, shape (count, rows).
 
@@ -30,9 +28,9 @@ def anchors(X: Array, count: int) -> Array:
     return np.asarray(rows[nearest[:, : max(int(NEAR_SHARE * len(rows)), 1)]])
 
 
-def anchor_claims(X: Array, labels: Array, count: int, colours: int) -> Array:
+def anchor_claims(places: Array, labels: Array, count: int) -> Array:
     """Each cluster's claim to each colour: the rows that it holds around that colour's anchor."""
-    near = labels[anchors(X, colours)]
+    near, colours = labels[places], len(places)
     claims = overlap(near, np.indices(near.shape)[0], count, colours)
     return np.asarray(claims * FADING ** np.arange(colours))
 

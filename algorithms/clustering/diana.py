@@ -7,20 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.clustering import tree
-from algorithms.clustering.family import (
-    METRIC,
-    SCIPY_METRIC,
-    Algorithm,
-    check_metric,
-    distance_matrix,
-    sampled_code,
-)
-from algorithms.params import Settings
+from algorithms.clustering.family import check_metric, distance_matrix
 from algorithms.sampling import sample_of
-from algorithms.source import embed
-from algorithms.text import N_
-from algorithms.work import Array, Work, finish
-from ui.runtime.cache import cached
+from algorithms.work import Array, Reuse, Work, afresh
 
 ROW_LIMIT = 2_000
 
@@ -57,11 +46,11 @@ def divide(distances: Array) -> Work[Array]:
         if width:
             moves = splinter(distances[np.ix_(rows, rows)])
             gone = np.isin(np.arange(len(rows)), [row for row, _, _ in moves if row is not None])
-        for side, part in enumerate([rows[gone], rows[~gone]]):
-            merges[merge, side] = part[0]
-            if len(part) > 1:
-                widest = distances[np.ix_(part, part)].max()
-                heapq.heappush(waiting, (-widest, part[0], part, (merge, side)))
+        for side, half in enumerate([rows[gone], rows[~gone]]):
+            merges[merge, side] = half[0]
+            if len(half) > 1:
+                widest = distances[np.ix_(half, half)].max()
+                heapq.heappush(waiting, (-widest, half[0], half, (merge, side)))
     return merges
 
 
@@ -73,35 +62,20 @@ def coefficient(merges: Array) -> float | None:
     return float(1 - np.average(merges[:, 2], weights=rows_split_off) / merges[-1, 2])
 
 
-@cached
 def grow(X: Array, metric: str) -> Work[Array]:
     check_metric(X, metric)
-    return divide(distance_matrix(sample_of(X, ROW_LIMIT), metric))
+    distances = yield from distance_matrix(sample_of(X, ROW_LIMIT), metric)
+    return (yield from divide(distances))
 
 
-@cached
 def fit(
-    X: Array, metric: str = "euclidean", cut: str = "k", k: int = 1, height: float | None = None
+    X: Array,
+    metric: str = "euclidean",
+    cut: str = "k",
+    k: int = 1,
+    height: float | None = None,
+    reuse: Reuse = afresh,
 ) -> tree.TreeFit:
-    merges = grow(X, metric)
-    result = tree.cut(X, merges, metric, k, height)
+    merges = reuse(grow, X, metric)
+    result = tree.cut(X, merges, metric, k, height, reuse)
     return replace(result, metrics={"divisive_coefficient": coefficient(merges)})
-
-
-def code(X: Array, metric: str, cut: str, k: int = 1, height: float | None = None) -> str:
-    definitions, cutting = tree.cut_code(k, height)
-    lines = (
-        "from scipy.spatial.distance import pdist, squareform\n"
-        f"tree = finish(divide(squareform(pdist(POINTS, {SCIPY_METRIC[metric]!r}))))\n"
-        f"divisive_coefficient = coefficient(tree)\n{cutting}"
-    )
-    return (
-        embed(finish, divide, coefficient) + definitions + sampled_code(X, ROW_LIMIT, lines, metric)
-    )
-
-
-def tree_for(X: Array, settings: Settings) -> Array:
-    return grow(X, settings["metric"])
-
-
-ALGORITHM = Algorithm(N_("DIANA (divisive)"), (METRIC, *tree.cut_params(tree_for)), fit, code)

@@ -7,16 +7,13 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.mixture import GaussianMixture
 
-from algorithms.clustering.family import Algorithm, Clustering, K, check_k
-from algorithms.params import SEED, Choice
-from algorithms.sampling import sample_code, sample_of
-from algorithms.text import N_, UserError, _
+from algorithms.clustering.family import Clustering, check_k
+from algorithms.sampling import sample_of
+from algorithms.text import N_, UserError
 from algorithms.work import Array, slices
-from ui.runtime.cache import cached
 
 ROW_LIMIT = 20_000
 MOST_FULL_COLUMNS = 100
-Mixture = GaussianMixture
 # The result says so itself.
 warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.mixture")
 
@@ -41,24 +38,23 @@ def likeliest(model: GaussianMixture, X: Array) -> Array:
     return np.concatenate([model.predict(X[rows]) for rows in parts])
 
 
-@cached
 def fit(X: Array, k: int, covariance_type: str = "full", seed: int = 0) -> MixtureFit:
     points = sample_of(X, ROW_LIMIT)
     check_k(points, k)
     if len(X) < 2:
-        raise UserError(_("A Gaussian mixture needs at least two rows."))
+        raise UserError(N_("A Gaussian mixture needs at least two rows."))
     if covariance_type in ("full", "tied") and X.shape[1] > MOST_FULL_COLUMNS:
         raise UserError(
-            _(
+            N_(
                 "Tilted ellipses take at most {n} columns. Choose another shape, or reduce with PCA.",
                 n=MOST_FULL_COLUMNS,
             )
         )
     try:
-        model = Mixture(k, covariance_type=covariance_type, random_state=seed).fit(points)
+        model = GaussianMixture(k, covariance_type=covariance_type, random_state=seed).fit(points)
     except ValueError:
         raise UserError(
-            _("A component collapsed onto too few rows. Lower k, or standardise the data.")
+            N_("A component collapsed onto too few rows. Lower k, or standardise the data.")
         ) from None
     return MixtureFit(
         labels=likeliest(model, X),
@@ -70,27 +66,3 @@ def fit(X: Array, k: int, covariance_type: str = "full", seed: int = 0) -> Mixtu
         else (N_("The mixture had not settled after 100 rounds of EM."),),
         model=model,
     )
-
-
-def code(X: Array, k: int, covariance_type: str, seed: int) -> str:
-    sampled = f"X[{sample_code(ROW_LIMIT)}]  # a sample" if len(X) > ROW_LIMIT else "X"
-    return (
-        f"from sklearn.mixture import GaussianMixture\npoints = {sampled}\n"
-        f"model = GaussianMixture({k}, covariance_type={covariance_type!r}, random_state={seed}).fit(points)\n"
-        "labels, bic = model.predict(X), model.bic(points)\n"
-    )
-
-
-SHAPE = Choice(
-    "covariance_type",
-    N_("Shape of the clusters"),
-    N_("Freer shapes fit more kinds of cluster, and need more rows."),
-    "full",
-    {
-        "full": N_("Any ellipse"),
-        "tied": N_("One ellipse for all"),
-        "diag": N_("Ellipses along the axes"),
-        "spherical": N_("Round clusters"),
-    },
-)
-ALGORITHM = Algorithm(N_("Gaussian mixture"), (K, SHAPE, SEED), fit, code)

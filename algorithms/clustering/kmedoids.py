@@ -7,20 +7,14 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from algorithms.clustering.family import (
-    METRIC,
     SCIPY_METRIC,
-    Algorithm,
     Clustering,
-    K,
     check_k,
     check_metric,
     distance_matrix,
 )
-from algorithms.sampling import sample_code, sample_rows
-from algorithms.source import embed
-from algorithms.text import N_
-from algorithms.work import Array, Work
-from ui.runtime.cache import cached
+from algorithms.sampling import sample_rows
+from algorithms.work import Array, Reuse, Work, afresh
 
 ROW_LIMIT = 1_000
 
@@ -75,21 +69,20 @@ def nearest_medoid(X: Array, medoids: Array, metric: str) -> tuple[Array, Array]
     return np.concatenate(labels), np.concatenate(distances)
 
 
-@cached
-def sampled_distances(X: Array, metric: str) -> tuple[Array, Array]:
+def all_steps(distances: Array, k: int) -> Work[list[list[int]]]:
+    steps = []
+    for medoids in pam(distances, k):
+        steps.append(medoids)
+        yield len(steps) / (len(steps) + k)
+    return steps
+
+
+def fit(X: Array, k: int, metric: str = "euclidean", reuse: Reuse = afresh) -> PAMFit:
     check_metric(X, metric)
     rows = sample_rows(len(X), ROW_LIMIT)
-    return rows, distance_matrix(X[rows], metric)
-
-
-@cached
-def fit(X: Array, k: int, metric: str = "euclidean") -> Work[PAMFit]:
-    rows, distances = sampled_distances(X, metric)
     check_k(X[rows], k)
-    history = []
-    for medoids in pam(distances, k):
-        history.append(rows[medoids].tolist())
-        yield len(history) / (len(history) + k)
+    steps = reuse(all_steps, reuse(distance_matrix, X[rows], metric), k)
+    history = [rows[medoids].tolist() for medoids in steps]
     labels, nearest = nearest_medoid(X, X[history[-1]], SCIPY_METRIC[metric])
     return PAMFit(
         labels=labels,
@@ -99,17 +92,3 @@ def fit(X: Array, k: int, metric: str = "euclidean") -> Work[PAMFit]:
         sample=len(rows) if len(rows) < len(X) else None,
         history=tuple(history),
     )
-
-
-def code(X: Array, k: int, metric: str) -> str:
-    sampled = f"X[{sample_code(ROW_LIMIT)}]  # a sample" if len(X) > ROW_LIMIT else "X"
-    name = SCIPY_METRIC[metric]
-    return (
-        f"{embed(pam, nearest_medoid)}points = {sampled}\n"
-        f"*_, medoids = pam(cdist(points, points, {name!r}), k={k})\n"
-        f"labels, nearest = nearest_medoid(X, points[medoids], {name!r})\n"
-        "total_distance = nearest.sum()\n"
-    )
-
-
-ALGORITHM = Algorithm(N_("K-Medoids (PAM)"), (K, METRIC), fit, code)

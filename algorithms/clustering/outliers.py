@@ -7,9 +7,8 @@ from sklearn.metrics import pairwise_distances_argmin
 from sklearn.metrics.pairwise import paired_distances
 
 from algorithms.clustering.family import NOISE
-from algorithms.clustering.lloyd import means
+from algorithms.clustering.kmeans import means
 from algorithms.work import Array, slices
-from ui.runtime.cache import cached
 
 TINY_SHARE = 0.01
 
@@ -22,7 +21,6 @@ class Outliers:
     any_cluster: bool  # if not, the distances are from the mean of all rows
 
 
-@cached
 def outliers(X: Array, labels: Array, centres: Array | None, metric: str) -> Outliers:
     """A tiny cluster sits on its own centre, so like noise it is measured to the nearest real one."""
     sizes = np.bincount(labels + 1)

@@ -7,10 +7,9 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from algorithms.clustering.family import NOISE, Clustering, distance_matrix
-from algorithms.clustering.lloyd import means
-from algorithms.sampling import sample_code, sample_rows
-from algorithms.work import Array, slices
-from ui.runtime.cache import cached
+from algorithms.clustering.kmeans import means
+from algorithms.sampling import sample_of, sample_rows
+from algorithms.work import Array, Reuse, afresh, slices
 
 SCORED_ROWS = 2_000
 MOST_COMPARED = 1_000  # Davies-Bouldin compares every cluster with every other
@@ -26,24 +25,19 @@ class Silhouettes:
         return float(self.values.mean()) if len(self.values) else None
 
 
-@cached
-def scored_distances(X: Array, metric: str) -> tuple[Array, Array]:
-    """The scored rows and all distances between them. Every clustering of X reuses these."""
-    rows = sample_rows(len(X), SCORED_ROWS)
-    return rows, distance_matrix(X[rows], metric)
-
-
-def mean_distances(X: Array, labels: Array, metric: str) -> tuple[Array, Array, Array]:
+def mean_distances(
+    X: Array, labels: Array, metric: str, reuse: Reuse
+) -> tuple[Array, Array, Array]:
     """Scored rows that are not noise, their clusters, and (clusters, rows) of mean distances."""
-    rows, distances = scored_distances(X, metric)
+    rows = sample_rows(len(X), SCORED_ROWS)
+    distances = reuse(distance_matrix, sample_of(X, SCORED_ROWS), metric)
     found, codes = np.unique(labels[rows], return_inverse=True)
     kept, noisy = labels[rows] != NOISE, int(found[0] == NOISE)
     return rows[kept], codes[kept] - noisy, means(distances, codes, len(found))[noisy:, kept]
 
 
-@cached
-def silhouettes(X: Array, labels: Array, metric: str) -> Silhouettes:
-    rows, codes, table = mean_distances(X, labels, metric)
+def silhouettes(X: Array, labels: Array, metric: str, reuse: Reuse = afresh) -> Silhouettes:
+    rows, codes, table = mean_distances(X, labels, metric, reuse)
     if not 1 < len(table) < len(rows):
         return Silhouettes(rows[:0], np.empty(0))
     own, sizes = (codes, np.arange(len(rows))), np.bincount(codes)[codes]
@@ -67,7 +61,6 @@ def scatter(X: Array, labels: Array) -> tuple[Array, Array, Array]:
     return centres, np.bincount(labels + 1), squared_offsets(X, centres, labels + 1)
 
 
-@cached
 def sums_of_squares(X: Array, labels: Array) -> tuple[float, float]:
     """Within and between the clusters."""
     centres, sizes, squared = scatter(X, labels)
@@ -91,7 +84,6 @@ def cluster_count(labels: Array) -> int:
     return int(np.count_nonzero(np.bincount(labels + 1)[1:]))
 
 
-@cached
 def davies_bouldin(X: Array, labels: Array) -> float | None:
     """Two clusters with the same centre are not compared, as in scikit-learn."""
     if not 1 < cluster_count(labels) < min((labels != NOISE).sum(), MOST_COMPARED + 1):
@@ -104,7 +96,6 @@ def davies_bouldin(X: Array, labels: Array) -> float | None:
     return float(((spreads[:, None] + spreads) / apart).max(axis=1).mean())
 
 
-@cached
 def agreement(truth: Array | None, labels: Array, score: str) -> float | None:
     """ARI or NMI over the rows that have a true label. Here noise counts as one more cluster."""
     if truth is None:
@@ -113,39 +104,17 @@ def agreement(truth: Array | None, labels: Array, score: str) -> float | None:
     return float(measure(truth[truth >= 0], labels[truth >= 0]))
 
 
-def all_scores(X: Array, truth: Array | None, fit: Clustering) -> dict[str, float | None]:
+def all_scores(
+    X: Array, truth: Array | None, fit: Clustering, reuse: Reuse = afresh
+) -> dict[str, float | None]:
     return {
         "n_clusters": cluster_count(fit.labels),
         "n_noise": int((fit.labels == NOISE).sum()),
         "inertia": None,
         **fit.metrics,
-        "silhouette": silhouettes(X, fit.labels, fit.metric).mean,
+        "silhouette": reuse(silhouettes, X, fit.labels, fit.metric).mean,
         "calinski_harabasz": calinski_harabasz(X, fit.labels),
         "davies_bouldin": davies_bouldin(X, fit.labels),
         "ari": agreement(truth, fit.labels, "ari"),
         "nmi": agreement(truth, fit.labels, "nmi"),
     }
-
-
-def scores_code(X: Array, truth: Array | None, fit: Clustering) -> str:
-    """Lines that define `metrics`, through scikit-learn."""
-    lines = "from sklearn import metrics as score\nkept = labels != -1  # noise is not scored\n"
-    scored = "kept"
-    if len(X) > SCORED_ROWS:
-        lines += f"scored = {sample_code(SCORED_ROWS)}  # the silhouette's sample\n"
-        lines += "scored = scored[kept[scored]]\n"
-        scored = "scored"
-    calls = {
-        "n_clusters": "len(set(labels[kept]))",
-        "n_noise": "int((~kept).sum())",
-        "silhouette": f"score.silhouette_score(X[{scored}], labels[{scored}], metric={fit.metric!r})",
-        "calinski_harabasz": "score.calinski_harabasz_score(X[kept], labels[kept])",
-        "davies_bouldin": "score.davies_bouldin_score(X[kept], labels[kept])",
-        "ari": "score.adjusted_rand_score(y[y >= 0], labels[y >= 0])",
-        "nmi": "score.normalized_mutual_info_score(y[y >= 0], labels[y >= 0])",
-    }
-    entries = [
-        f'    "{name}": {None if value is None else calls.get(name, name)},\n'
-        for name, value in all_scores(X, truth, fit).items()
-    ]
-    return f"{lines}metrics = {{\n{''.join(entries)}}}\n"

@@ -1,6 +1,6 @@
 """Spectral clustering: K-Means on the lowest eigenvectors of a graph's Laplacian."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,22 +11,11 @@ from scipy.sparse.linalg import LinearOperator, eigsh, splu
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import kneighbors_graph
 
-from algorithms.clustering import dbscan, kmeans
-from algorithms.clustering.family import (
-    UNITS,
-    Algorithm,
-    Clustering,
-    K,
-    check_k,
-    sampled_code,
-    spread,
-)
-from algorithms.params import SEED, Choice, Number, Settings
+from algorithms.clustering import kmeans
+from algorithms.clustering.family import MOST_K, Clustering, check_k, spread
 from algorithms.sampling import by_columns, near_zero, sample_of, scaled_count
-from algorithms.source import embed
 from algorithms.text import N_
-from algorithms.work import Array, Work, finish
-from ui.runtime.cache import cached
+from algorithms.work import Array, Reuse, Work, afresh, finish
 
 ROW_LIMIT = 1_500  # for RBF weights, which link every pair
 GRAPH_ROWS = {6: 20_000, 100: 10_000}  # by columns, for nearest neighbours
@@ -103,19 +92,15 @@ def graph_of(X: Array, n_neighbors: int, gamma: float | None) -> Any:
     return affinities(sample_of(X, row_limit(X, gamma)), fitted_neighbours(X, n_neighbors), gamma)
 
 
-@cached
-def decompose(
-    X: Array, n_neighbors: int, gamma: float | None, count: int
-) -> Work[tuple[Array, Array]]:
-    return spectrum(graph_of(X, n_neighbors, gamma), count, X.shape[1] <= 2)
+def decompose(X: Array, n_neighbors: int, gamma: float | None, count: int) -> Any:
+    return finish(spectrum(graph_of(X, n_neighbors, gamma), count, X.shape[1] <= 2))
 
 
 def eigenpairs_for(k: int) -> int:
     """The same for every k on the slider, so that one decomposition serves them all."""
-    return max(k, int(K.high)) + 1
+    return max(k, MOST_K) + 1
 
 
-@cached
 def fit(
     X: Array,
     k: int,
@@ -123,9 +108,10 @@ def fit(
     n_neighbors: int = 10,
     gamma: float | None = None,
     seed: int = 0,
+    reuse: Reuse = afresh,
 ) -> SpectralFit:
     check_k(sample_of(X, row_limit(X, gamma)), k)
-    values, vectors = decompose(X, n_neighbors, gamma, eigenpairs_for(k))
+    values, vectors = reuse(decompose, X, n_neighbors, gamma, eigenpairs_for(k))
     embedding = np.ascontiguousarray(vectors[:, :k])
     apart = N_(
         "The graph falls into more than k separate pieces, so their grouping is arbitrary. Connect it more."
@@ -140,7 +126,7 @@ def fit(
         )
         notes.append(scaled)
     return SpectralFit(
-        labels=spread(X, kmeans.fit(embedding, k, seed=seed).labels),
+        labels=spread(X, reuse(kmeans.fit, embedding, k=k, seed=seed).labels, reuse=reuse),
         sample=len(vectors) if len(vectors) < len(X) else None,
         notes=tuple(notes),
         eigenvalues=values,
@@ -154,62 +140,3 @@ def widest_gap(eigenvalues: Array) -> int | None:
         return pieces
     gaps = np.diff(eigenvalues)
     return int(gaps.argmax()) + 1 if gaps.max(initial=0) > ZERO else None
-
-
-def code(
-    X: Array, k: int, affinity: str, seed: int, n_neighbors: int = 10, gamma: float | None = None
-) -> str:
-    embedding = fit(X, k, affinity, n_neighbors, gamma, seed).embedding
-    lines = (
-        f"weights = affinities(POINTS, n_neighbors={fitted_neighbours(X, n_neighbors)}, gamma={gamma!r})\n"
-        f"embedding = finish(spectrum(weights, {eigenpairs_for(k)}, flat={X.shape[1] <= 2}))[1][:, :{k}]\n"
-    ) + kmeans.code(embedding, "embedding", k=k, seed=seed)
-    return embed(finish, affinities, spectrum) + sampled_code(X, row_limit(X, gamma), lines)
-
-
-def suit_gamma(X: Array, settings: Settings) -> dict[str, Any]:
-    """A width of about the distance to a row's tenth neighbour, so that weights stay local."""
-    distances = dbscan.k_distances(sample_of(X, ROW_LIMIT), "euclidean", min(10, len(X) // 3 + 1))
-    gamma = float(f"{1 / (float(np.quantile(distances, 0.75)) or 1) ** 2:.0e}")
-    return {
-        "default": gamma,
-        "low": float(f"{gamma / 1000:.0e}"),
-        "high": float(f"{gamma * 100:.0e}"),
-    }
-
-
-AFFINITY = Choice(
-    "affinity",
-    N_("Graph"),
-    N_("Link each row to its nearest rows, or link all rows with weights that fade with distance."),
-    "nearest_neighbors",
-    {"nearest_neighbors": N_("Nearest neighbours"), "rbf": N_("RBF weights")},
-)
-NEIGHBOURS = Number(
-    "n_neighbors",
-    N_("Neighbours"),
-    N_("More neighbours join the graph's pieces, and at last bridge the real gaps."),
-    default=10,
-    low=2,
-    high=50,
-    when=lambda settings: settings["affinity"] == "nearest_neighbors",
-    suit=lambda X, settings: {"default": min(10, len(X) // 5 + 2)},
-    resets_with=("dataset", "file"),
-)
-GAMMA = Number(
-    "gamma",
-    N_("Gamma"),
-    N_("Weights are exp(−gamma × distance²). A larger gamma links only closer rows."),
-    default=1.0,
-    low=0.01,
-    high=100,
-    step=0.01,
-    log=True,
-    limits=(1e-300, 1e300),
-    when=lambda settings: settings["affinity"] == "rbf",
-    suit=suit_gamma,
-    resets_with=UNITS,
-)
-ALGORITHM = Algorithm(
-    N_("Spectral"), (replace(K, lookup=True), AFFINITY, NEIGHBOURS, GAMMA, SEED), fit, code
-)

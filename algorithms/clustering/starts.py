@@ -3,15 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
 
 import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.cluster import kmeans_plusplus
 
-from algorithms.clustering.lloyd import assign
-from algorithms.text import UserError, _
+from algorithms.text import N_, UserError
 from algorithms.work import Array, Work
-from ui.runtime.cache import cached
 
 MOST_CANOPIES = 200
 
@@ -33,10 +32,10 @@ def random_starts(X: Array, k: int, init: str, seed: int) -> Iterator[Array]:
 def farthest_first(X: Array, centres: Array, k: int) -> Array:
     """Exactly k centres: those given, then each time the row farthest from all so far."""
     centres = centres[:k] if len(centres) else X[:1]
-    squared = assign(X, centres)[1]
+    squared = reduce(np.minimum, (cdist([each], X, "sqeuclidean")[0] for each in centres))
     while len(centres) < k:
         centres = np.vstack([centres, X[squared.argmax()]])
-        squared = np.minimum(squared, assign(X, centres[-1:])[1])
+        squared = np.minimum(squared, cdist(centres[-1:], X, "sqeuclidean")[0])
     return centres
 
 
@@ -48,15 +47,14 @@ class Canopy:
     mean: Array
 
 
-@cached
 def canopies(X: Array, t1: float, t2: float, seed: int) -> Work[tuple[Canopy, ...]]:
     if t2 > t1:
-        raise UserError(_("T2 is the inner circle, so it cannot be larger than T1. Lower T2."))
+        raise UserError(N_("T2 is the inner circle, so it cannot be larger than T1. Lower T2."))
     waiting = np.random.default_rng(seed).permutation(len(X))
     found: list[Canopy] = []
     while len(waiting):
         if len(found) == MOST_CANOPIES:
-            raise UserError(_("T2 makes more than {n} canopies. Raise T2.", n=MOST_CANOPIES))
+            raise UserError(N_("T2 makes more than {n} canopies. Raise T2.", n=MOST_CANOPIES))
         yield 1 - len(waiting) / len(X)
         distance = cdist(X[waiting[:1]], X)[0, waiting]
         inside = waiting[distance <= t1]
@@ -71,7 +69,7 @@ def parse_rows(text: str, count: int) -> list[int]:
     words = re.findall(r"[^\s,;，、]+", text)
     for word in words:
         if not (word.isdecimal() and len(word) < 10 and 1 <= int(word) <= count):
-            message = _("“{word}” is not a row number from 1 to {count}.", word=word, count=count)
+            message = N_("“{word}” is not a row number from 1 to {count}.", word=word, count=count)
             raise UserError(message)
     return list(dict.fromkeys(int(word) - 1 for word in words))
 
@@ -88,7 +86,7 @@ def parse_points(text: str, columns: int) -> Array:
     except ValueError:
         pass
     raise UserError(
-        _("Each point needs {n} numbers with commas between; part points with “;”.", n=columns)
+        N_("Each point needs {n} numbers with commas between; part points with “;”.", n=columns)
     )
 
 

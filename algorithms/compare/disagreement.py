@@ -11,7 +11,6 @@ from sklearn.neighbors import kneighbors_graph
 
 from algorithms.clustering.family import NOISE
 from algorithms.work import Array
-from ui.runtime.cache import cached
 
 NEIGHBOURS = 10
 NEIGHBOUR_ROWS = 1_000
@@ -57,7 +56,6 @@ def matched(labels: Array, reference: Array) -> Array:
     return np.asarray(np.concatenate([numbers, [NOISE]])[labels])
 
 
-@cached
 def of_clusters(clusterings: Sequence[Array]) -> Disagreement:
     first, *others = clusterings
     return of_classes([first, *(matched(labels, first) for labels in others)])
@@ -67,7 +65,6 @@ def neighbour_count(rows: int) -> int:
     return min(NEIGHBOURS, (rows - 1) // 2)
 
 
-@cached
 def of_neighbours(checked: Array, scores: Sequence[Array]) -> Disagreement:
     """Rows whose nearest neighbours are mostly other ones in one reduction than in another."""
     if not (count := neighbour_count(len(checked))):

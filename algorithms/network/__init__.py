@@ -1,8 +1,1 @@
-"""The network lab's algorithms. The first is the default."""
-
-from algorithms.network import mlp, perceptron
-from algorithms.prediction.family import Algorithm
-
-ALGORITHMS: dict[str, Algorithm] = {
-    each.name: each for each in (mlp.ALGORITHM, perceptron.ALGORITHM)
-}
+"""The perceptron, and the multilayer perceptron with backpropagation."""

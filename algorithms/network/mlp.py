@@ -1,5 +1,6 @@
 """The multilayer perceptron as a model: one training path, which `epochs` only reads."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,15 +9,13 @@ import numpy as np
 
 from algorithms.network.backprop import count_weights
 from algorithms.network.problem import Plan, Problem, pose
-from ui.labs.network.algorithms import EPOCHS, MOST_EPOCHS, PARAMS, widths_of
-from algorithms.network.training import State, Stretch, final_weights, first_state, run_epochs
+from algorithms.network.training import State, Stretch, first_state, run_epochs
 from algorithms.params import Settings
-from algorithms.prediction.family import DIVERGED, Algorithm, Model, check_outputs
-from algorithms.source import embed
+from algorithms.prediction.family import DIVERGED, Model, check_outputs
 from algorithms.text import N_, Phrase, UserError
-from algorithms.work import Array, Work, finish
-from ui.runtime.cache import cached
+from algorithms.work import Array, Reuse, Work, afresh
 
+MOST_LAYERS, MOST_NEURONS, MOST_EPOCHS = 6, 128, 5000
 MOST_KEPT = 12_000_000  # numbers, over all epochs
 MOST_IN_BATCH = 4_000_000  # activations
 LARGEST_INPUT = 1e50
@@ -54,6 +53,25 @@ class Network(Model):
     def ended_by(self, epochs: int) -> bool:
         """Has training stopped by itself within so many epochs?"""
         return bool(self.stopped) and epochs >= self.stages + (self.stopped == "overflow")
+
+
+def widths_of(text: str) -> tuple[int, ...]:
+    words = re.findall(r"[^,，;\s()\[\]]+", text)
+    if words in (["0"], ["none"]):
+        return ()
+    if len(words) > MOST_LAYERS or not all(
+        re.fullmatch("[0-9]{1,3}", word) and 1 <= int(word) <= MOST_NEURONS for word in words
+    ):
+        raise UserError(
+            N_(
+                "Hidden layers cannot be “{text}”. List up to {layers} widths from 1 to {neurons}, "
+                "such as 8, 4, or write 0 for none.",
+                text=text[:40],
+                layers=MOST_LAYERS,
+                neurons=MOST_NEURONS,
+            )
+        )
+    return tuple(map(int, words))
 
 
 def plan_of(params: Settings) -> Plan:
@@ -137,8 +155,14 @@ def stretch_epochs(problem: Problem, rows: int) -> int:
     return max(int(STRETCH_MICROSECONDS / cost), 1)
 
 
-def grow(
-    X: Array, y: Array, rows: Array, test: Array, n_classes: int, params: Settings
+def train(
+    X: Array,
+    y: Array,
+    rows: Array,
+    test: Array,
+    n_classes: int,
+    params: Settings,
+    reuse: Reuse = afresh,
 ) -> Iterator[Network]:
     """Ever longer paths on these rows, from the random start until one holds `epochs`."""
     check_outputs(len(X), n_classes)
@@ -146,37 +170,14 @@ def grow(
     check(problem, X[rows], params["epochs"])
     state, network, step = first_state(problem), None, stretch_epochs(problem, len(rows))
     for until in range(0, params["epochs"] + step, step):
-        run = stretch(problem, X, y, rows, test, until, state)
+        run = reuse(stretch, problem, X, y, rows, test, until, state)
         state, network = run.state, network_of(problem, run, network)
         yield network
         if state.stopped:
             return
 
 
-@cached
 def stretch(
-    problem: Problem, X: Array, y: Array, rows: Array, test: Array, until: int, _state: State
+    problem: Problem, X: Array, y: Array, rows: Array, test: Array, until: int, state: State
 ) -> Work[Stretch]:
-    return (yield from run_epochs(problem, X[rows], y[rows], _state, until, (X[test], y[test])))
-
-
-def code(X: Array, y: Array, n_classes: int, epochs: int = 100, **params: Any) -> str:
-    fields = "".join(f"    {name}={value!r},\n" for name, value in vars(plan_of(params)).items())
-    return embed(pose, first_state, run_epochs, final_weights, finish) + (
-        f"plan = Plan(\n{fields})\n"
-        f"problem = pose(X[train], y[train], {n_classes}, plan)\n"
-        f"run = finish(run_epochs(problem, X[train], y[train], first_state(problem), {epochs}))\n"
-        "output = problem.output(final_weights(run), X)\n"
-    )
-
-
-ALGORITHM = Algorithm(
-    "mlp",
-    N_("Multilayer perceptron"),
-    ("classes", "numbers"),
-    PARAMS,
-    fit,
-    code,
-    path=EPOCHS.name,
-    unit=N_("Epoch"),
-)
+    return (yield from run_epochs(problem, X[rows], y[rows], state, until, (X[test], y[test])))

@@ -8,7 +8,6 @@ from scipy.optimize import linprog
 
 from algorithms.sampling import sample_rows
 from algorithms.work import Array, Work
-from ui.runtime.cache import cached
 
 MOST_CELLS, MOST_PAIRS = 20_000, 45
 
@@ -20,7 +19,6 @@ class Overlap:
     rows: Array  # those rows
 
 
-@cached
 def overlap_of(X: Array, y: Array, rows: Array) -> Work[Overlap | None]:
     """Large data is searched in a sample, so finding none proves nothing."""
     rows = rows[sample_rows(len(rows), MOST_CELLS // X.shape[1] + 1)]

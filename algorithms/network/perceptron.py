@@ -7,15 +7,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from algorithms.network.backprop import respond
-from ui.labs.network.algorithms import EPOCHS, LEARNING_RATE
-from algorithms.params import SEED, Flag, Settings
-from algorithms.prediction.family import Algorithm, Model, check_outputs
-from algorithms.prediction.imbalance import CLASS_WEIGHT, class_weights
+from algorithms.params import Settings
+from algorithms.prediction.family import Model, check_outputs
+from algorithms.prediction.imbalance import class_weights
 from algorithms.prediction.metrics import errors_along
-from algorithms.source import embed
 from algorithms.text import N_, UserError
-from algorithms.work import Array, Work, finish
-from ui.runtime.cache import cached
+from algorithms.work import Array, Reuse, Work, afresh, finish
 
 LOOKAHEAD = 64
 STRETCH_ROWS = 10_000
@@ -134,8 +131,14 @@ def fit(X: Array, y: Array, n_classes: int, epochs: int = 20, **params: Any) -> 
     return model_of(start, history, n_classes)
 
 
-def grow(
-    X: Array, y: Array, rows: Array, test: Array, n_classes: int, params: Settings
+def train(
+    X: Array,
+    y: Array,
+    rows: Array,
+    test: Array,
+    n_classes: int,
+    params: Settings,
+    reuse: Reuse = afresh,
 ) -> Iterator[Perceptron]:
     """Ever longer paths on these rows, from zero weights until one holds `epochs`."""
     start, step = start_for(X, n_classes, params["epochs"]), min(STRETCH_ROWS // len(rows) + 1, 50)
@@ -144,12 +147,11 @@ def grow(
     while model.stages < params["epochs"] and not model.ended_by(model.stages):
         epochs = range(model.stages + 1, model.stages + 1 + step)
         rule, W = rule_of(params), model.weights[-1]
-        more, measured = stretch(X, y, rows, test, n_classes, rule, epochs, W)
+        more, measured = reuse(stretch, X, y, rows, test, n_classes, rule, epochs, W)
         history, errors = history + more, np.hstack([errors, measured])
         yield (model := replace(model_of(start, history, n_classes), errors=errors))
 
 
-@cached
 def stretch(
     X: Array,
     y: Array,
@@ -163,36 +165,3 @@ def stretch(
     history = yield from passes(W, X[rows], y[rows], rule, epochs)
     model, stages = model_of(W, history, n_classes), range(1, len(history) + 1)
     return history, finish(errors_along(model, X, y, test, stages))
-
-
-def code(X: Array, y: Array, n_classes: int, epochs: int = 20, **params: Any) -> str:
-    return embed(zero_weights, mistakes, chances) + (
-        f"W, rule = zero_weights(X.shape[1], n_classes), {Rule(**params)!r}\n"
-        f"for epoch in range(1, {epochs} + 1):\n"
-        "    if not list(mistakes(W, X[train], y[train], rule, epoch)):\n"
-        "        break\n"
-        "output = chances(W, X)\n"
-    )
-
-
-ALGORITHM = Algorithm(
-    "perceptron",
-    N_("Perceptron"),
-    ("classes",),
-    (
-        replace(EPOCHS, default=20, high=200),
-        replace(
-            LEARNING_RATE,
-            default=1.0,
-            low=0.01,
-            help=N_("From zero weights, a larger rate only scales them: the line stays the same."),
-        ),
-        Flag("shuffle", N_("Shuffle"), N_("Visits the rows in a new order in each epoch."), False),
-        replace(SEED, folded=False, when=lambda settings: settings["shuffle"]),
-        CLASS_WEIGHT,
-    ),
-    fit,
-    code,
-    path=EPOCHS.name,
-    unit=N_("Epoch"),
-)

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.boosting.library import call_code, output_code
-from algorithms.prediction.family import Algorithm, Model
-from algorithms.text import N_
+from algorithms.prediction.family import Model
 from algorithms.work import Array
 
 
@@ -22,11 +20,3 @@ class Constant(Model):
 def fit(X: Array, y: Array, n_classes: int) -> Constant:
     answer = np.bincount(y, minlength=n_classes) / len(y) if n_classes else y.mean()
     return Constant(n_classes=n_classes, stages=1, answer=np.asarray(answer))
-
-
-def code(X: Array, y: Array, n_classes: int) -> str:
-    kind = "DummyClassifier" if n_classes else "DummyRegressor"
-    return call_code("dummy", kind, "model") + output_code(n_classes)
-
-
-BASELINE = Algorithm("baseline", N_("Baseline"), ("classes", "numbers"), (), fit, code)

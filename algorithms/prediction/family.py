@@ -1,12 +1,11 @@
-"""What every predicting algorithm declares and returns."""
+"""What every predicting algorithm returns."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar
+from typing import ClassVar, TypeAlias
 from uuid import uuid4
 
-from algorithms.params import Param
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Work
 
@@ -16,7 +15,9 @@ DIVERGED = 10  # times the training loss at the start
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Model(ABC):
-    """A fitted path: the model as it stood after each stage (a round or an epoch), from 1.
+    """A fitted path: the model as it stood after each stage, counted from 1.
+
+    A stage is a round of boosting or an epoch of training, as in scikit-learn's `staged_predict`.
 
     An output has shape (rows, n_classes) and holds probabilities, or (rows,) and holds numbers.
     """
@@ -68,19 +69,5 @@ def decide(output: Array) -> Array:
     return output if output.ndim == 1 else output.argmax(axis=1)
 
 
-@dataclass(frozen=True)
-class Algorithm:
-    name: str  # its token in links
-    title: Phrase
-    tasks: tuple[str, ...]  # "classes", "numbers" or both
-    params: tuple[Param, ...]
-    # Takes X, y, n_classes (0 for numbers) and the params by name. Not cached. y may lack a class.
-    fit: Callable[..., Work[Model] | Model]
-    # Takes the same. From X, y, train and n_classes, its code defines `output` for every row of X.
-    code: Callable[..., str]
-    path: str | None = None  # the param that counts stages: a smaller value is an earlier stage
-    unit: Phrase = field(default_factory=lambda: N_("Round"))  # what a stage is called
-
-    @property
-    def key(self) -> str:
-        return self.name
+# Takes X, y, n_classes (0 for numbers) and hyperparameters by name. y may lack a class.
+Fit: TypeAlias = Callable[..., Work[Model] | Model]

@@ -14,9 +14,7 @@ from sklearn.metrics import (
 
 from algorithms.prediction.family import Model
 from algorithms.prediction.imbalance import class_weights, rare_class
-from algorithms.source import embed
 from algorithms.work import Array, Work
-from ui.runtime.cache import cached
 
 CHUNK_ROWS = 4000
 
@@ -99,12 +97,6 @@ def all_metrics(y: Array, output: Array, train: Array, test: Array) -> dict[str,
     return (score_numbers if output.ndim == 1 else score_classes)(y, output, train, test)
 
 
-def metrics_code(n_classes: int) -> str:
-    """Lines that define `metrics` as all_metrics does."""
-    measure = score_classes if n_classes else score_numbers
-    return f"{embed(measure)}metrics = {measure.__name__}(y, output, train, test)\n"
-
-
 def total_loss(y: Array, predicted: Array, n_classes: int) -> float:
     """The number of mistakes, or the sum of squared errors."""
     return float(np.count_nonzero(predicted != y) if n_classes else ((predicted - y) ** 2).sum())
@@ -149,9 +141,6 @@ def errors_along(
     counts = sides.sum(axis=0)
     means = (totals / np.where(counts, counts, np.nan)).T
     return np.ascontiguousarray(means if model.n_classes else np.sqrt(means))
-
-
-error_curves = cached(errors_along)
 
 
 def standard_error(value: float, y: Array, n_classes: int, balanced: bool) -> float:

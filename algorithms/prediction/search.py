@@ -8,12 +8,10 @@ from typing import Any
 import numpy as np
 
 from algorithms.params import Settings
-from algorithms.prediction.family import Algorithm, Model, check_outputs
+from algorithms.prediction.family import Fit
 from algorithms.prediction.metrics import score
 from algorithms.text import N_, Phrase, UserError
-from algorithms.work import Array, Work, part
-from ui.runtime.cache import cached
-from ui.runtime.jobs import job_part
+from algorithms.work import Array, Reuse, Work, afresh, part
 
 Fold = tuple[Array, Array, Array, Array]  # X and y to fit, X and y to validate
 Folds = Callable[[int], Iterable[Fold]]  # such as Prepared.folds
@@ -42,69 +40,60 @@ class Search:
         return {name: self.grid[name][i] for name, i in zip(self.grid, cell, strict=True)}
 
 
-@cached
-def fitted(
-    algorithm: Algorithm, X: Array, y: Array, rows: Array, n_classes: int, params: Settings
-) -> Work[Model]:
-    """A model of these rows."""
-    check_outputs(len(X), n_classes)
-    return (yield from part(algorithm.fit(X[rows], y[rows], n_classes, **params), 0, 1))
-
-
-@cached
 def path_scores(
-    algorithm: Algorithm, fold: Fold, n_classes: int, params: Settings, stages: Sequence[int]
+    fit: Fit, fold: Fold, n_classes: int, params: Settings, stages: Sequence[int | None]
 ) -> Work[list[tuple[float, float, bool]]]:
     """At each stage, one fold's validation score, its balanced accuracy, and whether it diverged."""
     X, y, X_valid, y_valid = fold
-    model = yield from part(algorithm.fit(X, y, n_classes, **params), 0, 1)
-    stages = stages or [params.get(algorithm.path or "", model.stages)]
+    model = yield from part(fit(X, y, n_classes, **params), 0, 1)
     predictions = model.predictions(X_valid, [model.reached(stage) for stage in stages])
     return [
         (
             score(y_valid, each, n_classes),
             score(y_valid, each, n_classes, balanced=True) if n_classes else np.nan,
-            model.diverged(stage),
+            model.diverged(model.stages if stage is None else stage),
         )
         for stage, each in zip(stages, predictions, strict=True)
     ]
 
 
 def grid_search(
-    algorithm: Algorithm,
+    fit: Fit,
+    path: str | None,
     folds: Folds,
     count: int,
     n_classes: int,
     params: Settings,
     grid: Mapping[str, Sequence[Any]],
     balanced: bool = False,
-) -> Search:
+    reuse: Reuse = afresh,
+) -> Work[Search]:
     """Accuracy, balanced accuracy or R2 on `count` folds for each combination, with `params` held.
 
-    Each fit's scores are cached, so a search that was stopped goes on where it left off.
+    `path` names the param that counts stages: one fit serves all its values.
     """
-    grid = {name: sorted(v) if name == algorithm.path else list(v) for name, v in grid.items()}
-    stages = grid.get(algorithm.path or "", [])
-    others = {name: values for name, values in grid.items() if name != algorithm.path}
-    longest = {algorithm.path: stages[-1]} if algorithm.path and stages else {}
+    grid = {name: sorted(v) if name == path else list(v) for name, v in grid.items()}
+    stages = grid.get(path or "", [])
+    others = {name: values for name, values in grid.items() if name != path}
+    longest = {path: stages[-1]} if path and stages else {}
     cells = list(product(*(range(len(values)) for values in others.values())))
     results = np.full([*map(len, grid.values()), count, 3], np.nan)
     done, failure = 0, None
     scored = np.ones(count, bool)
-    if True:
-        for index, fold in enumerate(folds(count)):
-            scored[index] = not balanced or np.ptp(fold[3]) > 0
-            for cell in cells:
-                at = dict(zip(others, cell, strict=True))
-                tried = {**params, **longest, **{name: grid[name][i] for name, i in at.items()}}
-                place: Any = (*(at.get(name, slice(None)) for name in grid), index)
-                try:
-                    with job_part(done, count * len(cells)):
-                        found = path_scores(algorithm, fold, n_classes, tried, stages)
-                    results[place] = found if stages else found[0]
-                except UserError as error:
-                    failure = error
-                done += 1
+    for index, fold in enumerate(folds(count)):
+        scored[index] = not balanced or np.ptp(fold[3]) > 0
+        for cell in cells:
+            at = dict(zip(others, cell, strict=True))
+            tried = {**params, **longest, **{name: grid[name][i] for name, i in at.items()}}
+            place: Any = (*(at.get(name, slice(None)) for name in grid), index)
+            yield done / (count * len(cells))
+            try:
+                scored_at = stages or [tried.get(path or "")]
+                found = reuse(path_scores, fit, fold, n_classes, tried, scored_at)
+                results[place] = found if stages else found[0]
+            except UserError as error:
+                failure = error
+            done += 1
     if scored.sum() < 2:
         raise UserError(N_("Too few folds hold a row of the rare class. It needs more rows."))
     scores, diverged = results[..., scored, int(balanced)], (results[..., 2] == 1).any(axis=-1)
@@ -116,10 +105,3 @@ def grid_search(
     if not scored.all():
         notes.append(N_("Folds without a row of the rare class are left out."))
     return Search(grid, scores, tuple(notes), diverged)
-
-
-def cross_validate(
-    algorithm: Algorithm, folds: Folds, count: int, n_classes: int, params: Settings
-) -> Array:
-    """Each fold's accuracy or R2."""
-    return grid_search(algorithm, folds, count, n_classes, params, {}).scores

@@ -8,21 +8,13 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier
 
-from algorithms.params import Choice
+from algorithms.prediction.search import Fold
 from algorithms.reduction.family import Projection
 from algorithms.sampling import sample_rows
-from algorithms.text import N_
 from algorithms.work import Array, Work, part
 
 FOLDS = 5
 FOLD_ROWS = 2000
-CLASSIFIER = Choice(
-    "classifier",
-    N_("Classifier"),
-    N_("The model that learns the classes from the components."),
-    "knn",
-    {"knn": N_("5 nearest neighbours"), "logistic": N_("Logistic regression")},
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,17 +56,21 @@ def accuracy(classifier: str, X: Array, y: Array, X_valid: Array, y_valid: Array
     return float(model.fit((X - centre) / unit, y).score((X_valid - centre) / unit, y_valid))
 
 
+def sampled_fold(fold: Fold) -> Fold:
+    X, y, X_valid, y_valid = fold
+    rows, valid = sample_rows(len(X), FOLD_ROWS), sample_rows(len(X_valid), FOLD_ROWS)
+    return X[rows], y[rows], X_valid[valid], y_valid[valid]
+
+
 def cross_validate(
-    folds: Iterable[tuple[Array, Array, Array, Array]],
     fit: Callable[[Array, Array], Any],
+    folds: Iterable[Fold],
     most: int,
     classifier: str,
 ) -> Work[AccuracyCurve]:
     """The reduction is fitted inside each fold, so it never sees the rows that score it."""
     counts, table, unreduced = counts_to_try(most), [], []
     for index, (X, y, X_valid, y_valid) in enumerate(folds):
-        rows, valid = sample_rows(len(X), FOLD_ROWS), sample_rows(len(X_valid), FOLD_ROWS)
-        X, y, X_valid, y_valid = X[rows], y[rows], X_valid[valid], y_valid[valid]
         result: Projection = yield from part(fit(X, y), index * 4, FOLDS * 4)
         Z, Z_valid = (result.transform(each, result.count_for(most)) for each in (X, X_valid))
         scores = []

@@ -1,49 +1,16 @@
-"""What every reduction declares and returns, and the rule that fixes its signs."""
+"""What every reduction returns, and the rule that fixes its signs."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
-from algorithms.params import Choice, Number, Param
-from algorithms.text import N_, Phrase, UserError, _
-from algorithms.work import Array, Work
+from algorithms.text import N_, Phrase, UserError
+from algorithms.work import Array
 
 MOST_WIDTH = 1500  # the side of the largest square matrix of columns that is decomposed
 BLOCK_CELLS = 100_000  # stays in the processor's cache
-
-KEEP = Choice(
-    "keep",
-    N_("Keep"),
-    N_("Say how many components you want, or how much of the variance they must hold."),
-    "count",
-    {"count": N_("A number of components"), "share": N_("A share of the variance")},
-)
-COUNT = Number(
-    "n_components",
-    N_("Components"),
-    N_("More components lose less of the data, and simplify it less."),
-    default=2,
-    low=1,
-    high=2,
-    lookup=True,
-    resets_with=("dataset", "file", "algorithm", "keep"),
-)
-SHARE = replace(
-    COUNT,
-    label=N_("Share of the variance"),
-    help=N_("A larger share takes more components: the fewest that together exceed it."),
-    default=0.95,
-    low=0.05,
-    high=0.99,
-    step=0.01,
-    limits=(1e-9, 1 - 1e-9),
-)
-
-
-def count_param(most: int, default: int = 2) -> Number:
-    return replace(COUNT, default=min(default, most), high=min(most, 100), limits=(1, most))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -83,23 +50,6 @@ class Linear(Projection):
         return np.vstack([(block - self.mean) @ self.axes[:count].T for block in blocks(X)])
 
 
-@dataclass(frozen=True)
-class Algorithm:
-    title: Phrase
-    heading: Phrase
-    params: tuple[Param, ...]  # all but n_components
-    fit: Callable[..., Work[Any]]  # takes X, y and the params by name; gives a Projection
-    most: Callable[[Array, Any], int]  # given X and y: the largest n_components
-    # Takes the projection, the count and the params; defines `scores` and `metrics`.
-    code: Callable[..., str]
-    supervised: bool = False
-    count: int = 2  # the default n_components
-
-    @property
-    def tasks(self) -> tuple[str, ...]:
-        return ("classes",) * self.supervised
-
-
 def blocks(X: Array, rows: int = 0) -> Iterator[Array]:
     rows = rows or max(BLOCK_CELLS // X.shape[1], 500)
     return (X[start : start + rows] for start in range(0, max(len(X), 1), rows))
@@ -125,7 +75,7 @@ def signs_like(scores: np.ndarray, reference: np.ndarray) -> np.ndarray:
 def check_varies(X: Array) -> None:
     if all((block == X[0]).all() for block in blocks(X)):
         raise UserError(
-            _(
+            N_(
                 "Every row is the same, so there is no variance to find axes in. "
                 "Choose other features, or data with at least two different rows."
             )

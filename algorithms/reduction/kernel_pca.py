@@ -8,18 +8,11 @@ import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse.linalg import ArpackError, eigsh
 
-from algorithms.params import Choice, Number, Settings
-from algorithms.reduction.family import (
-    Algorithm,
-    Projection,
-    blocks,
-    check_varies,
-    signs_like,
-)
-from algorithms.sampling import sample_code, sample_rows
-from algorithms.text import N_, UserError, _
-from algorithms.work import Array, Work
-from ui.runtime.cache import cached
+from algorithms.curves import log_stops
+from algorithms.reduction.family import Projection, blocks, check_varies, signs_like
+from algorithms.sampling import sample_rows
+from algorithms.text import N_, UserError
+from algorithms.work import Array, Reuse, Work, afresh
 
 FITTED_ROWS = 2000
 MOST_AXES = 20
@@ -46,7 +39,7 @@ class Kernel:
         K += self.coef0
         if max(K.max(initial=0), -K.min(initial=0)) > 1e100 ** (1 / self.degree):
             raise UserError(
-                _("The polynomial kernel overflows. Lower gamma or the degree, or scale the data.")
+                N_("The polynomial kernel overflows. Lower gamma or the degree, or scale the data.")
             )
         K **= self.degree
         return np.asarray(K)
@@ -100,14 +93,12 @@ def decompose(X: Array, kernel: Kernel) -> tuple[Array, Array, Array, float]:
 def ladder(usual: Kernel, kernel: Kernel) -> list[Kernel]:
     """The kernels that the gamma slider passes on its way from the usual one to this one."""
     low, high = sorted([usual.gamma, kernel.gamma])
-    stops = [
-        each for each in replace(GAMMA, **range_around(usual.gamma)).stops() if low <= each <= high
-    ]
+    ends = range_around(usual.gamma)
+    stops = [each for each in log_stops(ends["low"], ends["high"]) if low <= each <= high]
     passed = [replace(kernel, gamma=each) for each in sorted(stops, reverse=usual.gamma == high)]
     return list(dict.fromkeys([usual, *passed, kernel]))
 
 
-@cached
 def oriented(X: Array, kernel: Kernel, reference: Array) -> tuple[Array, Array, Array, float]:
     values, vectors, typical, total = decompose(X, kernel)
     return values, vectors * signs_like(vectors, reference), typical, total
@@ -128,6 +119,7 @@ def fit(
     degree: int = 2,
     coef0: float = 1.0,
     steady: bool = True,
+    reuse: Reuse = afresh,
 ) -> Work[Kernelised]:
     """If `steady`, signs are handed on from one stop of gamma to the next, so none mirrors an axis."""
     check_varies(X)
@@ -138,10 +130,10 @@ def fit(
     rungs = ladder(Kernel(kernel, usual, 2, 1.0), similarity) if steady else [similarity]
     for index, rung in enumerate(rungs):
         yield index / len(rungs)
-        values, vectors, typical, total = oriented(fitted, rung, reference)
+        values, vectors, typical, total = reuse(oriented, fitted, rung, reference)
         reference = vectors if len(values) else reference
     if not len(values):
-        raise UserError(_("To this kernel all rows look alike. Raise gamma, or scale the data."))
+        raise UserError(N_("To this kernel all rows look alike. Raise gamma, or scale the data."))
     notes = []
     if len(fitted) < len(X):
         notes.append(
@@ -151,7 +143,7 @@ def fit(
                 total=len(X),
             )
         )
-    if len(values) < most(X, y):
+    if len(values) < most(X):
         notes.append(N_("Components with any variance: {rank}.", rank=len(values)))
     return Kernelised(
         values=values / (len(fitted) - 1),
@@ -166,34 +158,8 @@ def fit(
     )
 
 
-def most(X: Array, y: object) -> int:
+def most(X: Array) -> int:
     return max(min(MOST_AXES, len(X) - 1), 1)
-
-
-def code(result: Kernelised, count: int, **params: object) -> str:
-    kernel, sampled = result.kernel, result.rows < result.offered
-    settings = f"gamma={kernel.gamma}"
-    if kernel.name == "poly":
-        settings += f", degree={kernel.degree}, coef0={kernel.coef0}"
-    return (
-        "from sklearn.decomposition import KernelPCA\n"
-        "from sklearn.metrics.pairwise import pairwise_kernels\n"
-        f"n_components = {count}\n"
-        f"fitted = {f'X[{sample_code(FITTED_ROWS)}]' if sampled else 'X'}\n"
-        f"model = KernelPCA(n_components, kernel={kernel.name!r}, {settings}, eigen_solver='dense')\n"
-        "model.fit(fitted)\n"
-        "scores = np.vstack([model.transform(X[i : i + 2000]) for i in range(0, len(X), 2000)])\n"
-        "# An axis may point either way. In MLScope these fitted rows are at the positive ends.\n"
-        f"ends = {result.weights[:, :count].argmax(axis=0).tolist()}\n"
-        "scores *= np.sign(model.transform(fitted[ends]).diagonal())\n"
-        f"K = pairwise_kernels(fitted, metric={kernel.name!r}, {settings})\n"
-        "total = np.trace(K) - K.sum() / len(K)  # the trace of the centred kernel\n"
-        "metrics = {\n"
-        '    "n_components": n_components,\n'
-        '    "explained_variance_ratio": (model.eigenvalues_ / total).tolist(),\n'
-        '    "explained_variance": (model.eigenvalues_ / (len(K) - 1)).tolist(),\n'
-        "}\n"
-    )
 
 
 def range_around(usual: float) -> dict[str, Any]:
@@ -202,56 +168,3 @@ def range_around(usual: float) -> dict[str, Any]:
         "low": float(f"{usual / 100:.1g}"),
         "high": float(f"{usual * 30:.1g}"),
     }
-
-
-def gamma_range(X: Array, settings: Settings) -> Settings:
-    return range_around(suggested_gamma(X, settings["kernel"]))
-
-
-def is_poly(settings: Settings) -> bool:
-    return settings["kernel"] == "poly"
-
-
-GAMMA = Number(
-    "gamma",
-    N_("Gamma"),
-    N_("A larger gamma bends the axes more. A very small one gives ordinary PCA."),
-    1.0,
-    0.01,
-    100,
-    0.01,
-    log=True,
-    limits=(1e-100, 1e100),
-    suit=gamma_range,
-    resets_with=("dataset", "file", "features", "scale", "log", "reduce_to", "kernel"),
-)
-PARAMS = (
-    Choice(
-        "kernel",
-        N_("Kernel"),
-        N_("RBF calls rows alike when they are near. Polynomial adds products of the columns."),
-        "rbf",
-        {"rbf": N_("RBF (Gaussian)"), "poly": N_("Polynomial")},
-    ),
-    GAMMA,
-    Number(
-        "degree",
-        N_("Degree"),
-        N_("A higher degree multiplies more columns together."),
-        2,
-        1,
-        6,
-        when=is_poly,
-    ),
-    Number(
-        "coef0",
-        N_("Constant term"),
-        N_("A larger constant favours the lower powers. At 0 only the highest is left."),
-        1.0,
-        0,
-        5,
-        0.1,
-        when=is_poly,
-    ),
-)
-ALGORITHM = Algorithm(N_("Kernel PCA"), N_("Kernel PCA"), PARAMS, fit, most, code, count=3)

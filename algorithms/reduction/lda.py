@@ -1,20 +1,12 @@
 """Fisher's linear discriminant analysis. Scatter becomes covariance by dividing by n."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from algorithms.params import Number
-from algorithms.reduction.family import (
-    MOST_WIDTH,
-    Algorithm,
-    Linear,
-    check_varies,
-    signs_like,
-    signs_of,
-)
-from algorithms.source import embed
-from algorithms.text import N_, UserError, _
+from algorithms.reduction.family import MOST_WIDTH, Linear, check_varies, signs_like, signs_of
+from algorithms.text import N_, UserError
 from algorithms.work import Array, Work
 
 
@@ -99,10 +91,10 @@ class Discriminant(Linear):
 
 def fit(X: Array, y: Array, shrinkage: float = 0.0) -> Work[Discriminant]:
     if len(np.unique(y)) < 2:
-        raise UserError(_("LDA needs at least two classes. Choose another target, or use PCA."))
+        raise UserError(N_("LDA needs at least two classes. Choose another target, or use PCA."))
     if X.shape[1] > MOST_WIDTH:
         raise UserError(
-            _(
+            N_(
                 "LDA handles up to {most:,} columns, and the data has {width:,}. Choose fewer features.",
                 most=MOST_WIDTH,
                 width=X.shape[1],
@@ -113,19 +105,19 @@ def fit(X: Array, y: Array, shrinkage: float = 0.0) -> Work[Discriminant]:
     yield 0.5
     if np.trace(within) <= 1e-24 * np.trace(between):
         raise UserError(
-            _("The rows of each class are all alike, so LDA has no scatter to divide by. Use PCA.")
+            N_("The rows of each class are all alike, so LDA has no scatter to divide by. Use PCA.")
         )
     ratios, axes = discriminants(sizes, means, within, between, shrinkage)
     if not len(ratios):
         raise UserError(
-            _(
+            N_(
                 "All classes have the same mean. LDA separates means, so it has no axis to find "
                 "here. Try kernel PCA, or other features."
             )
         )
     if np.isinf(ratios).any():
         raise UserError(
-            _(
+            N_(
                 "The within-class scatter is singular: in some direction the classes differ but do not "
                 "spread, so Fisher's ratio is infinite. There may be too few rows for the columns, or a "
                 "column that gives the class away. Raise Shrinkage, or choose fewer features."
@@ -161,41 +153,5 @@ def fit(X: Array, y: Array, shrinkage: float = 0.0) -> Work[Discriminant]:
     )
 
 
-def most(X: Array, y: Array) -> int:
+def most(X: Array, y: Any) -> int:
     return int(max(min(np.count_nonzero(np.bincount(y)) - 1, X.shape[1]), 1))
-
-
-def helper_code() -> str:
-    return embed(scatter_matrices, discriminants, class_offsets)
-
-
-def code(result: Discriminant, count: int, shrinkage: float = 0.0) -> str:
-    return (
-        helper_code() + f"n_components = {count}\n"
-        "codes, sizes, means, within, between = scatter_matrices(X[train], y[train])\n"
-        f"ratios, axes = discriminants(sizes, means, within, between, shrinkage={shrinkage})\n"
-        "mean, loadings = X[train].mean(axis=0), axes[:n_components]\n"
-        "scores, centres = (X - mean) @ loadings.T, (means - mean) @ loadings.T\n"
-        "predicted = codes[(scores @ centres.T + class_offsets(centres, sizes)).argmax(axis=1)]\n"
-        "metrics = {\n"
-        '    "n_components": n_components,\n'
-        '    "explained_variance_ratio": (ratios / ratios.sum())[:n_components].tolist(),\n'
-        '    "fisher_ratio": ratios[:n_components].tolist(),\n'
-        '    "train_accuracy": (predicted == y)[train].mean(),\n'
-        '    "test_accuracy": (predicted == y)[test].mean() if len(test) else None,\n'
-        "}\n"
-    )
-
-
-SHRINKAGE = Number(
-    "shrinkage",
-    N_("Shrinkage"),
-    N_("More shrinkage treats each class as rounder than it is, which helps when rows are few."),
-    0.0,
-    0,
-    1,
-    0.01,
-)
-ALGORITHM = Algorithm(
-    N_("LDA"), N_("Linear discriminant analysis"), (SHRINKAGE,), fit, most, code, supervised=True
-)

@@ -1,21 +1,12 @@
 """Principal component analysis. Variances and covariances divide by n - 1."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.decomposition import PCA
 
-from algorithms.params import SEED, Choice, Flag
-from algorithms.reduction.family import (
-    MOST_WIDTH,
-    Algorithm,
-    Linear,
-    blocks,
-    check_varies,
-    signs_of,
-)
-from algorithms.source import embed
-from algorithms.text import N_, UserError, _
+from algorithms.reduction.family import MOST_WIDTH, Linear, blocks, check_varies, signs_of
+from algorithms.text import N_, UserError
 from algorithms.work import Array, Work
 
 EPSILON = np.finfo(float).eps
@@ -94,7 +85,7 @@ def by_svd(X: Array, mean: Array) -> Work[tuple[Array, Array]]:
 def by_approximation(X: Array, solver: str, seed: int) -> tuple[Array, Array]:
     count = min(PARTIAL_AXES, min(X.shape) - (solver == "arpack"))
     if count < 1:
-        raise UserError(_("ARPACK needs at least two columns. Choose another solver."))
+        raise UserError(N_("ARPACK needs at least two columns. Choose another solver."))
     model = PCA(count, svd_solver=solver, random_state=seed).fit(X)
     values = model.explained_variance_
     return np.where(
@@ -117,7 +108,7 @@ def fit(
             )
     elif side > MOST_WIDTH:
         raise UserError(
-            _(
+            N_(
                 "This solver handles up to {most:,} columns, and the data has {width:,}. "
                 "Choose the randomized solver under “More settings”, or fewer features.",
                 most=MOST_WIDTH,
@@ -130,7 +121,7 @@ def fit(
         values, axes = yield from work
         total = values.sum()
     if not total > 0:
-        raise UserError(_("The rows differ only by rounding. Choose other features."))
+        raise UserError(N_("The rows differ only by rounding. Choose other features."))
     if not values.all():
         notes.append(
             N_(
@@ -148,60 +139,3 @@ def fit(
         axes=axes * signs_of(axes)[:, None],
         whiten=whiten,
     )
-
-
-def code(
-    result: Principal, count: int, whiten: bool = False, svd_solver: str = "auto", seed: int = 0
-) -> str:
-    solver = f"svd_solver={'full' if svd_solver == 'auto' else svd_solver!r}"
-    if svd_solver in PARTIAL_SOLVERS:
-        solver = f"{len(result.values)}, {solver}, random_state={seed}"
-    rank = np.count_nonzero(result.values)
-    return (
-        "from sklearn.decomposition import PCA\n" + embed(signs_of) + f"n_components = {count}\n"
-        "centred = X - X.mean(axis=0)\n"
-        f"model = PCA({solver}).fit(centred)\n"
-        "loadings = model.components_[:n_components]\n"
-        "loadings = loadings * signs_of(loadings)[:, None]\n"
-        "variance = model.explained_variance_[:n_components]  # divides by n - 1\n"
-        "scores = centred @ loadings.T\n"
-        "error = ((centred - scores @ loadings) ** 2).sum(axis=1).mean()\n"
-        + (f"scores[:, {rank}:], variance[{rank}:] = 0, 0  # only rounding\n" * int(count > rank))
-        + ("scores /= np.sqrt(np.where(variance > 0, variance, 1))  # whiten\n" * whiten)
-        + "metrics = {\n"
-        '    "n_components": n_components,\n'
-        '    "explained_variance_ratio": model.explained_variance_ratio_[:n_components].tolist(),\n'
-        '    "explained_variance": variance.tolist(),\n'
-        '    "reconstruction_error": error,\n'
-        "}\n"
-    )
-
-
-WHITEN = Flag(
-    "whiten",
-    N_("Whiten"),
-    N_("Divides each score by its standard deviation, so every component gets variance 1."),
-    False,
-)
-SOLVER = Choice(
-    "svd_solver",
-    N_("Solver"),
-    N_("All aim at the same axes. The last two find only the first 50, which suits wide data."),
-    "auto",
-    {
-        "auto": N_("Automatic"),
-        "full": N_("Full SVD"),
-        "covariance_eigh": N_("Eigenvectors of the covariance"),
-        "randomized": N_("Randomized SVD"),
-        "arpack": "ARPACK",
-    },
-    folded=True,
-)
-ALGORITHM = Algorithm(
-    N_("PCA"),
-    N_("Principal component analysis"),
-    (WHITEN, SOLVER, replace(SEED, when=lambda chosen: chosen["svd_solver"] in PARTIAL_SOLVERS)),
-    fit,
-    lambda X, y: min(X.shape),
-    code,
-)

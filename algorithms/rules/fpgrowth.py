@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from algorithms.rules.baskets import Baskets
 from algorithms.rules.itemsets import Itemsets, from_counts
-from algorithms.text import UserError, _
+from algorithms.text import N_, UserError
 from algorithms.work import Work
 
 MOST_NODES = 1_000_000
@@ -107,7 +107,7 @@ def fp_growth(baskets: Baskets, floor: int, max_length: int = 0) -> Work[tuple[I
         tree.add(basket)
         if len(tree.items) > MOST_NODES:
             raise UserError(
-                _("The FP-tree passes the limit of {most:,} nodes. Use Apriori.", most=MOST_NODES)
+                N_("The FP-tree passes the limit of {most:,} nodes. Use Apriori.", most=MOST_NODES)
             )
     counts, work = {}, Counter[str]()
     for branch in branches(tree, order, floor, max_length):

@@ -1,10 +1,8 @@
 """Frequent itemsets, as either algorithm returns them."""
 
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from functools import lru_cache
+from decimal import Decimal
 
 import numpy as np
 
@@ -12,10 +10,10 @@ from algorithms.rules.baskets import Baskets
 from algorithms.work import Array, cached_property
 
 
-@lru_cache(4096)
 def min_count(support: float, baskets: int) -> int:
     """The baskets that a support asks for. Exact: in floats, 0.28 × 25 is more than 7."""
-    return max(1, math.ceil(Fraction(str(support)) * baskets))
+    top, bottom = Decimal(str(support)).as_integer_ratio()
+    return max(1, -(-top * baskets // bottom))
 
 
 @dataclass(frozen=True, eq=False)

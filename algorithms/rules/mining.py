@@ -1,5 +1,6 @@
 """Mine once, as low as the limits allow. Every threshold is then a filter."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,30 +12,31 @@ from algorithms.rules.baskets import Baskets
 from algorithms.rules.fpgrowth import fp_growth
 from algorithms.rules.itemsets import Itemsets, min_count
 from algorithms.rules.rules import Rules, Wanted, list_rules, tally
-from algorithms.text import UserError, _
-from algorithms.work import Array
-from ui.labs.rules.algorithms import supports_for
-from ui.runtime.cache import cached
+from algorithms.rules.supports import supports_for
+from algorithms.text import N_, Phrase, UserError
+from algorithms.work import Array, Reuse, afresh
 
 # Most visitors never go below the first limit's floor, and it is reached much sooner.
 LIMITS = (15_000, MOST_ITEMSETS)
-FIRST_GROWTH = 3_000  # FP-growth is several times slower, so it begins with less
+FIRST_LIMIT = 3_000  # for miners other than Apriori, which are several times slower
 MOST_RULES = 200_000
-
-run_apriori, run_fp_growth = cached(apriori), cached(fp_growth)
-rule_counts, rules_of = cached(tally), cached(list_rules)
+# Each takes the baskets, the lowest count and the most items, and gives itemsets and its work.
+MINERS: dict[str, Callable[..., Any]] = {"apriori": apriori, "fpgrowth": fp_growth}
 
 
 class TooManyError(UserError):
     """A limit was reached. With the settings in `changes`, it is not."""
 
-    def __init__(self, cause: str, changes: Settings) -> None:
-        if "min_support" in changes:
-            remedy = _("A minimum support of {value:g} works.", value=changes["min_support"])
+    def __init__(self, cause: Phrase, changes: Settings) -> None:
+        super().__init__(cause, changes)
+        self.cause, self.changes = cause, changes
+
+    def __str__(self) -> str:
+        if "min_support" in self.changes:
+            remedy = N_("A minimum support of {value:g} works.", value=self.changes["min_support"])
         else:
-            remedy = _("A maximum length of {value} works.", value=changes["max_length"])
-        super().__init__(f"{cause} {remedy}")
-        self.changes = changes
+            remedy = N_("A maximum length of {value} works.", value=self.changes["max_length"])
+        return f"{self.cause} {remedy}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,32 +66,32 @@ class Mined:
         totals = self.path.totals(counts, kind), self.path.totals(counts, kind, self.tallies)
         return np.array(stops), *totals
 
-    def remedy(self) -> Settings:
+    def remedy(self, reuse: Reuse) -> Settings:
         """The least change with which everything can be listed."""
         stops, __, rules = self.curves()
         higher = stops >= self.count / len(self.path.baskets)
         if len(working := stops[higher & (rules <= MOST_RULES)]):
             return {"min_support": float(working[0])}
         for length in (3, 2):
-            path = run_apriori(self.path.baskets, self.count, length)[0]
-            if path.floor == self.count and rule_counts(path, self.wanted).sum() <= MOST_RULES:
+            path = reuse(apriori, self.path.baskets, self.count, length)[0]
+            if path.floor == self.count and reuse(tally, path, self.wanted).sum() <= MOST_RULES:
                 return {"max_length": length}
         return {"max_length": 1}
 
-    def refusal(self) -> TooManyError:
+    def refusal(self, reuse: Reuse = afresh) -> TooManyError:
         """Why the rules are not listed."""
-        cause = _(
+        cause = N_(
             "The {count:,} rules were counted but are not listed: the limit is {most:,}.",
             count=self.metrics["n_rules"],
             most=MOST_RULES,
         )
-        return TooManyError(cause, self.remedy())
+        return TooManyError(cause, self.remedy(reuse))
 
 
 def check_items(baskets: Baskets) -> None:
     if not baskets.items:
         raise UserError(
-            _(
+            N_(
                 "No basket holds an item. Check the data and how it is read, or leave out fewer items."
             )
         )
@@ -100,43 +102,43 @@ def mine(
     min_support: float,
     max_length: int = 0,
     algorithm: str = "apriori",
+    reuse: Reuse = afresh,
     **filters: Any,
 ) -> Mined:
     """The itemsets and rules. `filters` are the fields of Wanted. May raise TooManyError."""
     check_items(baskets)
     count, wanted = min_count(min_support, len(baskets)), Wanted(**filters)
-    for limit in (FIRST_GROWTH, *LIMITS) if algorithm == "fpgrowth" else LIMITS:
-        path = run_apriori(baskets, 1, max_length, limit)[0]
+    for limit in LIMITS if algorithm == "apriori" else (FIRST_LIMIT, *LIMITS):
+        path = reuse(apriori, baskets, 1, max_length, limit)[0]
         if path.floor <= count:
             break
-    rows, tallies = path.rows(count, wanted.itemsets), rule_counts(path, wanted)
+    rows, tallies = path.rows(count, wanted.itemsets), reuse(tally, path, wanted)
     mined = Mined(path, count, wanted, rows, tallies, None)
     if path.floor > count:
-        cause = _(
+        cause = N_(
             "Mining stopped at its limit of {itemsets:,} itemsets, or {joins:,} candidates in one level.",
             itemsets=MOST_ITEMSETS,
             joins=most_joins(baskets, MOST_ITEMSETS),
         )
-        raise TooManyError(cause, mined.remedy())
-    if algorithm == "fpgrowth":
-        # FP-growth cannot see an explosion coming, so it takes its floor from Apriori.
-        path = run_fp_growth(baskets, path.floor, max_length)[0]
+        raise TooManyError(cause, mined.remedy(reuse))
+    if algorithm != "apriori":
+        # Only Apriori can see an explosion of itemsets coming, so the others take its floor.
+        path = reuse(MINERS[algorithm], baskets, path.floor, max_length)[0]
     listed = tallies[rows].sum() <= MOST_RULES
-    rules = rules_of(path, rows[tallies[rows] > 0], wanted) if listed else None
+    rules = reuse(list_rules, path, rows[tallies[rows] > 0], wanted) if listed else None
     return replace(mined, path=path, rules=rules)
 
 
-@cached
-def suggest(baskets: Baskets) -> dict[str, float]:
+def suggest(baskets: Baskets, reuse: Reuse = afresh) -> dict[str, float]:
     """Thresholds that give enough rules to look at, each resting on more than one basket."""
     check_items(baskets)
-    path, n = run_apriori(baskets, 1, 0, LIMITS[0])[0], len(baskets)
+    path, n = reuse(apriori, baskets, 1, 0, LIMITS[0])[0], len(baskets)
     best, most = {"min_support": 1.0, "min_confidence": 0.5}, -1
     for least in (2 if n < 500 else 5, 1):
         for confidence in (0.5, 0.3, 0.1, 0.0):
             wanted = Wanted(confidence)
             stops, __, rules = Mined(
-                path, 1, wanted, path.rows(1), rule_counts(path, wanted), None
+                path, 1, wanted, path.rows(1), reuse(tally, path, wanted), None
             ).curves()
             for stop, found in zip(stops[::-1].tolist(), rules[::-1].tolist(), strict=True):
                 if most < found <= MOST_RULES and min_count(stop, n) >= least:

@@ -10,11 +10,13 @@ import streamlit as st
 from sklearn import ensemble, metrics, tree
 from sklearn.linear_model import LinearRegression, LogisticRegression
 
-from algorithms.boosting import ALGORITHMS, library, settings
+from algorithms.boosting import library
+from algorithms.boosting.trees import tree_options
 from algorithms.work import Array, finish
 from benchmarks.baselines.boundary import boundary, output_of
 from benchmarks.baselines.data import DRAWN, Data, add_data
 from benchmarks.baselines.sidebar import Form, Sidebar
+from ui.labs.boosting.algorithms import ALGORITHMS
 
 
 def controls(form: Form) -> tuple[Data, dict[str, Any]]:
@@ -31,7 +33,7 @@ def fit(name: str, kind: str, X: Array, y: Array, params: dict[str, Any]) -> Any
         own, options = library.arguments(name, params)
         model = one_tree if name == "tree" else getattr(ensemble, library.STEMS[name] + kind)
         return model(*([one_tree(**options)] if options else []), **own).fit(X, y)
-    learner = one_tree(**settings.tree_options(params))
+    learner = one_tree(**tree_options(params))
     if params["learner"] == "linear":
         learner = LinearRegression() if name == "r2" else LogisticRegression()
     own = {key: params[key] for key in ("n_estimators", "learning_rate", "loss") if key in params}
@@ -77,7 +79,7 @@ def main() -> None:
 
     output, binary = output_of(model), classes and y.max() == 1
     sides = np.where(np.isin(np.arange(len(X))[:DRAWN], test), "Test", "Training")
-    left, right = st.container(key="stage").columns(2)
+    left, right = st.container(key="overview").columns(2)
     left.plotly_chart(boundary(data, output, 200, symbol=sides))
     right.plotly_chart(px.line(pd.DataFrame(errors)))
 

@@ -18,12 +18,13 @@ from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import NearestNeighbors
 from sklearn.preprocessing import normalize
 
-from algorithms.clustering import ALGORITHMS, agnes, dbscan, diana, gmm, hdbscan, kmedoids, spectral
+from algorithms.clustering import agnes, dbscan, diana, gmm, kmedoids, spectral
 from algorithms.clustering.family import SCIPY_METRIC
 from algorithms.clustering.starts import canopies, farthest_first, parse_points, parse_rows
 from algorithms.work import Array, finish
 from benchmarks.baselines.data import DRAWN, add_data, plane
 from benchmarks.baselines.sidebar import Form, Sidebar
+from ui.labs.clustering.algorithms import ALGORITHMS
 
 # Every sample is as large as MLScope's, so that both do the same job.
 SCORED = 2000
@@ -56,7 +57,7 @@ def start_of(form: Form, X: Array, k: int) -> Any:
     elif init == "placed" and form["start_points"]:
         given = parse_points(form["start_points"], X.shape[1])
     elif init == "canopy":
-        found = finish(vars(canopies)["__wrapped__"](X, form["t1"], form["t2"], form["seed"]))
+        found = finish(canopies(X, form["t1"], form["t2"], form["seed"]))
         given = np.array([each.mean for each in sorted(found, key=lambda each: -each.removed)])
     return farthest_first(X, given[:k], k)
 
@@ -101,11 +102,8 @@ def hierarchical(form: Form, X: Array) -> Result:
     if form["algorithm"] == "diana":
         points = X[: diana.ROW_LIMIT]
         tree = finish(diana.divide(cdist(points, points, metric)))
-    elif len(points := X[: agnes.row_limit(X, form["linkage"])]) > agnes.MATRIX_ROWS:
-        from fastcluster import linkage_vector  # SciPy would hold gigabytes of distances
-
-        tree = linkage_vector(points, form["linkage"], metric)
     else:
+        points = X[: agnes.MATRIX_ROWS]  # SciPy would hold gigabytes of distances
         tree = hierarchy.linkage(points, form["linkage"], metric)
     height = form["height"] if form["cut"] == "height" else tree[-form["k"], 2]
     if "factory" in form.link:
@@ -126,7 +124,7 @@ def birch(form: Form, X: Array) -> Result:
 
 def density(form: Form, X: Array) -> Result:
     options = {"min_samples": form["min_pts"], "metric": form["metric"]}
-    points = X[: (dbscan if form["algorithm"] == "dbscan" else hdbscan).row_limit(X)]
+    points = X[: dbscan.row_limit(X)]
     index = NearestNeighbors(n_neighbors=form["min_pts"], metric=form["metric"]).fit(points)
     chart = px.line(y=np.sort(index.kneighbors(points)[0][:, -1]))
     if eps := form.values.get("eps"):
@@ -183,7 +181,7 @@ def main() -> None:
     if labels.max() > 0:
         second.metric("Silhouette", f"{silhouette(X[kept], labels[kept]):.3f}")
         third.metric("Calinski-Harabasz", f"{calinski_harabasz_score(X[kept], labels[kept]):.0f}")
-    left, right = st.container(key="stage").columns(2)
+    left, right = st.container(key="overview").columns(2)
     # A trace for each of hundreds of clusters would be unfair, so colours repeat.
     (x, y), colours = plane(X).T, np.fmod(labels[:DRAWN], 20).astype(str)
     left.plotly_chart(px.scatter(x=x, y=y, color=colours))

@@ -11,19 +11,20 @@ from sklearn.metrics import log_loss, mean_squared_error
 from sklearn.model_selection import train_test_split
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-from algorithms.network import ALGORITHMS
+from algorithms.network.mlp import widths_of
 from algorithms.network.problem import with_extras
-from ui.labs.network.algorithms import shape_of, widths_of
 from benchmarks.baselines.boundary import boundary, output_of
 from benchmarks.baselines.data import Data, add_data
 from benchmarks.baselines.sidebar import Form, Sidebar
+from ui.labs.network.algorithms import ALGORITHMS, WIDE
 
 
 def controls(form: Form) -> Data:
     data = add_data(form, "moons", predict=True)
-    form.values |= shape_of(data.X.shape[1])
+    form.values["wide"] = data.X.shape[1] > WIDE
     suited = {name: each for name, each in ALGORITHMS.items() if form["task"] in each.tasks}
-    form.add_all(form.add_algorithm(suited).params, data.X)
+    params = form.add_algorithm(suited).params
+    form.add_all([each for each in params if each.name != "inputs" or form.columns == 2], data.X)
     return data
 
 
@@ -74,7 +75,7 @@ def main() -> None:
     first.metric("Training score", f"{model.score(X[train], y[train]):.1%}")
     second.metric("Test score", f"{model.score(X[test], y[test]):.1%}")
 
-    *left, middle, right = st.container(key="stage").columns(2 + layered)
+    *left, middle, right = st.container(key="overview").columns(2 + layered)
     if layered:
         # The diagram has no pictures in its neurons, which favours the baseline.
         edges = pd.DataFrame(

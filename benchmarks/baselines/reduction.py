@@ -1,6 +1,6 @@
 """The reduction lab's page, written the usual way: refit on every move, plotly.express."""
 
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import plotly.express as px
@@ -9,25 +9,24 @@ from sklearn.decomposition import PCA, KernelPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from algorithms.params import Choice
-from algorithms.reduction import ALGORITHMS
-from algorithms.reduction.family import KEEP, SHARE, count_param
 from algorithms.reduction.kernel_pca import FITTED_ROWS
 from algorithms.work import Array
 from benchmarks.baselines.data import DRAWN, Data, add_data, plane
 from benchmarks.baselines.sidebar import Form, Sidebar
+from ui.labs.reduction.algorithms import ALGORITHMS, KEEP, SHARE, components_param
 
 ROWS = {"all": "All rows", "train": "The training rows"}
 
 
 def controls(form: Form) -> tuple[Data, dict[str, Any]]:
     algorithm = form.add_algorithm(ALGORITHMS)
-    data = add_data(form, "iris", algorithm.supervised)
+    data = add_data(form, "iris", bool(algorithm.tasks))
     if form["algorithm"] == "pca" and form.add(KEEP) == "share":
         form.add(SHARE)
     else:
-        form.add(count_param(algorithm.most(data.X, data.y), algorithm.count))
+        form.add(components_param(algorithm.name, cast(Any, data)))
     params = form.add_all(algorithm.params, data.X)
-    if algorithm.supervised:
+    if algorithm.tasks:
         form.add(Choice("fit_on", "Find the axes from", "", "all", ROWS))
     return data, params
 
@@ -46,7 +45,7 @@ def scree(shares: Array, count: int) -> Any:
 def show(numbers: dict[str, Any], charts: list[Any]) -> None:
     for place, (label, value) in zip(st.columns(len(numbers)), numbers.items(), strict=True):
         place.metric(label, f"{value:.4g}")
-    for place, chart in zip(st.container(key="stage").columns(len(charts)), charts, strict=True):
+    for place, chart in zip(st.container(key="overview").columns(len(charts)), charts, strict=True):
         place.plotly_chart(chart)
 
 

@@ -8,11 +8,12 @@ import streamlit as st
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 from mlxtend.preprocessing import TransactionEncoder
 
-from algorithms.params import Choice, Choices, algorithm_choice
+from algorithms.params import Choice, Choices
 from algorithms.rules import from_lists, suggest
+from algorithms.rules.supports import SUPPORTS, supports_for
 from benchmarks.baselines.sidebar import Form, Sidebar
 from datasets import BUILT_IN
-from ui.labs.rules import settings as params
+from ui.labs.rules import algorithms as params
 
 SIDES = {"if_items": "antecedents", "then_items": "consequents"}
 
@@ -44,10 +45,10 @@ def controls(form: Form) -> pd.DataFrame:
     items = {each: each for each in names}
     if excluded := form.add(Choices("exclude", "Leave out items", "", (), items)):
         table = table.drop(columns=list(excluded))
-    form.add(algorithm_choice(params.ALGORITHMS))
+    form.add_algorithm(params.ALGORITHMS)
     # Finding thresholds is MLScope's own work. A link that states them spares the baseline that.
     stated = name in form.link.get("dataset", ["baskets"]) and "min_support" in form.link
-    support = replace(params.MIN_SUPPORT, low=params.supports_for(len(table))[0])
+    support = replace(params.MIN_SUPPORT, low=supports_for(len(table))[0])
     limits = [support, params.MIN_CONFIDENCE, params.MIN_LIFT, params.MAX_LENGTH]
     form.add_all(limits, **({} if stated else thresholds(source)))
     sides = [replace(side, options=items) for side in params.SIDES]
@@ -96,7 +97,7 @@ def main() -> None:
     for side in SIDES.values():
         rules[side] = rules[side].map(", ".join)
     # Only from the chosen support up, so that the baseline mines once and no lower than it must.
-    stops = [stop for stop in params.SUPPORTS if support <= stop <= itemsets["support"].max()][::2]
+    stops = [stop for stop in SUPPORTS if support <= stop <= itemsets["support"].max()][::2]
     totals = {
         name: [(found["support"] >= stop).sum() for stop in stops]
         for name, found in (("itemsets", itemsets), ("rules", rules))
@@ -106,7 +107,7 @@ def main() -> None:
     first.metric("Rules", len(rules))
     second.metric("Itemsets", len(itemsets))
     third.metric("Highest lift", f"{rules['lift'].max():.2f}")
-    left, right = st.container(key="stage").columns(2)
+    left, right = st.container(key="overview").columns(2)
     left.plotly_chart(
         px.scatter(rules, "support", "confidence", "lift", hover_data=[*SIDES.values()])
     )

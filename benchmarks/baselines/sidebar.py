@@ -27,14 +27,16 @@ class Form:
     def file(self) -> BytesIO:
         return BytesIO(self.content or b"")
 
-    def suited(self, param: Param, X: Any) -> Param:
-        return replace(param, **param.suit(X, self.values)) if param.suit else param
+    def adapted(self, param: Param, X: Any) -> Param:
+        return (
+            replace(param, **param.adapt_to_data(X, self.values)) if param.adapt_to_data else param
+        )
 
     def value_of(self, param: Param) -> Any:
         return param.parse(self.link[param.name]) if param.name in self.link else param.default
 
     def add(self, param: Param, X: Any = None) -> Any:
-        self.params[param.name] = param = self.suited(param, X)
+        self.params[param.name] = param = self.adapted(param, X)
         self.values[param.name] = self.value_of(param)
         return self[param.name]
 
@@ -54,7 +56,7 @@ class Sidebar(Form):
         st.set_page_config(layout="wide")
         super().__init__({name: st.query_params.get_all(name) for name in st.query_params})
         if st.session_state.get("_address") != (page, self.link):
-            st.session_state.update(_address=(page, self.link), _suited={}, _starts={}, _drawn={})
+            st.session_state.update(_address=(page, self.link), _adapted={}, _starts={}, _drawn={})
 
     def file(self) -> BytesIO:
         # Kept in the session, as a widget forgets its file when another link is opened.
@@ -68,13 +70,13 @@ class Sidebar(Form):
     def meaning(self, param: Param) -> str:
         return repr([param.name, *(self.values.get(name) for name in param.resets_with)])
 
-    def suited(self, param: Param, X: Any) -> Param:
-        if not (param.suit and isinstance(param, Number)):
-            return super().suited(param, X)
-        # Suiting a range to the data is MLScope's own work, so no move should pay for it twice.
-        known, meaning = st.session_state["_suited"], self.meaning(param)
+    def adapted(self, param: Param, X: Any) -> Param:
+        if not (param.adapt_to_data and isinstance(param, Number)):
+            return super().adapted(param, X)
+        # Adapting a range to the data is MLScope's own work, so no move should pay for it twice.
+        known, meaning = st.session_state["_adapted"], self.meaning(param)
         if meaning not in known:
-            known[meaning] = super().suited(param, X)
+            known[meaning] = super().adapted(param, X)
         return known[meaning]
 
     def value_of(self, param: Param) -> Any:

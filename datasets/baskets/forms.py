@@ -71,7 +71,7 @@ def binned(column: pd.Series, bins: int) -> tuple[np.ndarray, list[str]]:
     edges = [known[0], *cuts, known[-1]]
 
     def rows_below(ends: list[float]) -> list[int]:
-        return [*known.searchsorted(ends[:-1]), known.searchsorted(ends[-1], "right")]
+        return [*known.searchsorted(ends[:-1]), int(known.searchsorted(ends[-1], "right"))]
 
     # The fewest digits with which each label still names exactly the rows of its range.
     rounded = ([float(f"{edge:.{digits}g}") for edge in edges] for digits in range(4, 18))

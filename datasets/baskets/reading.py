@@ -13,7 +13,7 @@ from pandas.api.types import is_numeric_dtype
 
 from algorithms.rules.baskets import Baskets
 from algorithms.source import embed
-from algorithms.text import N_, Phrase, UserError, _
+from algorithms.text import N_, Phrase, UserError
 from datasets.baskets import forms, guessing
 from datasets.dataset import Dataset
 from datasets.reading.columns import from_table
@@ -156,14 +156,14 @@ def look_alikes(baskets: Baskets) -> list[Phrase]:
 def check_entries(count: int, different: int = 0) -> None:
     if different > MOST_ITEMS:
         raise UserError(
-            _(
+            N_(
                 "The baskets hold over {most:,} different items. Leave out whatever only names a row.",
                 most=MOST_ITEMS,
             )
         )
     if count > MOST_ENTRIES:
         raise UserError(
-            _(
+            N_(
                 "The baskets hold over {most:,} items in all. Use fewer rows or columns.",
                 most=MOST_ENTRIES,
             )
@@ -178,7 +178,7 @@ def checked(rows: Iterable[list[str]], lines: Lines) -> Iterable[list[str]]:
         different.update(items)
         check_entries(entries := entries + len(items) - items.count(""), len(different))
         if number > MOST_ROWS:
-            raise UserError(_("The file has over {most:,} lines. Save fewer.", most=MOST_ROWS))
+            raise UserError(N_("The file has over {most:,} lines. Save fewer.", most=MOST_ROWS))
         if "".join(row).count("\n") > 2:
             raise csv.Error("EOF inside string")  # a stray quote has swallowed the next baskets
         yield row
@@ -248,7 +248,7 @@ def read_dataset(dataset: Dataset, form: str, **chosen: Any) -> Reading:
         order, item, __ = guessing.guess_long(frame)
         convert, settings = forms.from_long, {"order": order, "item": item} | chosen
         if settings["order"] == settings["item"]:
-            raise UserError(_("The order and the item must be two different columns. Change one."))
+            raise UserError(N_("The order and the item must be two different columns. Change one."))
         # Long format reads its two columns as names, so what stays text is of no concern.
         notes = [note for note in notes if "column" not in note.values]
         if gaps := int(frame[[settings["order"], settings["item"]]].isna().any(axis=1).sum()):
@@ -256,7 +256,7 @@ def read_dataset(dataset: Dataset, form: str, **chosen: Any) -> Reading:
     else:
         columns = list(chosen.get("columns", usual_columns(dataset, form)))
         if not columns:
-            raise UserError(_("No column gives items. Choose some columns, or another form."))
+            raise UserError(N_("No column gives items. Choose some columns, or another form."))
         convert, settings = forms.from_flags, {"columns": columns}
         if form == "table":
             classes = [dataset.target] if dataset.task == "classes" else []

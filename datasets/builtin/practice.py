@@ -11,9 +11,9 @@ import pandas as pd
 from numpy.random import Generator
 from scipy.spatial.distance import cdist
 
+from algorithms.boosting.adaboost import samme
 from algorithms.boosting.learners import stump_finder
-from algorithms.boosting.loop import samme
-from algorithms.clustering.lloyd import lloyd
+from algorithms.clustering.kmeans import lloyd
 from algorithms.text import N_, Phrase
 from algorithms.work import Array
 from datasets.builtin.generated import DATA_SEED, NO_LICENCE, points
@@ -80,7 +80,7 @@ def adaboost_points(rng: Generator) -> pd.DataFrame | None:
         if len(set(stump.values.argmax(axis=1))) < 2:
             return None
         weights = step.updated / step.updated.sum()
-        votes += np.where(step.losses, -step.say, step.say)
+        votes += np.where(step.losses, -step.alpha, step.alpha)
         if np.abs(votes).min() < 0.05:
             return None
     return as_frame(X, 2 * y - 1) if votes.min() > 0 else None

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from algorithms.text import UserError, _
+from algorithms.text import N_, UserError
 from algorithms.work import Array
 from datasets.dataset import Dataset, Recipe
 from datasets.preparation.pipeline import Plan
@@ -16,13 +16,13 @@ LARGEST = 1e30  # trees work in float32, and distances square their inputs
 def check_choices(dataset: Dataset, recipe: Recipe) -> None:
     for name in (*recipe.features, *filter(None, [recipe.target])):
         if name not in dataset.kinds:
-            raise UserError(_("This data has no column “{column}”. Choose another.", column=name))
+            raise UserError(N_("This data has no column “{column}”. Choose another.", column=name))
     if recipe.task and not recipe.target:
-        raise UserError(_("This lab predicts a column. Choose a target, or data that has one."))
+        raise UserError(N_("This lab predicts a column. Choose a target, or data that has one."))
     for name in recipe.features:
         dates = dataset.kinds[name] == "date" or dataset.frame[name].dtype.kind in "mM"
         if dates and name != recipe.target:
-            raise UserError(_("“{column}” holds dates. Take it out of the features.", column=name))
+            raise UserError(N_("“{column}” holds dates. Take it out of the features.", column=name))
 
 
 def check_target(column: pd.Series, task: str) -> None:
@@ -30,15 +30,15 @@ def check_target(column: pd.Series, task: str) -> None:
     if task == "numbers":
         if not pd.api.types.is_numeric_dtype(column):
             raise UserError(
-                _("“{column}” does not hold numbers. Choose a numeric target.", column=name)
+                N_("“{column}” does not hold numbers. Choose a numeric target.", column=name)
             )
         if column.abs().max() > LARGEST:
             raise UserError(
-                _("The target “{column}” has values beyond 1e30. Use larger units.", column=name)
+                N_("The target “{column}” has values beyond 1e30. Use larger units.", column=name)
             )
     elif not 2 <= (count := column.nunique()) <= MOST_LEVELS:
         raise UserError(
-            _(
+            N_(
                 "Classification needs 2 to {most} classes, and “{column}” has {count:,}. "
                 "Choose another target.",
                 most=MOST_LEVELS,
@@ -53,7 +53,7 @@ def check_width(data: pd.DataFrame, numbers: list[str], categories: list[str]) -
     for name in categories:
         if (levels := data[name].nunique(dropna=False)) > MOST_LEVELS:
             raise UserError(
-                _(
+                N_(
                     "“{column}” has {count:,} different values, and one-hot coding allows {most}. "
                     "Take it out of the features, or change its type.",
                     column=name,
@@ -64,7 +64,7 @@ def check_width(data: pd.DataFrame, numbers: list[str], categories: list[str]) -
         width += levels
     if len(data) * width > MOST_CELLS:
         raise UserError(
-            _(
+            N_(
                 "{rows:,} rows of {width:,} features make more than {most:,} numbers. "
                 "Choose fewer features, or use fewer rows.",
                 rows=len(data),
@@ -78,10 +78,10 @@ def check_values(data: pd.DataFrame, plan: Plan, train: Array) -> None:
     for index, name in enumerate(plan.numbers):
         values = data[name].to_numpy(float)
         if np.isnan(values[train]).all():
-            raise UserError(_("“{column}” has no values to learn from. Take it out.", column=name))
+            raise UserError(N_("“{column}” has no values to learn from. Take it out.", column=name))
         if index not in plan.log and np.nanmax(np.abs(values)) > LARGEST:
             raise UserError(
-                _(
+                N_(
                     "“{column}” has values beyond 1e30, too large to compute with. "
                     "Take its logarithm, or take it out of the features.",
                     column=name,
@@ -89,7 +89,7 @@ def check_values(data: pd.DataFrame, plan: Plan, train: Array) -> None:
             )
         if 0 < np.nanmax(np.abs(values)) < 1 / LARGEST:
             raise UserError(
-                _(
+                N_(
                     "“{column}” has only values below 1e-30, too small to compute with. "
                     "Save it in a smaller unit, or take it out of the features.",
                     column=name,
@@ -103,7 +103,7 @@ def check_components(data: pd.DataFrame, plan: Plan) -> None:
     width = len(plan.numbers) + sum(data[name].nunique(dropna=False) for name in plan.categories)
     if plan.reduce_to > (most := min(width, len(data))):
         raise UserError(
-            _(
+            N_(
                 "PCA can keep at most {most} components of this data, not {count}. "
                 "Reduce to fewer, or switch it off.",
                 most=most,

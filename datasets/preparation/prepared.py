@@ -10,7 +10,7 @@ from pandas.api.types import is_numeric_dtype
 from sklearn.pipeline import Pipeline
 
 from algorithms.source import embed
-from algorithms.text import N_, Phrase, UserError, _
+from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, cached_property
 from datasets.dataset import Dataset, Recipe, digest
 from datasets.preparation import checks
@@ -51,7 +51,7 @@ class Prepared:
     def transform(self, frame: pd.DataFrame) -> Array:
         """New rows, prepared like the training rows."""
         if absent := [name for name in self.features if name not in frame]:
-            raise UserError(_("The new rows need a column “{column}”.", column=absent[0]))
+            raise UserError(N_("The new rows need a column “{column}”.", column=absent[0]))
         if frame.empty:
             return self.X[:0]
         frame = frame[list(self.features)]
@@ -74,7 +74,7 @@ class Prepared:
     def folds(self, count: int) -> Iterator[tuple[Array, Array, Array, Array]]:
         """X_train, y_train, X_valid, y_valid of each fold, with the pipeline fitted anew."""
         if self.y is None:
-            raise UserError(_("Cross-validation needs a target. Choose one."))
+            raise UserError(N_("Cross-validation needs a target. Choose one."))
         data = select(self.dataset, self.recipe).data
         keys = split_keys(data, self.recipe)[0]
         for fit, valid in fold_rows(self.train, self.y, keys, self.copies, self.recipe, count):
@@ -132,7 +132,7 @@ def select(dataset: Dataset, recipe: Recipe) -> Selection:
     if len(features) < len(recipe.features):
         notes.append(N_("“{column}” is the target, so it is not a feature.", column=target))
     if not features:
-        raise UserError(_("There are no features. Choose at least one column, or other data."))
+        raise UserError(N_("There are no features. Choose at least one column, or other data."))
     numbers = [
         name
         for name in features
@@ -161,7 +161,7 @@ def select(dataset: Dataset, recipe: Recipe) -> Selection:
         data, code = data.iloc[rows], f"{code}.dropna(subset={needed})"
     if not len(rows):
         raise UserError(
-            _("No complete row is left. Fill gaps instead of dropping, or choose other columns.")
+            N_("No complete row is left. Fill gaps instead of dropping, or choose other columns.")
         )
     return Selection(data, rows, numbers, categories, task, notes, code + "\n")
 
@@ -186,7 +186,7 @@ def conform(new: pd.Series, known: pd.Series) -> pd.Series:
     numbers = pd.to_numeric(new, errors="coerce").astype(float)
     if len(wrong := new[numbers.isna() & new.notna()]):
         raise UserError(
-            _("“{column}” needs numbers, not “{value}”.", column=new.name, value=wrong.iloc[0])
+            N_("“{column}” needs numbers, not “{value}”.", column=new.name, value=wrong.iloc[0])
         )
     return numbers.replace([np.inf, -np.inf], np.nan)
 
@@ -204,7 +204,7 @@ def copies_in(dataset: Dataset, chosen: Selection) -> Array | None:
 def class_notes(y: Array, classes: tuple[str, ...], train: Array, test: Array) -> list[Phrase]:
     seen = np.bincount(y[train], minlength=len(classes)) > 0
     if seen.sum() < 2:
-        raise UserError(_("The training rows hold only one class. Change the split."))
+        raise UserError(N_("The training rows hold only one class. Change the split."))
     notes = []
     if unseen := ", ".join(np.compress(~seen, classes)):
         notes.append(N_("Classes with no training rows: {classes}.", classes=unseen))

@@ -13,7 +13,7 @@ from sklearn.model_selection import (
 )
 
 from algorithms.source import embed
-from algorithms.text import UserError, _
+from algorithms.text import N_, UserError
 from algorithms.work import Array
 from datasets.dataset import Recipe
 from datasets.dates import date_format
@@ -73,10 +73,10 @@ def split_keys(data: pd.DataFrame, recipe: Recipe) -> tuple[Array | None, str]:
     if recipe.task is None or recipe.split not in ("group", "time"):
         return None, ""
     if name not in data:
-        raise UserError(_("Choose the column that holds the groups or times to split by."))
+        raise UserError(N_("Choose the column that holds the groups or times to split by."))
     column, code = data[name], f"data[{name!r}]"
     if column.isna().any():
-        raise UserError(_("“{column}” has gaps. Split by a column without any.", column=name))
+        raise UserError(N_("“{column}” has gaps. Split by a column without any.", column=name))
     if recipe.split == "time" and pd.api.types.is_string_dtype(column):
         spelling = date_format(column)
         column = pd.to_datetime(column, format=spelling, utc=True)
@@ -113,7 +113,7 @@ def split_rows(
         train = test = rows[:0]
     if not len(train) or not len(test):
         raise UserError(
-            _(
+            N_(
                 "A test share of {share:.0%} leaves too few rows, classes or groups on one side "
                 "of the split. Change the test share, or set it to 0.",
                 share=share,
@@ -167,7 +167,7 @@ def fold_rows(
     except ValueError:
         folds = []
     if not folds or not all(len(valid) for _fit, valid in folds):
-        message = _(
+        message = N_(
             "There are too few training rows or groups for {count} folds. "
             "Use fewer folds or more data.",
             count=count,

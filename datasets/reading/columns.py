@@ -9,7 +9,7 @@ import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype, is_string_dtype
 
 from algorithms.source import embed
-from algorithms.text import N_, Phrase, UserError, _
+from algorithms.text import N_, Phrase, UserError
 from datasets.dataset import MOST_CODES, Dataset, digest, holds_codes
 from datasets.dates import DATE
 from datasets.reading.cleaning import to_numbers
@@ -169,7 +169,7 @@ def from_table(table: Table, types: Mapping[str, str] | None = None) -> Dataset:
 
 def lost_cells(before: pd.Series, after: pd.Series) -> Phrase:
     if after.isna().all():
-        raise UserError(_("“{column}” holds no numbers. Change its type.", column=before.name))
+        raise UserError(N_("“{column}” holds no numbers. Change its type.", column=before.name))
     return N_(
         "“{column}” was changed to numbers. Cells that became gaps: {count:,}.",
         column=before.name,

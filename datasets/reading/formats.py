@@ -12,7 +12,7 @@ import chardet
 import clevercsv
 import pandas as pd
 
-from algorithms.text import N_, UserError, _
+from algorithms.text import N_, UserError
 from datasets.reading.layout import (
     GAPS,
     SAMPLE_ROWS,
@@ -46,7 +46,7 @@ def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tup
             compat_names=False,
         )["encoding"]
     if not encoding:
-        raise UserError(_("This is not a text file. Save the table as CSV, Excel or Parquet."))
+        raise UserError(N_("This is not a text file. Save the table as CSV, Excel or Parquet."))
     check_lines(content)
     try:
         text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="").read(length)
@@ -56,7 +56,7 @@ def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tup
 
 
 def wrong_encoding() -> UserError:
-    return UserError(_("The file is not text in that encoding. Choose another encoding."))
+    return UserError(N_("The file is not text in that encoding. Choose another encoding."))
 
 
 def table_settings(layout: Layout, options: ReadOptions, text_type: str) -> dict[str, Any]:
@@ -72,7 +72,7 @@ def table_settings(layout: Layout, options: ReadOptions, text_type: str) -> dict
 def text_reader(content: bytes, options: ReadOptions) -> Reader:
     text, encoding = decode(content, options.encoding, SAMPLE_CHARACTERS + 2)
     if text[:200].lstrip().startswith(("<?xml", "<!DOCTYPE", "<html", "<table", '{"', "[{", "{\n")):
-        raise UserError(_("This is a web page, XML or JSON. Save the table as CSV or Excel."))
+        raise UserError(N_("This is a web page, XML or JSON. Save the table as CSV or Excel."))
     lines = io.StringIO(text, newline="").readlines()
     lines = (lines[:-1] or lines) if len(text) > SAMPLE_CHARACTERS else lines
     separator, quoting = find_dialect(lines, options.separator)
@@ -106,7 +106,7 @@ def text_reader(content: bytes, options: ReadOptions) -> Reader:
 def find_dialect(lines: list[str], separator: str | None) -> tuple[str, dict[str, Any]]:
     """The separator, and the quoting settings that differ from the usual ones."""
     if separator and separator not in SEPARATORS:
-        raise UserError(_("“{text}” is not a known separator. Choose another.", text=separator))
+        raise UserError(N_("“{text}” is not a known separator. Choose another.", text=separator))
     candidates = [separator] if separator else list(SEPARATORS)
     sample = "".join(lines[:20])
     sample = sample if len(sample) < 20_000 else "".join(lines[:4])
@@ -114,7 +114,7 @@ def find_dialect(lines: list[str], separator: str | None) -> tuple[str, dict[str
     if dialect is None:
         if separator or not sample.strip():
             return separator or "none", {}
-        raise UserError(_("It is unclear what separates the columns. Choose the separator."))
+        raise UserError(N_("It is unclear what separates the columns. Choose the separator."))
     quoting = {"quotechar": "'"} if dialect.quotechar == "'" else {}
     quoting |= {"escapechar": "\\"} if dialect.escapechar == "\\" else {}
     return separator or dialect.delimiter or "none", quoting
@@ -125,7 +125,7 @@ def excel_reader(content: bytes, options: ReadOptions) -> Reader:
     with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
         sheets = tuple(book.sheet_names)
         if options.sheet and options.sheet not in sheets:
-            raise UserError(_("There is no sheet “{sheet}”. Choose another.", sheet=options.sheet))
+            raise UserError(N_("There is no sheet “{sheet}”. Choose another.", sheet=options.sheet))
         size = SAMPLE_ROWS + (options.header or 0)
         samples = {}
         for sheet in [options.sheet] if options.sheet else sheets:
@@ -185,7 +185,7 @@ def find_reader(content: bytes, options: ReadOptions) -> Reader:
     """Goes by content, since a file's extension is often wrong."""
     check_bytes(content)
     if options.decimal not in (None, ".", ","):
-        raise UserError(_("The decimal mark must be a point or a comma."))
+        raise UserError(N_("The decimal mark must be a point or a comma."))
     options = replace(options, missing=(options.missing or "").strip() or None)
     if content.startswith(WORKBOOK):
         return excel_reader(content, options)

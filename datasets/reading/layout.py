@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from algorithms.text import N_, Phrase, UserError, _
+from algorithms.text import N_, Phrase, UserError
 from datasets.dates import DATE
 from datasets.reading.cleaning import TO_ASCII, UNITS, number_pattern
 from datasets.reading.options import check_shape
@@ -152,10 +152,10 @@ def unique_names(cells: list[str]) -> list[str]:
 def find_layout(rows: Rows, header: int | None, ragged_is_wrong: bool = False) -> Layout:
     rows = [[cell.strip() for cell in row] for row in rows]
     if not any(map(any, rows)):
-        raise UserError(_("There is no table in this file or sheet. Choose another."))
+        raise UserError(N_("There is no table in this file or sheet. Choose another."))
     check_shape(0, max(map(len, rows)))
     if header is not None and not 0 <= header <= len(rows):
-        raise UserError(_("There is no row {row} to take names from. Choose another.", row=header))
+        raise UserError(N_("There is no row {row} to take names from. Choose another.", row=header))
     header = find_header(rows) if header is None else header
     skip = header or table_rows(rows)[0]
     cells, body = rows[header - 1] if header else [], [row for row in rows[skip:] if any(row)]
@@ -216,7 +216,7 @@ def check_lengths(rows: Rows, skip: int, width: int) -> list[Phrase]:
 
 def too_many_cells(row: int, count: int, width: int) -> UserError:
     return UserError(
-        _(
+        N_(
             "Row {row} has {count} cells, but the table has {width} columns. Check the separator "
             "and the header row, or put quotes around cells that contain the separator.",
             row=row,
@@ -236,7 +236,7 @@ def find_decimal(cells: list[str], separator: str | None) -> str | None:
         # 1,234 and 1.234 are read the English way, unless the separator speaks against it.
         if possible and separator != "," and (separator == ";" or "," in cell):
             raise UserError(
-                _(
+                N_(
                     "In “{value}” the mark could separate decimals or thousands, and no other "
                     "cell settles it. Choose the decimal mark.",
                     value=cell,

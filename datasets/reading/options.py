@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from algorithms.text import N_, Phrase, UserError, _
+from algorithms.text import N_, Phrase, UserError
 
 MOST_BYTES = 50 * 2**20
 MOST_UNPACKED = 100 * 2**20
@@ -53,14 +53,14 @@ class Reader:
 def check_bytes(content: bytes) -> None:
     if len(content) > MOST_BYTES:
         raise UserError(
-            _("The file is larger than {most} MB. Save fewer rows.", most=MOST_BYTES >> 20)
+            N_("The file is larger than {most} MB. Save fewer rows.", most=MOST_BYTES >> 20)
         )
 
 
 def check_length(length: int) -> None:
     if length > LONGEST_LINE:
         raise UserError(
-            _(
+            N_(
                 "A line or a cell is longer than {most:,} characters. Check that the file is a table.",
                 most=LONGEST_LINE,
             )
@@ -79,10 +79,10 @@ def check_lines(content: bytes) -> None:
 
 def check_shape(rows: int, columns: int, cells: int = 0, most_cells: int = MOST_CELLS) -> None:
     if rows > MOST_ROWS:
-        raise UserError(_("The table has over {most:,} rows. Save fewer.", most=MOST_ROWS))
+        raise UserError(N_("The table has over {most:,} rows. Save fewer.", most=MOST_ROWS))
     if columns > MOST_COLUMNS:
-        raise UserError(_("The table has over {most:,} columns. Save fewer.", most=MOST_COLUMNS))
+        raise UserError(N_("The table has over {most:,} columns. Save fewer.", most=MOST_COLUMNS))
     if max(rows * columns, cells) > most_cells:
         raise UserError(
-            _("The table has over {most:,} cells. Save fewer rows or columns.", most=most_cells)
+            N_("The table has over {most:,} cells. Save fewer rows or columns.", most=most_cells)
         )

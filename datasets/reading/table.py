@@ -15,7 +15,7 @@ from pyarrow import ArrowException, default_memory_pool
 from python_calamine import CalamineError
 
 from algorithms.source import embed
-from algorithms.text import Phrase, UserError, _
+from algorithms.text import N_, Phrase, UserError
 from algorithms.work import cached_property
 from datasets.dataset import digest
 from datasets.preparation.pipeline import bracket
@@ -75,7 +75,7 @@ def read_table(content: bytes, name: str, options: ReadOptions = FIND_ALL) -> Ta
     repairs.tidy_text()
     rows = repairs.drop_non_data()
     if repairs.frame.empty:
-        raise UserError(_("The table has no rows of data. Check the header row or the sheet."))
+        raise UserError(N_("The table has no rows of data. Check the header row or the sheet."))
     repairs.read_numbers(options.decimal)
     repairs.mark_gaps()
     frame = repairs.frame
@@ -137,7 +137,7 @@ def explain(error: Exception) -> UserError:
     if found := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", str(error)):
         return too_many_cells(int(found[2]), int(found[3]), int(found[1]))
     if "EOF inside string" in str(error) or "field limit" in str(error):
-        return UserError(_("A quotation mark in the file is never closed. Close or remove it."))
+        return UserError(N_("A quotation mark in the file is never closed. Close or remove it."))
     return UserError(
-        _("The file is damaged, locked or not a table. Save it again as CSV, Excel or Parquet.")
+        N_("The file is damaged, locked or not a table. Save it again as CSV, Excel or Parquet.")
     )

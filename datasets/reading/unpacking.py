@@ -9,9 +9,8 @@ from collections.abc import Iterator
 import pyarrow as pa
 from pyarrow import compute, parquet
 
-from algorithms.text import UserError, _
+from algorithms.text import N_, UserError
 from datasets.reading.options import MOST_SHEET_CELLS, MOST_UNPACKED, check_shape
-from ui.runtime.cache import cached
 
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 FAR_CELL = re.compile(rb'\br="[A-Z]{3}')
@@ -25,7 +24,7 @@ XLS_EXTENT = re.compile(rb"\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0", re
 def check_unpacked(size: int) -> None:
     if size > MOST_UNPACKED:
         raise UserError(
-            _(
+            N_(
                 "Unpacked, the file is larger than {most} MB. Save just the table, as CSV.",
                 most=MOST_UNPACKED >> 20,
             )
@@ -36,7 +35,7 @@ def check_grid(height: int, width: int, held: int = 0) -> None:
     """A sheet is loaded as a full grid, so one far-off cell could fill the memory."""
     if held + height * width > MOST_SHEET_CELLS:
         raise UserError(
-            _(
+            N_(
                 "A sheet has cells as far as row {row:,} and column {column:,}. "
                 "Delete stray cells, or save just the table, as CSV.",
                 row=height,
@@ -59,13 +58,12 @@ def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-@cached
 def check_xlsx(content: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         names = archive.namelist()
         check_unpacked(sum(part.file_size for part in archive.infolist()))
         if "xl/workbook.xml" not in names:
-            raise UserError(_("This archive is not an Excel workbook. Save it as .xlsx or CSV."))
+            raise UserError(N_("This archive is not an Excel workbook. Save it as .xlsx or CSV."))
         shared = b"".join(archive.read(n) for n in names if n.lower() == "xl/sharedstrings.xml")
         ends = [end.end() for end in TEXT_END.finditer(shared)]
         lengths = [end - start for start, end in zip([0, *ends], ends, strict=False)]

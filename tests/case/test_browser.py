@@ -10,7 +10,7 @@ def test_a_reader_follows_the_story_and_takes_the_report(page, server, tmp_path)
     expect(page.locator(".st-key-positive")).to_be_visible(timeout=60_000)
     expect(page.locator(".st-key-min_support")).to_be_hidden()
     page.get_by_role("button", name="Show the test score").first.click()
-    expect(page.locator(".st-key-stage")).to_contain_text("test households", timeout=60_000)
+    expect(page.locator(".st-key-overview")).to_contain_text("test households", timeout=60_000)
     settle(page)
     page.get_by_role("button", name="Export").click()
     with page.expect_download() as download:

@@ -8,13 +8,13 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
-from algorithms.boosting import ALGORITHMS
 from algorithms.case.choices import long_tailed
 from algorithms.case.contrast import contrast, item_shares
 from algorithms.case.ranking import judge, lift, stages_up_to, tune
 from algorithms.rules import from_lists
 from algorithms.work import finish
 from ui.case.figures.predict import verdict
+from ui.labs.boosting.algorithms import ALGORITHMS
 
 
 def test_auc_and_lift_by_hand():

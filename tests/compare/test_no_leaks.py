@@ -4,16 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from algorithms.prediction.search import cross_validate, grid_search
+from algorithms.params import defaults_of
 from datasets import Dataset, Recipe, prepare
 from datasets.dataset import digest
-from ui.charts.view import view_of
 from ui.compare.families import FAMILIES, LAB_OF
-from ui.compare.fitting import timed_fit, validated
-from ui.compare.gallery import defaults_of
-from ui.labs.boosting import scene as boosting
-from ui.labs.network import scene as network
+from ui.compare.fitting import timed_fit
 from ui.labs.reduction import scene as reduction
+from ui.prediction.fitting import searched
 
 ALGORITHMS = FAMILIES["prediction"].algorithms
 STEPS = {"scale": "standard", "log": ("spend",), "reduce_to": 3}
@@ -68,18 +65,14 @@ def everything_fitted(name, data, probe):
     if name == "mlp":
         params |= {"early_stopping": True, "n_iter_no_change": 1}
     settings, new = {"algorithm": name}, data.transform(probe)
-    if LAB_OF[name] == "network":
-        scene = network.scene_of(data, settings, params)
-    else:
-        scene = boosting.scene_of(data, view_of(data, {}), settings, algorithm, params)
+    scene = LAB_OF[name].fit(data, settings | params)
     grid = {algorithm.path: [2, 5]} if algorithm.path else {"max_depth": [1, 3]}
     return {
         "pipeline": new,
         "the lab's model": scene.model.output(new, scene.stage),
         "the compared model": timed_fit(data, name, params)[0].output(new),
-        "grid search": grid_search(algorithm, data.folds, 2, n_classes, params, grid).scores,
-        "cross-validation": cross_validate(algorithm, data.folds, 2, n_classes, params),
-        "the compared folds": validated(data, name, params, 2, False).scores,
+        "grid search": searched(algorithm, data, 2, params, grid).scores,
+        "cross-validation": searched(algorithm, data, 2, params, {}).scores,
     }
 
 

@@ -8,6 +8,7 @@ import pytest
 from pytest import approx
 
 from algorithms import timing
+from algorithms.work import finish
 from tests.lab import Lab
 
 WINDOWS_TICK = 1 / 64
@@ -43,13 +44,15 @@ class Machine:
 def test_a_time_is_right_whatever_the_tick(tick, work, monkeypatch):
     monkeypatch.setattr(timing, "time", machine := Machine(tick))
     for _ in range(10):
-        assert timing.timed(lambda: machine.spend(work))[1] == approx(work, abs=1e-5)
+        assert finish(timing.timed(lambda: machine.spend(work)))[1] == approx(work, abs=1e-5)
 
 
 @pytest.mark.parametrize("tick", [1e-7, WINDOWS_TICK])
 def test_waiting_for_other_visitors_is_not_counted(tick, monkeypatch):
     monkeypatch.setattr(timing, "time", machine := Machine(tick))
-    assert 0.003 <= timing.timed(lambda: machine.spend(0.003, wait=5))[1] <= 0.00301 + 2 * tick
+    assert (
+        0.003 <= finish(timing.timed(lambda: machine.spend(0.003, wait=5)))[1] <= 0.00301 + 2 * tick
+    )
 
 
 def test_pages_show_no_zero_time(monkeypatch):

@@ -15,8 +15,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from algorithms import boosting, network
 from algorithms.prediction.imbalance import rare_class
-from algorithms.prediction.metrics import all_metrics, error_curves
-from algorithms.prediction.search import grid_search
+from algorithms.prediction.metrics import all_metrics
 from algorithms.work import finish
 from datasets import BUILT_IN, Recipe, prepare
 from tests.compare.test_page import assert_same
@@ -27,6 +26,8 @@ from ui.charts.view import view_of
 from ui.labs.boosting.scene import scene_of
 from ui.prediction.figures.findings import error_worsening
 from ui.prediction.figures.search import search_board
+from ui.prediction.fitting import searched
+from ui.prediction.scene import error_curves
 
 ALGORITHMS = boosting.ALGORITHMS | network.ALGORITHMS
 
@@ -217,7 +218,7 @@ def test_a_network_and_a_perceptron_getting_worse_are_said():
 def test_a_diverged_cell_leaves_the_grid_its_colours():
     scene = scene_on("curve", "gbdt", n_estimators=1, max_depth=2, seed=0)
     grid = {"n_estimators": [10, 200], "learning_rate": [0.01, 0.1, 10.0]}
-    search = grid_search(scene.algorithm, scene.data.folds, 2, 0, scene.params, grid)
+    search = searched(scene.algorithm, scene.data, 2, scene.params, grid)
     cells = search_board(scene, search).charts[0].figure["data"][0]
     assert cells["text"][2] == ["Diverged"] * 2 and search.best[1] < 2
     assert 0 <= cells["z"].min() < cells["z"].max() <= 1

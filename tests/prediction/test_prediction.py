@@ -13,21 +13,21 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
-from algorithms.boosting import ALGORITHMS
 from algorithms.prediction import metrics
 from algorithms.prediction.leaks import giveaways
-from algorithms.prediction.search import cross_validate, grid_search
 from algorithms.work import finish
 from datasets import BUILT_IN, Recipe, prepare
 from ui.charts.board import Gesture
 from ui.charts.marks import PALETTE
 from ui.charts.view import view_of
+from ui.labs.boosting.algorithms import ALGORITHMS
 from ui.labs.boosting.scene import scene_of
 from ui.prediction.figures.boundary import boundary, rgb
 from ui.prediction.figures.classes import classes_board
 from ui.prediction.figures.search import search_board
-from ui.runtime.cache import watcher
-from ui.runtime.progress import TooSlowError, watching
+from ui.prediction.fitting import searched
+from ui.runtime.jobs import watching
+from ui.runtime.progress import TooSlowError
 
 
 def built_in(name, **changes):
@@ -79,27 +79,25 @@ def test_the_grid_equals_the_library(name, algorithm, model):
         built_in(name, scale="none"),
         {"learning_rate": [0.3, 1.0], "n_estimators": [2, 5, 9]},
     )
-    ours = grid_search(ALGORITHMS[algorithm], data.folds, 3, len(data.classes), {}, grid)
+    ours = searched(ALGORITHMS[algorithm], data, 3, {}, grid)
     theirs = GridSearchCV(model(random_state=0), grid, cv=3).fit(
         data.X[data.train], data.y[data.train]
     )
     assert ours.means.ravel() == approx(theirs.cv_results_["mean_test_score"])
     assert ours.settings(ours.best) == theirs.best_params_
     turned = dict(reversed(grid.items()))
-    assert grid_search(
-        ALGORITHMS[algorithm], data.folds, 3, len(data.classes), {}, turned
-    ).means == approx(ours.means.T)
+    assert searched(ALGORITHMS[algorithm], data, 3, {}, turned).means == approx(ours.means.T)
 
 
 def test_cross_validation_prepares_each_fold_anew():
     data, raw = built_in("wine"), built_in("wine", scale="none")
     model = make_pipeline(StandardScaler(), DecisionTreeClassifier(random_state=0))
     expected = cross_val_score(model, raw.X[raw.train], raw.y[raw.train], cv=4)
-    assert cross_validate(ALGORITHMS["tree"], data.folds, 4, 3, {}) == approx(expected)
+    assert searched(ALGORITHMS["tree"], data, 4, {}, {}).scores == approx(expected)
 
 
 def test_a_search_reports_progress_and_can_be_stopped():
-    data, shares, before = built_in("moons"), [], watcher.get()
+    data, shares = built_in("moons"), []
 
     def report(share):
         shares.append(share)
@@ -107,16 +105,14 @@ def test_a_search_reports_progress_and_can_be_stopped():
             raise TooSlowError
 
     with pytest.raises(TooSlowError), watching(report):
-        grid_search(
-            ALGORITHMS["samme"], data.folds, 3, 2, {"n_estimators": 5}, {"max_depth": [1, 2]}
-        )
-    assert shares == sorted(shares) and 0.5 < shares[-1] < 0.6 and watcher.get() is before
+        searched(ALGORITHMS["samme"], data, 3, {"n_estimators": 5}, {"max_depth": [1, 2]})
+    assert shares == sorted(shares) and shares[-1] == 4 / 6
 
 
 def test_a_click_on_the_heatmap_uses_that_cell():
     scene, grid = scene_on("moons"), {"n_estimators": [1, 4, 8], "max_depth": [1, 2]}
-    search = grid_search(scene.algorithm, scene.data.folds, 3, 2, scene.params, grid)
-    (chart,) = search_board(scene, search).charts
+    search = searched(scene.algorithm, scene.data, 3, scene.params, grid)
+    (chart,) = search_board(scene, search, scene.model).charts
     assert chart.on_click(Gesture(1.8, 0.3)) == {"n_estimators": 8, "max_depth": 1}
     assert chart.figure["data"][0]["z"][0, 2] == search.means[2, 0]
 

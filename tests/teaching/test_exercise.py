@@ -17,10 +17,9 @@ from datasets import BUILT_IN
 from tests.lab import Lab
 from ui.teaching.exercise_sheet import exercise_page, settings_of
 from ui.teaching.exercises import exercises
-
-EXERCISES = {name: exercise for name, (lab, exercise) in exercises().items()}
 from ui.teaching.theory import screens
 
+EXERCISES = {name: exercise for name, (lab, exercise) in exercises().items()}
 SEEDS = pytest.mark.parametrize("seed", [*range(8), 2**32 - 1])
 
 
@@ -48,7 +47,7 @@ def test_kmeans_key(seed):
         np.testing.assert_allclose(centres, model.cluster_centers_)
         np.testing.assert_allclose(body(assigned)[:, 2:4], model.transform(X), atol=0.005)
         assert body(assigned)[:, 4].tolist() == model.labels_.tolist()
-    assert f"= {model.inertia_:.6g}\nNo row changes" in sheet.questions[-1].working
+    assert f"= {model.inertia_:.6g}\nNo row changes" in sheet.questions[-1].arithmetic
 
 
 @SEEDS
@@ -135,7 +134,9 @@ def test_the_page_hides_the_answers_and_links_to_their_replay(name):
     page, sheet = exercise_page(name, 3, "http://127.0.0.1:1/base/data"), sheet_of(name, 3)
     asked, key = map(unescape, page.split('<div class="key">'))
     for question in sheet.questions:
-        assert question.working in key and not (question.working and question.working in asked)
+        assert question.arithmetic in key and not (
+            question.arithmetic and question.arithmetic in asked
+        )
     assert "class=marked" not in asked and "href" not in asked and not re.search(r"\de−\d", key)
     assert asked.partition("<ol")[2].count("<td") == key.count("<td")
     lab = Lab(re.search('href="http://127.0.0.1:1/base/(.*?)"', key)[1])
@@ -145,7 +146,7 @@ def test_the_page_hides_the_answers_and_links_to_their_replay(name):
     assert not lab.messages and lab.panel["data_seed"] == 3
     for question in sheet.questions[:-1]:
         if name == "samme":
-            assert question.working in worked
+            assert question.arithmetic in worked
         else:
             assert [list(row) for row in question.tables[0].rows] in replayed
 

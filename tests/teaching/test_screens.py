@@ -1,4 +1,3 @@
-import importlib
 import json
 import re
 from urllib.parse import parse_qsl, urlencode
@@ -7,7 +6,7 @@ import pytest
 
 from algorithms.text import _
 from tests.lab import Lab
-from ui.page.navigation import PAGES
+from ui.page.navigation import labs
 from ui.teaching.theory import messages, screens
 
 PRESETS = [(name, side) for name in screens() for side in ("works", "fails")]
@@ -30,10 +29,7 @@ def assert_stated(lab, claims):
 
 
 def test_every_registered_algorithm_has_a_screen_in_its_lab():
-    registered = {}
-    for lab in (page.name for page in PAGES if page.promise):
-        module = importlib.import_module(f"algorithms.{lab}{'.params' * (lab == 'rules')}")
-        registered |= dict.fromkeys(module.ALGORITHMS, lab)
+    registered = {name: lab.name for lab in labs().values() for name in lab.algorithms}
     assert {name: screen.lab for name, screen in screens().items()} == registered
 
 

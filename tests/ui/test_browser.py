@@ -11,7 +11,7 @@ from tests.showing import linked
 from ui.charts.board import Board
 from ui.charts.wire import encode
 
-PICTURE, DIAGNOSTIC = (f".st-key-stage .js-plotly-plot >> nth={i}" for i in (0, 1))
+PICTURE, DIAGNOSTIC = (f".st-key-overview .js-plotly-plot >> nth={i}" for i in (0, 1))
 
 
 def clusters_shown(page, count):
@@ -197,4 +197,4 @@ def test_a_key_press_and_a_drag_that_returns_end_on_the_sliders_value(page, serv
         page.press(".st-key-k input", key)
     page.wait_for_url("**k=6**")
     settle(page)
-    assert page.inner_text(".st-key-stage .board-numbers strong") == "6"
+    assert page.inner_text(".st-key-overview .board-numbers strong") == "6"

@@ -56,7 +56,7 @@ def test_errors_are_translated():
 def test_the_browser_chooses_and_two_visitors_differ(browser, page, server):
     link, sentence = (
         f"{server}/clustering?dataset=iris&algorithm=agnes&k=1",
-        ".st-key-stage .board-sentence",
+        ".st-key-overview .board-sentence",
     )
     with browser.new_page(viewport=WINDOW, locale="zh-CN") as other:
         visit(other, link)

@@ -8,7 +8,7 @@ def test_a_link_restores_what_was_set():
     lab.set(scale="minmax", view="columns", x="hue")
     again = Lab("clustering?" + urlencode(lab.link, doseq=True))
     assert again.results() == lab.results()
-    assert again.boards()["stage"]["figures"][0].count("hue") and not again.messages
+    assert again.boards()["overview"]["figures"][0].count("hue") and not again.messages
 
 
 def test_defaults_are_written_out():

@@ -24,7 +24,7 @@ def network(server):
 
 
 def headline(page):
-    return page.locator(".st-key-stage .board-numbers strong").first
+    return page.locator(".st-key-overview .board-numbers strong").first
 
 
 def expect_dimmed(page, dimmed):
@@ -206,7 +206,7 @@ def test_pause_stops_at_the_epoch_on_screen(page, network):
     shown = page.evaluate(
         """() => {
           document.querySelector(".st-key-pause button").click();
-          return document.querySelector(".st-key-stage .board-numbers strong").innerText.split(" ")[0];
+          return document.querySelector(".st-key-overview .board-numbers strong").innerText.split(" ")[0];
         }"""
     )
     network.restore()

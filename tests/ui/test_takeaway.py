@@ -12,12 +12,12 @@ from pytest import approx
 from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms.clustering import ALGORITHMS
 from algorithms.text import UserError
 from benchmarks.browser import settle, visit
 from tests.lab import Lab
 from ui.export.apply import applied, remarks
 from ui.export.notebook import notebook
+from ui.labs.clustering.algorithms import ALGORITHMS
 
 QUOTED = "体重 \"kg\" '''</script>"
 
@@ -101,9 +101,9 @@ def test_the_report_opens_offline_and_a_second_file_downloads(page, server, tmp_
     file = {"name": "t.csv", "mimeType": "text/csv", "buffer": CONTENT}
     visit(page, f"{server}/clustering?dataset=upload&view=columns")
     page.set_input_files("input[type=file]", file)
-    page.wait_for_selector(".st-key-stage [data-drawn]")
+    page.wait_for_selector(".st-key-overview [data-drawn]")
     settle(page)
-    finding = page.inner_text(".st-key-stage .board-sentence")
+    finding = page.inner_text(".st-key-overview .board-sentence")
     page.locator(".st-key-export button").first.click()
     with page.expect_download() as saved:
         page.click(".st-key-download_report button")
@@ -117,8 +117,8 @@ def test_the_report_opens_offline_and_a_second_file_downloads(page, server, tmp_
 
     with page.context.browser.new_page(offline=True) as offline:
         offline.goto((tmp_path / "report.html").as_uri())
-        offline.wait_for_selector(".st-key-stage [data-drawn]")
-        assert offline.inner_text(".st-key-stage .board-sentence") == finding
+        offline.wait_for_selector(".st-key-overview [data-drawn]")
+        assert offline.inner_text(".st-key-overview .board-sentence") == finding
         assert QUOTED in offline.locator(".ytitle").first.text_content()
         assert "Gaps filled" in offline.inner_text("ul") and "silhouette" in offline.inner_text(
             "dl"

@@ -13,7 +13,7 @@ def choose(page, key, option):
     settle(page)
 
 
-def follows_the_address(page, key="stage"):
+def follows_the_address(page, key="overview"):
     """Wait for the sentence that a new visitor with this address would read."""
     address = urlsplit(page.url)
     lab = Lab(f"{address.path[1:]}?{address.query}")

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from algorithms import boosting, network
 from algorithms.case.choices import suggested_count, suggested_k
 from algorithms.case.ranking import Tuned, judge, segmenter, tune, with_segments
 from algorithms.clustering import kmeans
@@ -14,13 +13,16 @@ from algorithms.compare.verdict import Verdict
 from algorithms.params import Settings
 from algorithms.prediction.family import Model
 from algorithms.prediction.metrics import baseline_accuracy
-from algorithms.prediction.search import Fold, fitted
+from algorithms.prediction.search import Fold
 from algorithms.text import N_, UserError, _
 from algorithms.work import Array, Work, cached_property
 from datasets import Dataset, Prepared, Recipe
-from ui.case.study import SkippedError, Study, prepared
+from ui.case.study import SkippedError, Study
+from ui.compare.families import ALGORITHMS
+from ui.data.choose import prepared
 from ui.labs.reduction.scene import scene_of
 from ui.runtime.cache import cached
+from ui.runtime.workers import compute
 
 MODELS = {"samme": N_("AdaBoost"), "mlp": N_("Network")}
 RATES, WIDTHS = (0.1, 0.3, 1.0), ("4", "8", "16")
@@ -51,7 +53,7 @@ def split_data(dataset: Dataset, recipe: Recipe, settings: Settings) -> Prepared
 
 @cached
 def training_k(data: Prepared, seed: int) -> int:
-    return suggested_k(sweep_of(kmeans.fit, data.X[data.train], {"seed": seed}))
+    return compute(suggested_k, compute(sweep_of, kmeans.fit, data.X[data.train], {"seed": seed}))
 
 
 @cached
@@ -74,6 +76,10 @@ def folds_of(
             X, X_valid = with_segments(X, found), with_segments(X_valid, found)
         folds.append((X, (y == positive).astype(int), X_valid, (y_valid == positive).astype(int)))
     return folds
+
+
+def tuned(name: str, folds: list[Fold], params: Settings, tried: Settings) -> Tuned:
+    return compute(tune, ALGORITHMS[name].fit, str(ALGORITHMS[name].path), folds, params, tried)
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,8 +143,8 @@ class Contest:
         trees = {name: chosen[name] for name in ("n_estimators", "max_depth", "seed")}
         layers = {"epochs": chosen["epochs"], "learning_rate": NETWORK_RATE, "seed": chosen["seed"]}
         return {
-            "samme": tune(boosting.ALGORITHMS["samme"], folds, trees, {"learning_rate": RATES}),
-            "mlp": tune(network.ALGORITHMS["mlp"], folds, layers, {"hidden_layer_sizes": WIDTHS}),
+            "samme": tuned("samme", folds, trees, {"learning_rate": RATES}),
+            "mlp": tuned("mlp", folds, layers, {"hidden_layer_sizes": WIDTHS}),
         }
 
     @property
@@ -170,7 +176,8 @@ class Contest:
     def model(self) -> Model:
         best, train = self.tuned[self.chosen], self.data.train
         X, y = self.inputs(self.data.X[train]), self.y[train]
-        return fitted(best.algorithm, X, y, np.arange(len(y)), 2, best.params)
+        model: Model = compute(ALGORITHMS[self.chosen].fit, X, y, 2, **best.params)
+        return model
 
     def scores(self, X: Array) -> Array:
         """For rows prepared by `data`. The higher, the likelier the class."""

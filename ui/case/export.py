@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from algorithms.case.ranking import lift
-from algorithms.clustering import scores
 from algorithms.text import N_, UserError
 from algorithms.work import Array, cached_property
 from datasets import BUILT_IN, Prepared
@@ -21,6 +20,7 @@ from ui.charts.wire import encode
 from ui.controls.panel import pick
 from ui.data.choose import data_notes
 from ui.export.results import Export, rows_with, split_column, with_columns
+from ui.labs.clustering import measures
 from ui.labs.clustering.export import notes_of as segment_notes
 from ui.labs.rules.export import record_of
 from ui.prediction.export import leak_notes
@@ -102,7 +102,7 @@ def count_notes(contest: Contest) -> list[object]:
 
 def metrics_of(study: Study, contest: Contest | None) -> dict[str, Any]:
     fit, top = study.segments.fit, study.settings.get("top", 1)
-    found = scores.all_scores(study.reduced.X, None, fit)
+    found = measures.all_scores(study.reduced.X, None, fit)
     metrics = pick(found, ["n_clusters", "inertia", "silhouette"])
     metrics["explained_variance_ratio"] = study.reduction.fit.shares[: study.reduction.count]
     metrics["segment_sizes"] = np.bincount(fit.labels)
@@ -138,9 +138,6 @@ def export_of(study: Study) -> Export:
         columns = dict(zip(study.reduced.names, study.reduced.X.T, strict=True))
         columns |= named(scene.fit.labels) | {"distance": outliers_of(study).distances}
         frame = rows_with(study.reduced, columns)
-        # Beside a dropped row's blank, the file would show segment 1 as 1.0.
-        segment = frame.columns[list(columns).index("segment") - len(columns)]
-        frame[segment] = frame[segment].astype("Int64")
         if not contest:
             return frame
         sides, found = split_column(contest.data), contest.scores(contest.data.X)

@@ -2,14 +2,14 @@
 
 from algorithms.case import ranking
 from algorithms.case.contrast import contrast, segments_of
-from algorithms.clustering import kmeans, scores
-from algorithms.params import defaults_of
 from algorithms.prediction.metrics import baseline_accuracy
 from algorithms.source import embed, function
 from algorithms.work import finish
 from datasets.baskets import from_long
 from ui.case.contest import Contest
 from ui.case.study import Study, grocer
+from ui.compare.families import ALGORITHMS
+from ui.labs.clustering.script import kmeans_code, scores_code
 
 FUNCTIONS = {"samme": "adaboost", "mlp": "network"}
 
@@ -26,8 +26,8 @@ def segment_code(study: Study) -> str:
     return f"""# Stages 1 and 2: clean, scale and reduce.
 {study.reduced.code}
 # Stage 3: segment.
-{kmeans.code(X, **scene.params)}segment_names = {list(scene.names)!r}
-{scores.scores_code(X, None, scene.fit)}
+{kmeans_code(X, **scene.params)}segment_names = {list(scene.names)!r}
+{scores_code(X, None, scene.fit)}
 metrics = {{name: metrics[name] for name in ("n_clusters", "inertia", "silhouette")}}
 metrics["explained_variance_ratio"] = pipeline[-1].explained_variance_ratio_.tolist()
 metrics["segment_sizes"] = np.bincount(labels).tolist()
@@ -59,14 +59,11 @@ def contest_code(contest: Contest) -> str:
         preparing += f"X = with_segments(X, segmenter(X[train], *{contest.segmenting}))\n"
     functions = function("prepare", "train", preparing, "X")
     for name, tuned in contest.tuned.items():
-        params = defaults_of(tuned.algorithm.params) if name == "samme" else {}
-        fitting = tuned.algorithm.code(data.X, contest.y, 2, **params | dict(tuned.params))
+        fitting = ALGORITHMS[name].code(data.X, contest.y, 2, **tuned.params)
         functions += function(FUNCTIONS[name], "X, y, train, n_classes=2", fitting, "output[:, 1]")
-    shuffling = "" if len(data.test) else f", shuffle=True, random_state={chosen['split_seed']}"
     code = f"""# Stage 5: predict. It starts again from the table, so nothing fitted above reaches it.
-from sklearn.model_selection import StratifiedKFold
 {data.code.removeprefix(data.dataset.code)}
-{helpers}{functions}folds = list(StratifiedKFold({chosen["folds"]}{shuffling}).split(train, y[train]))
+{helpers}{functions}{data.folds_code(chosen["folds"])}
 y = (y == {contest.positive}).astype(int)  # {chosen["positive"]!r} against the rest
 metrics["baseline_accuracy"] = baseline_accuracy(y, train, test)
 top = {chosen["top"]!r}

@@ -7,12 +7,8 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from ui.labs.boosting.algorithms import MAX_DEPTH, N_ESTIMATORS
 from algorithms.case.choices import long_tailed, suggested_count, suggested_k
-from algorithms.clustering.family import K
-from ui.labs.network.algorithms import EPOCHS
 from algorithms.params import SEED, Choice, Flag, Number, Settings
-from algorithms.reduction.family import count_param
 from algorithms.text import N_, UserError, _
 from datasets import BUILT_IN, Dataset, Recipe
 from ui.case.contest import MODELS, split_data
@@ -23,10 +19,15 @@ from ui.controls.links import DATA_SETTINGS
 from ui.controls.panel import Panel, pick
 from ui.data.choose import add_dataset
 from ui.data.preparation import preparation_params, split_params
+from ui.labs.boosting.algorithms import MAX_DEPTH, N_ESTIMATORS
+from ui.labs.clustering.algorithms import K
 from ui.labs.clustering.names import following_rows, name_params
+from ui.labs.network.algorithms import EPOCHS
+from ui.labs.reduction.algorithms import count_param
 from ui.labs.rules.algorithms import MIN_CONFIDENCE, MIN_SUPPORT
 from ui.prediction.search import FOLDS
 from ui.runtime.cache import cached
+from ui.runtime.workers import compute
 
 OF_DATA = ("dataset", "file")
 OF_SEGMENTS = (*sorted(DATA_SETTINGS), "file", "n_components", "k", "seed")
@@ -114,10 +115,7 @@ def add_study(panel: Panel, stage: str) -> Study:
             st.caption(_("This table has no baskets."))
     with splitting:
         add_predicting(panel, study)
-    # Cluster numbers can change with every move, so colours follow the rows last shown.
-    study = Study(dataset, panel.values, st.session_state.get("_case_paints"))
-    st.session_state["_case_paints"] = study.row_paints
-    return study
+    return Study(dataset, panel.values)
 
 
 def add_cleaning(
@@ -166,7 +164,10 @@ def add_segmenting(panel: Panel, dataset: Dataset) -> None:
     # Trying every k takes a while, so it is done only when its answer is needed.
     suggest = panel.needs_suggestion(K, study.reduced.X)
     k = replace(
-        K, suit=lambda X, settings: {"default": suggested_k(study.sweep)} if suggest else {}
+        K,
+        adapt_to_data=lambda X, settings: (
+            {"default": compute(suggested_k, study.sweep)} if suggest else {}
+        ),
     )
     with first:
         panel.add(k, study.reduced.X)

@@ -20,7 +20,7 @@ STAGE = Choice(
     "stage", N_("Stage"), "", "look", {name: each.title for name, each in STAGES.items()}
 )
 # The row of stages takes its height from the charts.
-STYLE = "<style>.st-key-stage { --height: max(330px, 100vh - 24.5rem); }</style>"
+STYLE = "<style>.st-key-overview { --height: max(330px, 100vh - 24.5rem); }</style>"
 
 
 def show_stepper(panel: Panel, study: Study) -> None:
@@ -70,11 +70,11 @@ def show_stage(panel: Panel, study: Study) -> bool:
         # Other segments do not inherit these ones' names.
         renamed = settings["k"] != panel["k"] or settings["n_components"] != panel["n_components"]
         kept = {k: v for k, v in settings.items() if not (renamed and k.startswith("name_"))}
-        return stage.draw(Study(study.dataset, kept, study.row_paints))
+        return stage.draw(Study(study.dataset, kept))
 
     live = [name for name in stage.sliders if name in panel.sliders]
     try:
-        show_live(panel, "stage", draw, study.data.X.size, live)
+        show_live(panel, "overview", draw, study.data.X.size, live)
     except SkippedError as error:
         st.info(plain(skipped(error)), icon=":material/skip_next:")
         return False

@@ -1,15 +1,17 @@
 """The study up to its segments and their rules. Each part is worked out when it is first needed."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from algorithms.case.choices import suggested_k
 from algorithms.case.contrast import Contrast, contrast, segments_of
 from algorithms.clustering import kmeans
 from algorithms.clustering.choosing import Sweep, sweep_of
-from algorithms.clustering.lloyd import means
+from algorithms.clustering.kmeans import means
 from algorithms.params import Settings
 from algorithms.rules import Baskets
 from algorithms.text import UserError, _
@@ -23,8 +25,9 @@ from ui.labs.clustering.figures.quality import moments
 from ui.labs.clustering.scene import LEGEND_CLUSTERS, Scene, paints_for
 from ui.labs.reduction import scene as reduction
 from ui.runtime.cache import cached
+from ui.runtime.workers import compute
 
-contrast_of = cached(contrast)
+contrast_of, usual_k = partial(compute, contrast), partial(compute, suggested_k)
 
 
 class SkippedError(UserError):
@@ -42,7 +45,6 @@ class Segments(Scene[Any]):
 class Study:
     dataset: Dataset
     settings: Settings
-    painted: None = None
 
     @property
     def is_grocer(self) -> bool:
@@ -76,12 +78,12 @@ class Study:
     @property
     def sweep(self) -> Sweep:
         params = {"k": self.settings.get("k", 0), "seed": self.settings["seed"]}
-        return sweep_of(kmeans.fit, self.reduced.X, params)
+        return compute(sweep_of, kmeans.fit, self.reduced.X, params)
 
     @cached_property
     def segments(self) -> Segments:
         params = {name: self.settings[name] for name in ("k", "seed")}
-        fit = kmeans.fit(self.reduced.X, **params)
+        fit = compute(kmeans.fit, self.reduced.X, **params)
         view = view_of(self.reduced, {"view": "columns", "x": "PC1", "y": "PC2"})
         # Anchored before PCA, so that the colours also stay when the number of components moves.
         paints = paints_for(self.data.X, fit)
@@ -90,8 +92,6 @@ class Study:
             for each, usual in enumerate(usual_names(self.data, fit.labels))
         ]
         return Segments(self.reduced, view, {"algorithm": "kmeans"}, params, fit, paints, names)
-
-    row_paints = None
 
     @cached_property
     def basket_segments(self) -> Array:

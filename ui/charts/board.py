@@ -27,6 +27,11 @@ class Gesture:
 Action = Callable[[Gesture], Settings]
 
 
+def setting(**changes: Any) -> Action:
+    """An action that is the same wherever on the chart it happens."""
+    return lambda gesture: changes
+
+
 @dataclass(frozen=True)
 class Chart:
     figure: Figure
@@ -34,6 +39,9 @@ class Chart:
     on_click: Action | None = None
     on_move: Action | None = None  # makes the figure's annotations draggable
     on_path: Action | None = None  # for a dragmode of "lasso", "select" or "drawopenpath"
+    hint: str = (
+        ""  # what a gesture does, under the title. A report, which answers none, leaves it out.
+    )
 
 
 @dataclass(frozen=True)
@@ -53,8 +61,9 @@ class Board:
     charts: Sequence[Chart] = ()
     numbers: Sequence[tuple[str, str]] = ()  # label, value
     sentence: str = ""
-    formula: str = ""  # Unicode maths, a line for each line of working
+    formula: str = ""  # Unicode maths, a line for each step of the arithmetic
     tables: Sequence[Table] = ()
+    hint: str = ""  # follows the sentence, except in a report
     columns: int = 0  # charts in a row, if they wrap
     height: int = 0  # of a row of charts in pixels, if it should not follow the window's
 

@@ -9,7 +9,6 @@ from functools import cache
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime import Runtime
 
 from algorithms.params import Number, Settings
 from algorithms.text import UserError, _, catalogue
@@ -20,6 +19,7 @@ from ui.controls.panel import Panel
 from ui.runtime.cache import cached, key_of
 from ui.runtime.progress import TooSlowError, in_this_language, keeping_up
 from ui.runtime.server import PLOTLY_ADDRESS, WEB, followers
+from ui.runtime.streamlit_internals import component_registry
 
 # Above this many cells a refit cannot keep up with a drag, so only look-ups are tried.
 LIVE_CELLS = 150_000
@@ -179,7 +179,7 @@ def redraw_boards() -> None:
 
 def component() -> Callable[..., Any]:
     """Registered once for each server."""
-    registry = Runtime.instance().bidi_component_registry
+    registry = component_registry()
     if registry not in _components:
         loader = f"export default async (host) => (await {board_script()}).render(host);"
         _components[registry] = st.components.v2.component("board", js=loader, isolate_styles=False)

@@ -1,6 +1,7 @@
 """The colours and marks that every figure is made of."""
 
 import html
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -8,7 +9,7 @@ import numpy as np
 
 from algorithms.work import Array
 from ui.charts.board import Figure
-from ui.charts.text import dotted
+from ui.charts.text import clipped, dotted
 
 Trace = dict[str, Any]
 
@@ -30,6 +31,12 @@ _SCALE = [[i / len(PALETTE), each] for i, each in enumerate((GREY, *PALETTE))]
 def safe(text: object) -> str:
     """Plotly reads tags in text, so a visitor's text passes through here."""
     return html.escape(str(text), quote=False)
+
+
+def two_lines(name: str, width: int) -> str:
+    """A long name for an axis, wrapped once and then cut short."""
+    first, *rest = textwrap.wrap(name, width) or [""]
+    return "<br>".join(safe(line) for line in (first, clipped(" ".join(rest), width)) if line)
 
 
 def colour(index: int, opacity: float = 1) -> str:
@@ -115,13 +122,22 @@ def key(name: str, color: str, symbol: str = "circle") -> Trace:
     return {"x": [None], "y": [None], "mode": "markers", "marker": marker, **entry}
 
 
-def rule(axis: str, value: float, text: str = "", color: str = INK, **line: Any) -> dict[str, Any]:
-    """A shape: the line across the whole chart where `axis` ("x" or "y") equals `value`."""
+def rule(
+    axis: str, value: float, text: str = "", color: str = INK, end: float = np.inf, **line: Any
+) -> dict[str, Any]:
+    """A shape: the line across the whole chart where `axis` ("x" or "y") equals `value`.
+
+    Near the `end` of the x axis, the text stands to the left of the line.
+    """
     other = "y" if axis == "x" else "x"
     ends = {f"{axis}0": value, f"{axis}1": value, f"{other}0": 0, f"{other}1": 1}
     label = {"text": text, "textposition": "start", "font": {"color": color}, "textangle": 0}
     if axis == "x":
-        label |= {"textposition": "end", "xanchor": line.pop("xanchor", "left"), "yanchor": "top"}
+        label |= {
+            "textposition": "end",
+            "xanchor": "right" if value > 0.8 * end else "left",
+            "yanchor": "top",
+        }
     else:
         label |= {"xanchor": "left", "yanchor": line.pop("yanchor", "bottom")}
     style = {"color": color, "width": 1.5, "dash": "dash", **line}

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from algorithms.compare.verdict import fold_summary
-from algorithms.prediction.search import cross_validate
 from algorithms.text import N_
 from algorithms.work import Array
 from ui.compare.comparison import Comparison, Entry
@@ -17,6 +16,7 @@ from ui.export.results import Export, rows_with, split_column
 from ui.labs.clustering import export as clustering
 from ui.labs.reduction import export as reduction
 from ui.prediction import export as prediction
+from ui.prediction.fitting import searched
 
 LABS: dict[str, Any] = {"clustering": clustering, "prediction": prediction, "reduction": reduction}
 
@@ -67,8 +67,7 @@ def fold_metrics(comparison: Comparison, entry: Entry) -> dict[str, Any]:
     scores, scene = comparison.verdict.scores[entry.letter], entry.scene
     if not scene.balanced:
         return fold_summary(scores)
-    folds, count = scene.data.folds, comparison.folds
-    plain = cross_validate(scene.algorithm, folds, count, scene.n_classes, entry.params)
+    plain = searched(scene.algorithm, scene.data, comparison.folds, entry.params, {}).scores
     return fold_summary(plain) | fold_summary(scores, "cv_balanced")
 
 

@@ -11,15 +11,13 @@ from sklearn.manifold import trustworthiness
 from algorithms.compare import disagreement
 from algorithms.compare.verdict import Verdict
 from algorithms.params import Settings
-from algorithms.prediction.baseline import BASELINE
-from algorithms.prediction.search import Search, grid_search
 from algorithms.sampling import sample_rows
 from algorithms.text import N_, UserError, _
-from algorithms.timing import timed
 from algorithms.work import Array
 from datasets import Prepared
 from ui.charts.board import number
 from ui.charts.view import View, flat_view
+from ui.compare.baseline import BASELINE
 from ui.compare.comparison import Comparison, Entry
 from ui.compare.families import ALGORITHMS, LAB_OF
 from ui.controls.panel import pick
@@ -27,18 +25,18 @@ from ui.data.choose import load_data
 from ui.labs.clustering.scene import steady_paints
 from ui.labs.reduction import scene as reduced
 from ui.page.to_compare import configurations
+from ui.prediction.fitting import searched
 from ui.prediction.scene import Scene as Predicted
 from ui.runtime.cache import cached
-from ui.runtime.workers import compute, run
+from ui.runtime.workers import compute_timed
 
-FITS = ALGORITHMS | {BASELINE.name: BASELINE}
+of_clusters, of_neighbours = cached(disagreement.of_clusters), cached(disagreement.of_neighbours)
 
 
 @cached
 def timed_fit(data: Any, name: str, params: Settings) -> tuple[Any, float]:
-    """A fit that reuses nothing, so that its time is the algorithm's own."""
-    result, seconds = run(timed, ALGORITHMS[name].fit, *LAB_OF[name].inputs(data), **params)
-    # Some fits time themselves, and repeat to do so.
+    result, seconds = compute_timed(ALGORITHMS[name].fit, *LAB_OF[name].inputs(data), **params)
+    # A fit that times itself leaves out its own checks.
     return result, getattr(result, "seconds", None) or seconds
 
 
@@ -51,17 +49,17 @@ def timed_scene(data: Any, shared: Settings, name: str, params: Settings) -> tup
 
 def clustered(data: Prepared, shared: Settings, letter: str, name: str, params: Settings) -> Entry:
     scene, seconds = timed_scene(data, shared, name, params)
-    return Entry(letter, FITS[name].title, params, scene, seconds, scene.fit.labels)
+    return Entry(letter, ALGORITHMS[name].title, params, scene, seconds, scene.fit.labels)
 
 
 def predicted(data: Prepared, shared: Settings, letter: str, name: str, params: Settings) -> Entry:
     scene, seconds = timed_scene(data, shared, name, params)
-    return Entry(letter, FITS[name].title, params, scene, seconds, scene.predicted)
+    return Entry(letter, ALGORITHMS[name].title, params, scene, seconds, scene.predicted)
 
 
 def baseline_entry(data: Prepared, view: View) -> Entry:
     assert data.y is not None
-    model, seconds = compute(timed, BASELINE.fit, data.X[:0], data.y[data.train], len(data.classes))
+    model, seconds = compute_timed(BASELINE.fit, data.X[:0], data.y[data.train], len(data.classes))
     scene = Predicted(data, view, {"algorithm": BASELINE.name}, BASELINE, {}, model, 1)
     return Entry(BASELINE.name, BASELINE.title, {}, scene, seconds, scene.predicted)
 
@@ -71,7 +69,7 @@ def projected(data: Prepared, shared: Settings, letter: str, name: str, params: 
     scores, trust = checked_scores(scene, scene.count)
     seconds = timed_fit(data, name, scene.params)[1]
     return Entry(
-        letter, FITS[name].title, params, scene, seconds, scores, {"trustworthiness": trust}
+        letter, ALGORITHMS[name].title, params, scene, seconds, scores, {"trustworthiness": trust}
     )
 
 
@@ -86,11 +84,6 @@ def checked_scores(scene: reduced.Scene[Any], count: int) -> tuple[Array, float 
     return scores, trustworthiness(X, scores, n_neighbors=neighbours) if neighbours else None
 
 
-@cached
-def validated(data: Prepared, name: str, params: Settings, count: int, balanced: bool) -> Search:
-    return grid_search(FITS[name], data.folds, count, len(data.classes), params, {}, balanced)
-
-
 def of_clusterings(data: Prepared, view: View, entries: list[Entry], __: Settings) -> Comparison:
     first, rows = entries[0], view.rows
     before = first.scene.paints[first.output[rows]]
@@ -101,7 +94,7 @@ def of_clusterings(data: Prepared, view: View, entries: list[Entry], __: Setting
         "Cluster numbers are arbitrary, so each clustering's are first paired with A's to agree on the most rows. "
         "Noise agrees only with noise."
     )
-    found = disagreement.of_clusters([each.output for each in entries])
+    found = of_clusters([each.output for each in entries])
     return Comparison("clustering", data, view, entries, found, rule)
 
 
@@ -123,11 +116,12 @@ def of_predictions(
     comparison = Comparison("prediction", data, view, entries, found, rule, baseline)
     try:
         searches = {
-            each.letter: validated(
+            each.letter: searched(
+                each.scene.algorithm,
                 data,
-                each.scene.algorithm.name,
-                each.params,
                 shared["folds"],
+                each.params,
+                {},
                 baseline.scene.balanced,
             )
             for each in comparison.contestants
@@ -146,7 +140,7 @@ def of_reductions(data: Prepared, view: View, entries: list[Entry], __: Settings
         "A row is in dispute where two reductions share fewer than half of its {count} nearest neighbours.",
         count=disagreement.neighbour_count(len(rows)),
     )
-    found = disagreement.of_neighbours(rows, [each.output for each in entries])
+    found = of_neighbours(rows, [each.output for each in entries])
     return Comparison("reduction", data, view, entries, found, rule)
 
 

@@ -7,7 +7,6 @@ from urllib.parse import urlencode
 import numpy as np
 import streamlit as st
 
-from algorithms.clustering.scores import agreement
 from algorithms.text import UserError, _
 from datasets import BUILT_IN
 from ui.charts.board import closed_up
@@ -17,6 +16,7 @@ from ui.compare.figures.thumbnail import thumbnail
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.choose import load_data
+from ui.labs.clustering.measures import agreement
 from ui.prediction.figures.boundary import boundary, ranges
 from ui.runtime.cache import cached
 

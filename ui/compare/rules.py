@@ -8,40 +8,32 @@ import streamlit as st
 
 from algorithms.compare.rules import overlap
 from algorithms.params import Settings
-from algorithms.rules import Baskets
+from algorithms.rules.mining import MINERS
 from algorithms.source import function
 from algorithms.text import _
-from algorithms.timing import timed
 from algorithms.work import Array
-from datasets import to_csv
 from datasets.baskets import Reading
 from ui.compare.comparison import Entry
 from ui.compare.export import lettered
 from ui.compare.figures.rules import RuleComparison
 from ui.compare.fitting import entries_of
 from ui.controls.panel import Panel, pick
-from ui.export.downloads import download, rows_shown
+from ui.export.downloads import download_rows, rows_shown
 from ui.export.results import Export
 from ui.labs.rules import export as lab
 from ui.labs.rules.data import SHAPING
 from ui.labs.rules.lab import LAB
 from ui.labs.rules.tabs import show_frame
-from ui.runtime.cache import cached
-from ui.runtime.workers import run
-
-
-@cached
-def mining_seconds(baskets: Baskets, name: str, count: int, max_length: int) -> float:
-    """The lab mines far below the threshold, so this is a run of its own."""
-    return run(timed, lab.MINERS[name], baskets, count, max_length)[1]
+from ui.runtime.workers import compute, compute_timed
 
 
 def comparison_for(reading: Reading, settings: Settings) -> RuleComparison:
     def fit(letter: str, name: str, params: Settings) -> Entry:
         mined = LAB.fit(reading, {"algorithm": name, **params}).mined
         if mined.rules is None:
-            raise mined.refusal()
-        seconds = mining_seconds(reading.baskets, name, mined.count, params["max_length"])
+            raise mined.refusal(compute)
+        # The lab mines far below the threshold, so the time is that of a run of its own.
+        seconds = compute_timed(MINERS[name], reading.baskets, mined.count, params["max_length"])[1]
         return Entry(letter, LAB.algorithms[name].title, params, mined, seconds, mined.rows)
 
     entries = entries_of(settings, fit)
@@ -71,12 +63,7 @@ def show_disputes(panel: Panel, comparison: RuleComparison) -> None:
         first = first.drop(columns=["leverage", "conviction", "disagree"])
         letters = {f"{each.letter}.listed": each.letter.upper() for each in comparison.entries}
         show_frame(first.rename(columns=letters), total)
-        download(
-            _("Download these rows"),
-            lambda: to_csv(rule_frame(comparison, True)),
-            "mlscope_disputed.csv",
-            "disputed",
-        )
+        download_rows(lambda: rule_frame(comparison, True), "disputed")
 
 
 def notes_of(reading: Reading, comparison: RuleComparison) -> list[object]:
@@ -94,7 +81,11 @@ def export_of(reading: Reading, comparison: RuleComparison, settings: Settings) 
     def code() -> str:
         start, parts = reading.write_code(), []
         for each in entries:
-            body = lab.code_of(reading, each.scene, params[each.letter]).removeprefix(start)
+            body = (
+                LAB.algorithms[params[each.letter]["algorithm"]]
+                .code(reading, each.scene, params[each.letter])
+                .removeprefix(start)
+            )
             parts.append(function(f"mine_{each.letter}", "baskets", body, "rules, metrics"))
         parts.append("rules, metrics = {}, {}\n")
         parts += [f"rules[{at!r}], metrics[{at!r}] = mine_{at}(baskets)\n" for at in params]

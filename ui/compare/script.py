@@ -3,13 +3,13 @@
 from algorithms.compare.disagreement import NEIGHBOUR_ROWS, neighbour_count
 from algorithms.compare.verdict import fold_summary
 from algorithms.prediction.family import decide
-from algorithms.prediction.metrics import balanced_accuracy, metrics_code
+from algorithms.prediction.metrics import balanced_accuracy
 from algorithms.sampling import sample_code
 from algorithms.source import embed, function
-from datasets import Prepared
 from ui.compare.comparison import Comparison
+from ui.data.choose import training_rows
 from ui.export.results import Export
-from ui.labs.reduction.scene import training_rows
+from ui.prediction.script import metrics_code
 
 
 def unsupervised_code(comparison: Comparison, exports: dict[str, Export]) -> str:
@@ -40,29 +40,6 @@ def unsupervised_code(comparison: Comparison, exports: dict[str, Export]) -> str
     )
 
 
-def folds_code(data: Prepared, count: int) -> str:
-    """Lines that define `folds` as places in `train`, as `fold_rows` does."""
-    recipe = data.recipe
-    if recipe.split == "group":
-        kind, lines = (
-            "GroupKFold",
-            f"folds = GroupKFold({count}).split(train, groups=keys[train])\n",
-        )
-    elif recipe.split == "time":
-        kind = "TimeSeriesSplit"
-        lines = (
-            "times, ranks = np.unique(keys[train], return_inverse=True)\n"
-            f"periods = TimeSeriesSplit({count}).split(times)\n"
-            "folds = [(np.isin(ranks, past), np.isin(ranks, later)) for past, later in periods]\n"
-        )
-    else:
-        kind = "StratifiedKFold" if data.classes else "KFold"
-        shuffled = recipe.split == "random" and recipe.test_size
-        order = "" if shuffled else f", shuffle=True, random_state={recipe.split_seed}"
-        lines = f"folds = {kind}({count}{order}).split(train, y[train])\n"
-    return f"from sklearn.model_selection import {kind}\n{lines}"
-
-
 def prediction_code(comparison: Comparison) -> str:
     data, entries = comparison.data, comparison.contestants
     n_classes = len(data.classes)
@@ -88,7 +65,7 @@ def prediction_code(comparison: Comparison) -> str:
         + embed(decide, fold_summary, *[balanced_accuracy] * entries[0].scene.balanced)
         + f"from sklearn.metrics import {score}\n"
         + "# The same folds of the training rows for every model, with the preparation refitted.\n"
-        + folds_code(data, comparison.folds)
+        + data.folds_code(comparison.folds)
         + "validated = {name: [] for name in models}\n"
         "for fitting, validating in folds:\n"
         "    X_fold, held = prepare_on(train[fitting]), train[validating]\n"

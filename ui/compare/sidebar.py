@@ -27,13 +27,15 @@ def behind_letter(param: Param, letter: str) -> Param:
     def local(settings: Settings) -> Settings:
         return {**settings, **own(settings, letter)}
 
-    suit = param.suit
+    adapt_to_data = param.adapt_to_data
     tied = [name if name in SHARED else f"{letter}.{name}" for name in param.resets_with]
     return replace(
         param,
         name=f"{letter}.{param.name}",
         when=lambda settings: param.when(local(settings)),
-        suit=(lambda X, settings: suit(X, local(settings))) if suit else None,
+        adapt_to_data=(lambda X, settings: adapt_to_data(X, local(settings)))
+        if adapt_to_data
+        else None,
         resets_with=(FAMILY.name, *tied),
     )
 
@@ -56,7 +58,7 @@ def algorithm_param(panel: Panel, letter: str, offered: Mapping[str, Any]) -> Ch
         N_("The method to run on the data. Its own settings follow below."),
         first,
         titles,
-        suit=lambda X, settings: {"default": first},
+        adapt_to_data=lambda X, settings: {"default": first},
         resets_with=tied,
     )
 

@@ -68,8 +68,8 @@ class Panel:
         if fresh := FROM_LINK in slot:
             slot[context] = slot.pop(FROM_LINK)
         tokens = slot.get(context)
-        if param.suit:
-            param = replace(param, **param.suit(X, self.values))
+        if param.adapt_to_data:
+            param = replace(param, **param.adapt_to_data(X, self.values))
             usual = param.tokens(param.default)
             suggested = slot.setdefault(self.suggestion_context(param, X), usual)
             # A link states suggestions too. A reload must not freeze them while a drawing grows.

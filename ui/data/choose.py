@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.params import Choice, Settings
 from algorithms.text import N_, Phrase, UserError, _
+from algorithms.work import Array
 from datasets import BUILT_IN, Dataset, Prepared, Recipe, decode_drawing, from_drawing, prepare
 from ui.charts.text import first_few
 from ui.controls.links import DATA_SETTINGS
@@ -102,6 +103,12 @@ def load_data(settings: Settings) -> Prepared:
     changes = pick(settings, [each.name for each in fields(Recipe)])
     changes["target"] = changes.get("target", dataset.target) or None
     return prepared(dataset, Recipe.of(dataset, **changes))
+
+
+def training_rows(data: Prepared) -> tuple[Array, Array | None]:
+    if not len(data.test):
+        return data.X, data.y
+    return data.X[data.train], None if data.y is None else data.y[data.train]
 
 
 def data_settings(settings: Settings) -> Settings:

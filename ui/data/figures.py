@@ -1,6 +1,5 @@
 """A first look at a table: its columns, their spread, and how they move together."""
 
-import textwrap
 from collections.abc import Sequence
 
 import numpy as np
@@ -24,7 +23,7 @@ from ui.charts.marks import (
     figure,
     key,
     named_axis,
-    safe,
+    two_lines,
 )
 from ui.charts.text import clipped, drawn_note
 from ui.runtime.cache import cached
@@ -165,7 +164,7 @@ def scatter_matrix(dataset: Dataset, names: Sequence[str]) -> Board:
         codes, classes = pd.factorize(frame[dataset.target], sort=True)
         keys = [key(clipped(str(name), 20), colour(index)) for index, name in enumerate(classes)]
     dimensions = [
-        {"label": two_lines(name), "values": finite(frame[name]).to_numpy()} for name in names
+        {"label": two_lines(name, 17), "values": finite(frame[name]).to_numpy()} for name in names
     ]
     matrix: Trace = {
         "type": "splom",
@@ -176,8 +175,3 @@ def scatter_matrix(dataset: Dataset, names: Sequence[str]) -> Board:
     note = drawn_note(len(frame), len(dataset.frame))
     layout: Figure = {"margin": {"l": 85, "b": 90}, "font": {"size": 11}, "uirevision": str(names)}
     return Board([Chart(figure([matrix, *keys], _("Scatter matrix"), note, **layout))], height=560)
-
-
-def two_lines(name: str) -> str:
-    lines = textwrap.wrap(name, 17) or [""]
-    return "<br>".join(safe(line) for line in (lines[0], clipped(" ".join(lines[1:]), 17)) if line)

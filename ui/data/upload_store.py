@@ -7,16 +7,19 @@ from dataclasses import dataclass, replace
 
 import streamlit as st
 from cachetools import TTLCache
-from streamlit.runtime import get_instance
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import DeletedFile
 
 from algorithms.text import N_, UserError, _
 from datasets import EXTENSIONS
 from datasets.dataset import digest
 from ui.controls.panel import Panel
 from ui.runtime.memory import LIMIT_BYTES
-from ui.runtime.streamlit_internals import browser_had_session
+from ui.runtime.streamlit_internals import (
+    browser_had_session,
+    is_connected,
+    is_taken,
+    session_id,
+    take_file,
+)
 
 MOST_HELD = LIMIT_BYTES // 5
 
@@ -62,9 +65,8 @@ def hold(upload: Upload, unpacked: int = 0) -> None:
         twins = [each for each in _held if each.content == upload.content]
         upload.content = twins[0].content if twins else upload.content
         # The files of closed tabs do not count: `make_room` lets them go when memory is short.
-        present = get_instance().is_active_session
         others = [
-            each for each in _held if each.session != upload.session and present(each.session)
+            each for each in _held if each.session != upload.session and is_connected(each.session)
         ]
         if not fits(replace(upload, unpacked=unpacked), others):
             raise UserError(
@@ -104,13 +106,12 @@ def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
     widget = state.get(f"_{key}_widget", key)
 
     def keep() -> None:
-        file, run = state[widget], get_script_run_ctx()
-        if isinstance(file, DeletedFile) or not run:
+        if is_taken(file := state[widget]):
             return
         panel.link.memory.touched = True
         state.pop(f"_{key}_refused", None)
         with _guard:
-            replacing = _sending.pop(run.session_id, False)
+            replacing = _sending.pop(session_id(), False)
         if file is None:
             # The uploader also empties itself just before a new file, which may yet be refused.
             if not replacing:
@@ -118,11 +119,8 @@ def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
                 if key == "upload":
                     state.pop("_readable", None)  # the file to fall back on
             return
-        content = file.getvalue()
-        upload = Upload(digest(content, file.name), file.name, content, run.session_id)
-        # Streamlit would keep every file until the session ends, and copy it in each run.
-        run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
-        file.truncate(0)
+        content = take_file(file)
+        upload = Upload(digest(content, file.name), file.name, content, session_id())
         try:
             hold(upload)
             state[f"_{key}"] = upload

@@ -22,7 +22,7 @@ def show_rows(
 ) -> None:
     st.dataframe(first, hide_index=True, placeholder="—", **look)
     with st.container(horizontal=True, vertical_alignment="center"):
-        download(_("Download these rows"), lambda: to_csv(whole()), f"mlscope_{name}.csv", name)
+        download_rows(whole, name)
         if len(first) < total:
             st.caption(
                 _(
@@ -31,6 +31,10 @@ def show_rows(
                     total=total,
                 )
             )
+
+
+def download_rows(rows: Callable[[], pd.DataFrame], name: str) -> None:
+    download(_("Download these rows"), lambda: to_csv(rows()), f"mlscope_{name}.csv", name)
 
 
 def download(

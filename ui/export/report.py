@@ -10,11 +10,10 @@ from plotly.offline import get_plotlyjs
 
 from algorithms.text import _
 from ui.charts.board import number
-from ui.charts.component import WEB
 from ui.controls.panel import Panel
 from ui.data.choose import data_settings
-from ui.export.hints import without_hints
 from ui.export.results import Export, plain_value
+from ui.runtime.server import WEB
 
 
 def report(title: str, export: Export, panel: Panel, link: str) -> str:
@@ -72,10 +71,7 @@ def drawing_scripts(boards: Iterable[Mapping[str, Any]]) -> str:
         + base64.b64encode(file.read_bytes().replace(b'from "./', b'from "')).decode()
         for file in WEB.glob("*.js")
     }
-    drawn = [
-        {**data, "content": without_hints(data["content"])} if "content" in data else None
-        for data in boards
-    ]
+    drawn = [data if "content" in data else None for data in boards]
     # With "<" escaped, no text in the data can end the script.
     data = json.dumps(drawn).replace("<", "\\u003c")
     return f"""<script>{get_plotlyjs()}</script>
@@ -83,5 +79,5 @@ def drawing_scripts(boards: Iterable[Mapping[str, Any]]) -> str:
 <script type="module">
 import {{ Board }} from "board.js";
 const places = document.querySelectorAll("section");
-{data}.forEach((data, i) => data && new Board(places[i]).receive(data, () => {{}}));
+{data}.forEach((data, i) => data && new Board(places[i], false).receive(data, () => {{}}));
 </script>"""

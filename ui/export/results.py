@@ -97,8 +97,8 @@ def with_columns(
     for name, values in columns.items():
         while name in frame:
             name += "_new"
-        # As objects, whole numbers stay whole beside a dropped row's blank.
-        kind = None if np.asarray(values).dtype.kind == "f" else object
+        # Beside a dropped row's blank, plain integers would turn into floats.
+        kind = {"f": None, "i": "Int64"}.get(np.asarray(values).dtype.kind, object)
         frame[name] = pd.Series(np.asarray(values), index=rows, dtype=kind)
     return frame
 

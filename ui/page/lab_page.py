@@ -54,7 +54,7 @@ def render(lab: Lab[Any, Any], panel: Panel) -> None:
         else:
             # Training is mounted like the live board, so that the charts stay in place at its end.
             sliders, pause = (None, None) if done else ((), pause)
-            show_live(panel, "stage", draw, lab.points(data).size, sliders, pause)
+            show_live(panel, "overview", draw, lab.points(data).size, sliders, pause)
         lab.show_notes(panel, scene)
         show_tabs(panel, scene, display.tabs(scene), ready=done)
         if not done:

@@ -108,5 +108,5 @@ def run_page(render: Callable[[Panel], None]) -> None:
         panel.link.write(finished=False)
     else:
         panel.link.write(finished=True)
-    # Only now may those of the run before go, or a drag that has just begun would find none.
+    # Keep the last run's drag handlers until now: a drag may have begun during this run.
     st.session_state["_followers"] = panel.followers

@@ -7,13 +7,14 @@ import pandas as pd
 
 from algorithms.prediction.family import decide
 from algorithms.prediction.leaks import giveaways
-from algorithms.prediction.metrics import all_metrics, metrics_code
+from algorithms.prediction.metrics import all_metrics
 from algorithms.text import N_, Phrase
 from algorithms.work import Array, Work
 from datasets import Prepared
 from ui.data.choose import data_notes
 from ui.export.results import Export, rows_with, split_column
 from ui.prediction.scene import Scene
+from ui.prediction.script import metrics_code
 from ui.runtime.cache import cached
 
 

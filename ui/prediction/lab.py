@@ -4,16 +4,23 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from algorithms.params import Param, Settings
+from algorithms.prediction.family import check_outputs
+from algorithms.text import N_
 from datasets import Prepared
-from ui.algorithm import Algorithm
+from ui.algorithm import Algorithm, Display
 from ui.charts.view import view_of, view_params
-from ui.data.choose import load_data, load_dataset
+from ui.data.choose import load_data, load_dataset, training_rows
+from ui.export.results import Export
 from ui.lab import Lab
+from ui.prediction.export import export_of, notes_of
+from ui.prediction.figures.overview import overview
 from ui.prediction.scene import Scene
+from ui.prediction.tabs import scores_tab
 
 
 class PredictionLab(Lab[Prepared, Scene[Any]]):
     family = "prediction"
+    display = Display(overview, lambda scene: {"scores": (N_("Scores"), scores_tab)})
 
     def data(self, settings: Settings) -> Prepared:
         return load_data({"task": settings.get("task") or load_dataset(settings).task, **settings})
@@ -26,10 +33,16 @@ class PredictionLab(Lab[Prepared, Scene[Any]]):
         return view_params(data, solid=False)
 
     def inputs(self, data: Prepared) -> tuple[Any, ...]:
-        assert data.y is not None
-        return data.X[data.train], data.y[data.train], len(data.classes)
+        check_outputs(len(data.X), len(data.classes))
+        return *training_rows(data), len(data.classes)
 
     def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
         algorithm, params = self.algorithms[settings["algorithm"]], self.chosen(data, settings)
         stage = result.reached(params.get(algorithm.path or ""))
         return Scene(data, view_of(data, settings), settings, algorithm, params, result, stage)
+
+    def notes(self, scene: Scene[Any]) -> Sequence[object]:
+        return notes_of(scene)
+
+    def export(self, scene: Scene[Any]) -> Export:
+        return export_of(scene)

@@ -6,12 +6,13 @@ from typing import Generic, TypeVar
 import numpy as np
 
 from algorithms.params import Settings
-from algorithms.prediction.family import Algorithm, Model, decide
+from algorithms.prediction.family import Model, decide
 from algorithms.prediction.imbalance import rare_class
-from algorithms.prediction.metrics import error, rare_metrics, score
+from algorithms.prediction.metrics import error, errors_along, rare_metrics, score
 from algorithms.text import _
 from algorithms.work import Array, Work, cached_property
 from datasets import Prepared
+from ui.algorithm import Algorithm
 from ui.charts.board import number, percent
 from ui.charts.text import clipped, fixed
 from ui.charts.view import View
@@ -20,6 +21,7 @@ from ui.runtime.cache import cached
 Fit = TypeVar("Fit", bound=Model, covariant=True)
 CHUNK_ROWS = 10_000
 WORST_SHOWN = -1000  # an R2 has no lower bound
+error_curves = cached(errors_along)
 
 
 @cached

@@ -8,11 +8,11 @@ import numpy as np
 import streamlit as st
 
 from algorithms.params import Choice, Flag, Number, Param, Text
-from algorithms.prediction.search import grid_search
 from algorithms.text import N_, UserError, _
 from ui.controls.panel import Panel
 from ui.page.tabs import show_in_tab
 from ui.prediction.figures.search import search_board
+from ui.prediction.fitting import fitted, searched
 from ui.prediction.scene import Scene
 from ui.runtime.progress import showing_progress
 
@@ -101,17 +101,17 @@ def search_tab(panel: Panel, scene: Scene[Any], examples: Mapping[str, str]) -> 
     # The click starts a new run of the page, which ends this one at its next progress report.
     button.button(_("Stop"), key="stop_search", on_click=lambda: panel.set({"search": False}))
     with showing_progress(progress):
-        search = grid_search(
-            scene.algorithm,
-            scene.data.folds,
-            panel["folds"],
-            scene.n_classes,
-            scene.params,
-            grid,
-            scene.balanced,
+        search = searched(
+            scene.algorithm, scene.data, panel["folds"], scene.params, grid, scene.balanced
         )
-        board = search_board(scene, search)
-    best = search.settings(search.best)
+        if np.isnan(search.means).all():
+            raise UserError(
+                _("Training diverged in every cell of the grid. Try lower learning rates.")
+            )
+        best = search.settings(search.best)
+        board = search_board(
+            scene, search, fitted(scene.algorithm, scene.data, {**scene.params, **best})
+        )
     button.button(
         _("Apply the best"),
         key="apply_best",

@@ -13,8 +13,8 @@ from typing import Any, ParamSpec, overload
 import numpy as np
 from cachetools import TTLCache
 
-from algorithms.work import Array, T, Work, finish
-from ui.runtime.jobs import current_job
+from algorithms.work import Array, T, Work
+from ui.runtime.jobs import current_job, finish_job
 from ui.runtime.memory import reserves, size_of
 
 P = ParamSpec("P")
@@ -61,7 +61,7 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
         try:
             result = function(*args, **kwargs)
             if isinstance(result, Generator):
-                result = finish(result, current_job().report)
+                result = finish_job(result)
             size = size_of(result, set(map(id, [*args, *kwargs.values()])))
             with _guard:
                 # The cap keeps one huge result from being refitted on every move.

@@ -11,6 +11,8 @@ from functools import cache
 
 from threadpoolctl import ThreadpoolController
 
+from algorithms.work import T, Work, finish
+
 
 @dataclass
 class Job:
@@ -43,12 +45,17 @@ def watching(
         outer.seconds = job.seconds
 
 
-@contextmanager
-def job_part(index: int, count: int) -> Iterator[None]:
-    """Report the work in this block as part `index` (from 0) of `count` equal parts."""
-    job = current_job()
-    with watching(lambda share: job.report((index + share) / count), job.queued):
-        yield
+def finish_job(work: Work[T]) -> T:
+    """Run work to its end. The progress shown is its own, and not that of the steps that it waits for."""
+    job, done = current_job(), 0.0
+
+    def report(share: float) -> None:
+        nonlocal done
+        job.report(done := share)
+
+    with watching(lambda share: job.report(done), job.queued):
+        result: T = finish(work, report)
+    return result
 
 
 @cache

@@ -9,11 +9,9 @@ from pathlib import Path
 
 import psutil
 import segno
-from streamlit import config
-from streamlit.web import bootstrap, cli
-from streamlit.web.server import server_util
+import streamlit as st
 
-from .streamlit_internals import stop_address_lookups
+from . import streamlit_internals as internals
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
 VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "vethernet")
@@ -21,15 +19,14 @@ VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", 
 
 def main() -> None:
     """Run the app. Streamlit reads the settings beside it, and its own options override them."""
-    stop_address_lookups()
+    internals.stop_address_lookups()
     os.environ["MLSCOPE_COMMAND"] = "1"  # see is_local in server.py
     options = sys.argv[1:]
     if "--classroom" in options:
         options.remove("--classroom")
         options = [*classroom_options(), *options]
-        # Only by then is the port certain.
-        bootstrap._print_url = lambda is_running_hello: announce()
-    cli.main(["run", str(APP), *options], prog_name="mlscope")
+        internals.replace_greeting(announce)
+    internals.run_command(["run", str(APP), *options], "mlscope")
 
 
 def classroom_options() -> list[str]:
@@ -56,8 +53,7 @@ def local_addresses() -> list[str]:
 
 
 def announce() -> None:
-    host = config.get_option("browser.serverAddress")
-    url = server_util.get_url(host)
+    host, url = st.get_option("browser.serverAddress"), internals.address()
     print(f"\nAnyone on this network can open MLScope at {url}\n")
     print_qr_code(url)
     if others := [each for each in local_addresses() if each != host]:

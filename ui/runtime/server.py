@@ -25,8 +25,6 @@ from starlette.responses import FileResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
-from streamlit.runtime import get_instance
-from streamlit.web.server import server_util
 
 from ui.page.navigation import PAGES
 from ui.runtime import streamlit_internals as internals
@@ -117,7 +115,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
         internals.allow_hosts([*LOOPBACK, st.get_option("browser.serverAddress")])
     threading.Thread(target=prepare, args=[asyncio.get_running_loop()], daemon=True).start()
     if not st.get_option("server.headless"):
-        threading.Thread(target=webbrowser.open, args=[address()], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[internals.address()], daemon=True).start()
     yield
 
 
@@ -152,7 +150,7 @@ def prepare(loop: asyncio.AbstractEventLoop) -> None:
         absent = internals.disconnected_sessions()
         closing = [each for each in absent if not bytes_held_by(each)] or absent[:1]
         for session in closing:
-            get_instance().close_session(session)
+            internals.close_session(session)
         return len(closing) < len(absent)
 
     internals.on_upload_start(expect_upload)
@@ -161,13 +159,6 @@ def prepare(loop: asyncio.AbstractEventLoop) -> None:
         lambda missing: asyncio.run_coroutine_threadsafe(forget_absent(), loop).result()
     )
     warm_up()
-
-
-def address() -> str:
-    host = st.get_option("browser.serverAddress")
-    if host == "localhost":
-        host = server_util.get_display_address(st.get_option("server.address") or host)
-    return server_util.get_url(host)
 
 
 def load_pages() -> None:

@@ -12,6 +12,10 @@ from cachetools import TTLCache
 from starlette.datastructures import Headers
 from streamlit import config, net_util
 from streamlit.runtime import get_instance
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile
+from streamlit.web import bootstrap, cli
+from streamlit.web.server import server_util
 from streamlit.web.server.starlette import starlette_websocket
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
@@ -85,3 +89,54 @@ def on_upload_start(notify: Callable[[str], None]) -> None:
         return give_urls(session_id, file_names)
 
     files.get_upload_urls = get_upload_urls
+
+
+def run_command(arguments: Sequence[str], name: str) -> None:
+    """Streamlit's own command line, under another name."""
+    cli.main(list(arguments), prog_name=name)
+
+
+def replace_greeting(greet: Callable[[], None]) -> None:
+    """Streamlit prints its address as soon as the port is certain. Call `greet` then instead."""
+    bootstrap._print_url = lambda is_running_hello: greet()
+
+
+def address() -> str:
+    """The address at which a browser finds the app."""
+    host = st.get_option("browser.serverAddress")
+    if host == "localhost":
+        host = server_util.get_display_address(st.get_option("server.address") or host)
+    return server_util.get_url(host)
+
+
+def session_id() -> str:
+    run = get_script_run_ctx()
+    assert run
+    return run.session_id
+
+
+def is_connected(session: str) -> bool:
+    return get_instance().is_active_session(session)
+
+
+def close_session(session: str) -> None:
+    get_instance().close_session(session)
+
+
+def take_file(file: UploadedFile) -> bytes:
+    """An upload's content. Streamlit would keep it until the session ends, and copy it in each run."""
+    content, run = file.getvalue(), get_script_run_ctx()
+    assert run
+    run.uploaded_file_mgr.remove_file(run.session_id, file.file_id)  # type: ignore[attr-defined]
+    file.truncate(0)
+    return content
+
+
+def is_taken(file: object) -> bool:
+    """After `take_file`, this is what the uploader's value becomes."""
+    return isinstance(file, DeletedFile)
+
+
+def component_registry() -> object:
+    """Where components are registered. Each AppTest has its own."""
+    return get_instance().bidi_component_registry

@@ -36,23 +36,23 @@ class Status(Structure):
 
 
 class ResultWriter(cloudpickle.Pickler):
-    """Where a result holds one of the call's arguments, only its place in the call is sent back."""
+    """An object that came with the call goes back as its number, so the server holds it once."""
 
-    def __init__(self, file: io.BytesIO, arguments: Sequence[Any]) -> None:
+    def __init__(self, file: io.BytesIO, received: Mapping[int, Any]) -> None:
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
-        self.places = {id(value): place for place, value in enumerate(arguments)}
+        self.numbers = {id(value): number for number, value in received.items()}
 
     def persistent_id(self, value: Any) -> int | None:
-        return self.places.get(id(value))
+        return self.numbers.get(id(value))
 
 
 class ResultReader(pickle.Unpickler):
-    def __init__(self, content: bytes, arguments: Sequence[Any]) -> None:
+    def __init__(self, content: bytes, sent: pickle.Pickler) -> None:
         super().__init__(io.BytesIO(content))
-        self.arguments = arguments
+        self.sent = dict(sent.memo.copy().values())
 
-    def persistent_load(self, place: int) -> Any:
-        return self.arguments[place]
+    def persistent_load(self, number: int) -> Any:
+        return self.sent[number]
 
 
 class Worker:
@@ -74,7 +74,10 @@ class Worker:
         """
         pool = self.pool if self.pool and self.pool.active else self.start()
         self.status.share, self.status.abandoned = 0, False
-        future = pool.schedule(work, (function, args, kwargs))
+        sender = cloudpickle.Pickler(message := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+        sender.dump((function, args, kwargs))
+        future = pool.schedule(work, (message.getvalue(),))
+        message.close()
         try:
             while not wait([future], POLL_SECONDS).done:
                 report(self.status.share)
@@ -84,7 +87,7 @@ class Worker:
                 self.kill()
             raise
         try:
-            return ResultReader(future.result(), [*args, *kwargs.values()]).load()
+            return ResultReader(future.result(), sender).load()
         except (ProcessExpired, BrokenExecutor, MemoryError) as error:
             self.kill()
             raise MemoryError from error
@@ -134,7 +137,9 @@ def begin(status: Status) -> None:
     openmp_pools()
 
 
-def work(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str, Any]) -> bytes:
+def work(message: bytes) -> bytes:
+    receiver = pickle.Unpickler(io.BytesIO(message))
+    function, args, kwargs = receiver.load()
     result = function(*args, **kwargs)
     if isinstance(steps := result, Generator):
         try:
@@ -144,5 +149,5 @@ def work(function: Callable[..., Any], args: Sequence[Any], kwargs: Mapping[str,
         except StopIteration as done:
             result = done.value
     file = io.BytesIO()
-    ResultWriter(file, [*args, *kwargs.values()]).dump(result)
+    ResultWriter(file, receiver.memo.copy()).dump(result)
     return file.getvalue()

@@ -10,9 +10,10 @@ from dataclasses import dataclass
 from typing import Any, ParamSpec, overload
 
 from algorithms.text import N_, UserError
-from algorithms.work import T, Work
+from algorithms.timing import timed
+from algorithms.work import T, Work, finish
 from ui.runtime import memory
-from ui.runtime.cache import cached
+from ui.runtime.cache import cached, key_of
 from ui.runtime.jobs import Job, current_job
 from ui.runtime.worker import POLL_SECONDS, Worker
 
@@ -21,7 +22,8 @@ P = ParamSpec("P")
 QUICK_SECONDS, TRIAL_SECONDS = 0.5, 0.1
 # Work on more input than this starts in a worker. Work that yields no progress cannot be moved
 # once it has begun, so it has the lower limit.
-LARGE_BYTES, LARGE_SILENT_BYTES = 2_000_000, 40_000
+LARGE_BYTES, LARGE_SILENT_BYTES = 8_000_000, 40_000
+LARGE_TABLE_BYTES = 2_000_000
 WORKER_COUNT = min(max((os.cpu_count() or 1) - 1, 2), 8)
 
 
@@ -47,13 +49,15 @@ def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 
     It may run in another process, so the function, its arguments and its result must pickle.
     """
-    job, stepwise = current_job(), inspect.isgeneratorfunction(function)
+    job = current_job()
+    # Work that calls a function which it is given reports no more often than that one does.
+    stepwise = all(map(inspect.isgeneratorfunction, filter(callable, [function, *args])))
     size = memory.size_of((args, kwargs), set(), samples=4)
     if job.seconds < QUICK_SECONDS and size < (LARGE_BYTES if stepwise else LARGE_SILENT_BYTES):
         start = time.thread_time()
         try:
             if not stepwise:
-                return function(*args, **kwargs)
+                return finish(function(*args, **kwargs))
             with closing(function(*args, **kwargs)) as work:
                 while True:
                     job.report(share := next(work))
@@ -73,13 +77,36 @@ def compute(function: Callable[P, Work[T]], /, *args: P.args, **kwargs: P.kwargs
 def compute(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T: ...
 @cached
 def compute(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-    """Like `run`, but done once for all visitors."""
+    """Like `run`, but done once for all visitors.
+
+    A function that takes `reuse` stays in the server, and has each of its steps computed.
+    """
+    if has_steps(function):
+        return function(*args, reuse=compute, **kwargs)
     return run(function, *args, **kwargs)
+
+
+def has_steps(function: Callable[..., Any]) -> bool:
+    return "reuse" in inspect.signature(function).parameters
+
+
+@cached
+def compute_timed(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> tuple[Any, float]:
+    """The result, and the seconds that it takes when nothing is cached."""
+    if not has_steps(function):
+        return run(timed, function, *args, **kwargs)
+    seconds: dict[int, float] = {}  # a step that is asked for twice counts once
+
+    def reuse(step: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        result, seconds[hash(key_of((step, args, kwargs)))] = compute_timed(step, *args, **kwargs)
+        return result
+
+    return finish(function(*args, reuse=reuse, **kwargs)), sum(seconds.values())
 
 
 def run_if_large(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
     """Like `run`, for work whose time grows only in step with its input, such as reading a file."""
-    if memory.size_of((args, kwargs), set(), samples=4) < LARGE_BYTES:
+    if memory.size_of((args, kwargs), set(), samples=4) < LARGE_TABLE_BYTES:
         return function(*args, **kwargs)
     return in_worker(current_job(), function, args, kwargs)
 

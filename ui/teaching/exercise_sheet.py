@@ -51,7 +51,7 @@ def exercise_page(algorithm: str, seed: int, address: str) -> str:
 
 def question_html(question: Question, key: bool) -> str:
     tables = (table if key else blanked(table, question) for table in question.tables)
-    working = f'<p class="working">{escape(question.working * key)}</p>'
+    working = f'<p class="working">{escape(question.arithmetic * key)}</p>'
     return (
         f"<li><p>{escape(question.ask)}</p>"
         f'<div class="answer">{"".join(map(table_html, tables))}{working}</div></li>'

@@ -16,12 +16,12 @@ from ui.teaching.lessons import Lesson, Step, lessons
 STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
 # A step about a tab puts the tab where the main picture would be.
 TAB_STYLE = """
-.stMain .st-key-stage, .stMain .st-key-notes { display: none; }
+.stMain .st-key-overview, .stMain .st-key-notes { display: none; }
 .stMain .st-key-tab { display: block !important; }
 """
 PROJECTOR_STYLE = """
 .stMain .st-key-lesson p { font-size: 1.25rem; }
-.stApp .stMain .st-key-stage .board-chart { height: calc(100vh - 22rem); }
+.stApp .stMain .st-key-overview .board-chart { height: calc(100vh - 22rem); }
 .stApp .stMain .replay .board-chart { height: max(280px, 100vh - 29rem); }
 """
 # These stay out of the address, so that a shared link does not give the answer away.

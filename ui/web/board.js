@@ -26,7 +26,9 @@ export class Board {
   shown = {};
   listeners = new AbortController();
 
-  constructor(parent) {
+  // In a report there is no server to answer a gesture.
+  constructor(parent, interactive = true) {
+    this.interactive = interactive;
     const part = (name) => (this[name] = element("div", { className: `board-${name}` }));
     part("words").append(part("sentence"), part("formula"));
     this.root = element("div", { className: "board" });
@@ -114,10 +116,11 @@ export class Board {
     this.pauseHere = pause;
     const theme = readTheme(this.root);
     this.fill("numbers", frame.numbers, (numbers) => numbers.map(headline));
-    this.fill("sentence", frame.sentence, (text) => (text ? [text] : []));
+    const sentence = [frame.sentence, this.interactive && frame.hint].filter(Boolean).join(" ");
+    this.fill("sentence", sentence, (text) => (text ? [text] : []));
     this.fill("formula", frame.formula, (text) => (text ? [text] : []));
     this.fill("tables", frame.tables, (tables) => tables.map(table));
-    this.words.hidden = !frame.sentence && !frame.formula;
+    this.words.hidden = !sentence && !frame.formula;
     this.root.classList.toggle("with-tables", frame.tables.length > 0);
     const widths = frame.charts.slice(0, frame.columns || undefined).map((chart) => chart.width);
     this.grid.style.setProperty("--columns", widths.map((w) => `minmax(0, ${w}fr)`).join(" "));
@@ -130,8 +133,8 @@ export class Board {
       this.charts.push(chart);
     }
     await Promise.all(
-      frame.charts.map(({ figure, gestures }, i) =>
-        this.charts[i].draw(figures[figure], arrays, gestures, theme),
+      frame.charts.map((chart, i) =>
+        this.charts[i].draw(figures[chart.figure], arrays, this.interactive ? chart : {}, theme),
       ),
     );
     // A chart without a title still needs a name for screen readers.

@@ -72,15 +72,15 @@ export class Chart {
     return !!this.node.data?.some((trace) => trace.type === "scattergl");
   }
 
-  async draw(text, arrays, gestures, theme) {
+  async draw(text, arrays, { gestures = [], hint = "" }, theme) {
     this.gestures = gestures;
     // Told its size, Plotly draws once. Left to find it, it draws again a tenth of a second later.
     const { clientWidth: width, clientHeight: height } = this.node;
     const size = width ? { width, height } : {};
-    const signature = text + JSON.stringify([theme, gestures, size]);
+    const signature = text + JSON.stringify([theme, gestures, hint, size]);
     if (signature === this.signature) return;
     this.signature = signature;
-    this.redraw = () => this.draw(text, arrays, gestures, theme);
+    this.redraw = () => this.draw(text, arrays, { gestures, hint }, theme);
     // Plotly compares by identity, and skips the work for an array or template that it has seen.
     const seen = this.parts;
     this.parts = new Map();
@@ -109,6 +109,10 @@ export class Chart {
     if (theme.marks !== 1) for (const trace of data) enlarge(trace, theme.marks);
     const clickable = gestures.includes("click");
     Object.assign(layout, { template: part(JSON.stringify(theme), () => template(theme)), clickanywhere: clickable });
+    if (hint) {
+      const line = [layout.title.subtitle.text, hint].filter(Boolean).join(" · ");
+      layout.title.subtitle.text = line[0].toUpperCase() + line.slice(1);
+    }
     const words = [layout.title?.text, layout.title?.subtitle?.text].filter(Boolean).join(". ");
     this.frame.ariaLabel = unescape(words);
     const entries = layout.showlegend ? legendEntries(data) : [];

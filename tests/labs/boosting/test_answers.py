@@ -9,13 +9,16 @@ from sklearn.datasets import load_diabetes, load_iris, make_classification, make
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from algorithms.boosting import ALGORITHMS, adaboost, insight, learners
-from ui.labs.boosting.path import path_of
-from algorithms.prediction.metrics import error_curves, score
+from algorithms.boosting import adaboost, insight
+from algorithms.prediction.metrics import score
 from algorithms.text import UserError
 from algorithms.work import finish
 from datasets import BUILT_IN, Recipe, prepare
 from tests.reference import reference
+from ui.labs.boosting.algorithms import ALGORITHMS
+from ui.labs.boosting.figures import learners
+from ui.labs.boosting.path import path_of
+from ui.prediction.scene import error_curves
 
 IRIS = load_iris(return_X_y=True)
 DIABETES = load_diabetes(return_X_y=True)
@@ -49,7 +52,7 @@ def test_every_round_equals_the_reference(name, variant):
     model, errors = curves(variant.lower().replace(".", "-"), X, y, train)
     assert errors[0] == approx(expected["staged_train_error"])
     assert errors[1] == approx(expected["staged_test_error"])
-    assert model.says == approx(expected["estimator_weights"])
+    assert model.alphas == approx(expected["estimator_weights"])
     assert model.errors == approx(expected["estimator_errors"])
     assert model.output(X[train:]) == approx(np.array(expected["test_predict_proba"]))
 
@@ -73,7 +76,7 @@ def test_stumps_equal_the_library_even_with_ties(seed):
     ours = fit("samme", X, y, n_estimators=30, learning_rate=rate, seed=seed)
     theirs = ensemble.AdaBoostClassifier(n_estimators=30, learning_rate=rate, random_state=seed)
     theirs.fit(X, y)
-    assert ours.says.tolist() == theirs.estimator_weights_[: len(theirs.estimators_)].tolist()
+    assert ours.alphas.tolist() == theirs.estimator_weights_[: len(theirs.estimators_)].tolist()
     new = rng.normal(size=(300, X.shape[1]))
     assert ours.output(new) == approx(theirs.predict_proba(new))
 
@@ -162,7 +165,7 @@ def test_ten_points():
     data = built_in("ten-points")
     model, errors = curves("samme", data.X, data.y, 10, n_estimators=3)
     assert model.errors == approx([0.3, 0.2143, 0.1818], abs=5e-5)
-    assert model.says / 2 == approx([0.4236, 0.6496, 0.7520], abs=5e-5)
+    assert model.alphas / 2 == approx([0.4236, 0.6496, 0.7520], abs=5e-5)
     assert errors[0].tolist() == [0.3, 0.3, 0]
     # x = 0 is right in rounds 1 and 2, and wrong in round 3.
     margin = insight.margins(model.support(data.X, 3), data.y)[0]

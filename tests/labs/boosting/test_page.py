@@ -7,10 +7,11 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from algorithms.boosting import ALGORITHMS, adaboost
+from algorithms.boosting import adaboost
 from benchmarks.browser import click_chart, settle, visit
 from tests.lab import ROOT, Lab
 from tests.showing import linked, numbers
+from ui.labs.boosting.algorithms import ALGORITHMS
 from ui.labs.boosting.tabs import BOSTON_STUDY
 
 DATA = {"classes": "penguins&label_noise=0.1", "numbers": "surface&n_samples=100"}
@@ -173,7 +174,7 @@ def test_a_bad_grid_is_explained_and_the_model_still_shown():
 def test_a_perfect_learner_ends_every_chart_at_one_round():
     lab = upload(b"x,y\n0,0\n1,0\n2,1\n3,1\n", "test_size=0")
     assert "stopped after round 1" in lab.frames()[0]["sentence"]
-    content = lab.boards()["stage"]
+    content = lab.boards()["overview"]
     rounds = json.loads(content["figures"][1])["data"][0]["x"]["$"]
     assert (
         content["arrays"][rounds]["shape"] == "1" and len(lab.results()["estimator_weights"]) == 1
@@ -220,10 +221,10 @@ def test_a_leak_is_pointed_out():
 
 def test_clicks_choose_a_round_and_a_row(page, server):
     visit(page, f"{server}/boosting?dataset=ten-points&n_estimators=3")
-    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=1", 7, 0.15)
+    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=1", 7, 0.15)
     settle(page)
     assert linked(page, "n_estimators") == "7"
-    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=0", 4, 0)
+    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 4, 0)
     page.get_by_text("Row 5 has the target -1, and is predicted as -1.").wait_for()
     assert linked(page, "row") == "5"
 
@@ -251,5 +252,5 @@ def test_a_surface_has_its_legend_to_the_same_decimal_place():
     frame["y"] = np.linspace(-1.2, 1.1912, 40)
     lab = Lab("boosting?dataset=upload&target=y&n_estimators=2")
     lab.upload(frame.to_csv(index=False).encode())
-    traces = json.loads(lab.boards()["stage"]["figures"][0])["data"]
+    traces = json.loads(lab.boards()["overview"]["figures"][0])["data"]
     assert [trace["name"] for trace in traces[:5]] == ["−1.2", "−0.6", "0", "0.59", "1.19"]

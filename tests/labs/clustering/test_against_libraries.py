@@ -11,6 +11,8 @@ from sklearn import cluster, metrics
 from sklearn.datasets import make_blobs
 
 from algorithms.clustering import agnes, choosing, dbscan, kmeans, scores, starts
+from algorithms.clustering.eps import k_distances
+from algorithms.work import finish
 
 SEEDS = range(8)
 
@@ -23,7 +25,7 @@ def blobs(seed, rows=240):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_kmeans(seed, init):
     X, k, max_iter = blobs(seed), 2 + seed, [300, 2][seed % 2]
-    ours = kmeans.fit(X, k, init=init, n_init=3, max_iter=max_iter, seed=seed)
+    ours = finish(kmeans.fit(X, k, init=init, n_init=3, max_iter=max_iter, seed=seed))
     theirs = cluster.KMeans(k, init=init, n_init=3, max_iter=max_iter, random_state=seed).fit(X)
     assert (ours.labels == theirs.labels_).all()
     assert ours.metrics["inertia"] == approx(theirs.inertia_)
@@ -32,24 +34,24 @@ def test_kmeans(seed, init):
 
 def test_an_empty_cluster_is_refilled():
     X = blobs(1)
-    fit = kmeans.fit(X, 3, init="placed", start_points="0,0;1,1;900,900")
+    fit = finish(kmeans.fit(X, 3, init="placed", start_points="0,0;1,1;900,900"))
     theirs = cluster.KMeans(3, init=fit.start, n_init=1).fit(X)
     assert (fit.labels == theirs.labels_).all()
 
 
 def test_cosine_kmeans_ignores_length_only():
     X = blobs(2)
-    fit = kmeans.fit(X, 4, "cosine")
+    fit = finish(kmeans.fit(X, 4, "cosine"))
     stretched = X * np.random.default_rng(0).uniform(0.1, 9, (len(X), 1))
-    assert (kmeans.fit(stretched, 4, "cosine").labels == fit.labels).all()
+    assert (finish(kmeans.fit(stretched, 4, "cosine")).labels == fit.labels).all()
     assert (cdist(X, fit.centres, "cosine").argmin(axis=1) == fit.labels).all()
-    assert (kmeans.fit(X * [1, 30, 1], 4, "cosine").labels != fit.labels).any()
+    assert (finish(kmeans.fit(X * [1, 30, 1], 4, "cosine")).labels != fit.labels).any()
 
 
 def test_farthest_first_and_canopies_by_hand():
     X = np.array([[0.0], [1], [4], [9], [10]])
     assert starts.farthest_first(X, X[[1]], 3).ravel().tolist() == [1, 10, 4]
-    found = starts.canopies(X, 2.0, 1.0, 0)
+    found = finish(starts.canopies(X, 2.0, 1.0, 0))
     assert sorted(each.mean[0] for each in found) == [0.5, 4, 9.5]
 
 
@@ -65,7 +67,7 @@ def test_dbscan(seed, metric):
         theirs = cluster.DBSCAN(eps, min_samples=min_pts, metric=metric).fit(X)
         assert (ours.labels == theirs.labels_).all()
         assert np.array_equal(np.flatnonzero(ours.core), theirs.core_sample_indices_)
-        assert (dbscan.k_distances(X, metric, min_pts) <= eps).sum() == ours.core.sum()
+        assert (k_distances(X, metric, min_pts) <= eps).sum() == ours.core.sum()
 
 
 def test_dbscan_memory_when_every_row_is_within_eps():

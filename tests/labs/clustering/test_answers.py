@@ -10,6 +10,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from algorithms.clustering import agnes, choosing, dbscan, kmeans, scores
 from algorithms.text import UserError
+from algorithms.work import finish
 from datasets import BUILT_IN, Recipe, prepare
 from tests.reference import reference
 
@@ -26,7 +27,7 @@ def groups(labels):
 
 
 def test_eight_points_from_rows_1_4_7():
-    fit = kmeans.fit(built_in("eight-points").X, 3, init="rows", start_rows="1, 4, 7")
+    fit = finish(kmeans.fit(built_in("eight-points").X, 3, init="rows", start_rows="1, 4, 7"))
     assert fit.metrics["inertia"] == approx(14.3333, abs=5e-5)
     assert groups(fit.labels) == set(map(frozenset, [{1, 4, 8}, {3, 5, 6}, {2, 7}]))
 
@@ -34,12 +35,14 @@ def test_eight_points_from_rows_1_4_7():
 @pytest.mark.parametrize(("k", "expected"), [(2, 3116.1707), (3, 2931.6250), (4, 5924.0506)])
 def test_four_blobs_calinski_harabasz(k, expected):
     X = built_in("four-blobs").X
-    assert scores.calinski_harabasz(X, kmeans.fit(X, k).labels) == approx(expected, abs=5e-5)
+    assert scores.calinski_harabasz(X, finish(kmeans.fit(X, k)).labels) == approx(
+        expected, abs=5e-5
+    )
 
 
 def test_five_blobs():
     X = built_in("five-blobs").X
-    fit, swept = kmeans.fit(X, 5), choosing.sweep_of(kmeans.fit, X, {})
+    fit, swept = finish(kmeans.fit(X, 5)), choosing.sweep_of(kmeans.fit, X, {})
     assert fit.metrics["inertia"] == approx(211.5985, abs=5e-5)
     assert swept.best(swept.silhouette) == 4
     assert swept.silhouette[3:5] == approx([0.6885, 0.6555], abs=5e-5)
@@ -52,7 +55,7 @@ def test_five_blobs():
     ("rows", "expected"), [("42 1458 1374 772 783", 223.2911), ("322 1776 954 530 1879", 237.4625)]
 )
 def test_five_blobs_local_optima(rows, expected):
-    fit = kmeans.fit(built_in("five-blobs").X, 5, init="rows", start_rows=rows)
+    fit = finish(kmeans.fit(built_in("five-blobs").X, 5, init="rows", start_rows=rows))
     assert fit.metrics["inertia"] == approx(expected, abs=5e-5)
 
 
@@ -61,7 +64,9 @@ def test_rings_and_blob():
     fit = dbscan.fit(data.X, 0.15, 5)
     assert fit.count == 3
     assert adjusted_rand_score(data.y, fit.labels) == approx(0.99, abs=0.01)
-    assert adjusted_rand_score(data.y, kmeans.fit(data.X, 3).labels) == approx(0.48, abs=0.02)
+    assert adjusted_rand_score(data.y, finish(kmeans.fit(data.X, 3)).labels) == approx(
+        0.48, abs=0.02
+    )
 
 
 def test_ward_takes_the_whole_swiss_roll():
@@ -104,7 +109,7 @@ def test_reference_sets(name):
     expected = json.loads(reference("clustering/expected.json").read_text("utf-8"))[name]
     table = pd.read_csv(reference(f"clustering/{name}.csv"))
     X, k = np.ascontiguousarray(table[["x", "y"]], dtype=float), expected["k"]
-    fits = {"kmeans": kmeans.fit(X, k)}
+    fits = {"kmeans": finish(kmeans.fit(X, k))}
     fits |= {
         each: agnes.fit(X, each, k=k) for each in ("single", "average", "ward") if each in expected
     }

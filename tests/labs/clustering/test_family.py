@@ -26,12 +26,16 @@ from algorithms.clustering import (
     scores,
     spectral,
 )
+from algorithms.clustering.family import distance_matrix
 from algorithms.clustering.outliers import outliers
 from algorithms.text import UserError
+from algorithms.work import finish
 from tests.labs.clustering.test_against_libraries import blobs
 from tests.labs.clustering.test_answers import built_in, groups
 from tests.reference import reference
+from ui.labs.clustering.algorithms import gamma_range
 from ui.labs.clustering.figures.lasso import inside
+from ui.labs.clustering.measures import settings_map
 
 
 def from_r(name, answers):
@@ -66,7 +70,7 @@ def test_pam_against_r(name):
     fit = kmedoids.fit(X, expected["k"], expected["metric"])
     assert sorted(np.add(fit.history[-1], 1)) == sorted(expected["medoid_rows_1based"])
     assert fit.metrics["total_distance"] == approx(expected["total_distance"])
-    distances = kmedoids.sampled_distances(X, expected["metric"])[1]
+    distances = finish(distance_matrix(X, expected["metric"]))
     built = distances[fit.history[expected["k"] - 1]].min(axis=0).sum()
     assert built == approx(expected["total_distance_after_build"])
 
@@ -111,7 +115,7 @@ def test_spectral_separates_rings_by_default():
     X = np.column_stack([np.cos(turn), np.sin(turn)]) * (1 + 1.5 * truth)[:, None] + random.normal(
         0, 0.1, (600, 2)
     )
-    for gamma in (None, spectral.suit_gamma(X, {})["default"]):
+    for gamma in (None, gamma_range(X, {})["default"]):
         assert adjusted_rand_score(truth, spectral.fit(X, 2, gamma=gamma).labels) == 1
 
 
@@ -141,7 +145,7 @@ def test_spectral_rbf_against_scikit_learn():
 def test_a_mixture_and_hdbscan_succeed_where_the_others_fail():
     data = built_in("stretched-blobs")
     assert adjusted_rand_score(data.y, gmm.fit(data.X, 3).labels) > 0.95
-    assert adjusted_rand_score(data.y, kmeans.fit(data.X, 3).labels) < 0.8
+    assert adjusted_rand_score(data.y, finish(kmeans.fit(data.X, 3)).labels) < 0.8
     bic = [fit.metrics["bic"] for fit in choosing.sweep_of(gmm.fit, data.X, {}).fits]
     assert np.argmin(bic) + 1 == 3
     assert hdbscan.fit(built_in("uneven-blobs").X, 20).count == 3
@@ -163,11 +167,11 @@ def test_ellipses_are_the_covariances_seen_from_the_plane(shape):
 def test_the_walk_and_the_chains_of_dbscan(seed):
     X = blobs(5 * seed + 1, 120)
     theirs, fit = cluster.DBSCAN(1.0, min_samples=4).fit(X), dbscan.fit(X, 1.0, 4)
-    assert (reach.walk(X, 1.0, 4, "euclidean").labels == theirs.labels_).all()
+    assert (finish(dbscan.expand(X, 1.0, 4, "euclidean")).labels == theirs.labels_).all()
     hops = shortest_path((cdist(X, X) <= 1) & fit.core[:, None], unweighted=True)
     for start in np.flatnonzero(fit.core)[:3]:
         lengths = [
-            len(reach.chain(X, fit.core, start, end, 1.0, "euclidean")) or np.inf
+            len(finish(reach.chain(X, fit.core, start, end, 1.0, "euclidean"))) or np.inf
             for end in range(0, 120, 5)
         ]
         assert lengths == (hops[start, ::5] + 1).tolist()
@@ -175,7 +179,7 @@ def test_the_walk_and_the_chains_of_dbscan(seed):
 
 def test_the_settings_map_against_scikit_learn():
     X, radii, counts = blobs(1), (0.4, 0.9), (2, 5, 20)
-    found = reach.settings_map(X, "euclidean", radii, counts)
+    found = settings_map(X, "euclidean", radii, counts)
     for row, column in np.ndindex(found.shape[1:]):
         labels = cluster.DBSCAN(radii[column], min_samples=counts[row]).fit_predict(X)
         assert found[:, row, column].tolist() == [labels.max() + 1, (labels == -1).mean()]

@@ -5,12 +5,11 @@ import pandas as pd
 import pytest
 from pytest import approx
 
-from algorithms.clustering import ALGORITHMS
 from datasets import to_csv
 from tests.lab import Lab
 from tests.reference import reference
+from ui.labs.clustering.algorithms import ALGORITHMS
 from ui.labs.clustering.figures.quality import contrast_figure
-from ui.labs.clustering.lab import scene_for
 
 
 def check_script(lab, folder):
@@ -56,7 +55,7 @@ def test_every_tab_draws(algorithm):
 
 def test_sampling_is_stated_on_the_chart_and_in_the_export():
     lab = Lab("clustering?dataset=moons&n_samples=6000&algorithm=agnes&linkage=average")
-    picture = lab.boards()["stage"]["figures"][0]
+    picture = lab.boards()["overview"]["figures"][0]
     assert "sample of 3,000" in picture and "5,000 of 6,000 rows drawn" in picture
     results = lab.results()
     assert (results["fitted_rows"], len(results["labels"])) == (3000, 6000)
@@ -102,7 +101,7 @@ def test_awkward_tables_get_a_result_or_a_message(algorithm, content):
 
 def test_a_name_reaches_the_charts_and_the_exports_and_goes_with_its_clustering():
     lab = Lab("clustering?dataset=iris&tab=names").set(name_1="small flowers")
-    assert "small flowers" in lab.boards()["stage"]["figures"][0]
+    assert "small flowers" in lab.boards()["overview"]["figures"][0]
     assert lab.frames("tab_names")[0]["tables"][0]["rows"][1][:2] == ["small flowers", "50"]
     assert lab.build().rows()["cluster_name"][:50].eq("small flowers").all()
     assert "cluster_names" not in lab.set(k=2).results()
@@ -116,7 +115,7 @@ def test_every_tab_draws_when_all_is_noise():
 
 def test_a_clusters_contrast_is_rounded_once_and_has_no_negative_zero():
     lab = Lab("clustering?dataset=wine&k=8")
-    scene = scene_for(lab.panel.values, lab.build().params)
+    scene = lab.scene()
     exact = pd.DataFrame(scene.data.X).groupby(scene.fit.labels).mean().T.to_numpy()
     cells = contrast_figure(scene, list(range(8)))["data"][0]["z"]
     assert [f"{each:+.1f}" for each in cells.flat] == [f"{each:+z.1f}" for each in exact.flat]

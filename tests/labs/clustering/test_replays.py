@@ -7,7 +7,6 @@ import pytest
 from tests.lab import Lab
 from ui.charts.board import MAX_FRAMES
 from ui.labs.clustering.figures.displays import DISPLAYS
-from ui.labs.clustering.lab import scene_for
 
 REPLAYED = [name for name, display in DISPLAYS.items() if display.replay]
 
@@ -30,7 +29,7 @@ def test_the_last_step_is_the_result(algorithm, data):
     shown = np.frombuffer(
         base64.b64decode(content["arrays"][points["marker"]["color"]["$"]]["bdata"]), np.uint8
     )
-    paints = scene_for(lab.panel.values, lab.build().params).paints
+    paints = lab.scene().paints
     assert (shown == paints[lab.results()["labels"]] + 1).all()
     assert lab.link["step"] in (str(len(content["frames"]) - 1), [str(len(content["frames"]) - 1)])
 

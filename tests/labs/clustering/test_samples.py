@@ -8,7 +8,10 @@ from pytest import approx
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms.clustering import ALGORITHMS, agnes, birch, dbscan, hdbscan, reach, spectral
+from algorithms.clustering import agnes, birch, dbscan, hdbscan, spectral
+from algorithms.clustering.eps import k_distances
+from ui.labs.clustering.algorithms import ALGORITHMS
+from ui.labs.clustering.measures import settings_map
 
 
 def with_distant_group(rows, seed):
@@ -41,10 +44,8 @@ def test_density_counts_are_scaled_to_a_sample(monkeypatch):
     assert (whole.sample, part.sample, part.count) == (None, 3000, whole.count)
     assert 0.02 < noise == approx((whole.labels == -1).mean(), abs=0.03)
     assert "MinPts = 40 counts as 10" in str(part.notes[0])
-    assert (dbscan.k_distances(X, "euclidean", 40) <= 0.25).mean() == approx(
-        whole.core.mean(), abs=0.08
-    )
-    assert reach.settings_map(X, "euclidean", (0.25,), (40,)).ravel().tolist() == [
+    assert (k_distances(X, "euclidean", 40) <= 0.25).mean() == approx(whole.core.mean(), abs=0.08)
+    assert settings_map(X, "euclidean", (0.25,), (40,)).ravel().tolist() == [
         part.count,
         noise,
     ]
@@ -90,7 +91,7 @@ def test_a_shift_changes_nothing(name, columns):
         settings = {}
         for param in ALGORITHMS[name].params:
             if param.when(settings):
-                suited = param.suit(points, settings) if param.suit else {}
+                suited = param.adapt_to_data(points, settings) if param.adapt_to_data else {}
                 settings[param.name] = suited.get("default", param.default)
         fits.append(ALGORITHMS[name].fit(points, **settings))
     assert adjusted_rand_score(fits[0].labels, fits[1].labels) == 1

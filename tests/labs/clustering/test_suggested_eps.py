@@ -7,6 +7,7 @@ from sklearn.datasets import make_blobs, make_circles, make_moons
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms.clustering import dbscan
+from algorithms.clustering.eps import eps_range
 
 SHAPES = ("moons", "rings", 2, 3, 5, 10)  # a number stands for blobs in so many columns
 
@@ -28,7 +29,7 @@ def outcome(shape, rows, background, seed):
     low, high = X.min(axis=0) - margin, X.max(axis=0) + margin
     X = np.vstack([X, random.uniform(low, high, (int(background * rows), X.shape[1]))])
     X *= 10.0 ** random.integers(-3, 4)
-    fit = dbscan.fit(X, dbscan.suit_eps(X, {"metric": "euclidean", "min_pts": 5})["default"])
+    fit = dbscan.fit(X, eps_range(X, "euclidean", 5)["default"])
     return adjusted_rand_score(y, fit.labels[: len(y)]), fit.count == y.max() + 1
 
 

@@ -11,9 +11,9 @@ from sklearn.neural_network import MLPClassifier, MLPRegressor
 from algorithms.network import mlp, perceptron
 from algorithms.network.backprop import ACTIVATIONS, count_weights, layers_of, loss
 from algorithms.network.insight import dead_neurons, follow
+from algorithms.network.mlp import widths_of
 from algorithms.network.overlap import overlap_of
 from algorithms.network.problem import Plan, Problem, hold_out, with_extras
-from ui.labs.network.algorithms import widths_of
 from algorithms.text import UserError
 from algorithms.work import finish
 
@@ -114,13 +114,13 @@ def test_a_relu_is_dead_only_if_no_row_wakes_it():
 def test_training_on_gives_the_weights_of_training_straight_through(solver, monkeypatch):
     X, y = make_moons(300, noise=0.2, random_state=0)
     rows, params = np.arange(250), {"solver": solver, "batch_size": 8}
-    list(mlp.grow(X, y, rows, np.arange(250, 300), 2, params | {"epochs": 25}))
+    list(mlp.train(X, y, rows, np.arange(250, 300), 2, params | {"epochs": 25}))
     asked, run_epochs = [], mlp.run_epochs
     with monkeypatch.context() as patch:
         patch.setattr(
             mlp, "run_epochs", lambda *args: asked.append(args[3].epoch) or run_epochs(*args)
         )
-        *_, grown = mlp.grow(X, y, rows, np.arange(250, 300), 2, params | {"epochs": 70})
+        *_, grown = mlp.train(X, y, rows, np.arange(250, 300), 2, params | {"epochs": 70})
     assert min(asked) >= 25
     assert np.array_equal(grown.thetas[:71], fit(X[rows], y[rows], 2, epochs=70, **params).thetas)
     assert grown.losses[70, 2] == approx(log_loss(y[250:], grown.output(X[250:], 70)))
@@ -168,7 +168,9 @@ def test_what_would_not_fit_is_refused():
 
 def test_the_perceptron_agrees_with_scikit_learn():
     X, y = make_moons(300, noise=0.2, random_state=1)
-    *_, ours = perceptron.grow(X, y, np.arange(300), y[:0], 2, {"epochs": 40, "learning_rate": 0.5})
+    *_, ours = perceptron.train(
+        X, y, np.arange(300), y[:0], 2, {"epochs": 40, "learning_rate": 0.5}
+    )
     library = Perceptron(eta0=0.5, max_iter=40, tol=None, shuffle=False).fit(X, y)
     assert ours.weights[40][0] == approx([*library.coef_[0], *library.intercept_])
     assert np.array_equal(ours.predict(X, 40), library.predict(X))
@@ -192,9 +194,11 @@ def test_the_perceptron_converges_within_novikoffs_bound(seed):
     y = (X @ direction > 0).astype(int)
     model = finish(perceptron.fit(X, y, 2, epochs=500, shuffle=True, seed=seed))
     assert model.counts[-1] == 0 and sum(model.counts) <= 3 / 0.1**2
-    assert np.array_equal(model.predict(X), y) and overlap_of(X, y, np.arange(len(y))) is None
+    assert (
+        np.array_equal(model.predict(X), y) and finish(overlap_of(X, y, np.arange(len(y)))) is None
+    )
 
 
 def test_xor_has_a_point_among_both_classes():
     assert finish(perceptron.fit(*XOR, 2, epochs=50)).counts == [4] * 50
-    assert overlap_of(*XOR, np.arange(4)).point == approx([0.5, 0.5])
+    assert finish(overlap_of(*XOR, np.arange(4))).point == approx([0.5, 0.5])

@@ -33,11 +33,11 @@ def test_defaults_and_presets_reach_95_percent(query):
 @pytest.mark.parametrize(
     ("name", "board", "words"),
     [
-        ("xor", "stage", "can never converge"),
+        ("xor", "overview", "can never converge"),
         ("separable", "player", "It converged"),
         ("vanishing", "tab_gradients", "The gradient vanishes"),
         ("dead", "tab_gradients", "Dead ReLUs: [1-9]"),
-        ("overflow", "stage", "learning rate is too high"),
+        ("overflow", "overview", "learning rate is too high"),
     ],
 )
 def test_each_preset_shows_what_it_promises(name, board, words):
@@ -147,7 +147,7 @@ def test_a_small_step_shows_in_the_written_weights():
 
 def test_dead_relus_are_crossed_out():
     lab = preset("dead")
-    results, content = lab.results(), lab.boards()["stage"]
+    results, content = lab.results(), lab.boards()["overview"]
     values, dead = lab.build().data.X[lab.build().data.train], 0
     for W, b in zip(results["coefs"][:-1], results["intercepts"], strict=False):
         values = np.maximum(values @ W + b, 0)
@@ -240,14 +240,14 @@ def test_an_upload_with_text_and_gaps(tmp_path):
     rows = "".join(f"{i % 7 or ''},{'ab'[i % 2]},{'xyz'[i % 3]}\n" for i in range(60))
     content = f"<b>size</b>,kind,y\n{rows}".encode()
     lab = Lab("network?dataset=upload&target=y&epochs=3").upload(content)
-    diagram = lab.boards()["stage"]["figures"][0]
+    diagram = lab.boards()["overview"]["figures"][0]
     assert "&lt;b&gt;size" in diagram and "<b>" not in diagram
     (tmp_path / "table.csv").write_bytes(content)
     assert lab.run_script(tmp_path)["metrics"] == approx(lab.results()["metrics"])
 
 
 def test_a_long_run_grows_pauses_and_is_abandoned(page, server):
-    epoch = page.locator(".st-key-stage .board-numbers strong").first
+    epoch = page.locator(".st-key-overview .board-numbers strong").first
     page.goto(f"{server}/network?dataset=spirals&n_samples=2000&batch_size=1&epochs=5000")
     for _ in range(4):
         shown = epoch.inner_text(timeout=60_000)
@@ -255,7 +255,7 @@ def test_a_long_run_grows_pauses_and_is_abandoned(page, server):
         page.get_by_text(shown, exact=True).wait_for(state="detached")
     page.locator(".st-key-hidden_layer_sizes input").fill("3")
     page.keyboard.press("Enter")
-    page.locator(".st-key-stage .board-numbers").get_by_text("13", exact=True).wait_for()
+    page.locator(".st-key-overview .board-numbers").get_by_text("13", exact=True).wait_for()
     page.locator(".st-key-theory button").click()
     page.get_by_role("dialog").get_by_text("Strengths").wait_for()
     page.keyboard.press("Escape")
@@ -269,17 +269,17 @@ def test_a_long_run_grows_pauses_and_is_abandoned(page, server):
 
 def test_the_diagram_adds_neurons_and_layers(page, server):
     visit(page, f"{server}/network?epochs=5")
-    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=0", 1.2, 1.04)
+    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 1.2, 1.04)
     assert linked(page, "hidden_layer_sizes") == "7,4"
-    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=0", 3, 1.04)
+    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 3, 1.04)
     assert linked(page, "hidden_layer_sizes") == "7,4,4"
 
 
 def test_another_epoch_restyles_the_diagram_and_renews_its_weights(page, server):
     visit(page, f"{server}/network?epochs=5")
-    diagram = page.locator(".st-key-stage .js-plotly-plot").first
+    diagram = page.locator(".st-key-overview .js-plotly-plot").first
     diagram.evaluate("chart => { window.plotted = chart.calcdata }")
-    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=2", 2, 0.5)
+    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=2", 2, 0.5)
     assert linked(page, "epochs") == "2"
     assert diagram.evaluate("chart => chart.calcdata === window.plotted")
     diagram.evaluate("chart => Plotly.Fx.hover(chart, [{curveNumber: 0, pointNumber: 0}])")

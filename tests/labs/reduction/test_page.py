@@ -146,7 +146,7 @@ def test_a_drag_a_click_and_the_link_to_clustering(page, server):
     page.get_by_role("tab", name="As a first step").click()
     settle(page)
     shows("3 of 4")
-    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=1", 2, 0.5)
+    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=1", 2, 0.5)
     shows("2 of 4")
     settle(page)
     grab(page, "n_components")
@@ -174,7 +174,7 @@ def test_turning_the_line_and_picking_a_digit(page, server):
     page.get_by_role("link", name="Rebuild handwritten digits").click()
     page.wait_for_selector("strong:text-is('10 of 64')")
     settle(page)
-    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=0", 0, -22)
+    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 0, -22)
     page.wait_for_url(lambda url: "rows=" in url and "rows=1+2+3" not in url)
 
 

@@ -10,7 +10,7 @@ from tests.lab import Lab
 from tests.reference import reference
 from ui.labs.rules.figures.overview import overview
 from ui.labs.rules.figures.pictures import matrix_board, network_board
-from ui.labs.rules.figures.preview import preview
+from ui.page.navigation import labs
 
 FIVE = "rules?dataset=five-baskets"
 
@@ -46,7 +46,7 @@ def test_every_tab_draws(query):
 
 
 def test_the_home_page_has_a_picture():
-    assert len(preview()["data"][0]["x"]) > 50
+    assert len(labs()["rules"].preview()["data"][0]["x"]) > 50
 
 
 def test_each_dot_names_its_rule_but_not_during_a_drag():
@@ -148,9 +148,9 @@ def test_clicks_choose_a_support_and_a_rule(page, server):
         return parse_qs(urlparse(page.url).query)[name][0]
 
     visit(page, f"{server}/{FIVE}")
-    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=1", 0.6, 3)
+    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=1", 0.6, 3)
     assert linked("min_support") == "0.6"
-    click_chart(page, ".st-key-stage .js-plotly-plot >> nth=0", 0.6, 1)
+    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 0.6, 1)
     assert linked("rule") == '[["cheese"],["apples"]]'
     table = page.locator(".stDataFrame .dvn-scroller")
     table.hover()

@@ -64,7 +64,7 @@ STAGES = {
         segments.segment_board,
         {
             "profiles": (N_("Profiles"), segments.profile_board),
-            "choosing": (N_("Choosing k"), lambda study: choosing_board(study.segments)),
+            "choosing": (N_("Choosing k"), lambda study: choosing_board(study.segments, {})),
             "outliers": (N_("Outliers"), segments.outlier_board),
         },
         ("n_components", "k"),

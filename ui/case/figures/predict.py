@@ -24,6 +24,7 @@ from ui.charts.marks import (
     safe,
 )
 from ui.charts.text import clipped
+from ui.compare.families import ALGORITHMS
 from ui.prediction.figures.findings import joined
 
 PAINTS = {"samme": colour(0), "mlp": colour(2), "baseline": GREY}
@@ -176,7 +177,7 @@ def search_chart(model: str, tuned: Tuned) -> Chart:
         for place, (value, means) in enumerate(zip(values, tuned.search.means, strict=True))
     ]
     traces.append(ring_dots(np.array([[stages[tuned.search.best[1]], tuned.auc]])))
-    axes = {"xaxis": axis(tuned.algorithm.unit), "yaxis": axis(_("Cross-validated AUC"))}
+    axes = {"xaxis": axis(ALGORITHMS[model].unit), "yaxis": axis(_("Cross-validated AUC"))}
     return Chart(figure(traces, str(MODELS[model]), _("A line for each {name}", name=name), **axes))
 
 

@@ -4,19 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.case.choices import USEFUL_KS, suggested_k, useful_peak
-from algorithms.clustering import scores
-from algorithms.clustering.choosing import elbow
-from algorithms.clustering.outliers import Outliers, outliers
+from algorithms.case.choices import USEFUL_KS, useful_peak
+from algorithms.clustering.outliers import Outliers
 from algorithms.text import _
-from ui.case.study import Study
+from ui.case.study import Study, usual_k
 from ui.charts.board import Board, Chart, Table, number, percent
 from ui.charts.marks import ring_dots, safe
 from ui.charts.text import clipped
 from ui.charts.view import row_names
+from ui.labs.clustering import measures
 from ui.labs.clustering.figures import quality
 from ui.labs.clustering.figures.choosing import by_k_chart, elbow_chart
 from ui.labs.clustering.figures.kmeans import centres_chart
+from ui.labs.clustering.measures import elbow
 
 LISTED_OUTLIERS = 10
 WEAK_SILHOUETTE = 0.25  # Kaufman and Rousseeuw's bound for "no substantial structure"
@@ -24,15 +24,13 @@ WEAK_SILHOUETTE = 0.25  # Kaufman and Rousseeuw's bound for "no substantial stru
 
 def segment_board(study: Study) -> Board:
     scene, swept = study.segments, study.sweep
-    sizes, best = np.bincount(scene.fit.labels), suggested_k(swept)
-    silhouette = scores.silhouettes(scene.data.X, scene.fit.labels, "euclidean").mean
+    sizes, best = np.bincount(scene.fit.labels), usual_k(swept)
+    silhouette = measures.silhouettes(scene.data.X, scene.fit.labels, "euclidean").mean
     if elbow(swept):
         evidence, said = elbow_chart(scene), [_("The elbow is at k = {k}.", k=best)]
     elif useful_peak(swept):
         titles = _("Evidence for k"), _("Calinski-Harabasz")
-        evidence = by_k_chart(
-            scene, swept.calinski_harabasz, *titles, best, _("suggested"), _("click to set k")
-        )
+        evidence = by_k_chart(scene, swept.calinski_harabasz, *titles, best, _("suggested"))
         said = [
             _(
                 "There is no clear elbow; of k = {low} to {high}, Calinski-Harabasz is highest at {k}.",
@@ -83,7 +81,7 @@ def profile_board(study: Study) -> Board:
 
 def outliers_of(study: Study) -> Outliers:
     fit = study.segments.fit
-    return outliers(study.reduced.X, fit.labels, fit.centres, fit.metric)
+    return measures.farthest_rows(study.reduced.X, fit.labels, fit.centres, fit.metric)
 
 
 def outlier_board(study: Study) -> Board:

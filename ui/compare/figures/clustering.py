@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from itertools import combinations
 
-from algorithms.clustering.scores import agreement, all_scores
 from algorithms.text import _
 from ui.charts.board import Board, Table, number
 from ui.charts.text import fixed
 from ui.compare.comparison import Comparison, settings_of
+from ui.labs.clustering.measures import agreement, all_scores
 from ui.labs.clustering.scene import points_chart
 
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from algorithms.compare.verdict import ROUNDING
-from algorithms.prediction.baseline import BASELINE
 from algorithms.text import _
 from ui.charts.board import Board, Chart, Table, number
 from ui.charts.marks import ACCENT, GREY, axis, dots, figure, key, named_axis
 from ui.charts.text import dotted, fixed
+from ui.compare.baseline import BASELINE
 from ui.compare.comparison import Comparison, Entry, settings_of
 from ui.prediction.figures.boundary import boundary
 from ui.prediction.figures.findings import joined, rarity

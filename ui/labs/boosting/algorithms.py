@@ -1,15 +1,19 @@
-"""The hyperparameters of ensembles and their trees, and the limits on their size."""
+"""The boosting lab's algorithms and their settings."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
-from algorithms.params import Choice, Number, Param, Settings
-from algorithms.text import N_, UserError, _
-from algorithms.work import Array
+from algorithms.boosting import adaboost, library
+from algorithms.boosting.trees import grows_trees
+from algorithms.params import SEED, Choice, Number, Param, defaults_of
+from algorithms.text import N_, Phrase
+from datasets.reading.options import MOST_ROWS
+from ui.algorithm import Algorithm, by_name
+from ui.labs.boosting import script
+from ui.prediction.settings import CLASS_WEIGHT
 
 MOST_ROUNDS = 500
-MOST_ROWS, MOST_CELLS = 200_000, 4_000_000
-MOST_BYTES = 60_000_000
 
 N_ESTIMATORS = Number(
     "n_estimators",
@@ -30,6 +34,13 @@ LEARNING_RATE = Number(
     step=0.01,
     log=True,
     limits=(0.0001, 10),
+)
+LOSS = Choice(
+    "loss",
+    N_("Loss"),
+    N_("How a row's miss counts, as a share of the largest. Square dwells on the worst rows."),
+    "linear",
+    {"linear": N_("Linear"), "square": N_("Square"), "exponential": N_("Exponential")},
 )
 LEARNER = Choice(
     "learner",
@@ -58,7 +69,7 @@ MAX_FEATURES = Choice(
     ),
     "all",
     FEATURE_RULES,
-    suit=lambda X, settings: {
+    adapt_to_data=lambda X, settings: {
         "options": FEATURE_RULES | {str(n): str(n) for n in range(1, min(X.shape[1], 100) + 1)}
     },
 )
@@ -102,50 +113,54 @@ SIZE_LIMITS = (
 )
 
 
-def grows_trees(settings: Settings) -> bool:
-    return bool(settings.get("learner", "tree") == "tree")
-
-
 def tree_params(depth: Number, features: Choice = MAX_FEATURES) -> tuple[Param, ...]:
     rest = [replace(each, folded=True) for each in (features, *SIZE_LIMITS)]
     return (depth, *rest)
 
 
-def tree_options(params: Settings) -> dict[str, Any]:
-    """The settings as scikit-learn's trees take them, without those at a single tree's default."""
-    options = {
-        p.name: params[p.name] for p in SIZE_LIMITS if params.get(p.name) not in (None, p.default)
-    }
-    if options.get("max_leaf_nodes") == 1:
-        del options["max_leaf_nodes"]
-    if (features := params.get("max_features", "all")) != "all":
-        options["max_features"] = features if features in FEATURE_RULES else int(features)
-    return {"max_depth": params.get("max_depth") or None} | options
+def adaboost_params(name: str) -> tuple[Param, ...]:
+    depth = replace(MAX_DEPTH, default=3 if name == "r2" else 1, folded=True)
+    main = (N_ESTIMATORS, LEARNING_RATE, *([LOSS] if name == "r2" else []))
+    tree = [replace(each, when=grows_trees) for each in tree_params(depth)]
+    return (*main, *([] if name == "r2" else [CLASS_WEIGHT]), LEARNER, *tree, SEED)
 
 
-def check_size(X: Array, n_classes: int) -> None:
-    if len(X) > MOST_ROWS or len(X) * max(X.shape[1], n_classes) > MOST_CELLS:
-        raise UserError(
-            _(
-                "This lab takes at most {rows:,} rows, and rows × features (or × classes) up to {cells:,}. "
-                "Choose fewer features, or use fewer rows.",
-                rows=MOST_ROWS,
-                cells=MOST_CELLS,
-            )
-        )
+def library_params(name: str) -> tuple[Param, ...]:
+    # AdaBoost's depth and rate would make poor settings here, so each algorithm keeps its own.
+    own = ("algorithm", "task")
+    depth = replace(MAX_DEPTH, default=3 if name == "gbdt" else 0, resets_with=own)
+    features = MAX_FEATURES
+    main = [] if name == "tree" else [N_ESTIMATORS]
+    if name == "gbdt":
+        main.append(replace(LEARNING_RATE, default=0.1, resets_with=own))
+    if name == "forest":
+        features = replace(features, default="sqrt", resets_with=own)
+    first, *rest = tree_params(depth, features)
+    return (*main, first, CLASS_WEIGHT, *rest, SEED)
 
 
-def largest_tree_bytes(rows: int, options: Settings) -> int:
-    """Of a regression tree: two nodes a leaf, of 72 bytes each."""
-    leaves = rows // options.get("min_samples_leaf", 1), 2 ** (options["max_depth"] or 64)
-    return int(144 * min(*leaves, options.get("max_leaf_nodes", rows)))
+def adaboost_variant(name: str, title: Phrase, task: str, code: Callable[..., str]) -> Algorithm:
+    params = adaboost_params(name)
+    fit, code = (
+        partial(adaboost.fit, name, **defaults_of(params)),
+        partial(code, **defaults_of(params)),
+    )
+    return Algorithm(name, title, params, fit, code, tasks=(task,), path="n_estimators")
 
 
-def check_memory(total_bytes: float) -> None:
-    if total_bytes > MOST_BYTES:
-        raise UserError(
-            _(
-                "These trees would take over {most} MB. Set a small max_depth, or raise min_samples_leaf.",
-                most=MOST_BYTES // 10**6,
-            )
-        )
+def library_model(name: str, title: Phrase) -> Algorithm:
+    params, path = library_params(name), None if name == "tree" else "n_estimators"
+    fit = partial(library.fit, name, **defaults_of(params))
+    code = partial(script.library_code, name, **defaults_of(params))
+    return Algorithm(name, title, params, fit, code, tasks=("classes", "numbers"), path=path)
+
+
+ALGORITHMS = by_name(
+    adaboost_variant("samme", N_("AdaBoost (SAMME)"), "classes", script.adaboost_code),
+    adaboost_variant("samme-r", N_("AdaBoost (SAMME.R)"), "classes", script.samme_r_code),
+    adaboost_variant("r2", N_("AdaBoost.R2"), "numbers", script.adaboost_code),
+    library_model("gbdt", N_("Gradient boosting")),
+    library_model("bagging", N_("Bagging")),
+    library_model("forest", N_("Random forest")),
+    library_model("tree", N_("One tree")),
+)

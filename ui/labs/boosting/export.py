@@ -17,5 +17,5 @@ def export_of(scene: Boosted) -> Export:
     model, extra = scene.model, {}
     if model.errors is not None:
         extra["estimator_errors"] = model.errors[: scene.stage]
-        extra["estimator_weights"] = model.says[: scene.stage]
+        extra["estimator_weights"] = model.alphas[: scene.stage]
     return replace(export.export_of(scene, rounds=scene.stage, **extra), notes=notes_of(scene))

@@ -5,9 +5,7 @@ from contextlib import suppress
 
 import streamlit as st
 
-from algorithms.boosting import ALGORITHMS, adaboost
-from ui.labs.boosting.path import is_small, path_of
-from ui.labs.boosting.algorithms import MOST_ROUNDS
+from algorithms.boosting import adaboost
 from algorithms.params import Settings
 from algorithms.text import UserError, _
 from datasets import Prepared
@@ -17,11 +15,13 @@ from ui.charts.component import show_notes
 from ui.charts.view import view_of
 from ui.controls.panel import Panel
 from ui.export.results import Export
+from ui.labs.boosting.algorithms import ALGORITHMS, MOST_ROUNDS
 from ui.labs.boosting.exercises import EXERCISES
 from ui.labs.boosting.export import export_of, notes_of
 from ui.labs.boosting.figures.overview import overview
 from ui.labs.boosting.figures.replay import replay
 from ui.labs.boosting.figures.votes import ROW
+from ui.labs.boosting.path import is_small, path_of
 from ui.labs.boosting.scene import Boosted, scene_of
 from ui.labs.boosting.tabs import boston_link, tabs_of
 from ui.prediction.figures.boundary import boundary

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 from algorithms.boosting.adaboost import options_of
 from algorithms.boosting.ensemble import Ensemble
-from ui.labs.boosting.algorithms import MOST_ROUNDS, check_size
+from algorithms.boosting.trees import check_size
 from algorithms.params import Settings
-from algorithms.prediction.family import Algorithm
-from algorithms.work import Array, Work, part
+from algorithms.work import Array
+from ui.algorithm import Algorithm
+from ui.labs.boosting.algorithms import MOST_ROUNDS
 from ui.runtime.cache import cached
+from ui.runtime.workers import run
 
 SMALL_CELLS = 20_000
 NEAR_THE_END = 0.8  # from this share of the rounds in view, the picture shows more of them
@@ -53,8 +55,7 @@ def stretch(
     n_classes: int,
     params: Settings,
     _start: Ensemble | None,
-) -> Work[Ensemble]:
-    work = algorithm.fit(X[rows], y[rows], n_classes, start=_start, **params)
-    model = yield from part(work, 0, 1)
+) -> Ensemble:
+    model = run(algorithm.fit, X[rows], y[rows], n_classes, start=_start, **params)
     assert isinstance(model, Ensemble)
     return model

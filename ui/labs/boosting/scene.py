@@ -2,17 +2,18 @@
 
 from typing import Any, TypeAlias
 
-from algorithms.boosting import ALGORITHMS
 from algorithms.boosting.ensemble import Ensemble, Median
+from algorithms.boosting.insight import bias_and_variance
 from algorithms.boosting.learners import Stump
-from ui.labs.boosting.path import NEAR_THE_END, path_of
 from algorithms.params import Settings, defaults_of
-from algorithms.prediction.family import Algorithm
-from algorithms.prediction.metrics import error_curves
 from algorithms.work import Array
 from datasets import Prepared
+from ui.algorithm import Algorithm
 from ui.charts.view import View
-from ui.prediction.scene import Scene
+from ui.labs.boosting.algorithms import ALGORITHMS
+from ui.labs.boosting.path import NEAR_THE_END, path_of
+from ui.prediction.scene import Scene, error_curves
+from ui.runtime.workers import compute
 
 Boosted: TypeAlias = Scene[Ensemble]
 SPANS = (15, 100)
@@ -50,3 +51,20 @@ def errors_of(scene: Boosted) -> Array:
 
 def is_adaboost(scene: Boosted) -> bool:
     return scene.model.errors is not None
+
+
+def resampled(
+    scene: Boosted, name: str, params: Settings, train: Array, judged: Array
+) -> list[tuple[float, float]]:
+    """Another algorithm's bias and variance after each round, from and on these rows."""
+    fitting, judging = ((scene.data.X[rows], scene.y[rows]) for rows in (train, judged))
+    resamples = scene.settings["resamples"]
+    return compute(
+        bias_and_variance,
+        ALGORITHMS[name].fit,
+        params,
+        fitting,
+        judging,
+        scene.n_classes,
+        resamples,
+    )

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from ui.labs.boosting.algorithms import grows_trees
+from algorithms.boosting.trees import grows_trees
 from algorithms.text import N_, _
 from ui.algorithm import Tab
 from ui.charts.view import NAMED_ROWS

@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 
 from algorithms.clustering import scores
-from algorithms.clustering.choosing import elbow
 from algorithms.text import N_
 from algorithms.work import Array
 from ui.data.choose import data_notes
 from ui.export.results import Export, rows_with
-from ui.labs.clustering.figures.choosing import sweep_for
+from ui.labs.clustering import measures
+from ui.labs.clustering.measures import elbow, sweep_for
 from ui.labs.clustering.scene import Scene
+from ui.labs.clustering.script import scores_code
 
 
 def notes_of(scene: Scene[Any]) -> list[object]:
@@ -51,14 +52,12 @@ def export_of(scene: Scene[Any]) -> Export:
     def code() -> str:
         fitting = scene.algorithm.code(data.X, **scene.params)
         naming = f"cluster_names = {extra['cluster_names']!r}\n" if any(scene.names) else ""
-        return "\n".join(
-            [data.code, fitting + naming, scores.scores_code(data.X, scene.truth, fit)]
-        )
+        return "\n".join([data.code, fitting + naming, scores_code(data.X, scene.truth, fit)])
 
     return Export(
         scene.settings["algorithm"],
         scene.params,
-        scores.all_scores(data.X, scene.truth, fit),
+        measures.all_scores(data.X, scene.truth, fit),
         lambda: rows_with(data, columns(fit.labels)),
         code,
         notes_of(scene),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from algorithms.clustering import ALGORITHMS
 from algorithms.params import Param, Settings
 from datasets import Prepared
 from ui.algorithm import Display
@@ -14,6 +13,7 @@ from ui.charts.view import flat_view, view_of, view_params
 from ui.controls.panel import Panel
 from ui.export.results import Export
 from ui.lab import Lab
+from ui.labs.clustering.algorithms import ALGORITHMS
 from ui.labs.clustering.exercises import EXERCISES
 from ui.labs.clustering.export import notes_of, with_elbow
 from ui.labs.clustering.figures.displays import DISPLAYS, overview

@@ -6,23 +6,26 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from algorithms.clustering import ALGORITHMS
-from algorithms.clustering.colouring import anchor_claims, overlap, share_out
-from algorithms.clustering.family import NOISE, Algorithm, Clustering
+from algorithms.clustering.colouring import anchor_claims, anchors, overlap, share_out
+from algorithms.clustering.family import NOISE, Clustering
 from algorithms.params import Param, Settings
 from algorithms.text import Phrase, _
 from algorithms.work import Array
 from datasets import Prepared
+from ui.algorithm import Algorithm
 from ui.charts.board import Board, Chart, Figure
 from ui.charts.marks import GREY, PALETTE, Trace, colour, colours, key
 from ui.charts.text import clipped
 from ui.charts.view import View, name_tags, row_dots
+from ui.labs.clustering.algorithms import ALGORITHMS
+from ui.runtime.cache import cached
 
 Fit = TypeVar("Fit", bound=Clustering, covariant=True)
 Votes = dict[str, int | None]  # the k that each measure suggests, if any
 BY_HAND_ROWS = 16
 LEGEND_CLUSTERS = len(PALETTE)
 DISTINCT_COLOURS = 8  # the later ones in the palette resemble these
+anchors_of = cached(anchors)
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,7 +124,7 @@ class Display:
 def paints_for(X: Array, fit: Clustering) -> Array:
     """Colours that belong to places in the data, so they stay when cluster numbers change."""
     among = DISTINCT_COLOURS if fit.count <= DISTINCT_COLOURS else len(PALETTE)
-    return share_out(anchor_claims(X, fit.labels, fit.count, among))
+    return share_out(anchor_claims(anchors_of(X, among), fit.labels, fit.count))
 
 
 def steady_paints(labels: Array, count: int, before: Array | None) -> Array:

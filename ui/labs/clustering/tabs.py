@@ -8,7 +8,6 @@ import pandas as pd
 import streamlit as st
 
 from algorithms.clustering.family import NOISE
-from algorithms.clustering.outliers import outliers
 from algorithms.clustering.starts import parse_points
 from algorithms.text import N_, _
 from algorithms.work import Array
@@ -18,6 +17,7 @@ from ui.charts.marks import INK, ring_dots, strokes
 from ui.controls.panel import Panel
 from ui.export.downloads import rows_shown, show_rows
 from ui.export.results import rows_with
+from ui.labs.clustering import measures
 from ui.labs.clustering.figures import distances, labelling, quality
 from ui.labs.clustering.figures.displays import choosing_board, display_of
 from ui.labs.clustering.figures.lasso import LASSO, inside, with_lasso
@@ -40,7 +40,7 @@ def show_names(panel: Panel, scene: Scene[Any]) -> None:
 
 def show_outliers(panel: Panel, scene: Scene[Any]) -> None:
     fit = scene.fit
-    found = outliers(scene.data.X, fit.labels, fit.centres, fit.metric)
+    found = measures.farthest_rows(scene.data.X, fit.labels, fit.centres, fit.metric)
     farthest = scene.data.X[found.order[: min(RINGED, len(fit.labels) // 4 + 1)]]
     rings = ring_dots(scene.view.project(farthest))
     sentence = _(

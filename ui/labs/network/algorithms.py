@@ -1,13 +1,16 @@
-"""The multilayer perceptron's settings, and the sizes that it refuses."""
+"""The network lab's algorithms and their settings."""
 
-import re
 from dataclasses import dataclass, replace
+from typing import Any
 
+from algorithms.network import mlp, perceptron
+from algorithms.network.mlp import MOST_EPOCHS
 from algorithms.params import SEED, Choice, Choices, Flag, Number, Settings, Text
-from algorithms.prediction.imbalance import CLASS_WEIGHT
-from algorithms.text import N_, UserError
+from algorithms.text import N_
+from ui.algorithm import Algorithm, by_name
+from ui.labs.network import script
+from ui.prediction.settings import CLASS_WEIGHT
 
-MOST_LAYERS, MOST_NEURONS, MOST_EPOCHS = 6, 128, 5000
 WIDE = 16  # more columns than this get other defaults
 
 
@@ -17,25 +20,6 @@ class Penalty(Number):
 
     def stops(self) -> list[float]:
         return [0.0, *super().stops()]
-
-
-def widths_of(text: str) -> tuple[int, ...]:
-    words = re.findall(r"[^,，;\s()\[\]]+", text)
-    if words in (["0"], ["none"]):
-        return ()
-    if len(words) > MOST_LAYERS or not all(
-        re.fullmatch("[0-9]{1,3}", word) and 1 <= int(word) <= MOST_NEURONS for word in words
-    ):
-        raise UserError(
-            N_(
-                "Hidden layers cannot be “{text}”. List up to {layers} widths from 1 to {neurons}, "
-                "such as 8, 4, or write 0 for none.",
-                text=text[:40],
-                layers=MOST_LAYERS,
-                neurons=MOST_NEURONS,
-            )
-        )
-    return tuple(map(int, words))
 
 
 def widths_text(widths: list[int]) -> str:
@@ -82,13 +66,12 @@ INPUTS = Choices(
     N_("Gives the network ready-made curves, so that it needs fewer neurons."),
     (),
     {"squares": N_("Squares"), "product": N_("Product"), "sines": N_("Sines")},
-    when=lambda settings: settings.get("planar", False),
 )
-PARAMS = (
+MLP = (
     EPOCHS,
     replace(
         LEARNING_RATE,
-        suit=lambda X, settings: {"default": 0.002 if X.shape[1] > WIDE else 0.01},
+        adapt_to_data=lambda X, settings: {"default": 0.002 if X.shape[1] > WIDE else 0.01},
         resets_with=("algorithm", "wide"),
     ),
     Text(
@@ -99,7 +82,7 @@ PARAMS = (
             "boundary more. The + and − in the diagram change this too."
         ),
         "6,4",
-        suit=lambda X, settings: {"default": "32" if X.shape[1] > WIDE else "6,4"},
+        adapt_to_data=lambda X, settings: {"default": "32" if X.shape[1] > WIDE else "6,4"},
         resets_with=("wide",),
     ),
     ACTIVATION,
@@ -161,6 +144,39 @@ PARAMS = (
 )
 
 
-def shape_of(columns: int) -> dict[str, bool]:
-    """What PARAMS need to know about the data. It goes among the settings, before them."""
-    return {"planar": columns == 2, "wide": columns > WIDE}
+PERCEPTRON = (
+    replace(EPOCHS, default=20, high=200),
+    replace(
+        LEARNING_RATE,
+        default=1.0,
+        low=0.01,
+        help=N_("From zero weights, a larger rate only scales them: the line stays the same."),
+    ),
+    Flag("shuffle", N_("Shuffle"), N_("Visits the rows in a new order in each epoch."), False),
+    replace(SEED, folded=False, when=lambda settings: settings["shuffle"]),
+    CLASS_WEIGHT,
+)
+BY_EPOCH: dict[str, Any] = {"path": EPOCHS.name, "unit": N_("Epoch")}
+
+ALGORITHMS = by_name(
+    Algorithm(
+        "mlp",
+        N_("Multilayer perceptron"),
+        MLP,
+        mlp.fit,
+        script.mlp_code,
+        tasks=("classes", "numbers"),
+        train=mlp.train,
+        **BY_EPOCH,
+    ),
+    Algorithm(
+        "perceptron",
+        N_("Perceptron"),
+        PERCEPTRON,
+        perceptron.fit,
+        script.perceptron_code,
+        tasks=("classes",),
+        train=perceptron.train,
+        **BY_EPOCH,
+    ),
+)

@@ -1,14 +1,12 @@
 """The network lab's declaration."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
-from algorithms.network import ALGORITHMS
-from algorithms.network.mlp import Network, most_epochs
-from ui.labs.network.algorithms import MOST_EPOCHS, shape_of
+from algorithms.network.mlp import MOST_EPOCHS, Network, most_epochs
 from algorithms.params import Choice, Param, Settings
 from algorithms.text import N_, _
 from datasets import Prepared
@@ -16,14 +14,16 @@ from ui.algorithm import Display
 from ui.charts.board import Board, Figure
 from ui.controls.panel import Panel
 from ui.export.results import Export
+from ui.labs.network.algorithms import ALGORITHMS, INPUTS, WIDE
 from ui.labs.network.export import export_of, notes_of
 from ui.labs.network.figures import overview, perceptron, sample
 from ui.labs.network.presets import presets_menu
-from ui.labs.network.scene import has_ended, scene_of, scenes_of
+from ui.labs.network.scene import has_ended
 from ui.labs.network.tabs import tabs_of
 from ui.prediction.figures.boundary import boundary
 from ui.prediction.lab import PredictionLab
 from ui.prediction.scene import Scene
+from ui.runtime.workers import compute
 
 FOLLOW = Choice(
     "follow",
@@ -55,37 +55,38 @@ def train_button(panel: Panel, scene: Scene[Any], done: bool) -> None:
     )
 
 
-def knowing(param: Param, facts: Settings) -> Param:
-    suit = param.suit
-    return replace(
-        param,
-        when=lambda settings: param.when({**settings, **facts}),
-        suit=(lambda X, settings: suit(X, {**settings, **facts})) if suit else None,
-    )
-
-
 class NetworkLab(PredictionLab):
     name = "network"
     dataset = "moons"
     algorithms = ALGORITHMS
-    display = Display(perceptron.overview, tabs_of, perceptron.replay)
-    displays = {"mlp": Display(overview.overview, tabs_of, network_replay)}
+    displays = {
+        "mlp": Display(overview.overview, tabs_of, network_replay),
+        "perceptron": Display(perceptron.overview, tabs_of, perceptron.replay),
+    }
 
     def params(self, name: str, data: Prepared) -> Sequence[Param]:
-        return [knowing(each, shape_of(len(data.names))) for each in self.algorithms[name].params]
+        planar = len(data.names) == 2
+        return [each for each in self.algorithms[name].params if planar or each is not INPUTS]
 
     def fit(self, data: Prepared, settings: Settings) -> Scene[Any]:
-        return scene_of(data, settings, self.chosen(data, settings))
+        if scenes := self.training(data, settings):
+            return deque(scenes, maxlen=1).pop()[0]
+        return super().fit(data, settings)
 
-    def training(self, data: Prepared, settings: Settings) -> Iterator[tuple[Scene[Any], Settings]]:
-        for scene in scenes_of(data, settings, self.chosen(data, settings)):
-            yield scene, {"epochs": int(scene.stage)}
+    def training(
+        self, data: Prepared, settings: Settings
+    ) -> Iterator[tuple[Scene[Any], Settings]] | None:
+        if not (train := self.algorithms[settings["algorithm"]].train):
+            return None
+        task = data.X, data.y, data.train, data.test, len(data.classes), self.chosen(data, settings)
+        scenes = (self.scene(data, settings, model) for model in train(*task, reuse=compute))
+        return ((scene, {"epochs": int(scene.stage)}) for scene in scenes)
 
     def notes(self, scene: Scene[Any]) -> Sequence[object]:
-        return notes_of(scene)
+        return notes_of(scene) if scene.algorithm.train else super().notes(scene)
 
     def export(self, scene: Scene[Any]) -> Export:
-        return export_of(scene)
+        return export_of(scene) if scene.algorithm.train else super().export(scene)
 
     def preview(self) -> Figure:
         link = {"dataset": "spirals", "n_samples": 200, "test_size": 0.0, "algorithm": "mlp"}
@@ -99,7 +100,14 @@ class NetworkLab(PredictionLab):
         panel.places["follow"] = st.container()
         return super().add_sidebar(panel)
 
+    def add_data(self, panel: Panel, dataset: str, predict: bool) -> Any:
+        data = super().add_data(panel, dataset, predict)
+        panel.values["wide"] = len(data.names) > WIDE  # some defaults return when this changes
+        return data
+
     def add_result_controls(self, panel: Panel, scene: Scene[Any], done: bool) -> None:
+        if not scene.algorithm.train:
+            return
         with panel.places["train"]:
             train_button(panel, scene, done)
         with panel.places["follow"]:

@@ -1,40 +1,26 @@
 """A scene of a network at one epoch, and the names of its parts."""
 
-from collections import deque
-from collections.abc import Iterator
+from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from algorithms.network import ALGORITHMS, mlp, perceptron
+from algorithms.network import mlp, perceptron
 from algorithms.network.backprop import Layers, layers_of
 from algorithms.network.insight import dead_neurons
+from algorithms.network.overlap import overlap_of
 from algorithms.network.problem import EXTRAS
-from algorithms.params import Settings
 from algorithms.text import _
 from algorithms.work import Array
 from datasets import Prepared
 from ui.charts.text import clipped
-from ui.charts.view import view_of
 from ui.prediction.scene import Scene
 from ui.runtime.cache import cached
+from ui.runtime.workers import compute
 
 Net: TypeAlias = Scene[mlp.Network]
 Line: TypeAlias = Scene[perceptron.Perceptron]
-
-
-def scenes_of(data: Prepared, settings: Settings, params: Settings) -> Iterator[Scene[Any]]:
-    """The scene as training goes on. The last is at `epochs`, or where training stopped."""
-    assert data.y is not None
-    algorithm, view = ALGORITHMS[settings["algorithm"]], view_of(data, settings)
-    grow = mlp.grow if algorithm is mlp.ALGORITHM else perceptron.grow
-    for model in grow(data.X, data.y, data.train, data.test, len(data.classes), params):
-        stage = model.reached(params["epochs"])
-        yield Scene(data, view, settings, algorithm, params, model, stage)
-
-
-def scene_of(data: Prepared, settings: Settings, params: Settings) -> Scene[Any]:
-    return deque(scenes_of(data, settings, params), maxlen=1).pop()
+class_overlap = partial(compute, overlap_of)
 
 
 def has_ended(scene: Scene[Any]) -> bool:

@@ -3,13 +3,14 @@
 from typing import Any
 
 from algorithms.reduction.family import Linear
-from algorithms.reduction.lda import Discriminant, helper_code
+from algorithms.reduction.lda import Discriminant
 from algorithms.reduction.pca import Principal
 from algorithms.text import N_
 from algorithms.work import Array
 from ui.data.choose import data_notes
 from ui.export.results import Export, rows_with, split_column
 from ui.labs.reduction.scene import Scene, held_out, hit_rate, predictions, row_errors
+from ui.labs.reduction.script import helper_code
 
 
 def notes_of(scene: Scene[Any]) -> list[object]:

@@ -8,8 +8,6 @@ from typing import Any
 import streamlit as st
 
 from algorithms.params import Choice, Param, Settings, algorithm_choice
-from algorithms.reduction import ALGORITHMS
-from algorithms.reduction.family import KEEP, SHARE, count_param
 from algorithms.text import N_, UserError, _
 from datasets import Prepared
 from ui.algorithm import Display
@@ -18,14 +16,22 @@ from ui.charts.marks import colours, dots, figure
 from ui.charts.mosaics import are_images
 from ui.controls.links import FROM_LINK
 from ui.controls.panel import Panel
-from ui.data.choose import load_data
+from ui.data.choose import load_data, training_rows
 from ui.export.results import Export
 from ui.lab import Lab
+from ui.labs.reduction.algorithms import ALGORITHMS, KEEP, SHARE, components_param
 from ui.labs.reduction.exercises import EXERCISES
 from ui.labs.reduction.export import export_of, notes_of
-from ui.labs.reduction.figures import images, scores
-from ui.labs.reduction.figures.displays import OVERVIEWS, REPLAYS
-from ui.labs.reduction.scene import Scene, check_classes, scene_of, training_rows
+from ui.labs.reduction.figures import (
+    discriminant,
+    images,
+    kernel_replay,
+    lda_replay,
+    overview,
+    pca_replay,
+    scores,
+)
+from ui.labs.reduction.scene import Scene, check_classes, scene_of
 from ui.labs.reduction.tabs import tabs_of
 from ui.page.navigation import FILES
 
@@ -52,15 +58,19 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
     name = family = "reduction"
     dataset = "iris"
     algorithms = ALGORITHMS
-    display = Display(OVERVIEWS["kernel-pca"], tabs_of)
-    displays = {name: Display(OVERVIEWS[name], tabs_of, REPLAYS[name]) for name in OVERVIEWS}
+    display = Display(overview.scores_board, tabs_of)
+    displays = {
+        "pca": Display(overview.pca_board, tabs_of, pca_replay.replay),
+        "kernel-pca": Display(overview.kernel_board, tabs_of, kernel_replay.replay),
+        "lda": Display(discriminant.lda_board, tabs_of, lda_replay.replay),
+    }
     exercises = EXERCISES
 
     def params(self, name: str, data: Prepared) -> Sequence[Param]:
         algorithm = ALGORITHMS[name]
-        if algorithm.supervised:
+        if algorithm.tasks:
             check_classes(data)
-        count = count_param(algorithm.most(data.X, data.y), algorithm.count)
+        count = components_param(name, data)
         if name != "pca":
             return [count, *algorithm.params]
         return [
@@ -71,7 +81,7 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
         ]
 
     def view_params(self, name: str, data: Prepared) -> Sequence[Param]:
-        most = ALGORITHMS[name].most(data.X, data.y)
+        most = int(components_param(name, data).high)
         # A kernel's telling axis is seldom its second.
         params = scores.view_params(data, most, "best" if name == "kernel-pca" else "2")
         return params + [images.ROWS] * (name == "pca" and are_images(data))
@@ -89,9 +99,6 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
                 whole = load_data({**settings, "test_size": 0.0})
                 return replace(scene_of(whole, settings), split=data)
         return scene_of(data, settings)
-
-    def heading(self, name: str) -> object:
-        return ALGORITHMS[name].heading
 
     def notes(self, scene: Scene[Any]) -> Sequence[object]:
         return notes_of(scene)

@@ -2,21 +2,27 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from algorithms.params import Settings
-from algorithms.reduction import ALGORITHMS, lda
-from algorithms.reduction.family import Algorithm, Projection
+from algorithms.reduction import lda
+from algorithms.reduction.accuracy import FOLDS, AccuracyCurve, cross_validate, sampled_fold
+from algorithms.reduction.family import Projection
 from algorithms.reduction.pca import Principal
 from algorithms.sampling import sample_rows
 from algorithms.text import UserError, _
 from algorithms.work import Array, Work, finish
 from datasets import Prepared
+from ui.algorithm import Algorithm
 from ui.charts.view import DRAWN_ROWS
+from ui.data.choose import prepared, training_rows
+from ui.labs.reduction.algorithms import ALGORITHMS, components_param
 from ui.runtime.cache import cached
+from ui.runtime.workers import compute, run
 
 Fit = TypeVar("Fit", bound=Projection, covariant=True)
 DRAWN_AXES = 20
@@ -59,9 +65,8 @@ def scene_of(data: Prepared, settings: Settings) -> Scene[Any]:
     algorithm = ALGORITHMS[settings["algorithm"]]
     params = {each.name: settings[each.name] for each in algorithm.params if each.name in settings}
     fit = fitted(data, settings["algorithm"], params)
-    return Scene(
-        data, settings, params, fit, fit.count_for(settings.get("n_components", algorithm.count))
-    )
+    count = settings.get("n_components") or components_param(algorithm.name, data).default
+    return Scene(data, settings, params, fit, fit.count_for(count))
 
 
 def pca_beside(scene: Scene[Any]) -> Scene[Principal]:
@@ -77,12 +82,6 @@ def held_out(scene: Scene[Any]) -> Scene[Any]:
     return scene
 
 
-def training_rows(data: Prepared) -> tuple[Array, Array | None]:
-    if not len(data.test):
-        return data.X, data.y
-    return data.X[data.train], None if data.y is None else data.y[data.train]
-
-
 def check_classes(data: Prepared) -> None:
     if data.recipe.task != "classes":
         raise UserError(
@@ -95,10 +94,10 @@ def check_classes(data: Prepared) -> None:
 
 
 @cached
-def fitted(data: Prepared, algorithm: str, params: Settings) -> Work[Projection]:
-    if ALGORITHMS[algorithm].supervised:
+def fitted(data: Prepared, algorithm: str, params: Settings) -> Projection:
+    if ALGORITHMS[algorithm].tasks:
         check_classes(data)
-    result: Projection = yield from ALGORITHMS[algorithm].fit(*training_rows(data), **params)
+    result: Projection = compute(ALGORITHMS[algorithm].fit, *training_rows(data), **params)
     return result
 
 
@@ -138,3 +137,21 @@ def hit_rate(scene: Scene[Any], predicted: Array | None, rows: Sequence[int] | A
     if predicted is None or not len(rows):
         return None
     return float((predicted[rows] == scene.labels[rows]).mean())
+
+
+@cached
+def accuracy_curve(
+    data: Prepared, algorithm: str, params: Settings, most: int, classifier: str
+) -> AccuracyCurve:
+    # Signs mean nothing to a classifier, and steady ones cost kernel PCA many fits.
+    quick = {"steady": False} if algorithm == "kernel-pca" else {}
+    fit = partial(ALGORITHMS[algorithm].fit, **params, **quick)
+    return run(cross_validate, fit, list(map(sampled_fold, data.folds(FOLDS))), most, classifier)
+
+
+@cached
+def with_split(data: Prepared) -> Prepared:
+    """The other labs test on the rows held out here, so those must not help to choose a count."""
+    return (
+        data if data.recipe.task else prepared(data.dataset, replace(data.recipe, task="classes"))
+    )

@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from algorithms.reduction.accuracy import CLASSIFIER
 from algorithms.text import N_, _, ngettext
 from datasets import to_csv
 from ui.algorithm import Tab
@@ -13,6 +12,7 @@ from ui.charts.component import show_live
 from ui.charts.mosaics import are_images
 from ui.controls.panel import Panel
 from ui.export.downloads import download
+from ui.labs.reduction.algorithms import CLASSIFIER
 from ui.labs.reduction.figures import accuracy, discriminant, images, loadings, overview, turning
 from ui.labs.reduction.scene import Scene
 from ui.page.navigation import PAGES
@@ -80,7 +80,7 @@ def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
     name, tabs = scene.settings["algorithm"], dict[str, Tab]()
     if name == "pca" and are_images(scene.data):
         tabs["images"] = N_("Components as images"), board_tab(images.components_board)
-    if name != "kernel-pca":
+    if name in ("pca", "lda"):
         tabs["loadings"] = N_("Biplot and loadings"), show_loadings
         if name == "pca":
             rebuilding = board_tab(loadings.reconstruction_board)

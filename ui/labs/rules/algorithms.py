@@ -1,17 +1,17 @@
-"""The settings of the rules lab."""
+"""The rules lab's algorithms and their settings."""
 
 from dataclasses import dataclass, fields
+from functools import partial
 
 from algorithms.params import Choice, Choices, Flag, Number, Text
+from algorithms.rules import mine
+from algorithms.rules.mining import MINERS
 from algorithms.rules.rules import Wanted
-from algorithms.text import N_
+from algorithms.rules.supports import SUPPORTS
+from algorithms.text import N_, Phrase
+from ui.algorithm import Algorithm, by_name
+from ui.labs.rules.script import code_of
 
-ALGORITHMS = {"apriori": N_("Apriori"), "fpgrowth": N_("FP-growth")}
-ROUND_VALUES = (1, 1.2, 1.5, 1.7, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9)
-SUPPORTS = sorted(
-    {float(f"{value}e{power}") for power in range(-7, 0) for value in ROUND_VALUES}
-    | {percent / 100 for percent in [*range(50, 90, 5), *range(90, 101)]}
-)
 TIED = ("origin",)  # what the baskets were made from
 
 
@@ -21,10 +21,6 @@ class Support(Number):
 
     def stops(self) -> list[float]:
         return [stop for stop in SUPPORTS if stop >= self.low]
-
-
-def supports_for(baskets: int) -> list[float]:
-    return [stop for stop in SUPPORTS if stop >= min(1 / baskets, 0.1)]
 
 
 MIN_SUPPORT = Support(
@@ -104,3 +100,15 @@ HIDE_REDUNDANT = Flag(
 FILTERS = [each.name for each in fields(Wanted)]
 HYPERPARAMETERS = ["min_support", "max_length", *FILTERS]
 RULE = Text("rule", "", "", "", resets_with=TIED)
+
+
+PARAMS = (MIN_SUPPORT, MIN_CONFIDENCE, MIN_LIFT, MAX_LENGTH, *SIDES, KIND, HIDE_REDUNDANT)
+
+
+def miner(name: str, title: Phrase) -> Algorithm:
+    return Algorithm(
+        name, title, PARAMS, partial(mine, algorithm=name), partial(code_of, MINERS[name])
+    )
+
+
+ALGORITHMS = by_name(miner("apriori", N_("Apriori")), miner("fpgrowth", N_("FP-growth")))

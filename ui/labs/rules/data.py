@@ -25,7 +25,8 @@ from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.choose import add_dataset_choice, load_dataset
 from ui.data.draw import add_canvas
-from ui.data.upload import Upload, add_file, add_upload
+from ui.data.upload import add_file, add_upload
+from ui.data.upload_store import Upload
 from ui.runtime.cache import cached
 
 OF_FILE, OF_TABLE = ("latest_file",), ("dataset", "file", "form")

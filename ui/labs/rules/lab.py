@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -10,10 +9,11 @@ import streamlit as st
 from algorithms.params import Param, Settings, algorithm_choice
 from algorithms.rules import TooManyError, mine, suggest
 from algorithms.rules.itemsets import min_count
+from algorithms.rules.supports import supports_for
 from algorithms.text import _
 from datasets import BUILT_IN
 from datasets.baskets import Reading, from_long
-from ui.algorithm import Algorithm, Display, by_name
+from ui.algorithm import Display
 from ui.charts.board import Board, Figure
 from ui.charts.marks import figure
 from ui.controls.links import DATA_SETTINGS
@@ -21,30 +21,19 @@ from ui.controls.panel import Panel
 from ui.data.choose import load_dataset
 from ui.export.results import Export
 from ui.lab import Lab
-from ui.labs.rules import settings as declared
+from ui.labs.rules import algorithms as declared
 from ui.labs.rules.data import SHAPING, add_baskets, item_options
 from ui.labs.rules.exercises import EXERCISES
-from ui.labs.rules.export import code_of, export_of, notes_of
+from ui.labs.rules.export import export_of, notes_of
 from ui.labs.rules.figures import apriori_replay, fpgrowth_replay
 from ui.labs.rules.figures.overview import overview, rule_dots
 from ui.labs.rules.scene import Scene
 from ui.labs.rules.tabs import TABS
-
-PARAMS = (
-    *(declared.MIN_SUPPORT, declared.MIN_CONFIDENCE, declared.MIN_LIFT, declared.MAX_LENGTH),
-    *(*declared.SIDES, declared.KIND, declared.HIDE_REDUNDANT),
-)
+from ui.runtime.workers import compute
 
 
 def first_view(scene: Scene) -> Board:
     return overview(scene.mined, scene.settings, "dragging" not in scene.settings)
-
-
-def tabs_of(scene: Scene) -> Any:
-    return {
-        name: (title, lambda panel, scene, fill=fill: fill(panel, scene.mined))
-        for name, (title, fill) in TABS.items()
-    }
 
 
 def offer(panel: Panel, error: TooManyError) -> None:
@@ -59,23 +48,15 @@ def offer(panel: Panel, error: TooManyError) -> None:
 class RulesLab(Lab[Reading, Scene]):
     name = family = "rules"
     dataset = "baskets"
-    algorithms = by_name(
-        *(
-            Algorithm(
-                name,
-                title,
-                PARAMS,
-                partial(mine, algorithm=name),
-                code_of,
-                fit_from_cache=partial(mine, algorithm=name),
-            )
-            for name, title in declared.ALGORITHMS.items()
-        )
-    )
-    display = Display(first_view, tabs_of)
+    algorithms = declared.ALGORITHMS
+    display = Display(first_view, lambda scene: TABS)
     displays = {
-        "apriori": Display(first_view, tabs_of, lambda scene: apriori_replay.replay(scene.mined)),
-        "fpgrowth": Display(first_view, tabs_of, lambda scene: fpgrowth_replay.replay(scene.mined)),
+        "apriori": Display(
+            first_view, lambda scene: TABS, lambda scene: apriori_replay.replay(scene.mined)
+        ),
+        "fpgrowth": Display(
+            first_view, lambda scene: TABS, lambda scene: fpgrowth_replay.replay(scene.mined)
+        ),
     }
     exercises = EXERCISES
     data_settings = DATA_SETTINGS | set(SHAPING)
@@ -90,7 +71,7 @@ class RulesLab(Lab[Reading, Scene]):
         return data.baskets.holds
 
     def params(self, name: str, data: Reading) -> Sequence[Param]:
-        usual, lowest = suggest(data.baskets), declared.supports_for(len(data.baskets))[0]
+        usual, lowest = compute(suggest, data.baskets), supports_for(len(data.baskets))[0]
         changes: dict[str, dict[str, Any]] = {
             "min_support": {"low": lowest, "default": usual["min_support"]},
             "min_confidence": {"default": usual["min_confidence"]},
@@ -143,7 +124,7 @@ class RulesLab(Lab[Reading, Scene]):
             raise
         if mined.rules is None:
             with panel.notices:
-                offer(panel, mined.refusal())
+                offer(panel, mined.refusal(compute))
 
 
 LAB = RulesLab()

@@ -8,18 +8,19 @@ import pandas as pd
 import streamlit as st
 
 from algorithms.params import Choice, Choices, Flag, Number
-from algorithms.rules import Mined, Rules
+from algorithms.rules import Rules
 from algorithms.rules.rules import misleading
 from algorithms.text import N_, Phrase, _
 from datasets.dataset import digest
 from ui.algorithm import Tab
 from ui.controls.panel import Panel
+from ui.labs.rules.algorithms import TIED
 from ui.labs.rules.data import item_options
 from ui.labs.rules.export import itemset_frame
 from ui.labs.rules.figures import detail, pictures
 from ui.labs.rules.figures.words import find_rule, token_of
 from ui.labs.rules.figures.work import work_board
-from ui.labs.rules.algorithms import TIED
+from ui.labs.rules.scene import Scene
 from ui.page.tabs import Fill, board_tab, show_in_tab
 
 LISTED = 1000
@@ -110,8 +111,8 @@ def advice_tab(panel: Panel, rules: Rules) -> None:
     show_in_tab(panel, detail.advice_board(rules, basket))
 
 
-def itemsets_tab(panel: Panel, mined: Mined) -> None:
-    rows = mined.rows
+def itemsets_tab(panel: Panel, scene: Scene) -> None:
+    mined, rows = scene.mined, scene.mined.rows
     lengths = np.bincount(mined.path.sizes[rows])
     options: dict[str, Phrase | str] = {
         "": N_("Any"),
@@ -127,9 +128,9 @@ def itemsets_tab(panel: Panel, mined: Mined) -> None:
 
 
 def of_rules(tab: Callable[[Panel, Rules], None]) -> Fill:
-    def draw(panel: Panel, mined: Mined) -> None:
-        if mined.rules:
-            tab(panel, mined.rules)
+    def draw(panel: Panel, scene: Scene) -> None:
+        if scene.mined.rules:
+            tab(panel, scene.mined.rules)
         else:
             st.caption(_("No rules are listed at these settings."))
 
@@ -142,6 +143,6 @@ TABS: dict[str, Tab] = {
     "matrix": (N_("Matrix"), of_rules(matrix_tab)),
     "advice": (N_("What else?"), of_rules(advice_tab)),
     "itemsets": (N_("Itemsets"), itemsets_tab),
-    "items": (N_("Items"), board_tab(pictures.items_board)),
-    "work": (N_("Apriori or FP-growth"), board_tab(work_board)),
+    "items": (N_("Items"), board_tab(lambda scene: pictures.items_board(scene.mined))),
+    "work": (N_("Apriori or FP-growth"), board_tab(lambda scene: work_board(scene.mined))),
 }

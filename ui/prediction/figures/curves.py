@@ -53,10 +53,10 @@ def stage_chart(
     ]
     across = axis(scene.algorithm.unit, range=[0, 1.02 * end], zeroline=False)
     across |= {"dtick": 1} if end <= 8 else {}
-    note = _("click to go there") if setting else ""
-    drawn = figure(traces, title, note, xaxis=across, yaxis=yaxis, shapes=[rule("x", scene.stage)])
+    drawn = figure(traces, title, xaxis=across, yaxis=yaxis, shapes=[rule("x", scene.stage)])
 
     def go(click: Gesture) -> dict[str, int]:
         return {str(setting): int(stages[np.abs(stages - click.x).argmin()])}
 
-    return Chart(drawn, on_click=go if setting else None)
+    hint = _("click an epoch to see it") if setting == "epochs" else _("click a round to see it")
+    return Chart(drawn, on_click=go, hint=hint) if setting else Chart(drawn)

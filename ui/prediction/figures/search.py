@@ -4,9 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.prediction.family import Model
 from algorithms.prediction.metrics import score
-from algorithms.prediction.search import Search, fitted
-from algorithms.text import UserError, _
+from algorithms.prediction.search import Search
+from algorithms.text import _
 from ui.charts.board import Board, Chart, Gesture
 from ui.charts.grids import cell_at, cell_frame, cells
 from ui.charts.marks import colour, figure, named_axis
@@ -19,13 +20,9 @@ def token(value: object) -> str:
     return f"{value:.12g}" if isinstance(value, float) else str(value).lower()
 
 
-def search_board(scene: Scene[Any], search: Search) -> Board:
-    """For a grid of two settings. Only the winner is tried on the test rows."""
-    if np.isnan(search.means).all():
-        raise UserError(_("Training diverged in every cell of the grid. Try lower learning rates."))
+def search_board(scene: Scene[Any], search: Search, model: Model) -> Board:
+    """For a grid of two settings. Only the winner, `model`, is tried on the test rows."""
     data, best, chosen = scene.data, search.best, search.settings(search.best)
-    params = {**scene.params, **chosen}
-    model = fitted(scene.algorithm, data.X, scene.y, data.train, scene.n_classes, params)
     tested = np.nan
     if scene.tested:
         predicted = model.predict(data.X[data.test])
@@ -59,8 +56,6 @@ def search_board(scene: Scene[Any], search: Search) -> Board:
     def use(click: Gesture) -> dict[str, Any]:
         return search.settings(cell_at(click, *search.means.shape))
 
-    drawn = figure(
-        [grid], name, _("click a cell to use it"), shapes=[cell_frame(best[0], best[1])], **axes
-    )
+    drawn = figure([grid], name, shapes=[cell_frame(best[0], best[1])], **axes)
     words = joined(rarity(scene), sentence, *search.notes)
-    return Board([Chart(drawn, on_click=use)], numbers, words)
+    return Board([Chart(drawn, on_click=use, hint=_("click a cell to use it"))], numbers, words)

@@ -4,8 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from algorithms.boosting.ensemble import Samme, SammeR
-from algorithms.boosting.loop import EPS, Round, real_votes
+from algorithms.boosting.adaboost import EPS, Round, Samme, SammeR, real_votes
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import number, vector
@@ -32,15 +31,15 @@ def sum_text(weights: Array) -> str:
 
 
 def digits_for(step: Round, rate: float) -> int:
-    """Near chance the say is a small difference, which four digits of the error would not give."""
-    return int(np.clip(4 - np.log10(step.say / rate or 1), 4, 10))
+    """Near chance the vote weight is a small difference, which four digits of the error would not give."""
+    return int(np.clip(4 - np.log10(step.alpha / rate or 1), 4, 10))
 
 
 def learning(scene: Boosted, step: Round) -> Words:
     learner, error = describe(scene, step.learner), number(step.error)
     if not scene.n_classes:
         X, y = scene.model.inputs(scene.data.X[scene.data.train]), scene.y[scene.data.train]
-        largest = number(np.abs(step.learner.read(X) - y).max())
+        largest = number(np.abs(step.learner.predict(X) - y).max())
         sentence = _(
             "The learner ({learner}) is fitted to rows drawn by their weights. Rings mark its largest misses.",
             learner=learner,
@@ -64,11 +63,11 @@ def learning(scene: Boosted, step: Round) -> Words:
 def voting(scene: Boosted, step: Round) -> Words:
     model, count = scene.model, len(scene.model.seen)
     digits = digits_for(step, scene.params["learning_rate"])
-    rate, say = number(scene.params["learning_rate"]), number(step.say)
+    rate, alpha = number(scene.params["learning_rate"]), number(step.alpha)
     error = number(step.error, digits)
     if isinstance(model, SammeR):
         row, name = example(scene, step)
-        chances = step.learner.read(model.inputs(scene.data.X[scene.data.train[[row]]]))[0]
+        chances = step.learner.predict(model.inputs(scene.data.X[scene.data.train[[row]]]))[0]
         sentence = _(
             "The learner votes with its probabilities p: the surer it is, the larger its vote h. Take row {name}.",
             name=name,
@@ -83,23 +82,25 @@ def voting(scene: Boosted, step: Round) -> Words:
         return sentence, "\n".join(lines)
     if step.updated is None:
         sentence = _(
-            "The formula for the say does not apply at this error, so the learner stands as it is."
+            "The formula for the vote weight does not apply at this error, so the learner stands as it is."
         )
-        return sentence, f"ε = {error}\nα = {say}"
+        return sentence, f"ε = {error}\nα = {alpha}"
     sentence = _(
-        "The smaller its error, the more say the learner gets. The ensemble now includes it."
+        "The smaller its error, the more weight the learner's vote gets. The ensemble now includes it."
     )
     odds = f"ln((1 − {error}) / {error})"
     if not isinstance(model, Samme):
         beta = number(step.error / (1 - step.error), digits)
         lines = [f"β = ε / (1 − ε) = {error} / (1 − {error}) = {beta}"]
-        return sentence, "\n".join([*lines, f"α = η · ln(1 / β) = {rate} · ln(1 / {beta}) = {say}"])
+        return sentence, "\n".join(
+            [*lines, f"α = η · ln(1 / β) = {rate} · ln(1 / {beta}) = {alpha}"]
+        )
     lines = ["SAMME: α = η · [ln((1 − ε) / ε) + ln(K − 1)]"]
-    lines.append(f"      = {rate} · [{odds} + ln {count - 1}] = {say}")
+    lines.append(f"      = {rate} · [{odds} + ln {count - 1}] = {alpha}")
     if count == 2:
-        half = f"α = η · ½ ln((1 − ε) / ε) = {rate} · ½ {odds} = {number(step.say / 2)}"
+        half = f"α = η · ½ ln((1 − ε) / ε) = {rate} · ½ {odds} = {number(step.alpha / 2)}"
         lines.append(_("Textbook: {formula}", formula=half))
-        lines.append(_("Halving every say changes no prediction."))
+        lines.append(_("Halving every vote weight changes no prediction."))
     return sentence, "\n".join(lines)
 
 
@@ -113,14 +114,14 @@ def reweighting(scene: Boosted, step: Round) -> Words:
     if step.updated is None:
         return " ".join(map(str, scene.model.notes)), f"ε = {number(step.error)}"
     updated, total, rate = step.updated, step.updated.sum(), number(scene.params["learning_rate"])
-    say, count, lines = number(step.say), len(scene.model.seen), []
+    alpha, count, lines = number(step.alpha), len(scene.model.seen), []
     for row in dict.fromkeys([example(scene, step)[0], int(step.losses.argmin())]):
         if isinstance(scene.model, Samme):
             rule = "w ← w · exp(α · [h(x) ≠ y]) / Z"
-            factor = f"exp({say})" if step.losses[row] else "1"
+            factor = f"exp({alpha})" if step.losses[row] else "1"
         elif scene.n_classes:
             rule, place = "w ← w · exp(−η · h(y) / (K − 1)) / Z", scene.data.train[row]
-            votes = step.learner.read(scene.model.inputs(scene.data.X[[place]]), real_votes)[0]
+            votes = step.learner.predict(scene.model.inputs(scene.data.X[[place]]), real_votes)[0]
             own = votes[np.searchsorted(scene.model.seen, scene.y[place])]
             factor = f"exp(−{rate} · ({number(own)}) / {count - 1})"
         else:
@@ -130,7 +131,7 @@ def reweighting(scene: Boosted, step: Round) -> Words:
         name = row_names(scene.data, scene.data.train[[row]])[0]
         lines.append(_("Row {name}: {working}", name=name, working=working))
     if isinstance(scene.model, Samme) and count == 2:
-        half, z = number(step.say / 2), number(total / np.exp(step.say / 2))
+        half, z = number(step.alpha / 2), number(total / np.exp(step.alpha / 2))
         same = f"w · exp(±{half}) / {z}"
         lines.append(_("The textbook's {formula} gives the same weights.", formula=same))
     sentence = _(

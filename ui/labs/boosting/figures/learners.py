@@ -1,19 +1,20 @@
-"""The learners one by one: their errors and says, and the tree of any round."""
+"""The learners one by one: their errors and alphas, and the tree of any round."""
 
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from algorithms.boosting.ensemble import Gradient, Samme, SammeR, trees_of
+from algorithms.boosting.adaboost import Samme, SammeR
+from algorithms.boosting.ensemble import Gradient, trees_of
 from algorithms.boosting.learners import Linear, Stump
-from ui.labs.boosting.algorithms import MOST_ROUNDS
 from algorithms.params import Number
 from algorithms.text import N_, _
 from datasets import Prepared
 from ui.charts.board import Board, Chart, Table, number, percent
 from ui.charts.marks import ACCENT, GREY, PAPER, axis, colour, figure, rule, safe, strokes, tag
 from ui.charts.text import clipped
+from ui.labs.boosting.algorithms import MOST_ROUNDS
 from ui.labs.boosting.scene import Boosted
 from ui.prediction.figures.curves import stage_chart
 
@@ -121,17 +122,19 @@ def learners_board(scene: Boosted, chosen: int) -> Board:
     ceiling = rule("y", chance, limit, GREY, dash="dot")
     ceiling["label"] |= {"textposition": "middle", "xanchor": "center"}  # clear of round 1's line
     errors.figure["layout"]["shapes"].append(ceiling)
-    curves = [("", ACCENT, model.says[: scene.stage])]
+    curves = [("", ACCENT, model.alphas[: scene.stage])]
     upward = axis("α", rangemode="tozero")
-    says = stage_chart(at, stages, curves, _("Each learner's say (weight)"), upward, "round")
+    alphas = stage_chart(at, stages, curves, _("Each learner's vote weight"), upward, "round")
     numbers = [(_("Round"), str(index + 1)), (_("Weighted error ε"), number(model.errors[index]))]
-    numbers.append((_("Say α"), number(model.says[index])))
+    numbers.append((_("Vote weight α"), number(model.alphas[index])))
     if isinstance(model, Samme) and len(model.seen) == 2:
-        numbers.append((_("Textbook half-log α"), number(model.says[index] / 2)))
+        numbers.append((_("Textbook half-log α"), number(model.alphas[index] / 2)))
     sentence = _(
         "A learner's error ε is measured with the row weights of its round. "
-        "The smaller it is, the larger the learner's say α."
+        "The smaller it is, the larger the learner's vote weight α."
     )
     if isinstance(model, SammeR):
-        sentence = _("In SAMME.R every say is 1: a learner speaks through its probabilities.")
-    return Board([errors, says, *charts], numbers, sentence, tables=tables)
+        sentence = _(
+            "In SAMME.R every vote weight is 1: a learner speaks through its probabilities."
+        )
+    return Board([errors, alphas, *charts], numbers, sentence, tables=tables)

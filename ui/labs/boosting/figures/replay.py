@@ -1,4 +1,4 @@
-"""AdaBoost step by step: a learner and its mistakes, then its say, then the new weights."""
+"""AdaBoost step by step: a learner and its mistakes, then its vote weight, then the new weights."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -6,14 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.boosting.ensemble import Samme
-from algorithms.boosting.loop import Round
+from algorithms.boosting.adaboost import Round, Samme
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.charts.board import MAX_FRAMES, Board, Chart, Table, number, thin
 from ui.charts.marks import INK, PAPER, key, ring_dots
 from ui.charts.view import NAMED_ROWS, row_names
-from ui.labs.boosting.figures import arithmetic as working
+from ui.labs.boosting.figures import arithmetic
 from ui.labs.boosting.figures.rows import rounds
 from ui.labs.boosting.scene import Boosted, errors_of
 from ui.prediction.figures.boundary import boundary, pixel_rows, places, target_dots
@@ -55,7 +54,7 @@ def weights_table(scene: Boosted, step: Round, updated: bool) -> list[Table]:
     data, train, model = scene.data, scene.data.train, scene.model
     if len(train) > NAMED_ROWS:
         return []
-    guesses = step.learner.read(model.inputs(data.X[train]))
+    guesses = step.learner.predict(model.inputs(data.X[train]))
     guesses = model.seen[guesses.argmax(axis=1)] if scene.n_classes else guesses
     after: Any = [None] * len(train)
     if updated and step.updated is not None:
@@ -87,7 +86,7 @@ def replay(scene: Boosted) -> Iterator[Board]:
             continue
         if stage < index:
             stage, ensemble = next(ensembles)
-        own = model.widen(step.learner.read(model.inputs(grid)))
+        own = model.widen(step.learner.predict(model.inputs(grid)))
         if isinstance(model, Samme):  # its learners only name a class, however sure they are
             own = model.vote(1.0, own)
         title = _("The learner of round {round}", round=index + 1)
@@ -96,8 +95,8 @@ def replay(scene: Boosted) -> Iterator[Board]:
             title = _("The weights after round {round}", round=index + 1)
             after = weights_chart(scene, step.updated / step.updated.sum(), step.losses, own, title)
         earlier, (stage, ensemble) = ensemble, next(ensembles)
-        learning, voting = working.learning(scene, step), working.voting(scene, step)
-        updating = working.reweighting(scene, step)
+        learning, voting = arithmetic.learning(scene, step), arithmetic.voting(scene, step)
+        updating = arithmetic.reweighting(scene, step)
         if skipped := index - previous - 1:
             gap = ngettext("({n} round is not shown.)", "({n} rounds are not shown.)", skipped)
             learning = f"{gap} {learning[0]}", learning[1]

@@ -4,15 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.boosting import ALGORITHMS
-from algorithms.boosting.insight import bias_and_variance_paths
-from ui.labs.boosting.algorithms import MAX_FEATURES, SIZE_LIMITS
 from algorithms.params import Number, defaults_of
 from algorithms.sampling import sample_rows
 from algorithms.text import N_, _
 from ui.charts.board import Board, Chart, Table, number
 from ui.charts.marks import axis, bars, colour, figure, safe
-from ui.labs.boosting.scene import Boosted, errors_of, is_adaboost, rival, stages_shown
+from ui.labs.boosting.algorithms import ALGORITHMS, MAX_FEATURES, SIZE_LIMITS
+from ui.labs.boosting.scene import Boosted, errors_of, is_adaboost, resampled, rival, stages_shown
 from ui.prediction.figures.boundary import boundary
 from ui.prediction.figures.curves import error_axis, stage_chart
 
@@ -93,13 +91,7 @@ def bagging_board(scene: Boosted) -> Board:
         rows[sample_rows(len(rows), RESAMPLED_ROWS)] for rows in (data.train, scene.judged)
     )
     rounds = min(scene.params.get("n_estimators", RESAMPLED_ROUNDS), RESAMPLED_ROUNDS)
-    paths = bias_and_variance_paths(
-        [(ALGORITHMS[name], params) for name, params in models.values()],
-        (data.X[train], scene.y[train]),
-        (data.X[judged], scene.y[judged]),
-        scene.n_classes,
-        resamples,
-    )
+    paths = [resampled(scene, *model, train, judged) for model in models.values()]
     parts = np.array([path[:rounds][-1] for path in paths])
     names, measure = list(models), _("Error rate") if scene.n_classes else _("Mean squared error")
     labels = [_("Bias² and noise"), _("Variance")]

@@ -5,11 +5,9 @@ from itertools import islice
 
 import numpy as np
 
-from algorithms.boosting.adaboost import first_weights, rounds_of
-from algorithms.boosting.ensemble import Samme
+from algorithms.boosting.adaboost import Round, Samme, first_weights, rounds_of
 from algorithms.boosting.insight import importances, margins
 from algorithms.boosting.learners import Linear, Stump
-from algorithms.boosting.loop import Round
 from algorithms.prediction.metrics import error
 from algorithms.text import _
 from algorithms.work import Array
@@ -109,7 +107,7 @@ def importance_board(scene: Boosted) -> Board:
     )
     if is_adaboost(scene):
         sentence = _(
-            "A feature's share of the impurity that each tree removed, averaged over the trees by their say. "
+            "A feature's share of the impurity that each tree removed, averaged over the trees by their vote weight. "
             "A stump gives all to its one feature. This favours features with many values, and does not show cause."
         )
     if isinstance(scene.model.learners[0], Linear):
@@ -138,14 +136,14 @@ def by_hand_board(scene: Boosted) -> Board:
     data, model, train = scene.data, scene.model, scene.data.train
     steps = list(islice(rounds(scene), HAND_ROUNDS))
     halved = isinstance(model, Samme) and len(model.seen) == 2
-    header = [_("Round"), _("Learner"), _("Error ε"), _("Say α")]
+    header = [_("Round"), _("Learner"), _("Error ε"), _("Vote weight α")]
     header += [_("Textbook half-log α")] * halved
     header.append(_("Training mistakes") if scene.n_classes else _("Training RMSE"))
     lines, truth = [], scene.y[train]
     for index, step in enumerate(steps):
         predicted = model.predict(data.X[train], index + 1)
         left = np.sum(predicted != truth) if scene.n_classes else error(truth, predicted, 0)
-        figures = map("{:.4f}".format, [step.error, step.say, *[step.say / 2] * halved])
+        figures = map("{:.4f}".format, [step.error, step.alpha, *[step.alpha / 2] * halved])
         lines.append([str(index + 1), describe(scene, step.learner), *figures, number(left)])
     weights = [[_("Actual"), *map(scene.label, truth)]]
     if len(data.names) == 1:

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.boosting.ensemble import Gradient, Median, Samme, SammeR
+from algorithms.boosting.adaboost import Samme, SammeR
+from algorithms.boosting.ensemble import Gradient, Median
 from algorithms.params import Number, Settings
 from algorithms.text import N_, _
 from algorithms.work import Array
@@ -27,15 +28,15 @@ def picked(scene: Boosted) -> int | None:
     return int(found[0]) if len(found) else None
 
 
-def picking_chart(scene: Boosted, row: int | None = None, note: str = "") -> Chart:
+def picking_chart(scene: Boosted, row: int | None = None, hint: str = "") -> Chart:
     """The main picture, where a click chooses the nearest row."""
     row, points = picked(scene) if row is None else row, split_dots(scene)
     if row is not None:
         at = scene.view.project(scene.data.X[[row]])
         at[:, 1] = scene.y[row] if is_curve(scene) else at[:, 1]
         points.append(ring_dots(at, size=22, width=3))
-        note = note or _("ringed row: see Votes")
-    drawn = boundary(scene, note or _("click a point for its votes"), points=points)
+        hint = hint or _("ringed row: see Votes")
+    drawn = boundary(scene, points=points)
 
     def pick(click: Gesture) -> Settings:
         spans = np.ptp(ranges(scene.view), axis=1)
@@ -43,19 +44,23 @@ def picking_chart(scene: Boosted, row: int | None = None, note: str = "") -> Cha
         nearest = np.linalg.norm((places(scene) - (click.x, click.y)) / spans, axis=1).argmin()
         return {"row": int(scene.data.rows[scene.view.rows[nearest]]) + 1, "tab": "votes"}
 
-    return Chart(drawn, width=1.2, on_click=pick)
+    return Chart(drawn, width=1.2, on_click=pick, hint=hint or _("click a point for its votes"))
 
 
 def combining(scene: Boosted) -> str:
     model = scene.model
     if isinstance(model, Samme):
-        return _("Each learner gives its whole say to one class, and the largest total wins.")
+        return _(
+            "Each learner gives its whole vote weight to one class, and the largest total wins."
+        )
     if isinstance(model, SammeR):
         return _(
             "Each learner votes (K − 1)(ln p − mean ln p) for every class, and the largest total wins."
         )
     if isinstance(model, Median):
-        return _("The prediction is the median of the learners' guesses, weighted by their say.")
+        return _(
+            "The prediction is the median of the learners' guesses, weighted by their vote weight."
+        )
     if isinstance(model, Gradient):
         return _(
             "Each round adds its correction, times the learning rate, to a constant first guess."
@@ -95,7 +100,7 @@ def number_votes(scene: Boosted, votes: Array, row: int) -> tuple[Chart, Table]:
         guesses = curve(stages, votes, GREY, _("One learner"), mode="markers", type="scatter")
         chart.figure["data"].insert(0, guesses | {"marker": {"color": GREY}})
     own = _("Correction × learning rate") if isinstance(model, Gradient) else _("Guess")
-    columns = {own: votes} | ({_("Say"): model.says} if isinstance(model, Median) else {})
+    columns = {own: votes} | ({_("Vote weight"): model.alphas} if isinstance(model, Median) else {})
     columns[_("Prediction so far")] = running
     lines = [
         [str(index + 1), *(number(each[index]) for each in columns.values())]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist
 
+from algorithms.clustering.agnes import height_scale
 from algorithms.clustering.family import SCIPY_METRIC
 from algorithms.clustering.tree import TreeFit
 from algorithms.text import _
@@ -37,7 +38,7 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
     for merge in sorted({*range(min(10, stages.kept)), *late}):
         before = stages.tops(merge)
         left, right = (np.flatnonzero(before == node) for node in stages.children[merge])
-        ends, formula = linkage_working(stages, left, right, stages.tree[merge, 2])
+        ends, formula = linkage_arithmetic(stages, left, right, stages.tree[merge, 2])
         marks = (
             strokes(scene.view.project(ends)[None], INK, 3),
             key(_("Being merged"), INK, "diamond"),
@@ -59,16 +60,22 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
     yield result(stages, np.arange(stages.count - 1), matrix(stages, stages.tops(stages.kept)))
 
 
-def linkage_working(stages: Stages, left: Array, right: Array, height: float) -> tuple[Array, str]:
+def linkage_arithmetic(
+    stages: Stages, left: Array, right: Array, height: float
+) -> tuple[Array, str]:
     """The two points between which the linkage measures, and its formula."""
     A, B, linkage = stages.points[left], stages.points[right], stages.scene.params["linkage"]
     centres, a, b = np.array([A.mean(axis=0), B.mean(axis=0)]), len(A), len(B)
     if linkage == "ward":
         apart = number(float(np.linalg.norm(centres[0] - centres[1])))
+        scale = height_scale(stages.scene.data.X, linkage)
+        scaled = _("× {scale} for all rows = {height}", scale=number(scale), height=number(height))
         return centres, (
             _("d(A, B) = √(2·ΔSSE) = √[2·|A|·|B| / (|A| + |B|)] · ‖mean A − mean B‖")
             + f"\n= √[2·{a}·{b} / {a + b}] · ‖{vector(centres[0])} − {vector(centres[1])}‖\n"
-            f"= {number((2 * a * b / (a + b)) ** 0.5)} · {apart} = {number(height)}"
+            f"= {number((2 * a * b / (a + b)) ** 0.5)} · {apart} = {number(height / scale)}"
+            + f"\n{scaled}"
+            * (scale > 1)
         )
     word = SUMMARY[linkage]
     terms = _("{n:,} distances", n=a * b)

@@ -1,11 +1,12 @@
 """Curves by k. A click on any of them sets k."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from algorithms.clustering import choosing, scores
+from algorithms.clustering import choosing
 from algorithms.clustering.family import Clustering
 from algorithms.params import Settings
 from algorithms.text import _
@@ -13,20 +14,10 @@ from algorithms.work import Array
 from ui.charts.board import Board, Chart, Gesture, Table
 from ui.charts.marks import ACCENT, PAPER, SUGGESTED, axis, curve, figure, ring_dots, rule, tag
 from ui.charts.text import dotted, fixed
+from ui.labs.clustering import measures
 from ui.labs.clustering.figures.quality import scored_note
+from ui.labs.clustering.measures import sweep_for, swept_params
 from ui.labs.clustering.scene import Scene, Votes
-
-
-def swept_params(scene: Scene[Clustering]) -> Settings:
-    """The settings for trying every k. Starts that were picked for one k do not suit the rest."""
-    params = {name: value for name, value in scene.params.items() if name not in ("cut", "height")}
-    if params.get("init") in ("canopy", "rows", "placed"):
-        params = {name: params[name] for name in ("k", "metric", "max_iter", "seed")}
-    return params
-
-
-def sweep_for(scene: Scene[Clustering]) -> choosing.Sweep:
-    return choosing.sweep_of(scene.algorithm.fit, scene.data.X, swept_params(scene))
 
 
 def clear_of(values: Array, k: int) -> dict[str, Any]:
@@ -49,7 +40,7 @@ def by_k_chart(
     ks = np.arange(1, len(values) + 1)
     traces, tags = [curve(ks, values, mode="lines+markers", marker={"size": 7})], []
     chosen = scene.params.get("k", scene.fit.count)
-    label, late = "" if chosen == best else f"k = {chosen}", chosen > 0.8 * len(ks)
+    label = "" if chosen == best else f"k = {chosen}"
     if best:
         at = np.array([best, values[best - 1]])
         traces.append(ring_dots(at[None], SUGGESTED))
@@ -66,7 +57,7 @@ def by_k_chart(
             _("Clusters, k"), range=[0.5, len(ks) + 0.5], dtick=1 + len(ks) // 16, tickangle=0
         ),
         yaxis=axis(measure, **y_axis),
-        shapes=[rule("x", chosen, label, ACCENT, xanchor="right" if late else "left")],
+        shapes=[rule("x", chosen, label, ACCENT, end=len(ks))],
         annotations=tags,
     )
 
@@ -74,13 +65,13 @@ def by_k_chart(
         by_count = {"cut": "k"} if "cut" in scene.params else {}
         return {"k": min(max(round(click.x), 1), len(ks)), **by_count}
 
-    return Chart(drawn, on_click=set_k)
+    return Chart(drawn, on_click=set_k, hint="" if note else _("click to set k"))
 
 
 def elbow_chart(scene: Scene[Clustering]) -> Chart:
     swept = sweep_for(scene)
-    elbow = choosing.elbow(swept)
-    notes = [_("click to set k") if elbow else _("no clear elbow")]
+    elbow = measures.elbow(swept)
+    notes = [] if elbow else [_("no clear elbow")]
     if scene.params.get("init") != swept_params(scene).get("init"):
         notes.append(_("from k-means++ starts"))
     measure = _("Total distance") if "total_distance" in scene.fit.metrics else _("SSE")
@@ -90,7 +81,7 @@ def elbow_chart(scene: Scene[Clustering]) -> Chart:
 
 def elbow_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
     swept = sweep_for(scene)
-    elbow, peak = choosing.elbow(swept), swept.best(swept.silhouette)
+    elbow, peak = measures.elbow(swept), swept.best(swept.silhouette)
     parts = [_("The elbow is at k = {k}.", k=elbow) if elbow else _("There is no clear elbow.")]
     if peak:
         score = fixed(swept.silhouette[peak - 1])
@@ -105,21 +96,23 @@ def elbow_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
 def choosing_board(scene: Scene[Clustering], own: Votes) -> Board:
     """`own` is what the algorithm's main chart advises."""
     swept = sweep_for(scene)
-    others = {name: value for name, value in swept_params(scene).items() if name != "k"}
-    steady = choosing.stability(scene.algorithm.fit, swept.points, others, len(swept.ks))
-    ratios = choosing.distance_ratios(swept)
+    steady = measures.stability_for(scene)
+    ratios = measures.distance_ratios(swept)
     # Of equally stable choices, the largest says the most about the data.
     steadiest = swept.best(steady.round(2) + swept.ks / 1e5)
-    votes, charts = {**own, _("Elbow"): choosing.elbow(swept)}, [elbow_chart(scene)]
+    votes, charts = {**own, _("Elbow"): measures.elbow(swept)}, [elbow_chart(scene)]
 
     def add(values: Array, title: str, measure: str, best: int | None, mark: str = "") -> None:
         votes[title] = best
-        charts.append(by_k_chart(scene, values, title, measure, best, mark or _("peak")))
+        chart = by_k_chart(scene, values, title, measure, best, mark or _("peak"))
+        charts.append(replace(chart, hint=""))  # the first chart has it
 
     silhouette, variance_ratio = swept.silhouette, swept.calinski_harabasz
     add(silhouette, _("Silhouette"), _("Mean silhouette"), swept.best(silhouette))
     add(variance_ratio, _("Calinski-Harabasz"), _("Variance ratio"), swept.best(variance_ratio))
-    likeness = np.array([scores.davies_bouldin(swept.points, f.labels) for f in swept.fits], float)
+    likeness = np.array(
+        [measures.davies_bouldin(swept.points, f.labels) for f in swept.fits], float
+    )
     lowest = swept.best(likeness, lowest=True)
     add(likeness, _("Davies-Bouldin"), _("Davies-Bouldin"), lowest, _("lowest"))
     bent = choosing.ratio_bend(ratios)

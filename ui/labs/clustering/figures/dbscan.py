@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.clustering import dbscan
 from algorithms.clustering.dbscan import DBSCANFit
 from algorithms.clustering.family import NOISE, Clustering
 from algorithms.params import Settings
@@ -12,6 +11,7 @@ from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.charts.board import Chart, Gesture, number, percent
 from ui.charts.marks import ACCENT, GREY, INK, SUGGESTED, Trace, axis, curve, figure, key, rule
+from ui.labs.clustering import measures
 from ui.labs.clustering.scene import Scene, noise_dots
 
 
@@ -51,8 +51,8 @@ def noise_headline(scene: Scene[Clustering]) -> tuple[str, str]:
 
 def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
     eps, min_pts, metric = (scene.params[name] for name in ("eps", "min_pts", "metric"))
-    distances = dbscan.k_distances(scene.data.X, metric, min_pts)
-    suggested = dbscan.suggested_eps(scene.data.X, metric, min_pts)
+    distances = measures.k_distances(scene.data.X, metric, min_pts)
+    suggested = measures.suggested_eps(scene.data.X, metric, min_pts)
     places = np.unique(np.linspace(0, len(distances) - 1, min(len(distances), 500)).astype(int))
     above = suggested is None or eps >= suggested
     shapes = [
@@ -62,13 +62,13 @@ def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
         label = _("suggested {eps}", eps=number(suggested, 3))
         shapes.append(rule("y", suggested, label, SUGGESTED, yanchor="top" if above else "bottom"))
     # The same range as the slider's, so that the axis stays still during a drag.
-    top = max(dbscan.eps_scale(scene.data.X, metric, min_pts)[1], eps) * 1.06
+    top = max(measures.eps_range(scene.data.X, metric, min_pts)["high"], eps) * 1.06
     # A sampled row stands for several, so the curve is as long as it would be for all rows.
     stretch = len(scene.data.X) / (scene.fit.sample or len(scene.data.X))
     drawn = figure(
         [curve(((places + 1) * stretch).round().astype(int), distances[places], INK)],
         _("k-distance plot"),
-        scene.sample_note() or _("rows below the line are core · click to set eps"),
+        scene.sample_note() or _("rows below the line are core"),
         xaxis=axis(_("Rows, sorted by that radius")),
         yaxis=axis(_("Radius for {k} rows, itself included", k=min_pts), range=[0, top]),
         shapes=shapes,
@@ -77,7 +77,7 @@ def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
     def set_eps(click: Gesture) -> Settings:
         return {"eps": float(f"{max(click.y, top / 1000):.3g}")}
 
-    return Chart(drawn, on_click=set_eps), finding(scene, suggested)
+    return Chart(drawn, on_click=set_eps, hint=_("click to set eps")), finding(scene, suggested)
 
 
 def finding(scene: Scene[DBSCANFit], suggested: float | None) -> str:
@@ -102,7 +102,7 @@ def finding(scene: Scene[DBSCANFit], suggested: float | None) -> str:
             border=len(fit.labels) - core - noise,
             noise=noise,
         )
-    default = dbscan.suit_eps(scene.data.X, scene.params)["default"]
+    default = measures.eps_range(scene.data.X, fit.metric, scene.params["min_pts"])["default"]
     if suggested and default < 0.999 * suggested:
         sentence += " " + _(
             "The curve suggests eps = {eps}, but that gives only one cluster. It splits at {smaller}.",

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from algorithms.clustering import reach
+from algorithms.clustering import dbscan, reach
 from algorithms.clustering.dbscan import DBSCANFit
 from algorithms.clustering.family import NOISE
 from algorithms.text import _
@@ -13,6 +13,7 @@ from ui.charts.board import MAX_FRAMES, Board, Chart, Table, number, thin
 from ui.charts.marks import GREY, INK, Trace, key, ring_dots, strokes
 from ui.charts.text import first_few
 from ui.charts.view import circles, row_names
+from ui.labs.clustering import measures
 from ui.labs.clustering.figures.dbscan import picture, role_keys
 from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
 
@@ -57,25 +58,27 @@ def replay(scene: Scene[DBSCANFit]) -> Iterator[Board]:
     if not reach.can_walk(X):
         yield too_many_rows(scene)
         return
-    walk = reach.walk(X, **scene.params)
+    expansion = measures.expansion(X, **scene.params)
     # Thinning must not skip the telling moments: a cluster is born, or noise turns into border.
-    births = np.unique(walk.labels[walk.order], return_index=True)[1][:10] + 1
-    rescues = np.unique(walk.joined[(walk.visited < walk.joined) & (walk.labels != NOISE)])[:10]
+    births = np.unique(expansion.labels[expansion.order], return_index=True)[1][:10] + 1
+    rescues = np.unique(
+        expansion.joined[(expansion.visited < expansion.joined) & (expansion.labels != NOISE)]
+    )[:10]
     for step in sorted({*thin(len(X) + 2, MAX_FRAMES - 20), *births.tolist(), *rescues.tolist()}):
-        yield frame(scene, walk, step)
+        yield frame(scene, expansion, step)
 
 
-def frame(scene: Scene[DBSCANFit], walk: reach.Walk, step: int) -> Board:
+def frame(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, step: int) -> Board:
     fit, X, now = scene.fit, scene.data.X, min(step, len(scene.data.X))
-    seen, inside = walk.visited <= now, walk.joined <= now
-    labels = np.where(inside, walk.labels, NOISE)
+    seen, inside = expansion.visited <= now, expansion.joined <= now
+    labels = np.where(inside, expansion.labels, NOISE)
     roles = np.select(
         [seen & ~inside, inside & ~seen, seen & ~fit.core], [CROSS, QUEUED, HOLLOW], FILLED
     )
     traces = [scene.dots(labels, symbol=roles.astype(np.uint8)), *role_keys()]
     traces += [key(_("In the queue"), INK, "diamond"), key(_("Not yet visited"), GREY)]
     queue = np.flatnonzero(inside & ~seen)
-    queue = queue[np.argsort(walk.joined[queue], kind="stable")]
+    queue = queue[np.argsort(expansion.joined[queue], kind="stable")]
     formula = f"eps = {scene.params['eps']:g},  MinPts = {scene.params['min_pts']}"
     sentence = _(
         "Every row is visited once. It is core if at least MinPts rows, itself included, lie within eps."
@@ -88,10 +91,10 @@ def frame(scene: Scene[DBSCANFit], walk: reach.Walk, step: int) -> Board:
             "Clusters: {clusters}, noise: {noise}", clusters=fit.count, noise=int((~inside).sum())
         )
     elif step:
-        row = int(walk.order[step - 1])
-        near, distances = reach.within_eps(X, row, scene.params["eps"], fit.metric)
+        row = int(expansion.order[step - 1])
+        near, distances = dbscan.within_eps(X, row, scene.params["eps"], fit.metric)
         traces += [*eps_outline(scene, [row]), ring_dots(scene.view.points[[row]])]
-        sentence = explain(scene, walk, row, step)
+        sentence = explain(scene, expansion, row, step)
         (name,), sign = row_names(scene.data, [row]), "≥" if fit.core[row] else "<"
         formula = (
             f"N({name}) = {{x : d({name}, x) ≤ {scene.params['eps']:g}}} = {{{listing(scene, near)}}}\n"
@@ -123,9 +126,9 @@ def frame(scene: Scene[DBSCANFit], walk: reach.Walk, step: int) -> Board:
     )
 
 
-def explain(scene: Scene[DBSCANFit], walk: reach.Walk, row: int, step: int) -> str:
-    (name,), cluster = row_names(scene.data, [row]), scene.name(walk.labels[row])
-    if walk.joined[row] > step:
+def explain(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, row: int, step: int) -> str:
+    (name,), cluster = row_names(scene.data, [row]), scene.name(expansion.labels[row])
+    if expansion.joined[row] > step:
         return _(
             "Row {name} has too few neighbours. It is noise for now; a cluster may still reach it.",
             name=name,
@@ -136,7 +139,7 @@ def explain(scene: Scene[DBSCANFit], walk: reach.Walk, row: int, step: int) -> s
             name=name,
             cluster=cluster,
         )
-    if walk.joined[row] == step:
+    if expansion.joined[row] == step:
         sentence = _(
             "Row {name} is core, and starts cluster {cluster}.", name=name, cluster=cluster
         )
@@ -146,6 +149,6 @@ def explain(scene: Scene[DBSCANFit], walk: reach.Walk, row: int, step: int) -> s
             name=name,
             cluster=cluster,
         )
-    if len(rescued := np.flatnonzero((walk.joined == step) & (walk.visited < step))):
+    if len(rescued := np.flatnonzero((expansion.joined == step) & (expansion.visited < step))):
         sentence += " " + _("Noise turns into border: {rows}.", rows=listing(scene, rescued))
     return sentence

@@ -13,6 +13,7 @@ from ui.charts.board import Board, Chart, Gesture, number
 from ui.charts.grids import DARK, cell_at, cell_frame, cells
 from ui.charts.marks import GREY, INK, PAPER, figure, named_axis, ring_dots, strokes, tag
 from ui.charts.view import row_names
+from ui.labs.clustering import measures
 from ui.labs.clustering.figures.dbscan import picture
 from ui.labs.clustering.figures.dbscan_replay import eps_outline, too_many_rows
 from ui.labs.clustering.scene import Scene
@@ -32,16 +33,16 @@ def reach_board(scene: Scene[DBSCANFit]) -> Board:
     if not reach.can_walk(X):
         return too_many_rows(scene)
     pair = starts.parse_rows(scene.settings["pair"], len(X))[:2]
-    sentence = (
+    hint = (
         _("Click a second point.")
         if pair
         else _("Click two points to see whether one reaches the other.")
     )
-    path, formula = pair[:1], ""
+    path, formula, sentence = pair[:1], "", ""
     if len(pair) == 2:
-        path = reach.chain(X, core, pair[0], pair[1], eps, scene.fit.metric)
-        sentence = relation(scene, pair, path)
-        distance = reach.within_eps(X, pair[0], eps, scene.fit.metric)[1][pair[1]]
+        path = measures.chain(X, core, pair[0], pair[1], eps, scene.fit.metric)
+        sentence, hint = relation(scene, pair, path), ""
+        distance = dbscan.within_eps(X, pair[0], eps, scene.fit.metric)[1][pair[1]]
         formula = f"d(p, q) = {number(distance)},  eps = {eps:g}"
         if path:
             formula += "\n" + _("Chain: {rows}", rows=", ".join(row_names(scene.data, path)))
@@ -63,7 +64,7 @@ def reach_board(scene: Scene[DBSCANFit]) -> Board:
         }
 
     chart = replace(picture(scene, *marks, annotations=tags), on_click=pick)
-    return Board([chart], sentence=sentence, formula=formula, height=480)
+    return Board([chart], sentence=sentence, formula=formula, hint=hint, height=480)
 
 
 def relation(scene: Scene[DBSCANFit], pair: list[int], path: list[int]) -> str:
@@ -96,9 +97,9 @@ def relation(scene: Scene[DBSCANFit], pair: list[int], path: list[int]) -> str:
 
 def map_board(scene: Scene[DBSCANFit]) -> Board:
     X, metric = scene.data.X, scene.fit.metric
-    top = dbscan.eps_scale(X, metric, 5)[1]
+    top = measures.eps_range(X, metric, 5)["high"]
     radii = tuple(float(f"{each:.2g}") for each in np.geomspace(top / 12, top, 12))
-    clusters, noise = reach.settings_map(X, metric, radii, MAPPED_MIN_PTS)
+    clusters, noise = measures.settings_map(X, metric, radii, MAPPED_MIN_PTS)
     column = np.abs(np.subtract(radii, scene.params["eps"])).argmin()
     row = np.abs(np.subtract(MAPPED_MIN_PTS, scene.params["min_pts"])).argmin()
 
@@ -112,13 +113,12 @@ def map_board(scene: Scene[DBSCANFit]) -> Board:
         drawn = figure(
             [heat],
             title,
-            scene.sample_note()
-            or _("click a cell to apply it · the frame is nearest to your setting"),
+            scene.sample_note() or _("the frame is nearest to your setting"),
             xaxis=named_axis(map("{:g}".format, radii), "eps"),
             yaxis=named_axis(MAPPED_MIN_PTS, "MinPts"),
             shapes=[cell_frame(int(column), int(row), "#AA4499", 3.5)],
         )
-        return Chart(drawn, on_click=apply)
+        return Chart(drawn, on_click=apply, hint=_("click a cell to use it"))
 
     charts = [chart(np.log1p(clusters), clusters, _("Number of clusters"), "#56B4E9")]
     charts.append(chart(noise, (100 * noise).round(), _("Noise, % of rows"), "#E69F00"))

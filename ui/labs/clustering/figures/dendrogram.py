@@ -119,9 +119,7 @@ def advice(scene: Scene[TreeFit]) -> Votes:
 
 def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
     fit = scene.fit
-    note = (
-        _("of a sample of {rows:,}", rows=fit.sample) if fit.sample else _("click to move the cut")
-    )
+    note = _("of a sample of {rows:,}", rows=fit.sample) if fit.sample else ""
     drawn = tree_figure(scene, lambda nodes: scene.paints[fit.node_labels[nodes]], note=note)
 
     def set_cut(click: Gesture) -> Settings:
@@ -154,4 +152,6 @@ def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
             rows=len(fit.tree) + 1,
             seconds=number(fit.seconds, 2),
         )
-    return Chart(drawn, width_for(fit.tree), on_click=set_cut), sentence
+    return Chart(
+        drawn, width_for(fit.tree), on_click=set_cut, hint=_("click to move the cut")
+    ), sentence

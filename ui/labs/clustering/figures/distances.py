@@ -20,7 +20,7 @@ COLUMNS = Number(
     default=2,
     low=1,
     high=2,
-    suit=lambda X, settings: {"high": X.shape[1]},
+    adapt_to_data=lambda X, settings: {"high": X.shape[1]},
 )
 
 

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 
 from algorithms.clustering import kmeans, starts
-from algorithms.clustering.family import UNITS, Clustering, unit_rows
+from algorithms.clustering.family import Clustering, unit_rows
 from algorithms.clustering.kmeans import KMeansFit
 from algorithms.curves import round_scale
 from algorithms.params import Settings, Text
 from algorithms.sampling import sample_of
 from algorithms.text import N_, _
 from algorithms.work import Array
-from ui.charts.board import Board, Chart, Gesture, Table, number, vector
+from ui.charts.board import Board, Chart, Gesture, Table, number, setting, vector
 from ui.charts.marks import GREY, INK, PAPER, SVG_POINTS, Trace, dots, key, spokes, tag
 from ui.charts.view import DRAWN_ROWS, View, circles, linear_regions
+from ui.labs.clustering import measures
+from ui.labs.clustering.algorithms import INIT, UNITS
 from ui.labs.clustering.scene import Scene, steady_paints
 
 PROBE = Text(
@@ -56,7 +58,7 @@ def slice_note(view: View) -> str:
 
 def canopy_marks(scene: Scene[KMeansFit]) -> list[Trace]:
     params, points = scene.params, kmeans.points_for(scene.data.X, scene.fit.metric)
-    found = starts.canopies(points, params["t1"], params["t2"], params["seed"])
+    found = measures.canopies(points, params["t1"], params["t2"], params["seed"])
     centres = points[[each.row for each in found]]
     return [
         circles(scene.view, centres, params["t1"], GREY, dash="dash")
@@ -65,7 +67,7 @@ def canopy_marks(scene: Scene[KMeansFit]) -> list[Trace]:
     ]
 
 
-def centres_chart(scene: Scene[Any], *marks: Trace, note: str = "", **layout: Any) -> Chart:
+def centres_chart(scene: Scene[Any], *marks: Trace, **layout: Any) -> Chart:
     centres = scene.fit.centres
     traces = [
         scene.dots(),
@@ -74,9 +76,12 @@ def centres_chart(scene: Scene[Any], *marks: Trace, note: str = "", **layout: An
         *scene.legend(),
         key(_("Centroid"), INK, "x"),
     ]
-    notes = slice_note(scene.view), note
     drawn = scene.figure(
-        traces, _("Clusters and their boundaries"), *notes, shapes=regions(scene, centres), **layout
+        traces,
+        _("Clusters and their boundaries"),
+        slice_note(scene.view),
+        shapes=regions(scene, centres),
+        **layout,
     )
     return Chart(drawn, width=1.2)
 
@@ -86,10 +91,8 @@ def picture(scene: Scene[KMeansFit]) -> Chart:
         return centres_chart(scene, *canopy_marks(scene))
     if scene.params["init"] != "placed" or not scene.view.flat:
         return centres_chart(scene)
-    chart = centres_chart(
-        scene, note=_("drag a ◆, or click to place the nearest"), annotations=handles(scene)
-    )
-    return with_placing(scene, chart)
+    chart = centres_chart(scene, annotations=handles(scene))
+    return with_placing(scene, replace(chart, hint=_("drag a ◆, or click to place the nearest")))
 
 
 def handles(scene: Scene[KMeansFit]) -> list[dict[str, Any]]:
@@ -136,9 +139,7 @@ def starts_board(scene: Scene[KMeansFit]) -> Board:
     params = {name: scene.params[name] for name in ("k", "metric", "max_iter")}
     init = scene.params["init"] if scene.params["init"] in kmeans.RANDOM_STARTS else "random"
     X = sample_of(scene.data.X, DRAWN_ROWS)
-    runs = [
-        kmeans.fit(X, **params, init=init, n_init=1, seed=seed) for seed in range(COMPARED_STARTS)
-    ]
+    runs = measures.single_runs(X, COMPARED_STARTS, **params, init=init)
     results = [float(run.metrics["inertia"] or 0) for run in runs]
     before = scene.paints[scene.fit.labels[scene.view.rows]]
     step = -(-len(X) // 280)  # few enough points that six charts need no WebGL
@@ -153,21 +154,20 @@ def starts_board(scene: Scene[KMeansFit]) -> Board:
         title = _("Seed {seed}: SSE {sse}", seed=seed, sse=number(sse, 5))
         note = _("1 in {step} rows drawn", step=step) if step > 1 else ""
         drawn = scene.view.figure(traces, title, note, shapes=regions(own, run.centres))
-        use = {"init": init, "n_init": 1, "seed": seed}
-        charts.append(Chart(drawn, on_click=lambda click, use=use: use))  # type: ignore[misc]
+        charts.append(Chart(drawn, on_click=setting(init=init, n_init=1, seed=seed)))
     lowest = sum(sse <= min(results) * 1.001 for sse in results)
     sentence = _(
         "{lowest} of {runs} single runs ({init}) come within 0.1% of their lowest SSE, {best}; the highest is {worst}. "
-        "Dotted lines lead from start to end. Click a run to use it.",
+        "Dotted lines lead from start to end.",
         lowest=lowest,
         runs=len(runs),
-        init=kmeans.INIT.options[init],
+        init=INIT.options[init],
         best=number(min(results), 5),
         worst=number(max(results), 5),
     )
     if len(X) < len(scene.data.X):
         sentence += " " + _("These runs use a sample of {rows:,} rows.", rows=len(X))
-    return Board(charts, sentence=sentence, columns=3, height=310)
+    return Board(charts, sentence=sentence, hint=_("Click a run to use it."), columns=3, height=310)
 
 
 def probe_board(scene: Scene[Any]) -> Board:
@@ -191,7 +191,6 @@ def probe_board(scene: Scene[Any]) -> Board:
         name=scene.name(nearest),
         distance=number(distances[nearest]),
     )
-    sentence += " " + _("Click the chart to move the point.")
 
     def move(click: Gesture) -> Settings:
         # No finer than a click can aim.
@@ -200,4 +199,10 @@ def probe_board(scene: Scene[Any]) -> Board:
         return {"probe": starts.write_points(point[None])}
 
     table = Table([_("Cluster"), _("Distance"), _("Centroid")], rows, [(nearest, 1)])
-    return Board([replace(chart, on_click=move)], sentence=sentence, tables=[table], height=440)
+    return Board(
+        [replace(chart, on_click=move)],
+        sentence=sentence,
+        tables=[table],
+        hint=_("Click the chart to move the point."),
+        height=440,
+    )

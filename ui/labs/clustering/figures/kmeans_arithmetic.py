@@ -5,14 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from algorithms.clustering import starts
-from algorithms.clustering.kmeans import KMeansFit
-from algorithms.clustering.lloyd import assign
+from algorithms.clustering.kmeans import KMeansFit, assign
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.charts.board import Table, number, vector
 from ui.charts.text import first_few, term
 from ui.charts.view import row_names
+from ui.labs.clustering import measures
 from ui.labs.clustering.scene import Scene
 
 
@@ -30,7 +29,7 @@ class Step:
 def explain(scene: Scene[KMeansFit], X: Array, step: Step, last: bool) -> tuple[str, str]:
     if step.kind == "start":
         listed = [f"c{each} = {vector(centre)}" for each, centre in enumerate(step.centres)]
-        return start_sentence(scene, X), ",   ".join(listed) + start_working(scene, X)
+        return start_sentence(scene, X), ",   ".join(listed) + start_arithmetic(scene, X)
     sse = f"SSE = Σ ‖x − c‖² = {number(step.sse, 6)}"
     if step.kind == "move":
         lines = [mean_line(scene, X, step, each) for each in range(min(len(step.centres), 3))]
@@ -59,7 +58,7 @@ def explain(scene: Scene[KMeansFit], X: Array, step: Step, last: bool) -> tuple[
 def start_sentence(scene: Scene[KMeansFit], X: Array) -> str:
     params = scene.params
     if params["init"] == "canopy":
-        count = len(starts.canopies(X, params["t1"], params["t2"], params["seed"]))
+        count = len(measures.canopies(X, params["t1"], params["t2"], params["seed"]))
         return _(
             "Canopies found: {count}, a hint for k. Each takes the waiting rows within T1, and those within T2 "
             "stop waiting. K-Means starts from the means of the densest.",
@@ -84,7 +83,7 @@ def start_sentence(scene: Scene[KMeansFit], X: Array) -> str:
     return sentence
 
 
-def start_working(scene: Scene[KMeansFit], X: Array) -> str:
+def start_arithmetic(scene: Scene[KMeansFit], X: Array) -> str:
     """How the last starting centroid was chosen."""
     params, start = scene.params, scene.fit.start
     last = f"c{len(start) - 1}"
@@ -121,15 +120,15 @@ def distance_lines(scene: Scene[KMeansFit], X: Array, step: Step) -> str:
     centre = step.centres[nearest]
     if scene.fit.metric == "cosine":
         distances = distances**2 / 2
-        working = f"1 − {vector(point)} · {vector(centre)}"
+        arithmetic = f"1 − {vector(point)} · {vector(centre)}"
     else:
         terms = (f"({number(a)} − {term(b)})²" for a, b in zip(point, centre, strict=True))
-        working = f"√[{first_few(terms, 3, ' + ')}]"
+        arithmetic = f"√[{first_few(terms, 3, ' + ')}]"
     closest = np.sort(np.argsort(distances, kind="stable")[:5])
     listed = ",  ".join(f"c{each}: {number(distances[each])}" for each in closest)
     first = (
         _("Row {name}", name=name)
-        + f":  d(x, c{nearest}) = {working} = {number(distances[nearest])}"
+        + f":  d(x, c{nearest}) = {arithmetic} = {number(distances[nearest])}"
     )
     return f"{first}\n{listed}  →  " + _("cluster {name}", name=scene.name(nearest))
 

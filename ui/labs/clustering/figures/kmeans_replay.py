@@ -6,8 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from algorithms.clustering import kmeans
-from algorithms.clustering.kmeans import KMeansFit
-from algorithms.clustering.lloyd import lloyd, refill, tolerance_for
+from algorithms.clustering.kmeans import KMeansFit, lloyd, refill, tolerance_for
 from algorithms.clustering.scores import squared_offsets
 from algorithms.sampling import sample_rows
 from algorithms.text import _
@@ -88,10 +87,11 @@ def replay(scene: Scene[KMeansFit]) -> Iterator[Board]:
         borders = regions(scene, run[index - (step.kind == "move")].centres) if index else []
         borders.append(sketch(trail[:, : index + 1 : 2], INK, 2))
         title = {"start": _("Start"), "assign": _("Assign"), "move": _("Move")}[step.kind]
-        note = _("drag a ◆ to start elsewhere") if movable else slice_note(view)
+        note = "" if movable else slice_note(view)
         picture = Chart(
             scene.figure(traces, title, note, shapes=borders, annotations=handles(scene) * movable),
             1.5,
+            hint=_("drag a ◆ to start elsewhere") * movable,
         )
         sentence, formula = explain(scene, X, step, last=index == len(run) - 1)
         yield Board(

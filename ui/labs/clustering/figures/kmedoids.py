@@ -7,12 +7,14 @@ import numpy as np
 from algorithms.clustering import kmedoids
 from algorithms.clustering.family import SCIPY_METRIC
 from algorithms.clustering.kmedoids import PAMFit
+from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Table, number, thin
 from ui.charts.marks import GREY, INK, Trace, dots, key, spokes, strokes
 from ui.charts.text import first_few
 from ui.charts.view import row_names
+from ui.labs.clustering import measures
 from ui.labs.clustering.figures.kmeans import STAR
 from ui.labs.clustering.figures.kmeans_replay import falling_chart
 from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
@@ -39,7 +41,8 @@ def headline(scene: Scene[PAMFit]) -> tuple[str, str]:
 
 def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
     X, history, k = scene.data.X, scene.fit.history, scene.params["k"]
-    rows, distances = kmedoids.sampled_distances(X, scene.fit.metric)
+    rows = sample_rows(len(X), kmedoids.ROW_LIMIT)
+    distances = measures.distances(X[rows], scene.fit.metric)
     places = [np.searchsorted(rows, medoids).tolist() for medoids in history]
     totals = np.array([distances[each].min(axis=0).sum() for each in places])
     for index in thin(len(history) + 1):

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 
 from algorithms.clustering.family import NOISE
-from algorithms.sampling import nearest_among
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, percent
 from ui.charts.marks import GREY, INK, SUGGESTED, dots, key
 from ui.charts.view import row_dots
+from ui.labs.clustering import measures
 from ui.labs.clustering.scene import Scene
 
 DRAWS, MOST_LABELS = 10, 200
@@ -32,7 +32,7 @@ def accuracy_by_chance(X: Array, truth: Array, count: int) -> float:
     """Label `count` random rows, and give every row the label of the nearest of them."""
     random = np.random.default_rng(0)
     draws = (random.choice(len(X), count, replace=False) for __ in range(DRAWS))
-    right = [truth[rows][nearest_among(X[rows], X, "euclidean")[1]] == truth for rows in draws]
+    right = [truth[rows][measures.nearest(X[rows], X, "euclidean")[1]] == truth for rows in draws]
     return float(np.mean(right))
 
 

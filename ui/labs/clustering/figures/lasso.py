@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.clustering.family import UNITS
 from algorithms.clustering.starts import write_points
 from algorithms.params import Settings, Text
 from algorithms.text import N_
 from algorithms.work import Array
 from ui.charts.board import Chart, Gesture
+from ui.labs.clustering.algorithms import UNITS
 
 LASSO = Text(
     "lasso",

@@ -2,24 +2,26 @@
 
 import numpy as np
 
-from algorithms.clustering import dbscan, hdbscan, minibatch, spectral
+from algorithms.clustering import dbscan, spectral
 from algorithms.clustering.choosing import sound_bic
 from algorithms.clustering.family import NOISE, Clustering
 from algorithms.clustering.gmm import MixtureFit
 from algorithms.clustering.minibatch import TimedFit
 from algorithms.clustering.spectral import SpectralFit
-from algorithms.sampling import sample_of, sample_rows
+from algorithms.sampling import sample_rows
 from algorithms.text import _
 from ui.charts.board import Chart, number
 from ui.charts.marks import ACCENT, GREY, INK, axis, bars, curve, dots, figure, key, safe, strokes
 from ui.charts.text import clipped
-from ui.labs.clustering.figures.choosing import by_k_chart, sweep_for
+from ui.labs.clustering import measures
+from ui.labs.clustering.figures.choosing import by_k_chart
 from ui.labs.clustering.figures.quality import largest, listed_note
+from ui.labs.clustering.measures import sweep_for
 from ui.labs.clustering.scene import Scene, Votes
 
 
 def minibatch_diagnosis(scene: Scene[TimedFit]) -> tuple[Chart, str]:
-    full = minibatch.full_fit(
+    full = measures.full_kmeans(
         scene.data.X, *(scene.params[name] for name in ("k", "n_init", "seed"))
     )
     times = [1000 * fit.seconds for fit in (scene.fit, full)]
@@ -93,7 +95,7 @@ def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:
     bic = np.array([fit.metrics["bic"] for fit in swept.fits])
     sound = sound_bic(swept, scene.params["covariance_type"])
     mark = _("lowest") if sound.min() == bic.min() else _("suggested")
-    chart = by_k_chart(scene, bic, _("BIC by k"), _("BIC"), best, mark, _("click to set k"))
+    chart = by_k_chart(scene, bic, _("BIC by k"), _("BIC"), best, mark)
     if np.isfinite(sound).sum() < 2:
         sentence = _(
             "BIC cannot choose k here: with two components or more, one has too few rows to have a shape."
@@ -116,11 +118,9 @@ def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:
 def hdbscan_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
     """Each cluster's own k-distance curve shows why no single eps may suit them all."""
     X, min_pts, metric = scene.data.X, scene.params["min_pts"], scene.fit.metric
-    limit = hdbscan.row_limit(X)
+    limit = dbscan.row_limit(X)
     labels = scene.fit.labels[sample_rows(len(X), limit)]
-    distances = dbscan.distances_of(
-        dbscan.neighbours(sample_of(X, limit), metric, min_pts)[1][:, min_pts - 1], metric
-    )
+    distances = measures.core_distances(X, metric, min_pts)
     traces, middles, medians, start = [], [], [], 0
     shown = [*largest(labels), *[NOISE] * (NOISE in labels)]
     for cluster in shown:

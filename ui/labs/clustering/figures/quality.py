@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from algorithms.clustering import scores
-from algorithms.clustering.family import METRIC, NOISE, Clustering
-from algorithms.clustering.lloyd import means
+from algorithms.clustering.family import NOISE, Clustering
+from algorithms.clustering.kmeans import means
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from datasets import Prepared
@@ -15,6 +15,8 @@ from ui.charts.board import Board, Chart, Figure, Table, number, percent
 from ui.charts.grids import grid_figure
 from ui.charts.marks import axis, bars, curve, figure, named_axis, rule, safe
 from ui.charts.text import clipped, dotted, fixed
+from ui.labs.clustering import measures
+from ui.labs.clustering.algorithms import METRIC
 from ui.labs.clustering.scene import Scene
 from ui.runtime.cache import cached
 
@@ -25,15 +27,18 @@ PROFILED_COLUMNS = 16
 def headline(scene: Scene[Clustering], own: tuple[str, str] | None) -> list[tuple[str, str]]:
     X, labels = scene.data.X, scene.fit.labels
     noise = _("Noise"), percent(float((labels == NOISE).mean()))
-    within = _("SSE"), number(scores.sums_of_squares(X, labels)[0])
-    last = _("Calinski-Harabasz"), number(scores.calinski_harabasz(X, labels))
+    within = _("SSE"), number(measures.sums_of_squares(X, labels)[0])
+    last = _("Calinski-Harabasz"), number(measures.calinski_harabasz(X, labels))
     if scene.truth is not None:
-        last = _("Match with true labels, ARI"), fixed(scores.agreement(scene.truth, labels, "ari"))
+        last = (
+            _("Match with true labels, ARI"),
+            fixed(measures.agreement(scene.truth, labels, "ari")),
+        )
     title = _("Silhouette") if len(X) <= scores.SCORED_ROWS else _("Silhouette, on a sample")
     return [
         (_("Clusters"), str(scores.cluster_count(labels))),
         own or (noise if NOISE in labels else within),
-        (title, fixed(scores.silhouettes(X, labels, scene.fit.metric).mean)),
+        (title, fixed(measures.silhouettes(X, labels, scene.fit.metric).mean)),
         last,
     ]
 
@@ -44,7 +49,7 @@ def scored_note(scene: Scene[Clustering]) -> str:
 
 
 def silhouette_figure(scene: Scene[Clustering]) -> Figure:
-    found = scores.silhouettes(scene.data.X, scene.fit.labels, scene.fit.metric)
+    found = measures.silhouettes(scene.data.X, scene.fit.labels, scene.fit.metric)
     title = _("Silhouette of each row")
     if found.mean is None:
         why = _("Undefined: it needs two clusters or more, and one of them with two rows.")
@@ -95,7 +100,7 @@ def listed_note(labels: Array) -> str:
 
 
 def scores_board(scene: Scene[Clustering]) -> Board:
-    found = scores.all_scores(scene.data.X, scene.truth, scene.fit)
+    found = measures.all_scores(scene.data.X, scene.truth, scene.fit)
     rows = [
         (_("Silhouette"), fixed(found["silhouette"]), _("−1 to 1, higher is better")),
         (_("Calinski-Harabasz"), number(found["calinski_harabasz"], 6), _("higher is better")),

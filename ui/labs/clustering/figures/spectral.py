@@ -19,10 +19,10 @@ from ui.labs.clustering.scene import BY_HAND_ROWS, Scene, points_chart
 DRAWN_EDGES = 8_000
 
 
-def diagnosis(scene: Scene[SpectralFit], clickable: bool = True) -> tuple[Chart, str]:
+def diagnosis(scene: Scene[SpectralFit]) -> tuple[Chart, str]:
     values = scene.fit.eigenvalues
     gap, pieces = spectral.widest_gap(values), int((values == 0).sum())
-    note = scene.sample_note() or _("click to set k") * clickable
+    note = scene.sample_note()
     mark = _("last zero") if gap == pieces else _("gap follows")
     title, measure = _("Lowest eigenvalues"), _("The k-th eigenvalue")
     chart = by_k_chart(scene, values, title, measure, gap, mark, note, swept=False)
@@ -72,7 +72,7 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
         + _("Row {name} has degree Σw = {degree}", name=names[0], degree=number(weights[0].sum())),
         tables=[Table(["", *names], cells, title=_("Weights W"))] * small,
     )
-    eigenvalues, finding = diagnosis(scene, clickable=False)
+    eigenvalues, finding = diagnosis(scene)
     yield Board(
         [graph, Chart(eigenvalues.figure)],
         sentence=_("Each eigenvalue near zero stands for a group with few links out of it.")

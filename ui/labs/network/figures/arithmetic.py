@@ -22,7 +22,7 @@ SLOPES = {"sigmoid": "a(1 − a)", "tanh": "1 − a²", "relu": "[z > 0]", "line
 
 
 @dataclass(frozen=True)
-class Working:
+class Arithmetic:
     """Layer 0 is the first one with weights."""
 
     scene: Net
@@ -101,30 +101,30 @@ class Working:
     def loss_line(self) -> str:
         output, target = self.through.values[-1][0], self.through.targets[0]
         if not self.scene.n_classes:
-            working = f"½(ŷ − y)² = ½({number(output[0])} − {term(target[0])})²"
+            arithmetic = f"½(ŷ − y)² = ½({number(output[0])} − {term(target[0])})²"
         elif self.scene.n_classes > 2 or target[0]:
             true = target.argmax()
-            working = f"−ln {self.names[-1][true]} = −ln {precise(output[true])}"
+            arithmetic = f"−ln {self.names[-1][true]} = −ln {precise(output[true])}"
         else:
-            working = f"−ln(1 − ŷ) = −ln(1 − {precise(output[0])})"
-        return f"L = {working} = {number(self.through.loss)}"
+            arithmetic = f"−ln(1 − ŷ) = −ln(1 − {precise(output[0])})"
+        return f"L = {arithmetic} = {number(self.through.loss)}"
 
     def backward_lines(self, layer: int, j: int) -> str:
         through, name, lines = self.through, self.names[layer + 1][j], []
         a, delta = through.values[layer + 1][0], through.deltas[layer][0, j]
         if layer == self.last:
-            working = f"ŷ − y = {precise(a[j])} − {term(through.targets[0, j])}"
+            arithmetic = f"ŷ − y = {precise(a[j])} − {term(through.targets[0, j])}"
         else:
             terms = products(through.layers[layer + 1][0][j], through.deltas[layer + 1][0])
             slope, rule = number(ACTIVATIONS[self.activation][1](a)[j]), SLOPES[self.activation]
-            working = f"(Σ w·δ) × f′(z) = ({terms}) × {slope}"
+            arithmetic = f"(Σ w·δ) × f′(z) = ({terms}) × {slope}"
             if "a" in rule:
                 filled = rule.replace("a(", "a × (").replace("a", bracketed(precise(a[j])))
                 lines.append(f"{name}:  f′(z) = {rule} = {filled} = {slope}")
         i = self.source(layer)
         source, gradient = through.values[layer][0, i], through.gradients[layer][0][i, j]
         lines += [
-            f"{name}:  δ = {working} = {number(delta)}",
+            f"{name}:  δ = {arithmetic} = {number(delta)}",
             f"{self.names[layer][i]} → {name}:  ∂L/∂w = a × δ = {products([source], [delta])} = {number(gradient)}",
         ]
         return "\n".join(lines)

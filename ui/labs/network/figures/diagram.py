@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.network.backprop import forward, respond
-from ui.labs.network.algorithms import MOST_LAYERS, MOST_NEURONS, widths_text
+from algorithms.network.mlp import MOST_LAYERS, MOST_NEURONS
 from algorithms.params import Settings
 from algorithms.text import _
 from algorithms.work import Array
@@ -27,6 +27,7 @@ from ui.charts.marks import (
     sketch,
 )
 from ui.charts.text import clipped
+from ui.labs.network.algorithms import widths_text
 from ui.labs.network.scene import Net, dead_at, input_names, layers_at, neuron_names, output_names
 from ui.prediction.figures.boundary import CURVE_POINTS, backdrop, blend, lattice
 

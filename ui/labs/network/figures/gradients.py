@@ -4,12 +4,12 @@ import numpy as np
 
 from algorithms.network.backprop import ACTIVATIONS
 from algorithms.network.insight import follow, gradient_sizes
-from ui.labs.network.algorithms import ACTIVATION
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
-from ui.charts.board import Board, Chart, Table, number, percent
+from ui.charts.board import Board, Chart, Table, number, percent, setting
 from ui.charts.marks import ACCENT, SUGGESTED, axis, bars, colour, curve, figure
+from ui.labs.network.algorithms import ACTIVATION
 from ui.labs.network.scene import Net, dead_at, epochs_until, layer_names, layers_at
 from ui.prediction.figures.curves import stage_chart
 
@@ -93,7 +93,7 @@ def activations_board(scene: Net) -> Board:
             curve(z, activate(z), ACCENT, "f(z)", line={"width": 3}),
             curve(z, slope(activate(z)), SUGGESTED, _("Slope f′(z)"), line={"dash": "dash"}),
         ]
-        note = _("in use") if name == used else _("click to use it")
+        note, hint = (_("in use"), "") if name == used else ("", _("click to use it"))
         drawn = figure(
             traces,
             str(ACTIVATION.options[name]),
@@ -101,7 +101,7 @@ def activations_board(scene: Net) -> Board:
             xaxis=axis("z"),
             yaxis=axis(range=[-1.2, 2.3]),
         )
-        charts.append(Chart(drawn, on_click=lambda click, name=name: {"activation": name}))  # type: ignore[misc]
+        charts.append(Chart(drawn, hint=hint, on_click=setting(activation=name)))
     through = follow(model.problem, model.theta(scene.stage), *training_sample(scene))
     slopes = [ACTIVATIONS[used][1](each) for each in through.values[1:-1]]
     rows = [

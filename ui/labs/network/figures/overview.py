@@ -134,8 +134,7 @@ def replay(scene: Net) -> Iterator[Board]:
     for stage in epochs_until(scene.stage, FRAMES):
         then = replace(scene, stage=stage, pixels=90)
         shown = charts(then, scene.stage, editable=False)
-        shown[-1].figure["layout"]["title"]["subtitle"] = {"text": ""}
-        shown[-1] = replace(shown[-1], on_click=None)
+        shown[-1] = replace(shown[-1], on_click=None, hint="")
         training, __, test = scene.model.losses[scene.model.kept(stage)]
         losses = [(_("Training loss"), number(training)), (_("Test loss"), number(test))]
         lines = [_("Epoch {n}", n=scene.model.kept(stage))] + [

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.network.overlap import Overlap, overlap_of
+from algorithms.network.overlap import Overlap
 from algorithms.network.perceptron import mistakes, rule_of
 from algorithms.text import _, ngettext
 from algorithms.work import Array
@@ -16,7 +16,7 @@ from ui.charts.text import clipped, term
 from ui.charts.view import linear_regions, name_tags, row_names
 from ui.labs.network.figures.overview import headline
 from ui.labs.network.figures.terms import products
-from ui.labs.network.scene import Line, epochs_until, has_ended
+from ui.labs.network.scene import Line, class_overlap, epochs_until, has_ended
 from ui.prediction.figures.boundary import slice_note, split_dots, target_dots, target_keys
 from ui.prediction.figures.curves import stage_chart
 from ui.prediction.figures.findings import error_worsening, joined, standing
@@ -44,7 +44,7 @@ def line_chart(scene: Line, W: Array, traces: Sequence[Trace], updated: bool = F
 
 def obstacle(scene: Line) -> Overlap | None:
     """The proof that no line separates the classes, if one is found."""
-    return None if has_ended(scene) else overlap_of(scene.data.X, scene.y, scene.data.train)
+    return None if has_ended(scene) else class_overlap(scene.data.X, scene.y, scene.data.train)
 
 
 def proof_marks(scene: Line) -> list[Trace]:

@@ -1,38 +1,16 @@
 """Reduction as a first step: how many components does a classifier need?"""
 
-from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from algorithms.params import Settings
-from algorithms.reduction import ALGORITHMS
-from algorithms.reduction.accuracy import FOLD_ROWS, FOLDS, AccuracyCurve, cross_validate
+from algorithms.reduction.accuracy import FOLD_ROWS, FOLDS
 from algorithms.text import UserError, _
-from algorithms.work import Work
-from datasets import Prepared, prepare
 from ui.charts.board import Board, Chart, percent
 from ui.charts.marks import ACCENT, GREY, axis, colour, curve, figure, rule
+from ui.labs.reduction.algorithms import ALGORITHMS
 from ui.labs.reduction.figures.overview import count_axis, count_setter
-from ui.labs.reduction.scene import Scene, held_out
-from ui.runtime.cache import cached
+from ui.labs.reduction.scene import Scene, accuracy_curve, held_out, with_split
 
 MOST_COUNT = 100
-
-
-@cached
-def accuracy_curve(
-    data: Prepared, algorithm: str, params: Settings, most: int, classifier: str
-) -> Work[AccuracyCurve]:
-    # Signs mean nothing to a classifier, and steady ones cost kernel PCA many fits.
-    quick = {"steady": False} if algorithm == "kernel-pca" else {}
-    fit = partial(ALGORITHMS[algorithm].fit, **params, **quick)
-    return (yield from cross_validate(data.folds(FOLDS), fit, most, classifier))
-
-
-@cached
-def with_split(data: Prepared) -> Prepared:
-    """The other labs test on the rows held out here, so those must not help to choose a count."""
-    return data if data.recipe.task else prepare(data.dataset, replace(data.recipe, task="classes"))
 
 
 def accuracy_board(scene: Scene[Any]) -> Board:
@@ -65,14 +43,13 @@ def accuracy_board(scene: Scene[Any]) -> Board:
         folds=FOLDS,
         rows=len(data.train),
     )
-    late = scene.count > 0.8 * most
     drawn = figure(
         traces,
         _("Cross-validated accuracy"),
         note,
         xaxis=count_axis(most, _("Components")),
         yaxis=axis(_("Accuracy"), tickformat=".1~%"),
-        shapes=[rule("x", scene.count, _("Kept"), ACCENT, xanchor="right" if late else "left")],
+        shapes=[rule("x", scene.count, _("Kept"), ACCENT, end=most)],
     )
     said = _(
         "The fewest components within one standard error of the best: {count}, at {score}. "
@@ -82,6 +59,8 @@ def accuracy_board(scene: Scene[Any]) -> Board:
         unreduced=percent(ours.unreduced),
     )
     said += " " + _("Each fold finds its own scaling and axes.")
+    if data.copies is not None:
+        said += " " + _("Copies of a row stay in the same fold.")
     if len(data.train) > FOLD_ROWS:
         said += " " + _("It uses a sample of at most {rows:,} rows.", rows=FOLD_ROWS)
     return Board([Chart(drawn, on_click=count_setter(most))], sentence=said)

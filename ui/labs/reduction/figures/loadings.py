@@ -167,11 +167,10 @@ def reconstruction_board(scene: Scene[Principal]) -> Board:
     by_count = figure(
         traces,
         _("Reconstruction error"),
-        _("Click to keep that many"),
         xaxis=count_axis(len(path), _("Components")),
         yaxis=axis(_("Mean squared distance"), rangemode="tozero"),
     )
-    charts = [Chart(by_count, on_click=count_setter(len(path)))]
+    charts = [Chart(by_count, on_click=count_setter(len(path)), hint=_("click to keep that many"))]
     if not error:
         return Board(charts, sentence=_("These components rebuild every row exactly."))
     heights, edges = np.histogram(errors, 30, (0, errors.max() or 1))

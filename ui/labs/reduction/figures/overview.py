@@ -64,17 +64,16 @@ def scree_chart(scene: Scene[Any], width: float = 1, clickable: bool = True) -> 
         key(_("Kept"), colour(0), "square"),
         key(_("Cumulative"), INK),
     ]
-    title = (
-        _("Share of the separation") if scene.algorithm.supervised else _("Share of the variance")
-    )
+    title = _("Share of the separation") if scene.algorithm.tasks else _("Share of the variance")
     drawn = figure(
         traces,
         _("Scree plot"),
-        _("Click to keep that many") * clickable,
         xaxis=count_axis(len(shares), _("Component")),
         yaxis=axis(title, range=[0, 1.05], dtick=0.25, tickformat=".0%", fixedrange=True),
     )
-    return Chart(drawn, width, on_click=count_setter(len(shares)) if clickable else None)
+    if not clickable:
+        return Chart(drawn, width)
+    return Chart(drawn, width, count_setter(len(shares)), hint=_("click to keep that many"))
 
 
 def pca_sentence(scene: Scene[Principal]) -> str:
@@ -170,6 +169,12 @@ def kernel_board(scene: Scene[Kernelised]) -> Board:
         scree_chart(scene, 0.85),
     ]
     return Board(charts, numbers, f"{said} {advice}")
+
+
+def scores_board(scene: Scene[Any]) -> Board:
+    """A first view that suits any reduction."""
+    numbers = [(_("Components"), str(scene.count)), (_("Variance kept"), percent(scene.kept))]
+    return Board([scores_chart(scene, _("Scores"), 1.2), scree_chart(scene)], numbers)
 
 
 def pca_chart(scene: Scene[Any]) -> Chart:

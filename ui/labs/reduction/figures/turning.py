@@ -58,7 +58,7 @@ def plane_params(data: Prepared) -> list[Param]:
 def criterion_of(scene: Scene[Any], view: View) -> turning.Criterion:
     train = scene.data.train
     points = scene.data.X[np.ix_(train, view.basis.argmax(axis=0))]
-    if scene.algorithm.supervised:
+    if scene.algorithm.tasks:
         return turning.fisher_ratio(points, scene.labels[train], **scene.params)
     return turning.variance(points)
 
@@ -90,7 +90,7 @@ def line_chart(scene: Scene[Any], view: View, criterion: turning.Criterion) -> C
 
 
 def turning_board(scene: Scene[Any]) -> Board:
-    settings, angle, fisher = scene.settings, scene.settings["angle"], scene.algorithm.supervised
+    settings, angle, fisher = scene.settings, scene.settings["angle"], bool(scene.algorithm.tasks)
     if len(scene.data.names) < 2:
         return Board(sentence=_("A line can only turn in two columns. Choose one more feature."))
     plane = {"view": "columns", "x": settings.get("across"), "y": settings.get("up")}

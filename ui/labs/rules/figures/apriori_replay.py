@@ -7,7 +7,6 @@ import numpy as np
 
 from algorithms.rules import Mined
 from algorithms.rules.apriori import Round
-from algorithms.rules.mining import run_apriori
 from algorithms.text import _
 from ui.charts.board import Board, Chart, Table
 from ui.charts.marks import (
@@ -25,6 +24,7 @@ from ui.charts.marks import (
 )
 from ui.charts.text import clipped
 from ui.labs.rules.figures.excerpt import Excerpt
+from ui.labs.rules.scene import run_apriori
 
 Itemset = tuple[int, ...]
 LOOKS = {
@@ -61,7 +61,7 @@ class Lattice:
         self,
         title: str,
         sentence: str,
-        working: str,
+        arithmetic: str,
         table: Table,
         edges: list[tuple[Itemset, Itemset]],
         paint: str = INK,
@@ -114,7 +114,7 @@ class Lattice:
         return Board(
             [chart],
             sentence=sentence,
-            formula=f"{working}\n{self.excerpt.key()}".strip(),
+            formula=f"{arithmetic}\n{self.excerpt.key()}".strip(),
             tables=[table],
         )
 
@@ -147,11 +147,11 @@ def join_step(lattice: Lattice, size: int, total: Round) -> Board:
         count=total.joined,
     )
     rows = [[f"{word(a)} + {word(b)}", word(each)] for each, (a, b) in made.items()]
-    working = "".join(f"{rows[0][0]}  →  {excerpt.name(each)}" for each in list(made)[:1])
+    arithmetic = "".join(f"{rows[0][0]}  →  {excerpt.name(each)}" for each in list(made)[:1])
     edges = [(each, parent) for each, parents in made.items() for parent in parents]
     title = _("Level {size}: join", size=size)
     return lattice.board(
-        title, sentence, working, Table([_("Joined"), _("Candidate")], rows), edges, PALETTE[1]
+        title, sentence, arithmetic, Table([_("Joined"), _("Candidate")], rows), edges, PALETTE[1]
     )
 
 
@@ -170,10 +170,10 @@ def prune_step(lattice: Lattice, size: int, total: Round) -> Board:
         "A candidate with an infrequent subset cannot be frequent, so it need not be counted. Pruned: {count:,}.",
         count=total.joined - total.counted,
     )
-    working = _("Every subset of the candidates drawn is frequent.") if rows else ""
+    arithmetic = _("Every subset of the candidates drawn is frequent.") if rows else ""
     if edges:
         pruned, rare_part = map(lattice.excerpt.name, edges[0])
-        working = _(
+        arithmetic = _(
             "{itemset} goes, because {subset} is not frequent.", itemset=pruned, subset=rare_part
         )
     if size == 2:
@@ -182,7 +182,7 @@ def prune_step(lattice: Lattice, size: int, total: Round) -> Board:
         )
     table = Table([_("Candidate"), _("Subsets"), _("Not frequent")], rows, marked)
     return lattice.board(
-        _("Level {size}: prune", size=size), sentence, working, table, edges, SUGGESTED
+        _("Level {size}: prune", size=size), sentence, arithmetic, table, edges, SUGGESTED
     )
 
 
@@ -194,7 +194,7 @@ def count_and_keep(lattice: Lattice, size: int, total: Round) -> Iterator[Board]
     rows = [
         [excerpt.word(each), f"{count:,}", f"{count / n:.4g}"] for each, count in counts.items()
     ]
-    working = "".join(
+    arithmetic = "".join(
         f"{excerpt.name(each)}:  {counts[each]:,} / {n:,} = {rows[0][2]}"
         for each in list(counts)[:1]
     )
@@ -202,7 +202,7 @@ def count_and_keep(lattice: Lattice, size: int, total: Round) -> Iterator[Board]
         "One pass over the baskets counts the candidates. Counted: {count:,}.", count=total.counted
     )
     yield lattice.board(
-        _("Level {size}: count", size=size), sentence, working, Table(header, rows), []
+        _("Level {size}: count", size=size), sentence, arithmetic, Table(header, rows), []
     )
     kept = {each: count >= excerpt.mined.count for each, count in counts.items()}
     lattice.states |= {each: "frequent" if stays else "rare" for each, stays in kept.items()}

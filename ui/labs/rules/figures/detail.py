@@ -17,7 +17,7 @@ SHOWN_BASKETS = 6
 def rule_board(rules: Rules, rule: int) -> Board:
     (left, right), (both, x, y, n) = rules.sides(rule), counts_of(rules, rule)
     value = {name: number(values[rule]) for name, values in rules.measures.items()}
-    working = [
+    arithmetic = [
         f"X = {braces(left)},   Y = {braces(right)}",
         f"{_('Support')} = {both:,} / {n:,} = {value['support']}",
         f"{_('Confidence')} = {both:,} / {x:,} = {value['confidence']}",
@@ -40,7 +40,7 @@ def rule_board(rules: Rules, rule: int) -> Board:
         Table(["", _("Y"), _("not Y"), _("All")], square, [(0, 1)], _("Baskets")),
         matching(rules, [*left, *right]),
     ]
-    return Board(sentence=sentence, formula="\n".join(working), tables=tables)
+    return Board(sentence=sentence, formula="\n".join(arithmetic), tables=tables)
 
 
 def matching(rules: Rules, names: Sequence[str]) -> Table:

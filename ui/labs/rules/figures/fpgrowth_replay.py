@@ -92,11 +92,11 @@ def order_step(excerpt: Excerpt) -> Board:
     sentence = _(
         "The first pass counts the items. Rare ones are dropped, and the rest are put in order, commonest first."
     )
-    working = " > ".join(rows[row][0] for row, __ in marked)
+    arithmetic = " > ".join(rows[row][0] for row, __ in marked)
     table = Table([_("Letter"), _("Item"), _("Count")], rows, marked)
     chart = tree_chart(excerpt, Tree(), _("Order the items"))
     return Board(
-        [chart], sentence=sentence, formula=f"{excerpt.threshold()}\n{working}", tables=[table]
+        [chart], sentence=sentence, formula=f"{excerpt.threshold()}\n{arithmetic}", tables=[table]
     )
 
 
@@ -123,11 +123,11 @@ def growing(excerpt: Excerpt, order: Sequence[int], tree: Tree) -> Iterator[Boar
             new=new,
         )
         chart = tree_chart(excerpt, tree, _("Add basket {name}", name=rows[index][0]), [end], at)
-        working = f"{_('Basket')} {rows[index][0]}:  {' → '.join(excerpt.word(path))}"
+        arithmetic = f"{_('Basket')} {rows[index][0]}:  {' → '.join(excerpt.word(path))}"
         yield Board(
             [chart],
             sentence=sentence,
-            formula=working,
+            formula=arithmetic,
             tables=[replace(table, marked=[(index, 1)])],
         )
     for __, path in paths[ONE_BY_ONE:]:

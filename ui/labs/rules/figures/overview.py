@@ -6,7 +6,6 @@ import numpy as np
 
 from algorithms.params import Settings
 from algorithms.rules import Mined, Rules
-from algorithms.rules.mining import rule_counts
 from algorithms.rules.rules import Wanted, misleading
 from algorithms.sampling import sample_rows
 from algorithms.text import _, ngettext
@@ -15,6 +14,7 @@ from ui.charts.board import Action, Board, Chart, Gesture, number, percent
 from ui.charts.marks import GREY, SUGGESTED, Trace, axis, dots, figure, key, ring_dots, rule
 from ui.labs.rules.figures.supports import support_chart
 from ui.labs.rules.figures.words import find_rule, hover_names, rule_sentence, token_of
+from ui.labs.rules.scene import refusal, rule_counts
 
 DRAWN_RULES = 2_000
 LABELLED_PLACES = 20
@@ -105,11 +105,11 @@ def rules_chart(mined: Mined, rules: Rules, chosen: int | None, hover: bool) -> 
             traces.append(key(_("confident, but lift below 1"), SUGGESTED, "x"))
         # Unless one is chosen, the sentence reads out the first.
         traces.append(ring_dots(places(rules.take(np.array([chosen or 0]))), size=20))
-    note = _("Click a rule to read it") if len(rows) else _("No rules to draw")
+    note = "" if len(rows) else _("No rules to draw")
     if mined.rules is None:
         note = _("Too many rules to draw")
     if len(rows) < len(rules):
-        note += " · " + _(
+        note = _(
             "the top {top} and a sample: {drawn:,} of {total:,} drawn",
             top=top,
             drawn=len(rows),
@@ -122,7 +122,10 @@ def rules_chart(mined: Mined, rules: Rules, chosen: int | None, hover: bool) -> 
         "shapes": [rule("y", mined.wanted.min_confidence, color=GREY, width=1)],
     }
     return Chart(
-        figure(traces, _("Rules"), note, **layout), 1.3, on_click=choosing(rules, tab="rules")
+        figure(traces, _("Rules"), note, **layout),
+        1.3,
+        on_click=choosing(rules, tab="rules"),
+        hint=_("click a rule to read it") if len(rows) else "",
     )
 
 
@@ -153,7 +156,7 @@ def why_none(mined: Mined) -> str:
 def reading_of(mined: Mined, chosen: int | None) -> str:
     rules = mined.rules
     if rules is None:
-        return str(mined.refusal())
+        return str(refusal(mined))
     if not len(rules):
         return why_none(mined)
     if chosen is not None:

@@ -1,6 +1,5 @@
 """The top rules as a network and as a matrix, and how common the items are."""
 
-import textwrap
 from typing import Any
 
 import numpy as np
@@ -26,6 +25,7 @@ from ui.charts.marks import (
     rule,
     safe,
     tag,
+    two_lines,
 )
 from ui.charts.text import clipped
 from ui.labs.rules.figures.overview import choosing, lift_colours, lift_keys
@@ -126,10 +126,12 @@ def network_figure(rules: Rules, top: Array, chosen: int, note: str) -> Figure:
 
 
 def network_board(rules: Rules, top: Array, chosen: int) -> Board:
-    note = _(
-        "Arrows lead from X through a rule's dot to Y · size shows support · click a dot to read it"
+    note = _("Arrows lead from X through a rule's dot to Y · size shows support")
+    chart = Chart(
+        network_figure(rules, top, chosen, note),
+        on_click=choosing(rules),
+        hint=_("click a rule to read it"),
     )
-    chart = Chart(network_figure(rules, top, chosen, note), on_click=choosing(rules))
     return Board([chart], sentence=rule_sentence(rules, chosen), height=NETWORK_HEIGHT)
 
 
@@ -143,9 +145,8 @@ def matrix_board(rules: Rules, order: Array, chosen: int) -> Board:
 
     def side_axis(rows: list[int], width: int, **more: Any) -> dict[str, Any]:
         names = [", ".join(rules.itemsets.names(row)) for row in rows]
-        lines = [textwrap.wrap(name, width, max_lines=2, placeholder="…") for name in names]
         style = {"automargin": True, "showgrid": True, "tickfont": {"size": 11}}
-        written = ["<br>".join(map(safe, each)) for each in lines]
+        written = [two_lines(name, width) for name in names]
         return named_axis(names, ticktext=written, **style, **more)
 
     # Y is named on top, as the chart is higher than many screens.

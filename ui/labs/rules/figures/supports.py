@@ -56,5 +56,8 @@ def support_chart(mined: Mined, support: float) -> Chart:
         "yaxis": log_axis("", 1, highest, 0.15),
         "shapes": [rule("x", support)],
     }
-    note = _("Click to set the minimum support")
-    return Chart(figure(traces, _("How many at each support"), note, **layout), on_click=choose)
+    return Chart(
+        figure(traces, _("How many at each support"), **layout),
+        on_click=choose,
+        hint=_("click to set the minimum support"),
+    )

@@ -3,10 +3,10 @@
 import numpy as np
 
 from algorithms.rules import Mined
-from algorithms.rules.mining import run_apriori, run_fp_growth
 from algorithms.text import _
 from ui.charts.board import Board, Chart, Table
 from ui.charts.marks import GREY, PALETTE, axis, bars, figure
+from ui.labs.rules.scene import run_apriori, run_fp_growth
 
 
 def work_board(mined: Mined) -> Board:

@@ -2,14 +2,11 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
-import psutil
 import pytest
 
-from algorithms import turns
-from algorithms.text import UserError
-from ui.runtime import cache, memory
+from ui.runtime import cache
 from ui.runtime.cache import cached
-from ui.runtime.progress import watching
+from ui.runtime.jobs import watching
 
 
 def test_the_key_is_the_whole_content():
@@ -63,25 +60,3 @@ def test_abandoned_work_stops_and_can_be_started_again():
         long()
     assert done == [0, 1, 2]
     assert long() == "finished"
-
-
-def test_a_heavy_job_pushes_out_results_and_is_refused_for_those_in_use(monkeypatch):
-    calls, huge = [], np.zeros(turns.HUGE_BYTES, np.uint8)
-    block = cached(lambda name, data: calls.append(name) or np.ones(15_000_000))
-    with pytest.raises(UserError):
-        memory.make_room(2 * memory.LIMIT_BYTES)
-    room = psutil.Process().memory_info().rss + int(0.6 * turns.HUGE.need) + 60_000_000
-    monkeypatch.setattr(memory, "LIMIT_BYTES", room)
-
-    def visit(name):
-        with turns.job(print):
-            return block(name, huge)
-
-    visit("a")
-    shown = visit("b")
-    with pytest.raises(UserError, match="open pages leave too little"):
-        visit("c")
-    assert visit("b") is shown
-    del shown
-    visit("a")
-    assert calls == ["a", "b", "a"]

@@ -15,10 +15,10 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
-from algorithms.turns import LARGE_BYTES
 from benchmarks.browser import ROOT, grab, serving, settle, slider_point, streamlit_run, visit
 from benchmarks.visitor import visiting
 from ui.page.navigation import PAGES
+from ui.runtime.workers import LARGE_BYTES
 
 SOURCE = ["app.py", "pages", "algorithms", "datasets", "ui"]
 SHIPPED = [

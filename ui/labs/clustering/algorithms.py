@@ -1,0 +1,384 @@
+"""The clustering algorithms and their settings."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.clustering import (
+    agnes,
+    birch,
+    dbscan,
+    diana,
+    gmm,
+    hdbscan,
+    kmeans,
+    kmedoids,
+    minibatch,
+    spectral,
+    tree,
+)
+from algorithms.clustering.eps import eps_range, k_distances
+from algorithms.clustering.family import MOST_K
+from algorithms.curves import round_scale
+from algorithms.params import SEED, Choice, Number, Param, Settings, Text
+from algorithms.sampling import sample_of
+from algorithms.text import N_
+from algorithms.work import Array
+from ui.algorithm import Algorithm, by_name
+from ui.labs.clustering import script
+from ui.runtime.cache import cached
+from ui.runtime.workers import compute
+
+typical_radius = cached(birch.typical_radius)
+# A distance means something else as soon as one of these changes.
+UNITS = ("dataset", "file", "features", "scale", "log", "reduce_to", "metric")
+K = Number(
+    "k",
+    N_("Clusters, k"),
+    N_("More clusters fit the points more tightly, but may cut real groups apart."),
+    default=3,
+    low=1,
+    high=MOST_K,
+    limits=(1, 100),
+    resets_with=("dataset", "file"),
+)
+METRIC = Choice(
+    "metric",
+    N_("Distance"),
+    N_("Euclidean is a straight line, Manhattan adds up the axes, cosine compares directions."),
+    "euclidean",
+    {"euclidean": N_("Euclidean"), "manhattan": N_("Manhattan"), "cosine": N_("Cosine")},
+)
+
+
+def canopy_radius(name: str, label: Any, help: Any, share: float) -> Number:
+    """A canopy threshold, whose default is a share of the data's spread."""
+
+    def adapt_to_data(X: Array, settings: Settings) -> dict[str, Any]:
+        spread = math.sqrt(kmeans.points_for(X, settings["metric"]).var(axis=0).sum()) or 1.0
+        high, step = round_scale(3 * spread)
+        default = float(f"{round(share * spread / step) * step:.6g}")
+        return {"default": default, "low": step, "high": high, "step": step}
+
+    when = lambda settings: settings["init"] == "canopy"  # noqa: E731
+    return Number(
+        name,
+        label,
+        help,
+        1.0,
+        0,
+        1,
+        0.1,
+        limits=(0, 1e300),
+        when=when,
+        adapt_to_data=adapt_to_data,
+        resets_with=UNITS,
+    )
+
+
+def spaced_rows(X: Array, settings: Settings) -> dict[str, str]:
+    rows = range(1, len(X) + 1, math.ceil(len(X) / settings["k"]))
+    return {"default": ", ".join(map(str, rows))}
+
+
+N_INIT = Number(
+    "n_init",
+    N_("Runs, n_init"),
+    N_("More runs from different starts make a poor local optimum less likely. The best is kept."),
+    default=10,
+    low=1,
+    high=30,
+    when=lambda settings: settings.get("init", "random") in kmeans.RANDOM_STARTS,
+)
+MAX_ITER = Number(
+    "max_iter",
+    N_("Most moves, max_iter"),
+    N_("A higher limit lets a slow run finish. A run stops sooner when its centroids are still."),
+    default=300,
+    low=1,
+    high=500,
+    folded=True,
+)
+INIT = Choice(
+    "init",
+    N_("Start"),
+    N_("Where the centroids begin. If fewer than k are given, the farthest rows make up the rest."),
+    "k-means++",
+    {
+        "k-means++": N_("k-means++"),
+        "random": N_("Random rows"),
+        "farthest": N_("Farthest first"),
+        "canopy": N_("Canopy"),
+        "rows": N_("Chosen rows"),
+        "placed": N_("Placed on the chart"),
+    },
+)
+
+KMEANS = (
+    K,
+    replace(METRIC, options={m: METRIC.options[m] for m in ("euclidean", "cosine")}, folded=True),
+    INIT,
+    N_INIT,
+    canopy_radius(
+        "t1", N_("Outer radius, T1"), N_("A larger T1 puts more rows in each canopy."), 1.2
+    ),
+    canopy_radius("t2", N_("Inner radius, T2"), N_("A larger T2 makes fewer canopies."), 0.8),
+    Text(
+        "start_rows",
+        N_("Starting rows"),
+        N_("Row numbers, counted from 1, such as 1, 4, 7."),
+        "",
+        when=lambda settings: settings["init"] == "rows",
+        adapt_to_data=spaced_rows,
+        resets_with=("dataset", "file", "n_samples"),
+    ),
+    Text(
+        "start_points",
+        N_("Starting points"),
+        N_("Drag the diamonds on the chart, click to place one, or type x,y;x,y here."),
+        "",
+        when=lambda settings: settings["init"] == "placed",
+        resets_with=UNITS,
+    ),
+    MAX_ITER,
+    SEED,
+)
+
+BATCH_SIZE = Number(
+    "batch_size",
+    N_("Batch size"),
+    N_("A larger batch makes each move slower, and closer to that of full K-Means."),
+    default=200,
+    low=10,
+    high=5000,
+    log=True,
+)
+STARTS = replace(
+    N_INIT,
+    label=N_("Starts, n_init"),
+    help=N_("More starts are tried on a sample, and only the best one is run."),
+    default=3,
+)
+
+
+def cut_params(tree_for: Callable[[Array, Settings], Array]) -> tuple[Param, ...]:
+    def height_range(X: Array, settings: Settings) -> dict[str, Any]:
+        merges = tree_for(X, settings)
+        high, step = round_scale(tree.height_for(merges, 1))
+        default = round(tree.height_for(merges, tree.widest_gap(merges) or 1) / step) * step
+        return {"default": float(f"{default:.6g}"), "high": high, "step": step}
+
+    ways = {"k": N_("Number of clusters"), "height": N_("Height")}
+    return (
+        Choice("cut", N_("Cut by"), N_("Both cut the same tree, so neither refits it."), "k", ways),
+        replace(K, lookup=True, when=lambda settings: settings["cut"] == "k"),
+        Number(
+            "height",
+            N_("Height of the cut"),
+            N_("A higher cut lets more merges stand, and so leaves fewer clusters."),
+            default=1.0,
+            low=0,
+            high=1,
+            step=0.01,
+            lookup=True,
+            limits=(0, 1e300),
+            when=lambda settings: settings["cut"] == "height",
+            adapt_to_data=height_range,
+            resets_with=(*UNITS, "algorithm", "linkage"),
+        ),
+    )
+
+
+def ward_metric(X: Array, settings: Settings) -> Settings:
+    """Ward's method minimises variance, which only Euclidean distance measures."""
+    if settings["linkage"] == "ward":
+        return {"options": {"euclidean": N_("Euclidean, as Ward needs")}}
+    return {}
+
+
+LINKAGE = Choice(
+    "linkage",
+    N_("Linkage"),
+    N_(
+        "How far apart two clusters are. Single follows chains; complete and Ward prefer round groups."
+    ),
+    "ward",
+    {
+        "single": N_("Single: the nearest pair"),
+        "complete": N_("Complete: the farthest pair"),
+        "average": N_("Average: the mean of all pairs"),
+        "ward": N_("Ward: √(2 × rise in SSE)"),
+    },
+)
+
+
+def threshold_range(X: Array, settings: Settings) -> dict[str, Any]:
+    radius = typical_radius(X)
+    high, step = round_scale(4 * radius)
+    return {
+        "default": float(f"{round(radius / step) * step:.6g}"),
+        "low": step,
+        "high": high,
+        "step": step,
+    }
+
+
+THRESHOLD = Number(
+    "threshold",
+    N_("Threshold"),
+    N_(
+        "The largest radius that a subcluster may have. A larger one makes fewer, coarser subclusters."
+    ),
+    default=0.5,
+    low=0.01,
+    high=2,
+    step=0.01,
+    limits=(1e-150, 1e150),
+    adapt_to_data=threshold_range,
+    resets_with=UNITS,
+)
+BRANCHING = Number(
+    "branching_factor",
+    N_("Branching factor"),
+    N_("The most entries that a node holds before it splits. More makes a flatter tree."),
+    default=50,
+    low=2,
+    high=100,
+)
+
+MIN_PTS = Number(
+    "min_pts",
+    N_("MinPts"),
+    N_(
+        "A core point has at least this many rows within eps, itself included. More means more noise."
+    ),
+    default=5,
+    low=1,
+    high=48,
+    limits=(1, 96),
+    adapt_to_data=lambda X, settings: {"default": min(5, len(X) // 10 + 2)},
+    resets_with=("dataset", "file"),
+)
+EPS = Number(
+    "eps",
+    N_("Radius, eps"),
+    N_("A larger radius turns noise into clusters, and then joins clusters together."),
+    default=0.5,
+    low=0.01,
+    high=2,
+    step=0.01,
+    limits=(1e-300, 1e300),
+    adapt_to_data=lambda X, settings: compute(
+        eps_range, X, settings["metric"], settings["min_pts"]
+    ),
+    resets_with=UNITS,
+)
+
+
+SIZE = Number(
+    "min_cluster_size",
+    N_("Smallest cluster"),
+    N_("A larger value drops small clusters into noise, or joins them to a neighbour."),
+    default=5,
+    low=2,
+    high=200,
+    limits=(2, 10_000),
+    adapt_to_data=lambda X, settings: {"default": min(max(len(X) // 25, 2), 100)},
+    resets_with=("dataset", "file"),
+)
+DISTANCE = replace(
+    METRIC, options={name: METRIC.options[name] for name in ("euclidean", "manhattan")}
+)
+
+
+def gamma_range(X: Array, settings: Settings) -> dict[str, Any]:
+    """A width of about the distance to a row's tenth neighbour, so that weights stay local."""
+    distances = compute(
+        k_distances, sample_of(X, spectral.ROW_LIMIT), "euclidean", min(10, len(X) // 3 + 1)
+    )
+    gamma = float(f"{1 / (float(np.quantile(distances, 0.75)) or 1) ** 2:.0e}")
+    return {
+        "default": gamma,
+        "low": float(f"{gamma / 1000:.0e}"),
+        "high": float(f"{gamma * 100:.0e}"),
+    }
+
+
+AFFINITY = Choice(
+    "affinity",
+    N_("Graph"),
+    N_("Link each row to its nearest rows, or link all rows with weights that fade with distance."),
+    "nearest_neighbors",
+    {"nearest_neighbors": N_("Nearest neighbours"), "rbf": N_("RBF weights")},
+)
+NEIGHBOURS = Number(
+    "n_neighbors",
+    N_("Neighbours"),
+    N_("More neighbours join the graph's pieces, and at last bridge the real gaps."),
+    default=10,
+    low=2,
+    high=50,
+    when=lambda settings: settings["affinity"] == "nearest_neighbors",
+    adapt_to_data=lambda X, settings: {"default": min(10, len(X) // 5 + 2)},
+    resets_with=("dataset", "file"),
+)
+GAMMA = Number(
+    "gamma",
+    N_("Gamma"),
+    N_("Weights are exp(−gamma × distance²). A larger gamma links only closer rows."),
+    default=1.0,
+    low=0.01,
+    high=100,
+    step=0.01,
+    log=True,
+    limits=(1e-300, 1e300),
+    when=lambda settings: settings["affinity"] == "rbf",
+    adapt_to_data=gamma_range,
+    resets_with=UNITS,
+)
+
+SHAPE = Choice(
+    "covariance_type",
+    N_("Shape of the clusters"),
+    N_("Freer shapes fit more kinds of cluster, and need more rows."),
+    "full",
+    {
+        "full": N_("Any ellipse"),
+        "tied": N_("One ellipse for all"),
+        "diag": N_("Ellipses along the axes"),
+        "spherical": N_("Round clusters"),
+    },
+)
+
+LOOKED_UP_K = replace(K, lookup=True)
+AGNES = (
+    LINKAGE,
+    replace(METRIC, adapt_to_data=ward_metric),
+    *cut_params(
+        lambda X, settings: compute(agnes.grow, X, settings["linkage"], settings["metric"])[0]
+    ),
+)
+DIANA = (METRIC, *cut_params(lambda X, settings: compute(diana.grow, X, settings["metric"])))
+MINIBATCH = (K, BATCH_SIZE, STARTS, SEED)
+BIRCH = (LOOKED_UP_K, THRESHOLD, BRANCHING)
+SPECTRAL = (LOOKED_UP_K, AFFINITY, NEIGHBOURS, GAMMA, SEED)
+
+ALGORITHMS = by_name(
+    Algorithm("kmeans", N_("K-Means"), KMEANS, kmeans.fit, script.kmeans_code),
+    Algorithm(
+        "minibatch", N_("MiniBatch K-Means"), MINIBATCH, minibatch.fit, script.minibatch_code
+    ),
+    Algorithm("kmedoids", N_("K-Medoids (PAM)"), (K, METRIC), kmedoids.fit, script.kmedoids_code),
+    Algorithm("agnes", N_("AGNES (agglomerative)"), AGNES, agnes.fit, script.agnes_code),
+    Algorithm("diana", N_("DIANA (divisive)"), DIANA, diana.fit, script.diana_code),
+    Algorithm("birch", N_("BIRCH"), BIRCH, birch.fit, script.birch_code),
+    Algorithm("dbscan", N_("DBSCAN"), (METRIC, MIN_PTS, EPS), dbscan.fit, script.dbscan_code),
+    Algorithm(
+        "hdbscan", N_("HDBSCAN"), (SIZE, MIN_PTS, DISTANCE), hdbscan.fit, script.hdbscan_code
+    ),
+    Algorithm("spectral", N_("Spectral"), SPECTRAL, spectral.fit, script.spectral_code),
+    Algorithm("gmm", N_("Gaussian mixture"), (K, SHAPE, SEED), gmm.fit, script.gmm_code),
+)

@@ -1,0 +1,34 @@
+"""Fits beside the one on screen: cross-validation, and the model with other settings."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from algorithms.params import Settings
+from algorithms.prediction.family import check_outputs
+from algorithms.prediction.search import Search, grid_search
+from algorithms.work import Work
+from datasets import Prepared
+from ui.algorithm import Algorithm
+from ui.data.choose import training_rows
+from ui.runtime.cache import cached
+from ui.runtime.workers import compute
+
+
+@cached
+def searched(
+    algorithm: Algorithm,
+    data: Prepared,
+    count: int,
+    params: Settings,
+    grid: Mapping[str, Sequence[Any]],
+    balanced: bool = False,
+) -> Work[Search]:
+    """Each fold's fit is cached too, so a search that was stopped goes on where it left off."""
+    task = data.folds, count, len(data.classes), params, grid, balanced
+    return grid_search(algorithm.fit, algorithm.path, *task, reuse=compute)
+
+
+def fitted(algorithm: Algorithm, data: Prepared, params: Settings) -> Any:
+    """A model of the training rows."""
+    check_outputs(len(data.X), len(data.classes))
+    return compute(algorithm.fit, *training_rows(data), len(data.classes), **params)
