@@ -26,5 +26,7 @@ def test_following_the_guide_adds_an_algorithm_to_every_lab_and_a_new_lab(tmp_pa
         (tmp_path / name).parent.mkdir(exist_ok=True)
         with (tmp_path / name).open("a", encoding="utf-8") as file:
             file.write(code)
-    trial = subprocess.run([sys.executable, "-c", TRIAL], cwd=tmp_path, capture_output=True, text=True)
+    trial = subprocess.run(
+        [sys.executable, "-c", TRIAL], cwd=tmp_path, capture_output=True, text=True
+    )
     assert not trial.returncode, trial.stderr[-3000:]

@@ -66,7 +66,7 @@ class Mined:
         totals = self.path.totals(counts, kind), self.path.totals(counts, kind, self.tallies)
         return np.array(stops), *totals
 
-    def remedy(self, reuse: Reuse) -> Settings:
+    def remedy(self, reuse: Reuse = afresh) -> Settings:
         """The least change with which everything can be listed."""
         stops, __, rules = self.curves()
         higher = stops >= self.count / len(self.path.baskets)

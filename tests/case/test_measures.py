@@ -10,9 +10,11 @@ from sklearn.tree import DecisionTreeClassifier
 
 from algorithms.case.choices import long_tailed
 from algorithms.case.contrast import contrast, item_shares
-from algorithms.case.ranking import judge, lift, stages_up_to, tune
+from algorithms.case.ranking import Tuned, judge, lift, stages_up_to, tune
+from algorithms.prediction.search import Search
 from algorithms.rules import from_lists
 from algorithms.work import finish
+from ui.case.contest import Contest
 from ui.case.figures.predict import verdict
 from ui.labs.boosting.algorithms import ALGORITHMS
 
@@ -35,7 +37,7 @@ def test_tuning_matches_a_grid_search():
     y = (X[:, 0] + X[:, 1] ** 2 + random.normal(size=240) > 2).astype(int)
     folds = [(X[a], y[a], X[b], y[b]) for a, b in StratifiedKFold(3).split(X, y)]
     rates = {"learning_rate": (0.3, 1.0)}
-    ours = tune(ALGORITHMS["samme"], folds, {"n_estimators": 6}, rates)
+    ours = tune(ALGORITHMS["samme"].fit, "n_estimators", folds, {"n_estimators": 6}, rates)
     model = AdaBoostClassifier(DecisionTreeClassifier(max_depth=1), random_state=0)
     grid = rates | {"n_estimators": stages_up_to(6)}
     theirs = GridSearchCV(model, grid, scoring="roc_auc", cv=3).fit(X, y)
@@ -79,6 +81,8 @@ def test_only_long_tailed_amounts_get_a_logarithm():
 )
 def test_a_winner_leads_by_more_than_the_larger_spread(first, second, said):
     areas = {"samme": first, "mlp": second}
-    tuned = {name: SimpleNamespace(judged=np.c_[each]) for name, each in areas.items()}
-    contest = SimpleNamespace(tuned=tuned, ranked=list(tuned), settings={"folds": 3})
+    contest = Contest(SimpleNamespace(settings={"folds": 3}))
+    vars(contest)["tuned"] = {
+        name: Tuned(Search({}, np.array(each)), {}, np.c_[each]) for name, each in areas.items()
+    }
     assert verdict(contest).startswith(said)

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from algorithms.clustering import diana
 from algorithms.compare import disagreement
 from algorithms.compare.verdict import Verdict
-from algorithms.timing import timed
-from ui.runtime.cache import cached
+from ui.runtime.workers import compute, compute_timed
 
 
 @pytest.mark.parametrize(
@@ -51,11 +51,8 @@ def test_shared_neighbours_against_brute_force():
     assert sorted(found.rows) == expected
 
 
-def test_a_timed_fit_is_really_done_again():
-    calls = []
-    fit = cached(lambda: calls.append(1))
-    fit()
-    timed(fit)
-    done = len(calls)
-    fit()
-    assert len(calls) == done > 1
+def test_a_fits_time_includes_the_steps_that_were_cached():
+    X = np.random.default_rng(5).normal(size=(400, 2))
+    compute(diana.fit, X, k=2)
+    first, second = (compute_timed(diana.fit, X, k=k)[1] for k in (2, 3))
+    assert first == second == compute_timed(diana.grow, X, "euclidean")[1] > 0

@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from algorithms.params import defaults_of
+from benchmarks.plan import algorithms_of
 from datasets import Dataset, Recipe, prepare
 from datasets.dataset import digest
-from ui.compare.families import FAMILIES, LAB_OF
+from ui.compare.families import LAB_OF
 from ui.compare.fitting import timed_fit
 from ui.labs.reduction import scene as reduction
 from ui.prediction.fitting import searched
 
-ALGORITHMS = FAMILIES["prediction"].algorithms
+ALGORITHMS = algorithms_of("prediction")
 STEPS = {"scale": "standard", "log": ("spend",), "reduce_to": 3}
 
 
@@ -60,8 +60,9 @@ def twins(task, split, **steps):
 
 
 def everything_fitted(name, data, probe):
-    algorithm, n_classes = ALGORITHMS[name], len(data.classes)
-    params = defaults_of(name, data) | ({algorithm.path: 6} if algorithm.path else {})
+    algorithm, lab = ALGORITHMS[name], LAB_OF[name]
+    usual = lab.chosen(data, lab.with_defaults(data, {"algorithm": name}))
+    params = usual | ({algorithm.path: 6} if algorithm.path else {})
     if name == "mlp":
         params |= {"early_stopping": True, "n_iter_no_change": 1}
     settings, new = {"algorithm": name}, data.transform(probe)

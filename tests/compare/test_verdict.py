@@ -71,7 +71,7 @@ def test_the_page_calls_it_diverged(diverging):
 def test_a_diverged_model_loses_the_case_study():
     def tuned(area, diverged):
         judged = area + np.array([[0], [0.01], [0.02]])
-        return Tuned(None, Search({}, judged[:, 0], (), np.bool_(diverged)), {}, judged)
+        return Tuned(Search({}, judged[:, 0], (), np.bool_(diverged)), {}, judged)
 
     contest = Contest(SimpleNamespace(settings={"folds": 3, "model": "best"}))
     vars(contest)["tuned"] = {"samme": tuned(0.7, False), "mlp": tuned(0.9, True)}

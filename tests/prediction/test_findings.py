@@ -13,23 +13,24 @@ from sklearn.model_selection import cross_val_score
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
-from algorithms import boosting, network
 from algorithms.prediction.imbalance import rare_class
 from algorithms.prediction.metrics import all_metrics
 from algorithms.work import finish
+from benchmarks.plan import algorithms_of
 from datasets import BUILT_IN, Recipe, prepare
 from tests.compare.test_page import assert_same
 from tests.lab import Lab
 from tests.reference import reference
 from tests.showing import numbers
 from ui.charts.view import view_of
+from ui.compare.families import LAB_OF
 from ui.labs.boosting.scene import scene_of
 from ui.prediction.figures.findings import error_worsening
 from ui.prediction.figures.search import search_board
 from ui.prediction.fitting import searched
 from ui.prediction.scene import error_curves
 
-ALGORITHMS = boosting.ALGORITHMS | network.ALGORITHMS
+ALGORITHMS = algorithms_of("prediction")
 
 
 def skewed(sizes, shift=1.0):
@@ -134,7 +135,7 @@ def test_a_weighted_network_equals_one_on_repeated_rows(sizes):
 
 @pytest.mark.parametrize("name", [name for name in ALGORITHMS if name != "r2"])
 def test_class_weights_find_more_of_a_rare_class_in_the_script_too(name, tmp_path):
-    page = "network" if name in network.ALGORITHMS else "boosting"
+    page = LAB_OF[name].name
     query = "n_estimators=5&max_depth=2&epochs=8&dataset=upload&target=y"
     lab = Lab(f"{page}?algorithm={name}&{query}").upload(fraud())
     before = lab.results()["metrics"]["train_rare_recall"]
@@ -219,7 +220,7 @@ def test_a_diverged_cell_leaves_the_grid_its_colours():
     scene = scene_on("curve", "gbdt", n_estimators=1, max_depth=2, seed=0)
     grid = {"n_estimators": [10, 200], "learning_rate": [0.01, 0.1, 10.0]}
     search = searched(scene.algorithm, scene.data, 2, scene.params, grid)
-    cells = search_board(scene, search).charts[0].figure["data"][0]
+    cells = search_board(scene, search, scene.model).charts[0].figure["data"][0]
     assert cells["text"][2] == ["Diverged"] * 2 and search.best[1] < 2
     assert 0 <= cells["z"].min() < cells["z"].max() <= 1
 

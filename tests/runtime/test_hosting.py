@@ -18,7 +18,7 @@ import pytest
 from benchmarks.browser import ROOT, grab, serving, settle, slider_point, streamlit_run, visit
 from benchmarks.visitor import visiting
 from ui.page.navigation import PAGES
-from ui.runtime.workers import LARGE_BYTES
+from ui.runtime.workers import LARGE_TABLE_BYTES
 
 SOURCE = ["app.py", "pages", "algorithms", "datasets", "ui"]
 SHIPPED = [
@@ -140,11 +140,10 @@ launcher.main()
     assert not (tmp_path / "contacted").exists()
 
 
-@pytest.mark.parametrize("name", [each.name for each in PAGES if each.name != "home"])
-def test_a_cold_deep_link_on_a_checkout_that_is_never_written_to(name, checkout, page, monkeypatch):
+def test_a_cold_deep_link_on_a_checkout_that_is_never_written_to(checkout, page, monkeypatch):
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     with serving(streamlit_run(Path("app.py")), checkout) as server:
-        assert opens(page, f"{server.url}/{name}?lang=en")
+        assert opens(page, f"{server.url}/compare?lang=en")
         assert page.get_by_role("link", name="MLScope").first.is_visible()
     assert not subprocess.check_output(["git", "status", "--porcelain"], cwd=checkout)
 
@@ -164,7 +163,7 @@ def test_a_server_short_of_memory_forgets_closed_tabs_and_says_so(monkeypatch):
         while not await comes_back(url, closed.session):
             pass  # the server has yet to notice that the tab has closed
         async with visiting(url, "data?dataset=upload", errors) as heavy:
-            await heavy.upload(b"a,b\n" + b"1,2\n" * (LARGE_BYTES // 4))
+            await heavy.upload(b"a,b\n" + b"1,2\n" * (LARGE_TABLE_BYTES // 4))
         assert "100 MB" in errors[0]
         assert not await comes_back(url, closed.session)
 

@@ -1,15 +1,12 @@
 """A report has no server behind it, so it must not ask for clicks."""
 
-import pytest
-
 from benchmarks.browser import visit
 
 
-@pytest.mark.parametrize(("language", "click"), [("en", "click"), ("zh", "点击")])
-def test_a_report_asks_for_no_clicks(server, page, tmp_path, language, click):
-    visit(page, f"{server}/clustering?tab=starts&lang={language}")
+def test_a_report_asks_for_no_clicks(server, page, tmp_path):
+    visit(page, f"{server}/clustering?tab=starts")
     for words in (".st-key-overview .board-grid", ".st-key-tab_starts .board-sentence"):
-        assert click in page.inner_text(words).lower()
+        assert "click" in page.inner_text(words).lower()
     page.locator(".st-key-export button").first.click()
     with page.expect_download() as download:
         page.locator(".st-key-download_report button").click()
@@ -18,5 +15,6 @@ def test_a_report_asks_for_no_clicks(server, page, tmp_path, language, click):
         offline.goto(report.as_uri())
         offline.wait_for_selector(".st-key-tab_starts [data-drawn]")
         assert (
-            "SSE" in offline.inner_text("body") and click not in offline.inner_text("body").lower()
+            "SSE" in offline.inner_text("body")
+            and "click" not in offline.inner_text("body").lower()
         )

@@ -112,6 +112,8 @@ def metrics_of(study: Study, contest: Contest | None) -> dict[str, Any]:
     for name, tuned in contest.tuned.items() if contest else ():
         measured = {"roc_auc": tuned.auc, "spread": tuned.spread, "lift": tuned.lift(top)}
         metrics |= {f"{name}_cv_{measure}": value for measure, value in measured.items()}
+    if contest:
+        metrics["baseline_accuracy"] = contest.baseline_accuracy
     if contest and contest.tested is not None:
         metrics |= {"test_roc_auc": contest.tested[0], "test_lift": lift(contest.tested, top)}
     return metrics

@@ -64,6 +64,8 @@ class Board:
     formula: str = ""  # Unicode maths, a line for each step of the arithmetic
     tables: Sequence[Table] = ()
     hint: str = ""  # follows the sentence, except in a report
+    code: Sequence[str] = ()  # in a replay, the few lines of Python that are the textbook's steps
+    line: int = -1  # the one of them that this step runs
     columns: int = 0  # charts in a row, if they wrap
     height: int = 0  # of a row of charts in pixels, if it should not follow the window's
 

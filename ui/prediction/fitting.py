@@ -14,7 +14,6 @@ from ui.runtime.cache import cached
 from ui.runtime.workers import compute
 
 
-@cached
 def searched(
     algorithm: Algorithm,
     data: Prepared,
@@ -22,9 +21,22 @@ def searched(
     params: Settings,
     grid: Mapping[str, Sequence[Any]],
     balanced: bool = False,
-) -> Work[Search]:
+) -> Search:
     """Each fold's fit is cached too, so a search that was stopped goes on where it left off."""
-    task = data.folds, count, len(data.classes), params, grid, balanced
+    # The order of the grid's axes matters, which the cache would not see in a mapping.
+    return search_along(algorithm, data, count, params, list(grid.items()), balanced)
+
+
+@cached
+def search_along(
+    algorithm: Algorithm,
+    data: Prepared,
+    count: int,
+    params: Settings,
+    axes: list[Any],
+    balanced: bool,
+) -> Work[Search]:
+    task = data.folds, count, len(data.classes), params, dict(axes), balanced
     return grid_search(algorithm.fit, algorithm.path, *task, reuse=compute)
 
 

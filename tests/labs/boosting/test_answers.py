@@ -9,14 +9,13 @@ from sklearn.datasets import load_diabetes, load_iris, make_classification, make
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
-from algorithms.boosting import adaboost, insight
+from algorithms.boosting import adaboost, insight, learners
 from algorithms.prediction.metrics import score
 from algorithms.text import UserError
-from algorithms.work import finish
+from algorithms.work import afresh, finish
 from datasets import BUILT_IN, Recipe, prepare
 from tests.reference import reference
 from ui.labs.boosting.algorithms import ALGORITHMS
-from ui.labs.boosting.figures import learners
 from ui.labs.boosting.path import path_of
 from ui.prediction.scene import error_curves
 
@@ -148,6 +147,7 @@ def test_a_path_that_goes_on_equals_one_fitted_at_once(name):
 @pytest.mark.parametrize("depth, rounds", [(1, 500), (2, 200)])
 def test_moving_n_estimators_fits_no_round_twice(depth, rounds, monkeypatch):
     fitted = []
+    monkeypatch.setattr("ui.labs.boosting.path.run", afresh)  # a worker would count for itself
 
     def counting(*arguments):
         learn = learners.classifier(*arguments)

@@ -29,7 +29,7 @@ def test_each_measure_finds_separate_blobs(k):
     assert swept.best(swept.silhouette) == swept.best(swept.calinski_harabasz) == k
     assert swept.best(likeness, lowest=True) == k
     for linkage in ("ward", "average", "complete"):
-        assert choosing.height_jump(agnes.grow(X, linkage, "euclidean")) == k
+        assert choosing.height_jump(agnes.grow(X, linkage, "euclidean")[0]) == k
 
 
 @pytest.mark.parametrize(("k", "columns"), [(2, 10), (6, 2), (9, 4)])

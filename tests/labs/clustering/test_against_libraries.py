@@ -95,7 +95,7 @@ def test_agnes(seed, linkage):
 
 def test_large_ward_agrees_with_scipy():
     X = blobs(2, agnes.MATRIX_ROWS + 1)
-    assert agnes.grow(X, "ward", "euclidean")[:, 2] == approx(hierarchy.linkage(X, "ward")[:, 2])
+    assert agnes.grow(X, "ward", "euclidean")[0][:, 2] == approx(hierarchy.linkage(X, "ward")[:, 2])
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan", "cosine"])

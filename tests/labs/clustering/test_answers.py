@@ -101,7 +101,7 @@ def test_elbow(name, elbow):
 @pytest.mark.parametrize("fit", [kmeans.fit, agnes.fit])
 def test_k_above_the_distinct_rows(fit):
     with pytest.raises(UserError, match="different rows, 2"):
-        fit(np.array([[0.0], [-0.0], [1.0], [1.0]]), k=3)
+        finish(fit(np.array([[0.0], [-0.0], [1.0], [1.0]]), k=3))
 
 
 @pytest.mark.parametrize("name", ["s1", "aggregation", "jain", "spiral", "chameleon_t4_8k"])

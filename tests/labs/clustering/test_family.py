@@ -26,6 +26,7 @@ from algorithms.clustering import (
     scores,
     spectral,
 )
+from algorithms.clustering.eps import settings_map
 from algorithms.clustering.family import distance_matrix
 from algorithms.clustering.outliers import outliers
 from algorithms.text import UserError
@@ -35,7 +36,6 @@ from tests.labs.clustering.test_answers import built_in, groups
 from tests.reference import reference
 from ui.labs.clustering.algorithms import gamma_range
 from ui.labs.clustering.figures.lasso import inside
-from ui.labs.clustering.measures import settings_map
 
 
 def from_r(name, answers):

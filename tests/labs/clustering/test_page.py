@@ -104,7 +104,7 @@ def test_a_name_reaches_the_charts_and_the_exports_and_goes_with_its_clustering(
     assert "small flowers" in lab.boards()["overview"]["figures"][0]
     assert lab.frames("tab_names")[0]["tables"][0]["rows"][1][:2] == ["small flowers", "50"]
     assert lab.build().rows()["cluster_name"][:50].eq("small flowers").all()
-    assert "cluster_names" not in lab.set(k=2).results()
+    assert "cluster_names" not in lab.set(k=1).results()
 
 
 def test_every_tab_draws_when_all_is_noise():

@@ -9,9 +9,8 @@ from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 from algorithms.clustering import agnes, birch, dbscan, hdbscan, spectral
-from algorithms.clustering.eps import k_distances
+from algorithms.clustering.eps import k_distances, settings_map
 from ui.labs.clustering.algorithms import ALGORITHMS
-from ui.labs.clustering.measures import settings_map
 
 
 def with_distant_group(rows, seed):

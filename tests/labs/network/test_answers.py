@@ -16,6 +16,7 @@ from algorithms.network.overlap import overlap_of
 from algorithms.network.problem import Plan, Problem, hold_out, with_extras
 from algorithms.text import UserError
 from algorithms.work import finish
+from ui.runtime.workers import compute
 
 XOR = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
 
@@ -114,13 +115,13 @@ def test_a_relu_is_dead_only_if_no_row_wakes_it():
 def test_training_on_gives_the_weights_of_training_straight_through(solver, monkeypatch):
     X, y = make_moons(300, noise=0.2, random_state=0)
     rows, params = np.arange(250), {"solver": solver, "batch_size": 8}
-    list(mlp.train(X, y, rows, np.arange(250, 300), 2, params | {"epochs": 25}))
+    list(mlp.train(X, y, rows, np.arange(250, 300), 2, params | {"epochs": 25}, compute))
     asked, run_epochs = [], mlp.run_epochs
     with monkeypatch.context() as patch:
         patch.setattr(
             mlp, "run_epochs", lambda *args: asked.append(args[3].epoch) or run_epochs(*args)
         )
-        *_, grown = mlp.train(X, y, rows, np.arange(250, 300), 2, params | {"epochs": 70})
+        *_, grown = mlp.train(X, y, rows, np.arange(250, 300), 2, params | {"epochs": 70}, compute)
     assert min(asked) >= 25
     assert np.array_equal(grown.thetas[:71], fit(X[rows], y[rows], 2, epochs=70, **params).thetas)
     assert grown.losses[70, 2] == approx(log_loss(y[250:], grown.output(X[250:], 70)))

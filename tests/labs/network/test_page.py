@@ -11,9 +11,9 @@ from scipy.special import expit
 from benchmarks.browser import click_chart, settle, visit
 from tests.lab import Lab
 from tests.showing import linked, numbers
-from ui.charts import component as stage
 from ui.charts.board import number
 from ui.labs.network.presets import PRESETS
+from ui.page import growing
 
 
 def preset(name):
@@ -198,7 +198,7 @@ def test_a_failure_to_learn_names_its_cause(query, words):
 
 
 def test_training_on_and_scrubbing_back(monkeypatch):
-    monkeypatch.setattr(stage, "GROWING_SECONDS", 0.002)
+    monkeypatch.setattr(growing, "GROWING_SECONDS", 0.002)
     lab = Lab("network?dataset=xor&epochs=30")
     before = lab.results()
     lab.control("train_on").click()
@@ -215,11 +215,11 @@ def test_the_pictures_of_a_long_run_thin_out(monkeypatch):
             clock.now = max(clock.now, step * 0.04)
             yield step
 
-    monkeypatch.setattr(stage, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=Mock()))
-    monkeypatch.setattr(stage, "st", Mock(session_state={}))
+    monkeypatch.setattr(growing, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=Mock()))
+    monkeypatch.setattr(growing, "st", Mock(session_state={}))
     done = False
     while not done:
-        with stage.growing(Mock(), "run", steps()) as (latest, done):
+        with growing.growing(Mock(), "run", steps()) as (latest, done):
             pictures.append(clock.now)
     gaps = np.diff([0, *pictures])
     assert latest == 2999 and gaps[0] < 0.25 and gaps.max() < 2.1 and len(pictures) < 75

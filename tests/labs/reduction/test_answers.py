@@ -18,8 +18,9 @@ from algorithms.reduction import accuracy, kernel_pca, lda, pca, turning
 from algorithms.text import UserError
 from algorithms.work import finish
 from datasets import BUILT_IN, Recipe, prepare
+from ui.labs.reduction.algorithms import GAMMA, SOLVER, gamma_range
 
-SOLVERS = list(pca.SOLVER.options)
+SOLVERS = list(SOLVER.options)
 
 
 def load(name, **changes):
@@ -193,7 +194,7 @@ def assert_never_mirrors(path):
 @pytest.mark.parametrize("name", ["circles", "wine"])
 def test_gamma_never_mirrors_the_picture(name):
     X = load(name).X
-    stops = replace(kernel_pca.GAMMA, **kernel_pca.gamma_range(X, {"kernel": "rbf"})).stops()
+    stops = replace(GAMMA, **gamma_range(X, {"kernel": "rbf"})).stops()
     assert_never_mirrors([finish(kernel_pca.fit(X, gamma=g)).transform(X, 3) for g in stops])
 
 

@@ -18,6 +18,7 @@ from datasets import BUILT_IN
 from datasets.baskets import from_long, read_baskets, read_text
 from datasets.baskets.example import FIVE_BASKETS
 from tests.reference import reference
+from ui.runtime.workers import compute
 
 FIVE = read_text(FIVE_BASKETS).baskets
 
@@ -133,7 +134,7 @@ def test_groceries_as_in_r():
         assert (mined.path.sizes[mined.rules.right] == 1).sum() == run["arules_rules"]
         for kind in ("closed", "maximal"):
             assert len(mined.path.rows(mined.count, kind)) == run[kind]
-    assert mine(baskets, 0.01).path is mine(baskets, 0.02).path
+    assert compute(mine, baskets, 0.01).path is compute(mine, baskets, 0.02).path
 
 
 def test_chess():
