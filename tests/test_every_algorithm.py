@@ -28,7 +28,7 @@ def check_pure(page, lab):
     """The bare fit changes no input, remembers nothing, and gives what the page shows."""
     settings, shown = page.panel.values, page.scene()
     data, algorithm = shown.data, lab.algorithms[settings["algorithm"]]
-    params = getattr(shown, "params", None) or lab.chosen(data, settings)
+    params = getattr(shown, "params", lab.chosen(data, settings))
     inputs = deepcopy(lab.inputs(data))
     result = finish(algorithm.fit(*inputs, **params))
     for given, original in zip(arrays_in(inputs), arrays_in(lab.inputs(data)), strict=True):

@@ -4,10 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.plan import algorithms_of
 from datasets import Dataset, Recipe, prepare
 from datasets.dataset import digest
-from ui.compare.families import LAB_OF
+from ui.compare.families import LAB_OF, algorithms_of
 from ui.compare.fitting import timed_fit
 from ui.labs.reduction import scene as reduction
 from ui.prediction.fitting import searched

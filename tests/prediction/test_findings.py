@@ -16,14 +16,13 @@ from sklearn.utils.class_weight import compute_sample_weight
 from algorithms.prediction.imbalance import rare_class
 from algorithms.prediction.metrics import all_metrics
 from algorithms.work import finish
-from benchmarks.plan import algorithms_of
 from datasets import BUILT_IN, Recipe, prepare
 from tests.compare.test_page import assert_same
 from tests.lab import Lab
 from tests.reference import reference
 from tests.showing import numbers
 from ui.charts.view import view_of
-from ui.compare.families import LAB_OF
+from ui.compare.families import LAB_OF, algorithms_of
 from ui.labs.boosting.scene import scene_of
 from ui.prediction.figures.findings import error_worsening
 from ui.prediction.figures.search import search_board

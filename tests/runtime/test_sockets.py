@@ -131,6 +131,6 @@ def test_the_classroom_code_prints_on_any_console(monkeypatch, encoding):
     monkeypatch.setattr(sys, "stdout", console)
     monkeypatch.setattr(launcher, "local_addresses", list)
     launcher.announce()
-    printed, url = console.buffer.getvalue().decode(encoding), "http://localhost:8501"
+    printed, url = console.buffer.getvalue().decode(encoding), launcher.internals.address()
     segno.make_qr(url).terminal(expected, compact=encoding == "utf-8")
     assert url in printed and printed.endswith(expected.getvalue())

@@ -11,6 +11,7 @@ from algorithms.curves import bend, peak
 from tests.lab import Lab
 from tests.labs.clustering.families import SHAPELESS, blobs, shapeless
 from tests.reference import reference
+from ui.runtime.workers import compute
 
 QUICK = {"n_init": 4}
 
@@ -23,7 +24,7 @@ def csv(X):
 @pytest.mark.parametrize("k", range(2, 15))
 def test_each_measure_finds_separate_blobs(k):
     X = blobs(k, 2 + 4 * k % 9, seed=1)
-    swept = choosing.sweep_of(kmeans.fit, X, QUICK)
+    swept = compute(choosing.sweep_of, kmeans.fit, X, QUICK)
     likeness = np.array([scores.davies_bouldin(X, fit.labels) for fit in swept.fits], float)
     assert choosing.elbow(swept) == suggested_k(swept) == k
     assert swept.best(swept.silhouette) == swept.best(swept.calinski_harabasz) == k
@@ -35,8 +36,8 @@ def test_each_measure_finds_separate_blobs(k):
 @pytest.mark.parametrize(("k", "columns"), [(2, 10), (6, 2), (9, 4)])
 def test_medoids_and_mixtures_find_separate_blobs(k, columns):
     X = blobs(k, columns, seed=1)
-    assert choosing.elbow(choosing.sweep_of(kmedoids.fit, X, {})) == k
-    swept = choosing.sweep_of(gmm.fit, X, {"covariance_type": "spherical"})
+    assert choosing.elbow(compute(choosing.sweep_of, kmedoids.fit, X, {})) == k
+    swept = compute(choosing.sweep_of, gmm.fit, X, {"covariance_type": "spherical"})
     assert swept.best(choosing.sound_bic(swept, "spherical"), lowest=True) == k
 
 
@@ -44,20 +45,20 @@ def test_medoids_and_mixtures_find_separate_blobs(k, columns):
 @pytest.mark.parametrize("kind", SHAPELESS)
 def test_shapeless_data_has_no_elbow(kind, rows, columns):
     X = shapeless(kind, rows, columns, seed=1)
-    assert choosing.elbow(choosing.sweep_of(kmeans.fit, X, QUICK)) is None
+    assert choosing.elbow(compute(choosing.sweep_of, kmeans.fit, X, QUICK)) is None
 
 
 @pytest.mark.parametrize("fit", [kmeans.fit, kmedoids.fit])
 @pytest.mark.parametrize("seed", range(4))
 def test_long_tails_make_no_elbow(fit, seed):
     X = np.random.default_rng(seed).lognormal(size=(120, 2 + seed))
-    assert choosing.elbow(choosing.sweep_of(fit, X, {})) is None
+    assert choosing.elbow(compute(choosing.sweep_of, fit, X, {})) is None
 
 
 @pytest.mark.parametrize("k", [5, 8])
 def test_blobs_of_about_ten_rows_have_an_elbow(k):
     X = blobs(k, 2, seed=2)[: 12 * k]
-    assert choosing.elbow(choosing.sweep_of(kmeans.fit, X, QUICK)) == k
+    assert choosing.elbow(compute(choosing.sweep_of, kmeans.fit, X, QUICK)) == k
 
 
 def test_reading_a_curve():

@@ -13,6 +13,7 @@ from sklearn.datasets import make_blobs
 from algorithms.clustering import agnes, choosing, dbscan, kmeans, scores, starts
 from algorithms.clustering.eps import k_distances
 from algorithms.work import finish
+from ui.runtime.workers import compute
 
 SEEDS = range(8)
 
@@ -115,7 +116,7 @@ def test_scores(seed, metric):
 
 def test_distance_ratio_by_brute_force():
     X = blobs(1, 60)
-    swept, distances = choosing.sweep_of(kmeans.fit, X, {}), cdist(X, X)
+    swept, distances = compute(choosing.sweep_of, kmeans.fit, X, {}), cdist(X, X)
     same = swept.fits[3].labels[:, None] == swept.fits[3].labels
     expected = distances[same & ~np.eye(60, dtype=bool)].mean() / distances[~same].mean()
     assert choosing.distance_ratios(swept)[3] == approx(expected)

@@ -13,6 +13,7 @@ from algorithms.text import UserError
 from algorithms.work import finish
 from datasets import BUILT_IN, Recipe, prepare
 from tests.reference import reference
+from ui.runtime.workers import compute
 
 LINE = np.array([0, 0.1, 0.2, 5, 5.1, 5.2, -20, 20])[:, None]
 
@@ -42,7 +43,7 @@ def test_four_blobs_calinski_harabasz(k, expected):
 
 def test_five_blobs():
     X = built_in("five-blobs").X
-    fit, swept = finish(kmeans.fit(X, 5)), choosing.sweep_of(kmeans.fit, X, {})
+    fit, swept = finish(kmeans.fit(X, 5)), compute(choosing.sweep_of, kmeans.fit, X, {})
     assert fit.metrics["inertia"] == approx(211.5985, abs=5e-5)
     assert swept.best(swept.silhouette) == 4
     assert swept.silhouette[3:5] == approx([0.6885, 0.6555], abs=5e-5)
@@ -95,7 +96,7 @@ def test_equal_heights_still_give_exactly_k():
 
 @pytest.mark.parametrize(("name", "elbow"), [("uniform", None), ("four-blobs", 4), ("iris", 3)])
 def test_elbow(name, elbow):
-    assert choosing.elbow(choosing.sweep_of(kmeans.fit, built_in(name).X, {})) == elbow
+    assert choosing.elbow(compute(choosing.sweep_of, kmeans.fit, built_in(name).X, {})) == elbow
 
 
 @pytest.mark.parametrize("fit", [kmeans.fit, agnes.fit])

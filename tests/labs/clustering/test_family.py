@@ -36,6 +36,7 @@ from tests.labs.clustering.test_answers import built_in, groups
 from tests.reference import reference
 from ui.labs.clustering.algorithms import gamma_range
 from ui.labs.clustering.figures.lasso import inside
+from ui.runtime.workers import compute
 
 
 def from_r(name, answers):
@@ -146,7 +147,7 @@ def test_a_mixture_and_hdbscan_succeed_where_the_others_fail():
     data = built_in("stretched-blobs")
     assert adjusted_rand_score(data.y, gmm.fit(data.X, 3).labels) > 0.95
     assert adjusted_rand_score(data.y, finish(kmeans.fit(data.X, 3)).labels) < 0.8
-    bic = [fit.metrics["bic"] for fit in choosing.sweep_of(gmm.fit, data.X, {}).fits]
+    bic = [fit.metrics["bic"] for fit in compute(choosing.sweep_of, gmm.fit, data.X, {}).fits]
     assert np.argmin(bic) + 1 == 3
     assert hdbscan.fit(built_in("uneven-blobs").X, 20).count == 3
 

@@ -18,7 +18,8 @@ from algorithms.reduction import accuracy, kernel_pca, lda, pca, turning
 from algorithms.text import UserError
 from algorithms.work import finish
 from datasets import BUILT_IN, Recipe, prepare
-from ui.labs.reduction.algorithms import GAMMA, SOLVER, gamma_range
+from ui.labs.reduction.algorithms import GAMMA, SHRINKAGE, SOLVER, gamma_range
+from ui.runtime.workers import compute
 
 SOLVERS = list(SOLVER.options)
 
@@ -195,13 +196,13 @@ def assert_never_mirrors(path):
 def test_gamma_never_mirrors_the_picture(name):
     X = load(name).X
     stops = replace(GAMMA, **gamma_range(X, {"kernel": "rbf"})).stops()
-    assert_never_mirrors([finish(kernel_pca.fit(X, gamma=g)).transform(X, 3) for g in stops])
+    assert_never_mirrors([compute(kernel_pca.fit, X, gamma=g).transform(X, 3) for g in stops])
 
 
 @pytest.mark.parametrize("name", ["iris", "wine", "digits"])
 def test_shrinkage_never_mirrors_the_picture(name):
     data = load(name)
-    fits = [finish(lda.fit(data.X, data.y, each)) for each in lda.SHRINKAGE.stops()]
+    fits = [finish(lda.fit(data.X, data.y, each)) for each in SHRINKAGE.stops()]
     assert_never_mirrors([each.transform(data.X, 2) for each in fits])
 
 
@@ -220,7 +221,7 @@ def test_turning_a_line_agrees_with_projecting_on_it():
 
 def test_accuracy_equals_a_cross_validated_pipeline():
     data, raw = load("wine", task="classes"), load("wine", scale="none").X
-    ours = finish(accuracy.cross_validate(data.folds(5), pca.fit, 4, "knn"))
+    ours = finish(accuracy.cross_validate(pca.fit, data.folds(5), 4, "knn"))
     for count in range(1, 5):
         model = make_pipeline(StandardScaler(), PCA(count), KNeighborsClassifier())
         theirs = cross_val_score(model, raw[data.train], data.y[data.train])
