@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import psutil
 from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
@@ -18,7 +19,12 @@ from playwright.sync_api import Browser, Page, ViewportSize, sync_playwright
 ROOT = Path(__file__).resolve().parents[1]
 BASELINES = ROOT / "benchmarks" / "baselines"
 WINDOW = ViewportSize(width=1366, height=768)
-CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+PROGRAMS = ("chromium-headless-shell", "chromium", "google-chrome")  # the lightest first
+CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, PROGRAMS)), None)
+LAUNCH: dict[str, Any] = {
+    "executable_path": CHROMIUM,
+    "args": ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
+}
 IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
     && [...document.querySelectorAll('.stBidiComponent')].every((each) => each.querySelector('[data-drawn]'))"""
 
@@ -98,9 +104,8 @@ def listening(port: int) -> bool:
 
 @contextmanager
 def chromium() -> Iterator[Browser]:
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=quiet)
+        yield playwright.chromium.launch(**LAUNCH)
 
 
 def settle(page: Page) -> None:

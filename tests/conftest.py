@@ -5,27 +5,42 @@ os.environ.setdefault("OMP_NUM_THREADS", "1")
 os.environ.setdefault("MLSCOPE_MEMORY_MB", "100000")
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from benchmarks.browser import CHROMIUM, WINDOW, chromium, serving
+from benchmarks.browser import CHROMIUM, LAUNCH, WINDOW, serving
 
 
 @pytest.fixture(scope="session")
-def browser():
+def playwright():
     if not CHROMIUM:
         assert not os.environ.get("CI"), "CI must have Chromium"
         pytest.skip("no Chromium on PATH; install it, or set CHROMIUM to its path")
-    with chromium() as running:
+    with sync_playwright() as running:
         yield running
 
 
 @pytest.fixture(scope="session")
-def server(browser):
+def browser(playwright):
+    """For a visitor with a device or a language of their own."""
+    return playwright.chromium.launch(**LAUNCH)
+
+
+@pytest.fixture(scope="session")
+def profile(playwright, tmp_path_factory):
+    """A profile on disk keeps compiled scripts, which halves the time to open a page."""
+    folder = tmp_path_factory.mktemp("profile")
+    with playwright.chromium.launch_persistent_context(folder, viewport=WINDOW, **LAUNCH) as kept:
+        yield kept
+
+
+@pytest.fixture(scope="session")
+def server(playwright):
     with serving() as running:
         yield running.url
 
 
 @pytest.fixture
-def page(browser):
+def page(profile):
     """A tab that fails its test on a script error, a traceback or a request to another host."""
     faults = []
 
@@ -33,9 +48,10 @@ def page(browser):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
             faults.append(request.url)
 
-    with browser.new_page(viewport=WINDOW) as tab:
+    with profile.new_page() as tab:
         tab.on("pageerror", faults.append)
         tab.on("request", check)
         yield tab
         assert not tab.locator(".stException").all_inner_texts()
+        tab.evaluate("location.protocol === 'http:' && localStorage.clear()")
     assert not faults

@@ -17,6 +17,8 @@ from ui.page import shell
 from ui.page.navigation import labs
 
 ROOT = Path(__file__).resolve().parents[1]
+# Each AppTest searches every installed package for components, which takes longer than the page.
+patch("streamlit.components.v2.manifest_scanner.scan_component_manifests", list).start()
 
 
 class Lab:

@@ -97,7 +97,7 @@ def test_new_rows_get_scores_from_the_fitted_axes():
     )
 
 
-def test_the_report_opens_offline_and_a_second_file_downloads(page, server, tmp_path):
+def test_the_report_opens_offline_and_a_second_file_downloads(browser, page, server, tmp_path):
     file = {"name": "t.csv", "mimeType": "text/csv", "buffer": CONTENT}
     visit(page, f"{server}/clustering?dataset=upload&view=columns")
     page.set_input_files("input[type=file]", file)
@@ -115,7 +115,7 @@ def test_the_report_opens_offline_and_a_second_file_downloads(page, server, tmp_
         page.click(".st-key-download_applied button")
     assert list(pd.read_csv(saved.value.path())) == [*awkward_table(), "cluster"]
 
-    with page.context.browser.new_page(offline=True) as offline:
+    with browser.new_page(offline=True) as offline:
         offline.goto((tmp_path / "report.html").as_uri())
         offline.wait_for_selector(".st-key-overview [data-drawn]")
         assert offline.inner_text(".st-key-overview .board-sentence") == finding
