@@ -68,7 +68,8 @@ def sketch(count: int) -> str:
     return "clustering?dataset=draw&drawing=" + "".join(map(drawing.encode_drawing, points))
 
 
-ROWS, COLUMNS, CELLS = options.MOST_ROWS, options.MOST_COLUMNS, options.MOST_CELLS
+LIMITS = options.Limits.of(CAP_MB * 10**6)
+ROWS, COLUMNS, CELLS = LIMITS.rows, options.MOST_COLUMNS, LIMITS.cells
 ACROSS, DOWN = CELLS // ROWS, CELLS // COLUMNS
 TALL, WIDE = partial(files.table, ROWS, ACROSS), partial(files.table, DOWN, COLUMNS)
 BOOSTED = partial(
@@ -82,7 +83,7 @@ QUICK, CLASSES = "clustering?n_init=1&max_iter=3", "as_category=label&target=lab
 LAYERS = ",".join([str(network.MOST_NEURONS)] * (network.MOST_LAYERS - 1))
 FOUR = "a.algorithm=minibatch&b.algorithm=agnes&c.algorithm=dbscan&d.algorithm=gmm"
 CASES = [
-    sized("file, bytes", "data", lambda n: files.padded(n, 110), options.MOST_BYTES),
+    sized("file, bytes", "data", lambda n: files.padded(n, 110), LIMITS.size),
     sized("file, one line", "data", lambda n: files.padded(3 * n, n), options.LONGEST_LINE),
     sized(
         "file, rows (tabs, exports)", QUICK, lambda n: files.table(n, ACROSS), ROWS, thorough=True
@@ -109,14 +110,14 @@ CASES = [
         CELLS,
         step=ROWS,
     ),
-    sized("file, cells of a sheet", "data", files.full_sheet, options.MOST_SHEET_CELLS, seconds=12),
-    sized("file, row of a stray cell", "data", files.stray_cell, options.MOST_SHEET_CELLS // 20),
+    sized("file, cells of a sheet", "data", files.full_sheet, LIMITS.sheet_cells, seconds=12),
+    sized("file, row of a stray cell", "data", files.stray_cell, LIMITS.sheet_cells // 20),
     *(
         sized(
             f"file, repeated text in {kind}",
             "data",
             partial(files.repeated_text, kind=kind),
-            options.MOST_UNPACKED - 10**5,
+            LIMITS.unpacked - 10**5,
             step=2 * 10**5,
         )
         for kind in ("xlsx", "Parquet")

@@ -7,7 +7,7 @@ from datasets.builtin.practice import PRACTICE
 from datasets.builtin.published import REAL
 from datasets.dataset import Card, Dataset, Recipe, Source
 from datasets.drawing import CANVAS, decode_drawing, encode_drawing, from_drawing
-from datasets.export import to_csv
+from datasets.export import to_csv, to_xlsx
 from datasets.preparation.prepared import Prepared, prepare
 from datasets.reading.columns import KINDS, from_table
 from datasets.reading.formats import decode
@@ -41,4 +41,5 @@ __all__ = [
     "prepare",
     "read_table",
     "to_csv",
+    "to_xlsx",
 ]

@@ -10,6 +10,7 @@ import pandas as pd
 from algorithms.params import Param
 from algorithms.text import Phrase
 from algorithms.work import cached_property
+from datasets.reading.description import Description
 
 MOST_CODES = 20  # whole numbers with more values than this are taken for amounts
 
@@ -33,6 +34,7 @@ class Dataset:
     features: tuple[str, ...]
     write_code: Callable[[], str]
     target: str | None = None
+    likely_target: str | None = None  # offered, and taken unasked only where a target is needed
     scale: str = "none"
     test_size: float = 0.25
     split_seed: int = 0
@@ -43,6 +45,7 @@ class Dataset:
     notes: tuple[Phrase, ...] = ()
     read_as_written: Callable[[], pd.DataFrame] | None = None
     uploaded: bool = False
+    description: Description | None = None  # how an upload was read
     # For each choice of rows and features so far, whether it has copies. Sliders need not ask again.
     copied: dict[object, bool] = field(default_factory=dict, init=False)
 
@@ -116,6 +119,7 @@ class Recipe:
     split: str = "random"  # or "first", "group", "time"
     split_by: str | None = None
     label_noise: float = 0.0
+    sample: int = 0  # use a seeded sample of so many rows; 0 uses all
 
     def __post_init__(self) -> None:
         for name in ("features", "log"):

@@ -1,44 +1,123 @@
-"""Tables as CSV files that are safe to open in a spreadsheet."""
+"""Tables as files that are safe to open in a spreadsheet."""
 
 import codecs
 import csv
 import io
-import re
+import math
+from datetime import date
+from typing import Any
 
 import pandas as pd
+import xlsxwriter
 
 from algorithms.work import slices
+from datasets.reading.cleaning import as_numbers, number_pattern, spell
+from datasets.reading.description import Description
 
-FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
-SIGNED_NUMBER = re.compile(r"\s*[+-][$€£¥]?[\d.,]*\d\.?(?:[eE][+-]?\d+)?\s?[%€]?\s*")
+SIGN, OPERATOR = r"[-+@＋－＠]", r"\s*[-+*/^&=<>]\s*"
+OPERAND = r"\(*[\d.,]+%?\)*"
+# After a sign, only these run: a call, a link, a reference to a cell, and arithmetic.
+RUNS = (
+    rf"(?s)\s*(?:[=＝].|{SIGN}(?:.*[A-Za-z_][\w.]*\s*\(|.*\|.*!|.*![$A-Za-z]|\s*\[|[-+\s]*\""
+    rf"|(?:[-+(\s]*|.*{OPERATOR})\$?[A-Za-z]{{1,3}}\$?\d+\b|\s*{OPERAND}(?:{OPERATOR}{OPERAND})+\s*$))"
+)
+SHEET_ROWS = 2**20 - 1
 
 
-def as_text(cell: object) -> object:
-    """An apostrophe before whatever a spreadsheet would run."""
-    if isinstance(cell, str) and FORMULA.match(cell) and not SIGNED_NUMBER.fullmatch(cell):
-        return "'" + cell
-    return cell
+def written_in(description: Description, cells: pd.DataFrame) -> pd.DataFrame:
+    """Mark cells with their file's dialect, which the writers here follow."""
+    dialect = description.dialect
+    usual = ";" if dialect.decimal == "," else ","
+    separators = {"": usual, "none": usual, " ": "\t", "tabs": "\t"}
+    cells.attrs = {
+        "separator": separators.get(dialect.separator, dialect.separator),
+        "decimal": dialect.decimal,
+        "numbers": {each.name: each.decimal for each in description.columns if each.decimal},
+    }
+    return cells
 
 
-def would_split(cells: pd.Series | pd.Index) -> bool:
-    """A spreadsheet may also split a line at semicolons and tabs, and run the =1+2 of x;=1+2."""
-    return any(isinstance(cell, str) and (";" in cell or "\t" in cell) for cell in cells.tolist())
+def unmarked(frame: pd.DataFrame) -> pd.DataFrame:
+    """pandas copies the marks in every operation, which is slow on a wide table."""
+    frame = frame.copy(deep=False)
+    frame.attrs = {}
+    return frame
+
+
+def guarded(cells: pd.Series, decimal: str) -> pd.Series:
+    """Text, with an apostrophe before whatever a spreadsheet would run."""
+
+    def text(cell: object) -> str:
+        return spell(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)
+
+    if cells.dtype != "str":
+        cells = cells.astype(object).map(text, na_action="ignore").astype("str")
+    runs = cells.str.match(RUNS)
+    return cells.mask(runs, "'" + cells) if runs.any() else cells
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
-    """UTF-8 with the byte-order mark that Excel needs in order to show Chinese."""
-    file = io.BytesIO()
+    """UTF-8 with the byte-order mark that Excel needs in order to show Chinese.
+
+    Rows of an upload keep its separator and decimal mark.
+    """
+    separator, decimal = frame.attrs.get("separator", ","), frame.attrs.get("decimal", ".")
+    # A spreadsheet may split a line at other marks too, and run the =1+2 of x;=1+2.
+    splits = "|".join(mark for mark in (";", "\t", r",\s*[-=+@]") if mark[0] != separator)
+    file, frame = io.BytesIO(), unmarked(frame)
     file.write(codecs.BOM_UTF8)
+    names = guarded(pd.Series(frame.columns), decimal)
     for rows in slices(*frame.shape):
-        safe = frame.iloc[rows].rename(columns=as_text)
-        quote = would_split(safe.columns)
+        safe = frame.iloc[rows].set_axis(names.tolist(), axis=1)
+        quote = names.str.contains(splits).any()
         for index, dtype in enumerate(frame.dtypes):
-            if not pd.api.types.is_numeric_dtype(dtype):
-                safe.isetitem(index, safe.iloc[:, index].map(as_text))
-                quote = quote or would_split(safe.iloc[:, index])
-        # The csv module cannot quote chosen cells alone.
-        quoting = csv.QUOTE_ALL if quote else csv.QUOTE_MINIMAL
+            if dtype.kind == "O":
+                safe.isetitem(index, cells := guarded(safe.iloc[:, index], decimal))
+                quote = quote or cells.str.contains(splits).any()
         safe.to_csv(
-            file, index=False, header=not rows.start, lineterminator="\r\n", quoting=quoting
+            file,
+            sep=separator,
+            decimal=decimal,
+            index=False,
+            header=not rows.start,
+            lineterminator="\r\n",
+            # The csv module cannot quote chosen cells alone.
+            quoting=csv.QUOTE_ALL if quote else csv.QUOTE_MINIMAL,
         )
     return file.getvalue()
+
+
+def to_xlsx(frame: pd.DataFrame) -> bytes:
+    """Numbers are numbers, and text is text that never runs. A full sheet goes on in the next."""
+    marks, frame, file = frame.attrs.get("numbers", {}), unmarked(frame), io.BytesIO()
+    settings = {
+        "in_memory": True,
+        "remove_timezone": True,
+        "default_date_format": "yyyy-mm-dd hh:mm",
+    }
+    with xlsxwriter.Workbook(file, settings) as book:
+        for start in range(0, max(len(frame), 1), SHEET_ROWS):
+            sheet = book.add_worksheet()
+            sheet.freeze_panes(1, 0)
+            for place, (name, cells) in enumerate(frame.iloc[start : start + SHEET_ROWS].items()):
+                if name in marks and cells.dtype == "str":
+                    plain = cells.str.strip().str.fullmatch(number_pattern(marks[name]))
+                    cells = cells.astype(object).mask(plain, as_numbers(cells, marks[name]))
+                sheet.set_column(place, place, min(max(len(str(name).encode()) + 2, 12), 40))
+                write_cell(sheet, 0, place, str(name))
+                for row, (cell, absent) in enumerate(
+                    zip(cells.tolist(), cells.isna(), strict=True)
+                ):
+                    if not absent:
+                        write_cell(sheet, row + 1, place, cell)
+    return file.getvalue()
+
+
+def write_cell(sheet: Any, row: int, place: int, cell: object) -> None:
+    if isinstance(cell, date) or (isinstance(cell, int | float) and math.isfinite(cell)):
+        sheet.write(row, place, cell)
+    elif (text := str(cell)).startswith("<r>") and text.endswith("</r>"):
+        # The library would take this for its own markup, and copy it unescaped.
+        sheet.write_rich_string(row, place, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(row, place, text)

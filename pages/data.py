@@ -4,7 +4,7 @@ from functools import partial
 import streamlit as st
 
 from algorithms.params import Choices
-from algorithms.text import N_, _
+from algorithms.text import N_, UserError, _
 from datasets import BUILT_IN, Dataset
 from ui.algorithm import Tab
 from ui.charts.board import Board
@@ -14,6 +14,8 @@ from ui.controls.panel import Panel
 from ui.data import figures as table
 from ui.data.choose import add_dataset
 from ui.data.columns import show_columns
+from ui.data.import_view import add_reading_controls, show_import, with_roles
+from ui.data.upload import describe as describe_file
 from ui.export.downloads import rows_shown, show_rows
 from ui.page.shell import run_page
 from ui.page.tabs import show_in_tab, show_tabs
@@ -23,10 +25,27 @@ def render(panel: Panel) -> None:
     with st.container(horizontal=True):
         easel, beside = st.container(key="easel", width="content"), st.container(key="described")
     with st.sidebar:
-        dataset = add_dataset(panel, "penguins", easel)
+        try:
+            dataset = add_dataset(panel, "penguins", easel)
+        except UserError:
+            add_file_controls(panel)
+            raise
+        add_file_controls(panel)
     with beside:
-        describe(panel, dataset)
-        show_tabs(panel, dataset, TABS)
+        if dataset.uploaded:
+            with st.container(key="toolbar", horizontal=True, vertical_alignment="center"):
+                st.subheader(plain(dataset.name), anchor=False, width="content")
+                st.caption(plain(describe_file(panel["table"])))
+            reading: dict[str, Tab] = {"import": (N_("How the file was read"), show_import)}
+            show_tabs(panel, with_roles(panel, dataset), reading | TABS)
+        else:
+            describe(panel, dataset)
+            show_tabs(panel, dataset, TABS)
+
+
+def add_file_controls(panel: Panel) -> None:
+    if "latest_file" in panel.values:
+        add_reading_controls(panel, st.session_state["_upload"])
 
 
 def describe(panel: Panel, dataset: Dataset) -> None:

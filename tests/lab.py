@@ -76,6 +76,7 @@ class Lab:
         return {
             each.proto.id.split("-", 2)[2]: json.loads(json.loads(each.proto.json)["content"])
             for each in self.app.get("bidi_component")
+            if each.proto.component_name == "board"
         }
 
     def frames(self, key="overview"):

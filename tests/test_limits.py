@@ -4,6 +4,7 @@ import io
 import struct
 import tracemalloc
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -25,30 +26,36 @@ from ui.data import upload_store as holding
 from ui.labs.boosting.algorithms import ALGORITHMS
 from ui.runtime import memory
 
+SMALL = options.Limits.of(10**9)
 RANDOM = np.random.default_rng(0)
 
 
 @pytest.mark.parametrize("kind", ["xlsx", "Parquet"])
 def test_a_text_that_is_stored_once_counts_in_every_cell(kind):
     assert len(read_table(files.repeated_text(300_000, kind), "a").frame) >= 9
-    content = files.repeated_text(options.MOST_UNPACKED + 30_000, kind)
+    content = files.repeated_text(SMALL.unpacked + 30_000, kind)
     assert len(content) < 200_000
     with pytest.raises(UserError, match="Unpacked"):
-        read_table(content, "a")
+        read_table(content, "a", memory=10**9)
 
 
-def test_cells_without_an_address_are_counted(monkeypatch):
-    monkeypatch.setattr(unpacking, "MOST_SHEET_CELLS", 400)
-    assert read_table(files.full_sheet(400), "a").frame.shape == (20, 20)
+def test_cells_without_an_address_are_counted():
+    unpacking.check_xlsx(files.full_sheet(400), limits := replace(SMALL, sheet_cells=400))
     with pytest.raises(UserError, match="over 400 cells"):
-        read_table(files.full_sheet(401), "a")
+        unpacking.check_xlsx(files.full_sheet(401), limits)
+
+
+def test_limits_follow_the_memory():
+    laptop, server = options.Limits.of(8 * 10**9), options.Limits.of(10**12)
+    assert laptop == server and (laptop.size >> 20, laptop.rows) == (250, 2_000_000)
+    assert (SMALL.size >> 20, SMALL.rows, SMALL.cells) == (50, 500_000, 10_000_000)
 
 
 def test_the_sheets_of_an_old_workbook_count_together():
     sheet = struct.pack("<HHIIHHH", 0x200, 14, 0, 65_536, 0, 50, 0)
-    unpacking.check_xls(sheet)
+    unpacking.check_xls(sheet, SMALL)
     with pytest.raises(UserError, match="row 65,536 and column 50"):
-        unpacking.check_xls(sheet * 2)
+        unpacking.check_xls(sheet * 2, SMALL)
 
 
 def test_the_longest_line_and_cell():
@@ -143,7 +150,7 @@ def test_a_refused_upload_leaves_the_earlier_file(visitors):
     other = uploaded("ann", "a", 500)
     lab = Lab("data?dataset=upload").upload(b"a,b\n1,2\n3,5\n", "small.csv")
     lab.upload(b"a,b\n" + b"1,2\n" * 200, "large.csv")
-    assert "no room" in lab.messages and "small.csv" in lab.notes
+    assert "no room" in lab.messages and lab.panel["table"].name == "small.csv"
     del other
     lab.upload(b"a,b\n" + b"1,3\n" * 200, "large.csv")
-    assert not lab.messages and "large.csv" in lab.notes
+    assert not lab.messages and lab.panel["table"].name == "large.csv"

@@ -2,11 +2,12 @@
 
 from typing import Any
 
+from algorithms.limits import ANY_MEMORY, TooLargeError, scaled
 from algorithms.params import Settings
-from algorithms.text import UserError, _
+from algorithms.text import N_, UserError, _
 from algorithms.work import Array
 
-MOST_ROWS, MOST_CELLS = 200_000, 4_000_000
+MOST_ROWS, MOST_CELLS = 200_000, 4_000_000  # with 1 GB of memory
 MOST_BYTES = 60_000_000
 # What a single tree in scikit-learn has. Below 2, max_leaf_nodes sets no limit.
 UNLIMITED = {
@@ -33,16 +34,16 @@ def tree_options(params: Settings) -> dict[str, Any]:
     return {"max_depth": params.get("max_depth") or None} | options
 
 
-def check_size(X: Array, n_classes: int) -> None:
-    if len(X) > MOST_ROWS or len(X) * max(X.shape[1], n_classes) > MOST_CELLS:
-        raise UserError(
-            _(
-                "This lab takes at most {rows:,} rows, and rows × features (or × classes) up to {cells:,}. "
-                "Choose fewer features, or use fewer rows.",
-                rows=MOST_ROWS,
-                cells=MOST_CELLS,
-            )
+def check_size(X: Array, n_classes: int, memory: float = ANY_MEMORY) -> None:
+    rows, cells = scaled(MOST_ROWS, memory), scaled(MOST_CELLS, memory)
+    if len(X) > (fitting := min(rows, cells // max(X.shape[1], n_classes))):
+        message = N_(
+            "This lab takes at most {rows:,} rows, and rows × features (or × classes) up to {cells:,}. "
+            "Choose fewer features, or use fewer rows.",
+            rows=rows,
+            cells=cells,
         )
+        raise TooLargeError(message, fitting)
 
 
 def largest_tree_bytes(rows: int, options: Settings) -> int:

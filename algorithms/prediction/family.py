@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from typing import ClassVar, TypeAlias
 from uuid import uuid4
 
-from algorithms.text import N_, Phrase, UserError
+from algorithms.limits import TooLargeError
+from algorithms.text import N_, Phrase
 from algorithms.work import Array, Work
 
 MOST_OUTPUTS = 5_000_000
@@ -54,15 +55,14 @@ class Model(ABC):
 
 def check_outputs(rows: int, n_classes: int) -> None:
     if rows * n_classes > MOST_OUTPUTS:
-        raise UserError(
-            N_(
-                "{rows:,} rows × {classes} classes make more than {most:,} probabilities. "
-                "Use fewer rows, or a target with fewer classes.",
-                rows=rows,
-                classes=n_classes,
-                most=MOST_OUTPUTS,
-            )
+        message = N_(
+            "{rows:,} rows × {classes} classes make more than {most:,} probabilities. "
+            "Use fewer rows, or a target with fewer classes.",
+            rows=rows,
+            classes=n_classes,
+            most=MOST_OUTPUTS,
         )
+        raise TooLargeError(message, MOST_OUTPUTS // n_classes)
 
 
 def decide(output: Array) -> Array:

@@ -3,11 +3,12 @@
 import numpy as np
 import pandas as pd
 
+from algorithms.limits import TooLargeError
 from algorithms.text import N_, UserError
 from algorithms.work import Array
 from datasets.dataset import Dataset, Recipe
-from datasets.preparation.pipeline import Plan
-from datasets.reading.options import MOST_CELLS
+from datasets.preparation.pipeline import POOLED_LEVELS, Plan
+from datasets.reading.options import Limits
 
 MOST_LEVELS = 100
 LARGEST = 1e30  # trees work in float32, and distances square their inputs
@@ -48,30 +49,24 @@ def check_target(column: pd.Series, task: str) -> None:
         )
 
 
-def check_width(data: pd.DataFrame, numbers: list[str], categories: list[str]) -> None:
-    width = len(numbers)
-    for name in categories:
-        if (levels := data[name].nunique(dropna=False)) > MOST_LEVELS:
-            raise UserError(
-                N_(
-                    "“{column}” has {count:,} different values, and one-hot coding allows {most}. "
-                    "Take it out of the features, or change its type.",
-                    column=name,
-                    count=levels,
-                    most=MOST_LEVELS,
-                )
-            )
-        width += levels
-    if len(data) * width > MOST_CELLS:
-        raise UserError(
-            N_(
-                "{rows:,} rows of {width:,} features make more than {most:,} numbers. "
-                "Choose fewer features, or use fewer rows.",
-                rows=len(data),
-                width=width,
-                most=MOST_CELLS,
-            )
+def check_width(
+    data: pd.DataFrame, numbers: list[str], categories: list[str], memory: float
+) -> None:
+    width = len(numbers) + sum(coded_width(data[name]) for name in categories)
+    if len(data) * width > (most := Limits.of(memory).cells):
+        message = N_(
+            "{rows:,} rows of {width:,} features make more than {most:,} numbers. "
+            "Choose fewer features, or use fewer rows.",
+            rows=len(data),
+            width=width,
+            most=most,
         )
+        raise TooLargeError(message, most // width)
+
+
+def coded_width(column: pd.Series) -> int:
+    levels = int(column.nunique(dropna=False))
+    return levels if levels <= MOST_LEVELS else POOLED_LEVELS + 1
 
 
 def check_values(data: pd.DataFrame, plan: Plan, train: Array) -> None:
@@ -100,7 +95,7 @@ def check_values(data: pd.DataFrame, plan: Plan, train: Array) -> None:
 
 
 def check_components(data: pd.DataFrame, plan: Plan) -> None:
-    width = len(plan.numbers) + sum(data[name].nunique(dropna=False) for name in plan.categories)
+    width = len(plan.numbers) + sum(coded_width(data[name]) for name in plan.categories)
     if plan.reduce_to > (most := min(width, len(data))):
         raise UserError(
             N_(

@@ -16,6 +16,7 @@ from algorithms.source import embed
 from algorithms.work import Array, slices
 
 SCALERS = {"standard": StandardScaler, "minmax": MinMaxScaler}
+POOLED_LEVELS = 30  # the commonest values that a category with very many keeps
 # A pipeline is only ever given copies, so these need not make their own.
 IN_PLACE = (SimpleImputer, StandardScaler, MinMaxScaler, PCA)
 
@@ -89,6 +90,7 @@ class Plan:
     impute: bool
     scale: str
     reduce_to: int
+    pooled: tuple[str, ...] = ()  # the last categories, whose rare values share one column
 
     def steps(self) -> list[Call]:
         steps = []
@@ -101,7 +103,16 @@ class Plan:
         if self.categories:
             numbers = call(make_pipeline, *steps) if steps else "passthrough"
             one_hot = call(OneHotEncoder, handle_unknown="ignore", sparse_output=False)
-            parts = [("numbers", numbers, self.numbers), ("categories", one_hot, self.categories)]
+            whole = [name for name in self.categories if name not in self.pooled]
+            parts = [("numbers", numbers, self.numbers), ("categories", one_hot, whole)]
+            if self.pooled:
+                pooling = call(
+                    OneHotEncoder,
+                    handle_unknown="infrequent_if_exist",
+                    max_categories=POOLED_LEVELS + 1,
+                    sparse_output=False,
+                )
+                parts.append(("pooled", pooling, list(self.pooled)))
             steps = [call(ColumnTransformer, parts)]
         if self.reduce_to:
             steps.append(call(PCA, self.reduce_to, svd_solver="full"))
@@ -140,8 +151,14 @@ class Plan:
     def coded_names(self, pipeline: Pipeline | None) -> tuple[str, ...]:
         if pipeline is None or not self.categories:
             return tuple(self.numbers)
-        levels = zip(self.categories, pipeline[0]["categories"].categories_, strict=True)
-        flags = (f"{name} = {label(value)}" for name, values in levels for value in values)
+        flags = []
+        for __, encoder, names in pipeline[0].transformers_[1 : 2 + bool(self.pooled)]:
+            for index, name in enumerate(names):
+                rare = encoder.infrequent_categories_[index] if name in self.pooled else None
+                values = pd.Index(encoder.categories_[index])
+                common = values if rare is None else values[~values.isin(rare)]
+                flags += [f"{name} = {label(value)}" for value in common]
+                flags += [f"{name} = …"] * (rare is not None)
         return (*self.numbers, *flags)
 
     def undo(self, pipeline: Pipeline | None, X: Array) -> Array:

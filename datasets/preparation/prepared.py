@@ -9,13 +9,15 @@ import pandas as pd
 from pandas.api.types import is_numeric_dtype
 from sklearn.pipeline import Pipeline
 
+from algorithms.limits import ANY_MEMORY
+from algorithms.sampling import sample_rows
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, cached_property
 from datasets.dataset import Dataset, Recipe, digest
 from datasets.preparation import checks
 from datasets.preparation.copies import copies_notes, has_copies, number_copies
-from datasets.preparation.pipeline import Plan, label
+from datasets.preparation.pipeline import POOLED_LEVELS, Plan, label
 from datasets.preparation.splits import (
     flip_labels,
     fold_code,
@@ -40,6 +42,7 @@ class Prepared:
     test: Array
     copies: Array | None  # a number for each row, shared by its copies; None if there are none
     notes: tuple[Phrase, ...]
+    routine: tuple[Phrase, ...]  # those of the notes that are no cause for doubt
     plan: Plan
     pipeline: Pipeline | None  # None when there is nothing to do
 
@@ -93,7 +96,7 @@ class Prepared:
         """Stand-alone Python that defines `X`, `y`, and with a task `train` and `test`."""
         recipe, chosen = self.recipe, select(self.dataset, self.recipe)
         imports: set[str] = set()
-        lines = chosen.code
+        lines = embed(sample_rows) * bool(recipe.sample) + chosen.code
         if self.classes:
             lines += f"y, classes = pd.factorize(data[{recipe.target!r}], sort=True)\n"
         elif self.y is not None:
@@ -132,7 +135,7 @@ def select(dataset: Dataset, recipe: Recipe) -> Selection:
     if len(features) < len(recipe.features):
         notes.append(N_("“{column}” is the target, so it is not a feature.", column=target))
     if not features:
-        raise UserError(N_("There are no features. Choose at least one column, or other data."))
+        raise UserError(no_features(dataset, target))
     numbers = [
         name
         for name in features
@@ -163,7 +166,32 @@ def select(dataset: Dataset, recipe: Recipe) -> Selection:
         raise UserError(
             N_("No complete row is left. Fill gaps instead of dropping, or choose other columns.")
         )
+    if 0 < recipe.sample < len(rows):
+        notes.append(
+            N_(
+                "Only a seeded sample of {rows:,} of the {total:,} rows is used.",
+                rows=recipe.sample,
+                total=len(rows),
+            )
+        )
+        drawn = sample_rows(len(rows), recipe.sample)
+        code += f".iloc[sample_rows({len(rows)}, {recipe.sample})]"
+        data, rows = data.iloc[drawn], rows[drawn]
     return Selection(data, rows, numbers, categories, task, notes, code + "\n")
+
+
+def no_features(dataset: Dataset, target: str | None) -> Phrase:
+    reasons = {name: why for name, why in dataset.left_out.items() if name != target}
+    if not reasons or set(dataset.features) - {target}:
+        return N_("There are no features. Choose at least one column, or other data.")
+    told: Phrase | str = "…" * (len(reasons) > 4)
+    for name, why in reversed(list(reasons.items())[:4]):
+        told = N_("“{column}”: {why} {more}", column=name, why=why, more=told)
+    return N_(
+        "There are no features, because every column was left out. {reasons}Change a column's "
+        "type or role on the Data page.",
+        reasons=told,
+    )
 
 
 def labels_rows(dataset: Dataset, target: str | None) -> bool:
@@ -214,11 +242,11 @@ def class_notes(y: Array, classes: tuple[str, ...], train: Array, test: Array) -
     return notes
 
 
-def prepare(dataset: Dataset, recipe: Recipe) -> Prepared:
+def prepare(dataset: Dataset, recipe: Recipe, memory: float = ANY_MEMORY) -> Prepared:
     checks.check_choices(dataset, recipe)
     chosen = select(dataset, recipe)
     data, numbers, notes = chosen.data, chosen.numbers, chosen.notes
-    checks.check_width(data, numbers, chosen.categories)
+    checks.check_width(data, numbers, chosen.categories, memory)
     if recipe.task:
         checks.check_target(data[recipe.target], recipe.task)
     y, classes = encode(data[recipe.target], chosen.task) if chosen.task else (None, ())
@@ -231,18 +259,29 @@ def prepare(dataset: Dataset, recipe: Recipe) -> Prepared:
         if recipe.label_noise:
             y = flip_labels(y, train, recipe.label_noise, recipe.split_seed)
 
+    routine = []
     if gaps := sum(int(np.isnan(data[name].to_numpy(float)).sum()) for name in numbers):
-        notes.append(N_("Gaps filled ({count:,}), each with its column's median.", count=gaps))
+        routine.append(N_("Gaps filled ({count:,}), each with its column's median.", count=gaps))
     if chosen.categories:
         named = ", ".join(chosen.categories[:10]) + ", …" * (len(chosen.categories) > 10)
-        notes.append(
+        routine.append(
             N_(
                 "Categories used as features, as a 0/1 column for each value: {columns}.",
                 columns=named,
             )
         )
     log = [index for index, name in enumerate(numbers) if name in recipe.log]
-    plan = Plan(numbers, chosen.categories, log, gaps > 0, recipe.scale, recipe.reduce_to)
+    pooled = [n for n in chosen.categories if data[n].nunique(dropna=False) > checks.MOST_LEVELS]
+    if pooled:
+        notes.append(
+            N_(
+                "These categories keep their {count} commonest values, and pool the rest as “…”: {columns}.",
+                count=POOLED_LEVELS,
+                columns=", ".join(pooled),
+            )
+        )
+    categories = sorted(chosen.categories, key=lambda name: name in pooled)
+    plan = Plan(numbers, categories, log, gaps > 0, recipe.scale, recipe.reduce_to, tuple(pooled))
     checks.check_values(data, plan, train)
     pipeline = plan.fit(data, train)
     return Prepared(
@@ -257,7 +296,8 @@ def prepare(dataset: Dataset, recipe: Recipe) -> Prepared:
         train=train,
         test=test,
         copies=copies,
-        notes=tuple(notes),
+        notes=(*notes, *routine),
+        routine=tuple(routine),
         plan=plan,
         pipeline=pipeline,
     )

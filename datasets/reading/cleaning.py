@@ -1,10 +1,17 @@
-"""Steps after the pandas call. Exported code embeds the ones that a file needs."""
+"""From cells to values. Exported code embeds the steps that a file needs."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 UNITS = r"US\$|R\$|[$€£¥￥₹%元]|\b(?:USD|EUR|GBP|CHF|CNY|RMB)\b"
+FLAGS = r"(?: [bcdefnprsuz]{1,3}| ?\*+)$"  # as in 12.5 p, for provisional
 TO_ASCII = str.maketrans("０１２３４５６７８９．，－＋％−", "0123456789.,-+%-")
 SPACES = "[\\s\u00a0\u2009\u202f\u3000]"
+TRUTHS = {"TRUE": "True", "true": "True", "FALSE": "False", "false": "False"}
+TICKS = ("1", "1.0", "x", "y", "yes", "true", "✓", "✔", "√", "是")
 
 
 def number_pattern(decimal: str) -> str:
@@ -15,62 +22,51 @@ def number_pattern(decimal: str) -> str:
 
 
 def bare(cells: pd.Series) -> pd.Series:
-    """Cells without percent and currency signs, and with (5), 5- and −5 written as -5."""
+    """Cells without flags, percent and currency signs, and with (5), 5- and −5 written as -5."""
     cells = cells.astype("str").str.translate(TO_ASCII).str.replace(UNITS, "", regex=True)
     cells = cells.str.replace(SPACES + "+", " ", regex=True).str.strip()
+    cells = cells.str.replace(FLAGS, "", regex=True)
     return cells.str.replace(r"^(?:\( ?(.*\d) ?\)|(.*\d)-|- (.*))$", r"-\1\2\3", regex=True)
 
 
-def to_numbers(frame: pd.DataFrame, columns: list[str], decimal: str) -> pd.DataFrame:
-    """Read text such as $1,200.50 as numbers. What is not a number becomes a gap."""
-    frame = frame.copy(deep=False)
-    for name in columns:
-        codes, distinct = pd.factorize(frame[name].astype("str"), use_na_sentinel=False)
-        cells = bare(pd.Series(distinct))
-        cells = cells.where(cells.str.fullmatch(number_pattern(decimal)))
-        cells = cells.str.replace(rf"[^-+\deE{decimal}]", "", regex=True)
-        frame[name] = pd.to_numeric(cells.str.replace(",", ".")).to_numpy()[codes]
-    return frame
+def spell(cell: object) -> str:
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
 
 
-def tidy_text(
-    frame: pd.DataFrame, columns: list[str], gaps: list[str], decimal: str
+def as_text(cells: pd.Series, missing: Sequence[str] = ()) -> pd.Series:
+    """Text without padding, and with one spelling of True and of False."""
+    words = cells if cells.dtype == "str" else cells.astype(object).map(spell, na_action="ignore")
+    words = words.astype("str").str.strip()  # before pandas 3, this spells a missing value as "nan"
+    return words.mask(words.isin(["", *missing]) | cells.isna()).replace(TRUTHS)
+
+
+def as_numbers(cells: pd.Series, decimal: str, missing: Sequence[str] = ()) -> pd.Series:
+    """Read text such as $1,200.50 as numbers. What is not a number becomes a missing value."""
+    if not is_numeric_dtype(cells) or cells.dtype == bool:
+        codes, distinct = pd.factorize(cells, use_na_sentinel=False)
+        stored = pd.Series(distinct, dtype=object)
+        plain = bare(as_text(stored, missing).replace({"True": "1", "False": "0"}))
+        plain = plain.where(plain.str.fullmatch(number_pattern(decimal), na=False), "nan")
+        plain = plain.str.replace(rf"[^-+\deE{decimal}]", "", regex=True).str.replace(",", ".")
+        # A workbook's own numbers have no decimal mark to go by.
+        plain = plain.mask(stored.map(type).isin([float]), stored.astype("str"))
+        cells = pd.Series(pd.to_numeric(plain, errors="coerce").to_numpy()[codes], cells.index)
+    markers = pd.to_numeric(np.array([each.replace(",", ".") for each in missing]), errors="coerce")
+    return cells.mask(cells.isin(markers))
+
+
+def as_ticks(cells: pd.Series) -> pd.Series:
+    """1 for a tick, and 0 for a blank."""
+    return as_text(cells).isin([*TICKS, *map(str.upper, TICKS), "Yes", "True"]).astype(int)
+
+
+def without(
+    frame: pd.DataFrame, rows: list[int], kept: list[int], columns: list[str]
 ) -> pd.DataFrame:
-    """Make the columns plain text, without padding."""
-
-    def spell(cell: object) -> str:
-        return str(cell).replace(".", decimal) if isinstance(cell, float) else str(cell)
-
-    frame = frame.copy(deep=False)
-    for name in columns:
-        cells = frame[name]
-        if cells.dtype == object:
-            cells = cells.map(spell, na_action="ignore")
-        cells = cells.astype("str").str.strip()  # before pandas 3, this spells a gap as "nan"
-        frame[name] = cells.mask(cells.isin(gaps) | frame[name].isna())
-    return frame
-
-
-def plain_columns(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    """A stored index as ordinary columns, and nullable or categorical types as NumPy's."""
-    frame = frame.reset_index(drop=len(names) == frame.shape[1], allow_duplicates=True)
-    columns = {}
-    for name, (_label, column) in zip(names, frame.items(), strict=True):
-        numeric = pd.api.types.is_numeric_dtype(column) and column.dtype.kind != "b"
-        if numeric and (column.hasnans or column.dtype.kind == "f"):
-            column = column.astype(float)
-        if column.dtype != "str":
-            column = pd.Series(column.to_numpy())
-            column = column.mask(column.isna())  # scikit-learn knows NaN, and not pandas' NA
-        columns[name] = column
-    return pd.DataFrame(columns, copy=False)
-
-
-def without(frame: pd.DataFrame, rows: list[int], columns: list[str]) -> pd.DataFrame:
-    """Leave out these rows and columns, and every empty row."""
-    return frame.drop(index=rows, columns=columns).dropna(how="all").reset_index(drop=True)
-
-
-def blank_out(frame: pd.DataFrame, marker: float) -> pd.DataFrame:
-    """Turn a number that stands for "missing" into gaps."""
-    return frame.mask(frame.isin([marker]) & (frame.dtypes != "bool"))
+    """Leave out these rows and columns, and every empty row that is not `kept`."""
+    empty = frame.isna().all(axis=1) & ~frame.index.isin(kept)
+    frame = frame.loc[~(empty | frame.index.isin(rows))].drop(columns=columns)
+    # An empty row has turned whole numbers into floats.
+    floats = frame.select_dtypes(float)
+    whole = [name for name, x in floats.items() if ((x == x.round()) & (x.abs() < 1e15)).all()]
+    return frame.astype(dict.fromkeys(whole, "int64")) if whole else frame

@@ -1,9 +1,11 @@
-"""For each kind of file, the one pandas call that reads it."""
+"""A file's format and dialect, where its table starts, and the call that loads its cells."""
 
 import csv
 import io
+import re
 import warnings
-from dataclasses import replace
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -11,12 +13,20 @@ from typing import Any
 import chardet
 import clevercsv
 import pandas as pd
+import pyreadstat
 
-from algorithms.text import N_, UserError
+from algorithms.sampling import sample_rows
+from algorithms.source import embed
+from algorithms.text import N_, Phrase, UserError
+from datasets.preparation.pipeline import bracket
+from datasets.reading import loading
+from datasets.reading.description import Description, Dialect
 from datasets.reading.layout import (
     GAPS,
     SAMPLE_ROWS,
     Layout,
+    Rows,
+    filled,
     find_decimal,
     find_layout,
     unique_names,
@@ -24,20 +34,124 @@ from datasets.reading.layout import (
 from datasets.reading.options import (
     MOST_ROWS,
     SEPARATORS,
-    Reader,
+    TABLE_SEPARATORS,
+    Limits,
     ReadOptions,
-    check_bytes,
     check_lines,
+    markers,
 )
 from datasets.reading.unpacking import check_parquet, check_xls, check_xlsx, is_small_xlsx
 
 SAMPLE_CHARACTERS = 2**18
 WORKBOOK, PARQUET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1"
+ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:%[^\r\n]*+\s*+)*+@relation\s")
+STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
+LABELLED = {"spss": "read_sav", "stata": "read_dta"}
+# No text has the character that stands for "none".
+PATTERNS = {" ": r"\s+", "tabs": "\t+", "none": "\x1f"}
+
+
+@dataclass(frozen=True, eq=False)
+class Reader:
+    """All that it takes to load a file's cells."""
+
+    dialect: Dialect
+    layout: Layout
+    options: ReadOptions  # as resolved. Its decimal mark is None if no cell has needed one yet
+    notes: list[Phrase] = field(default_factory=list)
+    sheets: tuple[str, ...] = ()
+    labels: Mapping[str, str] = field(default_factory=dict)
+    text: tuple[str, ...] = ()  # the columns that pandas must not take for numbers
+    gaps: tuple[str, ...] = ()  # the markers that pandas may take for missing numbers
+    lines: int = 0  # in the file, if only a sample of them is read
+
+    def text_settings(self) -> dict[str, Any]:
+        dialect = self.dialect
+        settings: dict[str, Any] = {
+            "start": self.layout.start,
+            "names": self.layout.names,
+            "text": list(self.text),
+            "gaps": list(self.gaps),
+            "encoding": dialect.encoding,
+            "sep": PATTERNS.get(dialect.separator, dialect.separator),
+            "decimal": dialect.decimal,
+        }
+        return settings | quoting_of(dialect)
+
+    def load(self, content: bytes, **changes: Any) -> pd.DataFrame:
+        """The cells, indexed by row number. `changes` are for the call that reads text."""
+        file, dialect, layout = io.BytesIO(content), self.dialect, self.layout
+        if dialect.format == "text":
+            count = self.lines - layout.start + 1
+            rows = layout.start + sample_rows(count, self.options.sample) if self.lines else None
+            return loading.read_text(file, **self.text_settings() | {"rows": rows} | changes)
+        if dialect.format == "excel":
+            grid = loading.read_grid(file, dialect.sheet, "calamine")
+            return loading.grid_cells(grid, layout.start, layout.names)
+        return loading.stored_cells(stored_frame(content, dialect), layout.names)
+
+    def code(self, content: bytes, name: str) -> str:
+        """The same as `load`, for a script."""
+        dialect, layout, file = self.dialect, self.layout, repr(name)
+        if dialect.format == "text":
+            parts = [file, *(f"{key}={value!r}" for key, value in self.text_settings().items())]
+            helpers = embed(loading.read_text, *[sample_rows] * bool(self.lines))
+            if self.lines:
+                count = self.lines - layout.start + 1
+                parts.append(f"rows={layout.start} + sample_rows({count}, {self.options.sample})")
+            return f"{helpers}frame = read_text{bracket('()', parts)}\n"
+        if dialect.format == "excel":
+            reading = {"sheet_name": dialect.sheet, "engine": "calamine", "header": None}
+            engine = script_engine(content, reading | {"dtype": object, "na_filter": False})
+            return (
+                f"import pandas as pd\n\ngrid = pd.read_excel({file}, {dialect.sheet!r}, "
+                f"engine={engine!r}, header=None, dtype=object, na_filter=False)\n"
+                f"{embed(loading.grid_cells)}frame = grid_cells(grid, {layout.start}, {layout.names})\n"
+            )
+        helpers, call = "", f"pd.read_parquet({file}, engine='pyarrow')"
+        if dialect.format == "arff":
+            helpers = f"from pathlib import Path\n{embed(loading.read_arff)}"
+            call = f"read_arff(Path({file}).read_text({dialect.encoding!r}))"
+        elif dialect.format in LABELLED:
+            helpers = embed(loading.read_labelled)
+            call = f"read_labelled({file}, {LABELLED[dialect.format]!r})"
+        return (
+            f"{helpers}{embed(loading.stored_cells)}frame = stored_cells({call}, {layout.names})\n"
+        )
+
+
+def format_of(content: bytes) -> str:
+    """A token of FORMATS. It goes by content, since a file's extension is often wrong."""
+    if content.startswith(WORKBOOK):
+        return "excel"
+    if content.startswith(PARQUET) and b"\0" in content:
+        return "parquet"
+    if content.startswith((b"$FL2", b"$FL3")):
+        return "spss"
+    return "stata" if STATA.match(content) else "arff" if ARFF.match(content) else "text"
+
+
+def find_reader(content: bytes, options: ReadOptions) -> Reader:
+    return open_file(content, options, Limits.of())[0]
+
+
+def open_file(
+    content: bytes, options: ReadOptions, limits: Limits, like: Description | None = None
+) -> tuple[Reader, pd.DataFrame | None]:
+    """The reader, and the cells if finding it has loaded them."""
+    limits.check_size(content)
+    if options.decimal not in (None, ".", ","):
+        raise UserError(N_("The decimal mark must be a point or a comma."))
+    if (kind := format_of(content)) == "text":
+        return text_reader(content, options, like), None
+    if kind == "excel":
+        return open_workbook(content, options, limits, like)
+    return open_stored(content, kind, options, limits)
 
 
 def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tuple[str, str]:
     """A file's text, or `length` characters of it, and the encoding given or found."""
-    check_bytes(content)
+    Limits.of().check_size(content)
     if not encoding:
         encoding = chardet.detect(
             content,
@@ -59,102 +173,6 @@ def wrong_encoding() -> UserError:
     return UserError(N_("The file is not text in that encoding. Choose another encoding."))
 
 
-def table_settings(layout: Layout, options: ReadOptions, text_type: str) -> dict[str, Any]:
-    return {
-        "header": None,
-        "skiprows": layout.skip,
-        "names": layout.names,
-        "na_values": [*GAPS, *([options.missing] if options.missing else [])],
-        "keep_default_na": False,
-    } | ({"dtype": dict.fromkeys(layout.codes, text_type)} if layout.codes else {})
-
-
-def text_reader(content: bytes, options: ReadOptions) -> Reader:
-    text, encoding = decode(content, options.encoding, SAMPLE_CHARACTERS + 2)
-    if text[:200].lstrip().startswith(("<?xml", "<!DOCTYPE", "<html", "<table", '{"', "[{", "{\n")):
-        raise UserError(N_("This is a web page, XML or JSON. Save the table as CSV or Excel."))
-    lines = io.StringIO(text, newline="").readlines()
-    lines = (lines[:-1] or lines) if len(text) > SAMPLE_CHARACTERS else lines
-    separator, quoting = find_dialect(lines, options.separator)
-    delimiter = "\x1f" if separator == "none" else separator  # a character that no text has
-    if separator == " ":
-        lines = [line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines]
-    cells = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **quoting)
-    rows = list(islice(cells, SAMPLE_ROWS + (options.header or 0)))
-    layout = find_layout(rows, options.header, ragged_is_wrong=True)
-    body = [cell for row in rows[layout.skip :][: 1 + 400 // len(layout.names)] for cell in row]
-    decimal = options.decimal or find_decimal(body, separator)
-    settings = {
-        "encoding": encoding,
-        "sep": r"\s+" if separator == " " else delimiter,
-        **quoting,
-        "decimal": decimal or ".",
-        **table_settings(layout, options, "str"),
-        "index_col": False,
-    }
-    if any(f"{delimiter} " in line for line in lines[: len(rows)]):  # it slows pandas down
-        settings["skipinitialspace"] = True
-    notes = layout.notes
-    if not options.encoding and not encoding.startswith(("utf", "ascii")):
-        notes.append(
-            N_("The encoding looks like {name}. If the text is garbled, change it.", name=encoding)
-        )
-    resolved = ReadOptions(encoding, separator, decimal, layout.header, options.missing)
-    return Reader("read_csv", settings, resolved, notes, layout.unnamed)
-
-
-def find_dialect(lines: list[str], separator: str | None) -> tuple[str, dict[str, Any]]:
-    """The separator, and the quoting settings that differ from the usual ones."""
-    if separator and separator not in SEPARATORS:
-        raise UserError(N_("“{text}” is not a known separator. Choose another.", text=separator))
-    candidates = [separator] if separator else list(SEPARATORS)
-    sample = "".join(lines[:20])
-    sample = sample if len(sample) < 20_000 else "".join(lines[:4])
-    dialect = clevercsv.Detector().detect(sample, [each for each in candidates if each != "none"])
-    if dialect is None:
-        if separator or not sample.strip():
-            return separator or "none", {}
-        raise UserError(N_("It is unclear what separates the columns. Choose the separator."))
-    quoting = {"quotechar": "'"} if dialect.quotechar == "'" else {}
-    quoting |= {"escapechar": "\\"} if dialect.escapechar == "\\" else {}
-    return separator or dialect.delimiter or "none", quoting
-
-
-def excel_reader(content: bytes, options: ReadOptions) -> Reader:
-    (check_xlsx if content.startswith(b"PK") else check_xls)(content)
-    with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
-        sheets = tuple(book.sheet_names)
-        if options.sheet and options.sheet not in sheets:
-            raise UserError(N_("There is no sheet “{sheet}”. Choose another.", sheet=options.sheet))
-        size = SAMPLE_ROWS + (options.header or 0)
-        samples = {}
-        for sheet in [options.sheet] if options.sheet else sheets:
-            samples[sheet] = pd.read_excel(
-                book, sheet, header=None, nrows=size, dtype=object, na_filter=False
-            )
-            if min(samples[sheet].shape) > 1:  # not a blank sheet, nor a cover with a few notes
-                break
-        else:
-            sheet = max(samples, key=lambda name: samples[name].size)
-    grid = samples[sheet].to_numpy().tolist()
-    layout = find_layout([[str(cell) for cell in row] for row in grid], options.header)
-    texts = [cell for row in grid[layout.skip :] for cell in row if isinstance(cell, str)]
-    decimal = options.decimal or find_decimal(texts, ";")  # as wary as with semicolons
-    if decimal == ",":  # pandas would take the text 68.840 for 68.84
-        columns = zip(layout.names, zip(*grid[layout.skip :], strict=True), strict=False)
-        typed = [name for name, cells in columns if any(isinstance(c, str) and c for c in cells)]
-        layout = replace(layout, codes=[*layout.codes, *typed])
-    settings = {"sheet_name": sheet, "engine": "calamine"}
-    settings |= table_settings(layout, options, "object")
-    notes = layout.notes
-    if len(sheets) > 1 and not options.sheet:
-        notes.append(
-            N_("Read the sheet “{sheet}”, one of {count}.", sheet=sheet, count=len(sheets))
-        )
-    resolved = ReadOptions(None, None, decimal, layout.header, options.missing, sheet)
-    return Reader("read_excel", settings, resolved, notes, layout.unnamed, sheets)
-
-
 def script_engine(content: bytes, settings: dict[str, Any]) -> str:
     """openpyxl, which students have, if it reads the same cells as the page's own engine."""
     if not content.startswith(b"PK") or not is_small_xlsx(content):
@@ -168,12 +186,6 @@ def script_engine(content: bytes, settings: dict[str, Any]) -> str:
     return "openpyxl" if theirs.equals(read(io.BytesIO(content))) else "calamine"
 
 
-def parquet_reader(content: bytes, options: ReadOptions) -> Reader:
-    check_parquet(content)
-    resolved = ReadOptions(decimal=options.decimal, missing=options.missing)
-    return Reader("read_parquet", {"engine": "pyarrow"}, resolved)
-
-
 def stored_names(frame: pd.DataFrame) -> list[str]:
     """The names of a Parquet table's columns, after those of an index that holds data."""
     positional = frame.index.names == [None] and pd.api.types.is_integer_dtype(frame.index)
@@ -181,14 +193,183 @@ def stored_names(frame: pd.DataFrame) -> list[str]:
     return unique_names(["" if each is None else str(each) for each in labels])
 
 
-def find_reader(content: bytes, options: ReadOptions) -> Reader:
-    """Goes by content, since a file's extension is often wrong."""
-    check_bytes(content)
-    if options.decimal not in (None, ".", ","):
-        raise UserError(N_("The decimal mark must be a point or a comma."))
-    options = replace(options, missing=(options.missing or "").strip() or None)
-    if content.startswith(WORKBOOK):
-        return excel_reader(content, options)
-    if content.startswith(PARQUET) and b"\0" in content:
-        return parquet_reader(content, options)
-    return text_reader(content, options)
+def quoting_of(dialect: Dialect) -> dict[str, Any]:
+    """The settings that differ from the usual ones, as csv and pandas both take them."""
+    settings = {
+        "quoting": not dialect.quote and csv.QUOTE_NONE,
+        "quotechar": dialect.quote == "'" and "'",
+        "escapechar": dialect.escape,
+        "skipinitialspace": dialect.padded,
+    }
+    return {name: value for name, value in settings.items() if value}
+
+
+def names_in(like: Description | None) -> list[str]:
+    return [column.name for column in like.columns] if like else []
+
+
+def resolved(
+    options: ReadOptions, dialect: Dialect, layout: Layout, mark: str | None
+) -> ReadOptions:
+    return replace(
+        options,
+        encoding=dialect.encoding or None,
+        separator=dialect.separator or None,
+        decimal=mark,
+        sheet=dialect.sheet or None,
+        header=layout.header.start,
+        header_rows=len(layout.header) or None,
+    )
+
+
+def text_reader(
+    content: bytes, options: ReadOptions, like: Description | None = None, quoted: bool = True
+) -> Reader:
+    text, encoding = decode(content, options.encoding, SAMPLE_CHARACTERS + 2)
+    earlier = like.dialect if like else Dialect()
+    unsure = not options.encoding and not encoding.startswith(("utf", "ascii"))
+    if unsure and earlier.encoding and not earlier.encoding.startswith(("utf", "ascii")):
+        # A few rows say little about an encoding, and the first file had more.
+        text, encoding = decode(content, earlier.encoding, SAMPLE_CHARACTERS + 2)
+    if text[:200].lstrip().startswith(("<?xml", "<!DOCTYPE", "<html", "<table", '{"', "[{", "{\n")):
+        raise UserError(N_("This is a web page, XML or JSON. Save the table as CSV or Excel."))
+    lines = io.StringIO(text, newline="").readlines()
+    lines = (lines[:-1] or lines) if len(text) > SAMPLE_CHARACTERS else lines
+    dialect = find_dialect(lines, options.separator or named_separator(lines, names_in(like)))
+    dialect = replace(dialect, encoding=encoding, quote=dialect.quote if quoted else "")
+    rows = split_rows(lines, dialect, SAMPLE_ROWS + (options.header or 0))
+    layout = find_layout(rows, options, names_in(like), ragged_is_wrong=True)
+    body = rows[len(layout.above) :]
+    cells = [cell for row in body[: 1 + 400 // len(layout.names)] for cell in row]
+    usual = earlier.decimal if earlier.separator == dialect.separator else None
+    decimal = options.decimal or find_decimal(cells, dialect.separator, usual)
+    dialect = replace(dialect, decimal=decimal or ".")
+    notes = layout.notes
+    if unsure:
+        notes.append(
+            N_("The encoding looks like {name}. If the text is garbled, change it.", name=encoding)
+        )
+    gaps = {cell for row in body for cell in row} & {*GAPS} - {"", *markers(options.not_missing)}
+    words = text_columns(body, layout.names, dialect.decimal, gaps)
+    options = resolved(options, dialect, layout, decimal)
+    return Reader(dialect, layout, options, notes, text=words, gaps=tuple(sorted(gaps)))
+
+
+def text_columns(body: Rows, names: list[str], mark: str, gaps: Collection[str]) -> tuple[str, ...]:
+    """Those that plainly hold text. Knowing them spares a second pass over the file."""
+    plain = re.compile(rf"\s*(?:[-+]?[\d{mark}]+(?:[eE][-+]?\d+)?)?\s*")
+    cells = (pair for row in body[:10] for pair in zip(names, row, strict=False))
+    found = {name for name, cell in cells if cell not in gaps and not plain.fullmatch(cell)}
+    return tuple(name for name in names if name in found)
+
+
+def named_separator(lines: list[str], names: list[str]) -> str | None:
+    """The separator that splits the first line into names that are known."""
+    for separator in ",;\t|" if lines else "":
+        cells = [cell.strip().strip('"') for cell in lines[0].split(separator)]
+        if len(cells) > 1 and all(cell in names for cell in cells):
+            return separator
+    return None
+
+
+def find_dialect(lines: list[str], separator: str | None) -> Dialect:
+    if separator and separator not in TABLE_SEPARATORS:
+        raise UserError(N_("“{text}” is not a known separator. Choose another.", text=separator))
+    candidates = [each for each in ([separator] if separator else SEPARATORS) if len(each) == 1]
+    sample = "".join(lines[:20])
+    sample = sample if len(sample) < 20_000 else "".join(lines[:4])
+    found = clevercsv.Detector().detect(sample, candidates)
+    if not separator:
+        # A tab is seldom part of a cell, so the same number in every line settles it.
+        counts = {mark: {line.count(mark) for line in lines[:20]} for mark in "\t;|,"}
+        steady = [mark for mark, seen in counts.items() if len(seen) == 1 and 0 not in seen]
+        if not (found or steady) and sample.strip():
+            raise UserError(N_("It is unclear what separates the columns. Choose the separator."))
+        guess = found.delimiter if found and "\t" not in steady else next(iter(steady), "")
+        separator = guess or "none"
+        separator = "tabs" if separator == "\t" and lines_up_with_tabs(lines) else separator
+    return Dialect(
+        separator=separator,
+        quote="'" if found and found.quotechar == "'" else '"',
+        escape="\\" if found and found.escapechar == "\\" else "",
+        # Only where it is needed, as it slows pandas down.
+        padded=separator != " " and any(f"{separator} " in line for line in lines[:SAMPLE_ROWS]),
+    )
+
+
+def lines_up_with_tabs(lines: list[str]) -> bool:
+    """Do the rows differ in their number of tabs, but not in their number of values?"""
+    rows = [row for line in lines if filled(row := line.strip().split("\t")) > 1]
+    return len(set(map(len, rows))) > 1 and len(set(map(filled, rows))) == 1
+
+
+def split_rows(lines: list[str], dialect: Dialect, count: int) -> Rows:
+    delimiter = PATTERNS["none"] if dialect.separator == "none" else dialect.separator
+    if delimiter == "tabs":
+        return [re.split("\t+", line.strip()) for line in lines[:count]]
+    if delimiter == " ":
+        lines = [line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines]
+    settings = quoting_of(dialect) | {"skipinitialspace": True}
+    return list(islice(csv.reader(lines, delimiter=delimiter, **settings), count))
+
+
+def open_workbook(
+    content: bytes, options: ReadOptions, limits: Limits, like: Description | None
+) -> tuple[Reader, pd.DataFrame]:
+    (check_xlsx if content.startswith(b"PK") else check_xls)(content, limits)
+    with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
+        sheets = tuple(book.sheet_names)
+        if options.sheet and options.sheet not in sheets:
+            raise UserError(N_("There is no sheet “{sheet}”. Choose another.", sheet=options.sheet))
+        chosen = options.sheet or (like and like.dialect.sheet)
+        grids = {}
+        for sheet in [chosen] if chosen in sheets else sheets:
+            grids[sheet] = loading.read_grid(book, sheet, "calamine")
+            if min(grids[sheet].shape) > 1:  # not a blank sheet, nor a cover with a few notes
+                break
+        else:
+            sheet = max(grids, key=lambda name: grids[name].size)
+    head = grids[sheet].head(SAMPLE_ROWS + (options.header or 0)).fillna("").to_numpy().tolist()
+    layout = find_layout([[str(cell) for cell in row] for row in head], options, names_in(like))
+    texts = [cell for row in head[len(layout.above) :] for cell in row if isinstance(cell, str)]
+    usual = like.dialect.decimal if like and like.dialect.format == "excel" else None
+    decimal = options.decimal or find_decimal(texts, ";", usual)  # as wary as with semicolons
+    dialect, notes = Dialect("excel", decimal=decimal or ".", sheet=sheet), layout.notes
+    if len(sheets) > 1 and not options.sheet:
+        notes.append(
+            N_("Read the sheet “{sheet}”, one of {count}.", sheet=sheet, count=len(sheets))
+        )
+    reader = Reader(dialect, layout, resolved(options, dialect, layout, decimal), notes, sheets)
+    return reader, loading.grid_cells(grids[sheet], layout.start, layout.names)
+
+
+def stored_frame(content: bytes, dialect: Dialect, **settings: Any) -> pd.DataFrame:
+    """A table from a format that stores its names and types."""
+    if dialect.format == "arff":
+        return loading.read_arff(decode(content, dialect.encoding)[0])
+    if dialect.format in LABELLED:
+        return loading.read_labelled(io.BytesIO(content), LABELLED[dialect.format])
+    return pd.read_parquet(io.BytesIO(content), engine="pyarrow", **settings)
+
+
+def open_stored(
+    content: bytes, kind: str, options: ReadOptions, limits: Limits
+) -> tuple[Reader, pd.DataFrame]:
+    dialect, labels = Dialect(kind, decimal=options.decimal or "."), {}
+    if kind == "arff":
+        text, encoding = decode(content, options.encoding)
+        dialect = replace(dialect, encoding=encoding)
+        # A sparse row is short, however many columns it has.
+        limits.check_shape(text.count("\n"), text.lower().count("@attribute"))
+    elif kind in LABELLED:
+        about = getattr(pyreadstat, LABELLED[kind])(io.BytesIO(content), metadataonly=True)[1]
+        limits.check_shape(about.number_rows or 0, about.number_columns)
+        labels = {name: label for name, label in about.column_names_to_labels.items() if label}
+    else:
+        check_parquet(content, limits)
+    frame = stored_frame(content, dialect)
+    layout = Layout(range(0), 1, stored_names(frame), [], {}, [], [])
+    options = replace(options, encoding=dialect.encoding or None, header=None, sheet=None)
+    return Reader(dialect, layout, options, labels=labels), loading.stored_cells(
+        frame, layout.names
+    )

@@ -2,36 +2,56 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import pairwise
 
 from algorithms.text import N_, Phrase, UserError
 from datasets.dates import DATE
-from datasets.reading.cleaning import TO_ASCII, UNITS, number_pattern
-from datasets.reading.options import check_shape
+from datasets.reading.cleaning import FLAGS, TO_ASCII, UNITS, number_pattern
+from datasets.reading.options import Limits, ReadOptions
 
 Rows = list[list[str]]
 
 SAMPLE_ROWS = 120
+MOST_HEADER_ROWS = 3
 LONGEST_NUMBER = 400
 GAPS = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 # These may be real values in a column of text, so they are gaps only among numbers.
 NUMBER_GAPS = [
-    *("-", "--", "–", "—", ".", "..", "...", "/", "na", "n.a.", "nan", "n/a", "none", "null"),
+    *(
+        "-",
+        "--",
+        "–",
+        "—",
+        ".",
+        "..",
+        "...",
+        "/",
+        ":",
+        "…",
+        "na",
+        "n.a.",
+        "nan",
+        "n/a",
+        "none",
+        "null",
+    ),
     *("missing", "<na>", "\\n", "无", "缺失", "#div/0!", "#value!", "#ref!", "#num!", "#name?"),
 ]
 NUMBER = {mark: re.compile(number_pattern(mark)) for mark in ".,"}
-DECORATION = re.compile(rf"{UNITS}|[()]|-$")
+DECORATION = re.compile(rf"{UNITS}|[()]|-$|{FLAGS}")
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose zeros or digits
 
 
 @dataclass(frozen=True)
 class Layout:
-    header: int  # from 1; 0 if there is none
-    skip: int  # rows before the data
+    header: range  # the rows that give the names, from 1
+    start: int  # the first row that is loaded
     names: list[str]
-    unnamed: list[str]
-    codes: list[str]  # columns of digits that must stay text
+    unnamed: list[str]  # columns that we had to name
+    skipped: dict[int, str]  # the other rows above the data, each with a token of SKIPS
+    above: Rows  # all rows above the data, as written
     notes: list[Phrase]
 
 
@@ -50,7 +70,7 @@ def is_value(cell: str) -> bool:
 
 
 def is_gap(cell: str) -> bool:
-    return cell in GAPS or cell.lower() in NUMBER_GAPS
+    return cell in GAPS or re.sub(FLAGS, "", cell).lower() in NUMBER_GAPS
 
 
 def filled(row: list[str]) -> int:
@@ -149,16 +169,23 @@ def unique_names(cells: list[str]) -> list[str]:
     return list(names)
 
 
-def find_layout(rows: Rows, header: int | None, ragged_is_wrong: bool = False) -> Layout:
+def find_layout(
+    rows: Rows, options: ReadOptions, known: Collection[str] = (), ragged_is_wrong: bool = False
+) -> Layout:
+    """`known` are the names in an earlier file of the same kind."""
     rows = [[cell.strip() for cell in row] for row in rows]
     if not any(map(any, rows)):
         raise UserError(N_("There is no table in this file or sheet. Choose another."))
-    check_shape(0, max(map(len, rows)))
-    if header is not None and not 0 <= header <= len(rows):
-        raise UserError(N_("There is no row {row} to take names from. Choose another.", row=header))
-    header = find_header(rows) if header is None else header
-    skip = header or table_rows(rows)[0]
-    cells, body = rows[header - 1] if header else [], [row for row in rows[skip:] if any(row)]
+    Limits.of().check_shape(0, max(map(len, rows)))
+    header = header_rows(rows, options, known)
+    skip = header[-1] if header else table_rows(rows)[0]
+    skip += count_headings(rows, skip) if header else 0
+    skipped = {
+        number: "empty" if not any(row) else "heading" if 0 < header.start < number else "title"
+        for number, row in enumerate(rows[:skip], 1)
+        if number not in header
+    }
+    cells, body = joined([rows[n - 1] for n in header]), [row for row in rows[skip:] if any(row)]
     if body and header and has_row_names(cells, body):
         cells = ["", *cells]
     notes = []
@@ -167,22 +194,78 @@ def find_layout(rows: Rows, header: int | None, ragged_is_wrong: bool = False) -
     width = max(1, *map(len, [cells, *rows[skip:]]))
     cells = cells + [""] * (width - len(cells))
     names = unique_names(cells)
-    if titles := [row for row in rows[: skip - bool(header)] if any(row)]:
-        text = " ".join(titles[0]).strip()[:60]
-        notes.append(
-            N_(
-                "Rows skipped above the table: {count}, from “{text}”.",
-                count=len(titles),
-                text=text,
-            )
-        )
     if not header:
         notes.append(N_("No row was taken for the header, so the columns are numbered."))
     if repeats := [cell for cell, count in Counter(cells).items() if cell and count > 1]:
         notes.append(N_("Repeated names were numbered: {columns}.", columns=", ".join(repeats)))
-    codes = [name for index, name in enumerate(names) if holds_digit_codes(body, index)]
     unnamed = [name for name, cell in zip(names, cells, strict=True) if not cell]
-    return Layout(header, skip, names, unnamed, codes, notes)
+    start = min([skip + 1, *(row for row in options.kept_rows if row in skipped)])
+    return Layout(header, start, names, unnamed, skipped, rows[:skip], notes)
+
+
+def header_rows(rows: Rows, options: ReadOptions, known: Collection[str]) -> range:
+    first, count = options.header, options.header_rows or 1
+    if first is not None and not 0 <= first <= len(rows) - count + 1:
+        raise UserError(N_("There is no row {row} to take names from. Choose another.", row=first))
+    if first is None and known:
+        named = (n for n, row in enumerate(rows, 1) if sum(c in known for c in row) > len(row) / 2)
+        first = next(named, 0 if list(known) == unique_names([""] * usual_width(rows)) else None)
+    if first is None and (first := find_header(rows)) and not options.header_rows:
+        return whole_header(rows, first)
+    return range(first, min(first + count, len(rows) + 1)) if first else range(0)
+
+
+def whole_header(rows: Rows, found: int) -> range:
+    """The row that was found, with the rows around it that are needed to name every column."""
+    first = last = found
+    used = {place for row in rows[found:] for place, cell in enumerate(row) if cell}
+
+    def complete() -> bool:
+        names = [cell_at(joined(rows[first - 1 : last]), place) for place in used]
+        return all(names) and len(set(names)) == len(names)
+
+    def groups(row: list[str]) -> bool:
+        """Is it no title, but names that each stand over several columns?"""
+        places = [place for place, cell in enumerate(row) if cell]
+        if not places or places == [0] or row[places[0]].endswith((":", "：")):
+            return False
+        if len(set(filter(None, row))) < len(places) > 2 or not complete():
+            return len(places) > 1 or places[0] > min(used, default=0)
+        return len(places) > 1 and places[-1] - places[0] >= len(places)
+
+    while first > 1 and last - first + 1 < MOST_HEADER_ROWS and groups(rows[first - 2]):
+        first -= 1
+    while last - first + 1 < MOST_HEADER_ROWS and not complete() and last < len(rows):
+        years = names_a_series(rows[last], rows[last + 1 :], value_columns(rows))
+        if not any(rows[last]) or not (years or count_headings(rows, last)):
+            break
+        last += 1
+    return range(first, last + 1)
+
+
+def joined(rows: Rows) -> list[str]:
+    """Names from several rows. A merged cell is blank in all its columns but the first."""
+    width = max(map(len, rows), default=0)
+    columns = [[cell_at(row, place) for row in rows] for place in range(width)]
+    for left, column in pairwise(columns):
+        depth = next((index for index, cell in enumerate(column) if cell), 0)
+        if any(left[depth:]):
+            column[:depth] = left[:depth]
+    return [" ".join(dict.fromkeys(filter(None, column))) for column in columns]
+
+
+def count_headings(rows: Rows, start: int) -> int:
+    """How many rows from here on have words, such as units, above the columns of numbers."""
+    columns, below = value_columns(rows), rows[start:]
+    for count, row in enumerate(below[:MOST_HEADER_ROWS]):
+        cells = {place: cell for place in columns if not is_gap(cell := cell_at(row, place))}
+        later = below[count + 1 :]
+        words = [c for at, c in cells.items() if all(c != cell_at(each, at) for each in later)]
+        # One word alone may be a stray cell in a row of data, unless that row has nothing else.
+        plain = len(words) > 1 or len(words) == filled(row) > 0
+        if not plain or len(later) < 2 or any(map(is_value, cells.values())):
+            return count
+    return MOST_HEADER_ROWS if len(below) > MOST_HEADER_ROWS else 0
 
 
 def has_row_names(header: list[str], body: Rows) -> bool:
@@ -192,10 +275,6 @@ def has_row_names(header: list[str], body: Rows) -> bool:
     first = [row[0] for row in body]
     counts_up = first == [str(number + 1) for number in range(len(first))]
     return counts_up or (len(set(first)) == len(first) and not any(map(marks, first)))
-
-
-def holds_digit_codes(body: Rows, column: int) -> bool:
-    return any(map(CODE.fullmatch, [row[column] for row in body if column < len(row)]))
 
 
 def check_lengths(rows: Rows, skip: int, width: int) -> list[Phrase]:
@@ -226,12 +305,14 @@ def too_many_cells(row: int, count: int, width: int) -> UserError:
     )
 
 
-def find_decimal(cells: list[str], separator: str | None) -> str | None:
-    """The decimal mark that the cells prove, or None if they have no need of one."""
+def find_decimal(cells: list[str], separator: str | None, usual: str | None = None) -> str | None:
+    """The decimal mark that the cells prove, or else the `usual` one, if any is known."""
     votes = {cell: marks(cell) for cell in cells if "." in cell or "," in cell}
     counts = Counter(votes.values())
     if counts["."] or counts[","]:
         return "." if counts["."] >= counts[","] else ","
+    if usual:
+        return usual
     for cell, possible in votes.items():
         # 1,234 and 1.234 are read the English way, unless the separator speaks against it.
         if possible and separator != "," and (separator == ";" or "," in cell):

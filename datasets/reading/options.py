@@ -1,19 +1,19 @@
-"""The settings and limits of reading a file."""
+"""The corrections that a link can make to a reading, and the limits on a file."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass
 
+from algorithms.limits import ANY_MEMORY, scaled
 from algorithms.text import N_, Phrase, UserError
 
-MOST_BYTES = 50 * 2**20
-MOST_UNPACKED = 100 * 2**20
-MOST_ROWS = 500_000
+MOST_BYTES = 250 * 2**20
+MOST_ROWS = 2_000_000
 MOST_COLUMNS = 1000
-MOST_CELLS = 10_000_000  # 80 MB as numbers, and reading and fitting make several copies
-MOST_SHEET_CELLS = 5_000_000
 LONGEST_LINE = 1_000_000
 
-EXTENSIONS = ("csv", "tsv", "txt", "data", "dat", "xlsx", "xlsm", "xls", "parquet")
+EXTENSIONS = (
+    *("csv", "tsv", "txt", "data", "dat", "xlsx", "xlsm", "xls"),
+    *("parquet", "arff", "sav", "zsav", "dta"),
+)
 SEPARATORS = {
     ",": N_("Comma"),
     ";": N_("Semicolon"),
@@ -22,39 +22,71 @@ SEPARATORS = {
     " ": N_("Spaces"),
     "none": N_("None: one column"),
 }
+TABLE_SEPARATORS = SEPARATORS | {"tabs": N_("One or more tabs")}
 # Worth offering in a menu. Any of Python's codecs works.
 ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1250", "cp1251", "cp1252")
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """How to read a file. None means: find it, or in a result, that it does not apply."""
+    """Corrections to the guesses. None means: find it, or in a result, that it does not apply."""
 
     encoding: str | None = None
-    separator: str | None = None  # a token of SEPARATORS
+    separator: str | None = None  # a token of TABLE_SEPARATORS
     decimal: str | None = None  # "." or ","
     header: int | None = None  # the row of the column names, from 1; 0 if there is none
-    missing: str | None = None  # a marker besides the usual ones, such as -200
+    missing: str | None = None  # markers besides the usual ones, such as -200; -999
     sheet: str | None = None
+    header_rows: int | None = None  # how many rows, from `header` on, are joined into names
+    not_missing: str | None = None  # usual markers that are values in this file, such as NA
+    kept_rows: tuple[int, ...] = ()
+    skipped_rows: tuple[int, ...] = ()
+    types: tuple[tuple[str, str], ...] = ()  # columns, each with a token of TYPES or "identifier"
+    sample: int = 0  # of a text file, read only so many rows
+
+
+def markers(text: str | None) -> list[str]:
+    return [marker.strip() for marker in (text or "").split(";") if marker.strip()]
 
 
 @dataclass(frozen=True)
-class Reader:
-    """One pandas call, with every setting resolved."""
+class Limits:
+    size: int
+    rows: int
+    cells: int
+    sheet_cells: int
+    unpacked: int
 
-    function: str
-    settings: dict[str, Any]
-    options: ReadOptions
-    notes: list[Phrase] = field(default_factory=list)
-    unnamed: list[str] = field(default_factory=list)  # columns that we had to name
-    sheets: tuple[str, ...] = ()
-
-
-def check_bytes(content: bytes) -> None:
-    if len(content) > MOST_BYTES:
-        raise UserError(
-            N_("The file is larger than {most} MB. Save fewer rows.", most=MOST_BYTES >> 20)
+    @classmethod
+    def of(cls, memory: float = ANY_MEMORY) -> "Limits":
+        return cls(
+            size=min(scaled(50 * 2**20, memory), MOST_BYTES),
+            rows=min(scaled(500_000, memory), MOST_ROWS),
+            cells=scaled(10_000_000, memory),  # 80 MB as numbers, and fitting makes several copies
+            sheet_cells=scaled(5_000_000, memory),
+            unpacked=scaled(100 * 2**20, memory),
         )
+
+    def check_size(self, content: bytes) -> None:
+        if len(content) > self.size:
+            raise UserError(
+                N_("The file is larger than {most} MB. Save fewer rows.", most=self.size >> 20)
+            )
+
+    def excess(self, rows: int, columns: int, cells: int = 0) -> Phrase | None:
+        if rows > self.rows:
+            return N_("The table has over {most:,} rows. Save fewer.", most=self.rows)
+        if columns > MOST_COLUMNS:
+            return N_("The table has over {most:,} columns. Save fewer.", most=MOST_COLUMNS)
+        if max(rows * columns, cells) > self.cells:
+            return N_(
+                "The table has over {most:,} cells. Save fewer rows or columns.", most=self.cells
+            )
+        return None
+
+    def check_shape(self, rows: int, columns: int, cells: int = 0) -> None:
+        if message := self.excess(rows, columns, cells):
+            raise UserError(message)
 
 
 def check_length(length: int) -> None:
@@ -75,14 +107,3 @@ def check_lines(content: bytes) -> None:
         start = max(content.rfind(mark, start, end) for mark in (b"\n", b"\r")) + 1
         if not start:
             check_length(LONGEST_LINE + 1)
-
-
-def check_shape(rows: int, columns: int, cells: int = 0, most_cells: int = MOST_CELLS) -> None:
-    if rows > MOST_ROWS:
-        raise UserError(N_("The table has over {most:,} rows. Save fewer.", most=MOST_ROWS))
-    if columns > MOST_COLUMNS:
-        raise UserError(N_("The table has over {most:,} columns. Save fewer.", most=MOST_COLUMNS))
-    if max(rows * columns, cells) > most_cells:
-        raise UserError(
-            N_("The table has over {most:,} cells. Save fewer rows or columns.", most=most_cells)
-        )

@@ -1,35 +1,45 @@
-"""An uploaded file becomes a table: one pandas call, then only the repairs that it needs."""
+"""An uploaded file becomes a table, and a description of how it was read."""
 
 import csv
-import io
 import re
 import zipfile
 import zlib
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import clevercsv
 import pandas as pd
+from arff import ArffException
 from pyarrow import ArrowException, default_memory_pool
+from pyreadstat import PyreadstatError, ReadstatError
 from python_calamine import CalamineError
 
+from algorithms.limits import ANY_MEMORY
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import cached_property
 from datasets.dataset import digest
-from datasets.preparation.pipeline import bracket
-from datasets.reading.cleaning import plain_columns
-from datasets.reading.formats import find_reader, script_engine, stored_names, wrong_encoding
+from datasets.export import written_in
+from datasets.reading import cleaning
+from datasets.reading.cells import load_text
+from datasets.reading.description import SKIPS, Description, runs_of
+from datasets.reading.formats import Reader, open_file, stored_frame, wrong_encoding
 from datasets.reading.layout import too_many_cells
-from datasets.reading.options import MOST_CELLS, MOST_ROWS, Reader, ReadOptions, check_shape
-from datasets.reading.repairs import Repairs
+from datasets.reading.options import Limits, ReadOptions
+from datasets.reading.roles import with_role, with_target
+from datasets.reading.rows import stray_rows, summary_rows
+from datasets.reading.values import Values, read_column, with_ticks
 
 FIND_ALL = ReadOptions()
 DAMAGED = (
     *(ValueError, OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile),
     *(csv.Error, clevercsv.Error, CalamineError, ArrowException),
+    *(ArffException, PyreadstatError, ReadstatError),
 )
+MOST_QUOTED_ROWS = 10
+Step = tuple[Callable[..., pd.Series], tuple[Any, ...]]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -38,97 +48,216 @@ class Table:
     key: str
     content: bytes
     frame: pd.DataFrame
-    options: ReadOptions  # as resolved
-    sheets: tuple[str, ...]
+    description: Description
     notes: tuple[Phrase, ...]
-    write_code: Callable[[], str]
-    as_written: Callable[[], pd.DataFrame]  # the rows of `frame`, spelled as in the file
+    reader: Reader
+    rows: pd.Index  # the number in the file of each row of `frame`
+    dropped: Mapping[str, list[Any]] | None  # the arguments of `without`, if it was needed
+    steps: Mapping[str, Step]  # for each column whose cells were not yet its values
+
+    @property
+    def options(self) -> ReadOptions:
+        """As resolved."""
+        return replace(self.reader.options, decimal=self.description.dialect.decimal)
+
+    @property
+    def sheets(self) -> tuple[str, ...]:
+        return self.reader.sheets
 
     @cached_property
     def code(self) -> str:
         """Stand-alone Python that defines `frame`, given the file in the working folder."""
-        return self.write_code()
+        functions = [step for step, __ in self.steps.values()]
+        lines = self.reader.code(self.content, self.name)
+        if self.dropped:
+            settings = ", ".join(f"{key}={value}" for key, value in self.dropped.items())
+            lines += f"{embed(cleaning.without)}frame = without(frame, {settings})\n"
+        lines += embed(*functions) if functions else ""
+        by_call: dict[str, list[str]] = {}
+        for name, (step, settings) in self.steps.items():
+            call = f"{step.__name__}({', '.join(['frame[name]', *map(repr, settings)])})"
+            by_call.setdefault(call, []).append(name)
+        for call, names in by_call.items():
+            lines += f"for name in {names}:\n    frame[name] = {call}\n"
+        return lines + "frame = frame.reset_index(drop=True)\n"
 
     @cached_property
     def frame_bytes(self) -> int:
         return int(self.frame.memory_usage().sum())
 
+    def cells(self, rows: Sequence[int] | None = None) -> pd.DataFrame:
+        """The cells below the header as they are written, by row number: all, or at least these."""
+        reader, dialect = self.reader, self.description.dialect
+        if dialect.format == "parquet":  # whole numbers beside a missing value stay whole
+            cells = stored_frame(self.content, dialect, dtype_backend="numpy_nullable")
+            names = reader.layout.names
+            cells = cells.reset_index(drop=cells.shape[1] == len(names), allow_duplicates=True)
+            cells = cells.iloc[:, -len(names) :].set_axis(names, axis=1)
+            return cells.set_axis(cells.index + 1)
+        some = {} if rows is None else {"rows": rows}
+        return reader.load(self.content, text=reader.layout.names, gaps=[], **some)
 
-def read_table(content: bytes, name: str, options: ReadOptions = FIND_ALL) -> Table:
-    """Read CSV or other delimited text, an Excel workbook or Parquet."""
+    def as_written(self) -> pd.DataFrame:
+        """The rows of `frame`, spelled as in the file."""
+        cells = self.cells()[self.frame.columns]
+        cells = cells if len(cells) == len(self.rows) else cells.loc[self.rows]
+        return written_in(self.description, cells.reset_index(drop=True))
+
+
+def read_table(
+    content: bytes,
+    name: str,
+    options: ReadOptions = FIND_ALL,
+    memory: float = ANY_MEMORY,
+    like: Description | None = None,
+) -> Table:
+    """Read a file of any known format, within the limits for so many bytes of memory.
+
+    The columns that it shares with `like`, an earlier file, are read by that file's rules.
+    """
+    limits, types = Limits.of(memory), dict(options.types)
+    known = {column.name: column for column in like.columns} if like else {}
     try:
-        reader = find_reader(content, options)
-        frame = run(reader, content)
-        if reader.function == "read_csv" and (mixed := mixed_columns(frame)):
-            types = reader.settings.get("dtype", {}) | dict.fromkeys(mixed, "str")
-            reader = replace(reader, settings=reader.settings | {"dtype": types})
-            del frame
-            frame = run(reader, content)
+        reader, cells = open_file(content, options, limits, like)
+        if cells is None:
+            text = {name for name, kind in types.items() if kind == "text"}
+            text |= {name for name, column in known.items() if not column.decimal}
+            reader, cells = load_text(content, reader, options, limits, like, text)
     except DAMAGED as error:
         raise explain(error) from None
-    stored = reader.function == "read_parquet"
-    check_shape(*frame.shape)
-    repairs = Repairs(frame, reader)
-    del frame  # or every column that is repaired would be held twice
-    if stored:
-        repairs.apply(plain_columns, names=stored_names(repairs.frame))
-    repairs.tidy_text()
-    rows = repairs.drop_non_data()
-    if repairs.frame.empty:
-        raise UserError(N_("The table has no rows of data. Check the header row or the sheet."))
-    repairs.read_numbers(options.decimal)
-    repairs.mark_gaps()
-    frame = repairs.frame
+    layout, stored = reader.layout, reader.dialect.format not in ("text", "excel")
+    skipped = layout.skipped | stray_rows(cells, layout.above, last_lines(content, reader), stored)
+    skipped |= {row: "chosen" for row in options.skipped_rows if row in cells.index}
+    skipped = {
+        r: why for r, why in skipped.items() if r not in (*options.kept_rows, *layout.header)
+    }
+
+    def read_columns() -> tuple[pd.DataFrame, dict[str, list[Any]] | None, dict[str, Values]]:
+        body, dropped = without_skipped(cells, reader, skipped, options.kept_rows, known)
+        if body.empty:
+            raise UserError(N_("The table has no rows of data. Check the header row or the sheet."))
+        limits.check_shape(*body.shape)
+        columns = body.items()
+        read = {
+            n: read_column(c, reader.options, options.decimal, known.get(n)) for n, c in columns
+        }
+        return body, dropped, read
+
+    body, dropped, read = read_columns()
+    numbers = frame_of({name: each for name, each in read.items() if each.column.decimal})
+    if not stored and (totals := summary_rows(numbers, body, options.kept_rows)):
+        skipped |= totals
+        body, dropped, read = read_columns()
+    read = read if like else with_ticks(read, body, types)
+    frame = frame_of(read).reset_index(drop=True)
+    columns = [
+        with_role(each.column, frame[name], place, len(read), types.get(name))
+        for place, (name, each) in enumerate(read.items())
+    ]
+    columns = [replace(each, label=reader.labels.get(each.name, "")) for each in columns]
+    headless = not stored and not layout.header and columns[-1].type == "category"
+    marks = (each.column.decimal for each in read.values() if each.step and each.column.decimal)
+    description = Description(
+        dialect=replace(reader.dialect, decimal=reader.options.decimal or next(marks, ".")),
+        rows=reader.lines or int(cells.index[-1]),
+        header=tuple(layout.header),
+        skipped=runs_of(skipped),
+        columns=with_target(columns, frame, headless or reader.dialect.format == "arff"),
+        sample=options.sample if reader.lines else 0,
+    )
     default_memory_pool().release_unused()
-
-    def as_written() -> pd.DataFrame:
-        if stored:
-            cells = run(reader, content, dtype_backend="numpy_nullable")
-            cells = cells.reset_index(drop=cells.shape == frame.shape, allow_duplicates=True)
-            cells = cells.iloc[:, -frame.shape[1] :].set_axis(frame.columns, axis=1)
-        else:
-            kind = "str" if reader.function == "read_csv" else object
-            cells = run(reader, content, dtype=kind, na_values=[""])
-        cells = cells if len(rows) == len(cells) else cells.iloc[rows]
-        return cells[frame.columns].reset_index(drop=True)
-
-    def write_code() -> str:
-        reading = reader.settings
-        if reader.function == "read_excel":
-            reading = reading | {"engine": script_engine(content, reading)}
-        call = call_text(f"pd.{reader.function}", repr(name), reading)
-        steps = [call_text(step.__name__, "frame", settings) for step, settings in repairs.steps]
-        helpers = embed(*(step for step, _settings in repairs.steps)) if steps else ""
-        return f"import pandas as pd\n\n{helpers}{call}{''.join(steps)}"
-
     return Table(
         name=name,
-        key=digest(content, name, options),
+        key=digest(content, name, options, like),
         content=content,
         frame=frame,
-        options=replace(reader.options, decimal=repairs.decimal or "."),
-        sheets=reader.sheets,
-        notes=(*reader.notes, *repairs.notes),
-        write_code=write_code,
-        as_written=as_written,
+        description=description,
+        notes=(*reader.notes, *row_notes(cells, reader, skipped), *column_notes(read, reader)),
+        reader=reader,
+        rows=body.index,
+        dropped=dropped,
+        steps={name: each.step for name, each in read.items() if each.step},
     )
 
 
-def run(reader: Reader, content: bytes, **changes: Any) -> pd.DataFrame:
-    settings = reader.settings | changes
-    if "names" in settings:  # stop one row past the limits
-        settings["nrows"] = min(MOST_ROWS, MOST_CELLS // len(settings["names"])) + 1
-    return getattr(pd, reader.function)(io.BytesIO(content), **settings)
+def frame_of(read: Mapping[str, Values]) -> pd.DataFrame:
+    return pd.DataFrame({name: each.values for name, each in read.items()}, copy=False)
 
 
-def mixed_columns(frame: pd.DataFrame) -> list[str]:
-    """pandas types each block of rows by itself, so late text leaves 1, 1.0 and "1" together."""
-    return [name for name, dtype in frame.dtypes.items() if pd.api.types.is_object_dtype(dtype)]
+def last_lines(content: bytes, reader: Reader) -> list[str]:
+    if reader.dialect.format != "text":
+        return []
+    lines = content[-4096:].decode(reader.dialect.encoding, "ignore").splitlines()
+    return [line.strip('" ') for line in lines]
 
 
-def call_text(function: str, first: str, settings: dict[str, Any]) -> str:
-    parts = [first, *(f"{key}={value!r}" for key, value in settings.items())]
-    return f"frame = {function}{bracket('()', parts)}\n"
+def without_skipped(
+    cells: pd.DataFrame,
+    reader: Reader,
+    skipped: Mapping[int, str],
+    kept: Sequence[int],
+    known: Mapping[str, object],
+) -> tuple[pd.DataFrame, dict[str, list[Any]] | None]:
+    layout = reader.layout
+    loaded = {row: reason for row, reason in skipped.items() if row >= layout.start}
+    rows = [row for row, reason in loaded.items() if reason != "empty"]
+    rows += [row for row in layout.header if row >= layout.start]
+    blank = (name for name in layout.unnamed if cells[name].drop(rows).isna().all())
+    columns = [name for name in blank if name not in known]
+    if not (loaded or rows or columns):
+        return cells, None
+    dropped: dict[str, list[Any]] = {"rows": sorted(rows), "kept": list(kept), "columns": columns}
+    return cleaning.without(cells, **dropped), dropped
+
+
+def row_notes(cells: pd.DataFrame, reader: Reader, skipped: Mapping[int, str]) -> list[Phrase]:
+    notes, above = [], reader.layout.above
+    if reader.lines:
+        notes.append(
+            N_(
+                "Only a seeded sample of {rows:,} of the file's {total:,} rows was read.",
+                rows=len(cells),
+                total=reader.lines - len(above),
+            )
+        )
+    rows = sorted(row for row, reason in skipped.items() if reason != "empty")
+    for row in rows[:MOST_QUOTED_ROWS]:
+        found = above[row - 1] if row <= len(above) else cleaning.as_text(cells.loc[row]).dropna()
+        text = ", ".join(filter(None, found))[:60]
+        notes.append(
+            N_(
+                "Row {row} was skipped ({why}): “{text}”.",
+                row=row,
+                why=SKIPS[skipped[row]],
+                text=text,
+            )
+        )
+    if (more := len(rows) - MOST_QUOTED_ROWS) > 0:
+        notes.append(N_("More such rows left out: {count:,}.", count=more))
+    if empty := Counter(skipped.values())["empty"]:
+        notes.append(N_("Empty rows left out: {count:,}.", count=empty))
+    return notes
+
+
+def column_notes(read: Mapping[str, Values], reader: Reader) -> list[Phrase]:
+    notes, by_mark = [], dict[str, list[str]]()
+    if empty := len(reader.layout.names) - len(read):
+        notes.append(N_("Empty columns left out: {count}.", count=empty))
+    for name, each in read.items():
+        if each.note:
+            notes.append(each.note)
+        elif each.step and each.step[0] is cleaning.as_numbers and name in reader.text:
+            by_mark.setdefault(each.column.decimal, []).append(name)
+    notes += [
+        N_(
+            "Read as numbers with “{mark}” as the decimal mark, dropping any flags, percent "
+            "signs, currency signs and thousands separators: {columns}.",
+            mark=mark,
+            columns=", ".join(names),
+        )
+        for mark, names in by_mark.items()
+    ]
+    return notes
 
 
 def explain(error: Exception) -> UserError:
@@ -136,6 +265,10 @@ def explain(error: Exception) -> UserError:
         return wrong_encoding()
     if found := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", str(error)):
         return too_many_cells(int(found[2]), int(found[3]), int(found[1]))
+    if isinstance(error, ArffException):
+        return UserError(
+            N_("Line {line} of this ARFF file is not valid. Mend it.", line=error.line)
+        )
     if "EOF inside string" in str(error) or "field limit" in str(error):
         return UserError(N_("A quotation mark in the file is never closed. Close or remove it."))
     return UserError(

@@ -5,12 +5,13 @@ import re
 import struct
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pyarrow as pa
 from pyarrow import compute, parquet
 
 from algorithms.text import N_, UserError
-from datasets.reading.options import MOST_SHEET_CELLS, MOST_UNPACKED, check_shape
+from datasets.reading.options import Limits
 
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 FAR_CELL = re.compile(rb'\br="[A-Z]{3}')
@@ -21,19 +22,19 @@ SHARED_TEXT = re.compile(rb't="s"[^>]*>\s*<(?:\w+:)?v>(\d+)<')
 XLS_EXTENT = re.compile(rb"\x00\x02\x0e\x00(..\0\0..[\0\1]\0.\0.[\0\1])\0\0", re.DOTALL)
 
 
-def check_unpacked(size: int) -> None:
-    if size > MOST_UNPACKED:
+def check_unpacked(size: int, limits: Limits) -> None:
+    if size > limits.unpacked:
         raise UserError(
             N_(
                 "Unpacked, the file is larger than {most} MB. Save just the table, as CSV.",
-                most=MOST_UNPACKED >> 20,
+                most=limits.unpacked >> 20,
             )
         )
 
 
-def check_grid(height: int, width: int, held: int = 0) -> None:
+def check_grid(height: int, width: int, limits: Limits, held: int = 0) -> None:
     """A sheet is loaded as a full grid, so one far-off cell could fill the memory."""
-    if held + height * width > MOST_SHEET_CELLS:
+    if held + height * width > limits.sheet_cells:
         raise UserError(
             N_(
                 "A sheet has cells as far as row {row:,} and column {column:,}. "
@@ -58,10 +59,10 @@ def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def check_xlsx(content: bytes) -> None:
+def check_xlsx(content: bytes, limits: Limits) -> None:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         names = archive.namelist()
-        check_unpacked(sum(part.file_size for part in archive.infolist()))
+        check_unpacked(sum(part.file_size for part in archive.infolist()), limits)
         if "xl/workbook.xml" not in names:
             raise UserError(N_("This archive is not an Excel workbook. Save it as .xlsx or CSV."))
         shared = b"".join(archive.read(n) for n in names if n.lower() == "xl/sharedstrings.xml")
@@ -74,14 +75,14 @@ def check_xlsx(content: bytes) -> None:
                     letters, rows = map(set, zip(*cells, strict=True))
                     height = max(height, *map(int, rows))
                     width = max(width, *map(column_number, letters))
-                check_grid(height, width)
+                check_grid(height, width, limits)
                 # Cells need not say where they are.
                 count += len(CELL_END.findall(piece))
-                check_shape(0, 0, count, MOST_SHEET_CELLS)
+                replace(limits, cells=limits.sheet_cells).check_shape(0, 0, count)
                 # A text is stored once, but copied into every cell that has it.
                 used = map(int, SHARED_TEXT.findall(piece))
                 text += sum(lengths[index] for index in used if index < len(lengths))
-                check_unpacked(text)
+                check_unpacked(text, limits)
 
 
 def is_small_xlsx(content: bytes) -> bool:
@@ -93,21 +94,21 @@ def is_small_xlsx(content: bytes) -> bool:
         return not any(FAR_CELL.search(archive.read(part)) for part in parts)
 
 
-def check_xls(content: bytes) -> None:
+def check_xls(content: bytes, limits: Limits) -> None:
     """All its sheets are loaded at once."""
     held = 0
     for extent in XLS_EXTENT.findall(content):
         _top, height, _left, width = struct.unpack("<IIHH", extent)
-        check_grid(height, width, held)
+        check_grid(height, width, limits, held)
         held += height * width
 
 
-def check_parquet(content: bytes) -> None:
+def check_parquet(content: bytes, limits: Limits) -> None:
     about = parquet.read_metadata(io.BytesIO(content))
     groups = [about.row_group(index) for index in range(about.num_row_groups)]
     parts = [group.column(index) for group in groups for index in range(about.num_columns)]
-    check_shape(about.num_rows, about.num_columns, sum(part.num_values for part in parts))
-    check_unpacked(sum(group.total_byte_size for group in groups))
+    limits.check_shape(about.num_rows, about.num_columns, sum(part.num_values for part in parts))
+    check_unpacked(sum(group.total_byte_size for group in groups), limits)
     # Here too, a text is stored once however many cells have it.
     texts = [part for part in parts if part.physical_type == "BYTE_ARRAY"]
     paths = {part.path_in_schema for part in texts if part.has_dictionary_page}
@@ -115,7 +116,7 @@ def check_parquet(content: bytes) -> None:
     for path in paths:
         for column in file.read([path], use_threads=False).columns:
             size += sum(map(spelled_size, column.chunks))
-        check_unpacked(size)
+        check_unpacked(size, limits)
 
 
 def spelled_size(cells: pa.Array) -> int:

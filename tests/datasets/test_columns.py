@@ -4,6 +4,7 @@ import pytest
 
 from algorithms.text import UserError
 from datasets import from_table, read_table
+from datasets.reading.doubts import likely_codes
 
 
 def table(**columns):
@@ -30,7 +31,7 @@ def test_kinds_and_default_features():
     assert list(dataset.kinds.values()) == [kind for _, kind in columns.values()]
     assert dataset.features == ("paid", "colour", "member")
     assert set(dataset.left_out) == set(dataset.frame) - set(dataset.features)
-    assert (dataset.target, dataset.row_names, dataset.clusters) == ("Label", "state", 2)
+    assert (dataset.target, dataset.row_names, dataset.clusters) == ("Label", "state", None)
 
 
 @pytest.mark.parametrize(
@@ -44,13 +45,14 @@ def test_kinds_and_default_features():
     ],
 )
 def test_a_target_is_guessed_only_from_a_plain_name(columns, target):
-    assert from_table(table(**columns)).target == target
+    dataset = from_table(table(**columns))
+    assert (dataset.target or dataset.likely_target) == target
 
 
 def test_changing_types():
     source = table(region=[3, 1, 2] * 3, id=range(5, 14), word=list("abcabcabc"))
     usual, changed = from_table(source), from_table(source, {"region": "category", "id": "number"})
-    assert "region" in str(usual.notes[0]) and not changed.notes
+    assert likely_codes(usual) == ["region"] and not likely_codes(changed)
     assert "id" in changed.features and usual.key != changed.key
     with pytest.raises(UserError, match="holds no numbers"):
         from_table(source, {"word": "number"})

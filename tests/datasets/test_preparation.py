@@ -102,7 +102,13 @@ def test_groups_and_times_hold_in_the_split_and_the_folds():
 def test_every_field_is_in_the_key():
     other = {"features": MIXED, "target": "island", "scale": "none", "missing": "drop"}
     other |= {"log": ["body_mass_g"], "reduce_to": 2, "task": "classes", "test_size": 0.5}
-    other |= {"split_seed": 1, "split": "first", "split_by": "year", "label_noise": 0.1}
+    other |= {
+        "split_seed": 1,
+        "split": "first",
+        "split_by": "year",
+        "label_noise": 0.1,
+        "sample": 50,
+    }
     keys = {prepared(PENGUINS, **{each.name: other[each.name]}).key for each in fields(Recipe)}
     assert len(keys - {prepared(PENGUINS).key}) == len(other)
 
@@ -169,11 +175,10 @@ def test_odd_data_with_a_sensible_result():
 @pytest.mark.parametrize(
     ("columns", "changes", "cause"),
     [
-        ({"a": [7, 7, 7]}, {}, "no features"),
+        ({"a": [7, 7, 7]}, {}, "no features.*“a”: It has only one value"),
         ({"a": [5, 2], "b": [None, None]}, {"features": ["a", "b"]}, "“b” has no values"),
         ({"a": [5, None, 3, None], "b": [None, 2, None, 1]}, {"missing": "drop"}, "No complete"),
         ({"a": [1e300, 2, 3]}, {}, "beyond 1e30"),
-        ({"a": [f"v{i}" for i in range(200)]}, {"features": ["a"]}, "200 different"),
         ({"a": ["2024-01-02", "2024-01-03"]}, {"features": ["a"]}, "holds dates"),
         ({"a": [5, 2]}, {"features": ["z"]}, "no column “z”"),
         ({"a": [5, 2]}, {"reduce_to": 2}, "at most 1"),
@@ -196,8 +201,26 @@ def test_odd_data_with_a_message(columns, changes, cause):
 
 def test_one_hot_columns_count_towards_the_size_limit():
     dataset = upload(**{name: [f"v{i % 50}" for i in range(70_000)] for name in "abc"})
-    with pytest.raises(UserError, match="70,000 rows of 150 features"):
-        prepared(dataset)
+    with pytest.raises(UserError, match="70,000 rows of 150 features") as refusal:
+        prepare(dataset, Recipe.of(dataset), memory=10**9)
+    assert refusal.value.rows == 10**7 // 150
+
+
+def test_rare_values_are_pooled_and_a_sample_is_seeded(tmp_path, monkeypatch):
+    rng = np.random.default_rng(0)
+    towns = pd.Series(rng.zipf(1.3, 3000) % 400).map("t{}".format)
+    dataset = upload(
+        town=towns.mask(towns == "t3"), size=rng.normal(size=3000), kind=list("abc") * 1000
+    )
+    monkeypatch.chdir(tmp_path)
+    dataset.frame.to_csv("a.csv", index=False)
+    data = prepared(dataset, sample=2500)
+    X = pd.DataFrame(data.X, columns=data.names)
+    used = towns[data.rows].to_numpy()
+    assert X.shape == (2500, 1 + 3 + 31) and (X.filter(like="town").sum(axis=1) == 1).all()
+    assert (X["town = t1"] == (used == "t1")).all() and (X["town = ?"] == (used == "t3")).all()
+    assert X["town = …"].sum() == pd.Series(used).value_counts()[30:].sum()
+    assert_code_matches(data)
 
 
 def test_values_whose_squares_vanish_are_refused():

@@ -9,6 +9,7 @@ import pytest
 
 from algorithms.text import UserError
 from datasets import ReadOptions, decode, from_table, read_table
+from datasets.reading.doubts import likely_codes, likely_markers
 from tests.datasets.exported import run
 from tests.reference import reference
 
@@ -31,6 +32,10 @@ def read(content, **options):
     pd.testing.assert_frame_equal(run(table.code)["frame"], table.frame, check_exact=True)
     pd.testing.assert_frame_equal(read_table(content, "file", table.options).frame, table.frame)
     assert table.as_written().shape == table.frame.shape
+    about = table.description
+    skipped = [row for run in about.skipped for row in range(run.first, run.last + 1)]
+    if not about.sample:
+        assert sorted([*about.header, *skipped, *table.rows]) == list(range(1, about.rows + 1))
     return table
 
 
@@ -58,14 +63,14 @@ def workbook(**sheets):
         (CSV.replace(",", "   "), ""),
         (CSV.replace(",", " , "), ""),
         (CSV.replace(",", ";").replace(".", ","), ""),
-        ("sep=;\n" + CSV.replace(",", ";"), "skipped above"),
-        ("Cities of the world\nExported:,2024\n\n" + CSV, "skipped above"),
+        ("sep=;\n" + CSV.replace(",", ";"), "Row 1 was skipped"),
+        ("Cities of the world\nExported:,2024\n\n" + CSV, "Row 1 was skipped"),
         ("city,size,age\n,km2,years\n" + ROWS, "km2"),
         (CSV.replace("\n", ",,\n") + ",,,,\n", "Empty rows left out: 1"),
         (CSV + "Total,1237.25,27\n\nSource: a survey\n", "Total"),
         ("city,size,age\n,km2,\n" + ROWS, "km2"),
         (CSV.replace("-3.25", "3.25-").replace("40", "４０"), "size"),
-        (CSV.replace("Rome", "city,size,age\nRome"), "heading"),
+        (CSV.replace("Rome", "city,size,age\nRome"), "Heading"),
         (CSV.replace("1200.5", '"$1,200.50"').replace("-3.25", "($3.25)"), "currency"),
         ("city;size;age\nBern;1.200,5 €;7%\nOslo;−3,25 €;8%\nRome;40 €;12%\n", "size, age"),
     ],
@@ -159,7 +164,7 @@ def test_nothing_is_retyped_in_silence():
     assert table.frame["id"][0] == "00123" and table.frame["size"][1] == "n.d."
     assert "such as “n.d.”" in said(table) and "“cost” mixes" in said(table)
     dataset = from_table(table, {"size": "number"})
-    assert dataset.frame["size"].sum() == 8 and "became gaps: 1" in said(dataset)
+    assert dataset.frame["size"].sum() == 8 and "became missing values: 1" in said(dataset)
     pd.testing.assert_frame_equal(run(dataset.code)["frame"], dataset.frame)
 
 
@@ -234,9 +239,9 @@ REFUSALS = {
     "Row 3 has 3 cells": lambda: b"a,b\n1,2\n3,4,5\n6,7\n",
     "Row 302 has 3 cells": lambda: b"a,b\n" + b"1,2\n" * 300 + b"3,4,5\n",
     "Row 2 has 2 cells": lambda: b"height\n1,5\n1,75\n2,5\n",
-    "never closed": lambda: b"a,b\n" + b"1,2\n" * 40 + b'"3,4\n5,6\n',
+    "never closed": lambda: b'"a","b"\n' + b"1,2\n" * 40 + b'"3,4\n5,6\n',
     "50 MB": lambda: bytes(51 * 2**20),
-    "500,000 rows": lambda: b"a,b\n" + b"1,2\n" * 500_001,
+    "500,000 rows": lambda: b"a,b\n" + b"1,2\n" * 500_100,
     "1,000 columns": lambda: (b"1," * 1000 + b"1\n") * 3,
     "Unpacked": lambda: archive("xl/workbook.xml", bytes(101 * 2**20)),
     "not an Excel workbook": lambda: archive("a.csv", CSV),
@@ -248,7 +253,7 @@ REFUSALS = {
 @pytest.mark.parametrize("cause", REFUSALS)
 def test_a_refusal_names_its_cause(cause):
     with pytest.raises(UserError, match=cause):
-        read_table(REFUSALS[cause](), "file")
+        read_table(REFUSALS[cause](), "file", memory=10**9)
 
 
 @pytest.mark.filterwarnings("error")
@@ -273,7 +278,7 @@ def messy(name, **options):
 
 def test_air_quality():
     table = messy("AirQualityUCI.csv")
-    assert table.frame.shape == (9357, 15) and "-200 may stand" in said(table)
+    assert table.frame.shape == (9357, 15) and list(likely_markers(from_table(table))) == ["-200"]
     assert table.frame["T"].mean() == pytest.approx(9.7783, abs=1e-4)
     frame = messy("AirQualityUCI.csv", missing="-200").frame
     assert frame.isna().sum(axis=None) == 16_701
@@ -309,4 +314,4 @@ def test_titanic_and_wholesale():
     assert titanic.frame[["age", "cabin", "embarked"]].isna().sum().tolist() == [177, 687, 2]
     assert titanic.frame.shape == (891, 11) and titanic.target == "survived"
     assert set(titanic.left_out) == {"survived", "name", "ticket", "cabin"}
-    assert "codes: Channel, Region." in said(from_table(messy("wholesale_customers.csv")))
+    assert likely_codes(from_table(messy("wholesale_customers.csv"))) == ["Channel", "Region"]

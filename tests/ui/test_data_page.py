@@ -1,9 +1,19 @@
+import json
+from urllib.parse import urlencode
+
+import numpy as np
+import pandas as pd
 import pytest
 
+from algorithms.boosting import trees
+from benchmarks import large_files as files
 from datasets import BUILT_IN, from_table, read_table
 from tests.lab import Lab
 from tests.reference import reference
+from ui.data import upload_store
 from ui.data.figures import histograms
+from ui.data.import_view import edited
+from ui.runtime import launcher
 
 
 @pytest.mark.parametrize("name", ["penguins", "digits", "baskets", "ten-points"])
@@ -31,7 +41,87 @@ def test_a_marker_and_a_type_follow_the_visitor_to_a_lab():
     assert "Semicolon" in lab.notes and "row 3" in lab.notes
     assert lab.app.dataframe[0].value["Mean"].tolist() == ["—", "3.167"]
     assert lab.go("clustering").results()["columns"] == ["sales", "region = 1", "region = 2"]
-    assert "Gaps filled" in lab.notes and "Sales by shop" in lab.notes
+    assert "missing values filled in" in lab.notes and "Sales by shop" not in lab.notes
+    assert "Sales by shop" in " ".join(lab.results()["notes"])
+
+
+def sensors():
+    rng = np.random.default_rng(0)
+    heat = np.where(np.arange(90) % 9, rng.normal(20, 4, 90).round(1), -200)
+    frame = pd.DataFrame(
+        {"site": rng.integers(1, 4, 90), "heat": heat, "bill": rng.uniform(1, 9, 90).round(2)}
+    )
+    return (
+        frame.assign(state=np.where(frame["bill"] > 5, "late", "paid")).to_csv(index=False).encode()
+    )
+
+
+def press(lab, key):
+    lab.control(key).click()
+    return lab.run()
+
+
+def test_close_calls_are_asked_one_by_one_and_the_link_keeps_the_answers():
+    lab = Lab("boosting?dataset=upload&n_estimators=2").upload(sensors())
+    assert "Does -200 stand" in lab.messages and not lab.boards()
+    assert "“site” codes" in press(lab, "answer_missing").messages
+    assert "Will you know “bill”" in press(lab, "answer_keep").messages
+    results = press(lab, "answer_leave_out").results()
+    assert results["data"]["features"] == ["site", "heat"] and "target: state" in lab.notes
+    again = Lab(f"boosting?{urlencode(lab.link, doseq=True)}").upload(sensors())
+    assert not again.messages and again.results()["metrics"] == results["metrics"]
+
+
+def test_a_likely_target_is_offered_and_shapes_no_clustering():
+    lab = Lab("clustering?dataset=upload&marker=-200&as_read=codes").upload(sensors())
+    labels = lab.results()["labels"]
+    assert not lab.panel["target"] and "state" not in lab.panel["features"]
+    assert press(lab, "offer_target").panel["target"] == "state"
+    assert lab.results()["labels"] == labels
+
+
+def test_the_import_view_corrects_rows_types_and_roles():
+    content = sensors().replace(b"state", b"<b>state") + b"Source: meters\n"
+    lab = Lab("data?dataset=upload&marker=-200").upload(content)
+    assert "&lt;b&gt;state" in json.loads(lab.app.get("bidi_component")[0].proto.json)["html"]
+    events = [{"row": 2}, {"row": 3}, {"row": 3}, {"column": 0, "type": "category"}]
+    for event in [*events, {"column": 2, "role": "identifier"}, {"column": 3, "role": "target"}]:
+        values = lab.panel.values
+        about = values["table"].description.with_roles(values["features"], values["target"])
+        lab.panel.set(edited(values, about, event))
+        lab.run()
+    reading = lab.go("clustering").results()["reading"]
+    assert [each["role"] for each in reading["columns"]] == [
+        "feature",
+        "feature",
+        "identifier",
+        "target",
+    ]
+    assert [(run["first"], run["reason"]) for run in reading["skipped"]] == [
+        (2, "chosen"),
+        (92, "note"),
+    ]
+    assert reading["columns"][0]["type"] == "category" and len(lab.build().rows()) == 89
+
+
+def test_one_click_takes_a_sample(monkeypatch):
+    monkeypatch.setattr(trees, "MOST_ROWS", 150)
+    lab = Lab("boosting?dataset=upload&n_estimators=2&as_read=leak:label").upload(
+        files.table(2500, 3)
+    )
+    assert "at most" in lab.messages
+    assert len(press(lab, "take_sample").build().data.X) == 1000 and not lab.messages
+
+
+def test_the_command_opens_a_file_on_this_computer_only(tmp_path, monkeypatch):
+    (tmp_path / "shops.csv").write_bytes(b"a,b\n1.5,2\n3,5\n")
+    monkeypatch.setenv("MLSCOPE_FILE", str(tmp_path / "shops.csv"))
+    monkeypatch.setattr(upload_store, "is_local", lambda: True)
+    assert Lab("data").panel["table"].name == "shops.csv"
+    monkeypatch.setattr(upload_store, "is_local", lambda: False)
+    assert "table" not in Lab("data?dataset=upload").panel.values
+    with pytest.raises(SystemExit, match="this computer only"):
+        launcher.file_options(tmp_path / "shops.csv", ["--classroom"])
 
 
 def test_a_lab_says_what_the_data_lacks():

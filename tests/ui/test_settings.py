@@ -30,6 +30,12 @@ def opened(link, frame=None):
     return Lab(link).upload((shops() if frame is None else frame).to_csv(index=False).encode())
 
 
+def reread(lab, **options):
+    """Set reading options on the Data page, and come back."""
+    page = lab.panel.link.page
+    return lab.go("data").set(**options).go(page)
+
+
 def reloaded(lab, page):
     return Lab(f"{page}?{urlencode(lab.link, doseq=True)}")
 
@@ -45,17 +51,18 @@ def reloaded(lab, page):
     ],
 )
 def test_a_reading_option_keeps_the_other_settings(option):
-    chosen = {"as_category": ["member"], "features": ["a", "noise"], "scale": "minmax", "k": 5}
-    lab = opened("clustering?dataset=upload").set(**chosen).set(**option)
+    chosen = {"features": ["a", "noise"], "scale": "minmax", "k": 5}
+    lab = reread(opened("clustering?dataset=upload&as_category=member").set(**chosen), **option)
+    chosen["as_category"] = ["member"]
     data = lab.results()["data"] | lab.results()["params"]
     assert {name: data[name] for name in chosen} == chosen and not lab.messages
 
 
 def test_choices_that_no_longer_fit_are_named_once_and_come_back():
-    lab = opened("clustering?dataset=upload").set(features=["a", "b"], k=5).set(header="0")
+    lab = reread(opened("clustering?dataset=upload").set(features=["a", "b"], k=5), header="0")
     assert "Features = a, b" in lab.messages and lab.panel["k"] == 5
     assert LOST not in lab.run().messages
-    assert lab.set(header="").panel["features"] == ("a", "b")
+    assert reread(lab, header="").panel["features"] == ("a", "b")
 
 
 def test_dropping_a_feature_keeps_the_other_logarithms():
@@ -116,7 +123,7 @@ def test_a_name_whose_segment_is_gone_is_reported_and_comes_back():
 
 def test_a_new_marker_hides_the_test_score_again():
     lab = opened(f"case?dataset=upload&stage=predict&target=member&reveal=true&{QUICK}")
-    assert lab.panel["reveal"] and not lab.set(marker="77").panel["reveal"]
+    assert lab.panel["reveal"] and not reread(lab, marker="77").panel["reveal"]
 
 
 @pytest.mark.parametrize("seed", range(5))

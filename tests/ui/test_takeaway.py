@@ -113,7 +113,7 @@ def test_the_report_opens_offline_and_a_second_file_downloads(page, server, tmp_
     assert page.locator("[data-testid=stPopoverBody]").is_hidden()
     with page.expect_download() as saved:
         page.click(".st-key-download_applied button")
-    assert list(pd.read_csv(saved.value.path())) == [*awkward_table(), "cluster"]
+    assert list(pd.read_csv(saved.value.path(), sep=";")) == [*awkward_table(), "cluster"]
 
     with page.context.browser.new_page(offline=True) as offline:
         offline.goto((tmp_path / "report.html").as_uri())

@@ -16,6 +16,7 @@ from ui.charts.board import Board, Gesture
 from ui.charts.wire import encode
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
+from ui.data.notes import Detail, Summary, import_link
 from ui.runtime.cache import cached, key_of
 from ui.runtime.progress import TooSlowError, in_this_language, keeping_up
 from ui.runtime.server import PLOTLY_ADDRESS, WEB, followers
@@ -134,8 +135,13 @@ def encoded_replay(name: Hashable, _frames: Callable[[], Iterable[Board]]) -> tu
 def show_notes(notes: Iterable[object]) -> None:
     """What a reader must know to trust the board above. Always takes the same place."""
     with st.container(key="notes"):
-        if lines := [plain(note) for note in notes]:
+        notes = list(notes)
+        if lines := [plain(note) for note in notes if not isinstance(note, Summary | Detail)]:
             st.caption("\n".join(f"- {line}" for line in lines) if len(lines) > 1 else lines[0])
+        if summary := next((note for note in notes if isinstance(note, Summary)), None):
+            with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                st.caption(plain(summary), width="content")
+                import_link()
 
 
 def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Board]) -> None:

@@ -11,6 +11,8 @@ DATA_SETTINGS = frozenset(
     | {"missing", "log", "reduce_to", "test_size", "split_seed", "split", "split_by", "task"}
     | {"drawing"}
     | {"encoding", "separator", "decimal", "header", "marker", "sheet", "as_number", "as_category"}
+    | {"header_rows", "not_missing", "kept_rows", "skipped_rows", "read_rows", "sample"}
+    | {"as_text", "as_date", "as_identifier", "as_read"}
 )
 # These are about how the page is shown, and cannot be hidden.
 VIEW_SETTINGS = frozenset({"lang", "projector", "hide"})

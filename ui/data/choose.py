@@ -7,18 +7,25 @@ from dataclasses import fields, replace
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from algorithms.boosting.trees import check_size
 from algorithms.params import Choice, Settings
+from algorithms.prediction.family import check_outputs
 from algorithms.text import N_, Phrase, UserError, _
 from algorithms.work import Array
 from datasets import BUILT_IN, Dataset, Prepared, Recipe, decode_drawing, from_drawing, prepare
-from ui.charts.text import first_few
+from ui.charts.text import clipped, first_few
 from ui.controls.links import DATA_SETTINGS
 from ui.controls.panel import Panel, pick
 from ui.data.draw import add_canvas
+from ui.data.notes import Detail, Summary
 from ui.data.preparation import preparation_params
-from ui.data.skew import suggest_log
+from ui.data.questions import ask, leak_questions, offer_target, reading_questions
+from ui.data.sampling import offering_sample
+from ui.data.skew import TREE_LABS, suggest_log
 from ui.data.upload import add_upload, uploaded_dataset
+from ui.data.upload_store import command_file
 from ui.runtime.cache import cached
+from ui.runtime.memory import LIMIT_BYTES
 from ui.runtime.workers import run_if_large
 
 OWN = {"upload": N_("Your own file…"), "draw": N_("Draw your own…")}
@@ -27,6 +34,7 @@ OWN = {"upload": N_("Your own file…"), "draw": N_("Draw your own…")}
 def add_dataset_choice(panel: Panel, default: str) -> str:
     titles = {name: source.title for name, source in BUILT_IN.items()}
     about = N_("Your choice follows you to every lab. The Data page describes each set.")
+    default = "upload" if command_file() else default
     return str(panel.add(Choice("dataset", N_("Data"), about, default, OWN | titles)))
 
 
@@ -35,6 +43,8 @@ def add_dataset(panel: Panel, default: str, easel: DeltaGenerator | None = None)
     name = add_dataset_choice(panel, default)
     if name == "upload":
         add_upload(panel)
+        questions = reading_questions(panel, load_dataset(panel.values))
+        ask(panel, questions, wait=panel.link.page != "data")
     elif name == "draw":
         add_canvas(panel, easel)
     elif sliders := [param for param in BUILT_IN[name].params if not param.folded]:
@@ -55,7 +65,7 @@ def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
                 "Baskets are lists of items: open the Rules lab, or choose Grocery households."
             )
         )
-    needs_target = predict and dataset.target is None
+    needs_target = predict and not (dataset.target or dataset.likely_target)
     in_sight, advice = st.container(), st.container(gap="xsmall")
     with st.expander(_("Prepare the data"), expanded=needs_target):
         for param in source.params if source else ():
@@ -69,7 +79,16 @@ def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
         for param in preparation_params(dataset, panel.values, predict):
             with places.get(param.name, nullcontext()):
                 panel.add(param)
-    data = load_data(panel.values)
+    with offering_sample(panel):
+        data = load_data(panel.values)
+        if predict:
+            check_outputs(len(data.X), len(data.classes))
+        if panel.link.page in TREE_LABS:
+            check_size(data.X[: len(data.train)], len(data.classes), LIMIT_BYTES)
+    if dataset.uploaded and predict:
+        ask(panel, leak_questions(data))
+    elif dataset.uploaded:
+        offer_target(panel, dataset)
     with advice:
         suggest_log(panel, data)
     return data
@@ -77,7 +96,7 @@ def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
 
 def load_dataset(settings: Settings) -> Dataset:
     if settings["dataset"] == "upload":
-        return uploaded_dataset(settings["table"], settings["as_number"], settings["as_category"])
+        return uploaded_dataset(settings["table"])
     if settings["dataset"] == "draw":
         return from_drawing(decode_drawing(settings["drawing"]))
     params = BUILT_IN[settings["dataset"]].params
@@ -94,7 +113,7 @@ def built_in(name: str, values: Settings) -> Dataset:
 def prepared(dataset: Dataset, recipe: Recipe) -> Prepared:
     # A worker needs the table, but not the functions that go back to the file.
     table = replace(dataset, write_code=str, read_as_written=None)
-    return replace(run_if_large(prepare, table, recipe), dataset=dataset)
+    return replace(run_if_large(prepare, table, recipe, LIMIT_BYTES), dataset=dataset)
 
 
 def load_data(settings: Settings) -> Prepared:
@@ -125,7 +144,27 @@ def data_notes(data: Prepared) -> Sequence[object]:
         usual = {dataset.target: N_("It is the default target.")}
         dataset = replace(dataset, left_out={**dataset.left_out, **usual})
     left_out = left_out_notes(dataset, [*data.features, data.recipe.target])
-    return [*data.dataset.notes, *left_out, *data.notes]
+    if not dataset.uploaded:
+        return [*dataset.notes, *left_out, *data.notes]
+    details = (Detail(n.template, n.values) for n in (*dataset.notes, *left_out, *data.routine))
+    return [*(note for note in data.notes if note not in data.routine), summary(data), *details]
+
+
+def summary(data: Prepared) -> Summary:
+    dataset, target = data.dataset, data.recipe.target
+    assert dataset.description
+    runs = [run for run in dataset.description.skipped if run.reason not in ("empty", "title")]
+    unused = [name for name in dataset.kinds if name not in (*data.features, target)]
+    parts = {
+        N_("Rows: {count:,}", count=len(dataset.frame)): True,
+        N_("a seeded sample"): dataset.description.sample,
+        N_("skipped: {count:,}", count=sum(run.last - run.first + 1 for run in runs)): runs,
+        N_("target: {column}", column=clipped(target or "", 24)): target,
+        N_("not used: {columns}", columns=first_few([clipped(n, 20) for n in unused], 3)): unused,
+        N_("missing values filled in"): data.plan.impute,
+    }
+    shown = {f"part{index}": part for index, (part, holds) in enumerate(parts.items()) if holds}
+    return Summary(" · ".join(f"{{{name}}}" for name in shown), shown)
 
 
 def left_out_notes(dataset: Dataset, used: Sequence[str | None] = ()) -> list[Phrase]:

@@ -7,8 +7,10 @@ from algorithms.params import SEED, Choice, Choices, Number, Param, Settings
 from algorithms.text import N_, Phrase, UserError, _
 from datasets import Dataset
 from datasets.preparation.prepared import labels_rows
+from datasets.reading.options import MOST_ROWS
 from ui.charts.text import first_few
 
+FEWEST_TO_SAMPLE = 2000
 SCALES = {"none": N_("None"), "standard": N_("Standardise"), "minmax": N_("Scale to 0–1")}
 GAPS = {"impute": N_("Fill them in"), "drop": N_("Drop those rows")}
 TASKS = {"classes": N_("Classes"), "numbers": N_("Numbers")}
@@ -35,7 +37,7 @@ def each_param(
     dataset: Dataset, chosen: Settings, predict: bool, predict_later: bool
 ) -> Iterator[Param]:
     columns = {name: name for name, kind in dataset.kinds.items() if kind != "empty"}
-    yield from target_params(dataset, chosen, predict)
+    yield from target_params(dataset, chosen, predict, predict_later)
     target = chosen["target"]
     unseen = (target,) if predict or predict_later or labels_rows(dataset, target) else ()
     offered = {name: name for name in columns if name not in unseen}
@@ -53,18 +55,28 @@ def each_param(
         reducing = N_("Replaces the features by this many principal components. 0 keeps them all.")
         most = min(len(chosen["features"]), 50)
         yield Number("reduce_to", N_("Reduce with PCA to"), reducing, 0, 0, most, limits=(0, 1000))
+    if dataset.uploaded and len(dataset.frame) > FEWEST_TO_SAMPLE:
+        sampling = N_("A seeded sample of so many rows is quicker. 0 uses them all.")
+        label, rows = N_("Sample of rows"), len(dataset.frame)
+        yield Number(
+            "sample", label, sampling, 0, 0, rows - rows % 1000, 1000, limits=(0, MOST_ROWS)
+        )
     if predict:
         yield from split_params(dataset, chosen, columns)
 
 
-def target_params(dataset: Dataset, chosen: Settings, predict: bool) -> Iterator[Param]:
+def target_params(
+    dataset: Dataset, chosen: Settings, predict: bool, predict_later: bool
+) -> Iterator[Param]:
     usable: dict[str, Phrase | str] = {"": N_("None")}
     usable |= {name: name for name, kind in dataset.kinds.items() if kind in ("number", "category")}
+    likely = dataset.target or dataset.likely_target or ""
     if not predict:
+        default = likely if predict_later else dataset.target or ""
         about = N_("Known classes to check the result against. The model never sees them.")
-        yield Choice("target", N_("True labels"), about, dataset.target or "", usable)
+        yield Choice("target", N_("True labels"), about, default, usable)
         return
-    yield Choice("target", N_("Target"), N_("The column to predict."), dataset.target or "", usable)
+    yield Choice("target", N_("Target"), N_("The column to predict."), likely, usable)
     if not chosen["target"] and (
         constant := [n for n, kind in dataset.kinds.items() if kind == "constant"]
     ):

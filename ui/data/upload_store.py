@@ -1,9 +1,12 @@
 """The files that visitors have uploaded: held once, and within one budget for all of them."""
 
+import os
 import secrets
 import threading
 import weakref
 from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
 import streamlit as st
 from cachetools import TTLCache
@@ -11,8 +14,10 @@ from cachetools import TTLCache
 from algorithms.text import N_, UserError, _
 from datasets import EXTENSIONS
 from datasets.dataset import digest
+from datasets.reading.options import Limits
 from ui.controls.panel import Panel
 from ui.runtime.memory import LIMIT_BYTES
+from ui.runtime.server import is_local
 from ui.runtime.streamlit_internals import (
     browser_had_session,
     is_connected,
@@ -22,6 +27,7 @@ from ui.runtime.streamlit_internals import (
 )
 
 MOST_HELD = LIMIT_BYTES // 5
+MOST_MEGABYTES = Limits.of(LIMIT_BYTES).size >> 20
 
 
 @dataclass(eq=False)
@@ -100,10 +106,26 @@ def note_lost_file() -> None:
         )
 
 
+def command_file() -> Path | None:
+    """The file in `mlscope FILE`. Only this computer's own user gets to see it."""
+    name = os.environ.get("MLSCOPE_FILE")
+    return Path(name) if name and is_local() else None
+
+
+@cache
+def contents(file: Path) -> tuple[str, bytes]:
+    content = file.read_bytes()
+    return digest(content, file.name), content
+
+
 def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
     """Draw an uploader. Returns the latest file that was accepted, and why a later one was not."""
     state = st.session_state
     widget = state.get(f"_{key}_widget", key)
+
+    if key == "upload" and "_command_file" not in state and (opened := command_file()):
+        state["_command_file"], (name, content) = True, contents(opened)
+        state["_upload"] = Upload(name, opened.name, content, session_id())
 
     def keep() -> None:
         if is_taken(file := state[widget]):
@@ -128,6 +150,11 @@ def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
             state[f"_{key}_refused"] = str(error)
 
     st.file_uploader(
-        _("File"), EXTENSIONS, key=widget, on_change=keep, label_visibility="collapsed"
+        _("File"),
+        EXTENSIONS,
+        key=widget,
+        on_change=keep,
+        max_upload_size=MOST_MEGABYTES,
+        label_visibility="collapsed",
     )
     return state.get(f"_{key}"), str(state.get(f"_{key}_refused", ""))

@@ -9,12 +9,15 @@ import pandas as pd
 import streamlit as st
 
 from algorithms.text import UserError, _
-from datasets import Prepared, Table
+from datasets import Dataset, Prepared, Table
 from datasets.preparation.prepared import conform
+from datasets.reading.description import Column, Description, Dialect
+from datasets.reading.layout import GAPS
 from ui.charts.text import first_few
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
-from ui.data.upload import add_read_options, describe, read_held, uploader
+from ui.data.reading_params import DIALECT, dialect_options
+from ui.data.upload import describe, read_held, uploader
 from ui.export.downloads import rows_shown, show_rows
 from ui.export.results import Export, with_columns
 from ui.locales.language import speak
@@ -35,17 +38,28 @@ def apply_dialog(panel: Panel, export: Export) -> None:
         )
         upload, refusal = uploader(panel, "second_file")
         with st.expander(_("How the file is read")):
-            options = add_read_options(panel, prefix="second_")
-        options = replace(options, missing=options.missing or panel.values.get("marker") or None)
+            for param in DIALECT:
+                panel.add(replace(param, name=f"second_{param.name}"))
+        assert export.data
+        options, like = dialect_options(panel.values, "second_"), reading_of(export.data.dataset)
         try:
             if refusal:
                 raise UserError(refusal)
             if upload and st.session_state["second_file"] is not None:
-                show_applied(read_held(upload, options), export)
+                show_applied(read_held(upload, options, like), export)
         except UserError as error:
             st.error(plain(error))
 
     dialog()
+
+
+def reading_of(dataset: Dataset) -> Description:
+    """The rules by which a second file's columns are read."""
+    columns = (
+        Column(str(name), decimal="." * (dtype.kind in "iuf"), missing=tuple(GAPS))
+        for name, dtype in dataset.frame.dtypes.items()
+    )
+    return dataset.description or Description(Dialect(), len(dataset.frame), (), (), tuple(columns))
 
 
 def show_applied(table: Table, export: Export) -> None:

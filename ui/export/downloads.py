@@ -7,8 +7,9 @@ import pandas as pd
 import streamlit as st
 
 from algorithms.text import _
-from datasets import to_csv
+from datasets import to_csv, to_xlsx
 from ui.runtime.progress import on_click
+from ui.runtime.workers import run_if_large
 
 SHOWN_CELLS = 20_000
 
@@ -35,6 +36,11 @@ def show_rows(
 
 def download_rows(rows: Callable[[], pd.DataFrame], name: str) -> None:
     download(_("Download these rows"), lambda: to_csv(rows()), f"mlscope_{name}.csv", name)
+    download(_("As Excel"), lambda: workbook(rows()), f"mlscope_{name}.xlsx", f"{name}_xlsx")
+
+
+def workbook(rows: pd.DataFrame) -> bytes:
+    return run_if_large(to_xlsx, rows)
 
 
 def download(

@@ -10,7 +10,7 @@ from datasets import to_csv
 from ui.controls.panel import Panel
 from ui.data.choose import data_settings
 from ui.export.apply import apply_dialog
-from ui.export.downloads import download
+from ui.export.downloads import download, workbook
 from ui.export.notebook import notebook
 from ui.export.report import report
 from ui.export.results import Export, results_json, script
@@ -43,6 +43,7 @@ def export_menu(
             lambda export: results_json(export, data_settings(panel.values)),
         ),
         ("csv", _("Rows (CSV)"), "rows.csv", lambda export: to_csv(export.rows())),
+        ("xlsx", _("Rows (Excel)"), "rows.xlsx", lambda export: workbook(export.rows())),
         ("code", _("Python script"), "analysis.py", script),
         (
             "notebook",

@@ -4,7 +4,7 @@ import ast
 import json
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from textwrap import fill
 from typing import Any
@@ -35,7 +35,11 @@ class Export:
 
 def results_json(export: Export, data_settings: Settings) -> str:
     head = {"format": FORMAT, "algorithm": export.algorithm, "params": export.params}
-    body = {"metrics": export.metrics, "data": data_settings, "notes": export.notes}
+    body: dict[str, Any] = {"metrics": export.metrics, "data": data_settings, "notes": export.notes}
+    if export.data and (reading := export.data.dataset.description):
+        body["reading"] = asdict(
+            reading.with_roles(export.data.features, export.data.recipe.target)
+        )
     text = json.dumps(head | body | dict(export.extra), default=plain_value)
     # JSON has no word for an undefined number but null.
     return json.dumps(

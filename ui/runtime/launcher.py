@@ -4,8 +4,11 @@ import ipaddress
 import os
 import socket
 import sys
+import webbrowser
+from functools import partial
 from io import StringIO
 from pathlib import Path
+from threading import Thread
 
 import psutil
 import segno
@@ -22,11 +25,33 @@ def main() -> None:
     internals.stop_address_lookups()
     os.environ["MLSCOPE_COMMAND"] = "1"  # see is_local in server.py
     options = sys.argv[1:]
+    if options and not options[0].startswith("-"):
+        options = file_options(Path(options[0]), options[1:])
     if "--classroom" in options:
         options.remove("--classroom")
         options = [*classroom_options(), *options]
         internals.replace_greeting(announce)
     internals.run_command(["run", str(APP), *options], "mlscope")
+
+
+def file_options(file: Path, options: list[str]) -> list[str]:
+    """Have the app open on this file. Returns the options for Streamlit."""
+    if not file.is_file() or not os.access(file, os.R_OK):
+        sys.exit(f"There is no file that can be read at {file}.")
+    if "--classroom" in options:
+        sys.exit("A file opens on this computer only. Leave out --classroom, or upload the file.")
+    os.environ["MLSCOPE_FILE"] = str(file.resolve())  # see command_file in upload_store.py
+    headless = any(option.startswith("--server.headless") for option in options)
+    internals.replace_greeting(partial(show_file, file, not headless))
+    # Streamlit would open the home page.
+    return ["--server.headless=true", *options]
+
+
+def show_file(file: Path, browse: bool) -> None:
+    url = f"{internals.address()}/data?dataset=upload"
+    print(f"\nMLScope shows {file.name} at {url}\n", flush=True)
+    if browse:
+        Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
 
 def classroom_options() -> list[str]:

@@ -1,0 +1,135 @@
+"""Loading a text file's cells so that none is misread: codes stay text, and no row is swallowed."""
+
+import codecs
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from algorithms.limits import TooLargeError
+from algorithms.text import N_, UserError
+from algorithms.work import slices
+from datasets.reading.description import Description
+from datasets.reading.formats import Reader, text_reader
+from datasets.reading.layout import CODE, is_value
+from datasets.reading.options import Limits, ReadOptions
+
+TITLE_ROOM = 30  # lines that may be a title or a header, and so do not count towards a limit
+QUOTED_CELL = re.compile(rb'"[^"\r\n]*"[,;\t|\r\n]')
+
+
+def load_text(
+    content: bytes,
+    reader: Reader,
+    options: ReadOptions,
+    limits: Limits,
+    like: Description | None,
+    text: Collection[str],
+) -> tuple[Reader, pd.DataFrame]:
+    """The cells, and the reader that gives them in one call. The `text` columns stay as written."""
+    names, lines = reader.layout.names, count_lines(content)
+    rows = min(lines - reader.layout.start + 1, options.sample or lines)
+    if message := limits.excess(rows - TITLE_ROOM, len(names)):
+        raise TooLargeError(message, min(limits.rows, limits.cells // len(names)), "read_rows")
+    reader = replace(
+        reader,
+        text=tuple(name for name in names if name in text or name in reader.text),
+        lines=lines if 0 < options.sample < lines - reader.layout.start + 1 else 0,
+    )
+    try:
+        cells = reader.load(content)
+        stray = swallowing_row(cells, reader) if b'"' in content else None
+    except pd.errors.ParserError as error:
+        if not (found := re.search(r"EOF inside string starting at row (\d+)", str(error))):
+            raise
+        stray = int(found[1]) + 1
+    if stray:
+        # Quotes can be taken as plain characters only where no cell relies on them.
+        if QUOTED_CELL.search(content) or reader.dialect.quote != '"':
+            raise UserError(
+                N_(
+                    "A quotation mark in row {row} is never closed, so its cell swallows the rows "
+                    "below. Close or remove it.",
+                    row=stray,
+                )
+            )
+        reader = text_reader(content, options, like, quoted=False)
+        note = N_("Row {row} has a stray quotation mark, so quotes were read as text.", row=stray)
+        reader = replace(reader, notes=[*reader.notes, note])
+        return load_text(content, reader, options, limits, like, text)
+    return with_codes_as_text(content, reader, cells, dict(options.types))
+
+
+def count_lines(content: bytes) -> int:
+    data = np.frombuffer(content, np.uint8)
+    marks = [mark for mark in b"\n\r" if mark in content]
+    counts = (
+        sum(np.count_nonzero(data[part] == m) for part in slices(len(data), 1)) for m in marks
+    )
+    return int(max(counts, default=0)) + (not content.endswith((b"\n", b"\r")))
+
+
+def swallowing_row(cells: pd.DataFrame, reader: Reader) -> int | None:
+    """The first row with a quoted cell whose lines are really rows of the table."""
+    separator, width = reader.dialect.separator, cells.shape[1]
+    if len(separator) > 1 or not reader.dialect.quote:
+        return None
+    numeric = [place for place, dtype in enumerate(cells.dtypes) if dtype.kind in "iuf"]
+    for place, (_name, column) in enumerate(cells.items()):
+        if column.dtype != "str":
+            continue
+        for row, cell in column[column.str.contains("\n", regex=False)].items():
+            lines = (separator * place + cell + separator * (width - 1 - place)).split("\n")
+            split = [line.split(separator) for line in lines]
+            whole = [each for each in split if len(each) == width]
+            numbers = any(is_value(each[at].strip()) for each in whole for at in numeric)
+            if len(whole) > 0.7 * len(lines) and (numbers or (not numeric and len(lines) > 2)):
+                return int(row)
+    return None
+
+
+def may_have_leading_zeros(content: bytes, reader: Reader) -> bool:
+    """Does any cell begin with 0 and another digit? Far quicker than reading all cells as text."""
+    if codecs.lookup(reader.dialect.encoding).name.startswith(("utf-16", "utf-32")):
+        return True
+    data = np.frombuffer(content, np.uint8)
+    before = list(b"\n\r\t\"'" + reader.dialect.separator[:1].encode())
+    before += list(b" ") * reader.dialect.padded
+    for part in slices(len(data), 1):
+        piece = data[part.start : part.stop + 2]
+        places = np.flatnonzero((piece[1:-1] == ord("0")) & (piece[2:] - ord("0") < 10))
+        if np.isin(piece[places], before).any():
+            return True
+    return False
+
+
+def with_codes_as_text(
+    content: bytes, reader: Reader, cells: pd.DataFrame, types: dict[str, str]
+) -> tuple[Reader, pd.DataFrame]:
+    """Read again the columns in which numbers may have lost their spelling, as 007 or 1.10 would."""
+    others = {name: column for name, column in cells.items() if name not in reader.text}
+    # pandas types each block of rows by itself, so late text leaves 1, 1.0 and "1" together.
+    words = [name for name, column in others.items() if column.dtype.kind not in "iuf"]
+    numbers = {name: column.to_numpy() for name, column in others.items() if name not in words}
+    whole = [name for name, x in numbers.items() if all_whole(x[:100]) and all_whole(x)]
+    if whole and not may_have_leading_zeros(content, reader):
+        whole = [name for name in whole if (np.abs(numbers[name]) >= 1e15).any()]
+    named = [name for name in numbers if types.get(name) in ("category", "identifier")]
+    if not (doubtful := {*words, *whole, *named}):
+        return reader, cells
+    written = reader.load(content, text=doubtful, usecols=list(doubtful))
+    for name in doubtful - {*words}:
+        spellings = written[name][cells[name].notna()].drop_duplicates().str.strip()
+        merged = name in named and spellings.nunique() > cells[name].nunique()
+        if merged or spellings.str.fullmatch(CODE.pattern).any():
+            words.append(name)
+    text = tuple(name for name in cells if name in words or name in reader.text)
+    for name in words:
+        cells[name] = written[name]
+    return replace(reader, text=text), cells
+
+
+def all_whole(values: np.ndarray) -> bool:
+    return values.dtype.kind != "f" or not (np.floor(values) < values).any()

@@ -1,0 +1,51 @@
+"""Close calls in a reading, which only the file's owner can settle."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from datasets.dataset import Dataset, holds_codes
+from datasets.reading.cleaning import spell
+
+NINES = re.compile(r"-9+(?:\.9+)?|99+(?:\.9+)?")
+
+
+def likely_markers(dataset: Dataset) -> dict[str, dict[str, int]]:
+    """Numbers that may stand for a missing value, each with its count in each column."""
+    names = [name for name, kind in dataset.kinds.items() if kind == "number"]
+    columns = {name: dataset.frame[name].to_numpy(float) for name in names}
+    found = {value for x in columns.values() for value in outlying_ends(x[np.isfinite(x)])}
+    return {
+        spell(value): {name: n for name, x in columns.items() if (n := int((x == value).sum()))}
+        for value in sorted(found)
+    }
+
+
+def outlying_ends(x: np.ndarray) -> list[float]:
+    """The lowest or highest value, if it stands well apart and is all nines, or negative and common."""
+    found = []
+    for end in (float(x.min()), float(x.max())) if len(x) else ():
+        nines = NINES.fullmatch(spell(end))
+        if not (nines or (end < 0 and end.is_integer())) or not len(rest := x[x != end]):
+            continue
+        apart = rest.min() > end / 2 if end < 0 else rest.max() < end / 2
+        glaring = abs(end) >= 99 and (nines or end % 100 == 0)
+        if apart and (glaring or (len(x) - len(rest) >= 3 and len(pd.unique(rest)) > 5)):
+            found.append(end)
+    return found
+
+
+def likely_codes(dataset: Dataset) -> list[str]:
+    names = [name for name in dataset.features if dataset.kinds[name] == "number"]
+    return [name for name in names if looks_like_codes(dataset.frame[name])]
+
+
+def looks_like_codes(column: pd.Series) -> bool:
+    """1, 2, 3 with no step missed, as labels are numbered. 0 and 1 work either way."""
+    if column[:1000].nunique() > 10 or not holds_codes(column):
+        return False
+    values = np.sort(column.dropna().unique())
+    counts_things = (column == 0).mean() > 0.5
+    steady = values[0] in (0, 1) and values[-1] > 1 and (np.diff(values) == 1).all()
+    return bool(steady and not counts_things)

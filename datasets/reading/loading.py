@@ -1,0 +1,84 @@
+"""The library call for each format. Exported code embeds the one that a file needs.
+
+Each returns the cells, indexed by row number. Plain numbers are numbers already.
+"""
+
+import re
+from collections.abc import Collection
+from typing import Any
+
+import arff
+import pandas as pd
+import pyreadstat
+
+
+def read_text(
+    file: Any,
+    start: int,
+    names: list[str],
+    text: Collection[str],
+    gaps: list[str],
+    rows: Any = None,
+    **dialect: Any,
+) -> pd.DataFrame:
+    """From row `start` on, or just these `rows`. The `text` columns stay as they are written."""
+    wanted = set(() if rows is None else rows)
+    if dialect["sep"] == "\t+":
+        dialect["engine"] = "python"
+    frame = pd.read_csv(
+        file,
+        header=None,
+        names=names,
+        index_col=False,
+        skiprows=start - 1 if rows is None else lambda line: line + 1 not in wanted,
+        skip_blank_lines=False,
+        dtype=dict.fromkeys(text, "str") or None,
+        keep_default_na=False,
+        na_values={name: [""] if name in text else ["", *gaps] for name in names} if gaps else [""],
+        **dialect,
+    )
+    frame.index = frame.index + start if rows is None else sorted(wanted)[: len(frame)]
+    return frame
+
+
+def read_grid(file: Any, sheet: str, engine: str) -> pd.DataFrame:
+    return pd.read_excel(file, sheet, engine=engine, header=None, dtype=object, na_filter=False)
+
+
+def grid_cells(grid: pd.DataFrame, start: int, names: list[str]) -> pd.DataFrame:
+    frame = grid.iloc[start - 1 :].set_axis(names, axis=1)
+    frame.index += 1
+    return frame.mask(frame == "").infer_objects()
+
+
+def read_arff(text: str) -> pd.DataFrame:
+    # The library knows no dates, so they are read as text.
+    text = re.sub(r"(?im)^(\s*@attribute\s+(?:'.*?'|\".*?\"|\S+)\s+)date\b.*", r"\1string", text)
+    content = arff.loads(text.removeprefix("\ufeff"))
+    return pd.DataFrame(content["data"], columns=[name for name, _kind in content["attributes"]])
+
+
+def read_labelled(file: Any, reader: str) -> pd.DataFrame:
+    """An SPSS or Stata file. A column whose codes all have labels holds the labels."""
+    frame, about = getattr(pyreadstat, reader)(file)
+    for name, labels in about.variable_value_labels.items():
+        if frame[name].dropna().isin(list(labels)).all():
+            frame[name] = frame[name].map(labels)
+    return frame
+
+
+def stored_cells(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """A stored index as ordinary columns, and nullable or categorical types as NumPy's."""
+    frame = frame.reset_index(drop=len(names) == frame.shape[1], allow_duplicates=True)
+    columns = {}
+    for name, (_label, column) in zip(names, frame.items(), strict=True):
+        numeric = pd.api.types.is_numeric_dtype(column) and column.dtype.kind != "b"
+        if numeric and (column.hasnans or column.dtype.kind == "f"):
+            column = column.astype(float)
+        if column.dtype != "str":
+            column = pd.Series(column.to_numpy())
+            column = column.mask(column.isna())  # scikit-learn knows NaN, and not pandas' NA
+        columns[name] = column
+    frame = pd.DataFrame(columns, copy=False)
+    frame.index += 1
+    return frame

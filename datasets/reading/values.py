@@ -1,0 +1,153 @@
+"""Whether a column's cells are numbers or text, which of them are missing, and so its values."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+import pandas as pd
+
+from algorithms.text import N_, Phrase, UserError
+from datasets.reading import cleaning
+from datasets.reading.description import Column
+from datasets.reading.layout import CODE, GAPS, find_decimal, is_gap, marks
+from datasets.reading.options import ReadOptions, check_length, markers
+
+ABBREVIATION = re.compile(r"(?!TRUE$|FALSE$|YES$)[A-Z]{2,5}")
+
+
+@dataclass(frozen=True, eq=False)
+class Values:
+    """A column as it was read, and the step that made it from its cells, if it took one."""
+
+    column: Column
+    values: pd.Series
+    step: tuple[Callable[..., pd.Series], tuple[Any, ...]] | None = None
+    note: Phrase | None = None
+
+
+def read_column(
+    cells: pd.Series, options: ReadOptions, chosen_mark: str | None, like: Column | None
+) -> Values:
+    """`options` are as resolved. `like` is this column in an earlier file, whose rules hold."""
+    name, kind = str(cells.name), dict(options.types).get(str(cells.name))
+    if like and like.type == "yes-no":
+        return with_step(like, cells, cleaning.as_ticks)
+    extra, literal = markers(options.missing), markers(options.not_missing)
+    usual = like.missing if like else (gap for gap in GAPS if gap not in literal)
+    column = replace(like or Column(name), missing=tuple(dict.fromkeys([*usual, *extra])))
+    as_text = not like.decimal if like else kind == "text"
+    if cells.dtype.kind in "mM":
+        return Values(replace(column, type="date"), cells)
+    if cells.dtype.kind in "iuf" and not as_text:
+        column = replace(column, decimal=options.decimal or ".")
+        if not (numeric := [each for each in column.missing if each not in GAPS and marks(each)]):
+            return Values(column, cells)
+        return with_step(column, cells, cleaning.as_numbers, column.decimal, numeric)
+    try:
+        distinct = pd.Series(cells.unique(), dtype=cells.dtype).dropna()
+    except TypeError:  # Parquet can hold lists
+        distinct = cleaning.as_text(cells).dropna()
+    words = cleaning.as_text(distinct)
+    check_length(words.str.len().max() if words.notna().any() else 0)
+    words = words[words.notna() & ~words.isin(column.missing)]
+    note = None
+    coerce = like.coerce if like else kind == "number"
+    if not as_text:
+        # A workbook's own numbers need no reading.
+        stored = distinct[words.index].map(type).isin([int, float]) if cells.dtype == object else []
+        written = words[~stored] if len(stored) else words
+        first = like.decimal if like and not options.decimal else options.decimal
+        codes_stay = not like and not coerce
+        mark, note = mark_of(name, written, len(written) < len(words), first, options, chosen_mark)
+        if codes_stay and mark and written.str.fullmatch(CODE.pattern).any():
+            mark = None
+        if coerce or (mark and not written.isin(literal).any()):
+            column = replace(column, decimal=mark or first or ".", coerce=coerce)
+            own = [each for each in column.missing if each not in GAPS]
+            read = with_step(column, cells, cleaning.as_numbers, column.decimal, own)
+            return replace(read, note=None if mark else lost_cells(cells, read, strict=not like))
+    if not like and "NA" not in extra and is_among_abbreviations(words):
+        column = replace(column, missing=tuple(each for each in column.missing if each != "NA"))
+        if (distinct == "NA").any():
+            note = N_("In “{column}”, NA is a value like the other abbreviations.", column=name)
+    column = replace(column, decimal="")
+    if cells.dtype == "str" and words.equals(distinct):
+        return Values(column, cells, note=note)
+    return replace(with_step(column, cells, cleaning.as_text, list(column.missing)), note=note)
+
+
+def with_step(
+    column: Column, cells: pd.Series, step: Callable[..., pd.Series], *settings: Any
+) -> Values:
+    return Values(column, step(cells, *settings).rename(column.name), (step, settings))
+
+
+def is_among_abbreviations(words: pd.Series) -> bool:
+    """Beside EU and APAC, NA is North America."""
+    return len(words) > 1 and all(map(ABBREVIATION.fullmatch, words[:50]))
+
+
+def mark_of(
+    name: str,
+    words: pd.Series,
+    has_numbers: bool,
+    first: str | None,
+    options: ReadOptions,
+    chosen_mark: str | None,
+) -> tuple[str | None, Phrase | None]:
+    """The decimal mark under which all the words are numbers in one unit, or why there is none."""
+    head = [word for word in words[:20] if len(word) > 20 or not is_gap(word)]
+    if not has_numbers and head and sum(bool(marks(word)) for word in head) <= len(head) / 2:
+        return None, None
+    digits = words.str.contains(r"[\d０-９]")
+    words = words.drop([row for row, word in words[~digits][:100].items() if is_gap(word)])
+    plain, usual = cleaning.bare(words), first or "."
+    fits = {mark: plain.str.fullmatch(cleaning.number_pattern(mark)) for mark in ".,"}
+    if fits["."].all() and fits[","].all() and not options.decimal:
+        find_decimal(words[plain.str.contains("[.,]")][:1].tolist(), options.separator)
+    signed = words[words.str.contains(cleaning.UNITS)].str.replace(cleaning.FLAGS, "", regex=True)
+    units = signed.str.replace(rf"[-−+\d.,'’()]|{cleaning.SPACES}", "", regex=True)
+    for mark in chosen_mark or (usual, *".,"):
+        if fits[mark].all():
+            if units.nunique() <= 1:
+                return mark, None
+            return None, N_("“{column}” mixes units or currencies, so it stays text.", column=name)
+    if not has_numbers and max(each.mean() for each in fits.values()) <= 0.5:
+        return None, None
+    return None, N_(
+        "“{column}” stays text because of cells such as “{value}”. If it should be "
+        "numbers, set the missing-value marker or decimal mark, or change its type.",
+        column=name,
+        value=words[~fits[chosen_mark or usual]].iloc[0][:60],
+    )
+
+
+def lost_cells(cells: pd.Series, read: Values, strict: bool) -> Phrase:
+    if strict and read.values.isna().all():
+        raise UserError(N_("“{column}” holds no numbers. Change its type.", column=cells.name))
+    before = cleaning.as_text(cells, read.column.missing)
+    return N_(
+        "“{column}” was changed to numbers. Cells that became missing values: {count:,}.",
+        column=cells.name,
+        count=int(read.values.isna().sum() - before.isna().sum()),
+    )
+
+
+def with_ticks(
+    read: Mapping[str, Values], cells: pd.DataFrame, chosen: Mapping[str, str]
+) -> dict[str, Values]:
+    """Several columns that each hold one mark or a blank are answers of yes or no."""
+
+    def is_ticked(values: pd.Series) -> bool:
+        if values.dtype.kind not in "fO" or not values.hasnans:
+            return False
+        found = values.dropna().unique()
+        return len(found) == 1 and cleaning.spell(found[0]).lower() in cleaning.TICKS
+
+    ticked = [name for name, each in read.items() if is_ticked(each.values)]
+    return dict(read) | {
+        name: with_step(Column(name, "yes-no", decimal="."), cells[name], cleaning.as_ticks)
+        for name in ticked
+        if len(ticked) > 1 and chosen.get(name, "number") == "number"
+    }

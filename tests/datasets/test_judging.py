@@ -1,0 +1,278 @@
+"""Families of generated files. What is data, and what a column is for, follows from the values."""
+
+import io
+import json
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pyreadstat
+import pytest
+
+from algorithms.limits import TooLargeError
+from algorithms.text import UserError
+from datasets import ReadOptions, Recipe, from_table, prepare, read_table, to_csv, to_xlsx
+from datasets.reading.doubts import likely_markers
+from tests.datasets.test_reading import read, said, scratch_folder, workbook  # noqa: F401
+from tests.reference import reference
+
+DATA = Path(__file__).parent
+
+
+def shops(seed, count=None):
+    rng = np.random.default_rng(seed)
+    count, width = count or rng.integers(5, 40), rng.integers(2, 6)
+    values = rng.uniform(20, 900, (count, width)).round(rng.integers(3))
+    frame = pd.DataFrame(values).add_prefix("v")
+    frame.insert(0, "shop", [f"Shop {index}" for index in range(count)])
+    return rng, frame
+
+
+def rows_of(frame):
+    return [list(frame), *frame.to_numpy().tolist()]
+
+
+def saved(rows, seed):
+    if seed % 4 == 0:
+        return workbook(Data=rows)
+    sep, decimal = [",.", ";,", "\t."][seed % 3]
+    lines = (
+        sep.join(str(c).replace(".", decimal) if isinstance(c, float) else c for c in row)
+        for row in rows
+    )
+    return "\n".join(lines).encode()
+
+
+def same(table, frame):
+    pd.testing.assert_frame_equal(table.frame, frame, check_dtype=False)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_totals_and_means_of_any_name_in_any_place(seed):
+    rng, frame = shops(seed)
+    rows, numbers = rows_of(frame), frame.iloc[:, 1:]
+    extra = [["Yhteensä", *numbers.sum().round(2)], ["Keskiarvo", *numbers.mean().round(4)]]
+    place = [1, len(rows), len(rows) // 2][seed % 3]
+    extra = extra[:1] if seed % 3 == 2 else extra[:: rng.choice([1, -1])][: rng.integers(1, 3)]
+    same(read(saved(rows[:place] + extra + rows[place:], seed)), frame)
+
+
+def test_subtotals():
+    frame = shops(1, 12)[1]
+    rows = [list(frame)]
+    for block in (frame[:3], frame[3:8], frame[8:]):
+        rows += [*rows_of(block)[1:], ["Region", *block.iloc[:, 1:].sum().round(2)]]
+    same(read(saved([*rows, ["Land", *frame.iloc[:, 1:].sum().round(2)]], 1)), frame)
+
+
+def test_ordinary_rows_and_order_lines_are_never_skipped():
+    for seed in range(60):
+        rng, frame = shops(seed)
+        count = len(frame)
+        lines = {
+            "order": pd.Series(700 + np.arange(count) // 3).mask(np.arange(count) % 3 > 0),
+            "item": rng.choice(["tea", "jam", "Total"], count),
+            "quantity": pd.Series(rng.integers(1, 4, count)).mask(rng.random(count) < 0.2),
+            "price": rng.choice([1.5, 2.5, 4.0], count),
+        }
+        small = pd.DataFrame(rng.integers(0, 6, (count, 3)) + 1, columns=list("abc"))
+        each = [frame, pd.DataFrame(lines), small][seed % 3]
+        assert len(read_table(each.to_csv(index=False).encode(), "a").frame) == count, seed
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_notes_go_and_customers_without_values_stay(seed):
+    frame = shops(seed)[1]
+    rows, blank = rows_of(frame), [""] * (frame.shape[1] - 1)
+    new = [["New Shop on the Hill", *blank], ["Total Garden", *blank]]
+    notes = [["1) Provisional", *blank], ["Kilde: egne tall", *blank], ["se side to", *blank]]
+    table = read(content := saved(rows + new + notes, seed))
+    assert table.frame["shop"].tolist() == [*frame["shop"], new[0][0], new[1][0]]
+    changed = read(content, kept_rows=(len(rows) + 3,), skipped_rows=(2,))
+    assert changed.frame["shop"].iloc[[0, -1]].tolist() == ["Shop 1", "1) Provisional"]
+    assert json.loads(json.dumps(asdict(changed.description)))["skipped"][0]["reason"] == "chosen"
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("shop,In,,Out,|,a,b,a,b", "shop,In a,In b,Out a,Out b"),
+        (",In,In,Out,Out|shop,a,b,a,b", "shop,In a,In b,Out a,Out b"),
+        ("Sales,,,,|,In,,Out,|shop,a,b,c,d", "shop,In a,In b,Out c,Out d"),
+        ("shop,In,,Out,|,2020,2021,2020,2021", "shop,In 2020,In 2021,Out 2020,Out 2021"),
+        (
+            ",North,,,South|,In,,Out,In|shop,a,b,a,a",
+            "shop,North In a,North In b,North Out a,South In a",
+        ),
+        ("Made by,Ann,,,|shop,a,b,c,d", "shop,a,b,c,d"),
+        ("shop,a,b,c,d|Name,How?,Why?,Who?,When?|{0},{1},{2},{3},{4}", "shop,a,b,c,d"),
+    ],
+)
+def test_headers_of_several_rows(header, names, seed):
+    body = [[f"Shop {i}", i * i + 0.5, 7.25 * i, 90.5 - i**3, i % 3 + 0.5] for i in range(9)]
+    frame = read(saved([row.split(",") for row in header.split("|")] + body, seed)).frame
+    assert list(frame) == names.split(",") and frame.to_numpy().tolist() == body
+
+
+@pytest.mark.parametrize("closing", ['5" disk', "plain"])
+@pytest.mark.parametrize("start", [3, 150])
+def test_a_stray_quote_is_mended_or_reported(closing, start):
+    frame = shops(0, 200)[1]
+    frame.loc[[start, start + 4], "shop"] = '"Open', closing
+    table = read(content := saved(rows_of(frame), 2))
+    same(table, frame)
+    assert f"Row {start + 2} has a stray" in said(table)
+    with pytest.raises(UserError, match=f"row {start + 2} is never closed"):
+        read(content.replace(b"shop", b'"shop"'))
+
+
+def test_a_column_is_judged_by_all_its_rows():
+    text = "zip,n,m,land\n" + "10115,1,2.5 p,EU\n12345,2,:,US\n" * 200 + "01067,NA,3,NA\n"
+    frame = read(text).frame
+    assert frame.iloc[-1].fillna(-1).tolist() == ["01067", -1, 3, "NA"] and frame["m"].sum() == 503
+    assert read(text, missing="NA").frame["land"].hasnans
+    assert not read("a,b\nx,1\n?,2\nx,7\n", not_missing="?").frame["a"].hasnans
+    assert read("a,b\n1.1,1\n1.10,2\n", types=(("a", "category"),)).frame["a"].nunique() == 2
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_identifiers_in_any_language(seed):
+    rng, count = np.random.default_rng(seed), 60
+    columns = {
+        "socio": rng.choice(90_000, count, replace=False) + 10_000,
+        "lfd": rng.integers(5000) + np.arange(count),
+        "tilaus": 20_100 + 7 * np.arange(count),
+        "kortti": 500 + rng.permutation(count + 20)[:count],
+        "income": rng.lognormal(10, 1, count).astype(int),
+        "age": rng.integers(18, 80, count),
+    }
+    dataset = from_table(read(pd.DataFrame(columns).to_csv(index=False)))
+    assert dataset.features == ("income", "age")
+
+
+@pytest.mark.parametrize("marker", [-1, -77, -999.9, 9999, None])
+def test_a_likely_marker(marker):
+    values = np.random.default_rng(0).normal([40, 0], 9, (80, 2)).round(1)
+    values[::10, 0] = marker or 40
+    dataset = from_table(read(pd.DataFrame(values, columns=["a", "b"]).to_csv(index=False)))
+    assert likely_markers(dataset) == ({str(marker): {"a": 8}} if marker else {})
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_rows_as_a_second_file_are_prepared_as_they_were(seed):
+    rng, mark = np.random.default_rng(seed), ",."[seed % 2]
+    pools = {
+        "code": ["1.10", "1.1", "007", "old"],
+        "ok": ["TRUE", "FALSE", ""],
+        "land": ["NA", "EU", "US"],
+        "cost": [f"$5{mark}25", f"$7{mark}125", "-", "-200"],
+        "size": [f"1{mark}234", f"2{mark}5", "12"],
+        "tea": ["x", ""],
+        "jam": ["1", ""],
+        "loose": ["1", "8", "ask"],
+    }
+    cells = pd.DataFrame({name: rng.choice(pool, 50) for name, pool in pools.items()})
+    options = ReadOptions(missing="-200", types=(("loose", "number"),))
+    first = read_table(cells.to_csv(index=False, sep=";").encode(), "a", options)
+    dataset = from_table(first)
+    data = prepare(dataset, Recipe.of(dataset, features=list(pools)))
+    rows = rng.choice(50, [1, 2, 5][seed % 3], replace=False)
+    some = cells.iloc[rows, ::-1].replace({"TRUE": "true"})
+    if seed >= 8:
+        some[["cost", "size"]] = some[["cost", "size"]].replace(",", ".", regex=True)
+    content = some.to_csv(index=False, sep="," if seed >= 8 else ";").encode()
+    second = read_table(content, "b", like=first.description)
+    np.testing.assert_allclose(data.transform(second.frame), data.X[rows])
+
+
+def test_exported_rows_keep_their_dialect_and_their_text():
+    texts = [
+        "-",
+        "+49 30 1000",
+        "@vip",
+        "- call back",
+        "007",
+        "<r>a</r>",
+        "=1+1",
+        "-SUM(A1)",
+        "+A1",
+    ]
+    text = "note;cost\r\n" + "".join(f"{cell};{n * n},50\r\n" for n, cell in enumerate(texts))
+    rows = read(text).as_written().assign(score=0.25)
+    lines = to_csv(rows).decode("utf-8-sig").splitlines()[1:]
+    assert lines == [f"{chr(39) * (n > 5)}{cell};{n * n},50;0,25" for n, cell in enumerate(texts)]
+    cells = list(openpyxl.load_workbook(io.BytesIO(to_xlsx(rows))).active.iter_rows(min_row=2))
+    assert [[c.value for c in row] for row in cells] == [
+        [t, n * n + 0.5, 0.25] for n, t in enumerate(texts)
+    ]
+    assert {row[0].data_type for row in cells} == {"s"}
+
+
+@pytest.mark.parametrize("write", [pyreadstat.write_sav, pyreadstat.write_dta])
+def test_spss_and_stata_with_their_labels(write, tmp_path):
+    frame = pd.DataFrame({"sex": [1, 2, 2, 1], "age": [30.5, None, 99, 41]})
+    labels = {"sex": {1: "male", 2: "female"}, "age": {99: "refused"}}
+    write(frame, tmp_path / "a", column_labels=["Sex at birth", None], variable_value_labels=labels)
+    table = read(content := (tmp_path / "a").read_bytes())
+    same(table, frame.assign(sex=["male", "female", "female", "male"]))
+    assert table.description.columns[0].label == "Sex at birth"
+    with pytest.raises(UserError, match="damaged"):
+        read(content[:100])
+
+
+def test_arff():
+    head = "% A remark\n@RELATION r\n@attribute 'a b' real\n@attribute day date yyyy-MM-dd\n"
+    head += "@attribute play {'not now', 是}\n@data\n"
+    dataset = from_table(
+        read(head + "1.5,2024-01-02,'not now'\n?,2024-01-03,是\n4,2024-01-05,是\n")
+    )
+    assert dataset.kinds == {"a b": "number", "day": "date", "play": "category"}
+    assert dataset.target == "play" and dataset.frame["play"].tolist() == ["not now", "是", "是"]
+    with pytest.raises(UserError, match="Line 7"):
+        read(head + "1,2024-01-02,maybe\n")
+
+
+def test_an_old_workbook():
+    table = read((DATA / "shops.xls").read_bytes())
+    assert table.frame.to_dict("list") == {
+        "shop": ["Bern", "北京", "Oslo"],
+        "code": ["007", "008", "010"],
+        "sales": [120.5, 33.25, 46],
+    }
+
+
+def test_a_file_past_the_limits_is_sampled():
+    content = b"n,half\n" + b"".join(b"%d,%d.5\n" % (n, n // 2) for n in range(126_000))
+    with pytest.raises(TooLargeError, match="125,000 rows"):
+        read_table(content, "a", memory=10**8)
+    table = read(content, sample=500)
+    assert table.frame["n"].tolist() == (table.rows - 2).tolist() and len(table.rows) == 500
+    assert table.rows[-1] > 120_000 and "500 of the file's 126,000" in said(table)
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "features"),
+    [
+        ("stray_quote.tsv", 40, 2),
+        ("doubled_tabs.txt", 30, 5),
+        ("total_then_average.xlsx", 10, 3),
+        ("total_first.csv", 10, 3),
+        ("footnotes_numbered.xlsx", 10, 3),
+        ("last_rows_missing.csv", 52, 3),
+        ("customer_named_total.csv", 8, 2),
+        ("survey_three_headers.csv", 24, 4),
+        ("merged_header.xlsx", 12, 5),
+        ("colon_gaps_flags.tsv", 12, 3),
+        ("ones_and_blanks.csv", 12, 6),
+        ("picnic.arff", 12, 2),
+        ("id_named_number.csv", 20, 2),
+        ("customer_number.csv", 240, 3),
+        ("column_y.csv", 100, 3),
+    ],
+)
+def test_reference_cases(name, rows, features):
+    dataset = from_table(read(reference(f"cases/{name}").read_bytes()))
+    assert (len(dataset.frame), len(dataset.features)) == (rows, features)

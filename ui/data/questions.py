@@ -1,0 +1,153 @@
+"""A close call in an upload is put to the visitor before a result that it could make wrong."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+
+from algorithms.params import Settings
+from algorithms.prediction.leaks import giveaways
+from algorithms.text import N_, Phrase, _
+from algorithms.work import Work
+from datasets import Dataset, Prepared
+from datasets.reading.doubts import likely_codes, likely_markers
+from datasets.reading.options import markers
+from ui.charts.text import clipped, first_few
+from ui.controls.links import FROM_LINK
+from ui.controls.markdown import plain
+from ui.controls.panel import Panel
+from ui.data.notes import import_link
+from ui.data.reading_params import retyped
+from ui.runtime.cache import cached
+from ui.runtime.progress import PromptError
+
+markers_in, codes_in = cached(likely_markers), cached(likely_codes)
+
+
+@dataclass(frozen=True)
+class Question:
+    token: str  # in a link's `as_read`, it says "Keep as read"
+    text: Phrase
+    answers: dict[str, tuple[Phrase, Settings]]  # by key: a button, and what it sets
+
+
+def stated(panel: Panel, name: str) -> list[str] | None:
+    """What a link or a choice has set for this file, before the control has been drawn."""
+    slot = panel.link.slot(name)
+    return slot.get(FROM_LINK) or slot.get((panel["dataset"], panel["file"]))
+
+
+def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
+    assert dataset.description
+    chosen, target = stated(panel, "features"), (stated(panel, "target") or [dataset.target])[-1]
+    features = [name for name in chosen or dataset.features if name != target]
+    for value, counts in markers_in(dataset).items():
+        if columns := [name for name in counts if name in (*features, target)]:
+            text = N_(
+                "Does {value} stand for a missing value? It lies far from the other values of "
+                "{columns} (cells: {count:,}).",
+                value=value,
+                columns=named(columns),
+                count=sum(counts.values()),
+            )
+            marking = {"marker": "; ".join([*markers(panel["marker"]), value])}
+            yield Question(
+                f"marker:{value}", text, {"missing": (N_("Yes, it is missing"), marking)}
+            )
+    if chosen:
+        return  # whoever chose the features has seen the columns
+    for column in dataset.description.columns:
+        if column.reason == "like-a-code" and column.name != target:
+            text = N_(
+                "Does “{column}” only name the rows? No number in it repeats and all have one "
+                "length, so it was read as an identifier.",
+                column=column.name,
+            )
+            using = N_("No, use it as a feature"), retyped(panel.values, [column.name], "number")
+            yield Question("identifier", text, {"feature": using})
+    if codes := [n for n in codes_in(dataset) if n != target and n not in panel["as_number"]]:
+        text = N_(
+            "Are the numbers in {columns} codes for categories? They were read as amounts, "
+            "so 1 counts as nearer to 2 than to 3.",
+            columns=named(codes),
+        )
+        others = [name for name in dataset.features if name not in codes]
+        answers: dict[str, tuple[Phrase, Settings]] = {
+            "category": (
+                N_("Yes, treat them as categories"),
+                retyped(panel.values, codes, "category"),
+            ),
+            "leave_out": (N_("Leave them out"), {"features": others}),
+        }
+        yield Question("codes", text, answers)
+
+
+def named(columns: Sequence[str]) -> str:
+    return first_few([f"“{clipped(name, 30)}”" for name in columns], 5)
+
+
+@cached
+def giving_away(data: Prepared) -> Work[dict[str, float]]:
+    """Judged on the training rows, with their true labels and their columns as they came."""
+    if len(data.features) < 2:
+        return {}
+    frame = data.dataset.frame.iloc[data.rows[data.train]]
+    target = frame[data.recipe.target]
+    y = pd.factorize(target)[0] if data.classes else target.to_numpy(float)
+    return (yield from giveaways(frame[list(data.features)], y, len(data.classes)))
+
+
+def leak_questions(data: Prepared) -> Iterator[Question]:
+    found = giving_away(data)
+    others = [name for name in data.recipe.features if name not in found]
+    if found and others:
+        text = N_(
+            "Will you know {columns} when you predict “{target}”? It gives the target away: by "
+            "itself it scores {score:.2f} of 1 on held-out training rows.",
+            columns=named(list(found)),
+            target=data.recipe.target,
+            score=max(found.values()),
+        )
+        leaving = N_("No, leave it out"), {"features": others}
+        yield Question(f"leak:{data.recipe.target}", text, {"leave_out": leaving})
+
+
+def ask(panel: Panel, questions: Iterator[Question], wait: bool = True) -> None:
+    """Put the first open question. To `wait` is to show nothing more until it has an answer."""
+    question = next((each for each in questions if each.token not in panel["as_read"]), None)
+    if not question:
+        return
+    keep = N_("Keep as read"), {"as_read": (*panel["as_read"], question.token)}
+    with panel.notices.container(border=True, key="question", gap="xsmall"):
+        st.warning(plain(question.text), icon=":material/help:")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            for key, (label, changes) in (question.answers | {"keep": keep}).items():
+                st.button(str(label), key=f"answer_{key}", on_click=answer, args=(panel, changes))
+            if wait:
+                import_link()
+    if wait:
+        raise PromptError(_("The result appears when you have answered."))
+
+
+def answer(panel: Panel, changes: Settings) -> None:
+    """Like `panel.set`, but the page may have stopped before it declared these settings."""
+    for name, value in changes.items():
+        panel.link.choose(name, [value] if isinstance(value, str) else list(value) or [""])
+
+
+def offer_target(panel: Panel, dataset: Dataset) -> None:
+    """Where no target is needed, a likely one is left out until the visitor says what it is."""
+    name = dataset.likely_target
+    if not name or panel["target"] or name in panel["features"] or "target" in panel["as_read"]:
+        return
+    answers = {
+        "target": (_("Use as true labels"), {"target": name}),
+        "feature": (_("Use as a feature"), {"features": (*panel["features"], name)}),
+        "keep": (_("Keep as read"), {"as_read": (*panel["as_read"], "target")}),
+    }
+    with panel.notices.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        said = _("“{column}” looks like a target, so it was left out.", column=clipped(name, 30))
+        st.caption(plain(said), width="content")
+        for key, (label, changes) in answers.items():
+            st.button(label, key=f"offer_{key}", on_click=answer, args=(panel, changes))
