@@ -129,4 +129,6 @@ class Recipe:
     def of(cls, dataset: Dataset, **changes: Any) -> "Recipe":
         """The recipe that the dataset declares, with some changes."""
         declared = ("features", "target", "scale", "test_size", "split_seed", "split")
+        if changes.get("task") and not dataset.target:
+            changes = {"target": dataset.likely_target} | changes
         return replace(cls(**{name: getattr(dataset, name) for name in declared}), **changes)

@@ -12,14 +12,17 @@ NINES = re.compile(r"-9+(?:\.9+)?|99+(?:\.9+)?")
 
 
 def likely_markers(dataset: Dataset) -> dict[str, dict[str, int]]:
-    """Numbers that may stand for a missing value, each with its count in each column."""
+    """Numbers that may stand for a missing value, each with its count in the columns that it ends."""
     names = [name for name, kind in dataset.kinds.items() if kind == "number"]
     columns = {name: dataset.frame[name].to_numpy(float) for name in names}
-    found = {value for x in columns.values() for value in outlying_ends(x[np.isfinite(x)])}
-    return {
-        spell(value): {name: n for name, x in columns.items() if (n := int((x == value).sum()))}
-        for value in sorted(found)
-    }
+    ends = {name: outlying_ends(x[np.isfinite(x)]) for name, x in columns.items()}
+    found: dict[str, dict[str, int]] = {}
+    for value in sorted({end for each in ends.values() for end in each}):
+        counts = found[spell(value)] = {}
+        for name, x in columns.items():
+            if (count := int((x == value).sum())) and value in (np.nanmin(x), np.nanmax(x)):
+                counts[name] = count
+    return found
 
 
 def outlying_ends(x: np.ndarray) -> list[float]:

@@ -208,6 +208,13 @@ def names_in(like: Description | None) -> list[str]:
     return [column.name for column in like.columns] if like else []
 
 
+def number_cells(rows: Rows, names: list[str], like: Description | None) -> list[str]:
+    """The written cells that may show the decimal mark. A known code such as 1.10 does not."""
+    codes = {column.name for column in like.columns if not column.decimal} if like else set()
+    pairs = (pair for row in rows for pair in zip(names, row, strict=False))
+    return [cell for name, cell in pairs if isinstance(cell, str) and name not in codes]
+
+
 def resolved(
     options: ReadOptions, dialect: Dialect, layout: Layout, mark: str | None
 ) -> ReadOptions:
@@ -240,7 +247,7 @@ def text_reader(
     rows = split_rows(lines, dialect, SAMPLE_ROWS + (options.header or 0))
     layout = find_layout(rows, options, names_in(like), ragged_is_wrong=True)
     body = rows[len(layout.above) :]
-    cells = [cell for row in body[: 1 + 400 // len(layout.names)] for cell in row]
+    cells = number_cells(body[: 1 + 400 // len(layout.names)], layout.names, like)
     usual = earlier.decimal if earlier.separator == dialect.separator else None
     decimal = options.decimal or find_decimal(cells, dialect.separator, usual)
     dialect = replace(dialect, decimal=decimal or ".")
@@ -257,7 +264,7 @@ def text_reader(
 
 def text_columns(body: Rows, names: list[str], mark: str, gaps: Collection[str]) -> tuple[str, ...]:
     """Those that plainly hold text. Knowing them spares a second pass over the file."""
-    plain = re.compile(rf"\s*(?:[-+]?[\d{mark}]+(?:[eE][-+]?\d+)?)?\s*")
+    plain = re.compile(rf"\s*(?:[-+]?(?:[\d{mark}]+(?:[eE][-+]?\d+)?|[iI]nf))?\s*")
     cells = (pair for row in body[:10] for pair in zip(names, row, strict=False))
     found = {name for name, cell in cells if cell not in gaps and not plain.fullmatch(cell)}
     return tuple(name for name in names if name in found)
@@ -331,7 +338,7 @@ def open_workbook(
             sheet = max(grids, key=lambda name: grids[name].size)
     head = grids[sheet].head(SAMPLE_ROWS + (options.header or 0)).fillna("").to_numpy().tolist()
     layout = find_layout([[str(cell) for cell in row] for row in head], options, names_in(like))
-    texts = [cell for row in head[len(layout.above) :] for cell in row if isinstance(cell, str)]
+    texts = number_cells(head[len(layout.above) :], layout.names, like)
     usual = like.dialect.decimal if like and like.dialect.format == "excel" else None
     decimal = options.decimal or find_decimal(texts, ";", usual)  # as wary as with semicolons
     dialect, notes = Dialect("excel", decimal=decimal or ".", sheet=sheet), layout.notes

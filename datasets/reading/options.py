@@ -45,8 +45,10 @@ class ReadOptions:
     sample: int = 0  # of a text file, read only so many rows
 
 
-def markers(text: str | None) -> list[str]:
-    return [marker.strip() for marker in (text or "").split(";") if marker.strip()]
+def markers(text: str | None, column: str = "") -> list[str]:
+    """The markers in a list such as -200; age=-1 that hold for this column."""
+    parts = (part.strip().rpartition("=") for part in (text or "").split(";"))
+    return [marker.strip() for name, __, marker in parts if marker and name.strip() in ("", column)]
 
 
 @dataclass(frozen=True)

@@ -111,7 +111,11 @@ def next_summary(
     edges = {*range(min(EDGE, count)), *range(max(count - EDGE, 0), count)}
     texts = cells.loc[rows[sorted(edges | largest)]].select_dtypes(exclude="number")
     for place, words in zip(sorted(edges | largest), texts.to_numpy().tolist(), strict=True):
-        x, named = X[:, place], any(SUMMARY.fullmatch(str(word).strip()) for word in words)
+        x = X[:, place]
+        named = any(
+            SUMMARY.fullmatch(str(word).strip()) and (cells[name].loc[rows] == word).sum() == 1
+            for name, word in zip(texts, words, strict=True)
+        )
         # It may sum up all the other rows, or those on one side of it.
         sides = [slice(place, place + 1)]
         sides += [slice(place, None)] * (place >= max(count - EDGE, count / 2))
@@ -148,7 +152,11 @@ def summary_kind(
     reason = "total" if digits["total"] else "mean"
     if not matches or len(matches) < misses:
         return None
-    return reason if named or sum(matches) - misses >= ENOUGH[reason] else None
+    return (
+        reason
+        if (named and len(matches) > misses) or sum(matches) - misses >= ENOUGH[reason]
+        else None
+    )
 
 
 def block_totals(X: Array, units: Array) -> list[int]:

@@ -24,7 +24,7 @@ from datasets.dataset import digest
 from datasets.export import written_in
 from datasets.reading import cleaning
 from datasets.reading.cells import load_text
-from datasets.reading.description import SKIPS, Description, runs_of
+from datasets.reading.description import SKIPS, Description, Dialect, runs_of
 from datasets.reading.formats import Reader, open_file, stored_frame, wrong_encoding
 from datasets.reading.layout import too_many_cells
 from datasets.reading.options import Limits, ReadOptions
@@ -125,6 +125,9 @@ def read_table(
             reader, cells = load_text(content, reader, options, limits, like, text)
     except DAMAGED as error:
         raise explain(error) from None
+    if like and spelling_of(like.dialect) != spelling_of(reader.dialect):
+        mark = reader.dialect.decimal
+        known = {name: replace(each, decimal=each.decimal and mark) for name, each in known.items()}
     layout, stored = reader.layout, reader.dialect.format not in ("text", "excel")
     skipped = layout.skipped | stray_rows(cells, layout.above, last_lines(content, reader), stored)
     skipped |= {row: "chosen" for row in options.skipped_rows if row in cells.index}
@@ -178,6 +181,10 @@ def read_table(
         dropped=dropped,
         steps={name: each.step for name, each in read.items() if each.step},
     )
+
+
+def spelling_of(dialect: Dialect) -> tuple[str, str]:
+    return dialect.separator, dialect.decimal
 
 
 def frame_of(read: Mapping[str, Values]) -> pd.DataFrame:

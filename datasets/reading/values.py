@@ -33,7 +33,7 @@ def read_column(
     name, kind = str(cells.name), dict(options.types).get(str(cells.name))
     if like and like.type == "yes-no":
         return with_step(like, cells, cleaning.as_ticks)
-    extra, literal = markers(options.missing), markers(options.not_missing)
+    extra, literal = markers(options.missing, name), markers(options.not_missing, name)
     usual = like.missing if like else (gap for gap in GAPS if gap not in literal)
     column = replace(like or Column(name), missing=tuple(dict.fromkeys([*usual, *extra])))
     as_text = not like.decimal if like else kind == "text"
@@ -57,7 +57,7 @@ def read_column(
         # A workbook's own numbers need no reading.
         stored = distinct[words.index].map(type).isin([int, float]) if cells.dtype == object else []
         written = words[~stored] if len(stored) else words
-        first = like.decimal if like and not options.decimal else options.decimal
+        first = like.decimal if like else options.decimal
         codes_stay = not like and not coerce
         mark, note = mark_of(name, written, len(written) < len(words), first, options, chosen_mark)
         if codes_stay and mark and written.str.fullmatch(CODE.pattern).any():
@@ -66,7 +66,11 @@ def read_column(
             column = replace(column, decimal=mark or first or ".", coerce=coerce)
             own = [each for each in column.missing if each not in GAPS]
             read = with_step(column, cells, cleaning.as_numbers, column.decimal, own)
-            return replace(read, note=None if mark else lost_cells(cells, read, strict=not like))
+            # As codes, 1.1 and 1.10 differ.
+            if kind not in ("category", "identifier") or read.values.nunique() >= words.nunique():
+                return replace(
+                    read, note=None if mark else lost_cells(cells, read, strict=not like)
+                )
     if not like and "NA" not in extra and is_among_abbreviations(words):
         column = replace(column, missing=tuple(each for each in column.missing if each != "NA"))
         if (distinct == "NA").any():

@@ -47,12 +47,12 @@ def test_a_bad_drawing(points):
 
 def test_csv_for_a_spreadsheet():
     cells = ["北京", "=1+1", " @A1", "-2+3", "-2.5", "00123", None]
-    frame = pd.DataFrame({"=name": cells, "n": -1.5, "kind": pd.Categorical(["+x"] * 7)})
+    frame = pd.DataFrame({"=name": cells, "n": -1.5, "kind": pd.Categorical(["+x()"] * 7)})
     content = to_csv(frame)
     assert content.startswith(b"\xef\xbb\xbf") and frame["=name"][1] == "=1+1"
     names, numbers, kinds = zip(*csv.reader(content.decode("utf-8-sig").splitlines()), strict=True)
     assert names == ("'=name", "北京", "'=1+1", "' @A1", "'-2+3", "-2.5", "00123", "")
-    assert set(numbers[1:]) == {"-1.5"} and set(kinds[1:]) == {"'+x"}
+    assert set(numbers[1:]) == {"-1.5"} and set(kinds[1:]) == {"'+x()"}
 
 
 @pytest.mark.parametrize("text", ["x;=1+2", "x\t=1+2", 'a "b";@SUM(1)', "tea; milk"])

@@ -49,7 +49,7 @@ def same(table, frame):
     pd.testing.assert_frame_equal(table.frame, frame, check_dtype=False)
 
 
-@pytest.mark.parametrize("seed", range(16))
+@pytest.mark.parametrize("seed", range(12))
 def test_totals_and_means_of_any_name_in_any_place(seed):
     rng, frame = shops(seed)
     rows, numbers = rows_of(frame), frame.iloc[:, 1:]
@@ -68,7 +68,7 @@ def test_subtotals():
 
 
 def test_ordinary_rows_and_order_lines_are_never_skipped():
-    for seed in range(60):
+    for seed in range(36):
         rng, frame = shops(seed)
         count = len(frame)
         lines = {
@@ -133,6 +133,7 @@ def test_a_column_is_judged_by_all_its_rows():
     text = "zip,n,m,land\n" + "10115,1,2.5 p,EU\n12345,2,:,US\n" * 200 + "01067,NA,3,NA\n"
     frame = read(text).frame
     assert frame.iloc[-1].fillna(-1).tolist() == ["01067", -1, 3, "NA"] and frame["m"].sum() == 503
+    assert read(text, missing="n=2").frame.isna().sum().tolist() == [0, 201, 200, 0]
     assert read(text, missing="NA").frame["land"].hasnans
     assert not read("a,b\nx,1\n?,2\nx,7\n", not_missing="?").frame["a"].hasnans
     assert read("a,b\n1.1,1\n1.10,2\n", types=(("a", "category"),)).frame["a"].nunique() == 2

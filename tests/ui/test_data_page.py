@@ -49,7 +49,11 @@ def sensors():
     rng = np.random.default_rng(0)
     heat = np.where(np.arange(90) % 9, rng.normal(20, 4, 90).round(1), -200)
     frame = pd.DataFrame(
-        {"site": rng.integers(1, 4, 90), "heat": heat, "bill": rng.uniform(1, 9, 90).round(2)}
+        {
+            "site": rng.integers(1, 4, 90),
+            "heat": heat,
+            "bill": rng.choice([1.5, 2.25, 7.5, 9.75], 90),
+        }
     )
     return (
         frame.assign(state=np.where(frame["bill"] > 5, "late", "paid")).to_csv(index=False).encode()

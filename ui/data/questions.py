@@ -12,7 +12,6 @@ from algorithms.text import N_, Phrase, _
 from algorithms.work import Work
 from datasets import Dataset, Prepared
 from datasets.reading.doubts import likely_codes, likely_markers
-from datasets.reading.options import markers
 from ui.charts.text import clipped, first_few
 from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
@@ -51,7 +50,11 @@ def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
                 columns=named(columns),
                 count=sum(counts.values()),
             )
-            marking = {"marker": "; ".join([*markers(panel["marker"]), value])}
+            # In another column, the same number may be an ordinary value.
+            others = dataset.frame.select_dtypes("number").drop(columns=list(counts))
+            shared = others.eq(float(value)).any(axis=None)
+            added = [f"{name}={value}" for name in counts] if shared else [value]
+            marking = {"marker": "; ".join(filter(None, [panel["marker"], *added]))}
             yield Question(
                 f"marker:{value}", text, {"missing": (N_("Yes, it is missing"), marking)}
             )

@@ -27,7 +27,7 @@ DIALECT: tuple[Param, ...] = (
     Text(
         "marker",
         N_("Also missing"),
-        N_("Empty cells, ? and N/A always count as missing. Add others, such as -200; -999."),
+        N_("Empty cells, ? and N/A always count as missing. Add others, as in -200; age=-1."),
         "",
         resets_with=OF_FILE,
     ),
