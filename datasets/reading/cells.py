@@ -109,6 +109,9 @@ def with_codes_as_text(
     content: bytes, reader: Reader, cells: pd.DataFrame, types: dict[str, str]
 ) -> tuple[Reader, pd.DataFrame]:
     """Read again the columns in which numbers may have lost their spelling, as 007 or 1.10 would."""
+    # Among other words, a marker may be a value, so such a column is needed as it is written.
+    found = (n for n, column in cells.items() if column.dtype == "str" and not reader.gaps)
+    reader = replace(reader, text=tuple(dict.fromkeys([*reader.text, *found])))
     others = {name: column for name, column in cells.items() if name not in reader.text}
     # pandas types each block of rows by itself, so late text leaves 1, 1.0 and "1" together.
     words = [name for name, column in others.items() if column.dtype.kind not in "iuf"]

@@ -37,7 +37,8 @@ def as_text(cells: pd.Series, missing: Sequence[str] = ()) -> pd.Series:
     """Text without padding, and with one spelling of True and of False."""
     words = cells if cells.dtype == "str" else cells.astype(object).map(spell, na_action="ignore")
     words = words.astype("str").str.strip()  # before pandas 3, this spells a missing value as "nan"
-    return words.mask(words.isin(["", *missing]) | cells.isna()).replace(TRUTHS)
+    words = words.mask(words.isin(["", *missing]) | cells.isna())
+    return words.replace(TRUTHS) if words.isin(list(TRUTHS)).any() else words
 
 
 def as_numbers(cells: pd.Series, decimal: str, missing: Sequence[str] = ()) -> pd.Series:

@@ -76,6 +76,9 @@ class Reader:
             "sep": PATTERNS.get(dialect.separator, dialect.separator),
             "decimal": dialect.decimal,
         }
+        # pandas replaces a header much more quickly than it skips a row.
+        if self.layout.start == 2 and [*map(len, self.layout.above)] == [len(self.layout.names)]:
+            settings["header"] = 0
         return settings | quoting_of(dialect)
 
     def load(self, content: bytes, **changes: Any) -> pd.DataFrame:
@@ -257,13 +260,13 @@ def text_reader(
             N_("The encoding looks like {name}. If the text is garbled, change it.", name=encoding)
         )
     gaps = {cell for row in body for cell in row} & {*GAPS} - {"", *markers(options.not_missing)}
-    words = text_columns(body, layout.names, dialect.decimal, gaps)
+    words = text_columns(body, layout.names, dialect.decimal, gaps) if gaps else ()
     options = resolved(options, dialect, layout, decimal)
     return Reader(dialect, layout, options, notes, text=words, gaps=tuple(sorted(gaps)))
 
 
 def text_columns(body: Rows, names: list[str], mark: str, gaps: Collection[str]) -> tuple[str, ...]:
-    """Those that plainly hold text. Knowing them spares a second pass over the file."""
+    """Those that plainly hold text, in which a marker such as NA may be a value."""
     plain = re.compile(rf"\s*(?:[-+]?(?:[\d{mark}]+(?:[eE][-+]?\d+)?|[iI]nf))?\s*")
     cells = (pair for row in body[:10] for pair in zip(names, row, strict=False))
     found = {name for name, cell in cells if cell not in gaps and not plain.fullmatch(cell)}

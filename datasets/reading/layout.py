@@ -40,6 +40,7 @@ NUMBER_GAPS = [
     *("missing", "<na>", "\\n", "无", "缺失", "#div/0!", "#value!", "#ref!", "#num!", "#name?"),
 ]
 NUMBER = {mark: re.compile(number_pattern(mark)) for mark in ".,"}
+SIMPLE_DECIMAL = re.compile(r"-?\d+[.,](?:\d\d?|\d{4,})")  # the usual case, quickly seen
 DECORATION = re.compile(rf"{UNITS}|[()]|-$|{FLAGS}")
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose zeros or digits
 
@@ -59,6 +60,8 @@ def marks(cell: str) -> str:
     """The decimal marks under which a cell is a number."""
     if len(cell) > LONGEST_NUMBER:
         return ""
+    if SIMPLE_DECIMAL.fullmatch(cell):
+        return "." if "." in cell else ","
     if not cell.isascii():
         cell = cell.translate(TO_ASCII)
     cell = " ".join(DECORATION.sub("", cell).split())
@@ -70,7 +73,9 @@ def is_value(cell: str) -> bool:
 
 
 def is_gap(cell: str) -> bool:
-    return cell in GAPS or re.sub(FLAGS, "", cell).lower() in NUMBER_GAPS
+    return cell in GAPS or (
+        not cell[-1].isdigit() and re.sub(FLAGS, "", cell).lower() in NUMBER_GAPS
+    )
 
 
 def filled(row: list[str]) -> int:
@@ -259,11 +264,13 @@ def count_headings(rows: Rows, start: int) -> int:
     columns, below = value_columns(rows), rows[start:]
     for count, row in enumerate(below[:MOST_HEADER_ROWS]):
         cells = {place: cell for place in columns if not is_gap(cell := cell_at(row, place))}
+        if any(map(is_value, cells.values())):
+            return count
         later = below[count + 1 :]
         words = [c for at, c in cells.items() if all(c != cell_at(each, at) for each in later)]
         # One word alone may be a stray cell in a row of data, unless that row has nothing else.
         plain = len(words) > 1 or len(words) == filled(row) > 0
-        if not plain or len(later) < 2 or any(map(is_value, cells.values())):
+        if not plain or len(later) < 2:
             return count
     return MOST_HEADER_ROWS if len(below) > MOST_HEADER_ROWS else 0
 

@@ -19,18 +19,20 @@ def read_text(
     text: Collection[str],
     gaps: list[str],
     rows: Any = None,
+    header: int | None = None,
     **dialect: Any,
 ) -> pd.DataFrame:
     """From row `start` on, or just these `rows`. The `text` columns stay as they are written."""
     wanted = set(() if rows is None else rows)
     if dialect["sep"] == "\t+":
         dialect["engine"] = "python"
+    above = start - 1 if header is None else None
     frame = pd.read_csv(
         file,
-        header=None,
+        header=header if rows is None else None,
         names=names,
         index_col=False,
-        skiprows=start - 1 if rows is None else lambda line: line + 1 not in wanted,
+        skiprows=above if rows is None else lambda line: line + 1 not in wanted,
         skip_blank_lines=False,
         dtype=dict.fromkeys(text, "str") or None,
         keep_default_na=False,

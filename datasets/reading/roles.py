@@ -100,7 +100,7 @@ def naming_reason(x: Array, name: str, place: int, width: int) -> str:
 def text_kind(column: pd.Series) -> tuple[str, str]:
     if column.dtype.kind in "mM":
         return "date", "date"
-    values, count = pd.Series(column.unique()).dropna(), column.count()
+    values, count = pd.Series(column.unique()).dropna(), int(column.count())
     if not count:
         return "text", "empty"
     if len(values) == 1 < count:

@@ -16,7 +16,7 @@ SUMMARY = re.compile(
     r"(?i)(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|average|mean|[合总總小][计計]|平均值?)[:：]?"
 )
 EDGE = 6  # rows at either end that may sum up the others
-JUDGED_COLUMNS = 8
+JUDGED_COLUMNS = 6
 MOST_GROUPED_ROWS = 20_000
 # How many digits must agree for chance to be ruled out. A mean lies among the values, so needs more.
 ENOUGH = {"total": 3, "mean": 5}
@@ -29,7 +29,7 @@ def stray_rows(
 
     A format that has `stored` its columns' names and types holds nothing but data.
     """
-    present = cells.notna().to_numpy()
+    present = np.array([pd.notna(column.array) for __, column in cells.items()]).T
     counts, rows = present.sum(axis=1, dtype=np.int16), cells.index
     found = dict.fromkeys(rows[counts == 0].tolist(), "empty")
     used = np.flatnonzero(present.any(axis=0))
@@ -76,8 +76,9 @@ def summary_rows(
         return {}
     # The last columns, as the first are more often years and codes.
     table = numbers.iloc[:, -JUDGED_COLUMNS:]
-    X, rows, found = table.to_numpy(float).T, numbers.index, dict[int, str]()
-    X = np.where(np.isfinite(X) & (np.abs(X) < 1e100), X, np.nan)
+    X = np.array([column.to_numpy() for __, column in table.items()], dtype=float)
+    X[(X > 1e100) | (X < -1e100)] = np.nan
+    rows, found = numbers.index, dict[int, str]()
     units = np.array([unit_of(column[:30]) for column in X])
     for reverse in (1, -1):
         if places := block_totals(X[:, ::reverse], units):
@@ -106,10 +107,15 @@ def next_summary(
     if count < 3:
         return None
     values = np.where(present, X, 0)
-    sums, sizes, spread = values.sum(axis=1), present.sum(axis=1), values[:, :200].std(axis=1)
+    sums, sizes, spread = (
+        values.sum(axis=1),
+        [*map(np.count_nonzero, present)],
+        values[:, :200].std(axis=1),
+    )
     largest = {int(np.abs(column).argmax()) for column in values}
     edges = {*range(min(EDGE, count)), *range(max(count - EDGE, 0), count)}
-    texts = cells.loc[rows[sorted(edges | largest)]].select_dtypes(exclude="number")
+    worded = [name for name, dtype in cells.dtypes.items() if dtype.kind == "O"]
+    texts = cells[worded].loc[rows[sorted(edges | largest)]]
     for place, words in zip(sorted(edges | largest), texts.to_numpy().tolist(), strict=True):
         x = X[:, place]
         named = any(

@@ -1,7 +1,7 @@
 """Whether a column's cells are numbers or text, which of them are missing, and so its values."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -44,15 +44,17 @@ def read_column(
         if not (numeric := [each for each in column.missing if each not in GAPS and marks(each)]):
             return Values(column, cells)
         return with_step(column, cells, cleaning.as_numbers, column.decimal, numeric)
+    coerce = like.coerce if like else kind == "number"
     try:
         distinct = pd.Series(cells.unique(), dtype=cells.dtype).dropna()
     except TypeError:  # Parquet can hold lists
         distinct = cleaning.as_text(cells).dropna()
+    if not coerce and cells.dtype == "str" and are_plain_words(distinct, column.missing):
+        return Values(replace(column, decimal=""), cells)
     words = cleaning.as_text(distinct)
     check_length(words.str.len().max() if words.notna().any() else 0)
     words = words[words.notna() & ~words.isin(column.missing)]
     note = None
-    coerce = like.coerce if like else kind == "number"
     if not as_text:
         # A workbook's own numbers need no reading.
         stored = distinct[words.index].map(type).isin([int, float]) if cells.dtype == object else []
@@ -85,6 +87,17 @@ def with_step(
     column: Column, cells: pd.Series, step: Callable[..., pd.Series], *settings: Any
 ) -> Values:
     return Values(column, step(cells, *settings).rename(column.name), (step, settings))
+
+
+def are_plain_words(distinct: pd.Series, missing: Collection[str]) -> bool:
+    """A few words that need no step, which is the usual case and quickly seen."""
+    return 0 < len(distinct) <= 100 and all(
+        word == word.strip()
+        and len(word) < 100
+        and not (marks(word) or is_gap(word) or word in missing or word in cleaning.TRUTHS)
+        and not ABBREVIATION.fullmatch(word)
+        for word in distinct.tolist()
+    )
 
 
 def is_among_abbreviations(words: pd.Series) -> bool:
@@ -144,10 +157,14 @@ def with_ticks(
     """Several columns that each hold one mark or a blank are answers of yes or no."""
 
     def is_ticked(values: pd.Series) -> bool:
-        if values.dtype.kind not in "fO" or not values.hasnans:
+        if values.dtype.kind not in "fO" or len(set(map(str, values.array[:20]))) > 2:
             return False
         found = values.dropna().unique()
-        return len(found) == 1 and cleaning.spell(found[0]).lower() in cleaning.TICKS
+        return (
+            len(found) == 1
+            and values.hasnans
+            and cleaning.spell(found[0]).lower() in cleaning.TICKS
+        )
 
     ticked = [name for name, each in read.items() if is_ticked(each.values)]
     return dict(read) | {

@@ -12,7 +12,7 @@ from datasets.reading.columns import REASONS
 from datasets.reading.description import ROLES, SKIPS, TYPES, Column, Description
 from ui.charts.text import clipped
 
-FIRST_ROWS, LAST_ROWS, MOST_RUNS = 6, 3, 20
+FIRST_ROWS, LAST_ROWS, ALL_ROWS, MOST_RUNS = 6, 3, 14, 20
 
 
 def excerpt(table: Table) -> dict[int, list[str]]:
@@ -20,6 +20,7 @@ def excerpt(table: Table) -> dict[int, list[str]]:
     description, layout = table.description, table.reader.layout
     runs = sorted(description.skipped, key=lambda run: run.reason == "empty")[:MOST_RUNS]
     rows = {*description.header, *table.rows[:FIRST_ROWS], *table.rows[-LAST_ROWS:]}
+    rows |= {*table.rows} if len(table.rows) <= ALL_ROWS else set()
     rows |= {*table.options.kept_rows[:MOST_RUNS]}
     for run in runs:
         count = 1 if run.reason == "empty" else MOST_RUNS
