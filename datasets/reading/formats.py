@@ -288,11 +288,13 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
     candidates = [each for each in ([separator] if separator else SEPARATORS) if len(each) == 1]
     sample = "".join(lines[:20])
     sample = sample if len(sample) < 20_000 else "".join(lines[:4])
-    found = clevercsv.Detector().detect(sample, candidates)
+    counts = {mark: {line.count(mark) for line in lines[:20]} for mark in "\t;|,"}
+    steady = [mark for mark, seen in counts.items() if len(seen) == 1 and 0 not in seen]
+    # With one such mark in every line and no quoting, there is nothing to weigh.
+    plain = len(steady) == 1 and " " not in sample and not set(sample) & set("\"'\\")
+    found = None if plain else clevercsv.Detector().detect(sample, candidates)
     if not separator:
         # A tab is seldom part of a cell, so the same number in every line settles it.
-        counts = {mark: {line.count(mark) for line in lines[:20]} for mark in "\t;|,"}
-        steady = [mark for mark, seen in counts.items() if len(seen) == 1 and 0 not in seen]
         if not (found or steady) and sample.strip():
             raise UserError(N_("It is unclear what separates the columns. Choose the separator."))
         guess = found.delimiter if found and "\t" not in steady else next(iter(steady), "")

@@ -33,6 +33,8 @@ def stray_rows(
     counts, rows = present.sum(axis=1, dtype=np.int16), cells.index
     found = dict.fromkeys(rows[counts == 0].tolist(), "empty")
     used = np.flatnonzero(present.any(axis=0))
+    if not stored and len(used) > 1:
+        found |= dict.fromkeys(ruled_rows(cells, present), "empty")
     if stored or len(used) < 2 or (first := cells.iloc[:, used[0]]).dtype.kind != "O":
         return found
     for names in (names for names in header if len(names) > used[0]):
@@ -66,6 +68,19 @@ def stray_rows(
         if is_note:
             found[int(rows[place])] = "note"
     return found
+
+
+def ruled_rows(cells: pd.DataFrame, present: Array) -> list[int]:
+    """Rows of nothing but spaces and dashes."""
+    worded = np.array([dtype.kind == "O" for dtype in cells.dtypes])
+    rows = np.flatnonzero(~present[:, ~worded].any(axis=1))
+    for place in np.flatnonzero(worded):
+        if len(rows):
+            column = cells.iloc[rows, place]
+            rows = rows[
+                (column.isna() | column.astype("str").str.fullmatch(r"[\s\-–—]*")).to_numpy()
+            ]
+    return cells.index[rows].tolist()
 
 
 def summary_rows(

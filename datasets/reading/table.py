@@ -207,7 +207,8 @@ def without_skipped(
 ) -> tuple[pd.DataFrame, dict[str, list[Any]] | None]:
     layout = reader.layout
     loaded = {row: reason for row, reason in skipped.items() if row >= layout.start}
-    rows = [row for row, reason in loaded.items() if reason != "empty"]
+    # Wholly empty rows can be very many, so `without` finds them itself.
+    rows = cells.loc[list(loaded)].dropna(how="all").index.tolist() if loaded else []
     rows += [row for row in layout.header if row >= layout.start]
     blank = (name for name in layout.unnamed if cells[name].drop(rows).isna().all())
     columns = [name for name in blank if name not in known]

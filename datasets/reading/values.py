@@ -117,7 +117,7 @@ def mark_of(
     head = [word for word in words[:20] if len(word) > 20 or not is_gap(word)]
     if not has_numbers and head and sum(bool(marks(word)) for word in head) <= len(head) / 2:
         return None, None
-    digits = words.str.contains(r"[\d０-９]")
+    digits = words.str.match(r"[^#]*[\d０-９]")  # #DIV/0! has none that count
     words = words.drop([row for row, word in words[~digits][:100].items() if is_gap(word)])
     plain, usual = cleaning.bare(words), first or "."
     fits = {mark: plain.str.fullmatch(cleaning.number_pattern(mark)) for mark in ".,"}

@@ -130,7 +130,7 @@ def test_a_stray_quote_is_mended_or_reported(closing, start):
 
 
 def test_a_column_is_judged_by_all_its_rows():
-    text = "zip,n,m,land\n" + "10115,1,2.5 p,EU\n12345,2,:,US\n" * 200 + "01067,NA,3,NA\n"
+    text = "zip,n,m,land\n" + "10115,1,2.5 p,EU\n12345,2,#DIV/0!,US\n" * 200 + "01067,NA,3,NA\n"
     frame = read(text).frame
     assert frame.iloc[-1].fillna(-1).tolist() == ["01067", -1, 3, "NA"] and frame["m"].sum() == 503
     assert read(text, missing="n=2").frame.isna().sum().tolist() == [0, 201, 200, 0]

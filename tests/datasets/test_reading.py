@@ -62,6 +62,7 @@ def workbook(**sheets):
         (CSV.encode("utf-8-sig"), ""),
         (CSV.replace(",", "   "), ""),
         (CSV.replace(",", " , "), ""),
+        (CSV.replace("Rome", "  \n,-,-\nRome"), "Empty rows left out: 2"),
         (CSV.replace(",", ";").replace(".", ","), ""),
         ("sep=;\n" + CSV.replace(",", ";"), "Row 1 was skipped"),
         ("Cities of the world\nExported:,2024\n\n" + CSV, "Row 1 was skipped"),

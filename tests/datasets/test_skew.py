@@ -59,7 +59,7 @@ def test_one_click_takes_the_logs_except_for_trees_or_a_hidden_control():
 
 def test_wholesale_spending_but_not_its_codes():
     content = reference("messy/wholesale_customers.csv").read_bytes()
-    lab = Lab("clustering?dataset=upload").upload(content)
+    lab = Lab("clustering?dataset=upload&as_read=codes").upload(content)
     assert "6 columns are heavily skewed" in lab.notes
     lab.control("take_log").click()
     data = lab.run().build().data

@@ -13,6 +13,7 @@ from tests.reference import reference
 from ui.data import upload_store
 from ui.data.figures import histograms
 from ui.data.import_view import edited
+from ui.export.apply import applied, reading_of
 from ui.runtime import launcher
 
 
@@ -144,3 +145,16 @@ def test_evenly_spread_whole_numbers_give_even_bars(ages):
     dataset = from_table(read_table(content.encode(), "ages.csv"), {"age": "number"})
     heights = histograms(dataset, ["age"]).charts[0].figure["data"][0]["y"]
     assert len(set(heights)) == 1 and sum(heights) == 2 * len(ages)
+
+
+@pytest.mark.parametrize(
+    "page", ["boosting?n_estimators=9", "clustering?k=3", "reduction?n_components=2"]
+)
+def test_rows_of_the_first_file_get_the_answers_of_its_export(page):
+    first, second = (reference(f"cases/tariff_{n}.csv").read_bytes() for n in ("train", "apply"))
+    export = Lab(f"{page}&dataset=upload").upload(first).build()
+    table = read_table(second, "b.csv", like=reading_of(export.data.dataset))
+    rows = export.rows().set_index("customer_id").loc[table.frame["customer_id"]]
+    name, values = next(iter(applied(table.frame, export).items()))
+    known = rows[name].notna().to_numpy()
+    assert known.sum() > 400 and rows[name][known].tolist() == pytest.approx(list(values[known]))

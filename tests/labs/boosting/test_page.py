@@ -250,7 +250,7 @@ def test_a_tab_draws_with_its_slider_hidden(tab, slider):
 def test_a_surface_has_its_legend_to_the_same_decimal_place():
     frame = pd.DataFrame({"a": np.arange(40) % 7, "b": np.arange(40) % 9})
     frame["y"] = np.linspace(-1.2, 1.1912, 40)
-    lab = Lab("boosting?dataset=upload&target=y&n_estimators=2")
+    lab = Lab("boosting?dataset=upload&target=y&n_estimators=2&as_read=codes")
     lab.upload(frame.to_csv(index=False).encode())
     traces = json.loads(lab.boards()["overview"]["figures"][0])["data"]
     assert [trace["name"] for trace in traces[:5]] == ["−1.2", "−0.6", "0", "0.59", "1.19"]

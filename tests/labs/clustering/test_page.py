@@ -64,7 +64,7 @@ def test_sampling_is_stated_on_the_chart_and_in_the_export():
 
 def test_an_upload_comes_back_with_its_clusters(tmp_path):
     content = reference("messy/wholesale_customers.csv").read_bytes()
-    lab = Lab("clustering?dataset=upload&k=4").upload(content)
+    lab = Lab("clustering?dataset=upload&k=4&as_read=codes").upload(content)
     (tmp_path / "table.csv").write_bytes(content)
     check_script(lab, tmp_path)
     rows = pd.read_csv(io.BytesIO(to_csv(lab.build().rows())))

@@ -239,7 +239,7 @@ def test_bad_layers_get_a_message_and_can_be_mended():
 def test_an_upload_with_text_and_gaps(tmp_path):
     rows = "".join(f"{i % 7 or ''},{'ab'[i % 2]},{'xyz'[i % 3]}\n" for i in range(60))
     content = f"<b>size</b>,kind,y\n{rows}".encode()
-    lab = Lab("network?dataset=upload&target=y&epochs=3").upload(content)
+    lab = Lab("network?dataset=upload&target=y&epochs=3&as_read=codes").upload(content)
     diagram = lab.boards()["overview"]["figures"][0]
     assert "&lt;b&gt;size" in diagram and "<b>" not in diagram
     (tmp_path / "table.csv").write_bytes(content)
