@@ -216,7 +216,9 @@ def test_a_leak_is_pointed_out():
     rows = "".join(
         f"{i * 7 % 11 / 3},{'paid' if i % 3 else 'void'},{int(i % 3 > 0)}\n" for i in range(90)
     )
-    assert "“status” gives the target away" in upload(f"a,status,y\n{rows}".encode()).notes
+    content = f"a,status,y\n{rows}".encode()
+    assert "Will you know “status”" in upload(content).messages
+    assert "“status” gives the target away" in upload(content, "as_read=leak:y").notes
 
 
 def test_clicks_choose_a_round_and_a_row(page, server):
