@@ -34,4 +34,4 @@ def test_a_rare_class_is_not_a_close_one(rare, distance, coincide, beaten):
 def test_a_column_is_not_called_the_target_once_another_is():
     lab = Lab("reduction?dataset=upload&target=")
     lab.upload(two_classes(0.5, 2, 40).to_csv(index=False).encode())
-    assert "label. It is the default target." in lab.notes
+    assert "label. It is the default target." in " ".join(lab.results()["notes"])
