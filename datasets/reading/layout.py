@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from algorithms.text import N_, Phrase, UserError
 from datasets.dates import DATE
@@ -93,7 +93,8 @@ def value_columns(rows: Rows) -> list[int]:
     columns = []
     for column in range(max(map(len, body))):
         cells = [cell for row in body if not is_gap(cell := cell_at(row, column))]
-        if cells and sum(map(is_value, cells)) >= len(cells) / 2:
+        values = islice(filter(is_value, cells), (len(cells) - 1) // 2 if cells else 0, None)
+        if next(values, None):  # half of them are
             columns.append(column)
     return columns
 
@@ -223,10 +224,11 @@ def header_rows(rows: Rows, options: ReadOptions, known: Collection[str]) -> ran
 def whole_header(rows: Rows, found: int) -> range:
     """The row that was found, with the rows around it that are needed to name every column."""
     first = last = found
-    used = {place for row in rows[found:] for place, cell in enumerate(row) if cell}
+    used = {place for row in rows[found:][:30] for place, cell in enumerate(row) if cell}
 
     def complete() -> bool:
-        names = [cell_at(joined(rows[first - 1 : last]), place) for place in used]
+        cells = joined(rows[first - 1 : last])
+        names = [cell_at(cells, place) for place in used]
         return all(names) and len(set(names)) == len(names)
 
     def groups(row: list[str]) -> bool:
@@ -261,7 +263,10 @@ def joined(rows: Rows) -> list[str]:
 
 def count_headings(rows: Rows, start: int) -> int:
     """How many rows from here on have words, such as units, above the columns of numbers."""
-    columns, below = value_columns(rows), rows[start:]
+    below = rows[start:]
+    if not below or sum(map(is_value, below[0])) > len(below[0]) / 2:
+        return 0
+    columns = value_columns(rows)
     for count, row in enumerate(below[:MOST_HEADER_ROWS]):
         cells = {place: cell for place in columns if not is_gap(cell := cell_at(row, place))}
         if any(map(is_value, cells.values())):

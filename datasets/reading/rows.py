@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import pandas as pd
@@ -42,8 +42,9 @@ def stray_rows(
             if as_text(cells.loc[row]).fillna("").tolist()[: len(names)] == names:
                 found[int(row)] = "heading"
     sparse = (counts <= max(len(used) // 2, 2)) & (counts < len(used)) & present[:, used[0]]
-    usual = as_text(first[~sparse & (counts > 0)][:50]).dropna().tolist()
-    if not usual or not sparse.any():
+    if not sparse.any():
+        return found
+    if not (usual := as_text(first[~sparse & (counts > 0)][:50]).dropna().tolist()):
         return found
     among_values = sum(map(is_value, usual)) > 0.9 * len(usual)
     remarks_are_usual = any(map(REMARK.search, usual))
@@ -84,16 +85,15 @@ def ruled_rows(cells: pd.DataFrame, present: Array) -> list[int]:
 
 
 def summary_rows(
-    numbers: pd.DataFrame, cells: pd.DataFrame, kept: Collection[int]
+    numbers: Sequence[pd.Series], cells: pd.DataFrame, kept: Collection[int]
 ) -> dict[int, str]:
     """The rows that hold the others' sum or mean, or the sum of a block of them."""
-    if not numbers.shape[1]:
+    if not numbers:
         return {}
     # The last columns, as the first are more often years and codes.
-    table = numbers.iloc[:, -JUDGED_COLUMNS:]
-    X = np.array([column.to_numpy() for __, column in table.items()], dtype=float)
+    X = np.array([column.to_numpy() for column in numbers[-JUDGED_COLUMNS:]], dtype=float)
     X[(X > 1e100) | (X < -1e100)] = np.nan
-    rows, found = numbers.index, dict[int, str]()
+    rows, found = cells.index, dict[int, str]()
     units = np.array([unit_of(column[:30]) for column in X])
     for reverse in (1, -1):
         if places := block_totals(X[:, ::reverse], units):
@@ -129,13 +129,14 @@ def next_summary(
     )
     largest = {int(np.abs(column).argmax()) for column in values}
     edges = {*range(min(EDGE, count)), *range(max(count - EDGE, 0), count)}
-    worded = [name for name, dtype in cells.dtypes.items() if dtype.kind == "O"]
-    texts = cells[worded].loc[rows[sorted(edges | largest)]]
-    for place, words in zip(sorted(edges | largest), texts.to_numpy().tolist(), strict=True):
-        x = X[:, place]
+    worded = [column.array for __, column in cells.items() if column.dtype.kind == "O"]
+    for place in sorted(edges | largest):
+        x, position = X[:, place], cells.index.get_loc(rows[place])
+        # A name that other rows have too is no evidence, unless they have been skipped.
         named = any(
-            SUMMARY.fullmatch(str(word).strip()) and (cells[name].loc[rows] == word).sum() == 1
-            for name, word in zip(texts, words, strict=True)
+            SUMMARY.fullmatch(str(word := column[position]).strip())
+            and (column == word)[cells.index.isin(rows)].sum() == 1
+            for column in worded
         )
         # It may sum up all the other rows, or those on one side of it.
         sides = [slice(place, place + 1)]

@@ -147,12 +147,13 @@ def read_table(
         return body, dropped, read
 
     body, dropped, read = read_columns()
-    numbers = frame_of({name: each for name, each in read.items() if each.column.decimal})
+    numbers = [each.values for each in read.values() if each.column.decimal]
     if not stored and (totals := summary_rows(numbers, body, options.kept_rows)):
         skipped |= totals
         body, dropped, read = read_columns()
     read = read if like else with_ticks(read, body, types)
-    frame = frame_of(read).reset_index(drop=True)
+    frame = pd.DataFrame({name: each.values for name, each in read.items()}, copy=False)
+    frame.index = pd.RangeIndex(len(frame))
     columns = [
         with_role(each.column, frame[name], place, len(read), types.get(name))
         for place, (name, each) in enumerate(read.items())
@@ -185,10 +186,6 @@ def read_table(
 
 def spelling_of(dialect: Dialect) -> tuple[str, str]:
     return dialect.separator, dialect.decimal
-
-
-def frame_of(read: Mapping[str, Values]) -> pd.DataFrame:
-    return pd.DataFrame({name: each.values for name, each in read.items()}, copy=False)
 
 
 def last_lines(content: bytes, reader: Reader) -> list[str]:
