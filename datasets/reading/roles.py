@@ -12,6 +12,7 @@ from datasets.dataset import MOST_CODES, holds_codes
 from datasets.dates import DATE
 from datasets.reading.cells import all_whole
 from datasets.reading.description import Column
+from datasets.reading.values import Values
 
 TARGET_NAMES = (
     *("target", "label", "class", "species", "outcome", "survived", "churn", "churned"),
@@ -32,10 +33,9 @@ FEW_CATEGORIES, MOST_CATEGORIES = 50, 1000
 ROLE_OF = {"identifier": "identifier", "row-number": "identifier", "like-a-code": "identifier"}
 
 
-def with_role(
-    column: Column, values: pd.Series, place: int, width: int, chosen: str | None
-) -> Column:
+def with_role(read: Values, place: int, width: int, chosen: str | None) -> Column:
     """The column with its type and role. `chosen` is the type that a link gives it."""
+    column, values = read.column, read.values
     numeric = values.dtype.kind in "iuf"
     if column.type == "yes-no":
         return column
@@ -44,7 +44,7 @@ def with_role(
     elif numeric:
         kind, reason = number_kind(values, place, width)
     else:
-        kind, reason = text_kind(values)
+        kind, reason = text_kind(values, read.distinct)
     reason = chosen if chosen == "identifier" else reason
     role = ROLE_OF.get(reason, "ignored") if reason else "feature"
     return replace(column, type=kind, role=role, reason=reason, decimal=column.decimal * numeric)
@@ -97,10 +97,11 @@ def naming_reason(x: Array, name: str, place: int, width: int) -> str:
     return "like-a-code" if codes and place == 0 else ""
 
 
-def text_kind(column: pd.Series) -> tuple[str, str]:
+def text_kind(column: pd.Series, distinct: pd.Series | None) -> tuple[str, str]:
     if column.dtype.kind in "mM":
         return "date", "date"
-    values, count = pd.Series(column.unique()).dropna(), int(column.count())
+    values = pd.Series(column.unique()).dropna() if distinct is None else distinct
+    values, count = values.reset_index(drop=True), int(column.count())
     if not count:
         return "text", "empty"
     if len(values) == 1 < count:

@@ -155,7 +155,7 @@ def read_table(
     frame = pd.DataFrame({name: each.values for name, each in read.items()}, copy=False)
     frame.index = pd.RangeIndex(len(frame))
     columns = [
-        with_role(each.column, frame[name], place, len(read), types.get(name))
+        with_role(each, place, len(read), types.get(name))
         for place, (name, each) in enumerate(read.items())
     ]
     columns = [replace(each, label=reader.labels.get(each.name, "")) for each in columns]

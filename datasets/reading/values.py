@@ -24,6 +24,7 @@ class Values:
     values: pd.Series
     step: tuple[Callable[..., pd.Series], tuple[Any, ...]] | None = None
     note: Phrase | None = None
+    distinct: pd.Series | None = None  # its different values, if they are already known
 
 
 def read_column(
@@ -50,7 +51,7 @@ def read_column(
     except TypeError:  # Parquet can hold lists
         distinct = cleaning.as_text(cells).dropna()
     if not coerce and cells.dtype == "str" and are_plain_words(distinct, column.missing):
-        return Values(replace(column, decimal=""), cells)
+        return Values(replace(column, decimal=""), cells, distinct=distinct)
     words = cleaning.as_text(distinct)
     check_length(words.str.len().max() if words.notna().any() else 0)
     words = words[words.notna() & ~words.isin(column.missing)]
