@@ -80,14 +80,28 @@ def arranged(holds: sparse.csr_array, items: Iterable[str], ids: Array) -> "Bask
     return Baskets(holds, tuple(names[item] for item in order), ids)
 
 
-def from_codes(rows: Array, codes: Array, labels: Iterable[str], ids: Iterable[object]) -> Baskets:
-    """Basket `rows[i]` holds `labels[codes[i]]`. Items are trimmed, and count once a basket."""
+def from_codes(
+    rows: Array,
+    codes: Array,
+    labels: Iterable[str],
+    ids: Iterable[object],
+    quantities: Array | None = None,
+) -> Baskets:
+    """Basket `rows[i]` holds `labels[codes[i]]`. Items are trimmed, and count once a basket.
+
+    With `quantities`, an item counts where its sum is above 0, and empty baskets are left out.
+    """
     tidy = (" ".join(unicodedata.normalize("NFC", label).split()) for label in labels)
     trimmed = np.array([label or None for label in tidy], dtype=object)
     merged, items = pd.factorize(trimmed)
     columns, names = merged[codes], np.array([str(each) for each in ids], dtype=object)
     places = rows[columns >= 0].astype(np.int32), columns[columns >= 0].astype(np.int32)
-    holds = sparse.csr_array((np.ones(len(places[0]), bool), places), (len(names), len(items)))
+    values = np.ones(len(places[0]), bool) if quantities is None else quantities[columns >= 0]
+    holds = sparse.csr_array((values, places), (len(names), len(items)))
+    if quantities is not None:
+        holds = holds > 1e-9  # in floats, 0.1 + 0.2 − 0.3 is above 0
+        kept = np.diff(holds.indptr) > 0
+        holds, names = holds[kept], names[kept]
     return arranged(holds.astype(np.int32), items, names)
 
 

@@ -23,6 +23,7 @@ class Wanted:
     then_items: Sequence[str] = ()
     itemsets: str = "all"  # or "closed", "maximal"
     hide_redundant: bool = False
+    with_items: Sequence[str] = ()  # on either side
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,8 +93,9 @@ def splits(itemsets: Itemsets, rows: Array, wanted: Wanted) -> Iterator[tuple[Ar
     has_left = itemsets.shared(wanted.if_items) == len(wanted.if_items)
     has_right = itemsets.shared(wanted.then_items) == len(wanted.then_items)
     has_left[0] = has_right[0] = False
-    listed = itemsets.hidden_up_to(wanted.itemsets) < itemsets.counts
-    rows = rows[has_left[rows] & has_right[rows]]
+    has_all = itemsets.shared(wanted.with_items) == len(wanted.with_items)
+    listed = has_all & (itemsets.hidden_up_to(wanted.itemsets) < itemsets.counts)
+    rows = rows[has_left[rows] & has_right[rows] & has_all[rows]]
     for size in range(2, itemsets.members.shape[1] + 1):
         group, step = rows[itemsets.sizes[rows] == size], max(1, SPLITS_AT_ONCE >> size)
         for start in range(0, len(group), step):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
@@ -14,13 +15,20 @@ from algorithms.rules.baskets import Baskets, from_codes, from_lists
 YES = ("true", "t", "yes", "y", "x", "✓", "是", "wahr", "vrai")
 NO = ("false", "f", "no", "n", "否", "falsch", "faux", "", "?", "-")
 PADDING = ("", "NaN", "nan", "NA", "#N/A", "NULL")
+COMMAS = ",，、；"  # Chinese lists are written with any of these, often mixed
 
 
 def split_cells(text: str, separator: str) -> Iterator[list[str]]:
     text = text.replace("\t", " ") if separator == " " else text
-    delimiter = "\x1f" if separator == "none" else separator
+    text = re.sub(f"[{COMMAS}]", ",", text) if separator == "，" else text
+    delimiter = {"none": "\x1f", "，": ","}.get(separator, separator)
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # StringIO takes 4 bytes a letter
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def split_list(cell: str, marks: str) -> list[str]:
+    """The items that share a cell, without the brackets and quotes of a printed list."""
+    return [part.strip(" []{}'\"") for part in re.split(f"[{re.escape(marks)}]", cell)]
 
 
 def from_lines(rows: Iterable[list[str]], skip: int, numbered: bool, packed: bool) -> Baskets:
@@ -29,7 +37,7 @@ def from_lines(rows: Iterable[list[str]], skip: int, numbered: bool, packed: boo
     def items_of(row: list[str]) -> list[str]:
         cells = row[numbered:]
         if packed:
-            cells = [part.strip(" []{}'\"") for cell in cells for part in cell.split(",")]
+            cells = [part for cell in cells for part in split_list(cell, COMMAS)]
         return [cell for cell in cells if cell.strip() not in PADDING]
 
     return from_lists(filter(None, map(items_of, islice(rows, skip, None))))
@@ -41,13 +49,43 @@ def spelled(values: Iterable[object]) -> list[str]:
     return [str(value) for value in whole]
 
 
-def from_long(frame: pd.DataFrame, order: str, item: str, quantity: str = "") -> Baskets:
-    """A row for each item of each order. With a `quantity` column, only rows above 0 count."""
-    if quantity:
-        frame = frame[frame[quantity] > 0]
-    frame = frame.dropna(subset=[order, item])
-    (rows, ids), (codes, labels) = pd.factorize(frame[order]), pd.factorize(frame[item])
-    return from_codes(rows, codes, spelled(labels), spelled(ids))
+def from_long(
+    frame: pd.DataFrame,
+    order: str | Sequence[str],
+    item: str,
+    quantity: str = "",
+    fill: bool = False,
+) -> Baskets:
+    """A row for each item of each order, which one column or several name.
+
+    Quantities are summed for each order and item, with 1 for a blank, and must end above 0.
+    With `fill`, an empty order cell repeats the one above, as merged cells do.
+    """
+    names = frame[[order] if isinstance(order, str) else list(order)]
+    names = names.ffill() if fill else names
+    known = (names.notna().all(axis=1) & frame[item].notna()).to_numpy()
+    names, (codes, labels) = names[known], pd.factorize(frame[item][known])
+    rows = names.groupby(list(names), sort=False, observed=True).ngroup().to_numpy()
+    first = names.iloc[np.unique(rows, return_index=True)[1]]
+    ids = map(" · ".join, zip(*(spelled(first[name]) for name in first), strict=True))
+    if not quantity:
+        return from_codes(rows, codes, spelled(labels), ids)
+    amounts = pd.to_numeric(frame[quantity][known], errors="coerce").astype(float).fillna(1)
+    return from_codes(rows, codes, spelled(labels), ids, amounts.to_numpy())
+
+
+def from_cells(frame: pd.DataFrame, columns: Sequence[str], marks: str) -> Baskets:
+    """A basket a row, whose items share a cell, as the ticked boxes of a survey do."""
+    rows, labels = list[int](), list[str]()
+    for name in columns:
+        question = f"{name}=" if len(columns) > 1 else ""
+        known = np.flatnonzero(frame[name].notna())
+        for row, cell in zip(known, spelled(frame[name].iloc[known]), strict=True):
+            parts = [question + part for part in split_list(cell, marks) if part]
+            rows += [row] * len(parts)
+            labels += parts
+    codes, items = pd.factorize(np.array(labels, dtype=object))
+    return from_codes(np.array(rows, int), codes, items, range(1, len(frame) + 1))
 
 
 def from_flags(frame: pd.DataFrame, columns: Sequence[str]) -> Baskets:

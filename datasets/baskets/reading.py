@@ -2,9 +2,10 @@
 
 import csv
 import io
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -14,31 +15,51 @@ from pandas.api.types import is_numeric_dtype
 from algorithms.rules.baskets import Baskets
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError
-from datasets.baskets import forms, guessing
+from datasets.baskets import forms
+from datasets.baskets.lines import (
+    filled_cells,
+    guess_numbered,
+    guess_packed,
+    guess_separator,
+    guess_skip,
+    holds_lines,
+)
+from datasets.baskets.orders import OrderLines, guess_long
+from datasets.baskets.tables import guess_table_form, list_marks, usual_columns
 from datasets.dataset import Dataset
 from datasets.reading.columns import from_table
 from datasets.reading.formats import (
     PARQUET,
-    SAMPLE_CHARACTERS,
     WORKBOOK,
     decode,
     find_reader,
     script_engine,
-    text_reader,
 )
 from datasets.reading.options import MOST_ROWS, ReadOptions
 from datasets.reading.table import DAMAGED, explain, read_table
 
 FORMS = {
     "lines": N_("A basket a line"),
-    "long": N_("Long: an item a row"),
-    "flags": N_("0/1 or true/false table"),
+    "long": N_("A row for each item"),
+    "flags": N_("A column for each item"),
+    "cells": N_("A list of items in a cell"),
     "table": N_("Table: column=value"),
 }
-SAMPLE_LINES = 1000
+LINE_SEPARATORS = {
+    ",": N_("Comma"),
+    "，": N_("Chinese comma"),
+    ";": N_("Semicolon"),
+    "\t": N_("Tab"),
+    "|": N_("Vertical bar"),
+    " ": N_("Spaces"),
+    "none": N_("None: one column"),
+}
+OTHER_FORMAT = re.compile(
+    r'\A\s*(?:<[?!a-z]|\[?\{\s*")|\0|^@relation\b', re.IGNORECASE | re.MULTILINE
+)
+SAMPLE_LINES, SAMPLE_CHARACTERS = 1000, 2**18
 MOST_ENTRIES = 3_000_000
 MOST_ITEMS = 500_000
-IDLE_SHARE, MOST_IDLE = 0.9, 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +67,7 @@ class Reading:
     baskets: Baskets
     write_code: Callable[[], str]  # stand-alone Python that defines `baskets`
     notes: Sequence[object] = ()
+    method: Sequence[object] = ()  # how it was read, for exports: the page has controls for that
 
     @property
     def key(self) -> str:
@@ -98,43 +120,34 @@ def guess_lines(
             encoding, separator, cells = None, ",", rows_of(content, "", Lines(), SAMPLE_LINES)[0]
         else:
             text, encoding = decode(content, encoding, SAMPLE_CHARACTERS)
-            if text.lstrip().startswith(("<", "{", "[{")):
-                text_reader(content, ReadOptions(encoding))  # it refuses web pages and JSON
+            if OTHER_FORMAT.search(text):
+                return Lines(encoding, separator or ","), False
             text = text if len(text) < SAMPLE_CHARACTERS else text.rpartition("\n")[0] or text
-            separator = separator or guessing.guess_separator(text)
+            separator = separator or guess_separator(text)
             cells = forms.split_cells(text, separator)
         rows = list(islice(cells, SAMPLE_LINES))
     except DAMAGED as error:
         raise explain(error) from None
-    skip = guessing.guess_skip(rows)
-    numbered = guessing.guess_numbered(rows[skip:])
-    lines = Lines(encoding, separator, skip, numbered, guessing.guess_packed(rows[skip:], numbered))
-    return lines, guessing.holds_lines(rows[skip:], numbered)
+    skip = guess_skip(rows)
+    numbered = guess_numbered(rows[skip:])
+    lines = Lines(encoding, separator, skip, numbered, guess_packed(rows[skip:], numbered))
+    return lines, holds_lines(rows[skip:], numbered)
 
 
-def guess_form(content: bytes, name: str) -> str:
-    """A token of FORMS."""
+def holds_basket_lines(content: bytes) -> bool:
     try:
-        if not content.startswith(PARQUET) and guess_lines(content)[1]:
-            return "lines"
-        return guessing.guess_table_form(from_table(read_table(content, name)))
+        return not content.startswith(PARQUET) and guess_lines(content)[1]
     except UserError:
-        return "table"  # whose reader says what is wrong, and has the options that may mend it
+        return False  # the reader of tables says what is wrong, and has options that may mend it
 
 
 def is_basket_list(content: bytes) -> bool:
     """Does the file hold a basket a line, and so make no sense as a table?"""
-    try:
-        if content.startswith(PARQUET):
-            return False
-        lines, likely = guess_lines(content)
-        if not likely:
-            return False
-        rows = islice(rows_of(content, "", lines, SAMPLE_LINES)[0], lines.skip, None)
-        lengths = {len(guessing.filled_cells(row)) for row in rows} - {0}
-    except (UserError, *DAMAGED):
+    if not holds_basket_lines(content):
         return False
-    return len(lengths) > 2
+    lines = guess_lines(content)[0]
+    rows = islice(rows_of(content, "", lines, SAMPLE_LINES)[0], lines.skip, None)
+    return len({len(filled_cells(row)) for row in rows} - {0}) > 2
 
 
 def look_alikes(baskets: Baskets) -> list[Phrase]:
@@ -174,7 +187,7 @@ def checked(rows: Iterable[list[str]], lines: Lines) -> Iterable[list[str]]:
     entries, different = 0, set[str]()
     for number, row in enumerate(rows, start=1):
         items = row[lines.numbered :]
-        items = ",".join(items).split(",") if lines.packed else items
+        items = forms.split_list(",".join(items), forms.COMMAS) if lines.packed else items
         different.update(items)
         check_entries(entries := entries + len(items) - items.count(""), len(different))
         if number > MOST_ROWS:
@@ -196,19 +209,34 @@ def read_lines(content: bytes, name: str, lines: Lines) -> Reading:
         helpers = embed(forms.split_cells, forms.from_lines)
         return f"from pathlib import Path\n{helpers}rows = {source()}\nbaskets = from_lines(rows, *{layout})\n"
 
-    notes = [N_("Rows skipped above the first basket: {count}.", count=lines.skip)] * bool(
-        lines.skip
-    )
-    notes += [
-        N_("The first cell of each line is taken for a number, not an item.")
-    ] * lines.numbered
-    return Reading(baskets, write_code, notes + look_alikes(baskets))
+    notes, method = [], [N_("Each line of {file} is a basket.", file=name)]
+    if lines.skip:
+        notes.append(
+            N_(
+                "The baskets start at row {row}. The rows above it were skipped.",
+                row=lines.skip + 1,
+            )
+        )
+    if lines.numbered:
+        notes.append(N_("The first cell of each line is taken for a number, not an item."))
+    if lines.encoding:
+        mark = LINE_SEPARATORS[lines.separator]
+        method.append(
+            N_(
+                "Its encoding is {encoding}, and its separator is: {mark}.",
+                encoding=lines.encoding,
+                mark=mark,
+            )
+        )
+    if lines.packed:
+        method.append(N_("Its cells were split at commas."))
+    return Reading(baskets, write_code, notes + look_alikes(baskets), method)
 
 
 def read_text(text: str) -> Reading:
     """Baskets as someone types them: a line each, with commas or spaces between the items."""
-    text = text.replace("，", ",").replace("、", ",").replace('"', "")
-    separator = guessing.guess_separator(text)
+    text = re.sub(f"[{forms.COMMAS}]", ",", text).replace('"', "")
+    separator = guess_separator(text)
     rows = [line.split(separator) for line in text.splitlines()]
     baskets = forms.from_lines(rows, 0, False, False)
     return Reading(
@@ -218,67 +246,123 @@ def read_text(text: str) -> Reading:
     )
 
 
-def usual_columns(dataset: Dataset, form: str) -> tuple[str, ...]:
-    """The columns that become items unless the visitor chooses others."""
-    if form == "flags":
-        return tuple(guessing.flag_columns(dataset.frame))
-    used = {*dataset.features, dataset.target}
-    names = [name for name in dataset.frame if name in used or dataset.kinds[name] == "category"]
-    idle = idle_columns(dataset)
-    return tuple(name for name in names if name not in idle) or tuple(names)
+def quoted(names: Iterable[str]) -> str:
+    return " + ".join(f"“{name}”" for name in names)
 
 
-def idle_columns(dataset: Dataset) -> list[str]:
-    """Features with one value in nearly every row, if they are enough to crowd out all other rules."""
-    frame = dataset.frame
-    idle = [
-        name
-        for name in dataset.features
-        if frame[name].value_counts().max() > IDLE_SHARE * len(frame)
+def convert(dataset: Dataset, function: Callable[..., Baskets], **settings: Any) -> Reading:
+    baskets = function(dataset.frame, **settings)
+    check_entries(baskets.holds.nnz, len(baskets.items))
+    arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
+    call = f"baskets = {function.__name__}(frame, {arguments})\n"
+    rows, columns = dataset.frame.shape
+    shape = N_(
+        "{file} was read as a table of {rows:,} rows and {columns:,} columns.",
+        file=dataset.name,
+        rows=rows,
+        columns=columns,
+    )
+    return Reading(
+        baskets,
+        lambda: f"{dataset.code}\n{embed(function)}{call}",
+        look_alikes(baskets),
+        [shape] * dataset.uploaded,
+    )
+
+
+def read_orders(dataset: Dataset, columns: OrderLines) -> Reading:
+    frame, order = dataset.frame, list(columns.order)
+    if not order:
+        raise UserError(N_("Choose the column that names each order."))
+    if columns.item in order:
+        raise UserError(N_("The order and the item must be two different columns. Change one."))
+    reading = convert(dataset, forms.from_long, **asdict(columns))
+    # The columns are read as names, so a note on one that stays text is of no concern.
+    notes = [note for note in dataset.notes if "column" not in note.values]
+    how = [
+        N_(
+            "Rows with the same {order} form a basket of their values of “{item}”.",
+            order=quoted(order),
+            item=columns.item,
+        )
     ]
-    return idle if len(idle) > MOST_IDLE else []
+    if columns.fill:
+        how.append(N_("A row with an empty order cell belongs to the order above it."))
+    names = frame[order].ffill() if columns.fill else frame[order]
+    known = names.notna().all(axis=1) & frame[columns.item].notna()
+    if missing := int((~known).sum()):
+        notes.append(
+            N_(
+                "{count:,} of the {total:,} rows had no order or no item, and did not count.",
+                count=missing,
+                total=len(frame),
+            )
+        )
+    if columns.quantity:
+        how.append(
+            N_(
+                "“{column}” is summed for each order and item, and only a sum above 0 counts as bought. "
+                "A cell without a number counts as 1.",
+                column=columns.quantity,
+            )
+        )
+        every = forms.from_long(frame, order, columns.item, fill=columns.fill)
+        if returned := every.holds.nnz - reading.baskets.holds.nnz:
+            notes.append(
+                N_(
+                    "Returns are left out: for {count:,} of the {total:,} items in orders, “{column}” "
+                    "adds up to 0 or less. That leaves {kept:,} of {orders:,} orders.",
+                    count=returned,
+                    total=every.holds.nnz,
+                    column=columns.quantity,
+                    kept=len(reading.baskets),
+                    orders=len(every),
+                )
+            )
+    method = [*reading.method, *how] if dataset.uploaded else []
+    return replace(reading, notes=[*notes, *reading.notes], method=method)
 
 
 def read_dataset(dataset: Dataset, form: str, **chosen: Any) -> Reading:
-    """A table as baskets. Long takes `order`, `item` and `quantity`; the others `columns` and `bins`."""
-    frame, notes = dataset.frame, list(dataset.notes)
-    convert: Callable[..., Baskets]
-    settings: dict[str, Any]
+    """A table as baskets. Long takes the fields of OrderLines; the others `columns` and `bins`."""
+    frame = dataset.frame
     if form == "long":
-        order, item, __ = guessing.guess_long(frame)
-        convert, settings = forms.from_long, {"order": order, "item": item} | chosen
-        if settings["order"] == settings["item"]:
-            raise UserError(N_("The order and the item must be two different columns. Change one."))
-        # Long format reads its two columns as names, so what stays text is of no concern.
-        notes = [note for note in notes if "column" not in note.values]
-        if gaps := int(frame[[settings["order"], settings["item"]]].isna().any(axis=1).sum()):
-            notes.append(N_("Rows left out for having no order or no item: {count:,}.", count=gaps))
+        return read_orders(dataset, replace(guess_long(frame)[0], **chosen))
+    columns = list(chosen["columns"] if "columns" in chosen else usual_columns(dataset, form))
+    if not columns:
+        raise UserError(N_("No column gives items. Choose some columns, or another form."))
+    if form == "flags":
+        reading = convert(dataset, forms.from_flags, columns=columns)
+        how = N_(
+            "Each row is a basket. It holds the items whose column has a yes, or a number above 0."
+        )
+    elif form == "cells":
+        marks = "".join(dict.fromkeys(list_marks(frame[name]) or forms.COMMAS for name in columns))
+        lists = frame[columns].astype("str").stack()
+        check_entries(len(lists) + int(lists.str.count(f"[{re.escape(marks)}]").sum()))
+        reading = convert(dataset, forms.from_cells, columns=columns, marks=marks)
+        how = N_(
+            "Each row is a basket of the items listed in {columns}, which are split at “{mark}”.",
+            columns=quoted(columns),
+            mark=marks[0].replace("\n", "↵"),
+        )
     else:
-        columns = list(chosen.get("columns", usual_columns(dataset, form)))
-        if not columns:
-            raise UserError(N_("No column gives items. Choose some columns, or another form."))
-        convert, settings = forms.from_flags, {"columns": columns}
-        if form == "table":
-            classes = [dataset.target] if dataset.task == "classes" else []
-            codes = [
-                name for name in columns if dataset.kinds[name] == "category" or name in classes
-            ]
-            words = [n for n in columns if n in codes or not is_numeric_dtype(frame[n])]
-            check_entries(len(frame) * len(columns), sum(frame[name].nunique() for name in words))
-            convert = forms.from_values
-            settings |= {"bins": chosen.get("bins", 3), "codes": codes}
-    baskets = convert(frame, **settings)
-    check_entries(baskets.holds.nnz)
-    arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
-    call = f"baskets = {convert.__name__}(frame, {arguments})\n"
-    return Reading(
-        baskets, lambda: f"{dataset.code}\n{embed(convert)}{call}", notes + look_alikes(baskets)
-    )
+        classes = [dataset.target] if dataset.task == "classes" else []
+        codes = [name for name in columns if dataset.kinds[name] == "category" or name in classes]
+        words = [name for name in columns if name in codes or not is_numeric_dtype(frame[name])]
+        check_entries(len(frame) * len(columns), sum(frame[name].nunique() for name in words))
+        bins = chosen.get("bins", 3)
+        reading = convert(dataset, forms.from_values, columns=columns, bins=bins, codes=codes)
+        how = N_(
+            "Each row is a basket of column=value items. "
+            "Numbers are cut into ranges with about equally many rows, unless one value is very common."
+        )
+    return replace(reading, notes=[how, *dataset.notes, *reading.notes])
 
 
 def read_baskets(content: bytes, name: str) -> Reading:
     """A file's baskets, with every guess accepted."""
-    form = guess_form(content, name)
-    if form == "lines":
+    if holds_basket_lines(content):
         return read_lines(content, name, guess_lines(content)[0])
-    return read_dataset(from_table(read_table(content, name)), form)
+    dataset = from_table(read_table(content, name))
+    return read_dataset(dataset, guess_table_form(dataset))

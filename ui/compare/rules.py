@@ -103,6 +103,6 @@ def export_of(reading: Reading, comparison: RuleComparison, settings: Settings) 
         {each.letter: each.scene.metrics for each in entries},
         lambda: rule_frame(comparison, False),
         code,
-        notes_of(reading, comparison),
+        [*reading.method, *notes_of(reading, comparison)],
         extra,
     )

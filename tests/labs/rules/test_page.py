@@ -8,8 +8,12 @@ from benchmarks.browser import click_chart, settle, visit
 from datasets import to_csv
 from tests.lab import Lab
 from tests.reference import reference
+from ui.charts.board import Gesture
+from ui.export.report import report
 from ui.labs.rules.figures.overview import overview
 from ui.labs.rules.figures.pictures import matrix_board, network_board
+from ui.labs.rules.figures.scatter import scatter_board
+from ui.labs.rules.figures.words import fitted, lift_text, share_text
 from ui.page.navigation import labs
 
 FIVE = "rules?dataset=five-baskets"
@@ -42,28 +46,71 @@ def test_the_first_view_has_rules_and_the_script_gives_the_same(query, tmp_path)
 @pytest.mark.parametrize("query", ["", "&min_support=1", "&max_length=1"])
 def test_every_tab_draws(query):
     lab = Lab(FIVE + query)
-    assert len(list(lab.tabs())) == 7 and not lab.messages
+    assert len(list(lab.tabs())) == 8 and not lab.messages
 
 
 def test_the_home_page_has_a_picture():
     assert len(labs()["rules"].preview()["data"][0]["x"]) > 50
 
 
-def test_each_dot_names_its_rule_but_not_during_a_drag():
+def test_the_first_picture_has_the_rules_in_words():
     mined = mine(from_lists([["a", "<b>"], ["a", "<b>"], ["a"], ["c"]]), 0.5)
-    resting, held = (
-        overview(mined, {"min_support": 0.5}, hover).charts[0].figure["data"][0]
-        for hover in (True, False)
-    )
-    assert dict(zip(resting["text"], resting["y"], strict=True)) == pytest.approx(
+    chart = overview(mined, {"min_support": 0.5}).charts[0]
+    sure, usual, words, figures = chart.figure["data"][:4]
+    assert "If <b>&lt;b&gt;</b>, then <b>a</b>" in words["text"][0]
+    assert figures["text"] == [" 100% · lift 1.33", " 67% · lift 1.33"]
+    assert (sure["x"].tolist(), usual["x"].tolist()) == ([1, 2 / 3], [3 / 4, 2 / 4])
+    assert chart.on_click(Gesture(0.5, 0.8))["rule"] == '[["a"],["<b>"]]'
+    assert chart.on_click(Gesture(0.5, 4)) == {}
+    points = scatter_board(mined.rules, 0, 0.5).charts[0].figure["data"][0]
+    assert dict(zip(points["text"], points["y"], strict=True)) == pytest.approx(
         {"{a} → {&lt;b&gt;}<br>": 2 / 3, "{&lt;b&gt;} → {a}<br>": 1}
     )
-    assert held["y"].tolist() == resting["y"].tolist() and "text" not in held
+
+
+def test_few_digits_and_short_names_hide_no_difference():
+    assert list(map(lift_text, [8.26, 0.9375, 1, 1.0004, 123.4])) == [
+        "8.3",
+        "0.94",
+        "1",
+        "1.0004",
+        "123",
+    ]
+    assert list(map(share_text, [1, 0.9999, 0.5, 0.0042])) == ["100%", "99.9%", "50%", "0.42%"]
+    names = fitted(["tea", "ALARM CLOCK BAKELIKE PINK", "ALARM CLOCK BAKELIKE RED"], 33)
+    assert names == ["tea", "ALARM C…KE PINK", "ALARM C…IKE RED"]
+
+
+def test_rules_with_a_product_have_it_on_either_side():
+    lab = Lab(FIVE + "&min_support=0.4&min_confidence=0")
+    every = lab.results()["rules"]
+    expected = [each for each in every if "eggs" in each["antecedent"] + each["consequent"]]
+    assert lab.set(with_items=["eggs"]).results()["rules"] == expected != every
+    assert "dates is in only 1 of" in lab.set(with_items=["dates"]).frames()[0]["sentence"]
+
+
+def test_the_columns_can_be_chosen_and_the_report_says_which_were(tmp_path):
+    rows = ["1,mon,tea,1", "1,mon,jam,2", "2,mon,tea,1", "2,mon,jam,1", "2,mon,jam,-1"]
+    content = "\n".join(["receipt,day,product,qty", *rows, "1,tue,tea,", "1,tue,jam,1"]).encode()
+    link = "rules?dataset=upload&form=long&order_column=receipt&item_column=product&min_support=0.5"
+    lab = Lab(link).upload(content)
+    assert metrics(lab)["n_baskets"] == 2
+    lab.set(order_column=["receipt", "day"])
+    assert lab.link["order_column"] == ["receipt", "day"] and metrics(lab)["n_baskets"] == 3
+    (tmp_path / "table.csv").write_bytes(content)
+    assert lab.run_script(tmp_path)["metrics"] == metrics(lab)
+    page = report("Rules", lab.build(), lab.panel, "")
+    assert "the same “receipt” + “day” form a basket" in page and "“qty” is summed" in page
+    assert r"[\"tea\",\"jam\",\"2\",\"0.667\",\"0.667\",\"1.000\"]" in page
+    assert "names each order" in lab.set(order_column=[]).messages
 
 
 def test_a_linked_rule_is_worked_through():
     (board,) = Lab(FIVE + '&rule=[["apples"],["cheese"]]').frames("tab_rules")
-    assert "Of the 4 baskets with {apples}, 3 also hold {cheese}" in board["sentence"]
+    assert board["sentence"] == (
+        "Baskets with apples are 1.25 times as likely as usual to hold cheese. "
+        "It is true of 3 of those 4 baskets (75%), against 60% of all baskets."
+    )
     square, matching = (table["rows"] for table in board["tables"])
     assert [row[1:] for row in square] == [["3", "1", "4"], ["0", "1", "1"], ["3", "2", "5"]]
     assert [row[0] for row in matching] == ["3", "4", "5"]
@@ -91,7 +138,12 @@ def test_both_replays_end_at_the_result(data):
     for lab in labs:
         lab.check_figures()
     assert first["tables"] == second["tables"]
-    assert f"in all: {metrics(labs[0])['n_itemsets']}." in first["sentence"]
+    assert f"found {metrics(labs[0])['n_itemsets']} frequent" in first["sentence"]
+    for lab in labs:
+        frames = lab.frames("player")
+        assert all(0 <= each["line"] < len(each["code"]) <= 10 for each in frames)
+        assert frames[-1]["code"][frames[-1]["line"]].startswith("rules =")
+        compile("\n".join(frames[0]["code"]), "steps", "exec")
 
 
 def test_pruning_names_the_infrequent_subset():
@@ -136,9 +188,8 @@ def test_a_long_file_with_postage_and_returns():
     lab = Lab("rules?dataset=upload").upload(
         reference("messy/online_retail_france.csv").read_bytes()
     )
-    assert metrics(lab)["n_baskets"] == 461
-    lab.set(drop_returns=True)
-    assert metrics(lab)["n_baskets"] == 392
+    assert metrics(lab)["n_baskets"] == 392 and "leaves 392 of 461 orders" in lab.notes
+    assert metrics(lab.set(drop_returns=False))["n_baskets"] == 461
     assert "POSTAGE" not in to_csv(lab.set(exclude=["POSTAGE"]).build().rows()).decode()
     assert "two different columns" in lab.set(item_column="InvoiceNo").messages
 
@@ -150,16 +201,16 @@ def test_clicks_choose_a_support_and_a_rule(page, server):
     visit(page, f"{server}/{FIVE}")
     click_chart(page, ".st-key-overview .js-plotly-plot >> nth=1", 0.6, 3)
     assert linked("min_support") == "0.6"
-    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 0.6, 1)
+    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 0.5, 0.2)
     assert linked("rule") == '[["cheese"],["apples"]]'
     table = page.locator(".stDataFrame .dvn-scroller")
     table.hover()
     settle(page)
     table.click(position={"x": 60, "y": 88}, delay=50)
-    page.wait_for_selector(".st-key-tab_rules :text('Of the 4 baskets with {apples}')")
+    page.wait_for_selector(".st-key-tab_rules :text('Baskets with apples')")
     page.fill(".st-key-typed textarea", "<b>a</b>, b\n<b>a</b>, b")
     page.keyboard.press("Control+Enter")
-    page.wait_for_selector(".board-sentence:has-text('{<b>a</b>}')")
+    page.wait_for_selector(".board-sentence:has-text('<b>a</b>')")
     settle(page)
 
 

@@ -4,10 +4,11 @@ import pandas as pd
 import pytest
 
 from algorithms.text import UserError
-from datasets import BUILT_IN
+from datasets import BUILT_IN, from_table, read_table
 from datasets.baskets import read_baskets, read_dataset, read_text
 from datasets.baskets.forms import binned
-from datasets.baskets.reading import guess_form, is_basket_list
+from datasets.baskets.reading import holds_basket_lines, is_basket_list
+from datasets.baskets.tables import guess_table_form
 from tests.reference import reference
 
 LISTS = [["bread", "milk"], ["beer", "bread", "eggs"], ["milk"], ["beer", "bread", "cola", "milk"]]
@@ -53,6 +54,12 @@ FILES = {
 }
 
 
+def guess_form(content, name):
+    if holds_basket_lines(content):
+        return "lines"
+    return guess_table_form(from_table(read_table(content, name)))
+
+
 def lists_of(baskets):
     return [baskets.names(baskets.row(each)) for each in range(len(baskets))]
 
@@ -76,7 +83,7 @@ def test_every_form_gives_the_same_baskets_and_so_does_its_code(name, tmp_path, 
         ("r/groceries.csv", "lines", 9835, 169),
         ("fimi/chess.dat", "lines", 3196, 75),
         ("messy/BreadBasket_DMS.csv", "long", 9531, 95),
-        ("messy/online_retail_france.csv", "long", 461, 1561),
+        ("messy/online_retail_france.csv", "long", 392, 1560),
         ("messy/iris.data", "table", 150, 15),
         ("messy/titanic.csv", "table", 891, 20),
     ],

@@ -8,11 +8,11 @@ import numpy as np
 from algorithms.compare.rules import Overlap
 from algorithms.sampling import sample_rows
 from algorithms.text import _
-from ui.charts.board import Board, Chart, Table, number, percent
+from ui.charts.board import Board, Chart, Table, percent
 from ui.charts.marks import GREY, SUGGESTED, axis, dots, figure, key
 from ui.compare.comparison import Entry, settings_of
-from ui.labs.rules.figures.overview import places
-from ui.labs.rules.figures.words import hover_names
+from ui.labs.rules.figures.scatter import places
+from ui.labs.rules.figures.words import hover_names, lift_text
 
 DRAWN_RULES = 500  # of each kind in a chart
 
@@ -66,7 +66,7 @@ def overview(comparison: RuleComparison, hover: bool = True) -> Board:
     for column, each in enumerate(entries):
         rules, alone = each.scene.rules, overlap.held(column, overlap.holders == 1)
         counts = [f"{len(found):,}" for found in (each.scene.rows, rules, alone)]
-        lift = number(np.median(rules.measures["lift"]) if len(rules) else None, 3)
+        lift = lift_text(np.median(rules.measures["lift"])) if len(rules) else "—"
         rows.append([each.name, settings_of(each, entries), *counts, lift, each.time])
         numbers.append((f"{each.letter.upper()} · {_('Rules')}", counts[1]))
     header = [_("Configuration"), _("Settings"), _("Itemsets"), _("Rules"), _("Only here")]

@@ -26,7 +26,9 @@ class Support(Number):
 MIN_SUPPORT = Support(
     "min_support",
     N_("Minimum support"),
-    N_("The share of baskets that must hold an itemset. Higher leaves fewer, commoner itemsets."),
+    N_(
+        "The share of all baskets that must hold every item of a rule. Raise it to keep only the common rules."
+    ),
     default=0.01,
     low=0.0001,
     high=1.0,
@@ -39,7 +41,9 @@ MIN_SUPPORT = Support(
 MIN_CONFIDENCE = Number(
     "min_confidence",
     N_("Minimum confidence"),
-    N_("Of the baskets with X, the share that must hold Y. Higher leaves fewer, surer rules."),
+    N_(
+        "How often a rule must be right: the share of baskets with its left side that also hold its right side."
+    ),
     default=0.5,
     low=0.0,
     high=1.0,
@@ -50,7 +54,9 @@ MIN_CONFIDENCE = Number(
 MIN_LIFT = Number(
     "min_lift",
     N_("Minimum lift"),
-    N_("How many times likelier X must make Y. Above 1, only rules that beat chance are left."),
+    N_(
+        "How many times likelier the left side must make the right side. Above 1, only rules that beat chance are left."
+    ),
     default=0.0,
     low=0.0,
     high=10.0,
@@ -70,14 +76,28 @@ MAX_LENGTH = Number(
     folded=True,
     resets_with=TIED,
 )
+WITH_ITEMS = Choices(
+    "with_items",
+    N_("Rules with this product"),
+    N_(
+        "Keeps the rules that have this item on either side. If you choose several, a rule needs them all."
+    ),
+    (),
+    {},
+    resets_with=TIED,
+)
 SIDES = [
     Choices(name, label, about, (), {}, folded=True, resets_with=TIED)
     for name, label, about in [
-        ("if_items", N_("Required on the left"), N_("Keeps the rules whose X has all of these.")),
+        (
+            "if_items",
+            N_("Required on the left"),
+            N_("Keeps the rules that have all these items after “if”."),
+        ),
         (
             "then_items",
             N_("Required on the right"),
-            N_("Keeps the rules whose Y has all of these."),
+            N_("Keeps the rules that have all these items after “then”."),
         ),
     ]
 ]
@@ -102,7 +122,16 @@ HYPERPARAMETERS = ["min_support", "max_length", *FILTERS]
 RULE = Text("rule", "", "", "", resets_with=TIED)
 
 
-PARAMS = (MIN_SUPPORT, MIN_CONFIDENCE, MIN_LIFT, MAX_LENGTH, *SIDES, KIND, HIDE_REDUNDANT)
+PARAMS = (
+    MIN_SUPPORT,
+    MIN_CONFIDENCE,
+    MIN_LIFT,
+    WITH_ITEMS,
+    MAX_LENGTH,
+    *SIDES,
+    KIND,
+    HIDE_REDUNDANT,
+)
 
 
 def miner(name: str, title: Phrase) -> Algorithm:

@@ -4,22 +4,24 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from algorithms.params import Choice, Choices, Flag, Number, Param, Settings, Text
+from algorithms.params import Choice, Choices, Flag, Number, Param, Text
 from algorithms.rules import Baskets
 from algorithms.text import N_, Phrase, _
-from datasets import BUILT_IN, ENCODINGS, SEPARATORS, Dataset
+from datasets import BUILT_IN, ENCODINGS, Dataset
 from datasets.baskets import FORMS, Reading, read_dataset, read_text
 from datasets.baskets.example import FIVE_BASKETS
-from datasets.baskets.guessing import guess_long, returns_column
+from datasets.baskets.orders import OrderLines, guess_long, merged_columns
 from datasets.baskets.reading import (
+    LINE_SEPARATORS,
     Lines,
-    guess_form,
     guess_lines,
-    idle_columns,
+    holds_basket_lines,
     read_lines,
-    usual_columns,
+    read_orders,
 )
+from datasets.baskets.tables import guess_table_form, idle_columns, usual_columns
 from ui.charts.text import first_few
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
@@ -40,7 +42,8 @@ PLACEHOLDERS = ("NONE", "POSTAGE", "DOTCOM POSTAGE", "ADJUSTMENT", "UNKNOWN")
 # The settings that say how the data became baskets.
 SHAPING = (
     *("form", "typed", "line_separator", "skip_rows", "numbered", "packed"),
-    *("order_column", "item_column", "drop_returns", "item_columns", "bins", "exclude"),
+    *("order_column", "item_column", "quantity_column", "drop_returns", "fill_orders"),
+    *("item_columns", "bins", "exclude"),
 )
 # By the field of Lines that each one sets.
 LINE_PARAMS: dict[str, Param] = {
@@ -65,21 +68,94 @@ LINE_PARAMS: dict[str, Param] = {
         False,
     ),
 }
+
+FORM = Choice(
+    "form",
+    N_("Read the file as"),
+    N_("Guessed from the file. Change it if the items look wrong."),
+    "table",
+    FORMS,
+    resets_with=OF_FILE,
+)
+ORDER = Choices(
+    "order_column",
+    N_("Order"),
+    N_("Rows that agree in these columns form one basket. Add the date if numbers restart daily."),
+    (),
+    {},
+    resets_with=OF_TABLE,
+)
+ITEM = Choice(
+    "item_column",
+    N_("Item"),
+    N_("The column that names what was bought."),
+    "",
+    {},
+    resets_with=OF_TABLE,
+)
+QUANTITY = Choice(
+    "quantity_column",
+    N_("Quantity"),
+    N_("It is summed for each order and item, so that a return cancels a purchase."),
+    "",
+    {},
+    resets_with=OF_TABLE,
+)
 DROP_RETURNS = Flag(
     "drop_returns",
     N_("Leave out returns"),
-    N_("Rows whose quantity is 0 or less."),
-    False,
+    N_("An item counts as bought only if its quantities in the order add up to more than 0."),
+    True,
     resets_with=OF_TABLE,
 )
+FILL_ORDERS = Flag(
+    "fill_orders",
+    N_("Fill in empty orders"),
+    N_("A row with an empty order cell belongs to the order above it."),
+    False,
+    resets_with=(*OF_TABLE, ORDER.name),
+)
+COLUMNS = Choices(
+    "item_columns",
+    N_("Columns"),
+    N_("The columns whose values become items."),
+    (),
+    {},
+    resets_with=OF_TABLE,
+)
+EXCLUDE = Choices(
+    "exclude",
+    N_("Leave out items"),
+    N_("For placeholders such as NONE or POSTAGE. A basket with nothing else is left out too."),
+    (),
+    {},
+    resets_with=("origin",),
+)
 
+order_baskets, form_of, columns_of = (
+    cached(read_orders),
+    cached(guess_table_form),
+    cached(usual_columns),
+)
 table_baskets, typed_baskets = cached(read_dataset), cached(read_text)
 without, idle_in = cached(Baskets.without), cached(idle_columns)
 
 
 @cached
-def form_of(upload: Upload) -> str:
-    return guess_form(upload.content, upload.name)
+def lists_baskets(upload: Upload) -> bool:
+    return holds_basket_lines(upload.content)
+
+
+@cached
+def order_lines_of(dataset: Dataset) -> OrderLines:
+    return guess_long(dataset.frame)[0]
+
+
+@cached
+def merged_orders(dataset: Dataset, order: tuple[str, ...]) -> bool | None:
+    """Do these columns look like merged cells? None if they have no empty cell."""
+    names = dataset.frame[list(order)]
+    return bool(merged_columns(names)) if names.isna().any(axis=None) else None
 
 
 @cached
@@ -93,20 +169,15 @@ def line_baskets(upload: Upload, lines: Lines) -> Reading:
 
 
 @cached
-def guesses(dataset: Dataset, form: str) -> Settings:
-    if form != "long":
-        return {"columns": usual_columns(dataset, form)}
-    order, item, __ = guess_long(dataset.frame)
-    return {"order": order, "item": item, "quantity": returns_column(dataset.frame)}
-
-
-@cached
 def item_options(baskets: Baskets) -> dict[str, str]:
     return {baskets.items[item]: baskets.items[item] for item in baskets.by_frequency}
 
 
-def add_baskets(panel: Panel) -> Reading:
-    """Draw all the data controls. Sets `origin`, which changes when the baskets are other ones."""
+def add_baskets(panel: Panel, below: DeltaGenerator | None = None) -> Reading:
+    """Draw all the data controls, with the least important `below` the algorithm's.
+
+    Sets `reading`, and `origin`, which changes when the baskets are other ones.
+    """
     name = add_dataset_choice(panel, "baskets")
     if name == "upload":
         reading = add_file_baskets(panel)
@@ -116,29 +187,38 @@ def add_baskets(panel: Panel) -> Reading:
         reading = add_built_in(panel, name)
     made_from = ("latest_file", "file", "form", "order_column", "item_column")
     panel.values["origin"] = name, *map(panel.values.get, made_from)
-    about = N_(
-        "For placeholders such as NONE or POSTAGE. A basket with nothing else is left out too."
-    )
-    options = item_options(reading.baskets)
-    if excluded := panel.add(
-        Choices("exclude", N_("Leave out items"), about, (), options, resets_with=("origin",))
-    ):
-        baskets, write_code = without(reading.baskets, excluded), reading.write_code
-        notes = list(reading.notes)
-        if emptied := len(reading.baskets) - len(baskets):
-            notes.append(
-                N_("Baskets left out for holding only excluded items: {count:,}.", count=emptied)
-            )
-        return Reading(
-            baskets, lambda: f"{write_code()}baskets = baskets.without({excluded!r})\n", notes
-        )
-    if fillers := [name for name in options if name.upper() in PLACEHOLDERS]:
-        hint = N_(
-            "“{item}” may be a placeholder and not a product. You can remove it under “Leave out items”.",
-            item=fillers[0],
-        )
-        return noted(reading, [hint])
+    with below or st.container():
+        panel.values["reading"] = reading = add_exclusions(panel, reading)
     return reading
+
+
+def add_exclusions(panel: Panel, reading: Reading) -> Reading:
+    options, notes = item_options(reading.baskets), list(reading.notes)
+    if not (excluded := panel.add(replace(EXCLUDE, options=options))):
+        hints = [
+            N_(
+                "“{item}” may be a placeholder and not a product. You can remove it under “Leave out items”.",
+                item=name,
+            )
+            for name in options
+            if name.upper() in PLACEHOLDERS
+        ]
+        return replace(reading, notes=[*hints[:1], *notes])
+    baskets = without(reading.baskets, excluded)
+    if emptied := len(reading.baskets) - len(baskets):
+        notes.append(
+            N_(
+                "{count:,} of the {total:,} baskets held only items that you left out, and did not count.",
+                count=emptied,
+                total=len(reading.baskets),
+            )
+        )
+    return Reading(
+        baskets,
+        lambda: f"{reading.write_code()}baskets = baskets.without({excluded!r})\n",
+        notes,
+        [*reading.method, N_("These items were left out: {items}.", items=", ".join(excluded))],
+    )
 
 
 def add_typed(panel: Panel) -> Reading:
@@ -158,30 +238,37 @@ def add_built_in(panel: Panel, name: str) -> Reading:
         add_canvas(panel)
     elif BUILT_IN[name].kind == "baskets":
         panel.add_all(BUILT_IN[name].params)
-        return table_baskets(load_dataset(panel.values), "long", order="basket", item="item")
+        return order_baskets(load_dataset(panel.values), OrderLines(("basket",), "item"))
     with st.expander(_("Items are column=value")):
         for param in BUILT_IN[name].params if name in BUILT_IN else ():
             panel.add(param)
-        return add_columns(panel, "table")
+        return add_columns(panel, load_dataset(panel.values), "table")
 
 
 def add_file_baskets(panel: Panel) -> Reading:
-    # The form decides how the file is read. Its control comes first, so that it outlasts an error.
+    """The guesses that decide what a basket is stand in a row above the result."""
     upload: Upload | None = st.session_state.get("_upload")
-    form = "lines"
-    if upload:
-        panel.values["latest_file"] = upload.key
-        about = N_("Guessed from the file. Change it if the items look wrong.")
-        form = panel.add(
-            Choice(
-                "form", N_("Read the file as"), about, form_of(upload), FORMS, resets_with=OF_FILE
-            )
-        )
-    if form == "lines":
+    if not upload:
         return add_lines(panel, add_file(panel))
-    add_upload(panel)
-    with st.expander(_("Which columns give the items")):
-        return add_columns(panel, form)
+    panel.values["latest_file"] = upload.key
+    place = st.container() if panel.values.get("projector") else panel.notices
+    row = place.container(horizontal=True, vertical_alignment="bottom", key="basket_columns")
+    form = replace(FORM, default="lines") if lists_baskets(upload) else FORM
+    try:
+        if panel.read(form) != "lines":
+            add_upload(panel)
+            dataset = load_dataset(panel.values)
+            form = replace(FORM, default=form_of(dataset)) if form is FORM else form
+    finally:  # if the file is no table, this control is the way out
+        with row:
+            panel.add(form, width=200)
+    if panel["form"] == "lines":
+        return add_lines(panel, add_file(panel))
+    if panel["form"] == "long":
+        with row:
+            return add_order_lines(panel, dataset)
+    with row if panel["form"] == "cells" else st.expander(_("Which columns give the items")):
+        return add_columns(panel, dataset, panel["form"])
 
 
 def add_lines(panel: Panel, upload: Upload) -> Reading:
@@ -196,7 +283,9 @@ def add_lines(panel: Panel, upload: Upload) -> Reading:
         encoding = add(Choice("encoding", N_("Encoding"), by_hand, "", encodings)) or None
         lines = layout_of(upload, encoding, None)
         if lines.encoding:
-            marks = Choice("line_separator", N_("Separator"), by_hand, lines.separator, SEPARATORS)
+            marks = Choice(
+                "line_separator", N_("Separator"), by_hand, lines.separator, LINE_SEPARATORS
+            )
             lines = layout_of(upload, encoding, add(marks))
         chosen = {
             field: add(replace(param, default=getattr(lines, field)), "line_separator")
@@ -206,50 +295,40 @@ def add_lines(panel: Panel, upload: Upload) -> Reading:
 
 
 def add_order_lines(panel: Panel, dataset: Dataset) -> Reading:
-    names, chosen = {name: name for name in dataset.frame}, dict(guesses(dataset, "long"))
-    about = N_("Lines with the same order form one basket of their items.")
-    for name, label in (("order", N_("Order column")), ("item", N_("Item column"))):
-        choice = Choice(f"{name}_column", label, about, chosen[name], names, resets_with=OF_TABLE)
-        chosen[name] = panel.add(choice)
-    notes = [N_("A basket for each “{order}”, holding its values of “{item}”.", **chosen)]
-    if chosen["quantity"] and not panel.add(DROP_RETURNS):
-        notes.append(
-            N_(
-                "Rows where “{column}” is 0 or less count as purchases, unless you leave out returns.",
-                column=chosen.pop("quantity"),
-            )
+    names, guess = {name: name for name in dataset.frame}, order_lines_of(dataset)
+    order = panel.add(replace(ORDER, default=guess.order, options=names), width=270)
+    item = panel.add(replace(ITEM, default=guess.item, options=names), width=165)
+    amounts: dict[str, Phrase | str] = {"": N_("None"), **names}
+    quantity = panel.add(replace(QUANTITY, default=guess.quantity, options=amounts), width=150)
+    merged = merged_orders(dataset, order)
+    with st.container(width="content", gap=None):
+        net = bool(quantity) and panel.add(DROP_RETURNS)
+        fill = merged is not None and panel.add(replace(FILL_ORDERS, default=merged))
+    reading = order_baskets(dataset, OrderLines(order, item, quantity if net else "", fill))
+    if quantity and not net:
+        note = N_(
+            "Every row counts as a purchase, even if “{column}” is 0 or less.", column=quantity
         )
-    return noted(table_baskets(dataset, "long", **chosen), notes)
+        return replace(reading, notes=[note, *reading.notes])
+    return reading
 
 
-def add_columns(panel: Panel, form: str) -> Reading:
-    dataset = load_dataset(panel.values)
-    if form == "long":
-        return add_order_lines(panel, dataset)
-    names, usual = {name: name for name in dataset.frame}, guesses(dataset, form)["columns"]
-    about = N_("The columns whose values become items.")
-    choice = Choices("item_columns", N_("Columns"), about, usual, names, resets_with=OF_TABLE)
-    chosen, notes, idle = {"columns": panel.add(choice)}, [], set[str]()
+def add_columns(panel: Panel, dataset: Dataset, form: str) -> Reading:
+    names = {name: name for name in dataset.frame}
+    columns = panel.add(replace(COLUMNS, default=columns_of(dataset, form), options=names))
+    chosen, idle = {"columns": columns}, set[str]()
     if form == "table":
-        chosen["bins"], idle = panel.add(BINS), {*idle_in(dataset)} - {*chosen["columns"]}
-        notes.append(
-            N_(
-                "Each row is a basket of column=value items. "
-                "Numbers are cut into ranges with about equally many rows, unless one value is very common."
-            )
-        )
+        chosen["bins"], idle = panel.add(BINS), {*idle_in(dataset)} - {*columns}
+    reading = table_baskets(dataset, form, **chosen)
+    notes = list(reading.notes)
     if idle:
         notes.append(
             N_(
-                "Columns left out for having one value in nearly every row, which would make "
-                "every rule trivial: {count:,}. Add them back under Columns.",
+                "A column with one value in nearly every row makes trivial rules, so {count:,} of the "
+                "columns did not count. You can add them back under Columns.",
                 count=len(idle),
             )
         )
-    if unused := [name for name in names if name not in {*chosen["columns"], *idle}]:
-        notes.append(N_("Columns that give no items: {columns}.", columns=first_few(unused, 12)))
-    return noted(table_baskets(dataset, form, **chosen), notes)
-
-
-def noted(reading: Reading, notes: list[Phrase]) -> Reading:
-    return replace(reading, notes=[*notes, *reading.notes])
+    if unused := [name for name in names if name not in {*columns, *idle}]:
+        notes.append(N_("These columns give no items: {columns}.", columns=first_few(unused, 12)))
+    return replace(reading, notes=notes)

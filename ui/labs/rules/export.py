@@ -49,7 +49,7 @@ def record_of(rules: Rules, rule: int) -> dict[str, Any]:
 
 
 def export_of(reading: Reading, mined: Mined, settings: Settings) -> Export:
-    rules, notes = mined.rules, notes_of(reading, mined)
+    rules, notes = mined.rules, [*reading.method, *notes_of(reading, mined)]
     extra: dict[str, Any] = {"baskets": pick(settings, SHAPING), "rules": None}
     if rules is None:
         notes += [mined.refusal(compute), N_("The CSV file holds the itemsets instead.")]

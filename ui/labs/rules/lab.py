@@ -8,7 +8,6 @@ import streamlit as st
 
 from algorithms.params import Param, Settings, algorithm_choice
 from algorithms.rules import TooManyError, mine, suggest
-from algorithms.rules.itemsets import min_count
 from algorithms.rules.supports import supports_for
 from algorithms.text import _
 from datasets import BUILT_IN
@@ -16,6 +15,7 @@ from datasets.baskets import Reading, from_long
 from ui.algorithm import Display
 from ui.charts.board import Board, Figure
 from ui.charts.marks import figure
+from ui.charts.wire import encode
 from ui.controls.links import DATA_SETTINGS
 from ui.controls.panel import Panel
 from ui.data.choose import load_dataset
@@ -26,14 +26,16 @@ from ui.labs.rules.data import SHAPING, add_baskets, item_options
 from ui.labs.rules.exercises import EXERCISES
 from ui.labs.rules.export import export_of, notes_of
 from ui.labs.rules.figures import apriori_replay, fpgrowth_replay
-from ui.labs.rules.figures.overview import overview, rule_dots
+from ui.labs.rules.figures.detail import rule_table
+from ui.labs.rules.figures.overview import overview
+from ui.labs.rules.figures.scatter import rule_dots
 from ui.labs.rules.scene import Scene
 from ui.labs.rules.tabs import TABS
 from ui.runtime.workers import compute
 
 
 def first_view(scene: Scene) -> Board:
-    return overview(scene.mined, scene.settings, "dragging" not in scene.settings)
+    return overview(scene.mined, scene.settings)
 
 
 def offer(panel: Panel, error: TooManyError) -> None:
@@ -72,10 +74,11 @@ class RulesLab(Lab[Reading, Scene]):
 
     def params(self, name: str, data: Reading) -> Sequence[Param]:
         usual, lowest = compute(suggest, data.baskets), supports_for(len(data.baskets))[0]
+        items = {"options": item_options(data.baskets)}
         changes: dict[str, dict[str, Any]] = {
             "min_support": {"low": lowest, "default": usual["min_support"]},
             "min_confidence": {"default": usual["min_confidence"]},
-            **{side.name: {"options": item_options(data.baskets)} for side in declared.SIDES},
+            **{each.name: items for each in (declared.WITH_ITEMS, *declared.SIDES)},
         }
         return [
             replace(each, **changes.get(each.name, {})) for each in self.algorithms[name].params
@@ -100,19 +103,14 @@ class RulesLab(Lab[Reading, Scene]):
         return figure([rule_dots(rules.take(slice(0, None, len(rules) // 280 + 1)))], "")
 
     def add_data(self, panel: Panel, dataset: str, predict: bool) -> Reading:
-        panel.values["reading"] = reading = add_baskets(panel)
-        return reading
+        return add_baskets(panel)
 
     def add_sidebar(self, panel: Panel) -> Reading:
-        data = self.add_data(panel, self.dataset, False)
-        name = panel.add(
-            algorithm_choice({key: each.title for key, each in self.algorithms.items()})
-        )
-        support, *others = self.params(name, data)
-        total = len(data.baskets)
-        count = min_count(panel.add(support), total)
-        st.caption(_("At least {count:,} of the {total:,} baskets", count=count, total=total))
-        panel.add_all(others)
+        top, below = st.container(), st.container()
+        with top:
+            data = add_baskets(panel, below)
+            titles = {name: each.title for name, each in self.algorithms.items()}
+            panel.add_all(self.params(panel.add(algorithm_choice(titles)), data))
         return data
 
     def read_settings(self, panel: Panel, data: Reading) -> None:
@@ -125,6 +123,12 @@ class RulesLab(Lab[Reading, Scene]):
         if mined.rules is None:
             with panel.notices:
                 offer(panel, mined.refusal(compute))
+
+    def show_notes(self, panel: Panel, scene: Scene) -> None:
+        super().show_notes(panel, scene)
+        if rules := scene.mined.rules:
+            # The page's table of rules is a widget, so the report gets a board in its place.
+            panel.shown["rule_table"] = {"content": encode([Board(tables=[rule_table(rules)])])}
 
 
 LAB = RulesLab()

@@ -17,7 +17,7 @@ from ui.controls.panel import Panel
 from ui.labs.rules.algorithms import TIED
 from ui.labs.rules.data import item_options
 from ui.labs.rules.export import itemset_frame
-from ui.labs.rules.figures import detail, pictures
+from ui.labs.rules.figures import detail, pictures, scatter
 from ui.labs.rules.figures.words import find_rule, token_of
 from ui.labs.rules.figures.work import work_board
 from ui.labs.rules.scene import Scene
@@ -60,7 +60,8 @@ def chosen_rule(panel: Panel, rules: Rules, otherwise: int) -> int:
 def show_frame(frame: pd.DataFrame, total: int, **options: Any) -> None:
     columns: dict[str, Any] = {name: str(HEADINGS.get(name, name)) for name in frame}
     for name in frame.select_dtypes("number"):
-        form = "%.4f" if frame[name].dtype.kind == "f" else "%,d"
+        decimals = "%.4f" if name in ("support", "leverage") else "%.2f"
+        form = decimals if frame[name].dtype.kind == "f" else "%,d"
         columns[name] = st.column_config.NumberColumn(columns[name], format=form, width=78)
     # Left to itself the grid sizes a column by a sample of its rows, and cuts longer sides short.
     for name in frame.select_dtypes(exclude=["number", "bool"]):
@@ -95,6 +96,11 @@ def network_tab(panel: Panel, rules: Rules) -> None:
     top = rules.best(panel["sort"])[: panel["top"]]
     chosen = chosen_rule(panel, rules, top[0])
     show_in_tab(panel, pictures.network_board(rules, top, chosen))
+
+
+def strength_tab(panel: Panel, rules: Rules) -> None:
+    chosen = chosen_rule(panel, rules, 0)
+    show_in_tab(panel, scatter.scatter_board(rules, chosen, panel["min_confidence"]))
 
 
 def matrix_tab(panel: Panel, rules: Rules) -> None:
@@ -138,11 +144,18 @@ def of_rules(tab: Callable[[Panel, Rules], None]) -> Fill:
 
 
 TABS: dict[str, Tab] = {
-    "rules": (N_("Rules"), of_rules(rules_tab)),
-    "network": (N_("Rule network"), of_rules(network_tab)),
-    "matrix": (N_("Matrix"), of_rules(matrix_tab)),
-    "advice": (N_("What else?"), of_rules(advice_tab)),
-    "itemsets": (N_("Itemsets"), itemsets_tab),
-    "items": (N_("Items"), board_tab(lambda scene: pictures.items_board(scene.mined))),
-    "work": (N_("Apriori or FP-growth"), board_tab(lambda scene: work_board(scene.mined))),
+    "rules": (N_("Which rules were found?"), of_rules(rules_tab)),
+    "advice": (N_("What else will they buy?"), of_rules(advice_tab)),
+    "network": (N_("How are items linked?"), of_rules(network_tab)),
+    "strength": (N_("How strong are the rules?"), of_rules(strength_tab)),
+    "itemsets": (N_("Which itemsets are frequent?"), itemsets_tab),
+    "items": (
+        N_("Which items are common?"),
+        board_tab(lambda scene: pictures.items_board(scene.mined)),
+    ),
+    "work": (
+        N_("Which algorithm does less work?"),
+        board_tab(lambda scene: work_board(scene.mined)),
+    ),
+    "matrix": (N_("What leads to what?"), of_rules(matrix_tab)),
 }

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.rules import Mined
 from algorithms.rules.apriori import Round
-from algorithms.text import _
+from algorithms.text import _, ngettext
 from ui.charts.board import Board, Chart, Table
 from ui.charts.marks import (
     GREY,
@@ -27,6 +27,17 @@ from ui.labs.rules.figures.excerpt import Excerpt
 from ui.labs.rules.scene import run_apriori
 
 Itemset = tuple[int, ...]
+CODE = (
+    "candidates = [{item} for item in items]",
+    "while candidates:",
+    "    counts = count(candidates, baskets)",
+    "    frequent = at_least(counts, min_count)",
+    "    found += frequent",
+    "    candidates = join(frequent)",
+    "    candidates = prune(candidates, frequent)",
+    "rules = confident_rules(found)",
+)
+START, COUNT, KEEP, JOIN, PRUNE, END = 0, 2, 3, 5, 6, 7  # lines of CODE
 LOOKS = {
     "candidate": (PALETTE[1], "diamond"),
     "pruned": (SUGGESTED, "x"),
@@ -59,6 +70,7 @@ class Lattice:
 
     def board(
         self,
+        line: int,
         title: str,
         sentence: str,
         arithmetic: str,
@@ -116,6 +128,8 @@ class Lattice:
             sentence=sentence,
             formula=f"{arithmetic}\n{self.excerpt.key()}".strip(),
             tables=[table],
+            code=CODE,
+            line=line,
         )
 
 
@@ -127,12 +141,17 @@ def join_step(lattice: Lattice, size: int, total: Round) -> Board:
     excerpt, word = lattice.excerpt, lattice.excerpt.word
     if size == 1:
         lattice.states |= {(item,): "candidate" for item in excerpt.letters}
-        sentence = _("Every item starts as a candidate. Candidates: {count:,}.", count=total.joined)
+        sentence = ngettext(
+            "The only item starts as a candidate.",
+            "Each of the {n:,} items starts as a candidate.",
+            total.joined,
+        )
         rows = [
             [letter, clipped(excerpt.baskets.items[item], 40)]
             for item, letter in excerpt.letters.items()
         ]
         return lattice.board(
+            START,
             _("Level 1: the items"),
             sentence,
             excerpt.threshold(),
@@ -142,16 +161,23 @@ def join_step(lattice: Lattice, size: int, total: Round) -> Board:
     pairs = combinations(lattice.having("frequent", size - 1), 2)
     made = {a + b[-1:]: (a, b) for a, b in pairs if a[:-1] == b[:-1]}
     lattice.states |= dict.fromkeys(made, "candidate")
-    sentence = _(
-        "Join every two frequent itemsets that differ only in their last item. Candidates: {count:,}.",
-        count=total.joined,
+    sentence = ngettext(
+        "Joining frequent itemsets that differ only in their last item makes {n:,} candidate.",
+        "Joining frequent itemsets that differ only in their last item makes {n:,} candidates.",
+        total.joined,
     )
     rows = [[f"{word(a)} + {word(b)}", word(each)] for each, (a, b) in made.items()]
     arithmetic = "".join(f"{rows[0][0]}  →  {excerpt.name(each)}" for each in list(made)[:1])
     edges = [(each, parent) for each, parents in made.items() for parent in parents]
     title = _("Level {size}: join", size=size)
     return lattice.board(
-        title, sentence, arithmetic, Table([_("Joined"), _("Candidate")], rows), edges, PALETTE[1]
+        JOIN,
+        title,
+        sentence,
+        arithmetic,
+        Table([_("Joined"), _("Candidate")], rows),
+        edges,
+        PALETTE[1],
     )
 
 
@@ -167,8 +193,10 @@ def prune_step(lattice: Lattice, size: int, total: Round) -> Board:
             edges += [(each, part) for part in rare]
             marked.append((row, 2))
     sentence = _(
-        "A candidate with an infrequent subset cannot be frequent, so it need not be counted. Pruned: {count:,}.",
-        count=total.joined - total.counted,
+        "A candidate with an infrequent subset cannot be frequent, so it need not be counted. "
+        "That rules out {pruned:,} of {count:,}.",
+        pruned=total.joined - total.counted,
+        count=total.joined,
     )
     arithmetic = _("Every subset of the candidates drawn is frequent.") if rows else ""
     if edges:
@@ -182,7 +210,7 @@ def prune_step(lattice: Lattice, size: int, total: Round) -> Board:
         )
     table = Table([_("Candidate"), _("Subsets"), _("Not frequent")], rows, marked)
     return lattice.board(
-        _("Level {size}: prune", size=size), sentence, arithmetic, table, edges, SUGGESTED
+        PRUNE, _("Level {size}: prune", size=size), sentence, arithmetic, table, edges, SUGGESTED
     )
 
 
@@ -192,27 +220,30 @@ def count_and_keep(lattice: Lattice, size: int, total: Round) -> Iterator[Board]
     lattice.counts |= counts
     header = [_("Candidate"), _("Count"), _("Support")]
     rows = [
-        [excerpt.word(each), f"{count:,}", f"{count / n:.4g}"] for each, count in counts.items()
+        [excerpt.word(each), f"{count:,}", f"{count / n:.3g}"] for each, count in counts.items()
     ]
     arithmetic = "".join(
         f"{excerpt.name(each)}:  {counts[each]:,} / {n:,} = {rows[0][2]}"
         for each in list(counts)[:1]
     )
-    sentence = _(
-        "One pass over the baskets counts the candidates. Counted: {count:,}.", count=total.counted
+    sentence = ngettext(
+        "One pass over the baskets counts the {n:,} candidate.",
+        "One pass over the baskets counts all {n:,} candidates.",
+        total.counted,
     )
     yield lattice.board(
-        _("Level {size}: count", size=size), sentence, arithmetic, Table(header, rows), []
+        COUNT, _("Level {size}: count", size=size), sentence, arithmetic, Table(header, rows), []
     )
     kept = {each: count >= excerpt.mined.count for each, count in counts.items()}
     lattice.states |= {each: "frequent" if stays else "rare" for each, stays in kept.items()}
     marked = [(row, 1) for row, stays in enumerate(kept.values()) if stays]
     sentence = _(
-        "Only candidates that reach the minimum support go on. Kept: {kept:,} of {count:,}.",
+        "Only the candidates that reach the minimum support go on: {kept:,} of {count:,}.",
         kept=total.kept,
         count=total.counted,
     )
     yield lattice.board(
+        KEEP,
         _("Level {size}: keep", size=size),
         sentence,
         excerpt.threshold(),
@@ -237,4 +268,4 @@ def replay(mined: Mined) -> Iterator[Board]:
     ending = _("No two frequent itemsets are left to join.")
     if len(rounds) == mined.path.max_length:
         ending = _("The maximum length is reached.")
-    yield lattice.board(_("Done"), sentence, ending, table, [])
+    yield lattice.board(END, _("Done"), sentence, ending, table, [])

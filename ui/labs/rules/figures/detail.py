@@ -1,17 +1,26 @@
 """One rule worked through, and the rules that speak for one basket."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
 from algorithms.rules import Rules, recommend
 from algorithms.rules.rules import misleading
 from algorithms.text import _
-from ui.charts.board import Board, Table, number, percent
+from ui.charts.board import Board, Table, number
 from ui.charts.text import clipped
-from ui.labs.rules.figures.words import arrow, braces, counts_of, rule_sentence
+from ui.labs.rules.figures.words import (
+    arrow,
+    braces,
+    counts_of,
+    lift_text,
+    rule_sentence,
+    share_text,
+)
 
 SHOWN_BASKETS = 6
+REPORTED_RULES = 500
 
 
 def rule_board(rules: Rules, rule: int) -> Board:
@@ -33,9 +42,7 @@ def rule_board(rules: Rules, rule: int) -> Board:
     square = [[name, *(f"{count:,}" for count in row)] for name, row in cells.items()]
     sentence = rule_sentence(rules, rule)
     if misleading(rules)[rule]:
-        sentence += " " + _(
-            "The confidence is high only because Y is common: Y is rarer with X than without."
-        )
+        sentence += " " + _("The confidence is high only because the right side is common anyway.")
     tables = [
         Table(["", _("Y"), _("not Y"), _("All")], square, [(0, 1)], _("Baskets")),
         matching(rules, [*left, *right]),
@@ -64,13 +71,13 @@ def advice_board(rules: Rules, basket: Sequence[str]) -> Board:
     rows, marked = [], []
     for place, (item, rule) in enumerate(advice.items()):
         both, x, y, n = counts_of(rules, rule)
-        confidence = f"{both:,} / {x:,} = {percent(both / x)}"
+        confidence = f"{both:,} / {x:,} = {share_text(both / x)}"
         rows.append(
             [
                 clipped(item, 40),
                 arrow(rules, rule, 50),
                 confidence,
-                number(rules.measures["lift"][rule]),
+                lift_text(rules.measures["lift"][rule]),
             ]
         )
         marked += [(place, 3)] * (both * n <= x * y)
@@ -80,3 +87,24 @@ def advice_board(rules: Rules, basket: Sequence[str]) -> Board:
         sentence += " " + _("A marked lift is 1 or less: that rule does no better than chance.")
     header = [_("Item"), _("The rule behind it"), _("Confidence"), _("Lift")]
     return Board(sentence=sentence, tables=[Table(header, rows, marked)])
+
+
+def rule_table(rules: Rules) -> Table:
+    """The rules as the report lists them."""
+    top = rules.take(slice(REPORTED_RULES))
+    side = cache(lambda row: ", ".join(rules.itemsets.names(row)))
+    measures = (top.measures[name] for name in ("count", "support", "confidence", "lift"))
+    columns = [each.tolist() for each in (top.left, top.right, *measures)]
+    rows = [
+        [side(left), side(right), f"{count:,}", f"{support:.3g}", f"{sure:.3f}", f"{lift:.3f}"]
+        for left, right, count, support, sure, lift in zip(*columns, strict=True)
+    ]
+    title = _("All the rules, highest lift first")
+    if len(top) < len(rules):
+        title = _(
+            "The {shown:,} rules with the highest lift. The CSV export has all {total:,}.",
+            shown=len(top),
+            total=len(rules),
+        )
+    header = [_("If (X)"), _("Then (Y)"), _("Baskets"), _("Support"), _("Confidence"), _("Lift")]
+    return Table(header, rows, title=title)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from algorithms.rules import Baskets, Mined
-from algorithms.text import _
+from algorithms.text import _, ngettext
 from algorithms.work import cached_property
 from ui.charts.board import Table
 from ui.charts.text import clipped
@@ -57,19 +57,27 @@ class Excerpt:
 
     def threshold(self) -> str:
         return _(
-            "Frequent: in at least {count:,} of the {total:,} baskets.",
+            "A frequent itemset is in at least {count:,} of the {total:,} baskets.",
             count=self.mined.count,
             total=len(self.baskets),
         )
 
     def result(self, found: dict[tuple[int, ...], int]) -> tuple[str, Table]:
         path, kind = self.mined.path, self.mined.wanted.itemsets
-        sentence = _("Frequent itemsets in all: {count:,}.", count=len(path.rows(self.mined.count)))
+        sentence = ngettext(
+            "The search found {n:,} frequent itemset.",
+            "The search found {n:,} frequent itemsets.",
+            len(path.rows(self.mined.count)),
+        )
         if kind != "all":
-            sentence += " " + _("Kept as closed or maximal: {count:,}.", count=len(self.mined.rows))
-        sentence += " " + _(
-            "Rules made from them: {count:,}. This is the result.",
-            count=self.mined.metrics["n_rules"],
+            sentence += " " + _(
+                "Keeping only the closed or maximal ones leaves {count:,}.",
+                count=len(self.mined.rows),
+            )
+        sentence += " " + ngettext(
+            "Splitting them into “if” and “then” gives {n:,} rule that passes the settings.",
+            "Splitting them into “if” and “then” gives {n:,} rules that pass the settings.",
+            self.mined.metrics["n_rules"],
         )
         rows = [
             [self.word(each), f"{found[each]:,}"]

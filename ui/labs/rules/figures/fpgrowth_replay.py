@@ -15,6 +15,19 @@ from ui.charts.text import clipped, first_few
 from ui.labs.rules.figures.excerpt import Excerpt
 
 ONE_BY_ONE = 12  # baskets that get a step of their own
+CODE = (
+    "order = frequent_items(baskets)",
+    "for basket in baskets:",
+    "    tree.add(in_order(basket, order))",
+    "def mine(tree, suffix):",
+    "    for item in rarest_first(tree):",
+    "        found.append(suffix | {item})",
+    "        base = paths_above(item, tree)",
+    "        mine(fp_tree(base), suffix | {item})",
+    "mine(tree, set())",
+    "rules = confident_rules(found)",
+)
+ORDER, ADD, BASE, RECURSE, END = 0, 2, 6, 7, 9  # lines of CODE
 
 
 def places(tree: Tree) -> Array:
@@ -96,7 +109,11 @@ def order_step(excerpt: Excerpt) -> Board:
     table = Table([_("Letter"), _("Item"), _("Count")], rows, marked)
     chart = tree_chart(excerpt, Tree(), _("Order the items"))
     return Board(
-        [chart], sentence=sentence, formula=f"{excerpt.threshold()}\n{arithmetic}", tables=[table]
+        [chart],
+        sentence=sentence,
+        formula=f"{excerpt.threshold()}\n{arithmetic}",
+        tables=[table],
+        line=ORDER,
     )
 
 
@@ -118,9 +135,9 @@ def growing(excerpt: Excerpt, order: Sequence[int], tree: Tree) -> Iterator[Boar
         new = len(tree.items) - before
         sentence = _(
             "The basket follows its items down from the root, adding 1 to each node. "
-            "Nodes shared: {shared}. New: {new}.",
+            "The tree already had {shared} of the {count} on its path.",
+            count=len(path),
             shared=len(path) - new,
-            new=new,
         )
         chart = tree_chart(excerpt, tree, _("Add basket {name}", name=rows[index][0]), [end], at)
         arithmetic = f"{_('Basket')} {rows[index][0]}:  {' → '.join(excerpt.word(path))}"
@@ -129,6 +146,7 @@ def growing(excerpt: Excerpt, order: Sequence[int], tree: Tree) -> Iterator[Boar
             sentence=sentence,
             formula=arithmetic,
             tables=[replace(table, marked=[(index, 1)])],
+            line=ADD,
         )
     for __, path in paths[ONE_BY_ONE:]:
         tree.add(path)
@@ -136,7 +154,7 @@ def growing(excerpt: Excerpt, order: Sequence[int], tree: Tree) -> Iterator[Boar
         sentence = _(
             "The other baskets are added in the same way. That ends the second and last pass."
         )
-        yield Board([tree_chart(excerpt, tree, _("The FP-tree"))], sentence=sentence)
+        yield Board([tree_chart(excerpt, tree, _("The FP-tree"))], sentence=sentence, line=ADD)
 
 
 def branch_steps(excerpt: Excerpt, branch: Branch) -> Iterator[Board]:
@@ -165,6 +183,7 @@ def branch_steps(excerpt: Excerpt, branch: Branch) -> Iterator[Board]:
         sentence=sentence,
         formula=f"{excerpt.name(branch.itemset)}:  {total}",
         tables=[base],
+        line=BASE,
     )
     if not rows:
         return
@@ -179,7 +198,9 @@ def branch_steps(excerpt: Excerpt, branch: Branch) -> Iterator[Board]:
         )
     chart = tree_chart(excerpt, branch.tree, _("Conditional tree of {itemset}", itemset=word))
     table = Table([_("Item"), _("Count")], totals, marked, _("Items in the base"))
-    yield Board([chart], sentence=sentence, formula=excerpt.threshold(), tables=[table, base])
+    yield Board(
+        [chart], sentence=sentence, formula=excerpt.threshold(), tables=[table, base], line=RECURSE
+    )
 
 
 def steps(excerpt: Excerpt) -> Iterator[Board]:
@@ -194,10 +215,10 @@ def steps(excerpt: Excerpt) -> Iterator[Board]:
         found[tuple(sorted(branch.itemset))] = branch.count
         yield from branch_steps(excerpt, branch)
     sentence, table = excerpt.result(found)
-    yield Board([tree_chart(excerpt, tree, _("Done"))], sentence=sentence, tables=[table])
+    yield Board([tree_chart(excerpt, tree, _("Done"))], sentence=sentence, tables=[table], line=END)
 
 
 def replay(mined: Mined) -> Iterator[Board]:
     excerpt = Excerpt(mined)
     for board in steps(excerpt):
-        yield replace(board, formula=f"{board.formula}\n{excerpt.key()}".strip())
+        yield replace(board, formula=f"{board.formula}\n{excerpt.key()}".strip(), code=CODE)

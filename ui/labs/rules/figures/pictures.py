@@ -28,8 +28,8 @@ from ui.charts.marks import (
     two_lines,
 )
 from ui.charts.text import clipped
-from ui.labs.rules.figures.overview import choosing, lift_colours, lift_keys
-from ui.labs.rules.figures.words import hover_names, rule_sentence
+from ui.labs.rules.figures.scatter import choosing, lift_colours, lift_keys
+from ui.labs.rules.figures.words import hover_names, lift_text, rule_sentence, share_text
 from ui.runtime.cache import cached
 
 HIDDEN = {"visible": False}
@@ -75,7 +75,7 @@ def rule_marks(rules: Rules, which: Array, at: Array, chosen: int, **marker: Any
     style = lift_colours(lift) | {"size": 8 + 12 * np.sqrt(support / support.max())} | marker
     confidence = rules.measures["confidence"][which]
     hover = [
-        f"{name}<br>{_('Confidence')} {number(sure)} · {_('Lift')} {number(lifted)}"
+        f"{name}<br>{_('Confidence')} {share_text(sure)} · {_('Lift')} {lift_text(lifted)}"
         for name, sure, lifted in zip(hover_names(rules, which), confidence, lift, strict=True)
     ]
     marks = dots(at, style | {"opacity": 1}, customdata=which, hovertext=hover, hoverinfo="text")
@@ -126,7 +126,9 @@ def network_figure(rules: Rules, top: Array, chosen: int, note: str) -> Figure:
 
 
 def network_board(rules: Rules, top: Array, chosen: int) -> Board:
-    note = _("Arrows lead from X through a rule's dot to Y · size shows support")
+    note = _(
+        "Arrows lead from “if” items through a rule's dot to “then” items · size shows support"
+    )
     chart = Chart(
         network_figure(rules, top, chosen, note),
         on_click=choosing(rules),
@@ -158,7 +160,7 @@ def matrix_board(rules: Rules, order: Array, chosen: int) -> Board:
     note = _("{drawn:,} of {total:,} drawn", drawn=len(order), total=len(rules))
     drawn = figure(
         rule_marks(rules, order, at, chosen, symbol="square"),
-        _("Rules with X down the side and Y across"),
+        _("Rules with “if” down the side and “then” across"),
         note,
         _("size shows support"),
         **layout,
@@ -188,10 +190,11 @@ def items_board(mined: Mined) -> Board:
     up = axis(_("Baskets"), **{"dtick": 1} if sizes.max() < 8 else {})  # no half baskets
     lengths = figure([heights], _("Basket sizes"), xaxis=axis(_("Items in a basket")), yaxis=up)
     sentence = _(
-        "Frequent items: {frequent:,} of {total:,}. The average basket holds {mean}.",
+        "The average basket holds {mean} items. "
+        "The minimum support keeps {frequent:,} of the {total:,} different items.",
         frequent=int((baskets.counts >= mined.count).sum()),
         total=len(baskets.items),
-        mean=number(baskets.holds.nnz / len(baskets), 3),
+        mean=number(baskets.holds.nnz / len(baskets), 2),
     )
     return Board(
         [Chart(commonest, 1.6), Chart(lengths)],

@@ -57,7 +57,7 @@ def support_chart(mined: Mined, support: float) -> Chart:
         "shapes": [rule("x", support)],
     }
     return Chart(
-        figure(traces, _("How many at each support"), **layout),
+        figure(traces, _("Higher support leaves fewer rules"), **layout),
         on_click=choose,
         hint=_("click to set the minimum support"),
     )

@@ -2,16 +2,55 @@
 
 import json
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, reduce
 
 import numpy as np
 
 from algorithms.rules import Rules
 from algorithms.text import _
 from algorithms.work import Array
-from ui.charts.board import number, percent
+from ui.charts.board import number
 from ui.charts.marks import safe
 from ui.charts.text import clipped
+
+SHORTEST_NAME = 9
+
+
+def share_text(share: float) -> str:
+    """Whole percents, with more digits only where those would round to none or all."""
+    if 0.99 < share < 1:
+        return f"{min(share, 0.999):.1%}"
+    return f"{share:.0%}" if share >= 0.095 else f"{100 * share:.2g}%"
+
+
+def lift_text(lift: float) -> str:
+    """Few digits, but always enough to tell the lift from 1."""
+    written = (number(lift, digits) for digits in range(3 if 1 < lift < 2 else 2, 17))
+    return next((text for text in written if text != "1"), "1")
+
+
+def fitted(names: Sequence[str], width: int) -> list[str]:
+    """The longest names lose their middles until all fit, as products often differ only at the end."""
+    most = max(map(len, names))
+    while most > SHORTEST_NAME and sum(min(len(name), most) for name in names) > width:
+        most = min(most - 1, width)
+    head, tail = (most - 1) // 2, most // 2
+    return [name if len(name) <= most else f"{name[:head]}…{name[-tail:]}" for name in names]
+
+
+def joined(names: Sequence[str]) -> str:
+    """Commas would not do, since a name may have its own."""
+    return reduce(lambda one, other: _("{one} and {other}", one=one, other=other), names)
+
+
+def if_then(rules: Rules, rule: int, width: int) -> str:
+    """A rule in about `width` characters, with Plotly's tags around its items."""
+    left, right = rules.sides(rule)
+    room = width - len("If then ") - len(" and ") * (len(left) + len(right) - 2)
+    names = [f"<b>{safe(name)}</b>" for name in fitted(left + right, room)]
+    return _(
+        "If {left}, then {right}", left=joined(names[: len(left)]), right=joined(names[len(left) :])
+    )
 
 
 def braces(names: Sequence[str], width: int = 200) -> str:
@@ -38,18 +77,35 @@ def counts_of(rules: Rules, rule: int) -> tuple[int, int, int, int]:
 
 
 def rule_sentence(rules: Rules, rule: int, width: int = 200) -> str:
-    (left, right), (both, x, y, n) = rules.sides(rule), counts_of(rules, rule)
-    return _(
-        "Of the {x:,} baskets with {left}, {both:,} also hold {right}: {confidence}, against {usual} of all baskets "
-        "(lift {lift}).",
-        x=x,
+    both, x, y, n = counts_of(rules, rule)
+    left, right = (joined(fitted(side, width)) for side in rules.sides(rule))
+    if both * n > x * y:
+        point = _(
+            "Baskets with {left} are {lift} times as likely as usual to hold {right}.",
+            left=left,
+            right=right,
+            lift=lift_text(rules.measures["lift"][rule]),
+        )
+    elif both * n < x * y:
+        point = _(
+            "Baskets with {left} are less likely than usual to hold {right}.",
+            left=left,
+            right=right,
+        )
+    else:
+        point = _(
+            "Baskets with {left} are just as likely as usual to hold {right}.",
+            left=left,
+            right=right,
+        )
+    evidence = _(
+        "It is true of {both:,} of those {x:,} baskets ({confidence}), against {usual} of all baskets.",
         both=both,
-        left=braces(left, width),
-        right=braces(right, width),
-        confidence=percent(both / x),
-        usual=percent(y / n),
-        lift=number(rules.measures["lift"][rule]),
+        x=x,
+        confidence=share_text(both / x),
+        usual=share_text(y / n),
     )
+    return f"{point} {evidence}"
 
 
 def token_of(rules: Rules, rule: int) -> str:

@@ -1,40 +1,28 @@
-"""Guesses about the form of basket data. The page shows each, and the visitor can change it."""
+"""Guesses about a file with a basket a line. The page shows each, and the visitor can change it."""
 
 import re
 from collections import Counter
 from itertools import pairwise
 
-import pandas as pd
-from pandas.api.types import is_float_dtype, is_numeric_dtype
+from datasets.baskets.forms import COMMAS, NO, PADDING, YES
 
-from datasets.baskets.forms import NO, PADDING, YES, spelled
-from datasets.dataset import Dataset
-from datasets.reading.layout import Rows, is_value
+Rows = list[list[str]]
 
 FLAGS = {*YES, *NO, "0", "1", "0.0", "1.0"}
 HEADING = re.compile(
     r"(?i)(?:items?|item\(s\)|products?|baskets?|transactions?|orders?|tid|id|no\.?|v|col|column"
-    r"|unnamed:|商品|项目|编号|序号|订单号?)[\s_.-]*(?:\d*|id|list)"
+    r"|unnamed:|商品|项目|编号|序号|订单号?)[\s_.-]*(?:\d*|id|list)|.+[?？]"
 )
 ROW_NUMBER = re.compile(r"(?:[A-Za-z]{1,3}|#)?(\d+)[.:]?")
-# In order of preference.
-ORDER_NAMES = (
-    r"invoice|transaction|basket|order|receipt|bill|^tid$|订单|单号|交易",
-    r"member|session|cart",
-)
-ITEM_NAMES = (
-    r"desc|(?:item|product).?name|名称",
-    r"item|product|article|goods|商品|产品",
-    r"sku|stock",
-)
-NOT_A_NAME = re.compile(r"(?i)date|time|price|amount|count$|qty|quantity|total|type|日期|时间|数量")
-QUANTITY = re.compile(r"(?i)quantity|qty|数量")
+NUMBER_OR_DATE = re.compile(r"\W*\d[\d\W]*(?:[eET][\d\W]+Z?)?")
 
 
 def guess_separator(text: str) -> str:
     """The mark on most lines. A sniffer looks for columns of equal length, which baskets lack."""
     lines = [line for line in re.sub(r'"[^"\n]*"', "x", text).splitlines() if line.strip()]
     found = {mark: sum(mark in line for line in lines) for mark in "\t;|,"}
+    if sum(bool(re.search(f"[{COMMAS[1:]}]", line)) for line in lines) > len(lines) / 10:
+        found["，"] = sum(bool(re.search(f"[{COMMAS}]", line)) for line in lines)
     mark = max(found, key=found.__getitem__)
     spaced = sum(" " in line.strip() for line in lines)
     return mark if found[mark] > spaced / 10 else " "
@@ -78,9 +66,8 @@ def guess_numbered(rows: Rows) -> bool:
 
 def guess_packed(rows: Rows, numbered: bool) -> bool:
     cells = [row for row in (filled_cells(row[numbered:]) for row in rows) if row]
-    return (
-        all(len(row) == 1 for row in cells) and sum("," in row[0] for row in cells) > len(cells) / 4
-    )
+    listing = sum(any(mark in row[0] for mark in COMMAS) for row in cells)
+    return all(len(row) == 1 for row in cells) and listing > len(cells) / 4
 
 
 def holds_lines(rows: Rows, numbered: bool) -> bool:
@@ -103,55 +90,10 @@ def holds_lines(rows: Rows, numbered: bool) -> bool:
         return ragged or (rising and max(lengths) > 3)
     places = {(cell, place) for row in rows for place, cell in enumerate(row)}
     columns = Counter(cell for cell, __ in places)
-    wandering = sum(columns[cell] > 1 and not is_value(cell) for cell in every[:2000])
-    unequal = len({len(row) for row in rows}) > 1 and not any(map(is_value, every[:200]))
-    return (ragged and (len(lengths) > 2 or unequal)) or wandering > 0.3 * len(every[:2000])
-
-
-def flag_columns(frame: pd.DataFrame) -> list[str]:
-    def only_flags(column: pd.Series) -> bool:
-        values = column.dropna().unique()
-        return len(values) <= len(FLAGS) and {each.lower() for each in spelled(values)} <= FLAGS
-
-    return [name for name in frame if only_flags(frame[name])]
-
-
-def named(frame: pd.DataFrame, patterns: tuple[str, ...], taken: str | None = None) -> str | None:
-    names = [name for name in frame if name != taken and not NOT_A_NAME.search(name)]
-    return next((n for p in patterns for n in names if re.search(p, n, re.IGNORECASE)), None)
-
-
-def guess_long(frame: pd.DataFrame) -> tuple[str, str, bool]:
-    """The likeliest order and item columns, and whether the table looks like long format."""
-    order = named(frame, ORDER_NAMES)
-    item = named(frame, ITEM_NAMES, order)
-    by_name = bool(order and item)
-    order = order or next((name for name in frame if name != item), frame.columns[0])
-    others = [name for name in frame if name != order] or [order]
-    item = item or max(
-        others, key=lambda name: (not is_numeric_dtype(frame[name]), frame[name].nunique())
+    wandering = sum(
+        columns[cell] > 1 and not NUMBER_OR_DATE.fullmatch(cell) for cell in every[:2000]
     )
-    orders, distinct = frame[order].dropna(), frame[order].nunique()
-    fractions = any(is_float_dtype(frame[n]) and (frame[n] % 1 > 0).any() for n in (order, item))
-    in_runs = (orders != orders.shift()).sum() == distinct > 1
-    varied = len(frame[[order, item]].drop_duplicates()) > 0.7 * len(frame)
-    by_shape = frame.shape[1] <= 3 and varied and (in_runs or frame.shape[1] == 2) and not fractions
-    return order, item, bool(distinct < len(orders) and item != order and (by_name or by_shape))
-
-
-def guess_table_form(dataset: Dataset) -> str:
-    flags = flag_columns(dataset.frame)
-    others = [name for name in dataset.frame if name not in flags]
-    if (
-        len(flags) > 1
-        and all(name in dataset.left_out or dataset.frame[name].is_unique for name in others)
-        and len(others) < len(flags)
-    ):
-        return "flags"
-    return "long" if guess_long(dataset.frame)[2] else "table"
-
-
-def returns_column(frame: pd.DataFrame) -> str:
-    """A column of quantities with some that are 0 or less, as in returns and cancellations."""
-    numbers = frame.select_dtypes("number")
-    return next((n for n in numbers if QUANTITY.search(n) and (numbers[n] <= 0).any()), "")
+    unequal = len({len(row) for row in rows}) > 1 and not any(
+        map(NUMBER_OR_DATE.fullmatch, every[:200])
+    )
+    return (ragged and (len(lengths) > 2 or unequal)) or wandering > 0.3 * len(every[:2000])

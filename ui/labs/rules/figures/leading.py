@@ -1,0 +1,86 @@
+"""The strongest rules in words, each above a bar for how often it is right."""
+
+import numpy as np
+
+from algorithms.params import Settings
+from algorithms.rules import Rules
+from algorithms.rules.rules import misleading
+from algorithms.text import _
+from ui.charts.board import Chart, Gesture
+from ui.charts.marks import PALETTE, SUGGESTED, bars, colour, dots, figure, key, tag
+from ui.labs.rules.figures.words import hover_names, if_then, lift_text, share_text, token_of
+
+SHOWN_RULES = 6
+SEARCHED_RULES = 300
+LINE_WIDTH = 72  # characters
+BAR_DROP, BAR_WIDTH = 0.2, 0.3  # in rows
+
+
+def leading(rules: Rules) -> list[int]:
+    """The rules of highest lift. Where there are too many, those that add no new item give way."""
+    seen: set[int] = set()
+    fresh, repeats = list[int](), list[int]()
+    for rule, items in enumerate(rules.itemsets.members[rules.whole[:SEARCHED_RULES]].tolist()):
+        (repeats if seen.issuperset(items) else fresh).append(rule)
+        seen.update(items, [-1])
+    return sorted([*fresh, *repeats][:SHOWN_RULES])
+
+
+def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
+    rows = leading(rules)
+    note = _("highest lift first")
+    if rows != list(range(len(rows))):
+        note = _("highest lift first, skipping rules that add no new item")
+    if chosen is not None and chosen not in rows:
+        rows = sorted([*rows[:-1], chosen])
+    layout = {
+        "xaxis": {"visible": False, "range": [-0.015, 1.3], "fixedrange": True},
+        "yaxis": {"visible": False, "range": [SHOWN_RULES - 0.5, -0.5], "fixedrange": True},
+        "margin": {"l": 0, "r": 0, "b": 36},
+        "barmode": "overlay",
+    }
+    title = _("The strongest rules")
+    if not rows:
+        return Chart(figure([], title, annotations=[tag((0.65, 2), when_empty)], **layout), 1.7)
+
+    shown, at = rules.take(np.array(rows)), np.arange(len(rows))
+    confidence, fooling = shown.measures["confidence"], misleading(shown)
+    usual = rules.itemsets.counts[shown.right] / len(rules.itemsets.baskets)
+    words = [
+        f'<span style="font-size:1.2em">{if_then(rules, each, LINE_WIDTH)}</span>' for each in rows
+    ]
+    figures = [
+        f" {share_text(sure)} · {_('lift {value}', value=lift_text(lift))}"
+        for sure, lift in zip(confidence, shown.measures["lift"], strict=True)
+    ]
+    bar = {"orientation": "h", "y": at + BAR_DROP}
+    text = {"mode": "text", "textposition": "middle right"}
+    hover = {"hovertext": hover_names(rules, np.array(rows)), "hoverinfo": "text"}
+    paints = [SUGGESTED if each else PALETTE[0] for each in fooling]
+    traces = [
+        bars(paints, x=confidence, width=BAR_WIDTH, **bar, **hover),
+        bars(PALETTE[1], x=usual, width=BAR_WIDTH / 2.5, hoverinfo="skip", **bar),
+        dots(np.column_stack([0 * at, at - BAR_DROP]), {}, text=words, **text),
+        dots(
+            np.column_stack([np.maximum(confidence, usual), at + BAR_DROP]),
+            {},
+            text=figures,
+            **text,
+        ),
+        key(_("how often the rule is right (confidence)"), PALETTE[0], "square"),
+        key(_("how often any basket holds the “then” items"), PALETTE[1], "square"),
+        *[key(_("confident, but lift below 1"), SUGGESTED, "square")] * bool(fooling.any()),
+    ]
+    # The sentence reads out this row.
+    row = rows.index(chosen or 0)
+    band = {"type": "rect", "x0": -0.015, "x1": 1.3, "y0": row - 0.48, "y1": row + 0.48}
+    band |= {"fillcolor": colour(-1, 0.14), "line": {"width": 0}, "layer": "below"}
+
+    def choose(gesture: Gesture) -> Settings:
+        clicked = round(gesture.y) if isinstance(gesture.y, int | float) else -1
+        if not 0 <= clicked < len(rows):
+            return {}
+        return {"rule": token_of(rules, rows[clicked]), "tab": "rules"}
+
+    drawn = figure(traces, title, note, shapes=[band], **layout)
+    return Chart(drawn, 1.7, on_click=choose, hint=_("click a rule to read it"))
