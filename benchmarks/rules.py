@@ -38,6 +38,28 @@ def shop_file(baskets: int, items: int) -> bytes:
     return "\n".join(lines).encode()
 
 
+def retail_file(lines: int = 541_909) -> bytes:
+    """A stand-in for Online Retail: its columns, long invoices, guests and cancellations."""
+    random = np.random.default_rng(0)
+    invoice = np.cumsum(random.random(lines) < 1 / 21)
+    weights = 1 / (np.arange(4000) + 40)
+    item = random.choice(4000, lines, p=weights / weights.sum())
+    item[1::3] = item[:-1:3] ^ 1
+    cancelled = invoice % 50 == 7
+    minutes = pd.date_range("2010-12-01", periods=invoice[-1] + 1, freq="20min")
+    columns = {
+        "InvoiceNo": np.char.add(np.where(cancelled, "C", ""), (536_365 + invoice).astype(str)),
+        "StockCode": 20_000 + item,
+        "Description": np.char.add("HANGING HEART LANTERN ", item.astype(str)),
+        "Quantity": random.choice([1, 2, 6, 12, 24], lines) * np.where(cancelled, -1, 1),
+        "InvoiceDate": minutes.strftime("%Y-%m-%d %H:%M")[invoice],
+        "UnitPrice": (45 + item % 900) / 100,
+        "CustomerID": np.where(invoice % 4, (12_346 + invoice * 7 % 4372).astype(str), ""),
+        "Country": np.where(invoice % 11, "United Kingdom", "France"),
+    }
+    return str(pd.DataFrame(columns).to_csv(index=False)).encode()
+
+
 def seconds(work: Callable[[], object], runs: int = 1) -> float:
     times = []
     for _ in range(runs):
@@ -80,8 +102,8 @@ def compare(title: str, baskets: Baskets, support: float) -> None:
     )
 
 
-def large() -> None:
-    content, start = shop_file(100_000, 15_000), time.perf_counter()
+def large(content: bytes) -> None:
+    start = time.perf_counter()
     baskets = read_baskets(content, "shop.csv").baskets
     settings = suggest(baskets)
     mine(baskets, settings["min_support"], min_confidence=settings["min_confidence"])
@@ -97,7 +119,8 @@ def large() -> None:
 
 
 def main(*files: str) -> None:
-    large()
+    large(shop_file(100_000, 15_000))
+    large(retail_file())
     print(
         "| ms | Apriori | FP-growth | mlxtend apriori | mlxtend fpgrowth | whole path and rules "
         "| support raised | stop at the limit | Apriori against mlxtend's faster |"

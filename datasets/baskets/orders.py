@@ -24,7 +24,7 @@ ITEM_NAME = re.compile(
 )
 QUANTITY_NAME = re.compile(r"(?i)quantity|qty|^units|数量")
 SMALLEST_ORDER = 1.1  # rows, on average
-MOST_PARTS, MOST_TRIED = 3, 8  # the columns in an order's name, and those tried for it
+MOST_PARTS, MOST_TRIED = 3, 6  # the columns in an order's name, and those tried for it
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,12 @@ def holds_fractions(column: pd.Series) -> bool:
     return is_float_dtype(column) and bool((column % 1 > 0).any())
 
 
+def numbers_orders(column: pd.Series) -> bool:
+    """Codes under a name such as InvoiceNo, and not an order's date or status."""
+    named = ORDER_NAME.search(str(column.name))
+    return bool(named) and not holds_words(column) and not holds_dates(column)
+
+
 def merged_columns(frame: pd.DataFrame) -> list[str]:
     """Columns that give a value once and leave the cells below it empty, as merged cells do."""
     blank = frame.isna()
@@ -143,49 +149,52 @@ def may_name_orders(column: pd.Series, rows: Groups, items: Groups) -> bool:
     )
 
 
+def parts_of_names(frame: pd.DataFrame, groups: dict[str, Groups], dates: list[str]) -> list[str]:
+    """The columns that may name an order together: dates, and those that come in runs."""
+    parts = {*dates, *(name for name in groups if groups[name].in_runs)}
+    others = [name for name in groups if name not in dates]
+    if others and parts.isdisjoint(others):
+        # The rows are shuffled, yet a number or a buyer may still need its date.
+        best = max(others, key=lambda name: (numbers_orders(frame[name]), groups[name].count))
+        by_day = max((groups[best].agreement_within(groups[date]) for date in dates), default=0)
+        named = numbers_orders(frame[best]) or BUYER_NAME.search(best)
+        parts |= {best} if named or by_day > 1.5 * groups[best].chance else set()
+    finest = sorted((n for n in groups if n in parts), key=lambda name: -groups[name].count)
+    return [name for name in groups if name in finest[:MOST_TRIED]]
+
+
 def guess_order(frame: pd.DataFrame, groups: dict[str, Groups]) -> tuple[str, ...]:
     """The fewest of these columns that group the rows most finely."""
     dates = [name for name in groups if holds_dates(frame[name])]
-    steady = [name for name in groups if groups[name].in_runs]
-    named = [n for n in groups if ORDER_NAME.search(n) and not holds_words(frame[n])]
+    named = {name for name in groups if numbers_orders(frame[name])}
+    steady = [rows for rows in groups.values() if rows.in_runs]
 
     def orders(key: tuple[str, ...]) -> int:
-        """How many orders these columns name, or 0 if they cut orders apart."""
-        rows = reduce(and_, map(groups.__getitem__, key))
-        scattered = any(rows.contiguity < 0.8 * groups[n].contiguity for n in key if n not in dates)
+        """How many orders these columns name together, or 0 if they cut orders apart."""
+        parts = [groups[name] for name in key]
+        rows, in_runs = reduce(and_, parts), all(each.in_runs for each in parts)
+        scattered = in_runs and rows.contiguity < 0.8 * max(each.contiguity for each in parts)
         if scattered or rows.count > len(frame) / SMALLEST_ORDER:
             return 0
-        # A second column may tell apart the runs of a value that comes again, but not split a run.
-        return min(rows.count, max(groups[name].runs for name in key))
+        # A second column tells apart the runs of one value. Only a buyer's run is split, by date.
+        visits = named.isdisjoint(key) and any(name in dates for name in key)
+        return rows.count if visits else min(rows.count, max(each.runs for each in parts))
 
     def rank(key: tuple[str, ...]) -> tuple[float, int, bool]:
         complete = min(frame[name].count() for name in key) / len(frame)
-        bonus = 1.5 if any(name in named and name not in dates for name in key) else 1
+        bonus = 1 if named.isdisjoint(key) else 1.5
         return found[key] * complete * bonus, -len(key), key[0] not in dates
 
     # Where rows come in runs, a column that does not must at least lie within those runs.
     found: dict[tuple[str, ...], int] = {
         (name,): rows.count
         for name, rows in groups.items()
-        if not steady or any(groups[each].dependence_on(rows) > 0.9 for each in steady)
+        if not steady or any(each.dependence_on(rows) > 0.9 for each in steady)
     }
-    parts = {*steady, *dates}
-    if not parts - {*dates} and (others := [name for name in groups if name not in dates]):
-        # The rows are shuffled. A number or a buyer may still need its date.
-        best = max(others, key=lambda name: (name in named, groups[name].count))
-        by_day = (groups[best].agreement_within(groups[date]) for date in dates)
-        if (
-            best in named
-            or BUYER_NAME.search(best)
-            or max(by_day, default=0) > 1.5 * groups[best].chance
-        ):
-            parts.add(best)
-    tried = sorted((n for n in groups if n in parts), key=lambda n: -groups[n].count)[:MOST_TRIED]
+    tried = parts_of_names(frame, groups, dates)
     for size in range(2, MOST_PARTS + 1):
-        enough = 1.005 * max((found[key] for key in found), default=0)
-        for key in combinations([name for name in groups if name in tried], size):
-            if max(groups[name].runs for name in key) > enough and (count := orders(key)) > enough:
-                found[key] = count
+        enough = 1.01 * max(found.values(), default=0)
+        found |= {key: n for key in combinations(tried, size) if (n := orders(key)) > enough}
     return max(found, key=rank, default=())
 
 
@@ -217,8 +226,12 @@ def guess_long(frame: pd.DataFrame) -> tuple[OrderLines, bool]:
     for name in merged:
         others[name] = others[name].ffill()
         groups[name] = Groups.of(others[name])
-    possible = {n: rows for n, rows in groups.items() if may_name_orders(others[n], rows, items)}
-    if not (order := guess_order(others, possible)):
+    possible = [name for name, rows in groups.items() if may_name_orders(others[name], rows, items)]
+    # A return may come days later under its order's number, so it has no say in how rows group.
+    returns = (others.select_dtypes("number") < 0).any(axis=1).to_numpy(bool)
+    sales = ~returns if returns.mean() < 0.4 else slice(None)
+    sold = {name: Groups.of(groups[name].codes[sales]) for name in possible}
+    if not (order := guess_order(others.loc[sales, possible], sold)):
         return OrderLines(tuple(others.columns[:1]), item), False
     orders = reduce(and_, map(groups.pop, order))
     quantity = guess_quantity(others[list(groups)], orders, items)
@@ -229,8 +242,9 @@ def guess_long(frame: pd.DataFrame) -> tuple[OrderLines, bool]:
         return guess, True
     # An order seldom lists an item twice, and unlike the years of a panel, orders differ.
     varied = 0.7 * len(frame) < (orders & items).count < 0.9 * orders.count * items.count
-    together, words = orders.contiguity > 0.8, holds_words(frame[item])
-    numbered = not all(holds_words(frame[name]) for name in order)
+    numbered, words = not all(holds_words(frame[name]) for name in order), holds_words(frame[item])
+    contiguity = Groups.of(orders.codes[sales]).contiguity
+    together = contiguity > 0.8 and (numbered or len(frame) >= 2 * orders.count)
     unexplained = sum(
         rows.count > 1 and max(rows.dependence_on(orders), rows.dependence_on(items)) < 0.8
         for name, rows in groups.items()

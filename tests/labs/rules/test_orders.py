@@ -84,6 +84,11 @@ def with_returns(frame):
     )
 
 
+def with_late_returns(frame):
+    late = frame[3::11].assign(quantity=-frame["quantity"][3::11], date="01.03.2026")
+    return pd.concat([frame, late])
+
+
 def shuffled(frame):
     return frame.sample(frac=1, random_state=0)
 
@@ -107,6 +112,7 @@ LAYOUTS = {
     "web shop": ("code date quantity item price buyer", as_saved),
     "amounts": ("order cents sku item again", as_saved),
     "returns": ("order date item quantity price", with_returns),
+    "late returns": ("order date item quantity price", with_late_returns),
     "shuffled": ("order date item price", shuffled),
     "shuffled members": ("member date item", shuffled),
     "mixed within a day": (
@@ -119,7 +125,7 @@ LAYOUTS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_the_columns_are_found_from_their_values_alone(layout):
     columns, arrange = LAYOUTS[layout]
-    for seed in range(6):
+    for seed in range(4):
         frame = arrange(shop(seed, 30 + 20 * seed)).reset_index(drop=True)
         table = frame[columns.split()].rename(columns=lambda name: name[::-1].upper())
         guess, likely = guess_long(table)

@@ -109,7 +109,7 @@ def test_a_linked_rule_is_worked_through():
     (board,) = Lab(FIVE + '&rule=[["apples"],["cheese"]]').frames("tab_rules")
     assert board["sentence"] == (
         "Baskets with apples are 1.25 times as likely as usual to hold cheese. "
-        "It is true of 3 of those 4 baskets (75%), against 60% of all baskets."
+        "75% of them do (3 of 4), against 60% of all baskets."
     )
     square, matching = (table["rows"] for table in board["tables"])
     assert [row[1:] for row in square] == [["3", "1", "4"], ["0", "1", "1"], ["3", "2", "5"]]

@@ -12,7 +12,8 @@ from ui.labs.rules.figures.words import hover_names, if_then, lift_text, share_t
 
 SHOWN_RULES = 6
 SEARCHED_RULES = 300
-LINE_WIDTH = 72  # characters
+LINE_WIDTH = 86  # small letters
+USUAL = "#b9bfc7"  # stands out from the bar behind it, and from either theme
 BAR_DROP, BAR_WIDTH = 0.2, 0.3  # in rows
 
 
@@ -21,7 +22,8 @@ def leading(rules: Rules) -> list[int]:
     seen: set[int] = set()
     fresh, repeats = list[int](), list[int]()
     for rule, items in enumerate(rules.itemsets.members[rules.whole[:SEARCHED_RULES]].tolist()):
-        (repeats if seen.issuperset(items) else fresh).append(rule)
+        adds = rules.measures["lift"][rule] > 1 and not seen.issuperset(items)
+        (fresh if adds else repeats).append(rule)
         seen.update(items, [-1])
     return sorted([*fresh, *repeats][:SHOWN_RULES])
 
@@ -59,7 +61,7 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
     paints = [SUGGESTED if each else PALETTE[0] for each in fooling]
     traces = [
         bars(paints, x=confidence, width=BAR_WIDTH, **bar, **hover),
-        bars(PALETTE[1], x=usual, width=BAR_WIDTH / 2.5, hoverinfo="skip", **bar),
+        bars(USUAL, x=usual, width=BAR_WIDTH / 2.5, hoverinfo="skip", **bar),
         dots(np.column_stack([0 * at, at - BAR_DROP]), {}, text=words, **text),
         dots(
             np.column_stack([np.maximum(confidence, usual), at + BAR_DROP]),
@@ -68,7 +70,7 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
             **text,
         ),
         key(_("how often the rule is right (confidence)"), PALETTE[0], "square"),
-        key(_("how often any basket holds the “then” items"), PALETTE[1], "square"),
+        key(_("how often any basket holds the “then” items"), USUAL, "square"),
         *[key(_("confident, but lift below 1"), SUGGESTED, "square")] * bool(fooling.any()),
     ]
     # The sentence reads out this row.

@@ -54,8 +54,8 @@ def reading_of(mined: Mined, chosen: int | None) -> str:
     sentence = rule_sentence(rules, chosen or 0, 60)
     if fooling := int(misleading(rules).sum()):
         sentence += " " + ngettext(
-            "{n:,} confident rule does worse than chance: its lift is below 1.",
-            "{n:,} confident rules do worse than chance: their lift is below 1.",
+            "Of all the rules, {n:,} is confident but does worse than chance.",
+            "Of all the rules, {n:,} are confident but do worse than chance.",
             fooling,
         )
     return sentence

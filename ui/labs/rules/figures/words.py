@@ -3,6 +3,8 @@
 import json
 from collections.abc import Sequence
 from functools import cache, reduce
+from statistics import fmean
+from unicodedata import east_asian_width
 
 import numpy as np
 
@@ -33,7 +35,7 @@ def fitted(names: Sequence[str], width: int) -> list[str]:
     """The longest names lose their middles until all fit, as products often differ only at the end."""
     most = max(map(len, names))
     while most > SHORTEST_NAME and sum(min(len(name), most) for name in names) > width:
-        most = min(most - 1, width)
+        most = max(min(most - 1, width), SHORTEST_NAME)
     head, tail = (most - 1) // 2, most // 2
     return [name if len(name) <= most else f"{name[:head]}…{name[-tail:]}" for name in names]
 
@@ -44,10 +46,14 @@ def joined(names: Sequence[str]) -> str:
 
 
 def if_then(rules: Rules, rule: int, width: int) -> str:
-    """A rule in about `width` characters, with Plotly's tags around its items."""
+    """A rule about as wide as `width` small letters, with Plotly's tags around its items."""
     left, right = rules.sides(rule)
     room = width - len("If then ") - len(" and ") * (len(left) + len(right) - 2)
-    names = [f"<b>{safe(name)}</b>" for name in fitted(left + right, room)]
+    letters = "".join(left + right)[: 4 * width]
+    spread = fmean(
+        2.2 if east_asian_width(each) == "W" else 1 + each.isupper() / 4 for each in letters
+    )
+    names = [f"<b>{safe(name)}</b>" for name in fitted(left + right, int(room / spread))]
     return _(
         "If {left}, then {right}", left=joined(names[: len(left)]), right=joined(names[len(left) :])
     )
@@ -99,7 +105,7 @@ def rule_sentence(rules: Rules, rule: int, width: int = 200) -> str:
             right=right,
         )
     evidence = _(
-        "It is true of {both:,} of those {x:,} baskets ({confidence}), against {usual} of all baskets.",
+        "{confidence} of them do ({both:,} of {x:,}), against {usual} of all baskets.",
         both=both,
         x=x,
         confidence=share_text(both / x),
