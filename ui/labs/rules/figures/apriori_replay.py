@@ -142,7 +142,7 @@ def join_step(lattice: Lattice, size: int, total: Round) -> Board:
     if size == 1:
         lattice.states |= {(item,): "candidate" for item in excerpt.letters}
         sentence = ngettext(
-            "The only item starts as a candidate.",
+            "{n:,} item starts as a candidate.",
             "Each of the {n:,} items starts as a candidate.",
             total.joined,
         )
