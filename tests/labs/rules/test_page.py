@@ -79,6 +79,7 @@ def test_few_digits_and_short_names_hide_no_difference():
     assert list(map(share_text, [1, 0.9999, 0.5, 0.0042])) == ["100%", "99.9%", "50%", "0.42%"]
     names = fitted(["tea", "ALARM CLOCK BAKELIKE PINK", "ALARM CLOCK BAKELIKE RED"], 33)
     assert names == ["tea", "ALARM C…KE PINK", "ALARM C…IKE RED"]
+    assert fitted(["body_mass_in_g=[4550, 6300]"], 12) == ["body_mas…=[4550, 6300]"]
 
 
 def test_rules_with_a_product_have_it_on_either_side():

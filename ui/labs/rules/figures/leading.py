@@ -12,27 +12,31 @@ from ui.labs.rules.figures.words import hover_names, if_then, lift_text, share_t
 
 SHOWN_RULES = 6
 SEARCHED_RULES = 300
+MOST_ITEMS = 3  # in a rule that is read at a glance
 LINE_WIDTH = 86  # small letters
 USUAL = "#b9bfc7"  # stands out from the bar behind it, and from either theme
 BAR_DROP, BAR_WIDTH = 0.2, 0.3  # in rows
 
 
 def leading(rules: Rules) -> list[int]:
-    """The rules of highest lift. Where there are too many, those that add no new item give way."""
-    seen: set[int] = set()
-    fresh, repeats = list[int](), list[int]()
-    for rule, items in enumerate(rules.itemsets.members[rules.whole[:SEARCHED_RULES]].tolist()):
-        adds = rules.measures["lift"][rule] > 1 and not seen.issuperset(items)
-        (fresh if adds else repeats).append(rule)
-        seen.update(items, [-1])
-    return sorted([*fresh, *repeats][:SHOWN_RULES])
+    """The rules of highest lift. Among many, those that are long or add no new item give way."""
+    top, seen = rules.take(slice(SEARCHED_RULES)), {-1}  # -1 pads an itemset
+    readable = (rules.itemsets.sizes[top.whole] <= MOST_ITEMS) & (top.measures["lift"] > 1)
+    first, rest = list[int](), list[int]()
+    for rule, items in enumerate(rules.itemsets.members[top.whole].tolist()):
+        if rule == 0 or (readable[rule] and not seen.issuperset(items)):
+            first.append(rule)
+            seen.update(items)
+        else:
+            rest.append(rule)
+    return sorted([*first, *rest][:SHOWN_RULES])
 
 
 def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
     rows = leading(rules)
     note = _("highest lift first")
     if rows != list(range(len(rows))):
-        note = _("highest lift first, skipping rules that add no new item")
+        note = _("highest lift first, skipping long and repetitive rules")
     if chosen is not None and chosen not in rows:
         rows = sorted([*rows[:-1], chosen])
     layout = {

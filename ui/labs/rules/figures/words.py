@@ -31,13 +31,23 @@ def lift_text(lift: float) -> str:
     return next((text for text in written if text != "1"), "1")
 
 
+def shortened(name: str, most: int) -> str:
+    """A name loses its middle, as products often differ only at the end. A range stays whole."""
+    if len(name) <= most:
+        return name
+    column, found, values = name.rpartition("=[")
+    if found:
+        return clipped(column, max(most - len(values) - len(found), SHORTEST_NAME)) + found + values
+    return f"{name[: (most - 1) // 2]}…{name[-(most // 2) :]}"
+
+
 def fitted(names: Sequence[str], width: int) -> list[str]:
-    """The longest names lose their middles until all fit, as products often differ only at the end."""
-    most = max(map(len, names))
-    while most > SHORTEST_NAME and sum(min(len(name), most) for name in names) > width:
-        most = max(min(most - 1, width), SHORTEST_NAME)
-    head, tail = (most - 1) // 2, most // 2
-    return [name if len(name) <= most else f"{name[:head]}…{name[-tail:]}" for name in names]
+    """The names, with the longest shortened until all fit."""
+    for most in range(max(width, SHORTEST_NAME), SHORTEST_NAME - 1, -1):
+        short = [shortened(name, most) for name in names]
+        if sum(map(len, short)) <= width:
+            break
+    return short
 
 
 def joined(names: Sequence[str]) -> str:
