@@ -1,3 +1,6 @@
+from dataclasses import replace
+from typing import Any
+
 import streamlit as st
 
 from algorithms.params import Settings
@@ -12,10 +15,11 @@ from ui.compare.figures.rules import overview as rules_overview
 from ui.compare.fitting import comparison_for
 from ui.compare.sidebar import add_family, add_sidebar
 from ui.compare.tabs import tabs_of
+from ui.controls.dock import docking
 from ui.controls.panel import Panel
 from ui.page.shell import run_page
 from ui.page.tabs import show_tabs
-from ui.page.to_compare import remember
+from ui.page.to_compare import LETTERS, remember
 from ui.page.toolbar import toolbar
 
 OVERVIEWS = {
@@ -34,9 +38,22 @@ def render(panel: Panel) -> None:
         compare_fits(panel)
 
 
+def add_configurations(panel: Panel) -> Any:
+    with docking(panel) as algorithms:
+        data = add_sidebar(panel)
+        algorithms += [
+            [name for name in panel.params if name[:2] == f"{each}."] for each in LETTERS
+        ]
+    return data
+
+
+def as_equals(board: Board) -> Board:
+    """No configuration's chart gives way to another's."""
+    return replace(board, charts=[replace(chart, main=True) for chart in board.charts])
+
+
 def compare_rules(panel: Panel) -> None:
-    with st.sidebar:
-        reading = add_sidebar(panel)
+    reading = add_configurations(panel)
     remember(panel)
     baskets = reading.baskets
     comparison = rules.comparison_for(reading, panel.values)
@@ -44,13 +61,13 @@ def compare_rules(panel: Panel) -> None:
         panel,
         _("Side by side"),
         lambda: rules.export_of(reading, comparison, panel.values),
-        has_replay=False,
         applies=False,
     )
     sliders = [name for name in panel.sliders if "." in name]
 
     def draw(settings: Settings) -> Board:
-        return rules_overview(rules.comparison_for(reading, settings), "dragging" not in settings)
+        compared = rules.comparison_for(reading, settings)
+        return as_equals(rules_overview(compared, "dragging" not in settings))
 
     show_live(panel, "compared", draw, baskets.holds.nnz * len(comparison.entries), sliders)
     show_notes(rules.notes_of(reading, comparison))
@@ -58,14 +75,15 @@ def compare_rules(panel: Panel) -> None:
 
 
 def compare_fits(panel: Panel) -> None:
-    with st.sidebar:
-        data = add_sidebar(panel)
+    data = add_configurations(panel)
     remember(panel)
     view, overview = view_params(data, solid=False), OVERVIEWS[panel["family"]]
-    toolbar(panel, _("Side by side"), lambda: export_of(comparison), view, has_replay=False)
+    toolbar(panel, _("Side by side"), lambda: export_of(comparison), view)
     comparison = comparison_for(panel.values)
     cells = data.X.size * len(comparison.entries)
-    show_live(panel, "compared", lambda settings: overview(comparison_for(settings)), cells)
+    show_live(
+        panel, "compared", lambda settings: as_equals(overview(comparison_for(settings))), cells
+    )
     show_notes(notes_of(comparison))
     show_tabs(panel, comparison, tabs_of(panel["family"]))
 

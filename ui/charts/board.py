@@ -42,6 +42,8 @@ class Chart:
     hint: str = (
         ""  # what a gesture does, under the title. A report, which answers none, leaves it out.
     )
+    # Where there is room for one large chart, it is the first, unless others ask for that place.
+    main: bool = False
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class Board:
     charts: Sequence[Chart] = ()
     numbers: Sequence[tuple[str, str]] = ()  # label, value
     sentence: str = ""
-    formula: str = ""  # Unicode maths, a line for each step of the arithmetic
+    formula: str = ""  # Unicode maths, a line for each step. ui/web/formula.js typesets it
     tables: Sequence[Table] = ()
     hint: str = ""  # follows the sentence, except in a report
     code: Sequence[str] = ()  # in a replay, the few lines of Python that are the textbook's steps

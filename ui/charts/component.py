@@ -5,6 +5,7 @@ import secrets
 import time
 import weakref
 from collections.abc import Callable, Collection, Hashable, Iterable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -13,6 +14,7 @@ import streamlit as st
 from algorithms.params import Number, Settings
 from algorithms.text import UserError, _, catalogue
 from ui.charts.board import Board, Gesture
+from ui.charts.trim import Trim
 from ui.charts.wire import encode
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
@@ -24,12 +26,13 @@ from ui.runtime.streamlit_internals import component_registry
 # Above this many cells a refit cannot keep up with a drag, so only look-ups are tried.
 LIVE_CELLS = 150_000
 STEP = Number("step", "", "", default=-1, low=0, high=10**6)
+PICTURES = ("overview", "player", "compared")  # the keys of the boards that lead a page
 _components: weakref.WeakKeyDictionary[Any, Callable[..., Any]] = weakref.WeakKeyDictionary()
 
 
 def show(panel: Panel, key: str, board: Board) -> None:
     """A board that changes when a control is released."""
-    mount(panel, key, {"content": encode([board])}, lambda: board)
+    mount(panel, key, {"content": encode([trim_for(panel, key)(board)])}, lambda: board)
 
 
 def show_live(
@@ -54,7 +57,8 @@ def show_live(
         if name in panel.sliders
         and (cells <= LIVE_CELLS or getattr(panel.params[name], "lookup", False))
     }
-    committed = draw(settings)
+    trim = trim_for(panel, key)
+    committed = trim(draw(settings))
 
     @in_this_language
     def follow(name: str, position: float, held: Collection[str]) -> str | None:
@@ -65,7 +69,7 @@ def show_live(
             return None  # the page has run again, and the slider with it
         try:
             with keeping_up():
-                board = draw(settings | moved | {"dragging": True})
+                board = trim(draw(settings | moved | {"dragging": True}))
         except TooSlowError:
             return None
         except UserError as error:
@@ -84,9 +88,15 @@ def show_live(
     mount(panel, key, data, lambda: committed)
 
 
-def replay_switch(panel: Panel) -> bool:
+def trim_for(panel: Panel, key: str) -> Trim:
+    """A tab that a lesson shows is there for its numbers, so it keeps them all."""
+    trim = panel.screen.trim()
+    return trim if key in PICTURES else replace(trim, text=None)
+
+
+def replay_switch(panel: Panel) -> None:
     """Draw the switch between the result and its replay. A link with `step` opens the replay."""
-    on = panel.read(STEP) >= 0
+    on = panel["step"] >= 0
     if st.session_state.get("replay") != on:
         st.session_state["replay"] = on
 
@@ -98,7 +108,6 @@ def replay_switch(panel: Panel) -> bool:
             panel.set({"step": 0})
 
     st.toggle(_("Step by step"), key="replay", on_change=switch)
-    return on
 
 
 def play(panel: Panel, identity: object, frames: Callable[[], Iterable[Board]]) -> None:
@@ -106,13 +115,12 @@ def play(panel: Panel, identity: object, frames: Callable[[], Iterable[Board]]) 
 
     The first frame's actions answer the visitor's gestures on every frame.
     """
-    name = key_of((panel.link.page, identity, catalogue.get()))
-    content, content_id, count = encoded_replay(name, frames)
+    trim = trim_for(panel, "player")
+    name = key_of((panel.link.page, identity, catalogue.get(), repr(trim)))
+    content, content_id, count = encoded_replay(name, lambda: map(trim, frames()))
     panel.values["step"] = min(max(panel["step"], 0), count - 1)
     panel.link.in_use["step"] = [str(panel["step"])]
-    words = {"play": _("Play"), "pause": _("Pause"), "back": _("Step back"), "speed": _("Speed")}
-    words |= {"forward": _("Step forward"), "step": _("Step")}
-    data = {"id": content_id, "step": panel["step"], "words": words}
+    data = {"id": content_id, "step": panel["step"], "words": player_words()}
     # After a pause, the browser only reports its step. It still has the frames.
     held = st.session_state.pop("_held_replay", None) == content_id
     mount(
@@ -122,6 +130,11 @@ def play(panel: Panel, identity: object, frames: Callable[[], Iterable[Board]]) 
         lambda: next(iter(frames())),
     )
     panel.shown["player"]["content"] = content
+
+
+def player_words() -> dict[str, str]:
+    words = {"play": _("Play"), "pause": _("Pause"), "back": _("Step back"), "speed": _("Speed")}
+    return words | {"forward": _("Step forward"), "step": _("Step"), "code": _("Code")}
 
 
 @cached
@@ -156,6 +169,9 @@ def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Boar
             panel.set(action(Gesture(**event)))
 
     panel.shown[key] = {name: data[name] for name in ("content", "replay") if name in data}
+    if panel.screen.tab_is_picture and key in PICTURES:
+        return
+    data = data | {"main": key in PICTURES or panel.screen.tab_is_picture}
     # While its scripts load, a browser can hand boards over out of order, so each says when it was
     # made. An unchanged one keeps its time, or Streamlit would send it again.
     made, outline = st.session_state.setdefault("_made", {}), hash(tuple(map(str, data.values())))

@@ -37,6 +37,7 @@ def encode(boards: Iterable[Board], held: Collection[str] = ()) -> str:
                 "figure": figures.setdefault(text, len(figures)),
                 "width": chart.width,
                 "hint": chart.hint,
+                "main": chart.main,
                 "gestures": [name for name in GESTURES if getattr(chart, f"on_{name}")],
             }
             for chart, text in zip(board.charts, texts, strict=True)

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from algorithms.params import Choice, Param, Settings
+from algorithms.params import Choice, Number, Param, Settings
 from algorithms.text import N_
 from ui.compare.families import FAMILIES, LAB_OF, algorithms_of, params_of
 from ui.controls.links import FROM_LINK
@@ -32,6 +32,10 @@ def behind_letter(param: Param, letter: str) -> Param:
     return replace(
         param,
         name=f"{letter}.{param.name}",
+        # Beside the picture, the sliders of several configurations stand together.
+        label=N_("{letter} · {label}", letter=letter.upper(), label=param.label)
+        if isinstance(param, Number)
+        else param.label,
         when=lambda settings: param.when(local(settings)),
         adapt_to_data=(lambda X, settings: adapt_to_data(X, local(settings)))
         if adapt_to_data
@@ -82,7 +86,8 @@ def add_sidebar(panel: Panel) -> Any:
     lab = LAB_OF[family.first[0]]
     data = lab.add_data(panel, family.dataset, any(needs_target))
     offered = {name: each for name, each in offered.items() if name in LAB_OF[name].offered(data)}
-    for letter, place in zip(LETTERS, st.tabs(list(LETTERS.upper())), strict=True):
+    places = st.tabs(list(LETTERS.upper()), key="configurations")
+    for letter, place in zip(LETTERS, places, strict=True):
         with place:
             if name := panel.add(algorithm_param(panel, letter, offered)):
                 params = [behind_letter(each, letter) for each in params_of(name, data, letter)]

@@ -1,6 +1,6 @@
 """A visitor's settings, kept across pages and mirrored in the address bar."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -13,7 +13,8 @@ DATA_SETTINGS = frozenset(
     | {"encoding", "separator", "decimal", "header", "marker", "sheet", "as_number", "as_category"}
 )
 # These are about how the page is shown, and cannot be hidden.
-VIEW_SETTINGS = frozenset({"lang", "projector", "hide"})
+VIEW_SETTINGS = frozenset({"lang", "projector", "hide", "sliders"})
+VISITOR_SETTINGS = frozenset({"lang", "projector"})  # those of them that follow the visitor
 VIEW_SCOPE = "view settings"
 FROM_LINK = "link"  # the context of a value that no control has read yet
 
@@ -25,6 +26,7 @@ class Memory:
     # scope -> name -> the context in which it was chosen -> tokens
     chosen: dict[str, dict[str, dict[Hashable, Tokens]]] = field(default_factory=dict)
     address: tuple[str, dict[str, Tokens]] | None = None  # the last one read or written
+    written: set[int] = field(default_factory=set)  # hashes of the addresses in the history
     touched: bool = False  # a control started this run
 
 
@@ -33,6 +35,7 @@ class Link:
         self.page = page
         self.memory: Memory = st.session_state.setdefault("_memory", Memory())
         self.in_use: dict[str, Tokens] = {}
+        self.supplied: Mapping[str, Tokens] = {}  # by a lesson's step, where the link is silent
         query = {name: st.query_params.get_all(name) for name in st.query_params}
         # A quick hand can move a control before the browser has the address of the last move.
         if query and (page, query) != self.memory.address and not self.memory.touched:
@@ -42,17 +45,22 @@ class Link:
     def open(self, query: dict[str, Tokens]) -> None:
         """Take a link's settings. What it leaves out goes back to its default."""
         self.memory.chosen[self.page] = {}
-        self.slot("projector").clear()
+        # The back button can leave the projector view. A link to an example stays in it.
+        if self.hash_of(query) in self.memory.written:
+            self.slot("projector").clear()
         if "dataset" in query:
             self.memory.chosen["data settings"] = {}
         for name, tokens in query.items():
             self.slot(name)[FROM_LINK] = tokens
 
+    def hash_of(self, query: Mapping[str, Tokens]) -> int:
+        return hash((self.page, frozenset((name, *tokens) for name, tokens in query.items())))
+
     def slot(self, name: str) -> dict[Hashable, Tokens]:
         scope = self.page
         if name in DATA_SETTINGS:
             scope = "data settings"
-        elif name in VIEW_SETTINGS and name != "hide":
+        elif name in VISITOR_SETTINGS:
             scope = VIEW_SCOPE
         return self.memory.chosen.setdefault(scope, {}).setdefault(name, {})
 
@@ -70,6 +78,7 @@ class Link:
             query |= {name: tokens for name, tokens in waiting if FROM_LINK in self.slot(name)}
         if query != self.memory.address[1]:
             st.query_params.from_dict(query)
+        self.memory.written.add(self.hash_of(query))
         self.memory.address, self.memory.touched = (self.page, query), False
 
     def data_query(self) -> dict[str, Tokens]:

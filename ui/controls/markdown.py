@@ -2,6 +2,18 @@
 
 import re
 
+# Words, and punctuation in places where it means nothing to Markdown.
+HARMLESS = re.compile(
+    r"(?!\d+[.)])[^\W_](?:[^!-/:-@\[-`{-~]|[,;()'%/?+^]|[.:](?= |$)|(?<=\d)\.(?=\d)| = "
+    r"|(?<=[^\W_])[-_](?=[^\W_]))*"
+)
+
 
 def plain(text: object) -> str:
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+
+
+def plain_label(text: object) -> str:
+    """A screen reader speaks a control's label as it is written, so it is escaped only if it must be."""
+    words = " ".join(str(text).split())
+    return words if HARMLESS.fullmatch(words) else plain(words)

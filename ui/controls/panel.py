@@ -1,7 +1,8 @@
 """Turns a declared setting into a value, a control and a part of the link."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -16,10 +17,11 @@ from algorithms.params import (
     Param,
     Settings,
 )
-from algorithms.text import Phrase, _, catalogue
+from algorithms.text import _, catalogue
 from ui.controls.links import DATA_SETTINGS, FROM_LINK, VIEW_SETTINGS, Link
-from ui.controls.markdown import plain
+from ui.controls.markdown import plain, plain_label
 from ui.controls.resets import Resets, source_of
+from ui.controls.screen import Screen
 
 
 class Panel:
@@ -34,6 +36,11 @@ class Panel:
         self.sliders: dict[str, list[float] | None] = {}  # with their stops, if uneven
         self.controls: list[str] = []  # the settings that have a control, even a hidden one
         self.hidden: tuple[str, ...] = self.read(Names("hide", "", "", ()))
+        self.read(Names("sliders", "", "", ()))
+        self.screen = Screen()
+        self.dockable: list[str] = []  # the sidebar's sliders that are not folded away
+        # While `docking` chooses among them: each slider's usual place, and what draws it.
+        self.waiting: dict[str, tuple[DeltaGenerator, Callable[[], object]]] | None = None
         self.shown: dict[str, dict[str, Any]] = {}  # each board, as the browser got it
         self.followers: list[object] = []  # what answers the drags on each live board
         self.export: Callable[[], Any] | None = None  # the lab's, once it has drawn its toolbar
@@ -120,8 +127,9 @@ class Panel:
         if st.session_state.get(param.name) != held or shapes.get(param.name) != outline:
             st.session_state[param.name], shapes[param.name] = held, outline
         context = self.context(param)
-        widget(
-            plain(param.label),
+        draw = partial(
+            widget,
+            plain_label(param.label),
             key=param.name,
             help=plain(param.help) or None,
             on_change=lambda: self.link.choose(
@@ -129,6 +137,13 @@ class Panel:
             ),
             **shape | options,
         )
+        if self.waiting is not None and isinstance(param, Number):
+            self.waiting[param.name] = st.container(), draw
+        elif self.screen.name == "lesson" and self.screen.dock:
+            with self.screen.dock:
+                draw()
+        else:
+            draw()
         return value
 
     def widget_for(self, param: Param, value: Any) -> tuple[Any, dict[str, Any]]:
@@ -174,27 +189,18 @@ class Panel:
                 if param.when(self.values):
                     self.add(param, X, width=230)
 
-    def tabs(self, titles: Mapping[str, Phrase]) -> tuple[str, DeltaGenerator]:
-        """Draw lazy tabs. Returns the open one's token and the place for its content."""
-        token = self.read(Choice("tab", "", "", next(iter(titles)), titles))
-        tokens = {str(title): each for each, title in titles.items()}
-        if st.session_state.get("tab") != str(titles[token]):
-            st.session_state["tab"] = str(titles[token])
-        # The browser takes a change of `default` for a change of tab.
-        if (
-            tokens != st.session_state.get("_tabs")
-            or self.link.page != st.session_state["_tabs_page"]
-        ):
-            st.session_state.update(
-                _tabs=tokens, _tabs_page=self.link.page, _first_tab=str(titles[token])
-            )
-        places = st.tabs(
-            list(tokens),
-            key="tab",
-            default=st.session_state["_first_tab"],
-            on_change=lambda: self.link.choose("tab", [tokens[st.session_state["tab"]]], ()),
-        )
-        return token, places[list(titles).index(token)]
+    def short_query(self) -> dict[str, list[str]]:
+        """The link without what opening it would supply. A suggested value is always stated."""
+
+        def is_needed(name: str, tokens: list[str]) -> bool:
+            if name in self.link.supplied:
+                return tokens != self.link.supplied[name]
+            param = self.params[name]
+            # Without `dataset`, a link would take the data settings of the visitor's last page.
+            return name == "dataset" or bool(param.adapt_to_data) or self[name] != param.default
+
+        in_use = self.link.in_use.items()
+        return {name: tokens for name, tokens in in_use if tokens and is_needed(name, tokens)}
 
     def set(self, changes: Settings) -> None:
         """From a callback: change settings as if their controls had been moved."""

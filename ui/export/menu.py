@@ -12,7 +12,7 @@ from ui.data.choose import data_settings
 from ui.export.apply import apply_dialog
 from ui.export.downloads import download
 from ui.export.notebook import notebook
-from ui.export.report import report
+from ui.export.report import Frames, replay_page, report
 from ui.export.results import Export, results_json, script
 from ui.page.share import link_of, page_address
 from ui.teaching.exercise_sheet import exercise_dialog
@@ -21,10 +21,13 @@ Writer = Callable[[Export], str | bytes]
 
 
 def export_menu(
-    panel: Panel, title: str, build: Callable[[], Export], applies: bool = True
+    panel: Panel,
+    title: str,
+    build: Callable[[], Export],
+    applies: bool = True,
+    replay: Frames | None = None,
 ) -> None:
     page = page_address()
-    panel.export = build
 
     def write(writer: Writer) -> str | bytes:
         return writer(build())
@@ -54,6 +57,8 @@ def export_menu(
     with st.popover(_("Export"), icon=":material/download:", key="export"):
         for kind, label, name, writer in files:
             download(label, partial(write, writer), f"mlscope_{name}", kind, width="stretch")
+        if replay:
+            replay_downloads(title, replay, panel["step"] >= 0)
         if applies and st.button(_("Apply to another file…"), key="apply", width="stretch"):
             st.session_state["_applying"] = panel.link.page
         printing = st.button(_("Printable exercise…"), key="print_exercise", width="stretch")
@@ -61,3 +66,11 @@ def export_menu(
         panel.later.append(lambda: exercise_dialog(panel.link.page, panel.values.get("algorithm")))
     elif st.session_state.get("_applying") == panel.link.page:
         panel.later.append(lambda: apply_dialog(panel, build()))
+
+
+def replay_downloads(title: str, replay: Frames, playing: bool) -> None:
+    file = partial(replay_page, title, replay)
+    download(_("Replay (HTML)"), file, "mlscope_replay.html", "replay", width="stretch")
+    # The browser draws the frames, so player.js answers this button.
+    about = None if playing else _("Switch on “Step by step” first.")
+    st.button(_("Replay (GIF)"), key="save_gif", help=about, disabled=not playing, width="stretch")

@@ -2,18 +2,23 @@
 
 import base64
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from html import escape
 from typing import Any
 
 from plotly.offline import get_plotlyjs
 
 from algorithms.text import _
-from ui.charts.board import number
+from ui.charts.board import Board, number
+from ui.charts.component import player_words
+from ui.charts.wire import encode
 from ui.controls.panel import Panel
 from ui.data.choose import data_settings
 from ui.export.results import Export, plain_value
+from ui.locales.tag import language_tag
 from ui.runtime.server import WEB
+
+Frames = Callable[[], Iterable[Board]]
 
 
 def report(title: str, export: Export, panel: Panel, link: str) -> str:
@@ -37,12 +42,20 @@ def report(title: str, export: Export, panel: Panel, link: str) -> str:
     return document(title, body + drawing_scripts(boards.values()))
 
 
+def replay_page(title: str, frames: Frames) -> str:
+    """The player alone, filling the window."""
+    player = {"id": "replay", "step": 0, "words": player_words()}
+    board = {"content": encode(frames()), "replay": player, "main": True}
+    return document(title, '<section class="alone"></section>' + drawing_scripts([board]))
+
+
 def document(title: str, body: str) -> str:
     """A page that may load nothing from anywhere."""
     style = "".join((WEB / name).read_text("utf-8") for name in ("board.css", "report.css"))
     policy = "default-src 'unsafe-inline' 'unsafe-eval' data: blob:"
     return (
-        '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
+        f'<!doctype html><html lang="{language_tag()}"><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width">'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">'
         f"<title>{escape(title)} · MLScope</title><style>{style}</style><h1>{escape(title)}</h1>{body}"
     )

@@ -9,7 +9,8 @@ import streamlit as st
 from algorithms.params import Settings
 from ui.charts.board import Board
 from ui.charts.component import play, show_live
-from ui.controls.links import VIEW_SETTINGS
+from ui.controls.dock import docking
+from ui.controls.links import FROM_LINK, VIEW_SETTINGS
 from ui.controls.panel import Panel
 from ui.lab import Lab
 from ui.page.growing import growing
@@ -24,16 +25,19 @@ def run_lab(lab: Lab[Any, Any]) -> None:
 
 
 def render(lab: Lab[Any, Any], panel: Panel) -> None:
-    with st.sidebar:
+    with docking(panel) as algorithms:
         data = lab.add_sidebar(panel)
+        algorithms.append([each.name for each in lab.params(panel["algorithm"], data)])
     name, settings = panel["algorithm"], panel.values
     display = lab.display_of(name)
+    restart_replay(panel, name)
+    frames = display.replay
     replaying = toolbar(
         panel,
         lab.heading(name),
         lambda: lab.export(lab.fit(data, settings)),
         lab.view_params(name, data),
-        has_replay=display.replay is not None,
+        replay=(lambda: frames(lab.fit(data, settings))) if frames else None,
         applies=lab.applies,
         lab=lab,
     )
@@ -48,9 +52,9 @@ def render(lab: Lab[Any, Any], panel: Panel) -> None:
         else nullcontext(((lab.fit(data, settings), None), True))
     ) as ((scene, pause), done):
         lab.add_result_controls(panel, scene, done)
-        if replaying and display.replay and done:
+        if replaying and frames and done:
             with st.container(key=f"replay_{name}"):
-                play(panel, replay_identity(panel, data), partial(display.replay, scene))
+                play(panel, replay_identity(panel, data), partial(frames, scene))
         else:
             # Training is mounted like the live board, so that the charts stay in place at its end.
             sliders, pause = (None, None) if done else ((), pause)
@@ -62,6 +66,14 @@ def render(lab: Lab[Any, Any], panel: Panel) -> None:
             theory_button(panel)
             if st.session_state.get("theory"):
                 st.stop()  # the next picture's run would close the dialog
+
+
+def restart_replay(panel: Panel, algorithm: str) -> None:
+    """Another algorithm's replay begins at its first step, unless a link names one."""
+    last, step = st.session_state.setdefault("_algorithms", {}), panel.link.slot("step")
+    if step and FROM_LINK not in step and last.get(panel.link.page, algorithm) != algorithm:
+        step[()] = ["0"]
+    last[panel.link.page] = algorithm
 
 
 def replay_identity(panel: Panel, data: object) -> object:

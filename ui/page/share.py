@@ -1,5 +1,8 @@
-"""Handing a view to a class: the link, its QR code, hidden controls and the projector view."""
+"""Handing a view to a class: the link, its QR code, embed code, hidden controls and the projector view."""
 
+from collections.abc import Mapping
+from html import escape
+from typing import Literal
 from urllib.parse import urlencode, urlsplit
 
 import segno
@@ -7,13 +10,15 @@ import streamlit as st
 
 from algorithms.params import Choices, Flag
 from algorithms.text import N_, _
+from ui.controls.dock import IN_A_ROW
+from ui.controls.links import Tokens
 from ui.controls.panel import Panel
 from ui.runtime.server import LOOPBACK
 
 PROJECTOR = Flag(
     "projector",
     N_("Projector view"),
-    N_("Shows only the picture and the player, in large type."),
+    N_("Fills the screen with the picture, its words and its main sliders."),
     False,
 )
 # A phone cannot read a denser code from across a room.
@@ -30,8 +35,32 @@ def page_address() -> str:
 
 
 def link_of(page: str, panel: Panel) -> str:
-    query = {name: tokens for name, tokens in panel.link.in_use.items() if name != PROJECTOR.name}
-    return f"{page}?{urlencode(query, doseq=True, safe=',')}"
+    return link_to(page, panel.link.in_use)
+
+
+def link_to(page: str, query: Mapping[str, Tokens]) -> str:
+    shared = {name: tokens for name, tokens in query.items() if name != PROJECTOR.name}
+    return f"{page}?{urlencode(shared, doseq=True, safe=',')}"
+
+
+def embed_code(page: str, panel: Panel) -> str:
+    """`embed` is Streamlit's own setting, by which the page knows that it is in a frame."""
+    address = escape(link_to(page, {**panel.link.in_use, "embed": ["true"]}))
+    return f'<iframe src="{address}" width="800" height="500" title="MLScope"></iframe>'
+
+
+def show_qr_code(link: str, width: int | Literal["stretch"]) -> None:
+    if len(link) > QR_CHARACTERS:
+        st.caption(_("This link is too long for a QR code that a phone could read."))
+    else:
+        code = segno.make_qr(link, error="l", boost_error=False)
+        image = code.svg_data_uri(light="white", omitsize=True)
+        st.html(f'<img src="{escape(image)}" alt="{escape(link)}" width="100%">', width=width)
+
+
+def warn_if_local(link: str) -> None:
+    if urlsplit(link).hostname in LOOPBACK:
+        st.caption(_("This address works only here. For a class, start `mlscope --classroom`."))
 
 
 def share_menu(panel: Panel) -> None:
@@ -39,27 +68,50 @@ def share_menu(panel: Panel) -> None:
 
     def fill() -> None:
         """Once the page has run, when all its controls are known."""
-        hiding = N_(
-            "Whoever opens the link does not see these controls, so that an exercise has one knob."
-        )
-        labels = {name: panel.params[name].label for name in panel.controls}
-        labels |= {name: name for name in panel.hidden if name not in labels}
+        page = page_address()
         with menu, st.container(horizontal=True):
-            with st.container(key="address", width=220):
-                address = st.container()
-                panel.add(Choices("hide", N_("Controls to hide"), hiding, (), labels))
-            link = link_of(page_address(), panel)
-            address.caption(_("This link opens the view as it is now."))
-            address.code(link, language=None)
-            if urlsplit(link).hostname in LOOPBACK:
-                address.caption(
-                    _("This address works only here. For a class, start `mlscope --classroom`.")
-                )
-            if len(link) > QR_CHARACTERS:
-                address.caption(_("This link is too long for a QR code that a phone could read."))
-            else:
-                code = segno.make_qr(link, error="l", boost_error=False)
-                st.image(code.svg_data_uri(light="white", omitsize=True), width=420)
+            with st.container(key="address", width=280, gap="xsmall"):
+                address = st.container(gap="xsmall")
+                add_choices(panel)
+                st.caption(_("Paste this code into a slide or a course page."))
+                st.code(embed_code(page, panel), language=None)
+            with address:
+                st.caption(_("This link opens the view as it is now."))
+                st.code(link_of(page, panel), language=None)
+                warn_if_local(page)
+            show_qr_code(link_to(page, panel.short_query()), 380)
+
+    if menu.open:
+        panel.later.append(fill)
+
+
+def add_choices(panel: Panel) -> None:
+    """Which controls the link hides, and which sliders stand beside the picture."""
+    labels = {name: panel.params[name].label for name in panel.controls}
+    labels |= {name: name for name in (*panel.hidden, *panel["sliders"]) if name not in labels}
+    about = N_(
+        "Whoever opens the link does not see these controls, so that an exercise has one knob."
+    )
+    panel.add(Choices("hide", N_("Controls to hide"), about, (), labels))
+    about = N_("A frame, the projector view and a phone show these beside the picture.")
+    sliders = {name: labels[name] for name in (*panel.dockable, *panel["sliders"])}
+    panel.add(
+        Choices("sliders", N_("Sliders beside the picture"), about, (), sliders),
+        placeholder=_("The algorithm's first two"),
+        max_selections=max(IN_A_ROW, len(panel["sliders"])),
+    )
+
+
+def qr_menu(panel: Panel) -> None:
+    """On a projector, the code fills the screen. keyboard.js opens it with the Q key."""
+    menu = st.popover(_("QR code (Q)"), icon=":material/qr_code_2:", key="qr", on_change="rerun")
+
+    def fill() -> None:
+        link = link_to(page_address(), panel.short_query())
+        with menu, st.container(key="qr_code", gap="xsmall"):
+            show_qr_code(link, "stretch")
+            st.text(link[:QR_CHARACTERS])
+            warn_if_local(link)
 
     if menu.open:
         panel.later.append(fill)

@@ -14,8 +14,10 @@ from ui.charts.component import board_script, redraw_boards
 from ui.controls.links import VIEW_SCOPE, Memory
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
+from ui.controls.screen import Screen
 from ui.data.upload_store import note_lost_file
 from ui.locales.language import LANGUAGES, browser_language, speak
+from ui.locales.tag import language_tag
 from ui.page.navigation import PAGES
 from ui.page.share import PROJECTOR
 from ui.runtime.progress import PromptError, showing_progress
@@ -23,10 +25,18 @@ from ui.runtime.server import WEB
 from ui.teaching.lesson_bar import lesson_bar
 from ui.teaching.theory_screen import theory_button
 
-STYLE, PROJECTOR_STYLE, HISTORY, CONNECTION = (
-    (WEB / name).read_text("utf-8")
-    for name in ("page.css", "projector.css", "history.js", "connection.js")
-)
+
+def web_text(*names: str) -> str:
+    return "\n".join((WEB / name).read_text("utf-8") for name in names)
+
+
+STYLE, SCRIPT = web_text("page.css"), web_text("history.js", "connection.js", "keyboard.js")
+SCREEN_STYLES = {
+    "whole": web_text("phone.css"),
+    "projector": web_text("dock.css", "projector.css"),
+    "frame": web_text("dock.css", "frame.css"),
+    "lesson": web_text("lesson.css"),
+}
 # Streamlit fetches its own emoji and Material page icons from other hosts.
 ICON = (WEB / "icon.svg").read_text("utf-8")
 _page: ContextVar[str | None] = ContextVar("page", default=None)
@@ -79,7 +89,7 @@ def run_page(render: Callable[[Panel], None]) -> None:
     with (corner := st.container(key="progress")):
         # The charts' scripts load while the first fit runs, or while a file is being chosen.
         st.html(
-            f"<script>{HISTORY};{CONNECTION};{board_script()}</script>",
+            f'<script>{SCRIPT};document.documentElement.lang = "{language_tag()}";{board_script()}</script>',
             unsafe_allow_javascript=True,
         )
         progress = st.empty()
@@ -89,15 +99,22 @@ def run_page(render: Callable[[Panel], None]) -> None:
     note_lost_file()
     projecting = panel.read(PROJECTOR)
     names = f':root {{ --sidebar-name: "{_("Controls and pages")}"; }}'
-    st.html(f"<style>{names}{STYLE}{PROJECTOR_STYLE * projecting}</style>")
-    st.set_page_config(initial_sidebar_state="collapsed" if projecting else "auto")
+    st.html(f"<style>{names}{STYLE}</style>")
+    framed = bool(st.context.is_embedded)
+    st.set_page_config(initial_sidebar_state="collapsed" if projecting or framed else "auto")
     # Only a choice goes into the link, so that each student's browser can pick its own language.
     spoken = Choice("lang", N_("Language"), "", browser_language(), LANGUAGES)
     panel.add(spoken, label_visibility="collapsed", width=112, filter_mode=None)
     panel.read(spoken)
+    dock = st.container(key="dock")
+    if projecting or framed:
+        panel.screen = Screen(
+            "frame" if framed else "projector", dock, offers_tab=lambda title: False
+        )
+    lesson_bar(panel)
+    st.html(f"<style>{SCREEN_STYLES[panel.screen.name]}</style>")
     try:
         with showing_progress(progress):
-            lesson_bar(panel)
             render(panel)
             theory_button(panel)
             for finish in panel.later:

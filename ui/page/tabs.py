@@ -4,8 +4,9 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from algorithms.params import Param
+from algorithms.params import Choice, Param
 from algorithms.text import UserError, _
 from ui.algorithm import Tab
 from ui.charts.board import Board
@@ -15,10 +16,21 @@ from ui.controls.panel import Panel
 
 # Fills a tab, given what the lab draws its pictures from.
 Fill = Callable[[Panel, Any], None]
+MOST_TABS = 5
 
 
 def show_tabs(panel: Panel, scene: object, tabs: Mapping[str, Tab], ready: bool = True) -> None:
-    token, place = panel.tabs({name: title for name, (title, __) in tabs.items()})
+    titles = {name: str(title) for name, (title, __) in tabs.items()}
+    st.session_state["_tabs"] = {title: name for name, title in titles.items()}
+    offered = {name: title for name, title in titles.items() if panel.screen.offers_tab(title)}
+    first = next(iter(offered or titles))
+    token = panel.read(Choice("tab", "", "", first, titles))
+    if offered:
+        place = tab_bar(panel, offered if token in offered else titles, token)
+    elif panel.screen.tab_is_picture or (panel.screen.name == "projector" and token != first):
+        place = st.container(key="open_tab")
+    else:
+        return
     if not ready:
         # It takes the place of the container below, so that no chart of an older model lingers.
         place.caption(_("This appears when training ends or is paused."))
@@ -29,6 +41,42 @@ def show_tabs(panel: Panel, scene: object, tabs: Mapping[str, Tab], ready: bool 
         except UserError as error:
             # At the top of the page it would be out of sight, and would seem to be about the model.
             st.error(plain(error))
+
+
+def tab_bar(panel: Panel, titles: Mapping[str, str], token: str) -> DeltaGenerator:
+    """Draw lazy tabs, and return the open one's place. The last holds those that have no room."""
+    names = list(titles)
+    rest = names[MOST_TABS - 1 :] if len(names) > MOST_TABS else []
+    heads = {titles[name]: name for name in names if name not in rest}
+    if rest:
+        heads[_("More")] = rest[0]
+    head = _("More") if token in rest else titles[token]
+    state = st.session_state
+    if state.get("tab") != head:
+        state["tab"] = head
+    # The browser takes a change of `default` for a change of tab.
+    if state.get("_tab_heads") != (panel.link.page, heads):
+        state.update(_tab_heads=(panel.link.page, heads), _first_tab=head)
+    places = st.tabs(
+        list(heads),
+        key="tab",
+        default=state["_first_tab"],
+        on_change=lambda: panel.link.choose("tab", [heads[state["tab"]]], ()),
+    )
+    place = places[list(heads).index(head)]
+    if token in rest:
+        if state.get("more_tabs") != token:
+            state["more_tabs"] = token
+        place.pills(
+            _("More"),
+            rest,
+            format_func=lambda name: titles.get(name, name),
+            key="more_tabs",
+            required=True,
+            label_visibility="collapsed",
+            on_change=lambda: panel.link.choose("tab", [state["more_tabs"]], ()),
+        )
+    return place
 
 
 def tab_key(panel: Panel) -> str:

@@ -1,4 +1,4 @@
-"""The row at the top of every lab."""
+"""The row at the top of every lab, and what other screens have in its place."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -7,13 +7,14 @@ import streamlit as st
 
 from algorithms.params import Param
 from algorithms.text import _
-from ui.charts.component import replay_switch
+from ui.charts.component import STEP, replay_switch
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.export.menu import export_menu
+from ui.export.report import Frames
 from ui.export.results import Export
 from ui.lab import Lab
-from ui.page.share import projector_switch, share_menu
+from ui.page.share import projector_switch, qr_menu, share_menu
 from ui.page.to_compare import send_button
 
 
@@ -22,7 +23,7 @@ def toolbar(
     title: object,
     export: Callable[[], Export],
     view: Sequence[Param] = (),
-    has_replay: bool = True,
+    replay: Frames | None = None,
     applies: bool = True,
     lab: Lab[Any, Any] | None = None,
 ) -> bool:
@@ -30,9 +31,26 @@ def toolbar(
 
     `applies` is whether the result can be applied to a second file. A `lab` gets the Compare button.
     """
-    with st.container(key="toolbar", horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.subheader(plain(title), anchor=False, width="stretch")
-        replaying = has_replay and replay_switch(panel)
+    panel.export, screen = export, panel.screen
+    replaying = replay is not None and panel.read(STEP) >= 0
+    if screen.name != "whole":
+        for param in view:
+            if param.when(panel.values):
+                panel.read(param, always_linked=True)
+    if screen.name == "frame":
+        return replaying
+    with screen.tools or st.container(
+        key="toolbar", horizontal=True, vertical_alignment="center", gap="xsmall"
+    ):
+        if screen.name != "lesson":
+            st.subheader(plain(title), anchor=False, width="stretch")
+        if replay and (screen.name != "lesson" or replaying or "step" in panel.link.supplied):
+            replay_switch(panel)
+        if screen.name != "whole":
+            if panel["projector"]:
+                qr_menu(panel)
+            projector_switch(panel)
+            return replaying
         if view:
             with st.popover(_("View"), icon=":material/visibility:", key="view_menu"):
                 panel.add_all(view)
@@ -40,5 +58,5 @@ def toolbar(
             send_button(panel, lab)
         projector_switch(panel)
         share_menu(panel)
-        export_menu(panel, str(title), export, applies)
+        export_menu(panel, str(title), export, applies, replay)
     return replaying

@@ -1,29 +1,26 @@
-"""The bar above a lab while a lesson is open: predict, move one control, read why."""
+"""The card beside a lab's picture while a lesson is open: predict, move one control, read why."""
 
-from pathlib import Path
+import re
+from collections.abc import Callable
+from functools import cache
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.params import Choice, Number
 from algorithms.text import _
+from ui.charts.trim import Trim
 from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
+from ui.controls.screen import Screen
 from ui.page.navigation import FILES
 from ui.teaching.lessons import Lesson, Step, lessons
 
-STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
-# A step about a tab puts the tab where the main picture would be.
-TAB_STYLE = """
-.stMain .st-key-overview, .stMain .st-key-notes { display: none; }
-.stMain .st-key-tab { display: block !important; }
-"""
-PROJECTOR_STYLE = """
-.stMain .st-key-lesson p { font-size: 1.25rem; }
-.stApp .stMain .st-key-overview .board-chart { height: calc(100vh - 22rem); }
-.stApp .stMain .replay .board-chart { height: max(280px, 100vh - 29rem); }
-"""
+PROJECTOR_STYLE = """<style>
+.stApp { --type: 1.2; --top: 0.8rem; }
+.stAppHeader, .st-key-lang { display: none !important; }
+</style>"""
 # These stay out of the address, so that a shared link does not give the answer away.
 GUESS, MOVED = "lesson guess", "lesson moved"
 NO_REPLAY = ["off"]
@@ -51,19 +48,51 @@ def lesson_bar(panel: Panel) -> None:
         st.switch_page(FILES[step.lab], query_params=address(panel, lesson, number))
     if fresh:
         set_lab(panel, step)
-    panel.hidden = AllBut([step.control])
+    panel.hidden, panel.link.supplied = AllBut([step.control]), step.settings
     with place:
-        extra = TAB_STYLE * ("tab" in step.settings) + PROJECTOR_STYLE * panel["projector"]
-        st.html(f"<style>{STYLE}{extra}</style>")
+        if panel["projector"]:
+            st.html(PROJECTOR_STYLE)
         heading(panel, lesson, number)
-        with st.container(key="lesson_body", horizontal=True, vertical_alignment="center"):
-            if step.goal:
-                challenge(panel, step)
-            else:
-                experiment(panel, step)
+        body, dock = st.container(key="lesson_body"), st.container(key="lesson_control")
         warning = st.container()
+        tools = st.container(key="lesson_tools", horizontal=True, vertical_alignment="center")
+    # The page has no result yet, and it costs a fit, so this is worked out once, when first needed.
+    solved = cache(lambda: is_solved(panel, step))
+    panel.screen = screen_of(step, dock, tools, solved)
+    with body:
+        if step.goal:
+            challenge(panel, step, solved)
+        else:
+            experiment(panel, step)
+    with tools:
+        if number > 1:
+            link_to(panel, lesson, number - 1, _("Back"))
+        link_to(panel, lesson, number, _("Restart step"))
+        st.button(_("End lesson"), "lesson_leave", on_click=leave, args=[panel], type="tertiary")
     panel.later.append(lambda: warn_if_changed(panel, step, warning))
     panel.later.append(lambda: keep_view(panel, step))
+
+
+def screen_of(
+    step: Step, dock: DeltaGenerator, tools: DeltaGenerator, solved: Callable[[], bool]
+) -> Screen:
+    """A step keeps the numbers and the tabs that it speaks of."""
+    text = " ".join(_(each) for each in step.texts())
+    checked = (
+        name.replace("_", " ").capitalize() for name in (*step.before, *step.after, *step.goal)
+    )
+    # A check on test_accuracy speaks of "Test accuracy", in whichever language.
+    numbers = " ".join([text, *(_(name) for name in checked)])
+    quoted = (*step.before.get("shows", ()), *step.after.get("shows", ()))
+    names_a_tab = bool(re.search(r"\btab\b", " ".join(step.texts())))
+    return Screen(
+        "lesson",
+        dock,
+        tools,
+        tab_is_picture="tab" in step.settings,
+        offers_tab=lambda title: names_a_tab and title in text,
+        trim=lambda: Trim(numbers, quoted, hide_answer=bool(step.goal) and not solved()),
+    )
 
 
 def address(panel: Panel, lesson: Lesson, number: int = 1) -> dict[str, list[str]]:
@@ -101,10 +130,6 @@ def heading(panel: Panel, lesson: Lesson, number: int) -> None:
     progress = _("Step {number} of {count}", number=number, count=count)
     with st.container(key="lesson_head", horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(_(lesson.title))}** · {plain(progress)}", width="stretch")
-        if number > 1:
-            link_to(panel, lesson, number - 1, _("Back"))
-        link_to(panel, lesson, number, _("Restart step"))
-        st.button(_("End lesson"), "lesson_leave", on_click=leave, args=[panel], type="tertiary")
         if number < count:
             link_to(panel, lesson, number + 1, f"**{_('Next step')} →**")
         elif following := course[course.index(lesson) + 1 :]:
@@ -124,7 +149,9 @@ def say(lead: str, text: str, colour: str = "primary") -> None:
 
 
 def move_button(panel: Panel, step: Step, label: str) -> None:
-    st.button(label, "lesson_move", on_click=panel.link.choose, args=(step.control, [step.target]))
+    assert panel.screen.tools
+    move = step.control, [step.target]
+    panel.screen.tools.button(label, "lesson_move", on_click=panel.link.choose, args=move)
 
 
 def experiment(panel: Panel, step: Step) -> None:
@@ -133,7 +160,7 @@ def experiment(panel: Panel, step: Step) -> None:
         moved[()] = []  # the explanation stays while the student explores further
     if not guess:
         say(_("Predict."), step.ask)
-        with st.container(horizontal=True, width="content", gap="xsmall"):
+        with st.container(horizontal=True, gap="xsmall"):
             for number, choice in enumerate(step.choices, 1):
                 st.button(
                     plain(_(choice)),
@@ -153,13 +180,17 @@ def experiment(panel: Panel, step: Step) -> None:
         say(_("The answer is “{choice}”.", choice=right), step.explain, "orange")
 
 
-def challenge(panel: Panel, step: Step) -> None:
+def is_solved(panel: Panel, step: Step) -> bool:
+    return bool(panel.export and not changed(panel, step) and step.is_met(panel.export().metrics))
+
+
+def challenge(panel: Panel, step: Step, solved: Callable[[], bool]) -> None:
     words = st.container(width="stretch")
     move_button(panel, step, _("Show a solution"))
 
     def judge() -> None:
         with words:
-            if panel.export and not changed(panel, step) and step.is_met(panel.export().metrics):
+            if solved():
                 say(_("Solved."), step.explain, "green")
             else:
                 say(_("Challenge."), step.task)

@@ -1,6 +1,7 @@
 // Lays out what Python sends: numbers, a sentence, charts and tables. It knows no algorithm.
 import { Chart, readTheme } from "./chart.js";
 import { element, nextTask } from "./dom.js";
+import { typeset } from "./formula.js";
 import { ask, connect } from "./live.js";
 import { Player } from "./player.js";
 import { SliderWatch } from "./sliders.js";
@@ -24,6 +25,7 @@ export function render(host) {
 export class Board {
   charts = [];
   shown = {};
+  showsCode = false;
   listeners = new AbortController();
 
   // In a report there is no server to answer a gesture.
@@ -32,7 +34,11 @@ export class Board {
     const part = (name) => (this[name] = element("div", { className: `board-${name}` }));
     part("words").append(part("sentence"), part("formula"));
     this.root = element("div", { className: "board" });
-    this.root.append(part("numbers"), this.words, part("grid"), part("tables"));
+    part("more").append(part("code"), part("others"), part("tables"));
+    part("aside").append(part("numbers"), this.words, this.more);
+    this.root.append(part("grid"), this.aside);
+    // What may scroll must be in the keyboard's reach.
+    this.formula.tabIndex = this.code.tabIndex = 0;
     parent.append(this.root);
     this.sliders = new SliderWatch((...at) => this.follow(...at), () => this.present(this.committed));
     const look = (seen) => (this.unseen = seen.at(-1).intersectionRatio < 0.3);
@@ -59,10 +65,11 @@ export class Board {
     this.made = data.made;
     this.send = send;
     this.secret = data.secret;
+    this.root.classList.toggle("main", !!data.main);
     if (data.content) this.committed = { ...JSON.parse(data.content), pause: data.pause };
     if (data.replay) {
       this.content = this.committed;
-      this.player ??= new Player(this.root, (step) => this.show(step), (at) => this.send("step", at));
+      this.player ??= new Player(this, (at) => this.send("step", at));
       return this.player.update(data.replay, this.content.frames);
     }
     if (this.secret) connect();
@@ -114,16 +121,24 @@ export class Board {
 
   async draw(frame, { figures, arrays, pause }) {
     this.pauseHere = pause;
-    const theme = readTheme(this.root);
+    // A screen's style sheet may ask for one large picture, with all else "beside" or "below" it.
+    const layout = this.root.matches(".main") ? getComputedStyle(this.root).getPropertyValue("--layout").trim() : "";
+    if (layout !== (this.root.dataset.layout ?? "")) {
+      layout ? (this.root.dataset.layout = layout) : delete this.root.dataset.layout;
+      layout === "beside" ? (this.aside.tabIndex = 0) : this.aside.removeAttribute("tabindex");
+    }
+    const flagged = frame.charts.some((chart) => chart.main);
+    const places = frame.charts.map((chart, i) => (!layout || frame.columns || (flagged ? chart.main : !i) ? this.grid : this.others));
+    const themes = new Map([...new Set(places)].map((place) => [place, readTheme(place)]));
     this.fill("numbers", frame.numbers, (numbers) => numbers.map(headline));
     const sentence = [frame.sentence, this.interactive && frame.hint].filter(Boolean).join(" ");
     this.fill("sentence", sentence, (text) => (text ? [text] : []));
-    this.fill("formula", frame.formula, (text) => (text ? [text] : []));
+    this.fill("formula", frame.formula, (text) => (text ? typeset(text) : []));
+    const code = this.showsCode ? frame.code : [];
+    this.fill("code", [code, frame.line], () => code.map((line, i) => element(i === frame.line ? "mark" : "div", {}, line)));
     this.fill("tables", frame.tables, (tables) => tables.map(table));
     this.words.hidden = !sentence && !frame.formula;
-    this.root.classList.toggle("with-tables", frame.tables.length > 0);
-    const widths = frame.charts.slice(0, frame.columns || undefined).map((chart) => chart.width);
-    this.grid.style.setProperty("--columns", widths.map((w) => `minmax(0, ${w}fr)`).join(" "));
+    this.more.hidden = !frame.tables.length && !code.length && !places.includes(this.others);
     this.grid.style.setProperty("--height", frame.height ? `${frame.height}px` : null);
     // A WebGL context is slow to make, so of too many charts, the one of the wrong kind goes.
     const misfit = (chart, i) => chart.usesWebGL !== figures[frame.charts[i]?.figure]?.includes('"scattergl"');
@@ -132,9 +147,17 @@ export class Board {
       const chart = new Chart(this.grid, (what) => this.send("gesture", { chart: this.charts.indexOf(chart), ...what }));
       this.charts.push(chart);
     }
+    for (const place of [this.grid, this.others]) {
+      const here = (each, i) => places[i] === place;
+      const widths = frame.charts.filter(here).slice(0, frame.columns || undefined).map((chart) => chart.width);
+      // Shares that add up to less than 1 would leave part of the row empty.
+      place.style.setProperty("--columns", widths.map((w) => `minmax(0, ${10 * w}fr)`).join(" "));
+      const nodes = this.charts.filter(here).map((chart) => chart.frame);
+      if (nodes.some((node, i) => place.children[i] !== node)) place.append(...nodes);
+    }
     await Promise.all(
       frame.charts.map((chart, i) =>
-        this.charts[i].draw(figures[chart.figure], arrays, this.interactive ? chart : {}, theme),
+        this.charts[i].draw(figures[chart.figure], arrays, this.interactive ? chart : {}, themes.get(places[i])),
       ),
     );
     // A chart without a title still needs a name for screen readers.

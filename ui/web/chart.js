@@ -4,6 +4,7 @@ import { legendEntries, legendItem, unescape } from "./legend.js";
 
 const GRID = "rgba(140,147,155,0.18)";
 const DATA = /^(x|y|text|tickvals|ticktext)$/;
+const MOST_VECTOR_POINTS = 20_000; // in a saved picture; more are embedded as pixels
 const STILL = 4; // pixels that a hand may slip during a click or a tap
 const byTouch = matchMedia("(pointer: coarse)").matches;
 const hasWebGL = "WebGLRenderingContext" in window && !!element("canvas").getContext("webgl");
@@ -12,7 +13,7 @@ export function readTheme(node) {
   const style = getComputedStyle(node);
   const names = ["text-color", "background-color", "primary-color", "font"];
   const theme = Object.fromEntries(names.map((n) => [n, style.getPropertyValue(`--st-${n}`).trim()]));
-  return { ...theme, size: parseFloat(style.fontSize) * 0.87, marks: Number(style.getPropertyValue("--marks")) || 1 };
+  return { ...theme, size: parseFloat(style.fontSize) * 0.87, marks: Number(style.getPropertyValue("--marks")) || 1, tight: !!node.closest("[data-layout]") };
 }
 
 function template(theme) {
@@ -113,6 +114,11 @@ export class Chart {
       const line = [layout.title.subtitle.text, hint].filter(Boolean).join(" · ");
       layout.title.subtitle.text = line[0].toUpperCase() + line.slice(1);
     }
+    // Where room is short, the legend has a row of its own, and no margin is kept for a missing subtitle.
+    if (theme.tight) {
+      const top = layout.title?.subtitle?.text ? 3.9 : 2.1;
+      layout.margin = { l: 4 * theme.size, r: 0.7 * theme.size, t: top * theme.size, b: 3.2 * theme.size, ...layout.margin };
+    }
     const words = [layout.title?.text, layout.title?.subtitle?.text].filter(Boolean).join(". ");
     this.frame.ariaLabel = unescape(words);
     const entries = layout.showlegend ? legendEntries(data) : [];
@@ -130,7 +136,8 @@ export class Chart {
       displayModeBar: layout.title?.text ? "hover" : false,
       modeBarButtons: part(`buttons ${!!layout.scene} ${lasso}`, () => [
         [
-          { name: "png", title: "PNG", icon: Plotly.Icons.camera, click: () => this.save() },
+          { name: "png", title: "PNG", icon: Plotly.Icons.camera, click: () => this.save("png", 2) },
+          { name: "svg", title: "SVG", icon: Plotly.Icons.disk, click: () => this.save("svg", 1) },
           ...(layout.scene ? [] : ["zoom2d", "pan2d", ...(lasso ? ["lasso2d"] : [])]),
           { name: "home", title: "1:1", icon: Plotly.Icons.home, click: () => this.unzoom() },
         ],
@@ -139,10 +146,18 @@ export class Chart {
     if (first) this.listen();
   }
 
-  save() {
-    const { data, layout, clientWidth: width, clientHeight: height } = this.node;
-    const figure = { data: [...data, ...this.keys], layout: { ...layout, showlegend: true } };
-    Plotly.downloadImage(figure, { format: "png", filename: "mlscope", scale: 2, width, height });
+  // What a saved picture holds: Plotly's own legend, and points as vectors.
+  get figure() {
+    const { data, layout, _fullLayout: { margin, font } } = this.node;
+    const few = data.reduce((count, trace) => count + (trace.x?.length ?? 0), 0) <= MOST_VECTOR_POINTS;
+    const traces = data.map((trace) => (few && trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace));
+    const room = { ...layout.margin, b: Math.max(margin.b, 5.4 * font.size) };
+    return { data: [...traces, ...this.keys], layout: { ...layout, margin: room, showlegend: this.legend.hasChildNodes() } };
+  }
+
+  save(format, scale) {
+    const { clientWidth: width, clientHeight: height } = this.frame;
+    Plotly.downloadImage(this.figure, { format, filename: "mlscope", scale, width, height });
   }
 
   unzoom() {
@@ -153,7 +168,7 @@ export class Chart {
 
   // The other charts of this board whose layout.meta.linked is the same.
   partners() {
-    const beside = (other) => other !== this && other.frame.parentNode === this.frame.parentNode;
+    const beside = (other) => other !== this && other.frame.closest(".board") === this.frame.closest(".board");
     return this.linked ? [...charts].filter((other) => beside(other) && other.linked === this.linked) : [];
   }
 

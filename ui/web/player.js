@@ -1,23 +1,27 @@
 // Plays frames that the browser already holds. The server only hears where it stopped.
-import { element } from "./dom.js";
+import { element, nextTask } from "./dom.js";
+import { Film } from "./film.js";
 
 const SPEEDS = [0.5, 1, 2, 5, 10, 30, 60]; // frames a second
-const TYPING = "input, textarea, select, [role=tab], [role=slider], [contenteditable], canvas";
+// Each key's move, and the places where that key has other work. A presenter's clicker sends Page Up and Page Down.
+const ARROWS_BUSY = "input:not([type=checkbox]), textarea, select, [role=tab], [role=radio], [contenteditable], canvas";
+const PAGES_BUSY = "textarea, [role=dialog], [role=combobox][aria-expanded=true], canvas";
+const KEYS = { ArrowLeft: [-1, ARROWS_BUSY], ArrowRight: [1, ARROWS_BUSY], PageUp: [-1, PAGES_BUSY], PageDown: [1, PAGES_BUSY] };
 
 export class Player {
   step = 0;
   listeners = new AbortController();
 
-  constructor(root, show, report) {
-    Object.assign(this, { show, report });
+  constructor(board, report) {
+    Object.assign(this, { board, report });
     const button = (name, sign, onclick) =>
       (this[name] = element("button", { className: `player-${name}`, onclick }, sign));
     this.scrub = element("input", { type: "range", min: 0, oninput: () => this.jump(+this.scrub.value) });
     this.place = element("span", { className: "player-place" });
     this.speed = element("select", {}, ...SPEEDS.map((value) => element("option", { value }, `${value}/s`)));
     this.speed.onchange = () => (this.speedChosen = true);
-    root.classList.add("replay");
-    root.prepend(
+    board.root.classList.add("replay");
+    board.root.prepend(
       element(
         "div",
         { className: "player" },
@@ -27,14 +31,23 @@ export class Player {
         this.scrub,
         this.place,
         this.speed,
+        button("code", "", () => this.showCode(!board.showsCode)),
       ),
     );
-    addEventListener("keydown", (event) => this.press(event), { signal: this.listeners.signal });
+    const early = { capture: true, signal: this.listeners.signal };
+    addEventListener("keydown", (event) => this.press(event), early);
+    addEventListener("click", (event) => event.target.closest?.(".st-key-save_gif button") && this.record(event), early);
+  }
+
+  showCode(on) {
+    this.code.ariaPressed = this.board.showsCode = on;
+    this.board.show(this.step);
   }
 
   update({ id, step, words }, frames) {
     const count = frames.length;
-    this.words = words;
+    Object.assign(this, { words, frames });
+    Object.assign(this.code, { textContent: words.code, hidden: !frames.some((frame) => frame.code.length), ariaPressed: this.board.showsCode });
     const labels = { back: words.back, forward: words.forward, scrub: words.step, speed: words.speed };
     for (const [name, label] of Object.entries(labels)) this[name].title = this[name].ariaLabel = label;
     // The echo of our own report must not pull back a visitor who has moved on since.
@@ -49,9 +62,10 @@ export class Player {
   }
 
   press(event) {
-    const move = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    if (!move || event.altKey || event.metaKey || event.target.closest?.(TYPING)) return;
+    const [move, busy] = KEYS[event.key] ?? [];
+    if (!move || event.altKey || event.ctrlKey || event.metaKey || event.target.closest?.(busy)) return;
     event.preventDefault();
+    event.stopPropagation(); // or a slider with the focus would move too
     this.jump(this.step + move);
   }
 
@@ -60,7 +74,7 @@ export class Player {
     this.scrub.value = this.step;
     this.place.textContent = `${this.step} / ${this.count - 1}`;
     this.toggle.textContent = this.playing ? this.words.pause : this.words.play;
-    return this.show(this.step);
+    return this.board.show(this.step);
   }
 
   jump(step) {
@@ -85,6 +99,20 @@ export class Player {
       if (this.playing === run) await this.go(this.step + 1);
     }
     if (this.playing === run) this.jump(this.step);
+  }
+
+  // Plays once from the start, and saves what it showed. Any use of the player stops it.
+  async record(click) {
+    click.stopPropagation();
+    const [run, from, film] = [(this.playing = {}), this.step, new Film()];
+    for (const [step, frame] of this.frames.entries()) {
+      await this.go(step);
+      while (this.board.drawing) await nextTask(10);
+      await film.add(this.board, frame, step === this.count - 1 ? 3 : 1 / this.speed.value);
+      if (this.playing !== run) return;
+    }
+    film.save();
+    this.jump(from);
   }
 
   destroy() {

@@ -1,0 +1,42 @@
+"""What a lesson leaves out of a board."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any
+
+from ui.charts.board import Board, Chart
+
+# The `name` of a trace, shape or annotation that marks a good value for a setting.
+SUGGESTION = "suggestion"
+
+
+@dataclass(frozen=True)
+class Trim:
+    text: str | None = None  # keep only the headline numbers that this speaks of
+    quoted: tuple[str, ...] = ()  # and those that these phrases come from
+    hide_answer: bool = False
+
+    def __call__(self, board: Board) -> Board:
+        if self.text is not None:
+            board = replace(board, numbers=[each for each in board.numbers if self.needs(*each)])
+        if self.hide_answer:
+            charts = [without_suggestions(chart) for chart in board.charts]
+            board = replace(board, charts=charts, sentence="", hint="")
+        return board
+
+    def needs(self, label: str, value: str) -> bool:
+        """A label such as "Match with true labels, ARI" is spoken of by either of its parts."""
+        parts = filter(None, map(str.strip, re.split("[,，()（）]", label.casefold())))
+        text = (self.text or "").casefold()
+        return any(re.search(f"(?<![a-z]){re.escape(part)}", text) for part in parts) or any(
+            phrase in f"{label} {value}" or phrase.endswith(f" {value}") for phrase in self.quoted
+        )
+
+
+def without_suggestions(chart: Chart) -> Chart:
+    def others(marks: Any) -> list[Any]:
+        return [mark for mark in marks if mark.get("name") != SUGGESTION]
+
+    layout = chart.figure["layout"]
+    layout = layout | {each: others(layout.get(each, ())) for each in ("shapes", "annotations")}
+    return replace(chart, figure={"data": others(chart.figure["data"]), "layout": layout})

@@ -1,0 +1,57 @@
+"""The sliders that matter, kept beside the picture when the sidebar is out of sight."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+import streamlit as st
+
+from algorithms.text import UserError
+from ui.controls.panel import Panel
+
+IN_A_ROW = 2
+
+
+@contextmanager
+def docking(panel: Panel) -> Iterator[list[list[str]]]:
+    """Draw the sidebar inside this block, then add a list of param names for each algorithm shown.
+
+    A projector or a frame gets the sliders in its dock. Which ones is known only at the end, so
+    there every slider waits until then. On a phone, the style sheet pins them where they are.
+    """
+    algorithms: list[list[str]] = []
+    panel.waiting = {} if panel.screen.name in ("projector", "frame") else None
+    try:
+        with st.sidebar:
+            yield algorithms
+    except UserError:
+        place_sliders(panel, [])
+        raise
+    panel.dockable = [name for name in panel.sliders if not panel.params[name].folded]
+    place_sliders(panel, rows_of(panel, algorithms))
+
+
+def rows_of(panel: Panel, algorithms: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Those that the link names, or that `hide` leaves, or else each algorithm's first two."""
+    if chosen := [name for name in panel["sliders"] if name in panel.dockable]:
+        return [chosen[:IN_A_ROW]]
+    if panel["hide"] and len(panel.dockable) <= IN_A_ROW:
+        return [panel.dockable]
+    return [[name for name in panel.dockable if name in own][:IN_A_ROW] for own in algorithms]
+
+
+def place_sliders(panel: Panel, rows: Sequence[Sequence[str]]) -> None:
+    docked = [name for row in rows for name in row]
+    waiting, panel.waiting = panel.waiting or {}, None
+    for name, (place, draw) in waiting.items():
+        with panel.screen.dock if panel.screen.dock and name in docked else place:
+            draw()
+    rules = [
+        f".st-key-{re.sub(r'[^A-Za-z0-9_-]', '-', name)} "
+        f"{{ --pinned: visible; --column: {column}; --in-row: {len(row)}; }}"
+        for row in rows
+        for column, name in enumerate(row)
+    ]
+    count = math.ceil(len(docked) / IN_A_ROW)
+    st.html(f"<style>:root {{ --dock-rows: {count}; }} {' '.join(rules)}</style>")
