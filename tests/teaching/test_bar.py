@@ -6,6 +6,8 @@ from sklearn.neighbors import NearestNeighbors
 from datasets.builtin.shapes import buried_blobs
 from tests.lab import Lab
 from tests.teaching.student import bar, press
+from ui.charts.board import Board, Chart
+from ui.charts.trim import Trim
 from ui.teaching.lessons import lessons
 
 
@@ -37,7 +39,8 @@ def test_a_challenge_needs_every_part_of_its_goal():
 
 def test_one_control_shows_until_the_student_leaves():
     lab = Lab("clustering?lesson=density&lesson_step=2")
-    assert [each.key for each in [*lab.app.sidebar.slider, *lab.app.sidebar.selectbox]] == ["eps"]
+    assert [each.key for each in [*lab.app.slider, *lab.app.selectbox]] == ["eps", "lang"]
+    assert not lab.app.tabs and not lab.app.get("download_button") and not lab.app.sidebar.slider
     press(lab, "lesson_leave")
     assert lab.control("min_pts").value == 5 and lab.panel["eps"] == 0.05
     assert not {"lesson", "lesson_step"} & set(lab.link)
@@ -90,3 +93,24 @@ def test_the_first_tab_stays_open_after_a_reload():
     assert lab.panel["tab"] != first
     lab.app.query_params["tab"] = first
     assert reloaded(lab.run()).panel["tab"] == first
+
+
+def test_a_challenge_keeps_its_answer_until_it_is_solved():
+    lab = Lab("clustering?lesson=density&lesson_step=2")
+    assert not lab.frames()[0]["sentence"]
+    assert '"name":"suggestion"' not in "".join(lab.boards()["overview"]["figures"])
+    assert [label for label, __ in lab.frames()[0]["numbers"]] == ["Clusters", "Noise"]
+    assert lab.set(eps=0.14).frames()[0]["sentence"]
+
+
+def test_suggestions_leave_every_part_of_a_figure():
+    marks = [{"name": "suggestion"}, {"name": "eps"}, {}]
+    drawn = {"data": marks, "layout": {"shapes": marks, "annotations": marks}}
+    left = Trim(hide_answer=True)(Board([Chart(drawn)])).charts[0].figure
+    assert left["data"] == left["layout"]["shapes"] == left["layout"]["annotations"] == marks[1:]
+    assert len(drawn["data"]) == len(drawn["layout"]["shapes"]) == 3
+
+
+def test_a_step_keeps_the_tab_that_it_names():
+    lab = Lab("clustering?lesson=choosing-k&lesson_step=2")
+    assert len(lab.app.tabs) == 1 and "tab_scores" in lab.boards()

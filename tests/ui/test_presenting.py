@@ -44,7 +44,7 @@ def test_share_and_present(page, server):
     page.get_by_role("option", name="Clusters, k").click()
     page.wait_for_selector(".st-key-k", state="detached")
     settle(page)
-    shared = page.inner_text("[data-testid=stPopoverBody] code").strip()
+    shared = page.inner_text("[data-testid=stPopoverBody] pre code").strip()
     assert parse_qs(urlparse(shared).query) == parse_qs(urlparse(page.url).query)
     code = page.locator("[data-testid=stPopoverBody] img")
     assert code.evaluate("(code) => code.naturalWidth") > 0
@@ -59,7 +59,8 @@ def test_share_and_present(page, server):
         f"([chart, usual]) => ({sizes})(chart).every((size, i) => size > 1.3 * usual[i])",
         arg=[chart, usual],
     )
-    assert page.locator(".board-chart:visible").count() == 1
+    page.go_back()
+    page.wait_for_selector(".st-key-tab")
 
 
 def test_every_page_fits_a_phone_and_names_its_charts(browser, server):
@@ -81,9 +82,6 @@ def test_a_finger_drags_a_slider_live(browser, server):
         viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True
     ) as phone:
         visit(phone, f"{server}/clustering?dataset=iris&algorithm=agnes&k=1")
-        phone.tap("[data-testid=stExpandSidebarButton]")
-        phone.wait_for_timeout(600)
-        phone.locator(".st-key-k").scroll_into_view_if_needed()
         screen = phone.context.new_cdp_session(phone)
         for kind, share in [("touchStart", 0), ("touchMove", 0.2), ("touchMove", 0.5)]:
             x, y = slider_point(phone, "k", share)

@@ -70,7 +70,7 @@ def share_menu(panel: Panel) -> None:
         """Once the page has run, when all its controls are known."""
         page = page_address()
         with menu, st.container(horizontal=True):
-            with st.container(key="address", width=280, gap="xsmall"):
+            with st.container(key="address", width=270, gap="xsmall"):
                 address = st.container(gap="xsmall")
                 add_choices(panel)
                 st.caption(_("Paste this code into a slide or a course page."))
@@ -79,7 +79,7 @@ def share_menu(panel: Panel) -> None:
                 st.caption(_("This link opens the view as it is now."))
                 st.code(link_of(page, panel), language=None)
                 warn_if_local(page)
-            show_qr_code(link_to(page, panel.short_query()), 380)
+            show_qr_code(link_to(page, panel.short_query()), 360)
 
     if menu.open:
         panel.later.append(fill)

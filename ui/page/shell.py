@@ -30,7 +30,8 @@ def web_text(*names: str) -> str:
     return "\n".join((WEB / name).read_text("utf-8") for name in names)
 
 
-STYLE, SCRIPT = web_text("page.css"), web_text("history.js", "connection.js", "keyboard.js")
+STYLE = web_text("page.css")
+SCRIPT = web_text("history.js", "connection.js", "keyboard.js", "sidebar.js")
 SCREEN_STYLES = {
     "whole": web_text("phone.css"),
     "projector": web_text("dock.css", "projector.css"),

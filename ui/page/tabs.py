@@ -49,8 +49,8 @@ def tab_bar(panel: Panel, titles: Mapping[str, str], token: str) -> DeltaGenerat
     rest = names[MOST_TABS - 1 :] if len(names) > MOST_TABS else []
     heads = {titles[name]: name for name in names if name not in rest}
     if rest:
-        heads[_("More")] = rest[0]
-    head = _("More") if token in rest else titles[token]
+        heads[_("More…")] = rest[0]
+    head = _("More…") if token in rest else titles[token]
     state = st.session_state
     if state.get("tab") != head:
         state["tab"] = head
@@ -68,7 +68,7 @@ def tab_bar(panel: Panel, titles: Mapping[str, str], token: str) -> DeltaGenerat
         if state.get("more_tabs") != token:
             state["more_tabs"] = token
         place.pills(
-            _("More"),
+            _("More…"),
             rest,
             format_func=lambda name: titles.get(name, name),
             key="more_tabs",

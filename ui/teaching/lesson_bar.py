@@ -17,9 +17,11 @@ from ui.controls.screen import Screen
 from ui.page.navigation import FILES
 from ui.teaching.lessons import Lesson, Step, lessons
 
-PROJECTOR_STYLE = """<style>
-.stApp { --type: 1.2; --top: 0.8rem; }
-.stAppHeader, .st-key-lang { display: none !important; }
+# On a projector or in a frame, a lesson does without the header, and has type of its own size.
+TYPE_SIZES = {"projector": 1.2, "frame": 0.9}
+BARE_STYLE = """<style>
+.stApp.stApp {{ --type: {size}; --top: 0.8rem; }}
+.stAppHeader, .st-key-lang {{ display: none !important; }}
 </style>"""
 # These stay out of the address, so that a shared link does not give the answer away.
 GUESS, MOVED = "lesson guess", "lesson moved"
@@ -50,8 +52,8 @@ def lesson_bar(panel: Panel) -> None:
         set_lab(panel, step)
     panel.hidden, panel.link.supplied = AllBut([step.control]), step.settings
     with place:
-        if panel["projector"]:
-            st.html(PROJECTOR_STYLE)
+        if size := TYPE_SIZES.get(panel.screen.name):
+            st.html(BARE_STYLE.format(size=size))
         heading(panel, lesson, number)
         body, dock = st.container(key="lesson_body"), st.container(key="lesson_control")
         warning = st.container()

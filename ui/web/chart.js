@@ -13,7 +13,7 @@ export function readTheme(node) {
   const style = getComputedStyle(node);
   const names = ["text-color", "background-color", "primary-color", "font"];
   const theme = Object.fromEntries(names.map((n) => [n, style.getPropertyValue(`--st-${n}`).trim()]));
-  return { ...theme, size: parseFloat(style.fontSize) * 0.87, marks: Number(style.getPropertyValue("--marks")) || 1, tight: !!node.closest("[data-layout]") };
+  return { ...theme, size: parseFloat(style.fontSize) * 0.87, marks: Number(style.getPropertyValue("--marks")) || 1, tight: !!node.closest(".board[data-layout]") };
 }
 
 function template(theme) {

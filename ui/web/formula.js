@@ -149,7 +149,8 @@ function typesetNodes(nodes) {
     : [node]);
   const pieces = [];
   for (const node of nodes.flatMap(flat)) {
-    if (is(node, "space") || is(node, "text") || isWord([node])) pieces.push(node.text);
+    const mayBreak = is(node, "space") && pieces.at(-1)?.textContent !== "=";
+    if (mayBreak || is(node, "text") || isWord([node])) pieces.push(node.text);
     else if (pieces.at(-1)?.append) pieces.at(-1).append(mathml(node));
     else pieces.push(math("math", [mathml(node)], { displaystyle: true }));
   }
@@ -158,7 +159,9 @@ function typesetNodes(nodes) {
 
 export function typeset(formula) {
   const rows = [];
-  for (const line of formula.split("\n").map((each) => each.trim())) {
+  // A line that begins with = goes on from the last statement above it, so that one gets a line of its own.
+  const lines = formula.split("\n").map((each) => each.trim());
+  for (const line of lines.flatMap((each, i) => (lines[i + 1]?.startsWith("=") ? each.split(/ {3,}/) : each))) {
     const nodes = /[=←→≤≥<>≈√×^]| \/ /.test(line) && parse(line);
     const at = nodes ? nodes.findIndex((node) => isSign(node, "=←≈")) : -1;
     if (at < 0 || textOf(nodes.slice(0, at)).length > LONGEST_LEFT_SIDE) {

@@ -1,0 +1,122 @@
+"""The projector, a phone, a frame and a lesson, measured in a browser."""
+
+import os
+import re
+from html import unescape
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.browser import grab, settle, slider_point, visit
+from ui.page.navigation import labs
+
+PROJECTOR, UPRIGHT, SIDEWAYS, FRAME = (1366, 768), (390, 720), (740, 340), (800, 500)
+PLOT = ".main .board-grid .js-plotly-plot"
+SLIDERS = "[data-testid=stSliderThumbValue]"
+# On screen from corner to corner, with nothing on top of it.
+IN_SIGHT = """(node, { left, right, top, bottom } = node.getBoundingClientRect()) =>
+  [[left + 2, top + 2], [right - 2, bottom - 2]].every((at) => node.contains(document.elementFromPoint(...at)))"""
+# A picture that is too wide to read scrolls sideways inside its grid.
+PLOT_IS_HIGH = f"""(least) => {{
+  const plot = document.querySelector("{PLOT}"), box = plot?.getBoundingClientRect();
+  const right = Math.min(box?.right, plot?.closest(".board-grid").getBoundingClientRect().right);
+  return plot?._fullLayout?.height === plot?.clientHeight && plot?._fullLayout._size.h >= least
+    && ({IN_SIGHT})(plot, {{ ...box.toJSON(), right }});
+}}"""
+CONTROL_IN_SIGHT = f"""(selector) => [...document.querySelectorAll(selector)]
+  .map((node) => node.matches("{SLIDERS}") ? node.closest(".stSlider") : node).some((node) => ({IN_SIGHT})(node))"""
+
+
+def check(page, size, least, *controls):
+    page.set_viewport_size({"width": size[0], "height": size[1]})
+    page.wait_for_function(PLOT_IS_HIGH, arg=least)
+    for control in controls:
+        page.wait_for_function(CONTROL_IN_SIGHT, arg=control)
+    assert page.eval_on_selector(".stMain", "(main) => main.scrollWidth <= main.clientWidth")
+
+
+def check_phone(page, *controls):
+    check(page, UPRIGHT, 260, *controls)
+    check(page, SIDEWAYS, 180, *controls)
+
+
+def press(page, selector):
+    page.locator(selector).first.evaluate("(node) => node.click()")
+    settle(page)
+
+
+@pytest.mark.parametrize("name", [*labs(), "compare"])
+def test_the_picture_and_its_controls_share_every_screen(page, server, name):
+    visit(page, f"{server}/{name}?projector=true")
+    check(page, PROJECTOR, 540, SLIDERS, ".board-sentence")
+    for chart in page.locator(".board-chart").all():
+        expect(chart).to_be_in_viewport(ratio=0.99)
+    if replays := page.locator(".st-key-replay").count():
+        page.click(".st-key-replay label")
+        page.wait_for_selector(".replay[data-drawn]")
+        for key, step in [("PageDown", 1), ("ArrowRight", 2), ("PageUp", 1)]:
+            page.keyboard.press(key)
+            expect(page.locator(".player input")).to_have_value(str(step))
+        page.wait_for_url(re.compile(r"step=1\b"))
+        check(page, PROJECTOR, 540, SLIDERS, ".board-sentence", ".player")
+    press(page, ".st-key-projector button")
+    assert page.locator(".st-key-tab [role=tab]").count() <= 5
+    if replays:
+        check_phone(page, ".player")
+        press(page, ".st-key-replay input")
+    check_phone(page, SLIDERS)
+    # This saves loading the page again.
+    page.evaluate("history.replaceState(null, '', `${location.href}&embed=true`)")
+    press(page, ".st-key-reconnected button")
+    check(page, FRAME, 340, SLIDERS)
+
+
+def test_the_embed_code_has_the_chosen_slider_and_it_is_live(page, server):
+    visit(page, f"{server}/clustering?dataset=iris&algorithm=kmeans&k=2&sliders=k")
+    page.locator(".st-key-share button").first.click()
+    code = page.locator("[data-testid=stPopoverBody] code", has_text="<iframe").inner_text()
+    assert 'width="800" height="500"' in code
+    page.set_viewport_size({"width": FRAME[0], "height": FRAME[1]})
+    visit(page, unescape(re.search('src="(.*?)"', code)[1]))
+    assert page.locator(".stSlider:visible").count() == 1
+    assert page.eval_on_selector(".stMain", "(main) => main.scrollHeight <= innerHeight")
+    grab(page, "k")
+    page.mouse.move(*slider_point(page, "k", 0.5))
+    expect(page.locator(".board-numbers strong").first).to_have_text("8")
+
+
+def test_a_lesson_by_keyboard_on_every_screen(page, server):
+    visit(page, f"{server}/clustering?lesson=choosing-k&projector=true&lang=zh")
+    assert page.get_attribute("html", "lang").startswith("zh")
+    check(page, PROJECTOR, 540, SLIDERS, ".st-key-lesson_body")
+    page.keyboard.press("q")
+    code = page.locator(".st-key-qr_code img")
+    expect(code).to_be_in_viewport(ratio=1)
+    assert code.bounding_box()["height"] > 600
+    assert code.get_attribute("alt") == f"{server}/clustering?lang=zh&lesson=choosing-k"
+    page.keyboard.press("q")
+    expect(code).to_be_hidden()
+    check_phone(page, SLIDERS, ".st-key-lesson_body")
+    page.press(".st-key-lesson_choice_1 button", "Enter")
+    expect(page.locator(".st-key-k input")).to_be_focused()
+    page.press(".st-key-lesson_move button", "Enter")
+    expect(page.locator(".st-key-lesson_head a")).to_be_focused()
+    check_phone(page, SLIDERS, ".st-key-lesson_body")
+
+
+@pytest.mark.skipif("AXE" not in os.environ, reason="set AXE to the path of axe-core's axe.min.js")
+@pytest.mark.parametrize(
+    "link",
+    [
+        "clustering?tab=names",
+        "boosting?dataset=ten-points&step=1&projector=true",
+        "rules?lesson=real-baskets",
+    ],
+)
+def test_axe_finds_no_serious_fault_in_our_markup(page, server, link):
+    visit(page, f"{server}/{link}")
+    page.evaluate(Path(os.environ["AXE"]).read_text("utf-8"))
+    found = page.evaluate("axe.run('.board, .stHtml, .st-key-lesson, .st-key-dock')")["violations"]
+    serious = [each for each in found if each["impact"] in ("serious", "critical")]
+    assert not [(each["id"], node["html"]) for each in serious for node in each["nodes"]]
