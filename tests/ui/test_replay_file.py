@@ -20,7 +20,10 @@ READ = """async (lines) => {
   const { typeset } = await import("formula.js");
   const read = (node) => {
     const parts = [...node.childNodes].map(read);
-    const forms = { mfrac: `((${parts[0]})/(${parts[1]}))`, msqrt: `sqrt(${parts[0]})`, msup: `(${parts[0]})**(${parts[1]})`, msub: `${parts[0]}_${parts[1]}`, mspace: " " };
+    const forms = {
+      mfrac: `((${parts[0]})/(${parts[1]}))`, msqrt: `sqrt(${parts[0]})`,
+      msup: `(${parts[0]})**(${parts[1]})`, msub: `${parts[0]}_${parts[1]}`, mspace: " ",
+    };
     return node.data ?? forms[node.localName] ?? parts.join("");
   };
   return lines.map((line) => read(typeset(line)[0]));
