@@ -14,6 +14,7 @@ SUGGESTION = "suggestion"
 class Trim:
     text: str | None = None  # keep only the headline numbers that this speaks of
     quoted: tuple[str, ...] = ()  # and those that these phrases come from
+    metrics: tuple[str, ...] = ()  # and those whose label has every word of one of these
     hide_answer: bool = False
 
     def __call__(self, board: Board) -> Board:
@@ -28,8 +29,13 @@ class Trim:
         """A label such as "Match with true labels, ARI" is spoken of by either of its parts."""
         parts = filter(None, map(str.strip, re.split("[,，()（）]", label.casefold())))
         text = (self.text or "").casefold()
-        return any(re.search(f"(?<![a-z]){re.escape(part)}", text) for part in parts) or any(
-            phrase in f"{label} {value}" or phrase.endswith(f" {value}") for phrase in self.quoted
+        return (
+            any(re.search(f"(?<![a-z]){re.escape(part)}", text) for part in parts)
+            or any(each in f"{label} {value}" or each.endswith(f" {value}") for each in self.quoted)
+            or any(
+                all(re.search(f"(?<![a-z]){re.escape(word)}", label.casefold()) for word in words)
+                for words in (metric.casefold().split() for metric in self.metrics)
+            )
         )
 
 

@@ -80,11 +80,9 @@ def screen_of(
 ) -> Screen:
     """A step keeps the numbers and the tabs that it speaks of."""
     text = " ".join(_(each) for each in step.texts())
-    checked = (
-        name.replace("_", " ").capitalize() for name in (*step.before, *step.after, *step.goal)
-    )
-    # A check on test_accuracy speaks of "Test accuracy", in whichever language.
-    numbers = " ".join([text, *(_(name) for name in checked)])
+    # A check on n_itemsets speaks of "Itemsets", in whichever language.
+    checked = (name.removeprefix("n_") for name in (*step.before, *step.after, *step.goal))
+    metrics = tuple(_(name.replace("_", " ").capitalize()) for name in checked)
     quoted = (*step.before.get("shows", ()), *step.after.get("shows", ()))
     names_a_tab = bool(re.search(r"\btab\b", " ".join(step.texts())))
     return Screen(
@@ -93,7 +91,7 @@ def screen_of(
         tools,
         tab_is_picture="tab" in step.settings,
         offers_tab=lambda title: names_a_tab and title in text,
-        trim=lambda: Trim(numbers, quoted, hide_answer=bool(step.goal) and not solved()),
+        trim=lambda: Trim(text, quoted, metrics, hide_answer=bool(step.goal) and not solved()),
     )
 
 
