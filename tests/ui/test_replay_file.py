@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from benchmarks.browser import visit
 from ui.charts.board import Board, Chart
 from ui.charts.marks import dots, figure
 from ui.export.report import replay_page
@@ -133,3 +134,16 @@ def test_pillow_reads_back_every_pixel_of_a_noisy_gif(offline):
     )
     image = Image.open(io.BytesIO(bytes(map(int, written.split(",")))))
     assert np.array_equal(image.convert("RGB"), pixels[..., :3])
+
+
+def test_the_export_menu_gives_both_files(page, server):
+    visit(page, f"{server}/clustering?dataset=eight-points&algorithm=kmeans&step=1")
+    steps = int(page.get_attribute(".player input", "max")) + 1
+    page.locator(".st-key-export button").first.click()
+    with page.expect_download() as saved:
+        page.click(".st-key-download_replay button")
+    assert saved.value.path().read_text("utf-8").count("sentence\\") == steps
+    with page.expect_download() as saved:
+        page.click(".st-key-save_gif button")
+    with Image.open(saved.value.path()) as film:
+        assert film.n_frames == steps
