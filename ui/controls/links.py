@@ -1,6 +1,6 @@
 """A visitor's settings, kept across pages and mirrored in the address bar."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -15,7 +15,8 @@ DATA_SETTINGS = frozenset(
     | {"as_text", "as_date", "as_identifier", "as_read"}
 )
 # These are about how the page is shown, and cannot be hidden.
-VIEW_SETTINGS = frozenset({"lang", "projector", "hide"})
+VIEW_SETTINGS = frozenset({"lang", "projector", "hide", "sliders"})
+VISITOR_SETTINGS = frozenset({"lang", "projector"})  # those of them that follow the visitor
 VIEW_SCOPE = "view settings"
 FROM_LINK = "link"  # the context of a value that no control has read yet
 
@@ -27,6 +28,7 @@ class Memory:
     # scope -> name -> the context in which it was chosen -> tokens
     chosen: dict[str, dict[str, dict[Hashable, Tokens]]] = field(default_factory=dict)
     address: tuple[str, dict[str, Tokens]] | None = None  # the last one read or written
+    written: set[int] = field(default_factory=set)  # hashes of the addresses in the history
     touched: bool = False  # a control started this run
 
 
@@ -35,6 +37,7 @@ class Link:
         self.page = page
         self.memory: Memory = st.session_state.setdefault("_memory", Memory())
         self.in_use: dict[str, Tokens] = {}
+        self.supplied: Mapping[str, Tokens] = {}  # by a lesson's step, where the link is silent
         query = {name: st.query_params.get_all(name) for name in st.query_params}
         # A quick hand can move a control before the browser has the address of the last move.
         if query and (page, query) != self.memory.address and not self.memory.touched:
@@ -44,17 +47,22 @@ class Link:
     def open(self, query: dict[str, Tokens]) -> None:
         """Take a link's settings. What it leaves out goes back to its default."""
         self.memory.chosen[self.page] = {}
-        self.slot("projector").clear()
+        # The back button can leave the projector view. A link to an example stays in it.
+        if self.hash_of(query) in self.memory.written:
+            self.slot("projector").clear()
         if "dataset" in query:
             self.memory.chosen["data settings"] = {}
         for name, tokens in query.items():
             self.slot(name)[FROM_LINK] = tokens
 
+    def hash_of(self, query: Mapping[str, Tokens]) -> int:
+        return hash((self.page, frozenset((name, *tokens) for name, tokens in query.items())))
+
     def slot(self, name: str) -> dict[Hashable, Tokens]:
         scope = self.page
         if name in DATA_SETTINGS:
             scope = "data settings"
-        elif name in VIEW_SETTINGS and name != "hide":
+        elif name in VISITOR_SETTINGS:
             scope = VIEW_SCOPE
         return self.memory.chosen.setdefault(scope, {}).setdefault(name, {})
 
@@ -72,6 +80,7 @@ class Link:
             query |= {name: tokens for name, tokens in waiting if FROM_LINK in self.slot(name)}
         if query != self.memory.address[1]:
             st.query_params.from_dict(query)
+        self.memory.written.add(self.hash_of(query))
         self.memory.address, self.memory.touched = (self.page, query), False
 
     def data_query(self) -> dict[str, Tokens]:
