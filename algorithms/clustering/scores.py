@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-from algorithms.clustering.family import NOISE, Clustering, distance_matrix
+from algorithms.clustering.family import NOISE, SCIPY_METRIC, Clustering, distance_matrix
 from algorithms.clustering.kmeans import means
 from algorithms.sampling import sample_of, sample_rows
 from algorithms.work import Array, Reuse, afresh, slices
@@ -47,6 +47,33 @@ def silhouettes(X: Array, labels: Array, metric: str, reuse: Reuse = afresh) -> 
     larger = np.maximum(within, between)
     values = (between - within) / np.where(larger > 0, larger, 1)
     return Silhouettes(rows, np.where(sizes > 1, values, 0))
+
+
+@dataclass(frozen=True, eq=False)
+class PointSilhouette:
+    a: float  # the mean distance to the other points of its own cluster
+    b: float  # the mean distance to the points of the nearest other cluster
+    rival: int  # that cluster
+    distances: Array  # to every point
+
+    @property
+    def value(self) -> float:
+        """A point that is alone in its cluster has no a, and scores 0."""
+        return (self.b - self.a) / max(self.a, self.b) if self.a + self.b > 0 else 0.0
+
+
+def point_silhouette(X: Array, labels: Array, metric: str, row: int) -> PointSilhouette | None:
+    """From all rows, however many. It is undefined for noise, and without a second cluster."""
+    if labels[row] == NOISE or cluster_count(labels) < 2:
+        return None
+    distances = cdist(X[[row]], X, SCIPY_METRIC[metric])[0]
+    distances[row] = 0
+    sums, sizes = np.bincount(labels + 1, distances)[1:], np.bincount(labels + 1)[1:]
+    sizes[labels[row]] -= 1
+    averages = sums / np.where(sizes > 0, sizes, np.nan)
+    a, averages[labels[row]] = float(averages[labels[row]]), np.nan
+    rival = int(np.nanargmin(averages))
+    return PointSilhouette(a, float(averages[rival]), rival, distances)
 
 
 def squared_offsets(X: Array, centres: Array, labels: Array) -> Array:

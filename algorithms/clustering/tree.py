@@ -42,6 +42,13 @@ def height_for(tree: Array, k: int) -> float:
     return float(heights[below : below + 2].mean())
 
 
+def round_height(tree: Array, k: int) -> float:
+    """`height_for` in the fewest digits, from two, that make the same cut."""
+    height = height_for(tree, k)
+    shorter = (float(f"{height:.{digits}g}") for digits in range(2, 18))
+    return next(each for each in shorter if count_at(tree, each) == count_at(tree, height))
+
+
 def widest_gap(tree: Array) -> int | None:
     """The number of clusters, from 2 up, that lasts over the longest range of heights."""
     gaps = -np.diff(tree[::-1, 2][:MOST_K])

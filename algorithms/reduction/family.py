@@ -18,6 +18,7 @@ class Projection:
     """Every axis that was found, the most important first."""
 
     prefix: ClassVar[str]
+    has_shares: ClassVar[bool] = True  # false for a map, whose axes have no eigenvalues
     values: Array  # the eigenvalue of each axis
     total: float  # the sum of all eigenvalues, also of those that were not computed
     rows: int  # how many rows were fitted

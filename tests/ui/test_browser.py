@@ -133,7 +133,7 @@ def test_the_player(page, server):
 
 def test_painting_refits_after_each_stroke(page, server):
     visit(page, f"{server}/clustering?dataset=draw&algorithm=dbscan&eps=1")
-    canvas = ".st-key-canvas .js-plotly-plot"
+    canvas = ".st-key-overview .js-plotly-plot >> nth=0"
     for count, y in enumerate([2, 8], start=1):
         page.mouse.move(*chart_point(page, canvas, 1, y))
         page.mouse.down()
@@ -155,7 +155,7 @@ def test_the_open_tab_survives_moves_and_follows_a_lasso(page, server):
         change()
         clusters_shown(page, 4)
         settle(page)
-        assert page.inner_text("[role=tab][aria-selected=true]") == "Scores"
+        assert page.inner_text("[role=tab][aria-selected=true]") == "How good are they?"
     page.locator(PICTURE).hover()
     page.locator(PICTURE).locator("[data-val=lasso]").click()
     page.mouse.move(*chart_point(page, PICTURE, -1.3, 2.9))

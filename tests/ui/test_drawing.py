@@ -72,3 +72,18 @@ def test_undo_stops_at_the_drawing_that_the_link_brought():
     assert lab.control("undo").disabled and lab.link["drawing"] == token
     lab.set(stroke="5,5").control("undo").click()
     assert lab.run().link["drawing"] == token and lab.control("undo").disabled
+
+
+@pytest.mark.parametrize(
+    ("page", "place", "count"),
+    [("clustering?", 0, 2), ("network?epochs=1&", 1, 3), ("reduction?", 0, 3)],
+)
+def test_a_lab_is_painted_on_its_main_picture(page, place, count):
+    lab = Lab(f"{page}dataset=draw")
+    assert lab.frames()[0]["charts"][0]["gestures"] == ["click", "path"]
+    lab = Lab(f"{page}dataset=draw&drawing={scattered(60)}")
+    content = lab.boards()["overview"]
+    assert ["drawopenpath" in each for each in content["figures"]] == [
+        at == place for at in range(count)
+    ]
+    assert not lab.app.sidebar.get("bidi_component") and not lab.messages

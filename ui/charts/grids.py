@@ -8,7 +8,7 @@ import numpy as np
 from algorithms.work import Array
 from ui.charts.board import Figure, Gesture
 from ui.charts.marks import INK, Trace, figure, named_axis
-from ui.charts.text import clipped
+from ui.charts.text import short_names
 
 DARK = "#111111"  # text on cells that are light in either theme
 
@@ -50,7 +50,7 @@ def grid_figure(
     limit = limit or float(np.abs(np.nan_to_num(values)).max(initial=0)) or 1
     paints, text = ("#5a9fd4", "#f0f0f0", "#e8775c"), cell_format and f"%{{z:{cell_format}}}"
     grid = cells(values, paints, text, DARK, zmin=-limit, zmax=limit, showscale=not text)
-    down, along = ([clipped(name, 24) for name in names] for names in (rows, columns))
+    down, along = short_names(rows, 24), short_names(columns, 24)
     # Slanted names run off a narrow chart.
     xaxis = named_axis(along, across, automargin=True, autotickangles=[0, 90])
     yaxis = named_axis(down, automargin=True, autorange="reversed")

@@ -1,11 +1,14 @@
 """The colours and marks that every figure is made of."""
 
+import base64
 import html
+import io
 import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
+from PIL import Image
 
 from algorithms.work import Array
 from ui.charts.board import Figure
@@ -24,6 +27,8 @@ INK = "var(--st-text-color)"
 PAPER = "var(--st-background-color)"
 ACCENT = "var(--st-primary-color)"
 SUGGESTED = "#D55E00"
+# Goes on every trace, shape and annotation that marks a suggested value. A challenge hides those.
+SUGGESTION = {"name": "suggestion"}
 SVG_POINTS = 300  # above this WebGL is quicker
 _SCALE = [[i / len(PALETTE), each] for i, each in enumerate((GREY, *PALETTE))]
 
@@ -113,6 +118,20 @@ def sketch(paths: Array, color: str, width: float = 1.5) -> dict[str, Any]:
     )
     path = "".join("M" + "L".join(f"{x:.12g},{y:.12g}" for x, y in line) for line in paths.tolist())
     return {"type": "path", "path": path, "line": {"color": color, "width": width}}
+
+
+def underlay(picture: Image.Image, ends: Array) -> dict[str, Any]:
+    """A layout image between `ends`, shape (2, 2). It changes without Plotly redrawing the points."""
+    picture.save(file := io.BytesIO(), "PNG", compress_level=2)
+    (left, right), (bottom, top) = ends.tolist()
+    place = {"x": left, "y": top, "sizex": right - left, "sizey": top - bottom}
+    source = "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    style = {"xref": "x", "yref": "y", "sizing": "stretch", "layer": "below"}
+    return {"source": source, **place, **style}
+
+
+def svg_address(svg: str) -> str:
+    return "data:image/svg+xml;base64," + base64.b64encode(svg.encode()).decode()
 
 
 def key(name: str, color: str, symbol: str = "circle") -> Trace:

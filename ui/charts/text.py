@@ -1,14 +1,48 @@
 """Names, lists, notes and terms, as every lab writes them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from itertools import islice
+from os.path import commonprefix
 
 from algorithms.text import _
 from ui.charts.board import number
 
 
 def clipped(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"
+    """Text cut to a width. With room for it the last word stays, as long names often differ only there."""
+    if len(text) <= width:
+        return text
+    last = re.split("[ _]", text)[-1]
+    end = last[-(width // 2) :] if width >= 12 and last != text else ""
+    return f"{text[: width - 1 - len(end)]}…{end}"
+
+
+def short_names(names: Iterable[str], width: int) -> list[str]:
+    """Names cut to a width so that different ones stay different. Those alike lose their shared start."""
+    names, alike, short = list(names), dict[str, list[str]](), dict[str, str]()
+    for name in dict.fromkeys(names):
+        alike.setdefault(clipped(name, width), []).append(name)
+    taken = set()
+    for cut, group in alike.items():
+        shared = commonprefix(group)  # noqa: RUF071
+        start = len(re.sub(r"[^\W_]{1,5}$", "", shared))  # back to the word's start
+        for name in group:
+            text = cut if len(group) == 1 else "…" + clipped(name[start:], width - 1)
+            short[name] = f"{text} #{len(short) + 1}" if text in taken else text
+            taken.add(text)
+    return [short[name] for name in names]
+
+
+def class_labels(column: str | None, classes: Sequence[str]) -> list[str]:
+    """The classes in a legend. "no" or "2" means nothing alone, so it follows its column's name."""
+    labels = short_names(classes, 16)
+    if not column or (len(labels) > 2 and max(map(len, labels)) > 3):
+        return labels
+    named = len(labels) if len(labels) <= 4 else 1  # a long legend says it once
+    column = clipped(column, 16)
+    first = [_("{column}: {value}", column=column, value=each) for each in labels[:named]]
+    return first + labels[named:]
 
 
 def first_few(items: Iterable[str], most: int, between: str = ", ") -> str:
@@ -22,7 +56,9 @@ def dotted(*notes: object) -> str:
 
 
 def drawn_note(drawn: int, total: int) -> str:
-    return _("{drawn:,} of {total:,} rows drawn", drawn=drawn, total=total) if drawn < total else ""
+    return (
+        _("{drawn:,} of {total:,} points drawn", drawn=drawn, total=total) if drawn < total else ""
+    )
 
 
 def fixed(score: float | None, decimals: int = 4) -> str:

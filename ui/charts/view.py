@@ -11,7 +11,7 @@ from algorithms.params import Choice, Param, Settings
 from algorithms.sampling import sample_rows
 from algorithms.text import N_, Phrase
 from algorithms.work import Array
-from datasets import Prepared
+from datasets import CANVAS, Prepared
 from ui.charts.board import Figure, percent
 from ui.charts.marks import Trace, axis, colour, dots, figure, safe, strokes, tag
 from ui.charts.text import clipped, drawn_note
@@ -35,6 +35,7 @@ class View:
     total: int
     caption: Phrase | None
     revision: str  # zoom is kept while this stays the same
+    canvas: bool = False  # it shows a drawing in the drawing's own units, and so can be painted on
 
     @property
     def flat(self) -> bool:
@@ -52,9 +53,15 @@ class View:
         """The places in the data's own space that lie at these places in the picture."""
         return np.asarray(self.origin + points @ self.basis.T)
 
+    def corners(self) -> Array:
+        """The lowest and the highest place that the picture must hold, shape (2, axes)."""
+        if self.canvas:
+            return np.array([(0.0, 0.0), (CANVAS, CANVAS)])
+        return np.array([self.points.min(axis=0), self.points.max(axis=0)])
+
     def bounds(self, margin: float = 0.06) -> Array:
         """Low and high along each axis, shape (axes, 2)."""
-        low, high = self.points.min(axis=0), self.points.max(axis=0)
+        low, high = self.corners()
         pad = (margin + 0.05 * (self.total <= NAMED_ROWS)) * ((high - low).max() or 1)
         return np.column_stack([low - pad, high + pad])
 
@@ -77,6 +84,8 @@ class View:
             axes = {"scene": axes | scene, "margin": {"l": 0, "r": 0, "b": 30}}
             axes |= {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
             layout.pop("shapes", None)
+        if self.canvas:
+            layout["meta"] = {"canvas": True}
         return figure(traces, title, *notes, **{"uirevision": self.revision, **axes, **layout})
 
 
@@ -140,7 +149,9 @@ def build_view(data: Prepared, kind: str | None, x: str | None, y: str | None) -
     revision = str((data.dataset.name, data.names, data.recipe.scale, kind, x, y))
     points = (X[rows] - origin) @ basis
     name = str((data.key, kind, x, y))
-    return View(name, origin, basis, tuple(titles), rows, points, len(X), caption, revision)
+    drawn = data.dataset.name == "draw" and not data.dataset.uploaded
+    canvas = drawn and data.names == ("x", "y") and data.pipeline is None
+    return View(name, origin, basis, tuple(titles), rows, points, len(X), caption, revision, canvas)
 
 
 def axis_title(data: Prepared, column: int) -> Phrase | str:

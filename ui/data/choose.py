@@ -16,6 +16,7 @@ from ui.controls.links import DATA_SETTINGS
 from ui.controls.panel import Panel, pick
 from ui.data.draw import add_canvas
 from ui.data.preparation import preparation_params
+from ui.data.shapes import add_shapes
 from ui.data.skew import suggest_log
 from ui.data.upload import add_upload, uploaded_dataset
 from ui.runtime.cache import cached
@@ -33,6 +34,7 @@ def add_dataset_choice(panel: Panel, default: str) -> str:
 def add_dataset(panel: Panel, default: str, easel: DeltaGenerator | None = None) -> Dataset:
     """Draw the choice of data and whatever that choice needs: sliders, a file or a canvas."""
     name = add_dataset_choice(panel, default)
+    add_shapes(panel)
     if name == "upload":
         add_upload(panel)
     elif name == "draw":

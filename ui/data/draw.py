@@ -1,6 +1,9 @@
-"""The canvas on which a visitor paints a dataset."""
+"""Painting a dataset: the tools, and the picture or canvas that takes the strokes."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -13,18 +16,19 @@ from algorithms.work import Array
 from datasets import CANVAS, decode_drawing, encode_drawing, from_drawing, to_csv
 from datasets.brush import erase, paint
 from datasets.drawing import MOST_CLASSES, MOST_POINTS
-from ui.charts.board import Board, Chart, Gesture
+from ui.charts.board import Board, Chart, Figure, Gesture
 from ui.charts.component import show
-from ui.charts.marks import GREY, colour, colours, dots, figure
+from ui.charts.marks import GREY, axis, colour, colours, dots, figure
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.export.downloads import download
-from ui.page.navigation import FILES
+from ui.page.navigation import FILES, labs
 from ui.runtime.progress import PromptError
 
 LONG_LINK = 7_000  # characters of drawing. Many proxies refuse an address of over 8,000.
 UNDO_STEPS = 50
-ERASER = -1
+ERASER, POINTER = -1, -2
+BORDER = {"zeroline": False, "showline": True, "mirror": True, "linecolor": GREY}
 BRUSH = Number(
     "brush", N_("Brush size"), N_("A larger brush scatters more widely."), 0.4, 0.1, 1.5, 0.1
 )
@@ -37,21 +41,28 @@ class Drawing(Text):
 
 
 def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
-    """Draw the tools here, and the canvas among them, or larger on the `easel`."""
+    """Draw the tools here. A lab is painted on its main picture. Other pages get a canvas."""
+    in_lab = panel.link.page in labs()
     token = panel.read(Drawing("drawing", "", "", ""), always_linked=True)
     # Undo goes back no further than the drawing that the visit began with.
     history: list[str] = st.session_state.setdefault("_drawings", [token])
     if token != history[-1]:
         history[:] = [*history[-UNDO_STEPS:], token]
-    points = np.array(decode_drawing(token)).reshape(-1, 3)
+    points = points_of(token)
     tools = {**{each: str(each) for each in range(MOST_CLASSES)}, ERASER: ":material/ink_eraser:"}
-    tool = st.pills(
+    tools |= {POINTER: ":material/arrow_selector_tool:"} if in_lab else {}
+    if st.session_state.get("tool", 0) not in tools:
+        del st.session_state["tool"]
+    panel.values["tool"] = st.pills(
         _("Class to paint, or the eraser"),
         list(tools),
         default=0,
         format_func=tools.__getitem__,
         required=True,
         key="tool",
+        help=_("The arrow puts the brush down, so that you can click the picture.")
+        if in_lab
+        else None,
         persist_state="session",
     )
     dyes = (
@@ -62,19 +73,14 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
     canvas = easel or st.container()
     brush, typing = st.columns(2)
     with brush:
-        size = panel.add(BRUSH)
-
-    def apply(gesture: Gesture) -> Settings:
-        path = np.array(gesture.path or [(gesture.x, gesture.y)], dtype=float)
-        after = erase(points, path, size) if tool == ERASER else paint(points, path, size, tool)
-        return {"drawing": encode_drawing(after[:MOST_POINTS])}
+        panel.add(BRUSH)
 
     def apply_typed() -> None:
         panel.link.memory.touched = True
         # Text that is not a stroke stays in the field, where the run below explains it.
         with suppress(UserError):
             if len(path := parse_points(st.session_state["stroke"], 2)):
-                panel.set(apply(Gesture(path=path.tolist())))
+                panel.set(stroke(panel.values, Gesture(path=path.tolist())))
                 st.session_state["stroke"] = ""
 
     def undo() -> None:
@@ -82,9 +88,9 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
         history[:] = history[:-1] or history
         panel.set({"drawing": history[-1]})
 
-    with canvas:
-        chart = Chart(canvas_figure(points, tool), on_click=apply, on_path=apply)
-        show(panel, "canvas", Board([chart]))
+    if not in_lab:
+        with canvas:
+            show(panel, "canvas", Board([paintable(Chart(canvas_figure(points)), panel.values)]))
     typed = typing.text_input(
         _("Paint by typing"),
         key="stroke",
@@ -111,7 +117,7 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
             "drawing",
             disabled=not len(points),
         )
-        if not easel:
+        if not easel and not in_lab:
             st.page_link(FILES["data"], label=f"{_('Enlarge')} →")
     with st.container():
         if len(points) >= MOST_POINTS:
@@ -123,22 +129,75 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
                     "refuse. Keep the CSV too."
                 )
             )
-    if easel and not len(points):
+    if (easel or in_lab) and not len(points):
         raise PromptError(_("Paint some points: drag on the canvas, or click for a single one."))
     if not len(points):
         raise PromptError(_("Paint some points on the canvas in the sidebar."))
 
 
-def canvas_figure(points: Array, tool: int) -> dict:
+def canvas_figure(points: Array) -> Figure:
     edge = {"range": [0, CANVAS], "fixedrange": True, "showticklabels": False, "dtick": 2}
-    edge |= {"zeroline": False, "showline": True, "mirror": True, "linecolor": GREY}
     return figure(
         [dots(points[:, :2], colours(points[:, 2].astype(int)) | {"size": 5})],
         "",
-        xaxis=edge,
-        yaxis=edge,
+        xaxis=edge | BORDER,
+        yaxis=edge | BORDER,
         margin=dict.fromkeys("lrtb", 2),
-        dragmode="drawopenpath",
         meta={"alt": _("Canvas")},
-        newshape={"line": {"color": colour(tool), "width": 10}, "opacity": 0.4},
     )
+
+
+def drawing_chart(settings: Settings) -> Chart:
+    """The bare drawing, where a lab has no picture of it."""
+    points = points_of(settings["drawing"])
+    traces = [dots(points[:, :2], colours(points[:, 2].astype(int)) | {"size": 8})]
+    across, up = (axis(name, range=[0, CANVAS], constrain="domain") for name in "xy")
+    drawn = figure(traces, _("Your drawing"), xaxis=across, yaxis=up | {"scaleanchor": "x"})
+    return Chart(drawn, 1.2)
+
+
+def points_of(token: str) -> Array:
+    return np.array(decode_drawing(token)).reshape(-1, 3)
+
+
+def stroke(settings: Settings, gesture: Gesture) -> Settings:
+    points, tool, size = points_of(settings["drawing"]), settings["tool"], settings["brush"]
+    path = np.array(gesture.path or [(gesture.x, gesture.y)], dtype=float)
+    after = erase(points, path, size) if tool == ERASER else paint(points, path, size, max(tool, 0))
+    return {"drawing": encode_drawing(after[:MOST_POINTS])}
+
+
+def paintable(chart: Chart, settings: Settings) -> Chart:
+    if settings["tool"] == POINTER:
+        return chart
+    layout = chart.figure["layout"]
+    brush = {"line": {"color": colour(settings["tool"]), "width": 10}, "opacity": 0.4}
+    layout = layout | {"dragmode": "drawopenpath", "newshape": brush}
+    layout |= {name: layout[name] | BORDER | {"constrain": "domain"} for name in ("xaxis", "yaxis")}
+    answer, hint = partial(stroke, settings), _("drag to paint") if layout["title"]["text"] else ""
+    drawn = chart.figure | {"layout": layout}
+    return replace(chart, figure=drawn, on_click=answer, on_path=answer, hint=hint)
+
+
+def with_brush(board: Board, settings: Settings) -> Board:
+    """A lab's main board, with its picture of a drawing made ready for strokes."""
+    if settings["dataset"] != "draw":
+        return board
+    charts = list(board.charts)
+    shows = [bool(each.figure["layout"].get("meta", {}).get("canvas")) for each in charts]
+    if not any(shows):
+        charts, shows = [drawing_chart(settings), *charts], [True]
+    place = shows.index(True)
+    charts[place] = paintable(charts[place], settings)
+    # The board's own hint may ask for a click, which would now paint.
+    return replace(board, charts=charts, hint=board.hint if settings["tool"] == POINTER else "")
+
+
+def keeping_canvas(render: Callable[[Panel], None], panel: Panel) -> None:
+    """Render a lab. A drawing that it cannot fit yet, such as an empty one, can still be painted on."""
+    try:
+        render(panel)
+    except UserError:
+        if "brush" in panel.values and "overview" not in panel.shown:
+            show(panel, "overview", with_brush(Board(), panel.values))
+        raise

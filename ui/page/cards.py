@@ -1,8 +1,24 @@
-"""Each lab's picture on the home page: a real fit, drawn small."""
+"""The pictures of the home page. Each is a real fit."""
 
 from ui.charts.board import Chart
+from ui.charts.marks import svg_address
+from ui.labs.clustering.figures.animation import animation
 from ui.page.navigation import labs
 from ui.runtime.cache import cached
+
+# The run that the main picture plays, and that its link opens. A poor start makes long trails.
+FIRST_STEP = {
+    "dataset": "blobs",
+    "n_samples": 300,
+    "algorithm": "kmeans",
+    "init": "placed",
+    "start_points": "-4,3.5;-3.5,1;-1,4;-3,-3",
+}
+
+
+@cached
+def moving_picture(language: object) -> str:
+    return svg_address(animation(labs()["clustering"].fit_link(FIRST_STEP)))
 
 
 @cached

@@ -11,6 +11,7 @@ from ui.charts.board import Board
 from ui.charts.component import play, show_live
 from ui.controls.links import VIEW_SETTINGS
 from ui.controls.panel import Panel
+from ui.data.draw import keeping_canvas, with_brush
 from ui.lab import Lab
 from ui.page.growing import growing
 from ui.page.shell import run_page
@@ -20,7 +21,7 @@ from ui.teaching.theory_screen import theory_button
 
 
 def run_lab(lab: Lab[Any, Any]) -> None:
-    run_page(partial(render, lab))
+    run_page(partial(keeping_canvas, partial(render, lab)))
 
 
 def render(lab: Lab[Any, Any], panel: Panel) -> None:
@@ -40,7 +41,8 @@ def render(lab: Lab[Any, Any], panel: Panel) -> None:
     lab.read_settings(panel, data)
 
     def draw(moved: Settings) -> Board:
-        return display.overview(lab.fit(lab.data(moved), moved) if "dragging" in moved else scene)
+        board = display.overview(lab.fit(lab.data(moved), moved) if "dragging" in moved else scene)
+        return with_brush(board, moved)
 
     with (
         growing(panel, (name, data, lab.chosen(data, settings)), steps)

@@ -6,13 +6,16 @@ from urllib.parse import parse_qs
 import streamlit as st
 
 from algorithms.text import _
+from ui.charts.board import Board
+from ui.charts.component import show
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.locales.language import speak
 from ui.page.navigation import FILES
 from ui.teaching.exercise_sheet import exercise_controls
 from ui.teaching.exercises import exercises
-from ui.teaching.theory import Preset, Screen, screens
+from ui.teaching.theory import Preset, screens
+from ui.teaching.theory_picture import theory_chart
 
 # The button is drawn last, and lifted into the sidebar's empty header so that it is in sight.
 BUTTON_STYLE = """<style>
@@ -41,38 +44,42 @@ def theory_button(panel: Panel) -> None:
     label = _("Theory: {algorithm}", algorithm=title)
     if st.sidebar.button(plain(label), key="theory", icon=":material/menu_book:", type="tertiary"):
         # The rerun lets a network go on training.
-        st.dialog(plain(title), width="large", on_dismiss="rerun")(show_screen)(name)
+        st.dialog(plain(title), width="large", on_dismiss="rerun")(show_screen)(panel, name)
 
 
-def show_screen(name: str) -> None:
+def show_screen(panel: Panel, name: str) -> None:
     speak()
     screen = screens()[name]
     st.html(SCREEN_STYLE)
     with st.container(key="theory_screen"):
-        st.markdown(plain(_(screen.idea)))
-        method, maths = st.columns(2, gap="medium")
+        method, picture = st.columns(2, gap="medium")
         with method:
+            st.markdown(plain(_(screen.idea)))
             section(_("Steps"), screen.steps, "1.")
-            section(_("Cost"), [screen.cost], "")
-        with maths:
             for formula in screen.formulas:
                 # On a phone, a line breaks between its equations and not inside one.
                 with st.container(horizontal=True, horizontal_alignment="center", gap="medium"):
                     for equation in formula.split(r"\qquad"):
                         st.latex(equation.strip(" ,"), width="content")
             st.markdown(plain(_(screen.symbols)))
-        good, bad = st.columns(2, gap="medium")
+        good, bad, cost = st.columns(3, gap="medium")
         with good:
             section(_("Strengths"), screen.strengths, "-")
         with bad:
             section(_("Weaknesses"), screen.weaknesses, "-")
+        with cost:
+            section(_("Cost"), [screen.cost], "")
         works, fails = st.columns(2, gap="medium", border=True)
         with works:
-            show_preset(name, screen, screen.works, _("Works well"), ":material/check_circle:")
+            show_preset(panel, name, screen.works, _("Works well"), ":material/check_circle:")
         with fails:
-            show_preset(name, screen, screen.fails, _("Fails here"), ":material/cancel:")
+            show_preset(panel, name, screen.fails, _("Fails here"), ":material/cancel:")
         if name in exercises():
             exercise_controls(name)
+        # Last, so that the words need not wait for its fit.
+        with picture:
+            show(panel, "theory_picture", Board([theory_chart(name, screen)], height=390))
+        del panel.shown["theory_picture"]  # a report is of the lab, not of this screen
 
 
 def section(heading: str, lines: list[str], bullet: str) -> None:
@@ -81,7 +88,11 @@ def section(heading: str, lines: list[str], bullet: str) -> None:
     st.markdown(f"**{plain(heading)}**\n\n{items}")
 
 
-def show_preset(name: str, screen: Screen, preset: Preset, label: str, icon: str) -> None:
+def show_preset(panel: Panel, name: str, preset: Preset, label: str, icon: str) -> None:
     query = {"algorithm": [name]} | parse_qs(preset.query)
-    st.page_link(FILES[screen.lab], label=f"**{plain(label)}** →", icon=icon, query_params=query)
+    if projecting := panel.link.in_use.get("projector"):
+        query["projector"] = projecting
+    st.page_link(
+        FILES[screens()[name].lab], label=f"**{plain(label)}** →", icon=icon, query_params=query
+    )
     st.markdown(plain(_(preset.reason)))

@@ -56,7 +56,7 @@ def test_every_tab_draws(algorithm):
 def test_sampling_is_stated_on_the_chart_and_in_the_export():
     lab = Lab("clustering?dataset=moons&n_samples=6000&algorithm=agnes&linkage=average")
     picture = lab.boards()["overview"]["figures"][0]
-    assert "sample of 3,000" in picture and "5,000 of 6,000 rows drawn" in picture
+    assert "sample of 3,000" in picture and "5,000 of 6,000 points drawn" in picture
     results = lab.results()
     assert (results["fitted_rows"], len(results["labels"])) == (3000, 6000)
     assert "3,000 of the 6,000" in results["notes"][0]

@@ -23,6 +23,9 @@ def test_the_last_step_is_the_result(algorithm, data):
     content = lab.boards()["player"]
     assert len(content["frames"]) <= MAX_FRAMES and len(json.dumps(content)) < 3e6
     assert all(frame["sentence"] and frame["formula"] for frame in content["frames"])
+    assert all(
+        5 <= len(f["code"]) <= 10 and 0 <= f["line"] < len(f["code"]) for f in content["frames"]
+    )
     assert any(frame["tables"] for frame in content["frames"]) or data != "eight-points"
     last = json.loads(content["figures"][content["frames"][-1]["charts"][0]["figure"]])
     points = next(trace for trace in last["data"] if "customdata" in trace)
@@ -56,14 +59,15 @@ def test_agnes_merges_the_smallest_entry_of_a_shrinking_matrix(linkage):
 def test_diana_by_hand():
     steps = frames("algorithm=diana&k=2")
     assert (
-        "Row 7 is farthest" in steps[0]["sentence"] and "Row 2 gains most" in steps[1]["sentence"]
+        "Point 7 is farthest" in steps[0]["sentence"]
+        and "Point 2 gains most" in steps[1]["sentence"]
     )
     assert "split is done" in steps[2]["sentence"] and len(steps) == 4
 
 
 def test_noise_turns_into_border():
     steps = frames("algorithm=dbscan&eps=3.2&min_pts=3")
-    assert "Row 1 has too few neighbours. It is noise for now" in steps[1]["sentence"]
+    assert "Point 1 has too few neighbours. It is noise for now" in steps[1]["sentence"]
     assert any("Noise turns into border: 1, 4." in step["sentence"] for step in steps)
 
 
@@ -83,7 +87,9 @@ def test_reachability(pair, words):
 
 
 def test_the_probe_gives_the_distances_of_the_course():
-    (table,) = Lab("clustering?tab=probe&probe=0,2").frames("tab_probe")[0]["tables"]
+    (table,) = Lab("clustering?dataset=five-blobs&tab=probe&probe=0,2").frames("tab_probe")[0][
+        "tables"
+    ]
     distances = sorted(float(row[1]) for row in table["rows"])
     assert distances == pytest.approx([0.3300, 1.4944, 2.8109, 2.8863, 2.9042], abs=5e-5)
 

@@ -285,3 +285,10 @@ def test_another_epoch_restyles_the_diagram_and_renews_its_weights(page, server)
     diagram.evaluate("chart => Plotly.Fx.hover(chart, [{curveNumber: 0, pointNumber: 0}])")
     weight = Lab("network?epochs=2").results()["coefs"][0][0][0]
     assert diagram.locator(".hovertext").text_content() == f"x1 → h1.1: {number(weight, 3)}"
+
+
+def test_a_wide_backward_sum_lists_every_term():
+    lab = Lab("network?epochs=1&hidden_layer_sizes=3,12&tab=row")
+    (table,) = (each for each in lab.frames("tab_row")[0]["tables"] if "collects" in each["title"])
+    *terms, total = (float(row[-1].replace("−", "-")) for row in table["rows"])
+    assert len(terms) == 12 and sum(terms) == approx(total, abs=1e-3 * max(map(abs, terms)))

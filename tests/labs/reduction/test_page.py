@@ -65,7 +65,10 @@ def test_every_tab_and_the_replay_draw(query):
     assert list(lab.tabs())[-1] == "first-step"
     lab.set(replay=True).check_figures()
     assert not lab.messages
-    assert all(frame["sentence"] and frame["tables"] for frame in lab.frames("player"))
+    assert all(
+        frame["sentence"] and frame["tables"] and frame["line"] >= 0
+        for frame in lab.frames("player")
+    )
 
 
 def test_the_iris_replay_tells_scores_from_the_usual_mistake():
@@ -91,6 +94,8 @@ def test_test_accuracy_comes_from_a_fit_that_never_saw_the_test_rows():
     assert honest < LinearDiscriminantAnalysis().fit(X, y).score(X[test], y[test]) - 0.02
     assert lab.results()["metrics"]["test_accuracy"] == approx(honest)
     assert numbers(lab)["Test accuracy"] == f"{honest:.1%}"
+    commonest = np.bincount(y[data.train]).argmax()
+    assert lab.results()["metrics"]["baseline_accuracy"] == approx((y[test] == commonest).mean())
     assert "separate fit" in lab.notes
 
 
@@ -143,7 +148,7 @@ def test_a_drag_a_click_and_the_link_to_clustering(page, server):
         page.wait_for_selector(f".board-numbers > div:first-child strong:text-is('{text}')")
 
     visit(page, f"{server}/reduction?dataset=iris&n_components=0.99")
-    page.get_by_role("tab", name="As a first step").click()
+    page.get_by_role("tab", name="How many are enough?").click()
     settle(page)
     shows("3 of 4")
     click_chart(page, ".st-key-overview .js-plotly-plot >> nth=1", 2, 0.5)
@@ -164,7 +169,7 @@ def test_a_drag_a_click_and_the_link_to_clustering(page, server):
 
 def test_turning_the_line_and_picking_a_digit(page, server):
     visit(page, f"{server}/reduction?dataset=six-points")
-    page.get_by_role("tab", name="Find the axis yourself").click()
+    page.get_by_role("tab", name="Why this axis?").click()
     settle(page)
     chart = ".st-key-tab_axis .js-plotly-plot >> nth=0"
     page.locator(chart).scroll_into_view_if_needed()

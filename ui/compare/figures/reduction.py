@@ -21,12 +21,16 @@ def overview(comparison: Comparison) -> Board:
         # Each algorithm's axes have their own units, so a range means nothing to another.
         charts.append(each.chart(drawn, linked=name))
         numbers.append((f"{each.letter.upper()} · {_('Trustworthiness')}", trust))
-        kept = f"{percent(scene.kept)} {wholes[name]}"
+        kept = (
+            f"{percent(scene.kept)} {wholes.get(name, wholes['pca'])}"
+            if scene.fit.has_shares
+            else "—"
+        )
         settings = settings_of(each, comparison.entries)
         rows.append([each.name, settings, str(scene.count), kept, trust, each.time])
     header = [_("Configuration"), _("Settings"), _("Components"), _("Kept")]
     said = _(
-        "Trustworthiness is 1 where every row's neighbours after the reduction were its neighbours before."
+        "Trustworthiness is 1 where every point's neighbours after the reduction were its neighbours before."
     )
     return Board(
         charts,

@@ -35,6 +35,7 @@ from ui.runtime.workers import compute
 typical_radius = cached(birch.typical_radius)
 # A distance means something else as soon as one of these changes.
 UNITS = ("dataset", "file", "features", "scale", "log", "reduce_to", "metric")
+MOST_CLUSTERS = 100
 K = Number(
     "k",
     N_("Clusters, k"),
@@ -42,7 +43,7 @@ K = Number(
     default=3,
     low=1,
     high=MOST_K,
-    limits=(1, 100),
+    limits=(1, MOST_CLUSTERS),
     resets_with=("dataset", "file"),
 )
 METRIC = Choice(
@@ -105,11 +106,13 @@ MAX_ITER = Number(
 INIT = Choice(
     "init",
     N_("Start"),
-    N_("Where the centroids begin. If fewer than k are given, the farthest rows make up the rest."),
+    N_(
+        "Where the centroids begin. If fewer than k are given, the farthest points make up the rest."
+    ),
     "k-means++",
     {
         "k-means++": N_("k-means++"),
-        "random": N_("Random rows"),
+        "random": N_("Random points"),
         "farthest": N_("Farthest first"),
         "canopy": N_("Canopy"),
         "rows": N_("Chosen rows"),
@@ -123,7 +126,7 @@ KMEANS = (
     INIT,
     N_INIT,
     canopy_radius(
-        "t1", N_("Outer radius, T1"), N_("A larger T1 puts more rows in each canopy."), 1.2
+        "t1", N_("Outer radius, T1"), N_("A larger T1 puts more points in each canopy."), 1.2
     ),
     canopy_radius("t2", N_("Inner radius, T2"), N_("A larger T2 makes fewer canopies."), 0.8),
     Text(
@@ -253,7 +256,7 @@ MIN_PTS = Number(
     "min_pts",
     N_("MinPts"),
     N_(
-        "A core point has at least this many rows within eps, itself included. More means more noise."
+        "A core point has at least this many points within eps, itself included. More means more noise."
     ),
     default=5,
     low=1,
@@ -310,7 +313,9 @@ def gamma_range(X: Array, settings: Settings) -> dict[str, Any]:
 AFFINITY = Choice(
     "affinity",
     N_("Graph"),
-    N_("Link each row to its nearest rows, or link all rows with weights that fade with distance."),
+    N_(
+        "Link each point to its nearest points, or link all points with weights that fade with distance."
+    ),
     "nearest_neighbors",
     {"nearest_neighbors": N_("Nearest neighbours"), "rbf": N_("RBF weights")},
 )
@@ -328,7 +333,7 @@ NEIGHBOURS = Number(
 GAMMA = Number(
     "gamma",
     N_("Gamma"),
-    N_("Weights are exp(−gamma × distance²). A larger gamma links only closer rows."),
+    N_("Weights are exp(−gamma × distance²). A larger gamma links only closer points."),
     default=1.0,
     low=0.01,
     high=100,
@@ -343,7 +348,7 @@ GAMMA = Number(
 SHAPE = Choice(
     "covariance_type",
     N_("Shape of the clusters"),
-    N_("Freer shapes fit more kinds of cluster, and need more rows."),
+    N_("Freer shapes fit more kinds of cluster, and need more points."),
     "full",
     {
         "full": N_("Any ellipse"),
@@ -362,6 +367,7 @@ AGNES = (
     ),
 )
 DIANA = (METRIC, *cut_params(lambda X, settings: compute(diana.grow, X, settings["metric"])))
+DBSCAN = (replace(METRIC, folded=True), MIN_PTS, EPS)
 MINIBATCH = (K, BATCH_SIZE, STARTS, SEED)
 BIRCH = (LOOKED_UP_K, THRESHOLD, BRANCHING)
 SPECTRAL = (LOOKED_UP_K, AFFINITY, NEIGHBOURS, GAMMA, SEED)
@@ -375,7 +381,7 @@ ALGORITHMS = by_name(
     Algorithm("agnes", N_("AGNES (agglomerative)"), AGNES, agnes.fit, script.agnes_code),
     Algorithm("diana", N_("DIANA (divisive)"), DIANA, diana.fit, script.diana_code),
     Algorithm("birch", N_("BIRCH"), BIRCH, birch.fit, script.birch_code),
-    Algorithm("dbscan", N_("DBSCAN"), (METRIC, MIN_PTS, EPS), dbscan.fit, script.dbscan_code),
+    Algorithm("dbscan", N_("DBSCAN"), DBSCAN, dbscan.fit, script.dbscan_code),
     Algorithm(
         "hdbscan", N_("HDBSCAN"), (SIZE, MIN_PTS, DISTANCE), hdbscan.fit, script.hdbscan_code
     ),

@@ -13,12 +13,12 @@ from ui.teaching.exercises import Exercise, Question, Sheet, data_table
 def kmeans_sheet(scene: Scene[Any]) -> Sheet:
     data, (start, *steps) = scene.data, kmeans_replay.replay(scene)
     task = _(
-        "Run K-Means with k = 2 and Euclidean distance, until no row changes cluster. Start from rows 1 and 2: "
+        "Run K-Means with k = 2 and Euclidean distance, until no point changes cluster. Start from points 1 and 2: "
         "{centroids}. Give distances to two decimals.",
         centroids=start.formula,
     )
-    assign = _("Find each row's distance to each centroid, its cluster, and the SSE.")
-    move = _("Move each centroid to the mean of its rows.")
+    assign = _("Find each point's distance to each centroid, its cluster, and the SSE.")
+    move = _("Move each centroid to the mean of its points.")
     questions = [
         Question(move, step.tables, step.formula)
         if index % 2
@@ -32,9 +32,9 @@ def agnes_sheet(scene: Scene[Any]) -> Sheet:
     data, (__, *merges, __) = scene.data, agnes_replay.replay(scene)
     task = _(
         "Run AGNES with Manhattan distance, |Δx1| + |Δx2|, and complete linkage: two clusters are as far apart as "
-        "their farthest rows. List clusters in the order of their first rows."
+        "their farthest points. List clusters in the order of their first points."
     )
-    first = _("Find the distances between the rows. Which two merge, and at what height?")
+    first = _("Find the distances between the points. Which two merge, and at what height?")
     later = _("Find the distances between the clusters. Which two merge, and at what height?")
     questions = [
         Question(
@@ -48,7 +48,7 @@ def agnes_sheet(scene: Scene[Any]) -> Sheet:
     ]
     # The rows of a table before a merge, with its first column, are the clusters at that time.
     header, rows = merges[-1].tables[0].header, merges[-1].tables[0].rows
-    cut = Table([_("Cluster"), _("Its rows")], [["0", header[1]], ["1", rows[0][0]]])
+    cut = Table([_("Cluster"), _("Its points")], [["0", header[1]], ["1", rows[0][0]]])
     questions.append(Question(_("Cut the tree into two clusters."), [cut]))
     return Sheet(task, data_table(data), questions, data)
 

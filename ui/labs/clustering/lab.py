@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from algorithms.clustering.tree import TreeFit, round_height
 from algorithms.params import Param, Settings
 from datasets import Prepared
 from ui.algorithm import Display
@@ -13,10 +14,11 @@ from ui.charts.view import flat_view, view_of, view_params
 from ui.controls.panel import Panel
 from ui.export.results import Export
 from ui.lab import Lab
-from ui.labs.clustering.algorithms import ALGORITHMS
+from ui.labs.clustering.algorithms import ALGORITHMS, MOST_CLUSTERS
 from ui.labs.clustering.exercises import EXERCISES
 from ui.labs.clustering.export import notes_of, with_elbow
 from ui.labs.clustering.figures.displays import DISPLAYS, overview
+from ui.labs.clustering.figures.silhouette import POINT
 from ui.labs.clustering.names import following_rows, name_params
 from ui.labs.clustering.scene import Scene, paints_for
 from ui.labs.clustering.tabs import tabs_of
@@ -29,7 +31,7 @@ def solid_overview(scene: Scene[Any]) -> Any:
 
 class ClusteringLab(Lab[Prepared, Scene[Any]]):
     name = family = "clustering"
-    dataset = "five-blobs"
+    dataset = "blobs"
     algorithms = ALGORITHMS
     display = Display(solid_overview, tabs_of)
     displays = {
@@ -69,6 +71,18 @@ class ClusteringLab(Lab[Prepared, Scene[Any]]):
         fit = self.fit(data, panel.values).fit
         for param in following_rows(panel, name_params(fit.count), data, fit.labels):
             panel.read(param)
+        panel.read(POINT)
+        if isinstance(fit, TreeFit):
+            self.carry_cut(panel, data, fit)
+
+    def carry_cut(self, panel: Panel, data: Prepared, fit: TreeFit) -> None:
+        """Give the way of cutting that is not in use the same cut, so that a switch keeps it."""
+        same_cut = {"k": min(fit.count, MOST_CLUSTERS), "height": round_height(fit.tree, fit.count)}
+        for param in self.params(panel["algorithm"], data):
+            if param.name in same_cut and not param.when(panel.values):
+                slot = panel.link.slot(param.name)
+                slot.clear()
+                slot[panel.context(param)] = param.tokens(same_cut[param.name])
 
 
 LAB = ClusteringLab()

@@ -28,6 +28,7 @@ sums_of_squares, calinski_harabasz = (
     cached(scores.calinski_harabasz),
 )
 davies_bouldin, agreement = cached(scores.davies_bouldin), cached(scores.agreement)
+point_silhouette = cached(scores.point_silhouette)
 elbow, farthest_rows = cached(choosing.elbow), cached(outliers.outliers)
 
 all_scores, silhouettes = partial(compute, scores.all_scores), partial(compute, scores.silhouettes)

@@ -15,7 +15,7 @@ from datasets import Prepared
 from ui.algorithm import Algorithm
 from ui.charts.board import Board, Chart, Figure
 from ui.charts.marks import GREY, PALETTE, Trace, colour, colours, key
-from ui.charts.text import clipped
+from ui.charts.text import class_labels
 from ui.charts.view import View, name_tags, row_dots
 from ui.labs.clustering.algorithms import ALGORITHMS
 from ui.runtime.cache import cached
@@ -67,14 +67,14 @@ class Scene(Generic[Fit]):
     def legend(self) -> list[Trace]:
         if self.fit.count > LEGEND_CLUSTERS:
             return []
-        return [
-            key(clipped(self.name(each), 16), self.colour(each)) for each in range(self.fit.count)
-        ]
+        names = [self.name(each) for each in range(self.fit.count)]
+        labels = class_labels(None if any(self.names) else _("Cluster"), names)
+        return [key(label, self.colour(each)) for each, label in enumerate(labels)]
 
     def sample_note(self) -> str:
         if not self.fit.sample:
             return ""
-        return _("fitted on a sample of {rows:,} rows, the rest assigned", rows=self.fit.sample)
+        return _("fitted on a sample of {rows:,} points, the rest assigned", rows=self.fit.sample)
 
     def figure(self, traces: Iterable[Trace], title: str, *notes: object, **layout: Any) -> Figure:
         layout["annotations"] = [*name_tags(self.data, self.view), *layout.get("annotations", ())]
@@ -117,7 +117,7 @@ class Display:
     headline: Callable[[Scene[Any]], tuple[str, str]] | None = None
     replay: Callable[[Scene[Any]], Iterable[Board]] | None = None
     extras: Mapping[str, Extra] = field(default_factory=dict)
-    # The k that the diagnosis advises, so that the Choosing k tab can count it too.
+    # The k that the diagnosis advises, so that the tab on choosing k can count it too.
     advice: Callable[[Scene[Any]], Votes] | None = None
 
 

@@ -21,6 +21,7 @@ from ui.labs.clustering import measures
 from ui.labs.clustering.figures import distances, labelling, quality
 from ui.labs.clustering.figures.displays import choosing_board, display_of
 from ui.labs.clustering.figures.lasso import LASSO, inside, with_lasso
+from ui.labs.clustering.figures.silhouette import POINT
 from ui.labs.clustering.names import name_params
 from ui.labs.clustering.scene import Scene, cluster_dots
 from ui.page.tabs import board_tab, show_in_tab
@@ -44,16 +45,16 @@ def show_outliers(panel: Panel, scene: Scene[Any]) -> None:
     farthest = scene.data.X[found.order[: min(RINGED, len(fit.labels) // 4 + 1)]]
     rings = ring_dots(scene.view.project(farthest))
     sentence = _(
-        "The farthest row lies {far} from its cluster's centre; the median is {median}. Noise and tiny clusters "
-        "(one row, or up to 1% of all) are measured to the nearest larger cluster.",
+        "The farthest point lies {far} from its cluster's centre; the median is {median}. Noise and tiny clusters "
+        "(one point, or up to 1% of all) are measured to the nearest larger cluster.",
         far=number(found.distances.max()),
         median=number(float(np.median(found.distances))),
     )
     if not found.any_cluster:
         sentence = _(
-            "There is no cluster to measure from, so these are distances from the mean of all rows."
+            "There is no cluster to measure from, so these are distances from the mean of all points."
         )
-    chart = Chart(scene.figure([*cluster_dots(scene), rings], _("The farthest rows")))
+    chart = Chart(scene.figure([*cluster_dots(scene), rings], _("The farthest points")))
     left, right = st.columns([2, 3])
     with left:
         show_in_tab(panel, Board([chart]))
@@ -69,7 +70,9 @@ def show_lasso(panel: Panel, scene: Scene[Any]) -> None:
         corners = parse_points(panel.add(LASSO), 2)
     caught = np.flatnonzero(inside(scene.view.project(scene.data.X), corners))
     outline = strokes(np.vstack([corners, corners[:1]])[None], INK, 2, dash="dot")
-    title = _("Rows inside: {n:,}", n=len(caught)) if len(corners) else _("Draw around some points")
+    title = (
+        _("Points inside: {n:,}", n=len(caught)) if len(corners) else _("Draw around some points")
+    )
     chart = Chart(scene.figure([*cluster_dots(scene), outline], title, dragmode="lasso"))
     with left:
         show_in_tab(panel, Board([with_lasso(chart)]))
@@ -103,19 +106,19 @@ def list_rows(scene: Scene[Any], rows: Array, columns: Mapping[str, Array], name
 
 def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
     tabs: dict[str, Tab] = {
-        "clusters": (N_("Clusters"), board_tab(quality.profile_board)),
-        "scores": (N_("Scores"), board_tab(quality.scores_board)),
+        "clusters": (N_("What is in each cluster?"), board_tab(quality.profile_board)),
+        "scores": (N_("How good are they?"), board_tab(quality.scores_board, POINT)),
     }
     if scene.takes_k:
-        tabs["choosing"] = N_("Choosing k"), board_tab(choosing_board)
+        tabs["choosing"] = N_("Which k is best?"), board_tab(choosing_board)
     for name, extra in display_of(scene.settings["algorithm"]).extras.items():
         tabs[name] = extra.title, board_tab(extra.draw, *extra.controls)
+    tabs["outliers"] = N_("Which points are outliers?"), show_outliers
+    tabs["rows"] = N_("Which points are in here?"), show_lasso
+    tabs["names"] = N_("What shall we call them?"), show_names
     if scene.truth is not None:
-        tabs["labelling"] = N_("Few labels"), board_tab(labelling.labelling_board)
+        tabs["labelling"] = N_("Can clusters save labelling?"), board_tab(labelling.labelling_board)
     if scene.data.X.shape[1] > 2:
-        tabs["distances"] = N_("Distances"), board_tab(distances.distances_board, distances.COLUMNS)
-    return tabs | {
-        "outliers": (N_("Outliers"), show_outliers),
-        "rows": (N_("Lasso"), show_lasso),
-        "names": (N_("Names"), show_names),
-    }
+        spread = board_tab(distances.distances_board, distances.COLUMNS)
+        tabs["distances"] = N_("Do more columns help?"), spread
+    return tabs

@@ -23,8 +23,10 @@ from ui.labs.network.tabs import tabs_of
 from ui.prediction.figures.boundary import boundary
 from ui.prediction.lab import PredictionLab
 from ui.prediction.scene import Scene
+from ui.runtime.server import WEB
 from ui.runtime.workers import compute
 
+STYLE = (WEB / "network.css").read_text("utf-8")
 FOLLOW = Choice(
     "follow",
     N_("Step through"),
@@ -94,11 +96,15 @@ class NetworkLab(PredictionLab):
         return boundary(self.fit_link(link | {"batch_size": 100}))
 
     def add_sidebar(self, panel: Panel) -> Prepared:
-        panel.places["train"], presets = st.columns(2)
-        with presets:
-            presets_menu()
-        panel.places["follow"] = st.container()
-        return super().add_sidebar(panel)
+        st.html(f"<style>{STYLE}</style>")
+        try:
+            return super().add_sidebar(panel)
+        finally:  # a preset is a way out of data that the lab refuses
+            with st.container(key="training"):
+                panel.places["follow"] = st.container()
+                panel.places["train"], presets = st.columns(2)
+                with presets:
+                    presets_menu()
 
     def add_data(self, panel: Panel, dataset: str, predict: bool) -> Any:
         data = super().add_data(panel, dataset, predict)

@@ -13,7 +13,7 @@ from algorithms.network.problem import EXTRAS
 from algorithms.text import _
 from algorithms.work import Array
 from datasets import Prepared
-from ui.charts.text import clipped
+from ui.charts.text import short_names
 from ui.prediction.scene import Scene
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute
@@ -40,7 +40,7 @@ def dead_at(model: mlp.Network, data: Prepared, stage: int) -> list[Array]:
 
 
 def input_names(scene: Net) -> list[str]:
-    names, short = list(scene.data.names), [name[:6] for name in scene.data.names]
+    names, short = list(scene.data.names), short_names(scene.data.names, 12)
     extras = {
         "squares": [f"{name}²" for name in short],
         "product": ["·".join(short[:2])],
@@ -59,10 +59,8 @@ def neuron_names(scene: Net) -> list[list[str]]:
     """For each layer from the inputs on. h2.3 is the third neuron of the second hidden layer."""
     sizes = scene.model.problem.sizes
     hidden = [[f"h{i}.{j + 1}" for j in range(size)] for i, size in enumerate(sizes[1:-1], 1)]
-    outputs = (
-        ["ŷ"] if sizes[-1] == 1 else [f"ŷ({clipped(name, 10)})" for name in output_names(scene)]
-    )
-    return [input_names(scene), *hidden, outputs]
+    outputs = [f"ŷ({name})" for name in short_names(output_names(scene), 10)]
+    return [short_names(input_names(scene), 24), *hidden, outputs if sizes[-1] > 1 else ["ŷ"]]
 
 
 def layer_names(scene: Net) -> list[str]:

@@ -31,14 +31,17 @@ def one_row(panel: Panel, scene: Scene[Any]) -> None:
 def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
     tabs: dict[str, Tab] = {}
     if scene.n_classes and are_images(scene.data):
-        tabs["digits"] = N_("Weights and mistakes"), board_tab(digits.digits_board)
-    tabs["scores"] = N_("Scores"), scores_tab
+        tabs["digits"] = N_("Which digits go wrong?"), board_tab(digits.digits_board)
+    tabs["scores"] = N_("How well does it predict?"), scores_tab
     if isinstance(scene.model, Network):
-        tabs["row"] = N_("One row, forward and back"), one_row
-        tabs["gradients"] = N_("Gradients"), board_tab(gradients.gradients_board)
-        tabs["activations"] = N_("Activations"), board_tab(gradients.activations_board)
+        tabs["row"] = N_("How does it learn?"), one_row
+        tabs["gradients"] = N_("Do the gradients vanish?"), board_tab(gradients.gradients_board)
+        tabs["activations"] = N_("What do activations do?"), board_tab(gradients.activations_board)
     else:
-        tabs["weights"] = N_("Weights"), board_tab(perceptron.weights_board)
+        tabs["weights"] = N_("What are the weights?"), board_tab(perceptron.weights_board)
     grid = GRID if isinstance(scene.model, Network) else PERCEPTRON_GRID
-    tabs["search"] = N_("Grid search"), lambda panel, scene: search_tab(panel, scene, grid)
+    tabs["search"] = (
+        N_("Which settings are best?"),
+        lambda panel, scene: search_tab(panel, scene, grid),
+    )
     return tabs

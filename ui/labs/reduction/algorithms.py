@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from algorithms.params import SEED, Choice, Flag, Number, Settings
-from algorithms.reduction import kernel_pca, lda, pca
+from algorithms.reduction import kernel_pca, lda, pca, tsne
 from algorithms.text import N_
 from algorithms.work import Array
 from datasets import Prepared
@@ -16,6 +16,7 @@ KEEP = Choice(
     N_("Say how many components you want, or how much of the variance they must hold."),
     "count",
     {"count": N_("A number of components"), "share": N_("A share of the variance")},
+    folded=True,
 )
 COUNT = Number(
     "n_components",
@@ -135,6 +136,45 @@ PCA = (
     replace(SEED, when=lambda chosen: chosen["svd_solver"] in pca.PARTIAL_SOLVERS),
 )
 
+
+def perplexity_range(X: Array, settings: Settings) -> Settings:
+    others = max(len(X) - 1, 2)
+    return {"default": min(30, max(others // 3, 2)), "high": min(100, others)}
+
+
+TSNE = (
+    Number(
+        "perplexity",
+        N_("Perplexity"),
+        N_(
+            "About how many neighbours each point attends to. Too few break real groups into clumps."
+        ),
+        default=30,
+        low=2,
+        high=100,
+        adapt_to_data=perplexity_range,
+        resets_with=("dataset", "file"),
+    ),
+    Number(
+        "max_iter",
+        N_("Steps, max_iter"),
+        N_("More steps let the map settle. Drag back to see it as it was earlier."),
+        default=500,
+        low=0,
+        high=1000,
+        step=tsne.STRETCH,
+        lookup=True,
+    ),
+    Choice(
+        "init",
+        N_("Start"),
+        N_("A random start tends to give the same groups in other places."),
+        "pca",
+        {"pca": N_("Two principal components"), "random": N_("At random")},
+    ),
+    replace(SEED, folded=False, when=lambda chosen: chosen["init"] == "random"),
+)
+
 # `n_components` is not among their params, because it only picks from a fit.
 ALGORITHMS = by_name(
     Algorithm(
@@ -149,6 +189,9 @@ ALGORITHMS = by_name(
         script.lda_code,
         tasks=("classes",),
         heading=N_("Linear discriminant analysis"),
+    ),
+    Algorithm(
+        "tsne", N_("t-SNE"), TSNE, tsne.fit, script.tsne_code, path="max_iter", train=tsne.train
     ),
 )
 

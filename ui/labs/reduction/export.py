@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from algorithms.prediction.metrics import baseline_accuracy
 from algorithms.reduction.family import Linear
 from algorithms.reduction.lda import Discriminant
 from algorithms.reduction.pca import Principal
+from algorithms.reduction.tsne import Embedding
 from algorithms.text import N_
 from algorithms.work import Array
 from ui.data.choose import data_notes
@@ -56,6 +58,13 @@ def notes_of(scene: Scene[Any]) -> list[object]:
 
 def metrics_of(scene: Scene[Any]) -> dict[str, Any]:
     fit, count = scene.fit, scene.count
+    if isinstance(fit, Embedding):
+        last = fit.stages[-1]
+        return {
+            "n_components": count,
+            "kl_divergence": last.divergence,
+            "trustworthiness": last.trustworthiness,
+        }
     metrics = {"n_components": count, "explained_variance_ratio": fit.shares[:count].tolist()}
     if isinstance(fit, Discriminant):
         scored = held_out(scene)
@@ -63,6 +72,9 @@ def metrics_of(scene: Scene[Any]) -> dict[str, Any]:
             "fisher_ratio": fit.values[:count].tolist(),
             "train_accuracy": hit_rate(scene, predictions(scene, count), scene.data.train),
             "test_accuracy": hit_rate(scored, predictions(scored, scored.count), scored.data.test),
+            "baseline_accuracy": baseline_accuracy(
+                scored.labels, scored.data.train, scored.data.test
+            ),
         }
     metrics["explained_variance"] = fit.values[:count].tolist()
     if isinstance(fit, Principal):
@@ -101,9 +113,9 @@ def code_of(scene: Scene[Any]) -> str:
     again = fitting(scene).removeprefix(scene.data.dataset.code).replace(helper_code(), "")
     return (
         f"# First a fit to the training rows, for the test accuracy.\n{fitting(scored)}"
-        'test_accuracy = metrics["test_accuracy"]\n\n'
+        'tested = {name: metrics[name] for name in ("test_accuracy", "baseline_accuracy")}\n\n'
         f"# Then a fit to all rows, for the axes.\n{again.lstrip()}"
-        'metrics["test_accuracy"] = test_accuracy\n'
+        "metrics |= tested\n"
     )
 
 

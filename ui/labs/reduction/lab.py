@@ -1,6 +1,6 @@
 """The reduction lab's declaration."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -30,10 +30,12 @@ from ui.labs.reduction.figures import (
     overview,
     pca_replay,
     scores,
+    tsne,
 )
 from ui.labs.reduction.scene import Scene, check_classes, scene_of
 from ui.labs.reduction.tabs import tabs_of
 from ui.page.navigation import FILES
+from ui.runtime.workers import compute
 
 EXAMPLES: list[tuple[object, Settings]] = [
     (N_("PCA by hand on six points"), {"dataset": "six-points", "n_components": 1, "step": 0}),
@@ -42,6 +44,7 @@ EXAMPLES: list[tuple[object, Settings]] = [
     (N_("Wine without scaling"), {"dataset": "wine", "scale": "none"}),
     (N_("Where PCA loses the classes"), {"dataset": "parallel-bands", "algorithm": "lda"}),
     (N_("Where LDA fails"), {"dataset": "same-centre", "algorithm": "lda"}),
+    (N_("A t-SNE map of the digits"), {"dataset": "digits", "algorithm": "tsne"}),
     (N_("Kernel PCA on circles"), {"dataset": "circles", "algorithm": "kernel-pca"}),
     (N_("Kernel PCA on the swiss roll"), {"dataset": "swiss-roll", "algorithm": "kernel-pca"}),
 ]
@@ -63,6 +66,7 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
         "pca": Display(overview.pca_board, tabs_of, pca_replay.replay),
         "kernel-pca": Display(overview.kernel_board, tabs_of, kernel_replay.replay),
         "lda": Display(discriminant.lda_board, tabs_of, lda_replay.replay),
+        "tsne": Display(tsne.overview, tabs_of, tsne.replay),
     }
     exercises = EXERCISES
 
@@ -70,6 +74,8 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
         algorithm = ALGORITHMS[name]
         if algorithm.tasks:
             check_classes(data)
+        if name == "tsne":
+            return algorithm.params
         count = components_param(name, data)
         if name != "pca":
             return [count, *algorithm.params]
@@ -84,6 +90,8 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
         most = int(components_param(name, data).high)
         # A kernel's telling axis is seldom its second.
         params = scores.view_params(data, most, "best" if name == "kernel-pca" else "2")
+        if name == "tsne":  # a map has two axes, and no others to choose
+            return [each for each in params if each.name == "colour"]
         return params + [images.ROWS] * (name == "pca" and are_images(data))
 
     def inputs(self, data: Prepared) -> tuple[Any, ...]:
@@ -99,6 +107,31 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
                 whole = load_data({**settings, "test_size": 0.0})
                 return replace(scene_of(whole, settings), split=data)
         return scene_of(data, settings)
+
+    def training(
+        self, data: Prepared, settings: Settings
+    ) -> Iterator[tuple[Scene[Any], Settings]] | None:
+        if not (train := ALGORITHMS[settings["algorithm"]].train):
+            return None
+        params = self.chosen(data, settings)
+
+        def so_far(fit: Any) -> tuple[Scene[Any], Settings]:
+            stop = {"max_iter": fit.stages[-1].state.step}
+            return Scene(data, settings, params | stop, fit, 2), stop
+
+        return map(so_far, train(data.X, **params, reuse=compute))
+
+    def add_result_controls(self, panel: Panel, scene: Scene[Any], done: bool) -> None:
+        if not done:
+            stop = {"max_iter": scene.params["max_iter"]}
+            panel.places["pause"].button(
+                _("Pause"),
+                icon=":material/pause:",
+                key="pause",
+                type="primary",
+                width="stretch",
+                on_click=lambda: panel.set(stop),
+            )
 
     def notes(self, scene: Scene[Any]) -> Sequence[object]:
         return notes_of(scene)
@@ -133,6 +166,7 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
             panel.add_all(self.params(name, data), data.X)
             if len(data.test):
                 panel.add(FIT_ON)
+            panel.places["pause"] = st.empty()
         return data
 
 

@@ -9,11 +9,11 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from algorithms.params import Settings
-from algorithms.reduction import lda
+from algorithms.reduction import lda, tsne
 from algorithms.reduction.accuracy import FOLDS, AccuracyCurve, cross_validate, sampled_fold
 from algorithms.reduction.family import Projection
 from algorithms.reduction.pca import Principal
-from algorithms.sampling import sample_rows
+from algorithms.sampling import nearest_among, sample_of, sample_rows
 from algorithms.text import UserError, _
 from algorithms.work import Array, Work, finish
 from datasets import Prepared
@@ -110,6 +110,21 @@ def drawn_scores(scene: Scene[Any]) -> Work[tuple[Array, Array]]:
         yield start / len(rows)
         parts.append(scene.fit.transform(scene.data.X[rows[start : start + 1000]], count))
     return rows, np.vstack(parts)
+
+
+@cached
+def drawn_places(data: Prepared, fitted: Array) -> Array:
+    """For each drawn row, the nearest of the rows that a map was fitted on."""
+    return np.asarray(run(nearest_among, fitted, sample_of(data.X, DRAWN_ROWS), "euclidean")[1])
+
+
+@cached
+def pca_trustworthiness(data: Prepared, ranks: Array) -> float | None:
+    """That of two principal components, on the rows that a map's is measured on."""
+    with suppress(UserError):
+        scene = scene_of(data, {"algorithm": "pca"})
+        return tsne.trustworthiness(ranks, scene.transform(sample_of(data.X, len(ranks))))
+    return None
 
 
 @cached

@@ -2,12 +2,16 @@
 
 import numpy as np
 
+from algorithms.compare.disagreement import NEIGHBOUR_ROWS, neighbour_count
+from algorithms.prediction.metrics import baseline_accuracy
+from algorithms.reduction import tsne
 from algorithms.reduction.family import signs_of
 from algorithms.reduction.kernel_pca import FITTED_ROWS, Kernelised
 from algorithms.reduction.lda import Discriminant, class_offsets, discriminants, scatter_matrices
 from algorithms.reduction.pca import PARTIAL_SOLVERS, Principal
-from algorithms.sampling import sample_code
+from algorithms.sampling import nearest_among, sample_code, sample_of
 from algorithms.source import embed
+from algorithms.work import finish
 
 
 def pca_code(
@@ -63,8 +67,37 @@ def kernel_pca_code(result: Kernelised, count: int, **params: object) -> str:
     )
 
 
+def tsne_code(
+    result: tsne.Embedding,
+    count: int,
+    perplexity: float = 30,
+    max_iter: int = 500,
+    init: str = "pca",
+    seed: int = 0,
+) -> str:
+    neighbours = neighbour_count(len(result.ranks))
+    trust = f"trustworthiness(X[checked], scores[checked], n_neighbors={neighbours})"
+    steps = tsne.affinities, tsne.first_state, tsne.descend, tsne.divergence
+    return (
+        "from sklearn.manifold import trustworthiness\n"
+        + embed(*steps, finish, sample_of, nearest_among)
+        + f"# In scikit-learn this is TSNE(perplexity={perplexity}, max_iter={max_iter}, init={init!r}).\n"
+        "# Rounding grows from step to step, so another computer may draw a somewhat different map.\n"
+        f"fitted = sample_of(X, {tsne.FITTED_ROWS})\n"
+        f"P = finish(affinities(fitted, perplexity={perplexity}))\n"
+        f"Y = finish(descend(P, first_state(fitted, {init!r}, seed={seed}), until={max_iter})).Y\n"
+        'scores = Y[finish(nearest_among(fitted, X, "euclidean"))[1]]\n'
+        f"checked = sample_rows(len(X), {NEIGHBOUR_ROWS})\n"
+        "metrics = {\n"
+        f'    "n_components": {count},\n'
+        '    "kl_divergence": divergence(P, Y, repulsion(Y)[1]),\n'
+        f'    "trustworthiness": {trust if neighbours else None},\n'
+        "}\n"
+    )
+
+
 def helper_code() -> str:
-    return embed(scatter_matrices, discriminants, class_offsets)
+    return embed(scatter_matrices, discriminants, class_offsets, baseline_accuracy)
 
 
 def lda_code(result: Discriminant, count: int, shrinkage: float = 0.0) -> str:
@@ -81,5 +114,6 @@ def lda_code(result: Discriminant, count: int, shrinkage: float = 0.0) -> str:
         '    "fisher_ratio": ratios[:n_components].tolist(),\n'
         '    "train_accuracy": (predicted == y)[train].mean(),\n'
         '    "test_accuracy": (predicted == y)[test].mean() if len(test) else None,\n'
+        '    "baseline_accuracy": baseline_accuracy(y, train, test),\n'
         "}\n"
     )

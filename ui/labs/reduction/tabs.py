@@ -13,7 +13,15 @@ from ui.charts.mosaics import are_images
 from ui.controls.panel import Panel
 from ui.export.downloads import download
 from ui.labs.reduction.algorithms import CLASSIFIER
-from ui.labs.reduction.figures import accuracy, discriminant, images, loadings, overview, turning
+from ui.labs.reduction.figures import (
+    accuracy,
+    discriminant,
+    images,
+    loadings,
+    overview,
+    tsne,
+    turning,
+)
 from ui.labs.reduction.scene import Scene
 from ui.page.navigation import PAGES
 from ui.page.tabs import board_tab, show_in_tab, tab_key
@@ -78,17 +86,22 @@ def link_labs(panel: Panel, scene: Scene[Any]) -> None:
 
 def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
     name, tabs = scene.settings["algorithm"], dict[str, Tab]()
+    beside = N_("How does PCA compare?"), board_tab(overview.beside_board)
+    if name == "tsne":
+        return {
+            "sizes": (N_("What does the map distort?"), board_tab(tsne.sizes_board)),
+            "linear": beside,
+        }
     if name == "pca" and are_images(scene.data):
-        tabs["images"] = N_("Components as images"), board_tab(images.components_board)
+        tabs["images"] = N_("What do components look like?"), board_tab(images.components_board)
     if name in ("pca", "lda"):
-        tabs["loadings"] = N_("Biplot and loadings"), show_loadings
+        tabs["loadings"] = N_("Which columns matter?"), show_loadings
+        tabs["axis"] = N_("Why this axis?"), show_turning
         if name == "pca":
-            rebuilding = board_tab(loadings.reconstruction_board)
-            tabs["reconstruction"] = N_("Reconstruction"), rebuilding
+            tabs["reconstruction"] = N_("What is lost?"), board_tab(loadings.reconstruction_board)
         else:
-            tabs["boundary"] = N_("Boundary"), board_tab(discriminant.boundary_board)
-        tabs["axis"] = N_("Find the axis yourself"), show_turning
+            tabs["boundary"] = N_("How does it classify?"), board_tab(discriminant.boundary_board)
     else:
-        tabs["linear"] = N_("Beside ordinary PCA"), board_tab(overview.beside_board)
-    tabs["first-step"] = N_("As a first step"), show_first_step
+        tabs["linear"] = beside
+    tabs["first-step"] = N_("How many are enough?"), show_first_step
     return tabs

@@ -1,7 +1,5 @@
 """The model over the plane of the picture: a decision boundary, a fitted curve or a surface."""
 
-import base64
-import io
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -11,8 +9,20 @@ from PIL import Image
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Figure, number
-from ui.charts.marks import ACCENT, GREY, INK, PALETTE, Trace, axis, colour, colours, curve, key
-from ui.charts.text import clipped
+from ui.charts.marks import (
+    ACCENT,
+    GREY,
+    INK,
+    PALETTE,
+    Trace,
+    axis,
+    colour,
+    colours,
+    curve,
+    key,
+    underlay,
+)
+from ui.charts.text import class_labels
 from ui.charts.view import NAMED_ROWS, View, row_dots
 from ui.prediction.scene import Scene
 from ui.runtime.cache import cached
@@ -20,13 +30,14 @@ from ui.runtime.cache import cached
 # Viridis without its darkest end, which vanishes on the dark theme.
 RAMP = ("#46509b", "#2a788e", "#22a884", "#7ad151", "#fde725")
 SHADES = 16
+LEGEND_LINE = 32  # characters of legend that a narrow chart holds in one line
 CURVE_POINTS = 500
 MOST_CELLS = 2_000_000  # of the rows that stand for a picture's pixels
 
 
 def ranges(view: View) -> Array:
     """Low and high along each axis. Each has its own scale, so that the picture is filled."""
-    low, high = view.points.min(axis=0), view.points.max(axis=0)
+    low, high = view.corners()
     pad = np.where(high > low, (high - low) * (0.12 if view.total <= NAMED_ROWS else 0.05), 1)
     return np.column_stack([low - pad, high + pad])
 
@@ -78,16 +89,11 @@ def number_pixels(output: Array, low: float, high: float) -> tuple[Array, Array]
 
 
 def backdrop(view: View, codes: Array, palette: Array) -> dict[str, Any]:
-    """A layout image. Unlike a heatmap, it changes without Plotly redrawing the points."""
+    """A layout image of the pixels of `lattice`, given their places in a palette."""
     lines = 1 if len(view.basis) == 1 else round(len(codes) ** 0.5)
-    picture, file = Image.fromarray(codes.reshape(lines, -1)), io.BytesIO()
+    picture = Image.fromarray(codes.reshape(lines, -1))
     picture.putpalette(palette.astype(np.uint8).tobytes(), "RGBA")
-    picture.save(file, "PNG", compress_level=2)
-    (left, right), (bottom, top) = ranges(view).tolist()
-    place = {"x": left, "y": top, "sizex": right - left, "sizey": top - bottom}
-    source = "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
-    style = {"xref": "x", "yref": "y", "sizing": "stretch", "layer": "below"}
-    return {"source": source, **place, **style}
+    return underlay(picture, ranges(view))
 
 
 def is_curve(scene: Scene[Any]) -> bool:
@@ -133,7 +139,8 @@ def split_dots(scene: Scene[Any]) -> list[Trace]:
 def target_keys(scene: Scene[Any]) -> list[Trace]:
     if scene.n_classes:
         names = scene.data.classes if scene.n_classes <= len(PALETTE) else ()
-        return [key(clipped(name, 16), colour(index)) for index, name in enumerate(names)]
+        labels = class_labels(scene.data.recipe.target, names)
+        return [key(label, colour(index)) for index, label in enumerate(labels)]
     levels = np.linspace(scene.y.min(), scene.y.max(), len(RAMP))
     # To the same decimal place: beside 1.19, a level of −0.00443 is 0.
     levels = levels.round(2 - int(np.floor(np.log10(np.ptp(levels) or 1))))
@@ -173,5 +180,7 @@ def boundary(
             pixels = number_pixels(output, scene.y.min(), scene.y.max())
         layout["images"] = [backdrop(view, *pixels)]
         up["visible"] = len(view.basis) > 1
+    if sum(len(each["name"]) for each in traces if each.get("showlegend")) > LEGEND_LINE:
+        layout["margin"] = {"b": 90} | layout.get("margin", {})
     notes = slice_note(view), *notes
     return view.figure(traces, title or heading, *notes, xaxis=across, yaxis=up, **layout)

@@ -12,7 +12,7 @@ from algorithms.work import Array
 from ui.charts.board import Board, Chart, Table, number
 from ui.charts.grids import cells
 from ui.charts.marks import GREY, INK, PALETTE, axis, colour, curve, dots, figure, named_axis, safe
-from ui.charts.text import clipped
+from ui.charts.text import class_labels, clipped, short_names
 from ui.prediction.scene import Scene
 
 THRESHOLD = Number(
@@ -29,10 +29,13 @@ CURVE_POINTS = 1000
 
 
 def confusion_chart(scene: Scene[Any], counts: Array) -> Chart:
-    names = [clipped(name, 14) for name in scene.data.classes]
+    names = short_names(scene.data.classes, 14)
+    target = clipped(scene.data.recipe.target or "", 24)
     grid = cells(counts, [colour(0, 0.03), colour(0, 0.65)], "%{z}" * (len(names) <= 15), zmin=0)
-    across = named_axis(names, _("Predicted"))
-    up = named_axis(names, _("True"), autorange="reversed", automargin=True)
+    across = named_axis(names, _("Predicted {target}", target=target))
+    up = named_axis(
+        names, _("Actual {target}", target=target), autorange="reversed", automargin=True
+    )
     return Chart(figure([grid], _("Confusion matrix"), scene.judged_name, xaxis=across, yaxis=up))
 
 
@@ -45,7 +48,10 @@ def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
     """Each class against the rest; of two classes, only the positive one."""
     y, output, two = scene.y[scene.judged], scene.output[scene.judged], scene.n_classes == 2
     rocs, precisions, areas = [curve([0, 1], [0, 1], GREY, line={"dash": "dot"})], [], []
-    positive = positive_of(scene)
+    positive, labels = (
+        positive_of(scene),
+        class_labels(scene.data.recipe.target, scene.data.classes),
+    )
     for each in [positive] if two else np.unique(y):
         truth, chance = y == each, output[:, each].round(12)  # as in rare_metrics
         if truth.all() or not truth.any():
@@ -53,9 +59,7 @@ def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
         false, true, __ = roc_curve(truth, chance)
         precision, recall, __ = precision_recall_curve(truth, chance)
         areas.append((auc(false, true), average_precision_score(truth, chance)))
-        name = (
-            safe(clipped(scene.data.classes[each], 16)) if scene.n_classes <= len(PALETTE) else ""
-        )
+        name = safe(labels[each]) if scene.n_classes <= len(PALETTE) else ""
         rocs.append(curve(thinned(false), thinned(true), colour(each), name))
         steps = {"shape": "hv"}
         precisions.append(

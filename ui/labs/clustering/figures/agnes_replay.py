@@ -19,6 +19,13 @@ from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
 MATRIX_CLUSTERS = 10
 MATRIX_ROWS = 2_000
 SUMMARY = {"single": "min", "complete": "max", "average": "mean"}  # of the distances between rows
+CODE = (
+    "clusters = [{x} for x in X]",
+    "while len(clusters) > k:",
+    "    A, B = closest_pair(clusters, linkage)",
+    "    clusters = without(clusters, A, B) + [A | B]",
+    "return clusters",
+)
 
 
 def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
@@ -28,12 +35,14 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
     tops = stages.tops(0)
     tables = matrix(stages, tops)
     yield Board(
-        [stages.picture(tops, _("Every row alone")), stages.dendrogram(np.arange(0), -1, tables)],
+        [stages.picture(tops, _("Every point alone")), stages.dendrogram(np.arange(0), -1, tables)],
         sentence=_(
-            "Every row starts as a cluster of its own. Each step merges the two closest clusters."
+            "Every point starts as a cluster of its own. Each step merges the two closest clusters."
         ),
         formula=_("Clusters: {n:,}", n=stages.count),
         tables=tables,
+        code=CODE,
+        line=0,
     )
     for merge in sorted({*range(min(10, stages.kept)), *late}):
         before = stages.tops(merge)
@@ -56,8 +65,12 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
             ),
             formula=formula,
             tables=tables,
+            code=CODE,
+            line=3,
         )
-    yield result(stages, np.arange(stages.count - 1), matrix(stages, stages.tops(stages.kept)))
+    yield result(
+        stages, np.arange(stages.count - 1), matrix(stages, stages.tops(stages.kept)), CODE
+    )
 
 
 def linkage_arithmetic(
@@ -69,7 +82,9 @@ def linkage_arithmetic(
     if linkage == "ward":
         apart = number(float(np.linalg.norm(centres[0] - centres[1])))
         scale = height_scale(stages.scene.data.X, linkage)
-        scaled = _("× {scale} for all rows = {height}", scale=number(scale), height=number(height))
+        scaled = _(
+            "× {scale} for all points = {height}", scale=number(scale), height=number(height)
+        )
         return centres, (
             _("d(A, B) = √(2·ΔSSE) = √[2·|A|·|B| / (|A| + |B|)] · ‖mean A − mean B‖")
             + f"\n= √[2·{a}·{b} / {a + b}] · ‖{vector(centres[0])} − {vector(centres[1])}‖\n"

@@ -31,6 +31,16 @@ from ui.runtime.cache import cached
 
 DRAWN_SUBCLUSTERS = 150
 REPLAYED = 60  # frames: each one holds a whole tree
+CODE = (
+    "for x in X:",
+    "    leaf = tree.nearest_subcluster(x)",
+    "    if leaf and radius(leaf + x) <= threshold:",
+    "        leaf.add(x)",
+    "    else:",
+    "        tree.add_subcluster(x)",
+    "        tree.split_full_nodes()",
+    "labels = ward(tree.subclusters, k)",
+)
 
 
 def feature(tree: CFTree, entry: int) -> str:
@@ -129,12 +139,13 @@ def tree_chart(tree: CFTree, leaf_paints: Array) -> Chart:
 def diagnosis(scene: Scene[BirchFit]) -> tuple[Chart, str]:
     fit = scene.fit
     sentence = _(
-        "One pass summarises {rows:,} rows as {count:,} subclusters, which Ward's method then merges down to k = {k}.",
+        "One pass summarises {rows:,} points as {count:,} subclusters, "
+        "which Ward's method then merges down to k = {k}.",
         rows=len(fit.labels),
         count=len(fit.leaf_labels),
         k=scene.params["k"],
     )
-    sentence += " " + _("There a subcluster counts as one point, however many rows it holds.")
+    sentence += " " + _("There each subcluster counts once, however many points it holds.")
     chart = tree_chart(fit.tree, scene.paints[fit.leaf_labels])
     return chart, str(fit.notes[0]) if fit.notes else sentence
 
@@ -159,9 +170,9 @@ def replay(scene: Scene[BirchFit]) -> Iterator[Board]:
         sizes = np.where(view.rows <= row, view.marker_size(), 0).astype(np.uint8)
         points = scene.dots(np.full(len(X), -1), size=sizes, line={"width": 0})
         star = {"symbol": "star", "size": 18, "color": ACCENT}
-        newest = dots(view.project(X[[row]]), star), key(_("Newest row"), ACCENT, "star")
-        title = _("{n:,} of {rows:,} rows have arrived", n=row + 1, rows=len(X))
-        sentence, formula = explain(scene, row, trees.get(row), tree)
+        newest = dots(view.project(X[[row]]), star), key(_("Newest point"), ACCENT, "star")
+        title = _("{n:,} of {rows:,} points have arrived", n=row + 1, rows=len(X))
+        sentence, formula, line = explain(scene, row, trees.get(row), tree)
         yield Board(
             [
                 subcluster_chart(scene, tree, points, title, *newest),
@@ -170,48 +181,57 @@ def replay(scene: Scene[BirchFit]) -> Iterator[Board]:
             sentence=sentence,
             formula=formula,
             tables=by_hand(tree) if len(X) <= BY_HAND_ROWS else [],
+            code=CODE,
+            line=line,
         )
     yield Board(
         [picture(scene), diagnosis(scene)[0]],
         sentence=_(
-            "Ward's method merges the subclusters, and each row follows its nearest subcluster. This is the result."
+            "Ward's method merges the subclusters, and each point follows its nearest subcluster. This is the result."
         ),
         formula=f"{len(X):,} → {len(scene.fit.leaf_labels):,} → {scene.fit.count}",
         tables=by_hand(scene.fit.tree) if len(X) <= BY_HAND_ROWS else [],
+        code=CODE,
+        line=7,
     )
 
 
 def explain(
     scene: Scene[BirchFit], row: int, before: CFTree | None, after: CFTree
-) -> tuple[str, str]:
+) -> tuple[str, str, int]:
+    """The sentence, the arithmetic and the line of code for one arrival."""
     point, (name,) = scene.data.X[row], row_names(scene.data, [row])
     threshold = scene.params["threshold"]
     own = f"(1, {vector(point)}, {number(point @ point, 5)})"
     if before is None:
-        return _(
-            "The first row starts a subcluster: its count N, its sum LS and its sum of squares SS."
-        ), f"(N, LS, SS) = {own}"
+        sentence = _(
+            "The first point starts a subcluster: its count N, its sum LS and its sum of squares SS."
+        )
+        return sentence, f"(N, LS, SS) = {own}", 5
     entry = before.nearest_leaf(point)
     N, LS, SS = before.N[entry] + 1, before.LS[entry] + point, before.SS[entry] + point @ point
     radius = before.radius_with(entry, point)
     absorbed = len(after.leaves) == len(before.leaves)
+    line = 3 if absorbed else 5
     if absorbed:
         sentence = _(
-            "Row {name} joins the subcluster it reaches, whose radius stays within the threshold.",
+            "Point {name} joins the subcluster it reaches, whose radius stays within the threshold.",
             name=name,
         )
     else:
         sentence = _(
-            "Row {name} would stretch the subcluster it reaches too far, so it starts a new one.",
+            "Point {name} would stretch the subcluster it reaches too far, so it starts a new one.",
             name=name,
         )
     if len(after.N) - len(after.leaves) > len(before.N) - len(before.leaves):
         sentence += " " + _("Its node is now too full, and splits in two.")
-    return sentence, (
+        line = 6
+    formula = (
         f"(N, LS, SS) = {feature(before, entry)} + {own}\n= ({N}, {vector(LS)}, {number(SS, 5)})\n"
         f"R = √[SS/N − ‖LS/N‖²] = √[{number(SS / N, 6)} − {number(LS @ LS / N**2, 6)}]"
         f" = {number(radius)} {'≤' if absorbed else '>'} {threshold:g}"
     )
+    return sentence, formula, line
 
 
 def by_hand(tree: CFTree) -> list[Table]:

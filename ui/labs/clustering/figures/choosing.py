@@ -12,7 +12,18 @@ from algorithms.params import Settings
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Gesture, Table
-from ui.charts.marks import ACCENT, PAPER, SUGGESTED, axis, curve, figure, ring_dots, rule, tag
+from ui.charts.marks import (
+    ACCENT,
+    PAPER,
+    SUGGESTED,
+    SUGGESTION,
+    axis,
+    curve,
+    figure,
+    ring_dots,
+    rule,
+    tag,
+)
 from ui.charts.text import dotted, fixed
 from ui.labs.clustering import measures
 from ui.labs.clustering.figures.quality import scored_note
@@ -40,11 +51,13 @@ def by_k_chart(
     ks = np.arange(1, len(values) + 1)
     traces, tags = [curve(ks, values, mode="lines+markers", marker={"size": 7})], []
     chosen = scene.params.get("k", scene.fit.count)
-    label = "" if chosen == best else f"k = {chosen}"
+    label = f"k = {chosen}"
     if best:
         at = np.array([best, values[best - 1]])
-        traces.append(ring_dots(at[None], SUGGESTED))
-        tags.append(tag(at, best_text, SUGGESTED, bgcolor=PAPER, **clear_of(values, best)))
+        traces.append(ring_dots(at[None], SUGGESTED) | SUGGESTION)
+        tags.append(
+            tag(at, best_text, SUGGESTED, bgcolor=PAPER, **clear_of(values, best)) | SUGGESTION
+        )
         # A peak's label stands at the top, as the line's does.
         if at[1] == np.nanmax(values) and abs(chosen - best) <= 3:
             label = ""
@@ -74,7 +87,11 @@ def elbow_chart(scene: Scene[Clustering]) -> Chart:
     notes = [] if elbow else [_("no clear elbow")]
     if scene.params.get("init") != swept_params(scene).get("init"):
         notes.append(_("from k-means++ starts"))
-    measure = _("Total distance") if "total_distance" in scene.fit.metrics else _("SSE")
+    measure = (
+        _("Total distance")
+        if "total_distance" in scene.fit.metrics
+        else _("Sum of squared distances, SSE")
+    )
     titles, note = (_("Elbow curve"), measure), dotted(*notes)
     return by_k_chart(scene, swept.sse, *titles, elbow, _("elbow"), note, rangemode="tozero")
 
@@ -83,8 +100,10 @@ def elbow_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
     swept = sweep_for(scene)
     elbow, peak = measures.elbow(swept), swept.best(swept.silhouette)
     parts = [_("The elbow is at k = {k}.", k=elbow) if elbow else _("There is no clear elbow.")]
+    if elbow:
+        parts.append(_("Beyond it, more clusters gain little."))
     if peak:
-        score = fixed(swept.silhouette[peak - 1])
+        score = fixed(swept.silhouette[peak - 1], 2)
         parts.append(_("The silhouette peaks at k = {k} ({score}).", k=peak, score=score))
     elif (last := last_known(swept.silhouette)) > 2:
         parts.append(
@@ -125,7 +144,7 @@ def choosing_board(scene: Scene[Clustering], own: Votes) -> Board:
         chart.figure["layout"]["xaxis"]["dtick"] = 1 + len(swept.ks) // 11
     sentence = verdict(votes, thumb)
     if len(swept.ks) < 3:
-        sentence = _("There are too few different rows to compare values of k.")
+        sentence = _("There are too few different points to compare values of k.")
     return Board(charts, sentence=sentence, tables=[table], columns=3, height=290)
 
 
@@ -145,5 +164,7 @@ def verdict(votes: Votes, thumb: int) -> str:
     finding = _("The measures disagree: {sides}.", sides=sides)
     if len(camps) == 1:
         finding = _("Every measure with an answer points to k = {k}.", k=ranked[0])
-    aside = _("The rule of thumb √(n/2) gives {k}, but looks only at the number of rows.", k=thumb)
+    aside = _(
+        "The rule of thumb √(n/2) gives {k}, but looks only at the number of points.", k=thumb
+    )
     return f"{finding} {aside}"

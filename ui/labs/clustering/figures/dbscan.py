@@ -10,7 +10,19 @@ from algorithms.params import Settings
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.charts.board import Chart, Gesture, number, percent
-from ui.charts.marks import ACCENT, GREY, INK, SUGGESTED, Trace, axis, curve, figure, key, rule
+from ui.charts.marks import (
+    ACCENT,
+    GREY,
+    INK,
+    SUGGESTED,
+    SUGGESTION,
+    Trace,
+    axis,
+    curve,
+    figure,
+    key,
+    rule,
+)
 from ui.labs.clustering import measures
 from ui.labs.clustering.scene import Scene, noise_dots
 
@@ -49,6 +61,10 @@ def noise_headline(scene: Scene[Clustering]) -> tuple[str, str]:
     return _("Noise"), f"{percent(float(noise.mean()))} ({noise.sum():,})"
 
 
+def k_distance_title(min_pts: int) -> str:
+    return _("Distance to nearest point no. {k} (counting itself)", k=min_pts)
+
+
 def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
     eps, min_pts, metric = (scene.params[name] for name in ("eps", "min_pts", "metric"))
     distances = measures.k_distances(scene.data.X, metric, min_pts)
@@ -60,7 +76,8 @@ def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
     ]
     if suggested:
         label = _("suggested {eps}", eps=number(suggested, 3))
-        shapes.append(rule("y", suggested, label, SUGGESTED, yanchor="top" if above else "bottom"))
+        line = rule("y", suggested, label, SUGGESTED, yanchor="top" if above else "bottom")
+        shapes.append(line | SUGGESTION)
     # The same range as the slider's, so that the axis stays still during a drag.
     top = max(measures.eps_range(scene.data.X, metric, min_pts)["high"], eps) * 1.06
     # A sampled row stands for several, so the curve is as long as it would be for all rows.
@@ -68,9 +85,9 @@ def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
     drawn = figure(
         [curve(((places + 1) * stretch).round().astype(int), distances[places], INK)],
         _("k-distance plot"),
-        scene.sample_note() or _("rows below the line are core"),
-        xaxis=axis(_("Rows, sorted by that radius")),
-        yaxis=axis(_("Radius for {k} rows, itself included", k=min_pts), range=[0, top]),
+        scene.sample_note() or _("points below the line are core"),
+        xaxis=axis(_("Points, sorted by that distance")),
+        yaxis=axis(k_distance_title(min_pts), range=[0, top]),
         shapes=shapes,
     )
 
@@ -84,10 +101,10 @@ def finding(scene: Scene[DBSCANFit], suggested: float | None) -> str:
     fit = scene.fit
     core, noise = int(fit.core.sum()), int((fit.labels == NOISE).sum())
     if scene.params["min_pts"] > len(fit.labels):
-        return _("Everything is noise, because MinPts is more than the number of rows. Lower it.")
+        return _("Everything is noise, because MinPts is more than the number of points. Lower it.")
     if not fit.count:
         sentence = _(
-            "Everything is noise: no row has MinPts rows within eps. Raise eps or lower MinPts."
+            "Everything is noise: no point has MinPts points within eps. Raise eps or lower MinPts."
         )
     elif fit.count == 1:
         sentence = _(
@@ -95,8 +112,8 @@ def finding(scene: Scene[DBSCANFit], suggested: float | None) -> str:
         )
     else:
         sentence = ngettext(
-            "{n:,} cluster, from {core:,} core and {border:,} border points; noise points: {noise:,}.",
-            "{n:,} clusters, from {core:,} core and {border:,} border points; noise points: {noise:,}.",
+            "DBSCAN finds {n:,} cluster. Of the points, {core:,} are core, {border:,} border and {noise:,} noise.",
+            "DBSCAN finds {n:,} clusters. Of the points, {core:,} are core, {border:,} border and {noise:,} noise.",
             fit.count,
             core=core,
             border=len(fit.labels) - core - noise,

@@ -1,6 +1,7 @@
 """DBSCAN step by step: the circle, the queue, and the cluster growing."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,38 +13,37 @@ from algorithms.work import Array
 from ui.charts.board import MAX_FRAMES, Board, Chart, Table, number, thin
 from ui.charts.marks import GREY, INK, Trace, key, ring_dots, strokes
 from ui.charts.text import first_few
-from ui.charts.view import circles, row_names
+from ui.charts.view import row_names
 from ui.labs.clustering import measures
 from ui.labs.clustering.figures.dbscan import picture, role_keys
+from ui.labs.clustering.figures.dbscan_discs import Discs, eps_paths
 from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
 
 # Plotly's numbers for its symbols, which travel at a byte a point.
 FILLED, QUEUED, CROSS, HOLLOW = 0, 2, 4, 100
 LISTED_ROWS = 10
+CODE = (
+    "for p in unvisited(X):",
+    "    if len(within(p, eps)) < min_pts:",
+    "        label[p] = NOISE",
+    "        continue",
+    "    queue = start_cluster(p, within(p, eps))",
+    "    for q in queue:",
+    "        if len(within(q, eps)) >= min_pts:",
+    "            queue += claim(within(q, eps))",
+    "return label",
+)
 
 
 def eps_outline(scene: Scene[DBSCANFit], rows: Array | list[int], color: str = INK) -> list[Trace]:
-    """Where distance equals eps: a circle, a diamond for Manhattan, two rays for cosine."""
-    view, eps, points = scene.view, scene.params["eps"], scene.data.X[rows]
-    if scene.fit.metric == "euclidean":
-        return [circles(view, points, eps, color, 1.5)]
-    if view.sliced:
-        return []
-    at = view.project(points)
-    if scene.fit.metric == "manhattan":
-        return [
-            strokes(at[:, None] + eps * np.array([(1, 0), (0, 1), (-1, 0), (0, -1), (1, 0)]), color)
-        ]
-    angles = np.arctan2(at[:, 1], at[:, 0])[:, None] + np.arccos(max(1 - eps, -1)) * np.array(
-        [-1, 0, 1]
-    )
-    lengths = 2 * np.abs(view.bounds()).max() * np.array([1, 0, 1])
-    return [strokes(np.stack([lengths * np.cos(angles), lengths * np.sin(angles)], axis=2), color)]
+    paths = eps_paths(scene, rows)
+    return [strokes(paths, color)] if len(paths) else []
 
 
 def too_many_rows(scene: Scene[DBSCANFit]) -> Board:
     sentence = _(
-        "Following DBSCAN row by row takes at most {rows:,} rows, or 3,000 with over 100 columns. This is its result.",
+        "Following DBSCAN point by point takes at most {rows:,} points, or 3,000 with over 100 columns. "
+        "This is its result.",
         rows=reach.WALKED_ROWS,
     )
     return Board([picture(scene)], sentence=sentence)
@@ -56,7 +56,7 @@ def listing(scene: Scene[DBSCANFit], rows: Array) -> str:
 def replay(scene: Scene[DBSCANFit]) -> Iterator[Board]:
     X = scene.data.X
     if not reach.can_walk(X):
-        yield too_many_rows(scene)
+        yield replace(too_many_rows(scene), code=CODE, line=len(CODE) - 1)
         return
     expansion = measures.expansion(X, **scene.params)
     # Thinning must not skip the telling moments: a cluster is born, or noise turns into border.
@@ -64,11 +64,12 @@ def replay(scene: Scene[DBSCANFit]) -> Iterator[Board]:
     rescues = np.unique(
         expansion.joined[(expansion.visited < expansion.joined) & (expansion.labels != NOISE)]
     )[:10]
+    discs = Discs(scene, expansion.order)
     for step in sorted({*thin(len(X) + 2, MAX_FRAMES - 20), *births.tolist(), *rescues.tolist()}):
-        yield frame(scene, expansion, step)
+        yield frame(scene, expansion, step, discs)
 
 
-def frame(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, step: int) -> Board:
+def frame(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, step: int, discs: Discs) -> Board:
     fit, X, now = scene.fit, scene.data.X, min(step, len(scene.data.X))
     seen, inside = expansion.visited <= now, expansion.joined <= now
     labels = np.where(inside, expansion.labels, NOISE)
@@ -81,11 +82,13 @@ def frame(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, step: int) -> Bo
     queue = queue[np.argsort(expansion.joined[queue], kind="stable")]
     formula = f"eps = {scene.params['eps']:g},  MinPts = {scene.params['min_pts']}"
     sentence = _(
-        "Every row is visited once. It is core if at least MinPts rows, itself included, lie within eps."
+        "Every point is visited once. It is core if at least MinPts points, itself included, lie within eps."
     )
+    line = 0
     if step > len(X):
+        line = len(CODE) - 1
         sentence = _(
-            "All rows have been visited. What no cluster reached stays noise. This is the result."
+            "All points have been visited. What no cluster reached stays noise. This is the result."
         )
         formula += "\n" + _(
             "Clusters: {clusters}, noise: {noise}", clusters=fit.count, noise=int((~inside).sum())
@@ -94,7 +97,7 @@ def frame(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, step: int) -> Bo
         row = int(expansion.order[step - 1])
         near, distances = dbscan.within_eps(X, row, scene.params["eps"], fit.metric)
         traces += [*eps_outline(scene, [row]), ring_dots(scene.view.points[[row]])]
-        sentence = explain(scene, expansion, row, step)
+        sentence, line = explain(scene, expansion, row, step), line_of(fit, expansion, row, step)
         (name,), sign = row_names(scene.data, [row]), "≥" if fit.core[row] else "<"
         formula = (
             f"N({name}) = {{x : d({name}, x) ≤ {scene.params['eps']:g}}} = {{{listing(scene, near)}}}\n"
@@ -120,32 +123,42 @@ def frame(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, step: int) -> Bo
         ]
         marked = [(int(each), 1) for each in near] if visiting else []
         tables = [Table([_("Row"), _("Distance"), _("Role"), _("Cluster")], rows, marked)]
-    title = _("{visited:,} of {rows:,} rows visited", visited=now, rows=len(X))
-    return Board(
-        [Chart(scene.figure(traces, title))], sentence=sentence, formula=formula, tables=tables
-    )
+    title = _("{visited:,} of {rows:,} points visited", visited=now, rows=len(X))
+    images = discs.after(now)
+    note = _("the shaded ground lies within eps of a core point") if images else ""
+    chart = Chart(scene.figure(traces, title, note, images=images))
+    return Board([chart], (), sentence, formula, tables, code=CODE, line=line)
+
+
+def line_of(fit: DBSCANFit, expansion: dbscan.Expansion, row: int, step: int) -> int:
+    """The line of `CODE` at which this visit ends."""
+    if expansion.joined[row] > step:
+        return 2
+    if not fit.core[row]:
+        return 6
+    return 4 if expansion.joined[row] == step else 7
 
 
 def explain(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, row: int, step: int) -> str:
     (name,), cluster = row_names(scene.data, [row]), scene.name(expansion.labels[row])
     if expansion.joined[row] > step:
         return _(
-            "Row {name} has too few neighbours. It is noise for now; a cluster may still reach it.",
+            "Point {name} has too few neighbours. It is noise for now; a cluster may still reach it.",
             name=name,
         )
     if not scene.fit.core[row]:
         return _(
-            "Row {name} has too few neighbours to spread cluster {cluster}: a border point.",
+            "Point {name} has too few neighbours to spread cluster {cluster}: a border point.",
             name=name,
             cluster=cluster,
         )
     if expansion.joined[row] == step:
         sentence = _(
-            "Row {name} is core, and starts cluster {cluster}.", name=name, cluster=cluster
+            "Point {name} is core, and starts cluster {cluster}.", name=name, cluster=cluster
         )
     else:
         sentence = _(
-            "Row {name} is core, so cluster {cluster} spreads to its neighbours.",
+            "Point {name} is core, so cluster {cluster} spreads to its neighbours.",
             name=name,
             cluster=cluster,
         )

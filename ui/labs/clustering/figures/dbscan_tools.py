@@ -20,7 +20,7 @@ from ui.labs.clustering.scene import Scene
 
 PAIR = Text(
     "pair",
-    N_("Two rows"),
+    N_("Two points"),
     N_("Click two points, or type their row numbers."),
     "",
     resets_with=("dataset", "file", "n_samples"),
@@ -121,7 +121,7 @@ def map_board(scene: Scene[DBSCANFit]) -> Board:
         return Chart(drawn, on_click=apply, hint=_("click a cell to use it"))
 
     charts = [chart(np.log1p(clusters), clusters, _("Number of clusters"), "#56B4E9")]
-    charts.append(chart(noise, (100 * noise).round(), _("Noise, % of rows"), "#E69F00"))
+    charts.append(chart(noise, (100 * noise).round(), _("Noise, % of points"), "#E69F00"))
     return Board(
         charts,
         sentence=_("Look for a broad patch with the same number of clusters and little noise."),

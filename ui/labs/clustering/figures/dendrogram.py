@@ -15,6 +15,7 @@ from ui.charts.board import Chart, Figure, Gesture, number
 from ui.charts.marks import ACCENT, PALETTE, Trace, axis, colour, dots, figure, rule, safe, sketch
 from ui.charts.text import clipped, dotted, fixed
 from ui.charts.view import row_names
+from ui.labs.clustering.algorithms import MOST_CLUSTERS
 from ui.labs.clustering.scene import Scene, Votes
 from ui.runtime.cache import cached
 
@@ -90,9 +91,9 @@ def tree_figure(
     lines = [sketch(links[paints == each], colour(each), 2) for each in range(-1, len(PALETTE))]
     if len(layout.leaves) == rows:
         names = row_names(scene.data, sample_rows(len(scene.data.X), rows)[layout.leaves])
-        ticks, title = [safe(clipped(name, 14)) for name in names], _("Row")
+        ticks, title = [safe(clipped(name, 14)) for name in names], _("Each point")
     else:
-        ticks, title = [f"{size:,}" for size in layout.sizes], _("Rows in each branch")
+        ticks, title = [f"{size:,}" for size in layout.sizes], _("Points in each branch")
         note = dotted(_("the top {n} branches", n=len(layout.leaves)), note)
     longest = max(map(len, ticks))
     crowded = len(ticks) * (longest + 1) > 50
@@ -124,7 +125,7 @@ def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
 
     def set_cut(click: Gesture) -> Settings:
         if scene.params["cut"] == "k":
-            return {"k": min(count_at(fit.tree, click.y), 100)}
+            return {"k": min(count_at(fit.tree, click.y), MOST_CLUSTERS)}
         return {"height": float(f"{max(click.y, 0):.3g}")}
 
     sentence = ngettext(
@@ -148,7 +149,7 @@ def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
         )
     if fit.seconds and len(fit.tree) >= 5_000:
         sentence += " " + _(
-            "Merging {rows:,} rows took {seconds} s.",
+            "Merging {rows:,} points took {seconds} s.",
             rows=len(fit.tree) + 1,
             seconds=number(fit.seconds, 2),
         )

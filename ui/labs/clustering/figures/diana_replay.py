@@ -16,6 +16,17 @@ from ui.charts.view import row_names
 from ui.labs.clustering.figures.tree_replay import Stages, result
 from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
 
+CODE = (
+    "clusters = [set(X)]",
+    "while len(clusters) < k:",
+    "    rest = max(clusters, key=diameter)",
+    "    splinter = {take_farthest(rest)}",
+    "    while best_gain(rest, splinter) > 0:",
+    "        splinter.add(take_best(rest, splinter))",
+    "    clusters.append(splinter)",
+    "return clusters",
+)
+
 
 def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
     stages, metric = Stages(scene), SCIPY_METRIC[scene.fit.metric]
@@ -40,7 +51,7 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
             if (merge, move) in chosen:
                 yield splinter_frame(stages, merge, tops, members, gone, row, to_rest, to_splinter)
             gone = [*gone, row] if row is not None else gone
-    yield result(stages, np.arange(stages.count - 1), [])
+    yield result(stages, np.arange(stages.count - 1), [], CODE)
 
 
 def splinter_frame(
@@ -57,26 +68,26 @@ def splinter_frame(
     best = int(staying[(to_rest - to_splinter)[staying].argmax()]) if row is None else row
     names = row_names(stages.scene.data, stages.rows[members[[best, *staying[:BY_HAND_ROWS]]]])
     near, far = to_splinter[best], to_rest[best]
-    formula = _("Row {name}: mean distance to the rest − to the splinter group", name=names[0])
+    formula = _("Point {name}: mean distance to the rest − to the splinter group", name=names[0])
     formula += (
         f"\n= {number(far)} − {number(near)} = {number(far - near)} {'≤' if row is None else '>'} 0"
     )
     if not gone:
         sentence = _(
-            "The widest cluster, of diameter {width}, splits next. Row {name} is farthest from the others, "
+            "The widest cluster, of diameter {width}, splits next. Point {name} is farthest from the others, "
             "and starts the splinter group.",
             width=number(stages.tree[merge, 2]),
             name=names[0],
         )
-        formula = _("Row {name}: mean distance to the rest", name=names[0])
+        formula = _("Point {name}: mean distance to the rest", name=names[0])
         formula += f"\n= {number(far * (len(members) - 1), 5)} / {len(members) - 1} = {number(far)}"
     elif row is None:
         sentence = _(
-            "No other row is nearer to the splinter group than to the rest, so the split is done."
+            "No other point is nearer to the splinter group than to the rest, so the split is done."
         )
     else:
         sentence = _(
-            "Row {name} gains most by leaving, so it joins the splinter group.", name=names[0]
+            "Point {name} gains most by leaving, so it joins the splinter group.", name=names[0]
         )
     tables = []
     if stages.count <= BY_HAND_ROWS:
@@ -94,4 +105,5 @@ def splinter_frame(
     title = _("Split {n}", n=stages.count - 1 - merge)
     picture = stages.picture(tops, title, key(_("Splinter group"), INK, "diamond"), active=leaving)
     tree = stages.dendrogram(np.arange(merge, stages.count - 1), merge, tables)
-    return Board([picture, tree], sentence=sentence, formula=formula, tables=tables)
+    line = 3 if not gone else 6 if row is None else 5
+    return Board([picture, tree], (), sentence, formula, tables, code=CODE, line=line)

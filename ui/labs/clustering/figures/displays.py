@@ -3,7 +3,8 @@
 from typing import Any
 
 from algorithms.text import N_, _
-from ui.charts.board import Board, number
+from ui.charts.board import Board
+from ui.charts.text import fixed
 from ui.labs.clustering.figures import (
     agnes_replay,
     birch,
@@ -21,16 +22,17 @@ from ui.labs.clustering.figures import (
     spectral,
 )
 from ui.labs.clustering.figures.lasso import with_lasso
+from ui.labs.clustering.figures.silhouette import with_silhouette
 from ui.labs.clustering.scene import Display, Extra, Scene
 
-PROBE = Extra(N_("Probe"), kmeans.probe_board, [kmeans.PROBE])
+PROBE = Extra(N_("Where would a new point go?"), kmeans.probe_board, [kmeans.PROBE])
 DISPLAYS = {
     "kmeans": Display(
         kmeans.picture,
         choosing.elbow_diagnosis,
         kmeans.sse_headline,
         kmeans_replay.replay,
-        {"starts": Extra(N_("Several starts"), kmeans.starts_board), "probe": PROBE},
+        {"starts": Extra(N_("Does the start matter?"), kmeans.starts_board), "probe": PROBE},
     ),
     "minibatch": Display(
         kmeans.centres_chart,
@@ -48,7 +50,7 @@ DISPLAYS = {
         diagnosis=dendrogram.diagnosis,
         headline=lambda scene: (
             _("Divisive coefficient"),
-            number(scene.fit.metrics["divisive_coefficient"], 6),
+            fixed(scene.fit.metrics["divisive_coefficient"], 2),
         ),
         replay=diana_replay.replay,
         advice=dendrogram.advice,
@@ -60,8 +62,10 @@ DISPLAYS = {
         dbscan.noise_headline,
         dbscan_replay.replay,
         {
-            "map": Extra(N_("eps × MinPts"), dbscan_tools.map_board),
-            "reach": Extra(N_("Reachability"), dbscan_tools.reach_board, [dbscan_tools.PAIR]),
+            "map": Extra(N_("Which eps and MinPts?"), dbscan_tools.map_board),
+            "reach": Extra(
+                N_("Are two points connected?"), dbscan_tools.reach_board, [dbscan_tools.PAIR]
+            ),
         },
     ),
     "hdbscan": Display(diagnosis=others.hdbscan_diagnosis, headline=dbscan.noise_headline),
@@ -90,4 +94,5 @@ def overview(scene: Scene[Any]) -> Board:
     display = display_of(scene.settings["algorithm"])
     diagnostic, sentence = (display.diagnosis or quality.silhouette_diagnosis)(scene)
     numbers = quality.headline(scene, display.headline(scene) if display.headline else None)
-    return Board([with_lasso(display.picture(scene)), diagnostic], numbers, sentence)
+    board = Board([with_lasso(display.picture(scene)), diagnostic], numbers, sentence)
+    return with_silhouette(scene, board)

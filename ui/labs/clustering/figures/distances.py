@@ -28,7 +28,7 @@ def distances_board(scene: Scene[Any]) -> Board:
     rows, columns = sample_rows(len(scene.data.X), ROWS), scene.settings["columns"]
     pairs = pdist(scene.data.X[rows, :columns])
     if not pairs.any():
-        return Board(sentence=_("The rows do not differ in these columns."))
+        return Board(sentence=_("The points do not differ in these columns."))
     between = squareform(pairs)
     farthest = between.max(axis=1)
     np.fill_diagonal(between, np.inf)
@@ -37,19 +37,19 @@ def distances_board(scene: Scene[Any]) -> Board:
     if scene.truth is not None:
         truth = scene.truth[rows]
         agreeing = float(np.mean(truth[between.argmin(axis=1)] == truth))
-        numbers.append((_("Nearest row has the same class"), percent(agreeing)))
+        numbers.append((_("Nearest point has the same class"), percent(agreeing)))
     relative = pairs / pairs.mean()
     counts, edges = np.histogram(relative, BINS, (0, max(2.5, relative.max())))
     outline = curve(edges, np.append(counts, 0) / len(pairs), line={"shape": "hv"}, fill="tozeroy")
     drawn = figure(
         [outline],
-        _("Distances between all pairs of rows"),
-        _("Euclidean, on {rows:,} rows", rows=len(rows)),
+        _("Distances between all pairs of points"),
+        _("Euclidean, on {rows:,} points", rows=len(rows)),
         xaxis=axis(_("Distance ÷ mean distance")),
         yaxis=axis(_("Share of pairs"), tickformat=".0%"),
     )
     sentence = _(
-        "On average, a row's nearest neighbour is {ratio} as far away as its farthest.",
+        "On average, a point's nearest neighbour is {ratio} as far away as its farthest.",
         ratio=percent(ratio),
     )
     sentence += " " + _("Measure more columns: the closer to 100%, the less “near” means.")

@@ -22,7 +22,7 @@ from ui.labs.clustering.scene import Scene, steady_paints
 
 PROBE = Text(
     "probe",
-    N_("Probe point"),
+    N_("New point"),
     N_("Click the chart, or type one number for each prepared column, with commas between."),
     "",
     resets_with=UNITS,
@@ -130,8 +130,8 @@ def with_placing(scene: Scene[KMeansFit], chart: Chart) -> Chart:
 
 
 def sse_headline(scene: Scene[Clustering]) -> tuple[str, str]:
-    label = _("SSE of the unit rows") if scene.fit.metric == "cosine" else _("SSE (inertia)")
-    return label, number(scene.fit.metrics["inertia"], 7)
+    label = _("SSE of the unit points") if scene.fit.metric == "cosine" else _("SSE (inertia)")
+    return label, number(scene.fit.metrics["inertia"])
 
 
 def starts_board(scene: Scene[KMeansFit]) -> Board:
@@ -151,22 +151,22 @@ def starts_board(scene: Scene[KMeansFit]) -> Board:
         start, end = scene.view.project(run.start), scene.view.project(run.centres)
         points = own.dots(labels, slice(None, None, step), size=5)
         traces = [points, spokes(start, end, INK, 1, dash="dot"), centre_dots(own, run.centres, 12)]
-        title = _("Seed {seed}: SSE {sse}", seed=seed, sse=number(sse, 5))
-        note = _("1 in {step} rows drawn", step=step) if step > 1 else ""
+        title = _("Seed {seed}: SSE {sse}", seed=seed, sse=number(sse))
+        note = _("1 in {step} points drawn", step=step) if step > 1 else ""
         drawn = scene.view.figure(traces, title, note, shapes=regions(own, run.centres))
         charts.append(Chart(drawn, on_click=setting(init=init, n_init=1, seed=seed)))
     lowest = sum(sse <= min(results) * 1.001 for sse in results)
     sentence = _(
-        "{lowest} of {runs} single runs ({init}) come within 0.1% of their lowest SSE, {best}; the highest is {worst}. "
-        "Dotted lines lead from start to end.",
+        "{lowest} of these {runs} starts ({init}) reach the lowest SSE, {best}, and the worst ends at {worst}. "
+        "Dotted lines show how far each centroid moved.",
         lowest=lowest,
         runs=len(runs),
         init=INIT.options[init],
-        best=number(min(results), 5),
-        worst=number(max(results), 5),
+        best=number(min(results)),
+        worst=number(max(results)),
     )
     if len(X) < len(scene.data.X):
-        sentence += " " + _("These runs use a sample of {rows:,} rows.", rows=len(X))
+        sentence += " " + _("These runs use a sample of {rows:,} points.", rows=len(X))
     return Board(charts, sentence=sentence, hint=_("Click a run to use it."), columns=3, height=310)
 
 
@@ -180,7 +180,7 @@ def probe_board(scene: Scene[Any]) -> Board:
     nearest, at = int(distances.argmin()), view.project(probe[None])
     ends = view.project(centres)
     marks = spokes(at, ends, GREY, dash="dot"), spokes(at, ends[nearest], INK, 3), dots(at, STAR)
-    chart = centres_chart(scene, *marks, key(_("Probe point"), INK, "star"))
+    chart = centres_chart(scene, *marks, key(_("New point"), INK, "star"))
     rows = [
         [scene.name(each), number(distance, 5), vector(centres[each])]
         for each, distance in enumerate(distances)

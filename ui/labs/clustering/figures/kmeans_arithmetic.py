@@ -33,20 +33,20 @@ def explain(scene: Scene[KMeansFit], X: Array, step: Step, last: bool) -> tuple[
     sse = f"SSE = Σ ‖x − c‖² = {number(step.sse, 6)}"
     if step.kind == "move":
         lines = [mean_line(scene, X, step, each) for each in range(min(len(step.centres), 3))]
-        sentence = _("Each centroid moves to the mean of its rows, which cannot raise the SSE.")
+        sentence = _("Each centroid moves to the mean of its points, which cannot raise the SSE.")
         if scene.fit.metric == "cosine":
-            sentence = _("Each centroid turns to the mean direction of its rows.")
+            sentence = _("Each centroid turns to the mean direction of its points.")
         return sentence, "\n".join([*lines, sse])
     sentence = ngettext(
-        "{n:,} row changes to a nearer centroid.",
-        "{n:,} rows change to a nearer centroid.",
+        "{n:,} point changes to a nearer centroid.",
+        "{n:,} points change to a nearer centroid.",
         step.changed,
     )
     if step.changed == len(X):
-        sentence = _("Each row joins its nearest centroid. A tie goes to the first.")
+        sentence = _("Each point joins its nearest centroid. A tie goes to the first.")
     elif not step.changed:
         sentence = _(
-            "No row changes cluster, so the centroids will not move again. This is the result."
+            "No point changes cluster, so the centroids will not move again. This is the result."
         )
     elif last and scene.fit.moves == scene.params["max_iter"]:
         sentence += " " + _("The limit max_iter stops the run here, before it has settled.")
@@ -60,22 +60,22 @@ def start_sentence(scene: Scene[KMeansFit], X: Array) -> str:
     if params["init"] == "canopy":
         count = len(measures.canopies(X, params["t1"], params["t2"], params["seed"]))
         return _(
-            "Canopies found: {count}, a hint for k. Each takes the waiting rows within T1, and those within T2 "
+            "Canopies found: {count}, a hint for k. Each takes the waiting points within T1, and those within T2 "
             "stop waiting. K-Means starts from the means of the densest.",
             count=count,
         )
     sentence = {
         "k-means++": _(
-            "k-means++ draws a few rows for each next centroid, the far ones more likely, and keeps the best."
+            "k-means++ draws a few points for each next centroid, the far ones more likely, and keeps the best."
         ),
-        "random": _("The centroids start on rows drawn at random."),
+        "random": _("The centroids start on points drawn at random."),
         "farthest": _(
-            "After one random row, each next centroid is the row farthest from those so far."
+            "After one random point, each next centroid is the point farthest from those so far."
         ),
     }.get(
         params["init"],
         _(
-            "The centroids start on the first k that you gave. If you gave fewer, the farthest rows make up the rest."
+            "The centroids start on the first k that you gave. If you gave fewer, the farthest points make up the rest."
         ),
     )
     if params.get("n_init", 1) > 1:
@@ -127,7 +127,7 @@ def distance_lines(scene: Scene[KMeansFit], X: Array, step: Step) -> str:
     closest = np.sort(np.argsort(distances, kind="stable")[:5])
     listed = ",  ".join(f"c{each}: {number(distances[each])}" for each in closest)
     first = (
-        _("Row {name}", name=name)
+        _("Point {name}", name=name)
         + f":  d(x, c{nearest}) = {arithmetic} = {number(distances[nearest])}"
     )
     return f"{first}\n{listed}  →  " + _("cluster {name}", name=scene.name(nearest))
@@ -145,7 +145,9 @@ def by_hand(scene: Scene[KMeansFit], X: Array, step: Step) -> Table:
             for each in range(k)
         ]
         return Table(
-            [_("Cluster"), _("Its rows"), _("New centroid")], rows, [(each, 2) for each in range(k)]
+            [_("Cluster"), _("Its points"), _("New centroid")],
+            rows,
+            [(each, 2) for each in range(k)],
         )
     header = [_("Row"), _("Point")]
     rows = [[name, vector(point, 3)] for name, point in zip(names, X, strict=True)]

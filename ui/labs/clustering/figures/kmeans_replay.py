@@ -16,9 +16,12 @@ from ui.charts.marks import (
     ACCENT,
     GREY,
     INK,
+    PAPER,
+    Trace,
     axis,
     colour,
     curve,
+    dots,
     figure,
     key,
     rule,
@@ -37,6 +40,17 @@ from ui.labs.clustering.figures.kmeans import (
 from ui.labs.clustering.figures.kmeans_arithmetic import Step, by_hand, explain
 from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
 from ui.runtime.cache import cached
+
+CODE = (
+    "centroids = choose_starts(X, k)",
+    "while True:",
+    "    labels = nearest(X, centroids)",
+    "    if no_label_changed(labels):",
+    "        return labels",
+    "    centroids = [X[labels == j].mean(axis=0)",
+    "                 for j in range(k)]",
+)
+LINES = {"start": 0, "assign": 2, "move": 5}
 
 
 @cached
@@ -65,6 +79,14 @@ def steps(X: Array, start: Array, max_iter: int, spherical: bool) -> Work[list[S
     return found
 
 
+def step_title(kind: str) -> str:
+    return {
+        "start": _("Place the starting centroids"),
+        "assign": _("Assign each point to its nearest centroid"),
+        "move": _("Move each centroid to the mean of its points"),
+    }[kind]
+
+
 def replay(scene: Scene[KMeansFit]) -> Iterator[Board]:
     view, fit = scene.view, scene.fit
     X = kmeans.points_for(scene.data.X, fit.metric)
@@ -82,11 +104,12 @@ def replay(scene: Scene[KMeansFit]) -> Iterator[Board]:
             traces += canopy_marks(scene)
         movable = not index
         if not movable:
-            traces += [centre_dots(scene, step.centres), key(_("Centroid"), INK, "x")]
+            traces += [key(_("Centroid"), INK, "x"), *trail_marks(trail[:, : index + 1 : 2])]
+            traces.append(centre_dots(scene, step.centres))
         # The boundaries are those by which the points were last assigned.
         borders = regions(scene, run[index - (step.kind == "move")].centres) if index else []
         borders.append(sketch(trail[:, : index + 1 : 2], INK, 2))
-        title = {"start": _("Start"), "assign": _("Assign"), "move": _("Move")}[step.kind]
+        title = step_title(step.kind)
         note = "" if movable else slice_note(view)
         picture = Chart(
             scene.figure(traces, title, note, shapes=borders, annotations=handles(scene) * movable),
@@ -99,7 +122,18 @@ def replay(scene: Scene[KMeansFit]) -> Iterator[Board]:
             sentence=sentence,
             formula=formula,
             tables=[by_hand(scene, X, step)] if len(X) <= BY_HAND_ROWS else [],
+            code=CODE,
+            line=4 if index == len(run) - 1 else LINES[step.kind],
         )
+
+
+def trail_marks(trail: Array) -> list[Trace]:
+    """Where the centroids stood before each move. `trail` has shape (centroids, places, 2)."""
+    if trail.shape[1] < 2:
+        return []
+    marker = {"color": PAPER, "size": 8, "opacity": 1, "line": {"color": INK, "width": 2}}
+    earlier = dots(trail[:, :-1].reshape(-1, 2), marker)
+    return [earlier, key(_("Its earlier places"), INK, "circle-open")]
 
 
 def falling_chart(values: Array, index: int, measure: str) -> Chart:

@@ -19,6 +19,15 @@ from ui.labs.clustering.figures.kmeans import STAR
 from ui.labs.clustering.figures.kmeans_replay import falling_chart
 from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
 
+CODE = (
+    "medoids = []",
+    "while len(medoids) < k:",
+    "    medoids.append(best_addition(X, medoids))",
+    "while swap := best_swap(X, medoids):",
+    "    medoids[swap.place] = swap.point",
+    "labels = nearest(X, medoids)",
+)
+
 
 def medoid_chart(
     scene: Scene[PAMFit], medoids: list[int], labels: Array, title: str, *marks: Trace
@@ -36,7 +45,7 @@ def picture(scene: Scene[PAMFit]) -> Chart:
 
 
 def headline(scene: Scene[PAMFit]) -> tuple[str, str]:
-    return _("Total distance"), number(scene.fit.metrics["total_distance"], 7)
+    return _("Total distance"), number(scene.fit.metrics["total_distance"])
 
 
 def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
@@ -59,19 +68,19 @@ def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
             )
             formula += f" = {number(totals[step] - totals[step - 1])}"
         if index == len(history):
-            title = _("Result")
+            title, line = _("Result"), 5
             sentence = _("No swap lowers the total distance any more. This is the result.")
         elif step < k:
-            title = _("Build {n} of {k}", n=step + 1, k=k)
+            title, line = _("Build {n} of {k}", n=step + 1, k=k), 2
             sentence = _(
-                "Row {name} becomes a medoid, because no other row leaves a lower total distance.",
+                "Point {name} becomes a medoid, because no other point leaves a lower total distance.",
                 name=name,
             )
         else:
             old = history[step - 1][medoids.index(new)]
-            title = _("Swap {n}", n=step + 1 - k)
+            title, line = _("Swap {n}", n=step + 1 - k), 4
             sentence = _(
-                "Of all swaps, replacing medoid {old} by row {name} lowers the total distance most.",
+                "Of all swaps, replacing medoid {old} by point {name} lowers the total distance most.",
                 old=row_names(scene.data, [old])[0],
                 name=name,
             )
@@ -91,6 +100,8 @@ def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
             sentence=sentence,
             formula=formula,
             tables=[by_hand(scene, distances, index)] if len(X) <= BY_HAND_ROWS else [],
+            code=CODE,
+            line=line,
         )
 
 
@@ -103,7 +114,7 @@ def by_hand(scene: Scene[PAMFit], distances: Array, index: int) -> Table:
         totals = np.array(
             [[distances[[*before, row]].min(axis=0).sum()] for row in range(len(names))]
         )
-        header, title = [_("Add row"), _("Total distance")], ""
+        header, title = [_("Add point"), _("Total distance")], ""
     else:
         totals = kmedoids.totals_after_swaps(distances, before)
         header = [_("Bring in"), *(_("for {name}", name=names[each]) for each in before)]

@@ -15,6 +15,7 @@ from ui.charts.marks import ACCENT, GREY, INK, axis, bars, curve, dots, figure, 
 from ui.charts.text import clipped
 from ui.labs.clustering import measures
 from ui.labs.clustering.figures.choosing import by_k_chart
+from ui.labs.clustering.figures.dbscan import k_distance_title
 from ui.labs.clustering.figures.quality import largest, listed_note
 from ui.labs.clustering.measures import sweep_for
 from ui.labs.clustering.scene import Scene, Votes
@@ -33,7 +34,7 @@ def minibatch_diagnosis(scene: Scene[TimedFit]) -> tuple[Chart, str]:
     drawn = figure(
         [
             pair | {"y": times, "text": [number(each, 3) for each in times]},
-            pair | {"y": errors, "text": [number(each, 6) for each in errors], **second},
+            pair | {"y": errors, "text": [number(each) for each in errors], **second},
         ],
         _("Beside full K-Means"),
         _("both from scikit-learn, timed on this server"),
@@ -49,7 +50,7 @@ def minibatch_diagnosis(scene: Scene[TimedFit]) -> tuple[Chart, str]:
         share=errors[0] / errors[1] - 1 if errors[1] else 0,
     )
     if times[0] >= times[1]:
-        sentence += " " + _("MiniBatch saves time only when a full pass over the rows is slow.")
+        sentence += " " + _("MiniBatch saves time only when a full pass over the points is slow.")
     return Chart(drawn), sentence
 
 
@@ -77,7 +78,7 @@ def mixture_picture(scene: Scene[MixtureFit]) -> Chart:
 
 
 def mixture_headline(scene: Scene[MixtureFit]) -> tuple[str, str]:
-    return _("BIC"), number(scene.fit.metrics["bic"], 6)
+    return _("BIC"), number(scene.fit.metrics["bic"])
 
 
 def mixture_advice(scene: Scene[MixtureFit]) -> Votes:
@@ -98,7 +99,7 @@ def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:
     chart = by_k_chart(scene, bic, _("BIC by k"), _("BIC"), best, mark)
     if np.isfinite(sound).sum() < 2:
         sentence = _(
-            "BIC cannot choose k here: with two components or more, one has too few rows to have a shape."
+            "BIC cannot choose k here: with two components or more, one has too few points to have a shape."
         )
     elif not best:
         sentence = _("BIC is best at the last k tried, {k}, so it does not choose a k.", k=len(bic))
@@ -109,7 +110,7 @@ def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:
         )
     else:
         sentence = _(
-            "BIC suggests k = {best}. It is lower only where a component has too few rows to have a shape.",
+            "BIC suggests k = {best}. It is lower only where a component has too few points to have a shape.",
             best=best,
         )
     return chart, sentence
@@ -143,7 +144,7 @@ def hdbscan_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
             ticktext=[safe(clipped(scene.name(each), 8)) for each in shown],
             showgrid=False,
         ),
-        yaxis=axis(_("Radius for {k} rows, itself included", k=min_pts), rangemode="tozero"),
+        yaxis=axis(k_distance_title(min_pts), rangemode="tozero"),
     )
     if not medians:
         return Chart(drawn), _(

@@ -32,27 +32,27 @@ def headline(scene: Scene[Clustering], own: tuple[str, str] | None) -> list[tupl
     if scene.truth is not None:
         last = (
             _("Match with true labels, ARI"),
-            fixed(measures.agreement(scene.truth, labels, "ari")),
+            fixed(measures.agreement(scene.truth, labels, "ari"), 2),
         )
     title = _("Silhouette") if len(X) <= scores.SCORED_ROWS else _("Silhouette, on a sample")
     return [
         (_("Clusters"), str(scores.cluster_count(labels))),
         own or (noise if NOISE in labels else within),
-        (title, fixed(measures.silhouettes(X, labels, scene.fit.metric).mean)),
+        (title, fixed(measures.silhouettes(X, labels, scene.fit.metric).mean, 2)),
         last,
     ]
 
 
 def scored_note(scene: Scene[Clustering]) -> str:
     sampled = len(scene.data.X) > scores.SCORED_ROWS
-    return _("on a sample of {rows:,} rows", rows=scores.SCORED_ROWS) * sampled
+    return _("on a sample of {rows:,} points", rows=scores.SCORED_ROWS) * sampled
 
 
 def silhouette_figure(scene: Scene[Clustering]) -> Figure:
     found = measures.silhouettes(scene.data.X, scene.fit.labels, scene.fit.metric)
-    title = _("Silhouette of each row")
+    title = _("Silhouette of each point")
     if found.mean is None:
-        why = _("Undefined: it needs two clusters or more, and one of them with two rows.")
+        why = _("Undefined: it needs two clusters or more, and one of them with two points.")
         return figure([], title, why, xaxis={"visible": False}, yaxis={"visible": False})
     labels = scene.fit.labels[found.rows]
     traces, middles, shown, top = [], [], largest(labels), 0.0
@@ -80,7 +80,7 @@ def silhouette_figure(scene: Scene[Clustering]) -> Figure:
         xaxis=axis(_("Silhouette"), range=[min(-0.1, found.values.min()), 1]),
         # The room above the bars is for the mean's label.
         yaxis=axis(_("Cluster"), range=[top, -top / 9], showgrid=False, zeroline=False, **ticks),
-        shapes=[rule("x", found.mean, _("mean {score}", score=fixed(found.mean)))],
+        shapes=[rule("x", found.mean, _("mean {score}", score=fixed(found.mean, 2)))],
     )
 
 
@@ -105,8 +105,10 @@ def scores_board(scene: Scene[Clustering]) -> Board:
         (_("Silhouette"), fixed(found["silhouette"]), _("−1 to 1, higher is better")),
         (_("Calinski-Harabasz"), number(found["calinski_harabasz"], 6), _("higher is better")),
         (_("Davies-Bouldin"), fixed(found["davies_bouldin"]), _("lower is better")),
-        (_("Noise rows"), f"{found['n_noise']:,}", _("left out of the three above")),
+        (_("Noise points"), f"{found['n_noise']:,}", _("left out of the three above")),
     ]
+    if found["inertia"] is not None:
+        rows.append((_("SSE"), number(found["inertia"], 7), _("falls with every added cluster")))
     if scene.truth is not None:
         rows.append((_("ARI"), fixed(found["ari"]), _("0 is chance, 1 is the true labels")))
         rows.append((_("NMI"), fixed(found["nmi"]), _("0 to 1; noise counts as one cluster")))
@@ -147,11 +149,11 @@ def profile_board(scene: Scene[Clustering]) -> Board:
         for cluster, *cells in described.itertuples()
     ]
     title = dotted(_("Each cluster's means, in the original units"), listed_note(labels))
-    table = Table([_("Cluster"), _("Rows"), _("Proportion"), *described], rows, title=title)
+    table = Table([_("Cluster"), _("Points"), _("Proportion"), *described], rows, title=title)
     shown = list(described.index)
     heights = bars([scene.colour(each) for each in shown], y=sizes[np.add(shown, 1)], hoverinfo="y")
     clusters = named_axis([clipped(row[0], 16) for row in rows], _("Cluster"))
-    whole_rows = axis(_("Rows"), dtick=1 if sizes.max() < 10 else None)
+    whole_rows = axis(_("Points"), dtick=1 if sizes.max() < 10 else None)
     size_figure = figure([heights], _("Cluster sizes"), xaxis=clusters, yaxis=whole_rows)
     charts = [Chart(size_figure), Chart(contrast_figure(scene, shown), 1.5)]
     return Board(charts, tables=[table], height=340)
@@ -168,7 +170,7 @@ def contrast_figure(scene: Scene[Clustering], shown: list[int]) -> Figure:
         [scene.data.names[each] for each in columns],
         [scene.name(each) for each in shown],
         _("What sets each cluster apart"),
-        _("Standard deviations above or below the mean of all rows"),
+        _("Standard deviations above or below the mean of all points"),
         "+.1f",
         limit=max(np.abs(lift).max(), 1),  # a slight difference stays pale
         across=_("Cluster"),

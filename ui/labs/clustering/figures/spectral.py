@@ -17,6 +17,13 @@ from ui.labs.clustering.figures.choosing import by_k_chart
 from ui.labs.clustering.scene import BY_HAND_ROWS, Scene, points_chart
 
 DRAWN_EDGES = 8_000
+CODE = (
+    "W = similarity_graph(X)",
+    "root = np.sqrt(W.sum(axis=1))[:, None]",
+    "values, vectors = eigh(I - W / root / root.T)",
+    "embedding = vectors[:, :k] / root",
+    "labels = kmeans(embedding, k)",
+)
 
 
 def diagnosis(scene: Scene[SpectralFit]) -> tuple[Chart, str]:
@@ -51,7 +58,7 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
     graph = Chart(scene.figure([lines, scene.dots(np.full(len(X), -1))], _("The graph"), note), 1.2)
     names, other = row_names(scene.data, rows[:BY_HAND_ROWS]), int(weights[0].argmax())
     link = _(
-        "w = 1 if two rows are each among the other's {n} nearest, ½ if only one is, otherwise 0",
+        "w = 1 if two points are each among the other's {n} nearest, ½ if only one is, otherwise 0",
         n=spectral.fitted_neighbours(X, count),
     )
     if gamma:
@@ -65,12 +72,16 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
     yield Board(
         [graph],
         sentence=_(
-            "Rows that are close get a link. From here on only the links matter, not the distances."
+            "Points that are close get a link. From here on only the links matter, not the distances."
         ),
         formula=link
         + "\n"
-        + _("Row {name} has degree Σw = {degree}", name=names[0], degree=number(weights[0].sum())),
+        + _(
+            "Point {name} has degree Σw = {degree}", name=names[0], degree=number(weights[0].sum())
+        ),
         tables=[Table(["", *names], cells, title=_("Weights W"))] * small,
+        code=CODE,
+        line=0,
     )
     eigenvalues, finding = diagnosis(scene)
     yield Board(
@@ -81,6 +92,8 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
         formula="L = I − D^(−½) W D^(−½)\nλ = "
         + ", ".join(number(each, 3) for each in fit.eigenvalues[: min(k + 2, 10)])
         + ", …",
+        code=CODE,
+        line=2,
     )
     places = [vector(place, 3) for place in fit.embedding[:BY_HAND_ROWS].round(12)]
     cells = list(map(list, zip(names, places, strict=True)))
@@ -88,14 +101,16 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
     yield Board(
         [graph, embedding_chart(scene, np.full(len(rows), -1), _("The embedding"))],
         sentence=_(
-            "Each row gets new coordinates from the first k eigenvectors. Linked rows land together."
+            "Each point gets new coordinates from the first k eigenvectors. Linked points land together."
         ),
         formula=_(
-            "Row {name}:  {point}  →  eigenvectors / √degree",
+            "Point {name}:  {point}  →  eigenvectors / √degree",
             name=names[0],
             point=vector(points[0]),
         )
         + f" = {places[0]}",
+        code=CODE,
+        line=3,
         tables=table,
     )
     yield Board(
@@ -104,9 +119,11 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
             embedding_chart(scene, scene.paints[fit.labels[rows]], _("K-Means on the embedding")),
         ],
         sentence=_(
-            "K-Means clusters the rows there, and its labels go back to the data. This is the result."
+            "K-Means clusters the points there, and its labels go back to the data. This is the result."
         ),
         formula=_("Cluster sizes") + ": " + ", ".join(map(str, np.bincount(fit.labels))),
+        code=CODE,
+        line=4,
         tables=table,
     )
 
@@ -119,5 +136,5 @@ def embedding_chart(scene: Scene[SpectralFit], paints: Array, title: str) -> Cha
     across, up = (_("Eigenvector {n}", n=each + 1) for each in shown)
     drawn = sample_rows(len(embedding), len(scene.view.rows))
     points = dots(embedding[drawn][:, shown], colours(paints[drawn]) | {"size": 9, "opacity": 0.7})
-    note = _("many rows can share one spot")
+    note = _("many points can share one spot")
     return Chart(figure([points], title, note, xaxis=axis(across), yaxis=axis(up, scaleanchor="x")))

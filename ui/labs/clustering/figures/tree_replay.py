@@ -1,5 +1,7 @@
 """What the replays of AGNES and DIANA share: a tree at any stage, and its result."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from algorithms.clustering.density import components
@@ -49,7 +51,7 @@ class Stages:
 
     def name(self, members: Array) -> str:
         if len(members) > 6:
-            return _("{n:,} rows", n=len(members))
+            return _("{n:,} points", n=len(members))
         names = row_names(self.scene.data, self.rows[members])
         return "{" + ",".join(clipped(name, 10) for name in names) + "}"
 
@@ -82,7 +84,7 @@ class Stages:
         return Chart(drawn, width)
 
 
-def result(stages: Stages, shown: Array, tables: list[Table]) -> Board:
+def result(stages: Stages, shown: Array, tables: list[Table], code: Sequence[str]) -> Board:
     picture = stages.picture(stages.tops(stages.kept), _("Clusters"), *stages.scene.legend())
     return Board(
         [picture, stages.dendrogram(shown, None, tables)],
@@ -91,4 +93,6 @@ def result(stages: Stages, shown: Array, tables: list[Table]) -> Board:
         ),
         formula=_("Clusters: {n:,}", n=stages.scene.fit.count),
         tables=tables,
+        code=code,
+        line=len(code) - 1,
     )

@@ -10,7 +10,7 @@ from algorithms.network.insight import Pass, follow
 from algorithms.text import _
 from algorithms.work import cached_property
 from ui.charts.board import Chart, Table, number
-from ui.charts.text import bracketed, clipped, term
+from ui.charts.text import bracketed, term
 from ui.charts.view import row_names
 from ui.labs.network.figures.diagram import BY_HAND, SHOWN, diagram
 from ui.labs.network.figures.terms import TERMS, brief, precise, products, stepped
@@ -115,7 +115,7 @@ class Arithmetic:
         if layer == self.last:
             arithmetic = f"ŷ − y = {precise(a[j])} − {term(through.targets[0, j])}"
         else:
-            terms = products(through.layers[layer + 1][0][j], through.deltas[layer + 1][0])
+            terms = products(through.layers[layer + 1][0][j], through.deltas[layer + 1][0], SHOWN)
             slope, rule = number(ACTIVATIONS[self.activation][1](a)[j]), SLOPES[self.activation]
             arithmetic = f"(Σ w·δ) × f′(z) = ({terms}) × {slope}"
             if "a" in rule:
@@ -128,6 +128,19 @@ class Arithmetic:
             f"{self.names[layer][i]} → {name}:  ∂L/∂w = a × δ = {products([source], [delta])} = {number(gradient)}",
         ]
         return "\n".join(lines)
+
+    def terms_tables(self, layer: int, j: int) -> list[Table]:
+        """Every term of a hidden neuron's backward sum, unless there is only one."""
+        if layer == self.last or len(fed := self.names[layer + 2]) == 1:
+            return []
+        weights, deltas = self.through.layers[layer + 1][0][j], self.through.deltas[layer + 1][0]
+        rows = [
+            [name, number(w), number(delta), number(w * delta)]
+            for name, w, delta in zip(fed, weights, deltas, strict=True)
+        ]
+        rows.append(["Σ", "", "", number(weights @ deltas)])
+        title = _("What {name} collects", name=self.names[layer + 1][j])
+        return [Table([_("Neuron"), "w", "δ", "w·δ"], rows, [(len(fed), 3)], title)]
 
     def update_line(self, layer: int) -> str:
         through, i, j = self.through, self.source(layer), self.worked(layer)[0]
@@ -160,7 +173,7 @@ class Arithmetic:
             j, i = divmod(place, len(W))
             before, after = stepped(W[i, j], -self.rate * gradients[i, j])
             cells = [before, number(gradients[i, j]), after] if back else [number(W[i, j])]
-            rows.append([f"{clipped(sources[i], 16)} → {self.names[layer + 1][j]}", *cells])
+            rows.append([f"{sources[i]} → {self.names[layer + 1][j]}", *cells])
         title = layer_names(self.scene)[layer]
         if W.size > WEIGHTS:
             title = _("{layer}: {shown} of {count:,}", layer=title, shown=WEIGHTS, count=W.size)

@@ -26,7 +26,7 @@ from ui.charts.marks import (
     safe,
     sketch,
 )
-from ui.charts.text import clipped
+from ui.charts.text import short_names
 from ui.labs.network.algorithms import widths_text
 from ui.labs.network.scene import Net, dead_at, input_names, layers_at, neuron_names, output_names
 from ui.prediction.figures.boundary import CURVE_POINTS, backdrop, blend, lattice
@@ -180,14 +180,13 @@ def diagram(
         for at, names in zip(places[1:-1], neuron_names(scene)[1:-1], strict=True):
             traces.append(beside(at, names, "top center", size))
     outputs = [
-        f"P({clipped(name, 10)})" if scene.n_classes else clipped(name, 12)
-        for name in output_names(scene)
+        f"P({name})" if scene.n_classes else name for name in short_names(output_names(scene), 12)
     ]
     if written and 0 not in written:
         outputs = neuron_names(scene)[-1]  # on the way back they hold δ, which is no probability
     gap = np.array([pictured * TILE_WIDTH / 2, 0])
     for at, names, side in [
-        (places[0] - gap, [clipped(name, 12) for name in input_names(scene)[:SHOWN]], "left"),
+        (places[0] - gap, short_names(input_names(scene)[:SHOWN], 14), "left"),
         (places[-1] + gap, outputs[:SHOWN], "right"),
     ]:
         traces.append(beside(at, names, f"middle {side}", 0 if pictured else size))
@@ -198,20 +197,22 @@ def diagram(
     ]
     if any(counts):
         traces.append(labels([(x, -0.03) for x in range(len(places))], counts, 11))
-    traces += [key(_("Positive weight"), colour(POSITIVE)), key(_("Negative"), colour(NEGATIVE))]
+    traces += [
+        key(_("Positive weight"), colour(POSITIVE)),
+        key(_("Negative weight"), colour(NEGATIVE)),
+    ]
     hidden = {"visible": False, "fixedrange": True}
     across = hidden | {"range": [-0.35, len(places) - 0.65]}
     up = hidden | {"range": [-0.07, 1.01 if written else 1.09]}  # the buttons stand above 1
-    note = (
-        _("each neuron shows its response") if pictured else _("a thicker line is a larger weight")
-    )
+    note = _("each neuron's output") if pictured else _("a thicker line is a larger weight")
     return figure(traces, title or _("The network"), note, xaxis=across, yaxis=up, **layout)
 
 
 def diagram_chart(scene: Net, width: float, editable: bool = True) -> Chart:
     drawn, choices = diagram(scene), buttons(scene)
+    hint = _("hover or tap to enlarge") if "images" in drawn["layout"] else ""
     if not editable:
-        return Chart(drawn, width)
+        return Chart(drawn, width, hint=hint)
     spots, signs = np.array(list(choices)), [sign for sign, __ in choices.values()]
     # The browser knows an array again; a list would look new to Plotly in every frame.
     sizes = {"color": ACCENT, "size": np.array([18 if len(s) == 1 else 13 for s in signs])}
@@ -223,4 +224,4 @@ def diagram_chart(scene: Net, width: float, editable: bool = True) -> Chart:
         widths = list(choices.values())[np.abs(spots[:, 0] - click.x).argmin()][1]
         return {"hidden_layer_sizes": widths_text(widths)}
 
-    return Chart(drawn, width, on_click=resize)
+    return Chart(drawn, width, on_click=resize, hint=hint)

@@ -19,6 +19,14 @@ from ui.prediction.scene import Scene
 
 FRAMES = 80
 CURVE_POINTS = 1000
+CODE = (
+    "weights = random_weights()",
+    "for epoch in range(epochs):",
+    "    for X, y in shuffled_batches():",
+    "        output = forward(weights, X)",
+    "        gradient = backward(loss(output, y))",
+    "        weights -= rate * optimiser(gradient)",
+)
 
 
 def loss_chart(scene: Net, last: int) -> Chart:
@@ -77,7 +85,7 @@ def advice(scene: Net, worse: bool) -> str:
     if scene.stage >= 20 and training[-1] > 0.85 * training[0]:
         if plan.learning_rate < 0.001:
             return _("It has hardly learnt: the steps are tiny. Raise the learning rate.")
-        return _("It has hardly learnt. The Gradients tab shows whether the gradients vanish.")
+        return _("It has hardly learnt. See the tab “Do the gradients vanish?” below.")
     if scene.stage >= 20 and training[-1] < 0.95 * training[-10] - 0.005:
         return _("The loss is still falling, so train on.")
     return ""
@@ -89,7 +97,8 @@ def reading(scene: Net) -> str:
     if not scene.stage:
         return _("Before any training, the weights are random, and so are the predictions.")
     (first, __, first_test), (training, __, test) = (
-        [number(each, 3) for each in scene.model.losses[stage]] for stage in (0, scene.stage)
+        [number(each, 3 if each >= 1 else 2) for each in scene.model.losses[stage]]
+        for stage in (0, scene.stage)
     )
     words = {"first": first, "training": training, "first_test": first_test, "test": test}
     if scene.tested:
@@ -141,4 +150,4 @@ def replay(scene: Net) -> Iterator[Board]:
             "      ".join(f"{name} = {value}" for name, value in pair)
             for pair in zip(losses, then.scores(), strict=True)
         ]
-        yield Board(shown, sentence=reading(then), formula="\n".join(lines))
+        yield Board(shown, (), reading(then), "\n".join(lines), code=CODE, line=5 if stage else 0)

@@ -12,7 +12,7 @@ from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Table, number, vector
 from ui.charts.marks import INK, PAPER, SUGGESTED, Trace, axis, dots, ring_dots, spokes, strokes
-from ui.charts.text import clipped, term
+from ui.charts.text import clipped, short_names, term
 from ui.charts.view import linear_regions, name_tags, row_names
 from ui.labs.network.figures.overview import headline
 from ui.labs.network.figures.terms import products
@@ -23,6 +23,23 @@ from ui.prediction.figures.findings import error_worsening, joined, standing
 
 REPLAYED_MISTAKES, LATER_FRAMES, REPLAYED_WEIGHTS = 300, 40, 8
 LISTED_WEIGHTS, LISTED_CLASSES = 100, 10
+CODE = (
+    "w, b = zeros(d), 0",
+    "for epoch in range(epochs):",
+    "    for x, y in points:",
+    "        if y * (w @ x + b) <= 0:",
+    "            w, b = w + rate * y * x, b + rate * y",
+    "    if no_mistake_in(epoch):",
+    "        break",
+    "return w, b",
+)
+MANY_CLASSES_CODE = (
+    "w, b = zeros((classes, d)), zeros(classes)",
+    *CODE[1:3],
+    "        if not wins(y, scores=w @ x + b):",
+    "            update(x, raising=y, lowering=rival)",
+    *CODE[5:],
+)
 
 
 def line_chart(scene: Line, W: Array, traces: Sequence[Trace], updated: bool = False) -> Chart:
@@ -76,8 +93,8 @@ def convergence(scene: Line) -> str:
     if overlap := obstacle(scene):
         one, other = map(scene.label, overlap.classes)
         return _(
-            "It can never converge: no straight line separates {one} from {other}. The star lies between rows of "
-            "{one} and also between rows of {other}, so a line would need it on both sides. A hidden layer can bend.",
+            "It can never converge: no straight line separates {one} from {other}. The star lies between points of "
+            "{one} and also between points of {other}, so a line would need it on both sides. A hidden layer can bend.",
             one=_("class {name}", name=clipped(one, 20)),
             other=_("class {name}", name=clipped(other, 20)),
         )
@@ -104,7 +121,7 @@ def overview(scene: Line) -> Board:
 def weights_table(scene: Line, columns: dict[str, Array], most: int, title: str = "") -> Table:
     """Each column holds a weight for every feature, and then the bias."""
     names, count = (
-        [*(clipped(name, 20) for name in scene.data.names), _("bias")],
+        [*short_names(scene.data.names, 24), _("bias")],
         len(scene.data.names),
     )
     places = [*range(min(count, most)), count]
@@ -129,7 +146,7 @@ def change_table(scene: Line, before: Array, W: Array, line: int) -> Table:
 
 def weights_board(scene: Line) -> Board:
     if scene.n_classes == 2:
-        said = _("A row is called {name} when w·x + b is above 0.", name=scene.label(1))
+        said = _("A point is called {name} when w·x + b is above 0.", name=scene.label(1))
     else:
         said = _("Each class has a score w·x + b, and the highest wins.")
     W = scene.model.weights[scene.stage]
@@ -184,15 +201,18 @@ def replay(scene: Line) -> Iterator[Board]:
     model, epoch = scene.model, 0
     rows = target_dots(scene, np.isin(scene.view.rows, scene.data.train))
 
-    def at_rest(W: Array, said: str, *marks: Trace) -> Board:
+    code = CODE if scene.n_classes == 2 else MANY_CLASSES_CODE
+
+    def at_rest(line: int, W: Array, said: str, *marks: Trace) -> Board:
         names = (
             [f"{clipped(name, 20)}:  " for name in scene.data.classes[:4]] if len(W) > 1 else [""]
         )
         lines = "\n".join(
-            f"{name}w = {vector(line[:-1])},   b = {number(line[-1])}"
-            for name, line in zip(names, W, strict=False)
+            f"{name}w = {vector(own[:-1])},   b = {number(own[-1])}"
+            for name, own in zip(names, W, strict=False)
         )
-        return Board([line_chart(scene, W, [rows, *marks])], (), said, lines, all_weights(scene, W))
+        chart = line_chart(scene, W, [rows, *marks])
+        return Board([chart], (), said, lines, all_weights(scene, W), code=code, line=line)
 
     said = _(
         "All weights start at 0. The training rows come in turn, and only a mistake changes the weights."
@@ -204,13 +224,13 @@ def replay(scene: Line) -> Iterator[Board]:
             other=clipped(scene.label(0), 20),
         )
     if rule_of(scene.params).class_weight != "none":
-        said += " " + _("η is the learning rate times the weight of the row's class.")
-    yield at_rest(model.weights[0], said)
+        said += " " + _("η is the learning rate times the weight of the point's class.")
+    yield at_rest(0, model.weights[0], said)
     for count, (epoch, row, signs, before, W) in enumerate(
         islice(updates(scene), REPLAYED_MISTAKES), 1
     ):
         said = _(
-            "Epoch {epoch}, mistake {count}: row {row} is of class {name}, but was not on that side of the line. "
+            "Epoch {epoch}, mistake {count}: point {row} is of class {name}, but was not on that side of the line. "
             "The update, drawn here, moves its score towards its class.",
             epoch=epoch,
             count=count,
@@ -221,7 +241,7 @@ def replay(scene: Line) -> Iterator[Board]:
         marks = [rows, *old_line(scene, before), ring]
         tables = [change_table(scene, before, W, int(line)) for line in np.flatnonzero(signs)]
         lines = update_lines(scene, before, W, row, signs)
-        yield Board([line_chart(scene, W, marks)], (), said, lines, tables)
+        yield Board([line_chart(scene, W, marks)], (), said, lines, tables, code=code, line=4)
     if sum(model.counts[: scene.stage]) > REPLAYED_MISTAKES:
         for later in epochs_until(scene.stage - epoch, LATER_FRAMES):
             said = _(
@@ -230,5 +250,5 @@ def replay(scene: Line) -> Iterator[Board]:
                 epoch=epoch + later,
                 count=model.counts[epoch + later - 1],
             )
-            yield at_rest(model.weights[epoch + later], said)
-    yield at_rest(model.weights[scene.stage], reading(scene), *proof_marks(scene))
+            yield at_rest(5, model.weights[epoch + later], said)
+    yield at_rest(7, model.weights[scene.stage], reading(scene), *proof_marks(scene))

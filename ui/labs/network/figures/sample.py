@@ -7,21 +7,31 @@ import numpy as np
 from algorithms.params import Number
 from algorithms.text import N_, _
 from ui.charts.board import Board, Chart, Table, number
-from ui.charts.text import clipped
 from ui.labs.network.figures.arithmetic import SLOPES, WEIGHTS, Arithmetic
 from ui.labs.network.figures.terms import TERMS
 from ui.labs.network.scene import Net, layer_names
 
 ROW = Number(
     "row",
-    N_("Place among the training rows"),
-    N_("Follows a later one of the training rows."),
+    N_("Training row to follow"),
+    N_("Counts the training rows only, from the first on."),
     default=1,
     low=1,
     high=2,
     lookup=True,
     adapt_to_data=lambda rows, settings: {"high": len(rows)},
     resets_with=("dataset", "file"),
+)
+CODE = (
+    "a = [x]",
+    "for l in range(len(W)):",
+    "    a.append(f[l](a[l] @ W[l] + b[l]))",
+    "loss = measure(a[-1], y)",
+    "delta = [a[-1] - y]",
+    "for l in range(len(W) - 1, 0, -1):",
+    "    delta.insert(0, W[l] @ delta[0] * slope(a[l]))",
+    "for l in range(len(W)):",
+    "    W[l] -= rate * np.outer(a[l], delta[l])",
 )
 
 
@@ -40,11 +50,17 @@ def sample_board(scene: Net, place: int) -> Board:
         arithmetic.backward_lines(k, j) for k in reversed(layers) for j in arithmetic.worked(k)
     ]
     lines += ["", _("One step of gradient descent"), *map(arithmetic.update_line, layers)]
+    terms = [
+        table
+        for k in reversed(layers)
+        for j in arithmetic.worked(k)
+        for table in arithmetic.terms_tables(k, j)
+    ]
     return Board(
         [arithmetic.chart(len(layers)), arithmetic.chart(len(layers), back_to=0)],
         sentence=f"{arithmetic.introduction()} {arithmetic.update_words()}",
         formula="\n".join(lines),
-        tables=[arithmetic.neurons_table(layers), *map(arithmetic.weights_table, layers)],
+        tables=[arithmetic.neurons_table(layers), *terms, *map(arithmetic.weights_table, layers)],
     )
 
 
@@ -52,15 +68,16 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
     arithmetic = arithmetic_of(scene, place)
     layers, names = range(arithmetic.last + 1), layer_names(scene)
 
-    def frame(chart: Chart, sentence: str, formula: str, *tables: Table) -> Board:
-        return Board([chart], sentence=sentence, formula=formula, tables=tables)
+    def frame(line: int, chart: Chart, sentence: str, formula: str, *tables: Table) -> Board:
+        return Board([chart], (), sentence, formula, tables, code=CODE, line=line)
 
     pairs = list(
         zip(arithmetic.names[0], map(number, arithmetic.through.values[0][0]), strict=True)
     )
-    inputs = ",   ".join(f"{clipped(name, 16)} = {value}" for name, value in pairs[:TERMS])
+    inputs = ",   ".join(f"{name} = {value}" for name, value in pairs[:TERMS])
     listed = Table([_("Input"), _("Value")], pairs[:WEIGHTS])
     yield frame(
+        0,
         arithmetic.chart(0),
         arithmetic.introduction(),
         inputs + ", …" * (len(pairs) > TERMS),
@@ -75,10 +92,10 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
         tables = arithmetic.neurons_table([layer], False), arithmetic.weights_table(layer, False)
         for j in arithmetic.worked(layer):
             chart = arithmetic.chart(layer + 1, neuron=j)
-            yield frame(chart, said, arithmetic.forward_lines(layer, j), *tables)
+            yield frame(2, chart, said, arithmetic.forward_lines(layer, j), *tables)
     said = _("The loss measures how far the output is from the target.")
     outputs = arithmetic.neurons_table([arithmetic.last], False)
-    yield frame(arithmetic.chart(len(layers)), said, arithmetic.loss_line(), outputs)
+    yield frame(3, arithmetic.chart(len(layers)), said, arithmetic.loss_line(), outputs)
     for layer in reversed(layers):
         said = _(
             "{layer}, back: each neuron collects the δ of those it feeds, through the same weights, "
@@ -93,10 +110,16 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
         tables = arithmetic.neurons_table([layer]), arithmetic.weights_table(layer)
         for j in arithmetic.worked(layer):
             yield frame(
-                arithmetic.chart(0, layer, j), said, arithmetic.backward_lines(layer, j), *tables
+                4 if layer == arithmetic.last else 6,
+                arithmetic.chart(0, layer, j),
+                said,
+                arithmetic.backward_lines(layer, j),
+                *arithmetic.terms_tables(layer, j),
+                *tables,
             )
     lines = "\n".join(map(arithmetic.update_line, layers[:TERMS]))
     yield frame(
+        8,
         arithmetic.chart(0, 0),
         arithmetic.update_words(),
         lines,

@@ -1,14 +1,15 @@
 """Matrices and sums, written out as a student would."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from algorithms.sampling import sample_rows
 from algorithms.work import Array
-from ui.charts.board import Table, number
-from ui.charts.text import clipped, first_few, term
+from ui.charts.board import Board, Table, number
+from ui.charts.text import first_few, short_names, term
 from ui.charts.view import row_names
 from ui.labs.reduction.scene import Scene
 
@@ -23,16 +24,25 @@ def matrix_table(title: str, matrix: Array, down: Sequence[str], across: Sequenc
     corner[np.abs(corner) < 1e-13 * np.abs(corner).max()] = 0
     more = ["…"] * (len(across) > TABLE_COLUMNS)
     rows = [
-        [short(name), *(number(value, 5 if abs(value) >= 1 else 4) for value in row), *more]
-        for name, row in zip(down, corner, strict=False)
+        [name, *(number(value, 5 if abs(value) >= 1 else 4) for value in row), *more]
+        for name, row in zip(short(down[:TABLE_ROWS]), corner, strict=False)
     ]
-    header = ["", *map(short, across[:TABLE_COLUMNS]), *more]
+    header = ["", *short(across[:TABLE_COLUMNS]), *more]
     return Table(header, rows + [["⋮"] * len(header)] * (len(down) > len(rows)), title=title)
 
 
-def short(name: str) -> str:
-    name = name.partition(" (")[0] if len(name) > 12 else name  # a unit goes first
-    return clipped(name, 12).replace(" …", "…")
+def short(names: Sequence[str]) -> list[str]:
+    """A unit in brackets goes first, unless it is what tells two names apart."""
+    bare = [name.partition(" (")[0] if len(name) > 12 else name for name in names]
+    return short_names(bare if len(set(bare)) == len(set(names)) else names, 12)
+
+
+def with_code(
+    code: Sequence[str], lines: Iterable[int], boards: Iterable[Board]
+) -> Iterator[Board]:
+    """A replay whose steps run these lines of the code, in turn."""
+    for line, board in zip(lines, boards, strict=True):
+        yield replace(board, code=code, line=line)
 
 
 def first_names(scene: Scene[Any]) -> list[str]:

@@ -11,7 +11,7 @@ from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Table, percent
 from ui.charts.marks import INK, SUGGESTED, Trace, colour, colours, coordinates, dots, key
-from ui.charts.text import clipped
+from ui.charts.text import short_names
 from ui.charts.view import View, linear_regions
 from ui.labs.reduction.figures.overview import data_view, pca_chart, scree_chart
 from ui.labs.reduction.figures.scores import painted_dots, score_figure, score_view, shown_axes
@@ -153,7 +153,7 @@ def boundary_board(scene: Scene[Discriminant]) -> Board:
     scene = held_out(scene)
     data, rows, predicted = scene.data, scored_rows(scene), predictions(scene, scene.count)
     counts = confusion(scene.labels[rows], predicted[rows], len(data.classes))
-    names = [clipped(name, 16) for name in data.classes[:TABLE_CLASSES]]
+    names = short_names(data.classes[:TABLE_CLASSES], 16)
     title = _("Test rows") if len(data.test) else _("Training rows")
     if len(names) < len(data.classes):
         title = _("{rows}, first {count} classes", rows=title, count=len(names))
@@ -169,7 +169,7 @@ def boundary_board(scene: Scene[Discriminant]) -> Board:
         (_("Always the commonest class"), percent(baseline(scene))),
     ]
     said = _(
-        "A row goes to the class whose mean is nearest on the kept axes, with a head start for larger "
+        "A point goes to the class whose mean is nearest on the kept axes, with a head start for larger "
         "classes. So every boundary is straight."
     )
     if len(data.test):
@@ -177,5 +177,7 @@ def boundary_board(scene: Scene[Discriminant]) -> Board:
             "This fit has seen only the {count:,} training rows.", count=len(data.train)
         )
     if len(data.names) > 2:
-        said += " " + _("The picture is a slice, so a row in the wrong region may still be right.")
+        said += " " + _(
+            "The picture is a slice, so a point in the wrong region may still be right."
+        )
     return Board([boundary_chart(scene)], numbers, said, tables=[table], height=440)

@@ -10,16 +10,33 @@ from algorithms.text import _
 from ui.charts.board import Board, Chart, number, percent
 from ui.charts.text import term
 from ui.charts.view import row_names
-from ui.labs.reduction.figures.arithmetic import TABLE_ROWS, matrix_table, products, rows_table
+from ui.labs.reduction.figures.arithmetic import (
+    TABLE_ROWS,
+    matrix_table,
+    products,
+    rows_table,
+    with_code,
+)
 from ui.labs.reduction.figures.loadings import heat_figure
 from ui.labs.reduction.figures.overview import data_chart, scree_chart
 from ui.labs.reduction.figures.scores import scores_chart
 from ui.labs.reduction.scene import Scene
 
 SHOWN_ROWS = 40
+CODE = (
+    "K = kernel(X, X)",
+    "K = K - K.mean(0) - K.mean(1)[:, None] + K.mean()",
+    "values, vectors = np.linalg.eigh(K)",
+    "top = np.argsort(-values)[:k]",
+    "scores = K @ vectors[:, top] / values[top] ** 0.5",
+)
 
 
 def replay(scene: Scene[Kernelised]) -> Iterator[Board]:
+    return with_code(CODE, [0, 1, 3, 4], steps(scene))
+
+
+def steps(scene: Scene[Kernelised]) -> Iterator[Board]:
     data, fit, kernel = scene.data, scene.fit, scene.fit.kernel
     rows, shown = sample_rows(len(data.X), FITTED_ROWS), sample_rows(fit.rows, SHOWN_ROWS)
     if data.y is not None:
@@ -41,7 +58,7 @@ def replay(scene: Scene[Kernelised]) -> Iterator[Board]:
     yield Board(
         [data_chart(scene), Chart(heat_figure(K[:, shown], names, names, _("Kernel"), note))],
         sentence=_(
-            "Measure how alike each pair of rows is. Each number is a dot product in a larger "
+            "Measure how alike each pair of points is. Each number is a dot product in a larger "
             "space that is never built."
         ),
         formula=f"{formula} = {number(value)}",
@@ -50,7 +67,7 @@ def replay(scene: Scene[Kernelised]) -> Iterator[Board]:
     K = centre(K, fit.typical)[:, shown]
     yield Board(
         [Chart(heat_figure(K, names, names, _("Centred kernel"), note))],
-        sentence=_("Centre the rows in that space, using only the similarities."),
+        sentence=_("Centre the points in that space, using only the similarities."),
         formula=_(
             "K̃ = K − row mean − column mean + mean of all\n{value} − {row} − {column} + {mean} = {result}",
             value=number(value),

@@ -15,11 +15,22 @@ from ui.labs.reduction.figures.arithmetic import (
     matrix_table,
     products,
     rows_table,
+    with_code,
 )
 from ui.labs.reduction.figures.discriminant import line_through, mean_marks, projection_chart
 from ui.labs.reduction.figures.overview import scree_chart
 from ui.labs.reduction.figures.pca_replay import JOINED_ROWS, cloud, cross, plane
 from ui.labs.reduction.scene import Scene, hit_rate, predictions
+
+CODE = (
+    "m, means = X.mean(axis=0), class_means(X, y)",
+    "Sw = (X - means[y]).T @ (X - means[y])",
+    "Sb = (means[y] - m).T @ (means[y] - m)",
+    "Sw = shrink(Sw, shrinkage)",
+    "W = top_eigenvectors(inv(Sw) @ Sb, k)",
+    "scores = (X - m) @ W",
+    "predicted = argmax(log(prior) - distance**2 / 2)",
+)
 
 
 def scatters(scene: Scene[Discriminant]) -> Iterator[Board]:
@@ -49,7 +60,7 @@ def scatters(scene: Scene[Discriminant]) -> Iterator[Board]:
     yield Board(
         [cloud(scene, view, _("Within the classes"), [links, *marks])],
         sentence=_(
-            "Within-class scatter: how rows spread around their own class mean. "
+            "Within-class scatter: how points spread around their own class mean. "
             "It is a sum, not yet divided by anything."
         ),
         formula=f"Sᴡ = Σ (x − mₖ)(x − mₖ)ᵀ\nSᴡ[{i + 1}, {i + 1}] = {products(gaps, gaps)}"
@@ -61,7 +72,7 @@ def scatters(scene: Scene[Discriminant]) -> Iterator[Board]:
         [cloud(scene, view, _("Between the classes"), [spokes(means, centre, INK, 3), *marks])],
         sentence=_(
             "Between-class scatter: how the class means spread around the mean of all, "
-            "each counted once for each of its rows."
+            "each counted once for each of its points."
         ),
         formula=f"Sʙ = Σ nₖ (mₖ − m)(mₖ − m)ᵀ\nSʙ[{i + 1}, {i + 1}] = {products(fit.sizes, squares)}"
         f" = {number(fit.between[i, i])}",
@@ -105,6 +116,11 @@ def axes_board(scene: Scene[Discriminant]) -> Board:
 
 
 def replay(scene: Scene[Discriminant]) -> Iterator[Board]:
+    shrinking = [3] if scene.params.get("shrinkage") else []
+    return with_code(CODE, [0, 1, 2, *shrinking, 4, 5, 6], steps(scene))
+
+
+def steps(scene: Scene[Discriminant]) -> Iterator[Board]:
     data, fit = scene.data, scene.fit
     yield from scatters(scene)
     yield axes_board(scene)
@@ -126,7 +142,7 @@ def replay(scene: Scene[Discriminant]) -> Iterator[Board]:
     matrix = np.column_stack([squares, priors, merit])[order]
     classes = [data.classes[each] for each in fit.classes[order]]
     said = _(
-        "Classify: each row goes to the class with the highest δ. Training accuracy is {train}.",
+        "Classify: each point goes to the class with the highest δ. Training accuracy is {train}.",
         train=percent(hit_rate(scene, predicted, data.train)),
     )
     if len(data.test):

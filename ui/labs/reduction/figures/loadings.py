@@ -28,7 +28,7 @@ from ui.charts.marks import (
     strokes,
     tag,
 )
-from ui.charts.text import clipped
+from ui.charts.text import short_names
 from ui.charts.view import row_names
 from ui.labs.reduction.figures.overview import count_axis, count_setter
 from ui.labs.reduction.figures.scores import score_figure, score_view, shown_axes
@@ -93,8 +93,9 @@ def biplot(scene: Scene[Linear]) -> Chart:
         "borderpad": 0,
         "font": {"shadow": "auto"},
     }
+    names = short_names(scene.data.names, 24)
     tags = [
-        tag((side, up), safe(clipped(scene.data.names[column], 20)), xshift=8 * (not side), **style)
+        tag((side, up), safe(names[column]), xshift=8 * (not side), **style)
         for side, up, column in zip(right, heights, columns, strict=True)
     ]
     note = _("Lines are loadings × {stretch}", stretch=number(stretch))

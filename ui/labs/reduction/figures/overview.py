@@ -106,7 +106,7 @@ def pca_sentence(scene: Scene[Principal]) -> str:
 
 def pca_board(scene: Scene[Principal]) -> Board:
     view, pictured = score_view(scene, shown_axes(scene)), are_images(scene.data)
-    drawn = score_figure(scene, view, _("Scores"), alone=not pictured)
+    drawn = score_figure(scene, view, _("The points after PCA"), alone=not pictured)
     charts = [Chart(drawn, 1.2), scree_chart(scene)]
     if pictured:
         picked = Chart(drawn, 1.35, on_click=images.picker(scene))
@@ -115,7 +115,7 @@ def pca_board(scene: Scene[Principal]) -> Board:
         (_("Components"), _("{count} of {most}", count=scene.count, most=min(scene.data.X.shape))),
         (_("Variance kept"), percent(scene.kept)),
         (_("PC1 alone"), percent(scene.fit.shares[0])),
-        (_("Reconstruction error"), number(scene.fit.errors[scene.count])),
+        (_("Reconstruction error"), number(scene.fit.errors[scene.count], 3)),
     ]
     return Board(charts, numbers, pca_sentence(scene))
 
@@ -144,7 +144,7 @@ def kernel_board(scene: Scene[Kernelised]) -> Board:
     numbers = [
         (_("Components"), str(scene.count)),
         (_("Kernel variance kept"), percent(scene.kept)),
-        (_("Rows fitted"), f"{fit.rows:,}"),
+        (_("Points fitted"), f"{fit.rows:,}"),
     ]
     if kernel.name == "rbf":
         reach = number(np.sqrt(np.log(2) / kernel.gamma), 3)
@@ -152,12 +152,12 @@ def kernel_board(scene: Scene[Kernelised]) -> Board:
         alike = (fit.typical.sum() - 1) / (fit.rows - 1)
         if alike > 0.8:
             advice = _(
-                "Nearly all rows count as alike, so this is close to ordinary PCA. Raise gamma."
+                "Nearly all points count as alike, so this is close to ordinary PCA. Raise gamma."
             )
         elif alike * fit.rows < 1:
-            advice = _("Most rows count as alike only to themselves. Lower gamma.")
+            advice = _("Most points count as alike only to themselves. Lower gamma.")
         else:
-            advice = _("Rows closer than {reach} count as more than half alike.", reach=reach)
+            advice = _("Points closer than {reach} count as more than half alike.", reach=reach)
     else:
         numbers.append((_("Degree"), str(kernel.degree)))
         advice = _(
@@ -181,10 +181,10 @@ def pca_chart(scene: Scene[Any]) -> Chart:
     """Ordinary PCA, drawn as this scene's own scores are."""
     rival = pca_beside(scene)
     view = score_view(rival, shown_axes(rival, len(shown_axes(scene))))
-    return Chart(score_figure(rival, view, _("PCA, same rows")))
+    return Chart(score_figure(rival, view, _("PCA of the same points")))
 
 
-def beside_board(scene: Scene[Kernelised]) -> Board:
-    ours = scores_chart(scene, _("Kernel PCA scores"))
-    said = _("Ordinary PCA can only turn the data and flatten it. A kernel can also bend it.")
-    return Board([pca_chart(scene), ours], sentence=said, height=420)
+def beside_board(scene: Scene[Any]) -> Board:
+    title = scene.algorithm.title
+    said = _("PCA can only turn the data and flatten it. {method} can also bend it.", method=title)
+    return Board([pca_chart(scene), scores_chart(scene, str(title))], sentence=said, height=420)

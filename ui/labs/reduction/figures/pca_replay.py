@@ -20,6 +20,7 @@ from ui.labs.reduction.figures.arithmetic import (
     products,
     rows_table,
     short,
+    with_code,
 )
 from ui.labs.reduction.figures.loadings import heat_figure
 from ui.labs.reduction.figures.overview import data_view, scree_chart
@@ -28,6 +29,15 @@ from ui.labs.reduction.scene import Scene
 
 HEAT_COLUMNS = 64
 JOINED_ROWS = 300
+CODE = (
+    "mean = X.mean(axis=0)",
+    "Z = X - mean",
+    "C = Z.T @ Z / (n - 1)",
+    "values, vectors = np.linalg.eigh(C)",
+    "W = vectors[:, np.argsort(-values)[:k]]",
+    "scores = Z @ W",
+    "rebuilt = scores @ W.T + mean",
+)
 
 
 def plane(scene: Scene[Any]) -> View:
@@ -91,7 +101,7 @@ def covariance_board(scene: Scene[Principal]) -> Board:
             value=number(n / (n - 1), 5),
         )
     note = _("The first {count} columns", count=len(names)) if len(names) < len(data.names) else ""
-    brief = [short(name) for name in names]
+    brief = short(names)
     chart = Chart(heat_figure(C, brief, brief, _("Covariance matrix"), note))
     return Board([chart], (), said, formula, [matrix_table("C", C, names, names)])
 
@@ -216,8 +226,12 @@ def rebuilding_board(scene: Scene[Principal], view: View) -> Board:
 
 
 def replay(scene: Scene[Principal]) -> Iterator[Board]:
+    return with_code(CODE, range(len(CODE)), steps(scene))
+
+
+def steps(scene: Scene[Principal]) -> Iterator[Board]:
     view = plane(scene)
-    centred = replace(view, points=view.points - view.project(scene.fit.mean))
+    centred = replace(view, points=view.points - view.project(scene.fit.mean), canvas=False)
     yield from centring(scene, view, centred)
     yield covariance_board(scene)
     yield from eigenvectors(scene, centred)

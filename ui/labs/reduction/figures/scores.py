@@ -15,7 +15,7 @@ from datasets import Prepared
 from datasets.preparation.pipeline import label
 from ui.charts.board import Chart, Figure, percent
 from ui.charts.marks import GREY, PALETTE, Trace, axis, colour, colours, figure, key, safe
-from ui.charts.text import clipped
+from ui.charts.text import class_labels, clipped
 from ui.charts.view import AXIS_HELP, DRAWN_ROWS, View, name_tags, row_dots
 from ui.labs.reduction.scene import DRAWN_AXES, Scene, drawn_scores
 from ui.runtime.cache import cached
@@ -53,7 +53,8 @@ class Paint:
 
     marker: dict[str, Any]
     levels: tuple[str, ...] = ()
-    codes: Array | None = None  # places in `levels`, or -1 for a gap or a rare value
+    codes: Array | None = None  # places in `levels`, or -1 for a missing or rare value
+    column: str = ""
 
     def only(self, rows: Array) -> dict[str, Any]:
         """The marker for some of the drawn rows."""
@@ -61,7 +62,8 @@ class Paint:
         return self.marker | ({} if isinstance(shades, str) else {"color": shades[rows]})
 
     def legend(self) -> list[Trace]:
-        keys = [key(clipped(name, 16), colour(index)) for index, name in enumerate(self.levels)]
+        labels = class_labels(self.column, self.levels)
+        keys = [key(text, colour(index)) for index, text in enumerate(labels)]
         if self.codes is not None and (self.codes < 0).any():
             keys.append(key(_("Other"), GREY))
         return keys if len(self.levels) <= len(PALETTE) else []
@@ -73,7 +75,7 @@ def paint_by(data: Prepared, column: str | None) -> Paint:
     if not column:
         return Paint({"color": colour(0)})
     if column == data.recipe.target and data.classes and data.y is not None:
-        return Paint(colours(data.y[rows]), data.classes, data.y[rows])
+        return Paint(colours(data.y[rows]), data.classes, data.y[rows], column)
     values = data.dataset.frame[column].iloc[data.rows[rows]]
     if pd.api.types.is_datetime64_any_dtype(values):
         values = values.dt.year + (values.dt.dayofyear - 1) / 366
@@ -91,7 +93,7 @@ def paint_by(data: Prepared, column: str | None) -> Paint:
         )
     levels = values.value_counts().index[: len(PALETTE)].sort_values()
     codes = levels.get_indexer(values)
-    return Paint(colours(codes), tuple(map(label, levels)), codes)
+    return Paint(colours(codes), tuple(map(label, levels)), codes, column)
 
 
 def paint_of(scene: Scene[Any]) -> Paint:
@@ -119,11 +121,18 @@ def shown_axes(scene: Scene[Any], size: int = 0) -> list[int]:
     return [each for each in dict.fromkeys(wanted) if each < there][: size or min(scene.count, 2)]
 
 
-def score_view(scene: Scene[Any], shown: list[int]) -> View:
-    """A view whose data are the kept scores. Along a single axis, rows are scattered in height."""
-    rows, scores = drawn_scores(scene)
+def score_view(scene: Scene[Any], shown: list[int], scores: Array | None = None) -> View:
+    """A view whose data are the kept scores. Along a single axis, rows are scattered in height.
+
+    `scores` replace those of the drawn rows.
+    """
+    rows = sample_rows(len(scene.data.X), DRAWN_ROWS)
+    scores = drawn_scores(scene)[1] if scores is None else scores
     names = scene.fit.names(max(shown) + 1)
-    titles = [f"{names[each]} ({percent(scene.fit.shares[each])})" for each in shown]
+    titles = [
+        names[each] + f" ({percent(scene.fit.shares[each])})" * scene.fit.has_shares
+        for each in shown
+    ]
     points = scores[:, shown]
     basis = np.zeros((scene.count, max(len(shown), 2)))
     for place, each in enumerate(shown):
@@ -162,7 +171,7 @@ def painted_dots(scene: Scene[Any], view: View) -> list[Trace]:
         row_dots(scene.data, view, paint.only(~tested), ~tested),
         row_dots(scene.data, view, paint.only(tested) | hollow, tested),
         *paint.legend(),
-        key(_("Test row"), GREY, "circle-open"),
+        key(_("Test point"), GREY, "circle-open"),
     ]
 
 
@@ -188,13 +197,17 @@ def score_figure(
     if view.titles[1]:
         # Only a view of one column hides its second axis, and this one has two to show.
         drawn = replace(view, basis=np.eye(len(view.titles))).figure(traces, title, note, **layout)
+        if not scene.fit.has_shares:  # the units of a map mean nothing
+            for name in ("xaxis", "yaxis"):
+                drawn["layout"][name]["visible"] = False
+            drawn["layout"]["margin"] = {"l": 8, "b": 40}
         return stepped_back(drawn, WIDE if alone else NARROW)
     low, high = view.points[:, 0].min(), view.points[:, 0].max()
     pad = 0.08 * (high - low) or 1
     return figure(
         traces,
         title,
-        note or str(view.caption or _("One axis; height only keeps the rows apart")),
+        note or str(view.caption or _("One axis; height only keeps the points apart")),
         xaxis=axis(view.titles[0], range=[low - pad, high + pad], zeroline=False),
         yaxis={"visible": False, "range": [-0.6, 0.6], "fixedrange": True},
         uirevision=view.revision,

@@ -12,6 +12,7 @@ from datasets import Prepared
 from ui.charts.board import Board, Chart, Gesture, number, percent
 from ui.charts.marks import (
     SUGGESTED,
+    SUGGESTION,
     SVG_POINTS,
     axis,
     colour,
@@ -19,6 +20,7 @@ from ui.charts.marks import (
     dots,
     figure,
     here_dot,
+    key,
     rule,
     spokes,
 )
@@ -73,17 +75,18 @@ def line_chart(scene: Scene[Any], view: View, criterion: turning.Criterion) -> C
     best = turning.direction(criterion.best)
     traces = [
         spokes(points, feet, colour(-1, 0.35), 1),
-        line_through(view, centre, best, f"{scene.fit.prefix}1", color=SUGGESTED, dash="dash"),
+        line_through(view, centre, best, "", color=SUGGESTED, dash="dash") | SUGGESTION,
         line_through(view, centre, towards, _("Your line"), width=1.5),
         dots(points, marker | {"size": view.marker_size() - 1, "opacity": 0.4, "showscale": False}),
         dots(feet, marker | {"size": view.marker_size()}),
         *paint.legend(),
+        key(f"{scene.fit.prefix}1", SUGGESTED, "square"),
     ]
 
     def aim(gesture: Gesture) -> Settings:
         return {"angle": round(turning.angle_of(np.array([gesture.x, gesture.y]) - centre))}
 
-    drawn = view.figure(traces, _("Rows and their projections"))
+    drawn = view.figure(traces, _("Points and their projections"))
     if note := drawn_note(len(few), len(scene.data.train)):
         drawn["layout"]["title"]["subtitle"]["text"] = note
     return Chart(drawn, 1.2, on_click=aim)
@@ -110,7 +113,7 @@ def turning_board(scene: Scene[Any]) -> Board:
         _("{measure} at every angle", measure=measure),
         xaxis=axis(_("Angle, degrees"), range=[0, 180], dtick=30, fixedrange=True),
         yaxis=axis(measure, range=[0, 1.12 * best], fixedrange=True),
-        shapes=[rule("x", criterion.best, name, SUGGESTED)],
+        shapes=[rule("x", criterion.best, name, SUGGESTED) | SUGGESTION],
     )
     x, y = (number(round(each, 9), 3) for each in turning.direction(angle))
     if fisher:
