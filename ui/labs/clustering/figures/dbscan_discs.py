@@ -1,4 +1,4 @@
-"""The neighbourhoods of DBSCAN's points, and the ground that those of the core points cover."""
+"""The neighbourhoods of DBSCAN's points, and the area that those of the core points cover."""
 
 from typing import Any
 

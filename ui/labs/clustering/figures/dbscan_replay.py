@@ -11,7 +11,7 @@ from algorithms.clustering.family import NOISE
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import MAX_FRAMES, Board, Chart, Table, number, thin
-from ui.charts.marks import GREY, INK, Trace, key, ring_dots, strokes
+from ui.charts.marks import GREY, INK, Trace, dots, key, strokes
 from ui.charts.text import first_few
 from ui.charts.view import row_names
 from ui.labs.clustering import measures
@@ -96,7 +96,10 @@ def frame(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, step: int, discs
     elif step:
         row = int(expansion.order[step - 1])
         near, distances = dbscan.within_eps(X, row, scene.params["eps"], fit.metric)
-        traces += [*eps_outline(scene, [row]), ring_dots(scene.view.points[[row]])]
+        traces += [
+            *eps_outline(scene, [row]),
+            dots(scene.view.points[[row]], {"color": INK, "size": 9}),
+        ]
         sentence, line = explain(scene, expansion, row, step), line_of(fit, expansion, row, step)
         (name,), sign = row_names(scene.data, [row]), "≥" if fit.core[row] else "<"
         formula = (
@@ -125,7 +128,7 @@ def frame(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, step: int, discs
         tables = [Table([_("Row"), _("Distance"), _("Role"), _("Cluster")], rows, marked)]
     title = _("{visited:,} of {rows:,} points visited", visited=now, rows=len(X))
     images = discs.after(now)
-    note = _("the shaded ground lies within eps of a core point") if images else ""
+    note = _("the shaded area lies within eps of a core point") if images else ""
     chart = Chart(scene.figure(traces, title, note, images=images))
     return Board([chart], (), sentence, formula, tables, code=CODE, line=line)
 

@@ -14,7 +14,7 @@ from algorithms.sampling import sample_of
 from algorithms.text import N_, _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Gesture, Table, number, setting, vector
-from ui.charts.marks import GREY, INK, PAPER, SVG_POINTS, Trace, dots, key, spokes, tag
+from ui.charts.marks import GREY, INK, PAPER, Trace, dots, key, spokes, tag
 from ui.charts.view import DRAWN_ROWS, View, circles, linear_regions
 from ui.labs.clustering import measures
 from ui.labs.clustering.algorithms import INIT, UNITS
@@ -28,13 +28,14 @@ PROBE = Text(
     resets_with=UNITS,
 )
 COMPARED_STARTS = 6
+CROWD = 100  # points
 STAR = {"symbol": "star", "size": 19, "color": INK, "line": {"color": PAPER, "width": 1}}
 
 
 def centre_dots(scene: Scene[Clustering], centres: Array, size: int = 16) -> Trace:
     paints = [scene.colour(each) for each in range(len(centres))]
     marker = {"color": paints, "size": size, "symbol": "x", "line": {"color": INK, "width": 1.5}}
-    if len(scene.view.rows) > SVG_POINTS:
+    if len(scene.view.rows) > CROWD:
         # In a crowd of its own colour, a centroid would vanish.
         marker |= {"color": INK, "line": {"color": PAPER, "width": 1.5}}
     return dots(scene.view.project(centres), marker)
