@@ -22,7 +22,8 @@ from algorithms.text import N_, Phrase
 from algorithms.work import Array, Reuse, Work, afresh, finish
 
 FITTED_ROWS = 2000
-EXAGGERATION, EARLY_STEPS = 12, 250  # at first the pull is so much stronger, to gather the groups
+EXAGGERATION = 12  # neighbours pull so many times as hard at first, to gather the groups
+EARLY_STEPS = 250
 STRETCH = 10  # steps from one kept map to the next
 BLOCK = 32  # rows whose pairs stay in the processor's cache
 

@@ -28,6 +28,7 @@ from ui.runtime.progress import PromptError
 LONG_LINK = 7_000  # characters of drawing. Many proxies refuse an address of over 8,000.
 UNDO_STEPS = 50
 ERASER, POINTER = -1, -2
+TOOL_BUTTON = ".st-key-tool button[aria-checked]"
 BORDER = {"zeroline": False, "showline": True, "mirror": True, "linecolor": GREY}
 BRUSH = Number(
     "brush", N_("Brush size"), N_("A larger brush scatters more widely."), 0.4, 0.1, 1.5, 0.1
@@ -66,10 +67,10 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
         persist_state="session",
     )
     dyes = (
-        f".st-key-tool button:nth-of-type({each + 1}) {{ background: {colour(each, 0.4)} !important; }}"
+        f"{TOOL_BUTTON}:nth-of-type({each + 1}) {{ background: {colour(each, 0.4)} !important; }}"
         for each in range(MOST_CLASSES)
     )
-    st.html(f"<style>{''.join(dyes)}</style>")
+    st.html(f"<style>{TOOL_BUTTON} {{ padding: 0 0.3rem; }}{''.join(dyes)}</style>")
     canvas = easel or st.container()
     brush, typing = st.columns(2)
     with brush:
