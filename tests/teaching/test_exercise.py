@@ -47,7 +47,7 @@ def test_kmeans_key(seed):
         np.testing.assert_allclose(centres, model.cluster_centers_)
         np.testing.assert_allclose(body(assigned)[:, 2:4], model.transform(X), atol=0.005)
         assert body(assigned)[:, 4].tolist() == model.labels_.tolist()
-    assert f"= {model.inertia_:.6g}\nNo row changes" in sheet.questions[-1].arithmetic
+    assert f"= {model.inertia_:.6g}\nNo point changes" in sheet.questions[-1].arithmetic
 
 
 @SEEDS

@@ -163,7 +163,7 @@ def test_the_open_tab_survives_moves_and_follows_a_lasso(page, server):
     for corner in [(-3, 2.9), (-3, -2.9), (-1.3, -2.9)]:
         page.mouse.move(*chart_point(page, PICTURE, *corner), steps=5)
     page.mouse.up()
-    page.get_by_text("Rows inside: 50").wait_for()
+    page.get_by_text("Points inside: 50").wait_for()
 
 
 def test_a_board_that_arrives_late_does_not_replace_a_newer_one(page, server):
