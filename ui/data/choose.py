@@ -21,6 +21,7 @@ from ui.data.notes import Detail, Summary
 from ui.data.preparation import preparation_params
 from ui.data.questions import ask, leak_questions, offer_target, reading_questions
 from ui.data.sampling import offering_sample
+from ui.data.shapes import add_shapes
 from ui.data.skew import TREE_LABS, suggest_log
 from ui.data.upload import add_upload, uploaded_dataset
 from ui.data.upload_store import command_file
@@ -41,6 +42,7 @@ def add_dataset_choice(panel: Panel, default: str) -> str:
 def add_dataset(panel: Panel, default: str, easel: DeltaGenerator | None = None) -> Dataset:
     """Draw the choice of data and whatever that choice needs: sliders, a file or a canvas."""
     name = add_dataset_choice(panel, default)
+    add_shapes(panel)
     if name == "upload":
         add_upload(panel)
         questions = reading_questions(panel, load_dataset(panel.values))

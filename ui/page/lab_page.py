@@ -12,6 +12,7 @@ from ui.charts.component import play, show_live
 from ui.controls.dock import docking
 from ui.controls.links import FROM_LINK, VIEW_SETTINGS
 from ui.controls.panel import Panel
+from ui.data.draw import keeping_canvas, with_brush
 from ui.lab import Lab
 from ui.page.growing import growing
 from ui.page.shell import run_page
@@ -21,7 +22,7 @@ from ui.teaching.theory_screen import theory_button
 
 
 def run_lab(lab: Lab[Any, Any]) -> None:
-    run_page(partial(render, lab))
+    run_page(partial(keeping_canvas, partial(render, lab)))
 
 
 def render(lab: Lab[Any, Any], panel: Panel) -> None:
@@ -44,7 +45,8 @@ def render(lab: Lab[Any, Any], panel: Panel) -> None:
     lab.read_settings(panel, data)
 
     def draw(moved: Settings) -> Board:
-        return display.overview(lab.fit(lab.data(moved), moved) if "dragging" in moved else scene)
+        board = display.overview(lab.fit(lab.data(moved), moved) if "dragging" in moved else scene)
+        return with_brush(board, moved)
 
     with (
         growing(panel, (name, data, lab.chosen(data, settings)), steps)
