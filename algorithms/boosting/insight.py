@@ -1,13 +1,17 @@
 """What an ensemble has learned: margins, feature importance, and bias and variance."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from algorithms.boosting.ensemble import Ensemble, Gradient, Team
+from algorithms.boosting.ensemble import Ensemble, Gradient, Team, trees_of
 from algorithms.boosting.learners import Linear, Stump
 from algorithms.params import Settings
 from algorithms.prediction.family import Fit
+from algorithms.trees.cart import by_levels
+from algorithms.trees.nodes import DecisionTree
+from algorithms.trees.splits import impurity
 from algorithms.work import Array, Work, part
 
 
@@ -36,10 +40,55 @@ def shares(learner: Any, spreads: Array) -> Array:
     assert not isinstance(learner, Team)
     if isinstance(learner, Stump):
         return np.asarray(np.arange(len(spreads)) == learner.feature, dtype=float)
+    if isinstance(learner, DecisionTree):
+        return learner.importances(len(spreads))
     if isinstance(learner, Linear):
         effects = np.abs(np.atleast_2d(learner.model.coef_)).sum(axis=0) * spreads
         return np.asarray(effects / (effects.sum() or 1))
     return np.asarray(learner.nodes.compute_feature_importances())
+
+
+def nodes_of(model: Ensemble, index: int) -> DecisionTree:
+    """The tree of one round, node by node. Of gradient boosting's several, the last class's."""
+    learner = trees_of(model.learners[index])[-1]
+    if isinstance(learner, DecisionTree):
+        return learner
+    if nodes := learner.nodes:
+        voting = learner.values.ndim > 1
+        return by_levels(nodes, model.widen(nodes.value[:, 0]) if voting else nodes.value[:, 0, 0])
+    sides = model.widen(learner.values) * learner.weights[:, None]
+    totals = np.vstack([sides.sum(axis=0), sides])
+    return DecisionTree(
+        parent=np.array([-1, 0, 0]),
+        depth=np.array([0, 1, 1]),
+        column=np.full(3, learner.feature),
+        threshold=np.full(3, learner.threshold),
+        above=np.array([False, False, True]),
+        weight=totals.sum(axis=1),
+        impurity=impurity(totals, "gini"),
+        values=totals / totals.sum(axis=1, keepdims=True),
+    )
+
+
+def out_of_bag(model: Ensemble, X: Array, counts: Array) -> Iterator[tuple[Array, Array]]:
+    """After each tree: the rows that some tree has left out, and those trees' mean output for them."""
+    X, totals, voters = model.inputs(X), np.zeros(1), np.zeros(len(X))
+    for index, drawn in enumerate(counts):
+        totals = totals + model.votes(X, index).T * (drawn == 0)
+        voters = voters + (drawn == 0)
+        rows = np.flatnonzero(voters)
+        means = (totals[..., rows] / voters[rows]).T
+        yield rows, model.widen(means) if model.n_classes else means
+
+
+def residuals(model: Ensemble, X: Array, y: Array, stage: int) -> Iterator[Array]:
+    """What gradient boosting has left to fit after 0 to `stage` rounds.
+
+    For classes it is 1 or 0, for the last class, less that class's probability.
+    """
+    for totals in model.totals(X, range(stage + 1)):
+        output = model.finish(totals, 1)
+        yield (y == model.seen[-1]) - output[:, -1] if model.n_classes else y - output
 
 
 def decompose(predictions: Array, y: Array, n_classes: int) -> tuple[float, float]:

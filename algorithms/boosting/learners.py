@@ -21,6 +21,8 @@ class Stump:
     feature: int
     threshold: np.float64
     values: Array  # at or below the threshold, and above it
+    nodes: Any = None  # scikit-learn's tree_, if it grew this stump
+    weights: Any = None  # if not, the weight on each side
 
     def predict(self, X: Array, change: Callable[[Array], Array] = np.asarray) -> Array:
         # Without the cast, NumPy 1 rounds the threshold to the rows' float32.
@@ -49,7 +51,7 @@ def from_library(tree: Any) -> Stump | Tree:
     nodes = tree.tree_
     values = nodes.value[:, 0] if isinstance(tree, DecisionTreeClassifier) else nodes.value[:, 0, 0]
     if nodes.node_count == 3:
-        return Stump(int(nodes.feature[0]), nodes.threshold[0], values[1:].copy())
+        return Stump(int(nodes.feature[0]), nodes.threshold[0], values[1:].copy(), nodes)
     return Tree(nodes, values)
 
 
@@ -95,7 +97,8 @@ def stump_finder(X: Array, y: Array) -> Callable[[Array], Stump | None]:
         masses = np.bincount(cells, weights, 2 * count).reshape(2, count)
         if any(side[-1] - side[-2] < TIE for side in map(sorted, masses.tolist())):
             return None
-        return Stump(feature, threshold, masses / masses.sum(axis=1, keepdims=True))
+        sides = masses.sum(axis=1)
+        return Stump(feature, threshold, masses / sides[:, None], weights=sides)
 
     return find
 

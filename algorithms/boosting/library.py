@@ -1,4 +1,4 @@
-"""scikit-learn's models, for comparison: gradient boosting, bagging, a random forest, one tree."""
+"""scikit-learn's models, for comparison: gradient boosting, bagging, and a random forest."""
 
 import warnings
 from copy import deepcopy
@@ -11,16 +11,12 @@ from algorithms.boosting.ensemble import Ensemble, Gradient, Team, bytes_of, rec
 from algorithms.boosting.learners import from_library
 from algorithms.boosting.trees import check_memory, check_size, largest_tree_bytes, tree_options
 from algorithms.prediction.imbalance import class_weights
-from algorithms.text import N_
+from algorithms.text import N_, UserError
 from algorithms.work import Array, Work
 
-STEMS = {
-    "gbdt": "GradientBoosting",
-    "bagging": "Bagging",
-    "forest": "RandomForest",
-    "tree": "DecisionTree",
-}
+STEMS = {"gbdt": "GradientBoosting", "bagging": "Bagging", "forest": "RandomForest"}
 BATCH_CELLS = 100_000  # trees are added in batches of about this much work, to report progress
+MOST_DRAWS = 10_000_000
 LARGEST_LOSS = 1e280  # a few more rounds would overflow
 # The warning is about adding trees on other rows, and ours are always added on the same ones.
 warnings.filterwarnings("ignore", "class_weight presets", UserWarning)
@@ -43,20 +39,18 @@ def weighs_rows(name: str, params: dict[str, Any]) -> bool:
     return name == "gbdt" and params.get("class_weight") == "balanced"
 
 
+def unfitted(name: str, n_classes: int, params: dict[str, Any]) -> Any:
+    (own, options), kind = arguments(name, params), "Classifier" if n_classes else "Regressor"
+    inner = [getattr(tree, f"DecisionTree{kind}")(**options)] if options else []
+    return getattr(ensemble, STEMS[name] + kind)(*inner, **own, warm_start=True)
+
+
 def fit(
     name: str, X: Array, y: Array, n_classes: int, start: Ensemble | None = None, **params: Any
 ) -> Work[Ensemble]:
     """`start` is the same model with fewer trees, which are not fitted again."""
     check_size(X, n_classes)
-    (seen, y), (own, options) = recode(y, n_classes), arguments(name, params)
-    kind = "Classifier" if n_classes else "Regressor"
-    one_tree = getattr(tree, f"DecisionTree{kind}")
-    if name == "tree":
-        learner = from_library(one_tree(**own).fit(X, y))
-        check_memory(bytes_of(learner))
-        return Ensemble(
-            n_classes=n_classes, stages=1, seen=seen, learners=(learner,), alphas=np.ones(1)
-        )
+    (seen, y), own = recode(y, n_classes), arguments(name, params)[0]
     if name == "gbdt" and len(seen) > 2:
         # A round's trees are grown in one call. They may stay well below their largest size.
         check_memory(len(seen) * largest_tree_bytes(len(X), own) / 2)
@@ -65,8 +59,7 @@ def fit(
         # Other visitors hold `start`, so it is copied, all but its trees.
         model = deepcopy(start.state, {id(t): t for t in np.ravel(start.state.estimators_)})
     else:
-        inner = [one_tree(**options)] if options else []
-        model = getattr(ensemble, STEMS[name] + kind)(*inner, **own, warm_start=True)
+        model = unfitted(name, n_classes, params)
     batch = int(np.clip(BATCH_CELLS // X.size, 1, 25))
     weights = class_weights(y, "balanced")[y] if weighs_rows(name, params) else None
     can_overflow = name == "gbdt" and not n_classes
@@ -97,3 +90,21 @@ def fit(
         )
         common["notes"] = (stop,)
     return Gradient(**common, learners=tuple(learners), alphas=alphas)
+
+
+def bootstrap_counts(name: str, X: Array, y: Array, n_classes: int, **params: Any) -> Array:
+    """How often each tree of bagging or a forest drew each row, with shape (trees, rows).
+
+    A model that was fitted in batches knows only its last batch's draws. They do not depend on the
+    features' values, so they are drawn again for blank features, on which no tree grows.
+    """
+    if params["n_estimators"] * len(y) > MOST_DRAWS:
+        raise UserError(
+            N_(
+                "This replay takes rounds × training rows up to {most:,}. Use fewer rounds.",
+                most=MOST_DRAWS,
+            )
+        )
+    model = unfitted(name, n_classes, params).fit(np.zeros(X.shape, np.float32), y)
+    counts = [np.bincount(rows, minlength=len(y)) for rows in model.estimators_samples_]
+    return np.array(counts, np.uint8)

@@ -3,12 +3,57 @@
 from dataclasses import replace
 from functools import partial
 
+import pandas as pd
+
 from algorithms.text import N_
 from datasets.baskets.example import SOURCE as FIVE_BASKETS
 from datasets.builtin import shapes
-from datasets.builtin.generated import NOISE, RANDOM_LABELS, SPREAD, by_hand, generated
+from datasets.builtin.generated import NO_LICENCE, NOISE, RANDOM_LABELS, SPREAD, by_hand, generated
+from datasets.dataset import Card, Dataset, Source, digest
 
 example = partial(generated, group="examples")
+
+TENNIS_COLUMNS = ["outlook", "temperature", "humidity", "wind", "play"]
+TENNIS_DAYS = [
+    ("sunny", "hot", "high", "weak", "no"),
+    ("sunny", "hot", "high", "strong", "no"),
+    ("overcast", "hot", "high", "weak", "yes"),
+    ("rain", "mild", "high", "weak", "yes"),
+    ("rain", "cool", "normal", "weak", "yes"),
+    ("rain", "cool", "normal", "strong", "no"),
+    ("overcast", "cool", "normal", "strong", "yes"),
+    ("sunny", "mild", "high", "weak", "no"),
+    ("sunny", "cool", "normal", "weak", "yes"),
+    ("rain", "mild", "normal", "weak", "yes"),
+    ("sunny", "mild", "normal", "strong", "yes"),
+    ("overcast", "mild", "high", "strong", "yes"),
+    ("overcast", "hot", "normal", "weak", "yes"),
+    ("rain", "mild", "high", "strong", "no"),
+]
+
+
+def play_tennis() -> Dataset:
+    days = "".join(f"    {day},\n" for day in TENNIS_DAYS)
+    code = f"import pandas as pd\n\ndays = [\n{days}]\nframe = pd.DataFrame(days, columns={TENNIS_COLUMNS})\n"
+    return Dataset(
+        name="play-tennis",
+        key=digest(code),
+        frame=pd.DataFrame(TENNIS_DAYS, columns=TENNIS_COLUMNS),
+        kinds=dict.fromkeys(TENNIS_COLUMNS, "category"),
+        features=tuple(TENNIS_COLUMNS[:-1]),
+        write_code=lambda: code,
+        target="play",
+        test_size=0.0,
+    )
+
+
+TENNIS_CARD = Card(
+    N_("One day's weather, and whether tennis was played."),
+    N_("A decision tree by hand: entropy, information gain and ID3."),
+    N_("A textbook exercise"),
+    "J. R. Quinlan, Induction of Decision Trees, Machine Learning 1 (1986)",
+    NO_LICENCE,
+)
 
 EXAMPLES = [
     by_hand(
@@ -44,6 +89,7 @@ EXAMPLES = [
         x2=[0, 1, 0, 1],
         y=[0, 1, 1, 0],
     ),
+    ("play-tennis", Source(N_("Play tennis"), TENNIS_CARD, "examples", "classes", play_tennis)),
     ("five-baskets", FIVE_BASKETS),
     example(
         shapes.four_blobs,

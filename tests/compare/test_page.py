@@ -103,7 +103,7 @@ def test_folds_and_baseline_match_scikit_learn():
         assert results["metrics"][name]["cv_scores"] == pytest.approx(expected)
         assert results["metrics"][name]["cv_sd"] == pytest.approx(expected.std(ddof=1))
     assert results["winner"] == "a"
-    assert board(lab)["sentence"].startswith("A · One tree wins")
+    assert board(lab)["sentence"].startswith("A · Decision tree wins")
     assert lab.set(**{"b.max_depth": 3}).results()["winner"] is None
     assert board(lab)["sentence"].startswith("No winner")
 

@@ -225,13 +225,12 @@ def test_clicks_choose_a_round_and_a_row(page, server):
     settle(page)
     assert linked(page, "n_estimators") == "7"
     click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 4, 0)
-    page.get_by_text("Row 5 has the target -1, and is predicted as -1.").wait_for()
+    page.get_by_text("The model predicts -1 for row 5, whose true value is -1.").wait_for()
     assert linked(page, "row") == "5"
 
 
 def test_a_search_can_be_stopped_and_the_study_opened(page, server):
-    visit(page, f"{server}/boosting?dataset=digits&n_estimators=2&max_depth=3&folds=10")
-    page.get_by_role("tab", name="Grid search").click()
+    visit(page, f"{server}/boosting?dataset=digits&n_estimators=2&max_depth=3&folds=10&tab=search")
     page.locator(".st-key-start_search button").click()
     page.locator(".stTabs .stProgress").wait_for()
     page.locator(".st-key-stop_search button").click()

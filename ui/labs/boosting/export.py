@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from algorithms.boosting.ensemble import Ensemble
 from ui.export.results import Export
 from ui.labs.boosting.scene import Boosted
 from ui.prediction import export
@@ -15,7 +16,7 @@ def notes_of(scene: Boosted) -> list[object]:
 
 def export_of(scene: Boosted) -> Export:
     model, extra = scene.model, {}
-    if model.errors is not None:
+    if isinstance(model, Ensemble) and model.errors is not None:
         extra["estimator_errors"] = model.errors[: scene.stage]
         extra["estimator_weights"] = model.alphas[: scene.stage]
     return replace(export.export_of(scene, rounds=scene.stage, **extra), notes=notes_of(scene))

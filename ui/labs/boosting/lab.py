@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 import streamlit as st
 
@@ -18,14 +20,18 @@ from ui.export.results import Export
 from ui.labs.boosting.algorithms import ALGORITHMS, MOST_ROUNDS
 from ui.labs.boosting.exercises import EXERCISES
 from ui.labs.boosting.export import export_of, notes_of
+from ui.labs.boosting.figures.bagging_replay import bagging_replay
+from ui.labs.boosting.figures.gradient_replay import gradient_replay
 from ui.labs.boosting.figures.overview import overview
 from ui.labs.boosting.figures.replay import replay
 from ui.labs.boosting.figures.votes import ROW
 from ui.labs.boosting.path import is_small, path_of
 from ui.labs.boosting.scene import Boosted, scene_of
-from ui.labs.boosting.tabs import boston_link, tabs_of
+from ui.labs.boosting.tabs import boston_link, tabs_of, tree_tabs
+from ui.prediction import tree
 from ui.prediction.figures.boundary import boundary
 from ui.prediction.lab import PredictionLab
+from ui.prediction.scene import Scene
 
 
 def fit_ahead(scene: Boosted) -> None:
@@ -44,13 +50,20 @@ def fit_ahead(scene: Boosted) -> None:
 
 class BoostingLab(PredictionLab):
     name = "boosting"
-    dataset = "spirals"
+    dataset = "same-centre"
     algorithms = ALGORITHMS
     display = Display(overview, tabs_of)
-    displays = dict.fromkeys(adaboost.MODELS, Display(overview, tabs_of, replay))
+    displays = {
+        **dict.fromkeys(adaboost.MODELS, replace(display, replay=replay)),
+        **dict.fromkeys(["bagging", "forest"], replace(display, replay=bagging_replay)),
+        "gbdt": replace(display, replay=gradient_replay),
+        "tree": replace(tree.DISPLAY, tabs=tree_tabs),
+    }
     exercises = EXERCISES
 
-    def fit(self, data: Prepared, settings: Settings) -> Boosted:
+    def fit(self, data: Prepared, settings: Settings) -> Scene[Any]:
+        if settings["algorithm"] == tree.ALGORITHM.name:
+            return super().fit(data, settings)
         algorithm, params = self.algorithms[settings["algorithm"]], self.chosen(data, settings)
         return scene_of(data, view_of(data, settings), settings, algorithm, params)
 
@@ -66,6 +79,8 @@ class BoostingLab(PredictionLab):
 
     def read_settings(self, panel: Panel, data: Prepared) -> None:
         panel.read(ROW)
+        if panel["algorithm"] == tree.ALGORITHM.name:
+            panel.read(tree.NODE)
 
     def show_notes(self, panel: Panel, scene: Boosted) -> None:
         # The overview's sentence has already said why boosting stopped.

@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from algorithms.boosting.adaboost import options_of
 from algorithms.boosting.ensemble import Ensemble
 from algorithms.boosting.trees import check_size
 from algorithms.params import Settings
+from algorithms.trees.model import TreeModel
 from algorithms.work import Array
 from ui.algorithm import Algorithm
 from ui.labs.boosting.algorithms import MOST_ROUNDS
 from ui.runtime.cache import cached
-from ui.runtime.workers import run
+from ui.runtime.workers import compute, run
 
 SMALL_CELLS = 20_000
 NEAR_THE_END = 0.8  # from this share of the rounds in view, the picture shows more of them
@@ -29,9 +32,9 @@ def path_of(
     Stumps on small data are so quick that their second stretch is all the rest.
     """
     check_size(X, n_classes)
-    held = {name: value for name, value in params.items() if name != algorithm.path}
     if not algorithm.path:
-        return stretch(algorithm, X, y, rows, n_classes, held, None)
+        return alone(algorithm, X, y, rows, n_classes, params)
+    held = {name: value for name, value in params.items() if name != algorithm.path}
     step = 100 if is_small(X, rows, n_classes) else 25
     ends: Sequence[int] = range(step, params[algorithm.path] + step, step)
     stumps = "numbers" not in algorithm.tasks and options_of(params) == {"max_depth": 1}
@@ -44,6 +47,22 @@ def path_of(
             break
     assert model
     return model
+
+
+@cached
+def alone(
+    algorithm: Algorithm, X: Array, y: Array, rows: Array, n_classes: int, params: Settings
+) -> Ensemble:
+    """One tree as an ensemble of one."""
+    return as_ensemble(compute(algorithm.fit, X[rows], y[rows], n_classes, **params))
+
+
+@cached
+def as_ensemble(model: TreeModel) -> Ensemble:
+    seen, alphas = np.arange(model.n_classes), np.ones(1)
+    return Ensemble(
+        n_classes=model.n_classes, stages=1, seen=seen, learners=(model.tree,), alphas=alphas
+    )
 
 
 @cached

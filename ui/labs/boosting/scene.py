@@ -5,11 +5,14 @@ from typing import Any, TypeAlias
 from algorithms.boosting.ensemble import Ensemble, Median
 from algorithms.boosting.insight import bias_and_variance
 from algorithms.boosting.learners import Stump
+from algorithms.boosting.library import bootstrap_counts
 from algorithms.params import Settings, defaults_of
 from algorithms.work import Array
 from datasets import Prepared
 from ui.algorithm import Algorithm
 from ui.charts.view import View
+from ui.controls.panel import pick
+from ui.data.choose import training_rows
 from ui.labs.boosting.algorithms import ALGORITHMS
 from ui.labs.boosting.path import NEAR_THE_END, path_of
 from ui.prediction.scene import Scene, error_curves
@@ -34,7 +37,7 @@ def scene_of(
 def rival(scene: Boosted, name: str, **params: Any) -> Boosted:
     """Another algorithm on the same data, with the same seed and otherwise its defaults."""
     algorithm = ALGORITHMS[name]
-    params = defaults_of(algorithm.params) | {"seed": scene.params["seed"]} | params
+    params = defaults_of(algorithm.params) | pick(scene.params, ["seed"]) | params
     return scene_of(scene.data, scene.view, scene.settings, algorithm, params)
 
 
@@ -68,3 +71,15 @@ def resampled(
         scene.n_classes,
         resamples,
     )
+
+
+def draws_of(scene: Boosted) -> Array:
+    """How often each of the trees so far drew each training row."""
+    X, y = training_rows(scene.data)
+    assert y is not None
+    params = {
+        **scene.params,
+        "n_estimators": scene.stage,
+        "class_weight": scene.params.get("class_weight", "none"),
+    }
+    return compute(bootstrap_counts, scene.algorithm.name, X, y, scene.n_classes, **params)

@@ -2,19 +2,13 @@
 
 from typing import Any
 
-import sklearn
-
 from algorithms.boosting.adaboost import boost, first_weights, options_of, samme_r
 from algorithms.boosting.learners import classifier
 from algorithms.boosting.library import STEMS, arguments, weighs_rows
 from algorithms.source import embed
 from algorithms.work import Array
 from ui.prediction.script import call_code, output_code
-
-TIES = (
-    "# Where two splits are equally good, rounding picks one, and releases of scikit-learn round\n"
-    f"# differently. With another release than {sklearn.__version__}, the scores can then differ a little.\n"
-)
+from ui.prediction.tree.script import TIES
 
 
 def adaboost_code(X: Array, y: Array, n_classes: int, **params: Any) -> str:
@@ -64,8 +58,8 @@ def samme_r_code(X: Array, y: Array, n_classes: int, **params: Any) -> str:
 def library_code(name: str, X: Array, y: Array, n_classes: int, **params: Any) -> str:
     (own, options), kind = arguments(name, params), "Classifier" if n_classes else "Regressor"
     inner = call_code("tree", f"DecisionTree{kind}", "learner", **options) if options else ""
-    module, first = "tree" if name == "tree" else "ensemble", ["learner"] if options else []
-    model = call_code(module, STEMS[name] + kind, "model", *first, **own)
+    first = ["learner"] if options else []
+    model = call_code("ensemble", STEMS[name] + kind, "model", *first, **own)
     # Counts of rows add up exactly, but weights and numbers do not.
     exact = n_classes and name != "gbdt" and params.get("class_weight") != "balanced"
     return (

@@ -1,6 +1,7 @@
 """The tabs under the boosting lab's main pictures."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -10,11 +11,15 @@ from ui.algorithm import Tab
 from ui.charts.view import NAMED_ROWS
 from ui.controls.panel import Panel
 from ui.labs.boosting.figures import learners, rivals, rows, votes
+from ui.labs.boosting.path import as_ensemble
 from ui.labs.boosting.scene import Boosted, is_adaboost, rival
 from ui.page.navigation import FILES
-from ui.page.tabs import board_tab, show_in_tab
+from ui.page.tabs import Fill, board_tab, show_in_tab
+from ui.prediction import tree
+from ui.prediction.scene import Scene
 from ui.prediction.search import search_tab
 from ui.prediction.tabs import scores_tab, slider_tab
+from ui.prediction.tree.scene import Grown
 
 GRID = {
     "n_estimators": "10, 25, 50, 100",
@@ -68,6 +73,11 @@ def each_learner(panel: Panel, scene: Boosted) -> None:
         slider_tab(panel, scene, slider, learners.learners_board)
 
 
+def each_vote(panel: Panel, scene: Boosted) -> None:
+    panel.add(replace(votes.ROW, high=int(scene.data.rows[-1]) + 1), width=360)
+    show_in_tab(panel, votes.votes_board(scene))
+
+
 def search(panel: Panel, scene: Boosted) -> None:
     search_tab(panel, scene, GRID)
     if panel["dataset"] != "boston":
@@ -77,16 +87,29 @@ def search(panel: Panel, scene: Boosted) -> None:
 def tabs_of(scene: Boosted) -> dict[str, Tab]:
     tabs: dict[str, Tab] = {}
     if is_adaboost(scene) and len(scene.data.train) <= NAMED_ROWS:
-        tabs["table"] = N_("By hand"), board_tab(rows.by_hand_board)
-    hard = N_("Margins and hard rows") if scene.n_classes else N_("Hard rows")
+        tabs["table"] = N_("How is it worked by hand?"), board_tab(rows.by_hand_board)
     tabs |= {
-        "scores": (N_("Scores"), scores),
-        "learners": (N_("Learners"), each_learner),
-        "votes": (N_("Votes"), board_tab(votes.votes_board)),
-        "margins": (hard, board_tab(rows.hardest_board)),
-        "importance": (N_("Features"), board_tab(rows.importance_board)),
+        "scores": (N_("How good is it?"), scores),
+        "learners": (N_("What did each round learn?"), each_learner),
+        "votes": (N_("Why this prediction?"), each_vote),
+        "margins": (N_("Which points are hard?"), board_tab(rows.hardest_board)),
+        "importance": (N_("Which features matter?"), board_tab(rows.importance_board)),
+        "search": (N_("Which settings are best?"), search),
+        "bagging": (N_("Bagging or boosting?"), board_tab(rivals.bagging_board, rivals.RESAMPLES)),
     }
     if is_adaboost(scene) and scene.n_classes:
-        tabs["variants"] = N_("SAMME and SAMME.R"), board_tab(rivals.variants_board)
-    tabs["bagging"] = N_("Bagging and boosting"), board_tab(rivals.bagging_board, rivals.RESAMPLES)
-    return tabs | {"search": (N_("Grid search"), search)}
+        tabs["variants"] = N_("SAMME or SAMME.R?"), board_tab(rivals.variants_board)
+    return tabs
+
+
+def tree_tabs(scene: Grown) -> dict[str, Tab]:
+    """A tree's own tabs, and then the others of an ensemble that has only this tree."""
+    tabs, model = dict(tree.DISPLAY.tabs(scene)), as_ensemble(scene.model)
+    alone = Scene(scene.data, scene.view, scene.settings, scene.algorithm, scene.params, model, 1)
+    for token, (title, fill) in tabs_of(alone).items():
+        tabs.setdefault(token, (title, partial(fill_with, fill, alone)))
+    return tabs
+
+
+def fill_with(fill: Fill, scene: Boosted, panel: Panel, __: Grown) -> None:
+    fill(panel, scene)

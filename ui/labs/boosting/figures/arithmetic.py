@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 
 from algorithms.boosting.adaboost import EPS, Round, Samme, SammeR, real_votes
-from algorithms.text import _
+from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.charts.board import number, vector
 from ui.charts.text import first_few
@@ -41,14 +41,14 @@ def learning(scene: Boosted, step: Round) -> Words:
         X, y = scene.model.inputs(scene.data.X[scene.data.train]), scene.y[scene.data.train]
         largest = number(np.abs(step.learner.predict(X) - y).max())
         sentence = _(
-            "The learner ({learner}) is fitted to rows drawn by their weights. Rings mark its largest misses.",
+            "A learner ({learner}) is fitted to points drawn by their weights. Rings mark its largest errors.",
             learner=learner,
         )
         loss = LOSSES[scene.params["loss"]]
         return sentence, f"D = max |y − h(x)| = {largest}\nL = {loss}\nε = Σ w · L = {error}"
     wrong = step.weights[step.losses]
     sentence = _(
-        "The learner: {learner}. It gets {count:,} of {total:,} rows wrong (ringed).",
+        "The new learner gets {count:,} of {total:,} points wrong (ringed). It is: {learner}.",
         learner=learner,
         count=len(wrong),
         total=len(step.weights),
@@ -134,7 +134,16 @@ def reweighting(scene: Boosted, step: Round) -> Words:
         half, z = number(step.alpha / 2), number(total / np.exp(step.alpha / 2))
         same = f"w · exp(±{half}) / {z}"
         lines.append(_("The textbook's {formula} gives the same weights.", formula=same))
+    else:
+        lines.append(_("Dividing by Z makes the weights add up to 1."))
     sentence = _(
-        "Weight moves to the rows on which the learner did worst. Dividing by Z makes the weights add up to 1."
+        "Weight moves to the points on which this learner did worst, so the next will try hardest on them."
     )
+    if isinstance(scene.model, Samme):
+        sentence = ngettext(
+            "The {n:,} wrong point now holds {share:.0%} of all the weight, so the next learner focuses on it.",
+            "The {n:,} wrong points now hold {share:.0%} of all the weight, so the next learner focuses on them.",
+            int(step.losses.sum()),
+            share=updated[step.losses].sum() / total,
+        )
     return sentence, "\n".join([f"{rule},   Z = {number(total)}", *lines])

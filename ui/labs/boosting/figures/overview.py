@@ -1,7 +1,7 @@
 """The first view: the model's picture, its error by round, and what they say."""
 
-from algorithms.text import _, ngettext
-from ui.charts.board import Board, Chart
+from algorithms.text import _
+from ui.charts.board import Board, Chart, number
 from ui.labs.boosting.figures.learners import tree_chart
 from ui.labs.boosting.figures.votes import picking_chart
 from ui.labs.boosting.scene import Boosted, errors_of, rival, stages_shown
@@ -15,46 +15,44 @@ def headline(scene: Boosted) -> list[tuple[str, str]]:
         return numbers  # the rare class's scores take the room
     if not scene.n_classes:
         name = _("Test RMSE") if scene.tested else _("Training RMSE")
-        numbers.append((name, scene.error_text(scene.error(scene.judged))))
+        numbers.append((name, number(scene.error(scene.judged), 3)))
     elif scene.algorithm.path:
         numbers.append((_("Rounds"), str(scene.stage)))
     if scene.algorithm.path:
         name, value = rival(scene, "tree").judged_score()
         numbers.append((_("{score}, one full tree", score=name), value))
-    else:
-        # Every split adds one leaf and two nodes; a stump lists only its leaves.
-        numbers.append((_("Leaves"), f"{len(scene.model.learners[0].values) // 2 + 1:,}"))
     return numbers
 
 
 def progress(scene: Boosted) -> str:
-    (first, training), (first_test, test) = (
-        map(scene.error_text, side) for side in errors_of(scene)[:, [0, scene.stage - 1]]
+    """How the ensemble compares with its first learner."""
+    first, last = errors_of(scene)[int(scene.tested), [0, scene.stage - 1]]
+    name = (
+        _("test {measure}", measure=scene.error_name)
+        if scene.tested
+        else _("training {measure}", measure=scene.error_name)
     )
-    words = {"measure": scene.error_name, "training": training, "test": test}
-    if not scene.tested:
-        text = ngettext(
-            "After {n} round, training {measure} is {training}. There are no test rows.",
-            "After {n} rounds, training {measure} has gone from {first} to {training}. There are no test rows.",
-            scene.stage,
-            first=first,
+    words = {
+        "n": scene.stage,
+        "error": name,
+        "first": scene.error_text(first),
+        "last": scene.error_text(last),
+    }
+    if scene.stage == 1:
+        return _("With one learner, {error} is {last}.", **words)
+    if words["first"] == words["last"]:
+        return _(
+            "Together, {n} learners do as well as the first alone: {error} is {last}.", **words
+        )
+    if last < first:
+        return _(
+            "Together, {n} learners do better than the first alone: {error} falls from {first} to {last}.",
             **words,
         )
-    elif scene.stage == 1:
-        text = _(
-            "With one learner, training {measure} is {training} and test {measure} is {test}.",
-            **words,
-        )
-    else:
-        text = _(
-            "After {n} rounds, training {measure} has gone from {first} to {training}, "
-            "and test {measure} from {first_test} to {test}.",
-            n=scene.stage,
-            first=first,
-            first_test=first_test,
-            **words,
-        )
-    return text
+    return _(
+        "Together, {n} learners do worse than the first alone: {error} rises from {first} to {last}.",
+        **words,
+    )
 
 
 def reading(scene: Boosted) -> str:
@@ -75,13 +73,13 @@ def overshooting(scene: Boosted) -> str:
     if scene.stage < 10 or scene.params.get("learning_rate", 0) <= 1 or training[-1] <= training[0]:
         return ""
     return _(
-        "Even the training rows are fitted worse than by one learner: try a lower learning rate."
+        "Even the training points are fitted worse than by one learner, so try a lower learning rate."
     )
 
 
 def diagnostic(scene: Boosted) -> Chart:
     if not scene.algorithm.path:
-        return tree_chart(scene, 0, levels=2)
+        return tree_chart(scene, 0)
     training, test = errors_of(scene)
     curves = [(_("Training"), TRAINING, training), (_("Test"), TEST, test)]
     title = _("Training and test error") if scene.tested else _("Training error")

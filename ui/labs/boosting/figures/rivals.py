@@ -9,10 +9,11 @@ from algorithms.sampling import sample_rows
 from algorithms.text import N_, _
 from ui.charts.board import Board, Chart, Table, number
 from ui.charts.marks import axis, bars, colour, figure, safe
-from ui.labs.boosting.algorithms import ALGORITHMS, MAX_FEATURES, SIZE_LIMITS
+from ui.labs.boosting.algorithms import ALGORITHMS
 from ui.labs.boosting.scene import Boosted, errors_of, is_adaboost, resampled, rival, stages_shown
 from ui.prediction.figures.boundary import boundary
 from ui.prediction.figures.curves import error_axis, stage_chart
+from ui.prediction.tree.settings import MAX_FEATURES, SIZE_LIMITS
 
 RESAMPLES = Number(
     "resamples",
@@ -55,8 +56,8 @@ def variants_board(scene: Boosted) -> Board:
     chart = stage_chart(scene, range(1, longest + 1), curves, title, error_axis(scene))
     discrete, real = (each.error_text(each.error(each.judged)) for each in scenes.values())
     sentence = _(
-        "With the same settings, the {measure} on the {rows} is {discrete} for SAMME, whose learners name a class, and "
-        "{real} for SAMME.R, whose learners give probabilities. Neither always wins.",
+        "Neither always wins. Here the {measure} on the {rows} is {discrete} for SAMME, whose learners name a class, "
+        "and {real} for SAMME.R, whose learners give probabilities.",
         measure=scene.error_name,
         rows=scene.judged_name,
         discrete=discrete,
@@ -114,13 +115,13 @@ def bagging_board(scene: Boosted) -> Board:
         for title in (names[4], names[2])
     }
     sentence = _(
-        "Bagging takes the full tree's variance from {tree_variance} to {bagged_variance}. Boosting takes the "
-        "shallow tree's bias² and noise from {tree_bias} to {boosted_bias}. Each model, with up to {rounds} trees, "
-        "was fitted to {resamples} bootstrap samples of {rows:,} training rows.",
-        tree_variance=number(parts[3, 1], 3),
-        bagged_variance=number(parts[4, 1], 3),
-        tree_bias=number(parts[0, 0], 3),
-        boosted_bias=number(parts[2, 0], 3),
+        "Bagging works on variance: here it takes a full tree's from {tree_variance} to {bagged_variance}. "
+        "Boosting works on bias: it takes a shallow tree's from {tree_bias} to {boosted_bias}, noise included. "
+        "Each model, with up to {rounds} trees, was fitted to {resamples} bootstrap samples of {rows:,} points.",
+        tree_variance=number(parts[3, 1], 2),
+        bagged_variance=number(parts[4, 1], 2),
+        tree_bias=number(parts[0, 0], 2),
+        boosted_bias=number(parts[2, 0], 2),
         rounds=rounds,
         resamples=resamples,
         rows=len(train),

@@ -13,15 +13,15 @@ from algorithms.text import _
 from algorithms.work import Array
 from datasets.preparation.pipeline import label
 from ui.charts.board import Board, Chart, Table, number, percent
-from ui.charts.marks import axis, bars, colour, curve, figure, named_axis, ring_dots, rule
-from ui.charts.text import clipped
+from ui.charts.marks import axis, curve, figure, ring_dots, rule
 from ui.charts.view import row_names
-from ui.labs.boosting.figures.learners import question
 from ui.labs.boosting.scene import Boosted, is_adaboost
 from ui.prediction.figures.boundary import boundary, places, split_dots
 from ui.prediction.figures.curves import TEST, TRAINING
+from ui.prediction.tree.figures.importance import shares_board
+from ui.prediction.tree.figures.words import question, says_yes
 
-HARDEST, TOP_FEATURES, HAND_ROUNDS = 10, 20, 10
+HARDEST, HAND_ROUNDS = 10, 10
 
 
 def rounds(scene: Boosted) -> Iterator[Round]:
@@ -37,8 +37,8 @@ def margins_chart(scene: Boosted, values: Array) -> Chart:
             ranks = np.linspace(0, len(rows) - 1, min(len(rows), 400)).astype(int)
             ranked, shares = np.sort(values[rows])[ranks], (ranks + 1) / len(rows)
             traces.append(curve(ranked, shares, color, name, line={"shape": "hv"}))
-    across, up = axis(_("Margin")), axis(_("Rows at or below it"), tickformat=".0%")
-    note = _("rows left of 0 are misclassified")
+    across, up = axis(_("Margin")), axis(_("Points at or below it"), tickformat=".0%")
+    note = _("points left of 0 are misclassified")
     return Chart(figure(traces, _("Margins"), note, xaxis=across, yaxis=up, shapes=[rule("x", 0)]))
 
 
@@ -52,17 +52,16 @@ def hardest_board(scene: Boosted) -> Board:
     else:
         values = scene.y - scene.predicted
         columns, hardness = {_("Residual"): values[train]}, np.abs(values[train])
-    sentence = _("The hardest training rows are those that the model fits worst.")
+    sentence = _("The ringed points are the training points that the model fits worst.")
     if is_adaboost(scene):
         hardness = sum((each.weights for each in rounds(scene)), np.zeros(len(train))) / scene.stage
-        columns[_("Mean weight (average row = 1)")] = hardness * len(train)
+        columns[_("Mean weight (average point = 1)")] = hardness * len(train)
         heaviest = np.argsort(-hardness, kind="stable")[:count]
         start = first_weights(scene.y[train], scene.params.get("class_weight", "none"))
         sentence = _(
-            "On average over the rounds, the {count} heaviest of {total:,} training rows held {share} of the weight, "
-            "against {even} at the start. Learners keep missing such rows; some may be mislabelled.",
+            "The learners keep getting the {count} ringed points wrong, so some may be mislabelled. "
+            "Over the rounds they held {share} of all the weight, against {even} at the start.",
             count=count,
-            total=len(train),
             share=percent(hardness[heaviest].sum()),
             even=percent(start[heaviest].sum()),
         )
@@ -82,39 +81,23 @@ def hardest_board(scene: Boosted) -> Board:
         true = data.dataset.frame[data.recipe.target].iloc[data.rows[rows]]
         lines = [[*line, label(each)] for line, each in zip(lines, true, strict=True)]
     rings = ring_dots(places(scene)[np.isin(scene.view.rows, rows)])
-    picture = boundary(scene, title=_("The hardest rows"), points=[*split_dots(scene), rings])
+    picture = boundary(scene, title=_("The hardest points"), points=[*split_dots(scene), rings])
     return Board([Chart(picture), *charts], sentence=sentence, tables=[Table(header, lines)])
 
 
 def importance_board(scene: Boosted) -> Board:
     shares = importances(scene.model, scene.stage, scene.data.X[scene.data.train])
-    top = np.argsort(-shares, kind="stable")[:TOP_FEATURES]
-    names = [clipped(scene.data.names[each], 30) for each in top]
-    lying = {"orientation": "h", "x": shares[top], "y": np.arange(len(top))}
-    written = {"texttemplate": "%{x:.1%}", "textposition": "outside", "cliponaxis": False}
-    note = _("the top {count} of {total}", count=len(top), total=len(shares))
-    drawn = figure(
-        [bars(colour(0), **lying, **written, hoverinfo="skip")],
-        _("Feature importance"),
-        note if len(top) < len(shares) else "",
-        xaxis=axis(_("Proportion"), tickformat=".1~%"),
-        yaxis=named_axis(names, autorange="reversed", automargin=True, ticklabelstandoff=4),
-        margin={"r": 40},
-    )
-    sentence = _(
-        "A feature's share of the impurity that the splits removed from the training rows. "
-        "It favours features with many values, and does not show cause."
-    )
+    sentence = ""
     if is_adaboost(scene):
         sentence = _(
-            "A feature's share of the impurity that each tree removed, averaged over the trees by their vote weight. "
+            "Each bar is a feature's share of the impurity removed, averaged over the trees by their vote weight. "
             "A stump gives all to its one feature. This favours features with many values, and does not show cause."
         )
     if isinstance(scene.model.learners[0], Linear):
         sentence = _(
-            "A feature's share of the coefficients' sizes, each times its standard deviation."
+            "Each bar is the size of a feature's coefficients, times its standard deviation, as a share of the total."
         )
-    return Board([Chart(drawn)], sentence=sentence, height=max(260, 130 + 24 * len(top)))
+    return shares_board(scene.data.names, shares, sentence)
 
 
 def describe(scene: Boosted, learner: object) -> str:
@@ -123,11 +106,12 @@ def describe(scene: Boosted, learner: object) -> str:
     if not isinstance(learner, Stump):
         return _("a tree")
     values = scene.model.seen[learner.values.argmax(axis=1)] if scene.n_classes else learner.values
+    yes = int(says_yes(scene.data, learner.feature, above=True))
     return _(
         "{yes} if {question}, otherwise {no}",
         question=question(scene.data, learner.feature, learner.threshold),
-        yes=scene.label(values[0]),
-        no=scene.label(values[1]),
+        yes=scene.label(values[yes]),
+        no=scene.label(values[1 - yes]),
     )
 
 
@@ -137,7 +121,7 @@ def by_hand_board(scene: Boosted) -> Board:
     steps = list(islice(rounds(scene), HAND_ROUNDS))
     halved = isinstance(model, Samme) and len(model.seen) == 2
     header = [_("Round"), _("Learner"), _("Error ε"), _("Vote weight α")]
-    header += [_("Textbook half-log α")] * halved
+    header += [_("Textbook α (half of it)")] * halved
     header.append(_("Training mistakes") if scene.n_classes else _("Training RMSE"))
     lines, truth = [], scene.y[train]
     for index, step in enumerate(steps):
@@ -158,7 +142,7 @@ def by_hand_board(scene: Boosted) -> Board:
         weights.append([_("Round {round}", round=index + 1), *map("{:.4f}".format, step.weights)])
     if (last := steps[-1].updated) is not None:
         weights.append([_("Next round"), *map("{:.4f}".format, last / last.sum())])
-    title = _("The rows' weights at the start of each round")
+    title = _("The points' weights at the start of each round")
     shading = _("Shaded weights are that round's mistakes.") if scene.n_classes else ""
     sentence = f"{shading} " + _("The first table's last column is for the ensemble so far.")
     by_row = Table([_("Row"), *row_names(data, train)], weights, marked, title)

@@ -10,15 +10,25 @@ from algorithms.params import Number, Settings
 from algorithms.text import N_, _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Gesture, Table, number, thin
-from ui.charts.marks import ACCENT, GREY, INK, axis, colour, curve, ring_dots, safe
+from ui.charts.marks import ACCENT, GREY, INK, Trace, axis, colour, curve, ring_dots, safe
 from ui.charts.text import clipped
 from ui.charts.view import row_names
 from ui.labs.boosting.scene import Boosted
 from ui.prediction.figures.boundary import boundary, is_curve, places, ranges, split_dots
 from ui.prediction.figures.curves import stage_chart
 
-# A row of the table, from 1. Only a click or a link sets it.
-ROW = Number("row", N_("Row"), "", 0, 0, 10**7, resets_with=("dataset", "file"))
+ROW = Number(
+    "row",
+    N_("Row"),
+    N_(
+        "A row of the table, counted from 1. At 0, the first test row is shown. You can also click a point."
+    ),
+    default=0,
+    low=0,
+    high=0,
+    limits=(0, 10**7),
+    resets_with=("dataset", "file"),
+)
 SHOWN_CLASSES, TABLE_ROUNDS = 6, 12
 
 
@@ -28,14 +38,18 @@ def picked(scene: Boosted) -> int | None:
     return int(found[0]) if len(found) else None
 
 
+def row_ring(scene: Boosted, row: int) -> Trace:
+    at = scene.view.project(scene.data.X[[row]])
+    at[:, 1] = scene.y[row] if is_curve(scene) else at[:, 1]
+    return ring_dots(at, size=22, width=3)
+
+
 def picking_chart(scene: Boosted, row: int | None = None, hint: str = "") -> Chart:
     """The main picture, where a click chooses the nearest row."""
     row, points = picked(scene) if row is None else row, split_dots(scene)
     if row is not None:
-        at = scene.view.project(scene.data.X[[row]])
-        at[:, 1] = scene.y[row] if is_curve(scene) else at[:, 1]
-        points.append(ring_dots(at, size=22, width=3))
-        hint = hint or _("ringed row: see Votes")
+        points.append(row_ring(scene, row))
+        hint = hint or _("see “Why this prediction?”")
     drawn = boundary(scene, points=points)
 
     def pick(click: Gesture) -> Settings:
@@ -59,7 +73,7 @@ def combining(scene: Boosted) -> str:
         )
     if isinstance(model, Median):
         return _(
-            "The prediction is the median of the learners' guesses, weighted by their vote weight."
+            "The prediction is the median of the learners' predictions, each counted by its vote weight."
         )
     if isinstance(model, Gradient):
         return _(
@@ -120,11 +134,11 @@ def votes_board(scene: Boosted) -> Board:
     if scene.stage > TABLE_ROUNDS:
         table = replace(table, title=_("Some of the rounds; the others count too"))
     sentence = _(
-        "Row {name} has the target {truth}, and is predicted as {predicted}.",
+        "The model predicts {predicted} for row {name}, whose true value is {truth}.",
         name=row_names(scene.data, [row])[0],
         truth=scene.label(scene.y[row]),
         predicted=scene.label(scene.predicted[row]),
     )
-    side = _("It is a test row.") if row in scene.data.test else _("It is a training row.")
+    side = _("It is a test point.") if row in scene.data.test else _("It is a training point.")
     picture = picking_chart(scene, row, _("click another point"))
     return Board([picture, chart], sentence=f"{sentence} {side} {combining(scene)}", tables=[table])

@@ -1,0 +1,189 @@
+"""Bagging and a random forest step by step: a bootstrap sample, its tree, and the vote."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from algorithms.boosting.insight import out_of_bag
+from algorithms.prediction.family import decide
+from algorithms.prediction.metrics import error
+from algorithms.text import _
+from algorithms.work import Array
+from ui.charts.board import Board, Chart, number, percent
+from ui.charts.marks import GREY, key
+from ui.charts.text import clipped, first_few, term
+from ui.charts.view import row_names
+from ui.labs.boosting.figures.learners import tree_chart
+from ui.labs.boosting.figures.rounds import (
+    coarser,
+    dot_sizes,
+    drawn_training,
+    no_output,
+    shown_rounds,
+)
+from ui.labs.boosting.figures.votes import picked, row_ring
+from ui.labs.boosting.scene import Boosted, draws_of
+from ui.prediction.figures.boundary import boundary, pixel_rows, target_dots
+from ui.prediction.figures.findings import joined
+from ui.prediction.tree.figures.diagram import SMALL, empty_diagram
+
+LINES = 2, 4, 5
+
+
+def code_of(scene: Boosted) -> tuple[str, ...]:
+    features = ", max_features" if scene.params["max_features"] != "all" else ""
+    return (
+        "trees = []",
+        "for t in range(n_estimators):",
+        "    drawn = choice(n, size=n, replace=True)",
+        "    left_out = setdiff1d(range(n), drawn)",
+        f"    trees.append(grow(X[drawn], y[drawn]{features}))",
+        "    vote = mean([tree(x) for tree in trees])",
+    )
+
+
+def sample_chart(scene: Boosted, counts: Array, output: Array, title: str) -> Chart:
+    """The training points, larger for each time that they were drawn, and hollow if left out."""
+    drawn, rows = drawn_training(scene)
+    taken, left = drawn.copy(), drawn.copy()
+    taken[drawn], left[drawn] = counts[rows] > 0, counts[rows] == 0
+    # Plotly draws an open symbol in the marker's own colour.
+    points = [
+        target_dots(scene, taken, size=dot_sizes(scene, counts[rows][counts[rows] > 0] * 0.7)),
+        target_dots(
+            scene,
+            left,
+            symbol="circle-open",
+            size=dot_sizes(scene, np.ones(1))[0],
+            line={"width": 1},
+        ),
+        key(_("Drawn"), GREY),
+        key(_("Left out"), GREY, "circle-open"),
+    ]
+    note = _("area shows times drawn")
+    return Chart(boundary(scene, note, title=title, output=output, points=points))
+
+
+def drawing(counts: Array) -> tuple[str, str]:
+    total, left = len(counts), int(np.sum(counts == 0))
+    sentence = _(
+        "Draw {total:,} training points at random, with replacement. Some come up several times, "
+        "and this sample leaves {left:,} out.",
+        total=total,
+        left=left,
+    )
+    lines = [
+        _("Left out: {working}", working=f"{left} / {total} = {percent(left / total)}"),
+        _(
+            "Expected: {working}",
+            working=f"(1 − 1/{total})^{total} = {percent((1 - 1 / total) ** total)}",
+        ),
+    ]
+    return sentence, "\n".join(lines)
+
+
+def error_line(scene: Boosted, truth: Array, output: Array) -> str:
+    """An error rate with its counts, or an RMSE."""
+    value = error(truth, decide(output), scene.n_classes)
+    if not len(truth) or not scene.n_classes:
+        return f"RMSE = {number(value)}" if len(truth) else "—"
+    return _(
+        "{wrong:,} of {total:,} wrong = {rate}",
+        wrong=round(value * len(truth)),
+        total=len(truth),
+        rate=percent(value),
+    )
+
+
+def growing(scene: Boosted, counts: Array, output: Array) -> tuple[str, str]:
+    y, drawn = scene.y[scene.data.train], counts > 0
+    sentence = joined(
+        _("Grow a tree on the sample."),
+        scene.params["max_features"] != "all"
+        and _("Each split chooses among a few random features."),
+        _("It has not seen the points that were left out, so they give it a fair test."),
+    )
+    lines = [
+        _("Drawn: {working}", working=error_line(scene, y[drawn], output[drawn])),
+        _("Left out: {working}", working=error_line(scene, y[~drawn], output[~drawn])),
+    ]
+    return sentence, "\n".join(lines)
+
+
+def voting(scene: Boosted, row: int, votes: Array, unseen: tuple[Array, Array]) -> tuple[str, str]:
+    """`votes` holds what each tree so far says of one row."""
+    name, mean = row_names(scene.data, [row])[0], votes.mean(axis=0)
+    if scene.n_classes:
+        label = scene.label(scene.model.seen[mean.argmax()])
+        sentence = _(
+            "The trees vote by averaging their class probabilities. For the ringed point, “{label}” leads.",
+            label=label,
+        )
+        symbol, votes = f"P({clipped(label, 16)})", votes[:, mean.argmax()]
+    else:
+        sentence, symbol = (
+            _("The prediction is the mean of the trees' answers, as here for the ringed point."),
+            "ŷ",
+        )
+    terms = first_few(map(term, votes), 6, " + ")
+    working = f"{symbol} = ({terms}) / {len(votes)} = {number(votes.mean())}"
+    rows, output = unseen
+    lines = [
+        _("Row {name}: {working}", name=name, working=working),
+        _(
+            "Out of bag: {working}",
+            working=error_line(scene, scene.y[scene.data.train[rows]], output),
+        ),
+        _("There, each point is judged only by the trees that left it out."),
+    ]
+    return sentence, "\n".join(lines)
+
+
+def example_row(scene: Boosted) -> int:
+    """The chosen row, or else one on which the trees disagree."""
+    if (row := picked(scene)) is not None:
+        return row
+    rows = np.intersect1d(scene.judged, scene.view.rows)
+    if not scene.n_classes or not len(rows):
+        return int(next(iter(rows), scene.judged[0]))
+    return int(rows[np.abs(scene.output[rows].max(axis=1) - 0.7).argmin()])
+
+
+def ringed(scene: Boosted, chart: Chart, row: int) -> Chart:
+    traces = chart.figure["data"]
+    kind = next(each["type"] for each in traces if "customdata" in each)
+    ring = row_ring(scene, row) | {"type": kind, "showlegend": False}
+    return Chart(chart.figure | {"data": [*traces, ring]})
+
+
+def bagging_replay(scene: Boosted) -> Iterator[Board]:
+    model, scene, code = scene.model, coarser(scene), code_of(scene)
+    draws, row, X = draws_of(scene), example_row(scene), scene.data.X[scene.data.train]
+    grid, training, example = map(model.inputs, (pixel_rows(scene), X, scene.data.X[[row]]))
+    votes = np.concatenate([model.votes(example, index) for index in range(scene.stage)])
+    for shown, counts, unseen in zip(
+        shown_rounds(scene), draws, out_of_bag(model, X, draws), strict=True
+    ):
+        if not shown:
+            continue
+        index = shown.index
+        own, outputs = (model.votes(rows, index) for rows in (grid, training))
+        if scene.n_classes:
+            own, outputs = model.widen(own), model.widen(outputs)
+        sample = sample_chart(
+            scene, counts, no_output(scene), _("The sample of round {round}", round=index + 1)
+        )
+        grown = sample_chart(scene, counts, own, _("The learner of round {round}", round=index + 1))
+        tree = tree_chart(scene, index, SMALL, 0.9)
+        steps = [
+            (drawing(counts), [sample, Chart(empty_diagram(), 0.9), shown.before]),
+            (growing(scene, counts, outputs), [grown, tree, shown.before]),
+            (
+                voting(scene, row, votes[: index + 1], unseen),
+                [grown, tree, ringed(scene, shown.after, row)],
+            ),
+        ]
+        for place, ((text, formula), charts) in enumerate(steps):
+            yield Board(
+                charts, (), shown.sentence(place, text), formula, code=code, line=LINES[place]
+            )

@@ -1,0 +1,238 @@
+"""A tree as boxes and branches. Of a large tree, it shows the part around one node."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from algorithms.text import _
+from algorithms.trees.nodes import DecisionTree
+from algorithms.work import Array
+from datasets import Prepared
+from ui.charts.board import Figure, Gesture, number
+from ui.charts.marks import (
+    ACCENT,
+    GREY,
+    INK,
+    PALETTE,
+    PAPER,
+    Trace,
+    colour,
+    figure,
+    key,
+    safe,
+    strokes,
+    tag,
+)
+from ui.prediction.tree.figures import words
+
+COUNTED_CLASSES = 4  # with more, a box gives only its total
+LOWER = 0.72  # of a level: how far every other leaf of a crowded row hangs down
+
+
+@dataclass(frozen=True)
+class Room:
+    """How much of a tree a chart has room for."""
+
+    levels: int
+    leaves: int
+    abreast: int  # leaves that fit in one row, in type of the usual size
+
+
+SMALL, MEDIUM, LARGE = Room(2, 4, 3), Room(3, 8, 5), Room(3, 8, 7)
+
+
+@dataclass(frozen=True, eq=False)
+class Diagram:
+    figure: Figure
+    places: dict[int, tuple[float, float]]  # of the nodes that are drawn
+
+    def node_at(self, click: Gesture) -> int:
+        offsets = np.array(list(self.places.values())) - (click.x, click.y)
+        return list(self.places)[np.hypot(*(offsets * (5, 1)).T).argmin()]
+
+
+def opened(tree: DecisionTree, node: int, room: Room) -> dict[int, list[int]]:
+    """The branches drawn under each open node, from the top one. `node` and its own are in sight."""
+    path = tree.path(node)
+
+    def branches(parent: int) -> list[int]:
+        ranked = sorted(tree.children(parent), key=lambda n: (n not in path, -tree.weight[n]))
+        return sorted(ranked[: room.leaves])
+
+    def leaves() -> int:
+        return 1 + sum(len(each) - 1 for each in below.values())
+
+    needed = [each for each in path if tree.children(each)]
+    below = {each: branches(each) for each in needed}
+    for start in (-2, -1):
+        if len(below) > room.levels or leaves() > room.leaves:
+            below = {each: below[each] for each in needed[start:]}
+    waiting = list(below)[:1]
+    for each in waiting:
+        more = branches(each)
+        within = tree.depth[each] - tree.depth[waiting[0]] < room.levels
+        if each not in below and more and within and leaves() + len(more) - 1 <= room.leaves:
+            below[each] = more
+        waiting += below.get(each, [])
+    return below
+
+
+def laid_out(below: dict[int, list[int]], room: Room) -> dict[int, tuple[float, float]]:
+    """Leaves stand evenly from 0 to 1 across, and each parent over its branches, one level up."""
+    places: dict[int, tuple[float, float]] = {}
+    count, ends = 1 + sum(len(each) - 1 for each in below.values()), list[int]()
+
+    def place(node: int, level: float) -> float:
+        if node in below:
+            across = [place(each, level + 1) for each in below[node]]
+            places[node] = (across[0] + across[-1]) / 2, -level
+        else:
+            beside = count > room.abreast and ends and places[ends[-1]][1] == -level
+            places[node] = (len(ends) + 0.5) / count, -level - LOWER * bool(beside)
+            ends.append(node)
+        return places[node][0]
+
+    place(next(iter(below), 0), 0)
+    return places
+
+
+def contents(tree: DecisionTree, node: int, counted: bool) -> str:
+    """How much of each class a node holds, in the classes' colours."""
+    values, weight = tree.values[node], tree.weight[node]
+    if np.ndim(values) == 0 or (counted and len(values) > COUNTED_CLASSES):
+        return f"n = {weight:,.0f}"
+    shown = range(len(values)) if len(values) <= COUNTED_CLASSES else [values.argmax()]
+    parts = {k: f"{values[k] * weight:.0f}" if counted else f"{values[k]:.0%}" for k in shown}
+    return " / ".join(painted(text, index) for index, text in parts.items())
+
+
+def painted(text: str, index: int) -> str:
+    return f'<span style="color:{PALETTE[index % len(PALETTE)]}"><b>{text}</b></span>'
+
+
+def asked(data: Prepared, tree: DecisionTree, first: int, value: float, width: int) -> str:
+    """The question of the node whose first branch is `first`, on two lines if it is long."""
+    column = tree.column[first]
+    if column != tree.column[first + 1]:
+        return safe(words.shortened(words.category(data, column)[0], width))
+    text = words.condition(data, column, value, width=width)
+    name = (
+        words.category(data, column)[0] if words.is_category(data, column) else data.names[column]
+    )
+    head = words.shortened(name, width)
+    if len(text) > width and text.startswith(head):
+        return f"{safe(head)}<br>{safe(text.removeprefix(head).strip())}"
+    return safe(text)
+
+
+def branch_label(data: Prepared, tree: DecisionTree, node: int) -> str:
+    first, second, *__ = tree.children(tree.parent[node])
+    if tree.column[first] != tree.column[second]:
+        return safe(words.shortened(words.category(data, tree.column[node])[1], 12))
+    return words.answer(words.says_yes(data, tree.column[node], tree.above[node]))
+
+
+def diagram(
+    data: Prepared,
+    tree: DecisionTree,
+    criterion: str,
+    title: str,
+    *notes: object,
+    room: Room = MEDIUM,
+    node: int | None = None,
+) -> Diagram:
+    """`node` is lit up, with the way to it."""
+    below = opened(tree, node or 0, room)
+    places, lit = laid_out(below, room), tree.path(node) if node is not None else []
+    firsts = [tree.children(each)[0] for each in below]
+    thresholds = dict(
+        zip(below, words.in_units(data, tree.column[firsts], tree.threshold[firsts]), strict=True)
+    )
+    drawn = list(places)
+    counts: Array = tree.values[drawn].T * tree.weight[drawn]
+    counted = tree.values.ndim == 1 or np.allclose(counts, counts.round(), rtol=0, atol=1e-6)
+    crowded = len(places) - len(below) > room.abreast
+    font: dict[str, Any] = {"color": INK} | ({"size": 11} if crowded else {})
+    boxes = []
+    for each, at in places.items():
+        value, edge = tree.values[each], GREY
+        if each in below:
+            width = 13 if crowded and at[1] < -1 else 18
+            head = asked(data, tree, tree.children(each)[0], thresholds[each], width)
+        elif tree.children(each):
+            head = _("more…")
+        elif np.ndim(value):
+            head, edge = (
+                safe(words.shortened(data.classes[value.argmax()], 10)),
+                colour(value.argmax()),
+            )
+        else:
+            head, edge = number(value, 3), ACCENT
+        measure = f"{words.impurity_name(criterion)} {impurity_text(tree, each)}"
+        text = f"<b>{head}</b><br>{contents(tree, each, counted)}<br>{measure}"
+        style = {"bgcolor": PAPER, "bordercolor": edge, "borderwidth": 1 + (edge != GREY)}
+        if each == node:
+            style |= {"bordercolor": INK, "borderwidth": 4}
+        boxes.append(tag(at, text, font=font, borderpad=2, **style))
+    edges = {child: (places[each], places[child]) for each in below for child in below[each]}
+    for child, ((x0, y0), (x1, y1)) in edges.items():
+        share = 0.52 / (y0 - y1)
+        at = x0 + share * (x1 - x0), y0 - 0.52
+        boxes.append(
+            tag(at, branch_label(data, tree, child), font=font, bgcolor=PAPER, borderpad=0)
+        )
+    if top := drawn[-1]:
+        places[above := int(tree.parent[top])] = places[top][0], 0.72
+        edges[top] = places[above], places[top]
+        back = _("↑ node {number}", number=above)
+        boxes.append(tag(places[above], back, ACCENT, bgcolor=PAPER))
+    lines = [
+        strokes(
+            np.reshape([ends for n, ends in edges.items() if (n in lit) == on], (-1, 2, 2)),
+            paint,
+            width,
+        )
+        for on, paint, width in [(False, GREY, 1.5), (True, INK, 3.5)]
+    ]
+    hidden = any(len(below[each]) < len(tree.children(each)) for each in below)
+    heights = [y for __, y in places.values()]
+    made = figure(
+        [*lines, *class_keys(data, tree)],
+        title,
+        *notes,
+        "" if counted else _("shares of the weight"),
+        _("largest branches only") if hidden else "",
+        xaxis={"visible": False, "range": [-0.03, 1.03]},
+        yaxis={
+            "visible": False,
+            "range": [min(*heights, -1.5) - 0.45, max(0.45, max(heights) + 0.2)],
+        },
+        annotations=boxes,
+        margin={"l": 2, "r": 2, "b": 22},
+        uirevision=str((top, title)),
+    )
+    return Diagram(made, places)
+
+
+def impurity_text(tree: DecisionTree, node: int) -> str:
+    value = tree.impurity[node]
+    if tree.values.ndim > 1:
+        return f"{value:.2f}"
+    # scikit-learn's running sums leave a trace of variance among equal numbers.
+    return number(value * (value > 1e-9 * tree.impurity[0]), 3)
+
+
+def class_keys(data: Prepared, tree: DecisionTree) -> list[Trace]:
+    """The legend of the coloured counts."""
+    if tree.values.ndim == 1 or len(data.classes) > COUNTED_CLASSES:
+        return []
+    return [
+        key(words.shortened(name, 16), colour(k), "square") for k, name in enumerate(data.classes)
+    ]
+
+
+def empty_diagram() -> Figure:
+    """The place of a tree that has yet to be grown."""
+    hidden = {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
+    return figure([], _("No tree yet"), **hidden)
