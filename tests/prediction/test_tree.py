@@ -144,7 +144,7 @@ def test_id3_splits_on_the_most_mutual_information(seed):
         after = np.average(tree.impurity[below], weights=tree.weight[below])
         assert entropy(np.bincount(y[rows]), base=2) - after == approx(best)
     for number in range(len(tree)):
-        assert number in laid_out(opened(tree, number, LARGE), LARGE)
+        assert number in laid_out(opened(tree, number, LARGE))
 
 
 def test_every_node_of_a_large_tree_can_be_opened():
@@ -152,6 +152,6 @@ def test_every_node_of_a_large_tree_can_be_opened():
     tree = ALGORITHM.fit(X, y, 0).tree
     for number in range(len(tree)):
         below = opened(tree, number, SMALL)
-        places = laid_out(below, SMALL)
+        places = laid_out(below)
         assert {number, *tree.children(number)} <= set(places)
         assert len(places) - len(below) <= SMALL.leaves

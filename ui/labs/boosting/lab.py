@@ -50,7 +50,7 @@ def fit_ahead(scene: Boosted) -> None:
 
 class BoostingLab(PredictionLab):
     name = "boosting"
-    dataset = "same-centre"
+    dataset = "parallel-bands"
     algorithms = ALGORITHMS
     display = Display(overview, tabs_of)
     displays = {

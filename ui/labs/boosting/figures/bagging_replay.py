@@ -47,7 +47,6 @@ def sample_chart(scene: Boosted, counts: Array, output: Array, title: str) -> Ch
     drawn, rows = drawn_training(scene)
     taken, left = drawn.copy(), drawn.copy()
     taken[drawn], left[drawn] = counts[rows] > 0, counts[rows] == 0
-    # Plotly draws an open symbol in the marker's own colour.
     points = [
         target_dots(scene, taken, size=dot_sizes(scene, counts[rows][counts[rows] > 0] * 0.7)),
         target_dots(
@@ -55,12 +54,13 @@ def sample_chart(scene: Boosted, counts: Array, output: Array, title: str) -> Ch
             left,
             symbol="circle-open",
             size=dot_sizes(scene, np.ones(1))[0],
-            line={"width": 1},
+            line={"width": 1.5},
         ),
         key(_("Drawn"), GREY),
         key(_("Left out"), GREY, "circle-open"),
     ]
     note = _("area shows times drawn")
+    output = output / 2 if scene.n_classes else output  # paler, so that hollow points stand out
     return Chart(boundary(scene, note, title=title, output=output, points=points))
 
 

@@ -5,8 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
-from algorithms.boosting.ensemble import trees_of
 from algorithms.boosting.insight import nodes_of, residuals
+from algorithms.boosting.library import weighs_rows
+from algorithms.prediction.imbalance import class_weights
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, number
@@ -26,7 +27,7 @@ from ui.prediction.figures.boundary import (
     slice_note,
 )
 from ui.prediction.figures.findings import joined
-from ui.prediction.tree.figures.diagram import SMALL, empty_diagram
+from ui.prediction.tree.figures.diagram import MEDIUM, empty_diagram
 
 BELOW, ABOVE = "#8877DD", "#D55E00"  # a negative residual, and a positive one
 LINES = 2, 3, 4
@@ -122,7 +123,12 @@ def explained(scene: Boosted, index: int, before: Array, after: Array) -> list[t
     model, place = scene.model, int(np.abs(before).argmax())
     row, rate = scene.data.train[place], model.alphas[index]
     point, name = model.inputs(scene.data.X[[row]]), row_names(scene.data, [row])[0]
-    step = trees_of(model.learners[index])[-1].predict(point)[0]
+    tree, train = nodes_of(model, index), scene.data.train
+    ends = tree.apply(scene.data.X[train])
+    step, in_leaf = tree.values[ends[place]], (ends == ends[place]).astype(float)
+    if weighs_rows("gbdt", dict(scene.params)) and scene.n_classes:
+        in_leaf *= class_weights(scene.y[train], "balanced")[scene.y[train]]
+    share, below = "", in_leaf.sum()
     total = next(model.totals(point, [index]))[0]
     truth = float(scene.y[row] == model.seen[-1]) if scene.n_classes else scene.y[row]
     finding = _(
@@ -139,11 +145,13 @@ def explained(scene: Boosted, index: int, before: Array, after: Array) -> list[t
             "Fit a small tree to the residuals. Each leaf holds a correction to the class's score."
         )
         count, rules = len(model.seen), ["r = y − p", "h = Σ r / Σ p(1 − p)"]
+        below = in_leaf @ (np.abs(before) * (1 - np.abs(before)))
         # With two classes, the score is the log-odds.
         score = total[-1] - total[0] * (count == 2)
         if count > 2:
             fitting = joined(fitting, _("Every other class gets a tree of its own."))
-            rules[1] = f"h = {count - 1}/{count} · Σ r / Σ p(1 − p)"
+            share = f"{count - 1}/{count} · "
+            rules[1] = f"h = {share}Σ r / Σ p(1 − p)"
     sizes = [np.sqrt(np.mean(each**2)) for each in (before, after)]
     adding = _(
         "Add the tree, times the learning rate. The residuals' root mean square goes from {before} to {after}.",
@@ -152,7 +160,10 @@ def explained(scene: Boosted, index: int, before: Array, after: Array) -> list[t
     )
     workings = [
         f"r = {number(truth)} − {term(truth - before[place])} = {number(before[place])}",
-        _("its leaf has h = {value}", value=number(step)),
+        _(
+            "its leaf has h = {value}",
+            value=f"{share}{term(in_leaf @ before)} / {number(below)} = {number(step)}",
+        ),
         f"F = {number(score)} + {number(rate)} · {term(step)} = {number(score + rate * step)}",
     ]
     return [
@@ -166,7 +177,7 @@ def explained(scene: Boosted, index: int, before: Array, after: Array) -> list[t
 def gradient_replay(scene: Boosted) -> Iterator[Board]:
     model, scene, train = scene.model, coarser(scene), scene.data.train
     X, y, code = scene.data.X[train], scene.y[train], CLASS_CODE if scene.n_classes else CODE
-    first, no_tree = next(residuals(model, X, y, 0)), Chart(empty_diagram(), 0.9)
+    first, no_tree = next(residuals(model, X, y, 0)), Chart(empty_diagram(), 1.4)
     largest = 1.0 if scene.n_classes else np.abs(first).max() or 1
     start, sentence, formula = first_guess(scene)
     charts = [residual_chart(scene, first, largest, _("Residuals")), no_tree, start]
@@ -175,7 +186,7 @@ def gradient_replay(scene: Boosted) -> Iterator[Board]:
     for shown, (before, after) in zip(shown_rounds(scene, start), pairs, strict=True):
         if not shown:
             continue
-        index, tree = shown.index, tree_chart(scene, shown.index, SMALL, 0.9)
+        index, tree = shown.index, tree_chart(scene, shown.index, MEDIUM, 1.4)
         correction = nodes_of(model, index).predict(pixel_rows(scene))
         pictures = [
             [residual_chart(scene, before, largest, _("Residuals")), no_tree, shown.before],

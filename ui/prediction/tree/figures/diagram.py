@@ -1,5 +1,6 @@
 """A tree as boxes and branches. Of a large tree, it shows the part around one node."""
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,6 +28,8 @@ from ui.charts.marks import (
 from ui.prediction.tree.figures import words
 
 COUNTED_CLASSES = 4  # with more, a box gives only its total
+SMALL_TYPE, USUAL_WIDTH = 11, 1.25  # in pixels; and the usual type's width, as a multiple
+LABEL_DROP = 0.52  # of a level: how far below a node its branches are named
 LOWER = 0.72  # of a level: how far every other leaf of a crowded row hangs down
 
 
@@ -36,10 +39,10 @@ class Room:
 
     levels: int
     leaves: int
-    abreast: int  # leaves that fit in one row, in type of the usual size
+    letters: int  # that fit across it, in small type
 
 
-SMALL, MEDIUM, LARGE = Room(2, 4, 3), Room(3, 8, 5), Room(3, 8, 7)
+SMALL, MEDIUM, LARGE = Room(2, 4, 50), Room(3, 8, 76), Room(3, 8, 100)
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +81,9 @@ def opened(tree: DecisionTree, node: int, room: Room) -> dict[int, list[int]]:
     return below
 
 
-def laid_out(below: dict[int, list[int]], room: Room) -> dict[int, tuple[float, float]]:
+def laid_out(
+    below: dict[int, list[int]], staggered: bool = False
+) -> dict[int, tuple[float, float]]:
     """Leaves stand evenly from 0 to 1 across, and each parent over its branches, one level up."""
     places: dict[int, tuple[float, float]] = {}
     count, ends = 1 + sum(len(each) - 1 for each in below.values()), list[int]()
@@ -88,7 +93,7 @@ def laid_out(below: dict[int, list[int]], room: Room) -> dict[int, tuple[float, 
             across = [place(each, level + 1) for each in below[node]]
             places[node] = (across[0] + across[-1]) / 2, -level
         else:
-            beside = count > room.abreast and ends and places[ends[-1]][1] == -level
+            beside = staggered and ends and places[ends[-1]][1] == -level
             places[node] = (len(ends) + 0.5) / count, -level - LOWER * bool(beside)
             ends.append(node)
         return places[node][0]
@@ -143,57 +148,47 @@ def diagram(
     node: int | None = None,
 ) -> Diagram:
     """`node` is lit up, with the way to it."""
-    below = opened(tree, node or 0, room)
-    places, lit = laid_out(below, room), tree.path(node) if node is not None else []
-    firsts = [tree.children(each)[0] for each in below]
-    thresholds = dict(
-        zip(below, words.in_units(data, tree.column[firsts], tree.threshold[firsts]), strict=True)
-    )
-    drawn = list(places)
+    below, lit = opened(tree, node or 0, room), [] if node is None else tree.path(node)
+    top = next(iter(below), 0)
+    drawn = [top, *(child for each in below.values() for child in each)]
     counts: Array = tree.values[drawn].T * tree.weight[drawn]
     counted = tree.values.ndim == 1 or np.allclose(counts, counts.round(), rtol=0, atol=1e-6)
-    crowded = len(places) - len(below) > room.abreast
-    font: dict[str, Any] = {"color": INK} | ({"size": 11} if crowded else {})
-    boxes = []
-    for each, at in places.items():
-        value, edge = tree.values[each], GREY
-        if each in below:
-            width = 13 if crowded and at[1] < -1 else 18
-            head = asked(data, tree, tree.children(each)[0], thresholds[each], width)
-        elif tree.children(each):
-            head = _("more…")
-        elif np.ndim(value):
-            head, edge = (
-                safe(words.shortened(data.classes[value.argmax()], 10)),
-                colour(value.argmax()),
-            )
-        else:
-            head, edge = number(value, 3), ACCENT
-        measure = f"{words.impurity_name(criterion)} {impurity_text(tree, each)}"
-        text = f"<b>{head}</b><br>{contents(tree, each, counted)}<br>{measure}"
-        style = {"bgcolor": PAPER, "bordercolor": edge, "borderwidth": 1 + (edge != GREY)}
-        if each == node:
-            style |= {"bordercolor": INK, "borderwidth": 4}
-        boxes.append(tag(at, text, font=font, borderpad=2, **style))
+    heads, measure = headings(data, tree, below, drawn), words.impurity_name(criterion)
+    texts = {
+        each: f"<b>{head}</b><br>{contents(tree, each, counted)}<br>{measure} {impurity_text(tree, each)}"
+        for each, head in heads.items()
+    }
+    ends = [text for each, text in texts.items() if each not in below]
+    crowding = len(ends) * (max(map(letters, ends)) + 2) / room.letters
+    tall = tree.depth[drawn].max() - tree.depth[top] > 2 and "<br>" in "".join(heads.values())
+    font: dict[str, Any] = {"color": INK}
+    if tall or crowding * USUAL_WIDTH > 1:
+        font["size"] = SMALL_TYPE
+    places = laid_out(below, crowding > 1)
+    boxes = [
+        tag(
+            at,
+            texts[each],
+            font=font,
+            borderpad=2,
+            bgcolor=PAPER,
+            **border(tree, each, each == node),
+        )
+        for each, at in places.items()
+    ]
     edges = {child: (places[each], places[child]) for each in below for child in below[each]}
     for child, ((x0, y0), (x1, y1)) in edges.items():
-        share = 0.52 / (y0 - y1)
-        at = x0 + share * (x1 - x0), y0 - 0.52
+        at = x0 + LABEL_DROP / (y0 - y1) * (x1 - x0), y0 - LABEL_DROP
         boxes.append(
             tag(at, branch_label(data, tree, child), font=font, bgcolor=PAPER, borderpad=0)
         )
-    if top := drawn[-1]:
-        places[above := int(tree.parent[top])] = places[top][0], 0.72
+    if top:
+        places[above := int(tree.parent[top])] = places[top][0], LOWER
         edges[top] = places[above], places[top]
-        back = _("↑ node {number}", number=above)
-        boxes.append(tag(places[above], back, ACCENT, bgcolor=PAPER))
+        boxes.append(tag(places[above], _("↑ node {number}", number=above), ACCENT, bgcolor=PAPER))
     lines = [
-        strokes(
-            np.reshape([ends for n, ends in edges.items() if (n in lit) == on], (-1, 2, 2)),
-            paint,
-            width,
-        )
-        for on, paint, width in [(False, GREY, 1.5), (True, INK, 3.5)]
+        strokes(np.reshape([at for n, at in edges.items() if (n in lit) == on], (-1, 2, 2)), *style)
+        for on, style in [(False, (GREY, 1.5)), (True, (INK, 3.5))]
     ]
     hidden = any(len(below[each]) < len(tree.children(each)) for each in below)
     heights = [y for __, y in places.values()]
@@ -215,12 +210,49 @@ def diagram(
     return Diagram(made, places)
 
 
+def headings(
+    data: Prepared, tree: DecisionTree, below: dict[int, list[int]], drawn: list[int]
+) -> dict[int, str]:
+    """Each box's first line: a question or a prediction."""
+    firsts = [tree.children(each)[0] for each in below]
+    thresholds = words.in_units(data, tree.column[firsts], tree.threshold[firsts])
+    width = 13 if len(drawn) - len(below) > 5 else 18
+    heads = {
+        each: asked(data, tree, first, threshold, width)
+        for each, first, threshold in zip(below, firsts, thresholds, strict=True)
+    }
+    return {each: heads.get(each) or prediction(data, tree, each) for each in drawn}
+
+
+def prediction(data: Prepared, tree: DecisionTree, node: int) -> str:
+    if tree.children(node):
+        return _("more…")
+    if tree.values.ndim == 1:
+        return number(tree.values[node], 3)
+    name = data.classes[tree.values[node].argmax()]
+    # A bare "1" or "yes" would pass for a count or a branch.
+    named = f"{data.recipe.target} = {name}"
+    return safe(named if len(named) <= 12 else words.shortened(name, 10))
+
+
+def letters(text: str) -> int:
+    """The length of a box's longest line."""
+    return max(len(re.sub("<.*?>", "", line)) for line in text.split("<br>"))
+
+
+def border(tree: DecisionTree, node: int, lit: bool) -> dict[str, Any]:
+    if lit or tree.children(node):
+        return {"bordercolor": INK if lit else GREY, "borderwidth": 4 if lit else 1}
+    paint = colour(tree.values[node].argmax()) if tree.values.ndim > 1 else ACCENT
+    return {"bordercolor": paint, "borderwidth": 2}
+
+
 def impurity_text(tree: DecisionTree, node: int) -> str:
     value = tree.impurity[node]
     if tree.values.ndim > 1:
         return f"{value:.2f}"
     # scikit-learn's running sums leave a trace of variance among equal numbers.
-    return number(value * (value > 1e-9 * tree.impurity[0]), 3)
+    return number(value * (value > 1e-9 * tree.impurity[0]), 2)
 
 
 def class_keys(data: Prepared, tree: DecisionTree) -> list[Trace]:

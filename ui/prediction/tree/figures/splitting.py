@@ -156,7 +156,7 @@ def gain_curve(scene: Grown, number: int, column: int, at: float, gain: float) -
         _("The gain of every cut"),
         xaxis=axis(data.names[column], zeroline=False),
         yaxis=axis(words.gain_name(criterion), range=[0, 1.15 * best or 1]),
-        shapes=[limit, rule("x", at)],
+        shapes=[limit],
     )
 
 
@@ -257,11 +257,12 @@ def split_board(scene: Grown, number: int, split: Split, at: float | None) -> Bo
         style = {
             "bgcolor": INK,
             "borderpad": 4,
+            "font": {"color": PAPER, "size": 20},
             "name": "cut",
             "yref" if upright else "xref": "paper",
         }
         drawn["layout"]["annotations"] = [
-            tag((at, 0.5) if upright else (0.5, at), "⟷" if upright else "↕", PAPER, **style)
+            tag((at, 0.5) if upright else (0.5, at), "⟷" if upright else "↕", **style)
         ]
 
         def move(gesture: Gesture, upright: bool = upright) -> Settings:
