@@ -48,7 +48,7 @@ def learning(scene: Boosted, step: Round) -> Words:
         return sentence, f"D = max |y − h(x)| = {largest}\nL = {loss}\nε = Σ w · L = {error}"
     wrong = step.weights[step.losses]
     sentence = _(
-        "The new learner gets {count:,} of {total:,} points wrong (ringed). It is: {learner}.",
+        "The new learner ({learner}) gets {count:,} of {total:,} points wrong. They are ringed.",
         learner=learner,
         count=len(wrong),
         total=len(step.weights),

@@ -57,7 +57,7 @@ def sample_chart(scene: Boosted, counts: Array, output: Array, title: str) -> Ch
             line={"width": 1.5},
         ),
         key(_("Drawn"), GREY),
-        key(_("Left out"), GREY, "circle-open"),
+        key(_("Not drawn"), GREY, "circle-open"),
     ]
     note = _("area shows times drawn")
     output = output / 2 if scene.n_classes else output  # paler, so that hollow points stand out

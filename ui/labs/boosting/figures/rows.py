@@ -59,8 +59,8 @@ def hardest_board(scene: Boosted) -> Board:
         heaviest = np.argsort(-hardness, kind="stable")[:count]
         start = first_weights(scene.y[train], scene.params.get("class_weight", "none"))
         sentence = _(
-            "The learners keep getting the {count} ringed points wrong, so some may be mislabelled. "
-            "Over the rounds they held {share} of all the weight, against {even} at the start.",
+            "The {count} ringed points gathered the most weight: {share} on average, against {even} at the start. "
+            "Points that the learners keep getting wrong may be mislabelled.",
             count=count,
             share=percent(hardness[heaviest].sum()),
             even=percent(start[heaviest].sum()),
