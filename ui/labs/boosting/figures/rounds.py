@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.charts.board import MAX_FRAMES, Chart, thin
+from ui.charts.marks import safe, subtitle
 from ui.charts.view import NAMED_ROWS
 from ui.labs.boosting.scene import Boosted, errors_of
 from ui.prediction.figures.boundary import boundary, pixel_rows
@@ -43,7 +44,10 @@ def ensemble_chart(scene: Boosted, output: Array, stage: int) -> Chart:
     notes = [_("train {measure} {value}", measure=scene.error_name, value=training)]
     notes += [_("test {value}", value=test)] if scene.tested else []
     title = _("The ensemble after round {round}", round=stage)
-    return Chart(boundary(scene, *notes, title=title, output=output))
+    drawn = boundary(scene, title=title, output=output)
+    # The chart beside it says what view this is, which leaves room here for the errors.
+    drawn["layout"]["title"]["subtitle"]["text"] = safe(subtitle(*notes))
+    return Chart(drawn)
 
 
 def no_output(scene: Boosted) -> Array:

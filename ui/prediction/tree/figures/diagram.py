@@ -29,6 +29,7 @@ from ui.prediction.tree.figures import words
 
 COUNTED_CLASSES = 4  # with more, a box gives only its total
 SMALL_TYPE, USUAL_WIDTH = 11, 1.25  # in pixels; and the usual type's width, as a multiple
+NAME_LETTERS = 18
 LABEL_DROP = 0.52  # of a level: how far below a node its branches are named
 LOWER = 0.72  # of a level: how far every other leaf of a crowded row hangs down
 
@@ -117,15 +118,15 @@ def painted(text: str, index: int) -> str:
 
 
 def asked(data: Prepared, tree: DecisionTree, first: int, value: float, width: int) -> str:
-    """The question of the node whose first branch is `first`, on two lines if it is long."""
+    """The question of the node whose first branch is `first`, on two lines if longer than `width`."""
     column = tree.column[first]
     if column != tree.column[first + 1]:
-        return safe(words.shortened(words.category(data, column)[0], width))
-    text = words.condition(data, column, value, width=width)
+        return safe(words.shortened(words.category(data, column)[0], NAME_LETTERS))
+    text = words.condition(data, column, value, width=NAME_LETTERS)
     name = (
         words.category(data, column)[0] if words.is_category(data, column) else data.names[column]
     )
-    head = words.shortened(name, width)
+    head = words.shortened(name, NAME_LETTERS)
     if len(text) > width and text.startswith(head):
         return f"{safe(head)}<br>{safe(text.removeprefix(head).strip())}"
     return safe(text)

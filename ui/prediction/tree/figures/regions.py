@@ -42,6 +42,12 @@ def cut_lines(view: View, tree: DecisionTree, frame: Polygon) -> Array:
     return np.reshape(lines, (-1, 2, 2))
 
 
+def round_step(least: float) -> float:
+    """The first of 1, 2, 5, 10, 20 and so on, at any scale, that is large enough."""
+    power = 10 ** np.floor(np.log10(least))
+    return float(next(each * power for each in (1, 2, 5, 10) if each * power >= least))
+
+
 @cached
 def own_axes(data: Prepared, view: View) -> dict[str, dict[str, Any]]:
     """Ticks in the data's own units for an axis that shows one column, as the tree's splits are."""
@@ -50,7 +56,7 @@ def own_axes(data: Prepared, view: View) -> dict[str, dict[str, Any]]:
         column = int(direction.argmax())
         if direction[column] != 1 or view.origin[column] or data.plan.reduce_to:
             continue
-        places = np.linspace(*ends, 6)
+        places = np.linspace(*ends, 9)
         values = words.in_units(data, column, places)
         if words.is_category(data, column):
             ticks = {"tickvals": [0, 1], "ticktext": [words.answer(False), words.answer(True)]}
@@ -58,8 +64,8 @@ def own_axes(data: Prepared, view: View) -> dict[str, dict[str, Any]]:
         elif not np.allclose(places, values):
             fine = np.linspace(*ends, 400)
             scale = words.in_units(data, column, fine)
-            powers = 10 ** np.floor(np.log10(np.gradient(values)))
-            rounded = np.unique((values / powers).round() * powers)
+            steps = np.array([round_step(gap) for gap in np.gradient(values)])
+            rounded = np.unique((values / steps).round() * steps)
             rounded = rounded[(scale[0] <= rounded) & (rounded <= scale[-1])]
             ticks = {"tickvals": np.interp(rounded, scale, fine).tolist()}
             ticks["ticktext"] = [number(each, 8) for each in rounded]

@@ -42,11 +42,15 @@ def size_chart(scene: Grown, curves: Curves, width: float = 1) -> Chart:
         star = {"symbol": "star", "size": 15, "color": INK}
         mark = curve([best], [curves.errors[1, best]], mode="markers", marker=star, hoverinfo="y")
         traces += [mark | {"name": "suggestion"}, key(_("Lowest"), INK, "star")]
+    # With fixed ranges, Plotly moves the dashed line without drawing the axes again.
+    ends, top = [-0.04 * len(values), 1.04 * len(values) - 1], np.nanmax(curves.errors) or 1
     drawn = figure(
         traces,
         title,
-        xaxis=axis(across, tickvals=list(ticks), ticktext=list(ticks.values()), zeroline=False),
-        yaxis=error_axis(scene),
+        xaxis=axis(
+            across, tickvals=list(ticks), ticktext=list(ticks.values()), range=ends, zeroline=False
+        ),
+        yaxis=error_axis(scene) | {"range": [-0.02 * top, 1.05 * top]},
         shapes=[rule("x", place_of(scene, curves))],
     )
 

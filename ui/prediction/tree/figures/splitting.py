@@ -181,7 +181,7 @@ def gain_bars(
         "y": list(map(shown.index, known)),
     }
     texts = [words.worked(each.gain, criterion) for each in known]
-    names = [words.shortened(words.feature_name(scene.data, each), 16) for each in shown]
+    names = [words.shortened(words.feature_name(scene.data, each), 22) for each in shown]
     note = _("the top {count} of {total}", count=len(shown), total=len(splits))
     top = max((each.gain for each in splits), default=0)
     return figure(
