@@ -89,10 +89,9 @@ def test_a_split_of_ones_own_is_worked_out():
 
 def test_a_split_on_a_category_reads_as_a_question():
     scene = scene_on("play-tennis", branching="binary", max_depth=1)
-    boxes = [
-        each["text"] for each in DISPLAY.overview(scene).charts[0].figure["layout"]["annotations"]
-    ]
-    assert "outlook is overcast" in boxes[2].replace("<br>", " ") and boxes[3:] == ["no", "yes"]
+    drawn = DISPLAY.overview(scene).charts[0].figure
+    boxes = [each["text"].replace("<br>", " ") for each in drawn["layout"]["annotations"]]
+    assert "outlook is overcast" in boxes[2] and drawn["data"][2]["text"] == ["no", "yes"]
     assert ">4<" in boxes[1]
 
 

@@ -1,6 +1,7 @@
 """A tree as boxes and branches. Of a large tree, it shows the part around one node."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,7 @@ from ui.charts.marks import (
     PAPER,
     Trace,
     colour,
+    dots,
     figure,
     key,
     safe,
@@ -139,6 +141,18 @@ def branch_label(data: Prepared, tree: DecisionTree, node: int) -> str:
     return words.answer(words.says_yes(data, tree.column[node], tree.above[node]))
 
 
+def branch_labels(
+    data: Prepared, tree: DecisionTree, edges: Mapping[int, Any], font: dict[str, Any]
+) -> Trace:
+    """One trace, which Plotly draws far faster than annotations. Blank discs break the lines."""
+    starts, ends = np.reshape(list(edges.values()), (-1, 2, 2)).transpose(1, 0, 2)
+    places = starts + (ends - starts) * LABEL_DROP / (starts - ends)[:, 1:]
+    texts = [branch_label(data, tree, child) for child in edges]
+    return dots(
+        places, {"color": PAPER, "size": 17}, mode="markers+text", text=texts, textfont=font
+    )
+
+
 def diagram(
     data: Prepared,
     tree: DecisionTree,
@@ -178,11 +192,7 @@ def diagram(
         for each, at in places.items()
     ]
     edges = {child: (places[each], places[child]) for each in below for child in below[each]}
-    for child, ((x0, y0), (x1, y1)) in edges.items():
-        at = x0 + LABEL_DROP / (y0 - y1) * (x1 - x0), y0 - LABEL_DROP
-        boxes.append(
-            tag(at, branch_label(data, tree, child), font=font, bgcolor=PAPER, borderpad=0)
-        )
+    labels = branch_labels(data, tree, edges, font)
     if top:
         places[above := int(tree.parent[top])] = places[top][0], LOWER
         edges[top] = places[above], places[top]
@@ -194,7 +204,7 @@ def diagram(
     hidden = any(len(below[each]) < len(tree.children(each)) for each in below)
     heights = [y for __, y in places.values()]
     made = figure(
-        [*lines, *class_keys(data, tree)],
+        [*lines, labels, *class_keys(data, tree)],
         title,
         *notes,
         "" if counted else _("shares of the weight"),
