@@ -21,7 +21,7 @@ from datasets import BUILT_IN
 from ui.controls.links import DATA_SETTINGS
 from ui.page.navigation import labs
 
-LABS = ("boosting", "clustering", "reduction", "rules", "network")
+LABS = ("models", "boosting", "clustering", "reduction", "rules", "network")
 SIZES = ("default", "ten times", "upload")
 DATA = DATA_SETTINGS | {"exclude"}
 FEW_OPTIONS = 6  # a longer list names columns or datasets, and brings out no other control

@@ -1,8 +1,8 @@
-"""The five baselines as one app, at the same addresses as MLScope's labs."""
+"""The baselines as one app, at the same addresses as MLScope's labs."""
 
 import streamlit as st
 
-LABS = ("boosting", "clustering", "reduction", "rules", "network")
+LABS = ("models", "boosting", "clustering", "reduction", "rules", "network")
 
 
 def home() -> None:

@@ -24,6 +24,7 @@ class Page:
 
 PAGES = [
     Page("home", N_("MLScope")),
+    Page("models", N_("Models"), N_("See how trees, neighbours, regressions and SVMs decide.")),
     Page("boosting", N_("Boosting"), N_("Watch weak learners add up, round by round.")),
     Page("clustering", N_("Clustering"), N_("Find groups, and see how to choose k or eps.")),
     Page("reduction", N_("Reduction"), N_("Fold many columns into a few with PCA and LDA.")),

@@ -1,0 +1,1 @@
+"""The classic models: nearest neighbours, linear and logistic regression, SVMs and naive Bayes."""

@@ -1,0 +1,1 @@
+"""The models lab: the classic models that come before ensembles."""

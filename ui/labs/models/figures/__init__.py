@@ -1,0 +1,1 @@
+"""The models lab's pictures."""

@@ -1,0 +1,183 @@
+"""Logistic regression: lines of equal probability, the sigmoid, and the odds ratios."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+from scipy.special import expit
+
+from algorithms.models.logistic import Logistic
+from algorithms.sampling import sample_rows
+from algorithms.text import _
+from ui.charts.board import Board, Chart, Figure, Table, number
+from ui.charts.marks import INK, axis, bars, colour, colours, curve, dots, figure, named_axis, tag
+from ui.charts.text import clipped, first_few, term
+from ui.labs.models.figures.shared import (
+    chance_text,
+    chances_chart,
+    class_name,
+    exp_text,
+    headline,
+    query_chart,
+    query_output,
+)
+from ui.labs.models.query import query_of
+from ui.labs.models.units import Equation, units_of
+from ui.prediction.figures.boundary import boundary, ranges
+from ui.prediction.figures.findings import joined, standing
+from ui.prediction.scene import Scene
+
+Fitted: TypeAlias = Scene[Logistic]
+SIGMOID_ROWS, TOP_FEATURES = 120, 12
+
+
+def is_binary(scene: Fitted) -> bool:
+    return len(scene.model.seen) == 2
+
+
+def level_lines(scene: Fitted) -> list[dict[str, Any]]:
+    """Shapes along which the probability is 10%, 50% and 90%."""
+    view, ends = scene.view, ranges(scene.view)
+    slopes = scene.model.unscaled()[1][:, 0] @ view.basis
+    height = scene.model.scores(view.origin[None])[0, 0]
+    solved = int((np.abs(slopes) * np.ptp(ends, axis=1)).argmax())
+    shapes = []
+    for level in (-np.log(9), 0, np.log(9)) if slopes[solved] else ():
+        line = ends.copy()
+        line[solved] = (level - height - slopes[1 - solved] * ends[1 - solved]) / slopes[solved]
+        place = dict(zip(("x0", "x1", "y0", "y1"), line.ravel().tolist(), strict=True))
+        style = {"width": 1.2, "dash": "dash"} if level else {"width": 2.5}
+        shapes.append({"type": "line", **place, "line": {"color": INK} | style})
+    return shapes
+
+
+def picture(scene: Fitted) -> Figure:
+    if not is_binary(scene):
+        return boundary(scene)
+    return boundary(scene, _("lines at 10%, 50% and 90%"), shapes=level_lines(scene))
+
+
+def sigmoid_chart(scene: Fitted) -> Chart:
+    model, train = scene.model, scene.data.train
+    rows = train[sample_rows(len(train), SIGMOID_ROWS)]
+    scores, own = model.scores(scene.data.X[rows])[:, 0], model.scores(query_of(scene).X)[0, 0]
+    reach = 1.05 * max(np.abs(scores).max(), abs(own), 6)
+    z = np.union1d(np.linspace(-6, 6, 49), np.linspace(-reach, reach, 21))
+    truth = np.column_stack([scores, scene.y[rows] == model.seen[1]])
+    name = class_name(scene, model.seen[1])
+    drawn = figure(
+        [
+            curve(z, expit(z), INK, line={"width": 3}),
+            dots(truth, colours(scene.y[rows]) | {"size": 8, "opacity": 0.5}),
+        ],
+        _("The sigmoid turns a score into a probability"),
+        _("dots are training points, at their true class"),
+        xaxis=axis(_("Score z = b + w · x"), range=[-reach, reach]),
+        yaxis=axis(_("Probability of “{name}”", name=name), range=[-0.06, 1.06], tickformat=".0%"),
+        annotations=[tag((own, expit(own)), "★", font={"color": INK, "size": 28})],
+    )
+    return Chart(drawn)
+
+
+def overview(scene: Fitted) -> Board:
+    query, chances = query_of(scene), query_output(scene)
+    if is_binary(scene):
+        code, beside = scene.model.seen[1], sigmoid_chart(scene)
+        text = _(
+            "The star at {point} scores z = {score}, so its probability of “{name}” is {chance}.",
+            point=query.name,
+            score=number(scene.model.scores(query.X)[0, 0], 3),
+            name=class_name(scene, code),
+            chance=chance_text(chances[code]),
+        )
+    else:
+        beside = chances_chart(scene, chances, _("The star's probabilities"))
+        text = _(
+            "Each class gets a score, and the softmax turns the scores into probabilities. "
+            "The star at {point} is most likely “{name}”, at {chance}.",
+            point=query.name,
+            name=class_name(scene, chances.argmax()),
+            chance=chance_text(chances.max()),
+        )
+    train = scene.data.train
+    loss = -np.log(scene.output[train, scene.y[train]].clip(1e-300)).mean()
+    numbers = headline(scene, (_("Training log loss"), number(loss, 3)))
+    return Board(
+        [query_chart(scene, picture(scene)), beside], numbers, joined(standing(scene), text)
+    )
+
+
+def score_formula(scene: Fitted, name: str, equation: Equation) -> str:
+    """The query point's score, worked out in the data's own units."""
+    query = query_of(scene)
+    pairs = zip(equation.coefficients, units_of(scene.data).values(query.X[0]), strict=True)
+    used = [(weight, value) for weight, value in pairs if weight and value]
+    score = equation.intercept + sum(weight * value for weight, value in used)
+    parts = [
+        number(equation.intercept),
+        *(f"{term(weight)} × {term(value)}" for weight, value in used),
+    ]
+    lines = [f"★ {query.name}:  z = {first_few(parts, 6, ' + ')} = {number(score)}"]
+    first, name = class_name(scene, scene.model.seen[0]), clipped(name, 20)
+    lines.append(f"P({name}) / P({first}) = exp(z) = {exp_text(score)}")
+    if is_binary(scene):
+        lines[1] += f",   P({name}) = 1 / (1 + exp(−z)) = {number(expit(score))}"
+    return "\n".join(lines)
+
+
+def odds_board(scene: Fitted, name: str, equation: Equation) -> Board:
+    """For the odds of the class `name` against the first."""
+    units, weights = units_of(scene.data), equation.coefficients
+    steps, labels = scene.model.spread * units.scale, [clipped(each, 30) for each in units.names]
+    firsts = {column: group[0] for group in units.categories.values() for column in group}
+    steps[list(firsts)] = 1
+    effects = weights * steps
+    order = np.argsort(-np.abs(effects), kind="stable")
+    top = [each for each in order if firsts.get(each) != each][:TOP_FEATURES] or [0]
+    paints = [colour(scene.model.seen[0]), colour(scene.data.classes.index(name))]
+    reach = 1.35 * np.abs(effects[top]).max() or 1
+    written = {"text": [f"× {exp_text(effects[i], 3)}" for i in top], "textposition": "outside"}
+    lying = {"orientation": "h", "x": effects[top], "y": np.arange(len(top)), "hoverinfo": "skip"}
+    words = {"name": clipped(name, 20), "first": class_name(scene, scene.model.seen[0])}
+    drawn = figure(
+        [bars([paints[int(each > 0)] for each in effects[top]], **lying, **written)],
+        _("Odds of “{name}” against “{first}”", **words),
+        _("when a number rises by one standard deviation") * (len(firsts) < len(weights)),
+        _("against a category's first value") * bool(firsts),
+        xaxis=axis(
+            _("Odds ratio, on a log scale"), range=[-reach, reach], tickvals=[0], ticktext=["× 1"]
+        ),
+        yaxis=named_axis([labels[i] for i in top], autorange="reversed", automargin=True),
+    )
+    lines = [
+        [
+            labels[i],
+            number(weights[i], 6),
+            exp_text(weights[i]),
+            labels[firsts[i]] if i in firsts else _("one unit less"),
+        ]
+        for i in top
+    ]
+    lines.append([_("Intercept"), number(equation.intercept, 6), "—", "—"])
+    header = [_("Feature"), _("Coefficient in original units"), _("Odds ratio"), _("Compared with")]
+    words |= {"feature": labels[top[0]], "ratio": exp_text(weights[top[0]], 3)}
+    if top[0] in firsts:
+        text = _(
+            "With all else the same, “{feature}” has {ratio} times the odds of “{name}” that “{other}” has.",
+            other=labels[firsts[top[0]]],
+            **words,
+        )
+    else:
+        text = _(
+            "With all else the same, one more unit of “{feature}” multiplies the odds of “{name}” by {ratio}.",
+            **words,
+        )
+    shrunk = scene.params["penalty"] != "none" and _("The penalty pulls these ratios towards 1.")
+    count = len(weights) - len(units.categories)
+    title = _("the top {count} of {total}", count=len(top), total=count) * (len(top) < count)
+    return Board(
+        [Chart(drawn)],
+        sentence=joined(text, shrunk, _("They describe the data, and do not show cause.")),
+        formula=score_formula(scene, name, equation),
+        tables=[Table(header, lines, title=title)],
+        height=max(240, 140 + 26 * len(top)),
+    )

@@ -1,0 +1,152 @@
+"""Marks and charts that several of the models use."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms.params import Settings
+from algorithms.text import _
+from algorithms.work import Array
+from ui.charts.board import Chart, Figure, Gesture, number
+from ui.charts.marks import (
+    INK,
+    SUGGESTED,
+    Trace,
+    axis,
+    bars,
+    colour,
+    curve,
+    figure,
+    named_axis,
+    rule,
+    tag,
+)
+from ui.charts.text import clipped
+from ui.labs.models.query import QUERY, is_free, point_text, query_of, row_text
+from ui.prediction.figures.boundary import is_curve, places, ranges
+from ui.prediction.figures.curves import TRAINING, error_axis
+from ui.prediction.scene import Scene
+
+MAIN_WIDTH = 1.3
+SHOWN_CLASSES = 6
+VALIDATION = colour(2)
+
+
+def headline(scene: Scene[Any], *more: tuple[str, str]) -> list[tuple[str, str]]:
+    """With a rare class, its scores take the room of the model's own numbers."""
+    return [*scene.headline(), *(() if scene.balanced else more)]
+
+
+def class_name(scene: Scene[Any], code: Any) -> str:
+    return clipped(scene.label(code), 20)
+
+
+def likeliest(chances: Array, most: int = SHOWN_CLASSES) -> Array:
+    """The places of the highest values, in their own order."""
+    return np.sort(np.argsort(-chances, kind="stable")[:most])
+
+
+def chance_text(chance: float) -> str:
+    """Rounding never claims a certainty."""
+    if 0 < chance < 0.005 or 0.995 <= chance < 1:
+        return "< 1%" if chance < 0.5 else "> 99%"
+    return f"{chance:.0%}"
+
+
+def exp_text(power: float, digits: int = 4) -> str:
+    """e to this power, even where a float could not hold it."""
+    if np.isfinite(power) and abs(power) > 700:
+        return f"10^{number(power / np.log(10))}"
+    return number(float(np.exp(power)), digits)
+
+
+def query_output(scene: Scene[Any]) -> Any:
+    return scene.model.output(query_of(scene).X, scene.stage)[0]
+
+
+def query_place(scene: Scene[Any]) -> Array:
+    at = scene.view.project(query_of(scene).X)[0]
+    return np.array([at[0], query_output(scene)]) if is_curve(scene) else at
+
+
+def query_chart(scene: Scene[Any], drawn: Figure) -> Chart:
+    """The picture with a star on the query point, which a drag or a click moves."""
+    star = tag(query_place(scene), "★", name=QUERY.name, font={"color": INK, "size": 24})
+    drawn["layout"]["annotations"] = [*drawn["layout"].get("annotations", ()), star]
+    data, view = scene.data, scene.view
+
+    def click(at: Gesture) -> Settings:
+        if is_free(data):
+            return {QUERY.name: point_text(data, view.lift(np.array([at.x, at.y])))}
+        gaps = (places(scene) - (at.x, at.y)) / np.ptp(ranges(view), axis=1)
+        return {QUERY.name: row_text(data, view.rows[np.linalg.norm(gaps, axis=1).argmin()])}
+
+    def drag(at: Gesture) -> Settings:
+        return click(at) if at.item == QUERY.name else {}
+
+    hint = (
+        _("click or drag to move the star") if is_free(data) else _("click a point to ask about it")
+    )
+    return Chart(drawn, MAIN_WIDTH, on_click=click, on_move=drag, hint=hint)
+
+
+def chances_chart(
+    scene: Scene[Any], chances: Array, title: str, shown: Array | None = None
+) -> Chart:
+    """A bar for each of the likeliest classes, or for those `shown`."""
+    shown = likeliest(chances) if shown is None else shown
+    written = {"text": [chance_text(each) for each in chances[shown]], "textposition": "outside"}
+    heights = {"x": np.arange(len(shown)), "y": chances[shown], "hoverinfo": "y"}
+    across = named_axis([class_name(scene, each) for each in shown], scene.data.recipe.target)
+    up = axis(_("Probability"), range=[0, 1.1], tickformat=".0%")
+    traces = [bars([colour(each) for each in shown], **heights, **written)]
+    return Chart(figure(traces, title, xaxis=across, yaxis=up), 0.8)
+
+
+def validation_chart(
+    scene: Scene[Any], errors: Array, setting: str, names: Sequence[str], checked: int, **up: Any
+) -> Chart:
+    """Training and leave-one-out error at 1, 2, … of a setting. `names` are the title and the axis's."""
+    data, values = scene.data, np.arange(1, errors.shape[1] + 1)
+    mode = "lines+markers" if len(values) <= 20 else "lines"
+    traces = [
+        curve(values, errors[0], TRAINING, _("Training"), mode=mode),
+        curve(values, errors[1], VALIDATION, _("Validation (leave-one-out)"), mode=mode),
+    ]
+    shapes = [rule("x", min(scene.params[setting], len(values)))]
+    # A row's copies, or the rest of its group, would flatter its validation.
+    apart = data.copies is None and data.recipe.split in ("random", "first")
+    if apart and np.nanmax(errors[1], initial=0) > np.nanmin(errors[1], initial=np.inf):
+        best = int(np.nanargmin(errors[1])) + 1
+        mark = rule("x", best, _("lowest"), SUGGESTED, len(values), dash="dot")
+        shapes.append(mark | {"name": "suggestion"})
+    across = axis(names[1], range=[0.5, len(values) + 0.5], zeroline=False)
+    across |= {"dtick": 1} if len(values) <= 15 else {}
+    note = sample_note(checked, len(data.train))
+    drawn = figure(
+        traces, names[0], note, xaxis=across, yaxis=error_axis(scene) | up, shapes=shapes
+    )
+
+    def go(click: Gesture) -> Settings:
+        return {setting: int(np.clip(round(click.x), 1, len(values)))}
+
+    return Chart(drawn, on_click=go, hint=_("click to choose"))
+
+
+def sample_note(used: int, total: int) -> str:
+    return _("on {used:,} of the training rows", used=used) if used < total else ""
+
+
+def bowl(across: Array, up: Array, losses: Array) -> Trace:
+    """A loss surface, darkest at its bottom. Its rings are evenly spaced."""
+    depths = np.sqrt((losses - losses.min()) / (np.ptp(losses) or 1)).astype(np.float32)
+    return {
+        "type": "contour",
+        **{"x": across, "y": up, "z": depths},
+        "colorscale": [[0, colour(0, 0.5)], [1, colour(0, 0)]],
+        "contours": {"start": 0.04, "end": 1, "size": 0.08, "coloring": "lines"},
+        "line": {"width": 1.5},
+        "showscale": False,
+        "hoverinfo": "skip",
+    }

@@ -1,0 +1,161 @@
+"""A support vector machine: its margin, its support vectors, and where the points fall."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeAlias
+
+import numpy as np
+from PIL import Image
+
+from algorithms.models.common import probabilities
+from algorithms.models.svm import Machine
+from algorithms.sampling import sample_of
+from algorithms.text import _
+from algorithms.work import Array
+from ui.charts.board import Board, Chart, Figure, number
+from ui.charts.marks import (
+    GREY,
+    INK,
+    Trace,
+    axis,
+    bars,
+    colour,
+    curve,
+    figure,
+    key,
+    named_axis,
+    ring_dots,
+    rule,
+    safe,
+)
+from ui.labs.models.figures.shared import MAIN_WIDTH, class_name, headline, likeliest
+from ui.prediction.figures.boundary import boundary, pixel_rows, ranges, split_dots
+from ui.prediction.figures.findings import joined, standing
+from ui.prediction.scene import Scene
+
+Fitted: TypeAlias = Scene[Machine]
+COARSE, FINE = 48, 144  # pixels at which the decision value is computed, and drawn
+RINGED = 600
+BINS = np.linspace(-3, 3, 31)
+TOLERANCE = 2e-3  # of the solver, on a decision value
+
+
+def margin_lines(scene: Fitted, values: Array) -> list[Trace]:
+    """Where a grid of decision values, line by line from the top, is −1, 0 and 1."""
+    (left, right), (bottom, top) = ranges(scene.view)
+    values = values.repeat(2, axis=0) if len(values) == 1 else values
+    dx, dy = (right - left) / values.shape[1], (bottom - top) / len(values)
+    grid = {"z": values, "x0": left + dx / 2, "dx": dx, "y0": top + dy / 2, "dy": dy}
+    plain = {"type": "contour", "showscale": False, "hoverinfo": "skip", "autocontour": False}
+    return [
+        plain
+        | grid
+        | {"contours": {"coloring": "none", "start": -level, "end": level, "size": 2}}
+        | {"line": {"color": INK} | style}
+        for level, style in [(1, {"width": 1.2, "dash": "dash"}), (0, {"width": 2.5})]
+    ]
+
+
+def picture(scene: Fitted, title: str = "", points: Sequence[Trace] | None = None) -> Figure:
+    """`points` replace the training and test rows."""
+    model, view = scene.model, scene.view
+    vectors = view.project(sample_of(model.svc.support_vectors_, RINGED))
+    traces = [*(split_dots(scene) if points is None else points)]
+    traces += [ring_dots(vectors, size=view.marker_size() + 6, width=1.2)]
+    traces += [key(_("Support vector"), INK, "circle-open")]
+    some = _("{count} support vectors ringed", count=RINGED) * (len(model.support) > RINGED)
+    if not model.binary:
+        return boundary(
+            scene, some, title=title or _("Boundary and support vectors"), points=traces
+        )
+    values = model.decisions(pixel_rows(replace(scene, pixels=COARSE))).clip(-30, 30)
+    lines = round(len(values) ** 0.5) if len(view.basis) > 1 else 1
+    values = values.astype(np.float32).reshape(lines, -1)
+    traces = [*margin_lines(scene, values), *traces]
+    if lines > 1:
+        values = np.asarray(Image.fromarray(values).resize((FINE, FINE), Image.Resampling.BICUBIC))
+    output = probabilities(values.ravel(), model.svc.classes_, scene.n_classes)
+    title = title or _("Boundary, margin and support vectors")
+    return boundary(scene, some, title=title, output=output, points=traces)
+
+
+def decision_values(scene: Fitted, rows: Array) -> Array:
+    """Read back from the scene's output, so that no kernel is computed twice."""
+    first, second = scene.output[rows][:, scene.model.svc.classes_].T.clip(1e-300)
+    return np.asarray(np.log(second / first))
+
+
+def decisions_chart(scene: Fitted, values: Array, y: Array) -> Chart:
+    traces = []
+    for each in scene.model.svc.classes_:
+        counts = np.histogram(values[y == each].clip(BINS[0], BINS[-1]), BINS)[0]
+        name, filled = (
+            safe(class_name(scene, each)),
+            {"fill": "tozeroy", "fillcolor": colour(each, 0.35)},
+        )
+        traces.append(
+            curve(
+                BINS,
+                np.append(counts, counts[-1]),
+                colour(each),
+                name,
+                line={"shape": "hv"},
+                **filled,
+            )
+        )
+    band = {"type": "rect", "x0": -1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    band |= {"fillcolor": colour(-1, 0.15), "line": {"width": 0}}
+    band["label"] = {"text": _("margin"), "textposition": "top left"}
+    ticks = {"tickvals": list(range(-3, 4)), "ticktext": ["≤ −3", "−2", "−1", "0", "1", "2", "≥ 3"]}
+    drawn = figure(
+        traces,
+        _("Where the training points fall"),
+        xaxis=axis(_("Decision value f(x)"), range=[-3.05, 3.05], zeroline=False, **ticks),
+        yaxis=axis(_("Points"), rangemode="tozero"),
+        shapes=[band, rule("x", 0, dash="solid")],
+    )
+    return Chart(drawn)
+
+
+def counts_chart(scene: Fitted) -> Chart:
+    svc = scene.model.svc
+    shown = likeliest(svc.n_support_, 12)
+    classes, at = svc.classes_[shown], np.arange(len(shown))
+    sizes = np.bincount(scene.y[scene.data.train[scene.model.rows]])[classes]
+    traces = [
+        bars(colour(-1, 0.25), x=at, y=sizes, hoverinfo="y"),
+        bars(
+            [colour(each) for each in classes], x=at, y=svc.n_support_[shown], texttemplate="%{y}"
+        ),
+        key(_("Training points"), GREY, "square"),
+    ]
+    across = named_axis([class_name(scene, each) for each in classes], scene.data.recipe.target)
+    title = _("Support vectors in each class")
+    return Chart(figure(traces, title, xaxis=across, yaxis=axis(_("Points")), barmode="overlay"))
+
+
+def overview(scene: Fitted) -> Board:
+    model, rows = scene.model, scene.data.train[scene.model.rows]
+    words = {"count": len(model.support), "total": len(rows)}
+    own = [(_("Support vectors"), f"{len(model.support):,}")]
+    if model.binary:
+        values, y = decision_values(scene, rows), scene.y[rows]
+        margins = np.where(y == model.svc.classes_[1], values, -values)
+        beside = decisions_chart(scene, values, y)
+        own.append((_("Margin width"), number(model.margin_width(), 3)))
+        text = _(
+            "The boundary rests on {count:,} of the {total:,} training points, the support vectors. "
+            "Of these, {inside:,} are inside the margin and {wrong:,} are on the wrong side.",
+            inside=np.count_nonzero((margins >= 0) & (margins < 1 - TOLERANCE)),
+            wrong=np.count_nonzero(margins < 0),
+            **words,
+        )
+    else:
+        beside = counts_chart(scene)
+        text = _(
+            "Each pair of classes has its own boundary, and the pairs vote. "
+            "The boundaries rest on {count:,} of the {total:,} training points, the support vectors.",
+            **words,
+        )
+    charts = [Chart(picture(scene), MAIN_WIDTH), beside]
+    return Board(charts, headline(scene, *own), joined(standing(scene), text))

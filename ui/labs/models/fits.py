@@ -1,0 +1,94 @@
+"""The further fits that the pictures need, each made once for all visitors."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from algorithms.models import knn, linear, smo
+from algorithms.models.common import kept_rows
+from algorithms.models.descent import Descent, Weighted, descend
+from algorithms.models.lift import Lifted, lift
+from algorithms.models.svm import Machine
+from algorithms.prediction.family import Model
+from algorithms.text import UserError
+from algorithms.work import Array
+from datasets import Prepared
+from ui.charts.view import view_of
+from ui.data.choose import prepared
+from ui.prediction.fitting import fitted, searched
+from ui.prediction.scene import Scene
+from ui.runtime.cache import cached
+from ui.runtime.workers import compute
+
+LIFTED_ROWS = 400
+FOLDS = 3
+
+
+@cached
+def training(data: Prepared) -> tuple[Array, Array]:
+    """Kept, so that a drag neither copies these rows nor takes their digest again."""
+    assert data.y is not None
+    return data.X[data.train], data.y[data.train]
+
+
+@cached
+def remembering(model: knn.Neighbours) -> knn.Neighbours:
+    return replace(model, reuse=compute)
+
+
+def as_shown(model: Model) -> Model:
+    """Nearest neighbours do their work when they predict, so that work is cached too."""
+    return remembering(model) if isinstance(model, knn.Neighbours) else model
+
+
+def refitted(scene: Scene[Any], data: Prepared | None = None, **changes: Any) -> Scene[Any]:
+    """The same algorithm on other data, or with other hyperparameters."""
+    data, params = data or scene.data, {**scene.params, **changes}
+    model = as_shown(fitted(scene.algorithm, data, params))
+    return replace(scene, data=data, view=view_of(data, scene.settings), params=params, model=model)
+
+
+def rescaled(scene: Scene[Any], scale: str) -> Scene[Any]:
+    return refitted(scene, prepared(scene.data.dataset, replace(scene.data.recipe, scale=scale)))
+
+
+def validated(scene: Scene[Any]) -> float:
+    """The mean score in cross-validation, or NaN if there are too few rows for that."""
+    try:
+        search = searched(scene.algorithm, scene.data, FOLDS, scene.params, {}, scene.balanced)
+    except UserError:
+        return np.nan
+    return float(search.means)
+
+
+def errors_by_k(scene: Scene[knn.Neighbours]) -> Array:
+    model, X = scene.model, training(scene.data)[0]
+    return compute(knn.errors_by_k, model.index, X, scene.n_classes, model.weights, scene.balanced)
+
+
+def errors_by_degree(scene: Scene[linear.Polynomial]) -> Array:
+    return compute(linear.errors_by_degree, *training(scene.data))
+
+
+def weight_path(scene: Scene[linear.Polynomial], penalty: str) -> tuple[Array, Array]:
+    return compute(linear.weight_path, *training(scene.data), scene.params["degree"], penalty)
+
+
+def descent_of(scene: Scene[Weighted], rate: float) -> Descent:
+    return compute(descend, scene.model, *training(scene.data), rate)
+
+
+def first_pair(scene: Scene[Machine]) -> Machine:
+    return compute(smo.first_pair, scene.model, *training(scene.data))
+
+
+def solver_steps(scene: Scene[Machine]) -> list[smo.Step]:
+    return compute(smo.steps_of, scene.model, *training(scene.data))
+
+
+def lifted(scene: Scene[Machine], machine: Machine) -> tuple[Array, Lifted]:
+    """Some rows of X that a machine for two classes learned from, and their lift."""
+    rows = scene.data.train[machine.rows]
+    rows = rows[kept_rows(scene.y[rows], scene.n_classes, LIFTED_ROWS)]
+    return rows, compute(lift, scene.view.project(scene.data.X[rows]), scene.y[rows])
