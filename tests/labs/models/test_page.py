@@ -1,0 +1,110 @@
+"""The models lab's pictures, gestures and exports."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from pytest import approx
+
+from algorithms.models import knn, svm
+from tests.lab import Lab
+from tests.labs.models.tables import TENNIS, scene_of
+from ui.charts.board import Gesture
+from ui.charts.wire import encode
+from ui.labs.models import fits, script
+from ui.labs.models.figures import bayes, descent, kernels, line, linear, logistic, scaling
+from ui.labs.models.lab import LAB
+from ui.labs.models.query import query_of
+from ui.labs.models.units import odds_equations
+
+noise = np.random.default_rng(0).normal
+TABLES = {
+    "two rows": pd.DataFrame(noise(size=(2, 3))),
+    "one column": pd.DataFrame(noise(size=(12, 1))),
+    "a constant column": pd.DataFrame(noise(size=(12, 2)) * [1, 0]),
+    "all constant": pd.DataFrame(np.full((12, 2), 1.5)),
+    "more columns than rows": pd.DataFrame(noise(size=(6, 12))),
+    "huge": pd.DataFrame(noise(size=(12, 2)) * 1e25),
+    "categories": TENNIS.drop(columns="play"),
+}
+TABS = {
+    "knn": [scaling.scaling_board],
+    "linear": [
+        linear.weights_board,
+        lambda scene: line.line_board(scene, *(p.default for p in line.line_params(scene.data))),
+        lambda scene: descent.descent_board(scene, 3.0),
+    ],
+    "logistic": [
+        lambda scene: logistic.odds_board(scene, *odds_equations(scene.data, scene.model).popitem())
+    ],
+    "svm": [kernels.kernels_board, kernels.lift_board],
+    "naive-bayes": [bayes.product_board, bayes.learned_board],
+}
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("name", TABS)
+def test_awkward_tables_are_drawn(name, table):
+    frame = TABLES[table].add_prefix("c")
+    y = np.arange(len(frame)) % 2
+    scene = scene_of(frame.assign(y=y + 0.5 if name == "linear" else y.astype(str)), "y", name)
+    display = LAB.display_of(name)
+    steps = list(display.replay(scene))
+    assert np.isfinite(scene.output).all()
+    assert all(5 <= len(each.code) <= 10 and 0 <= each.line < len(each.code) for each in steps)
+    assert encode([display.overview(scene), *steps, *(draw(scene) for draw in TABS[name])])
+
+
+def test_a_click_sets_the_query_in_the_original_units():
+    link = {"dataset": "penguins", "algorithm": "knn"}
+    link["features"] = ("body_mass_g", "bill_length_mm")
+    scene = LAB.fit_link(link)
+    moved = LAB.display_of("knn").overview(scene).charts[0].on_click(Gesture(1, -1))
+    assert 4500 < float(moved["query"].split(",")[0]) < 5500
+    assert query_of(LAB.fit_link(link | moved)).X[0] == approx([1, -1], abs=0.01)
+    for text, cause in [
+        ("1", "one value for each"),
+        ("1, nan", "needs numbers"),
+        ("#999", "no row"),
+    ]:
+        query = query_of(LAB.fit_link(link | {"query": text}))
+        assert cause in str(query.problem) and query.name == query_of(scene).name
+
+
+def test_a_dragged_line_passes_through_its_handles():
+    chart = line.line_board(LAB.fit_link({"dataset": "curve", "algorithm": "linear"}), 1, 0).charts[
+        0
+    ]
+    pivot = chart.figure["layout"]["annotations"][1]["x"]
+    moved = chart.on_move(Gesture(1, 2, "left"))
+    assert moved["intercept"] + moved["slope"] * np.array([1, pivot]) == approx([2, 1], abs=0.01)
+
+
+def test_another_k_needs_no_new_search(monkeypatch):
+    link = {"dataset": "moons", "n_samples": 60, "algorithm": "knn"}
+    LAB.display_of("knn").overview(scene := LAB.fit_link(link))
+    monkeypatch.setattr(knn, "nearest", None)
+    LAB.display_of("knn").overview(other := LAB.fit_link(link | {"n_neighbors": 9}))
+    assert fits.errors_by_k(other) is fits.errors_by_k(scene)
+
+
+def test_scripts_repeat_samples_and_categories(monkeypatch):
+    monkeypatch.setattr(knn, "MOST_ROWS", 10)
+    monkeypatch.setattr(svm, "row_limit", lambda X: 10)
+    X = np.hstack([noise(size=(14, 1)), pd.get_dummies(TENNIS.drop(columns="play"))]).astype(float)
+    y = pd.factorize(TENNIS["play"])[0]
+    for name, code, params in [
+        ("knn", script.knn_code, {"weights": "distance"}),
+        ("svm", script.svm_code, {"kernel": "linear"}),
+        ("logistic", script.logistic_code, {"penalty": "l1", "class_weight": "balanced"}),
+        ("naive-bayes", script.bayes_code, {"alpha": 0.0}),
+    ]:
+        names = {"X": X, "y": y, "train": np.arange(14), "n_classes": 2}
+        exec(code(X, y, 2, **params), names)
+        assert names["output"] == approx(LAB.algorithms[name].fit(X, y, 2, **params).output(X))
+
+
+def test_a_link_to_linear_regression_opens_on_numbers():
+    lab = Lab("models?algorithm=linear&step=1&learning_rate=0.5")
+    assert not lab.messages and lab.panel["dataset"] == "curve"
+    assert "0.5 ×" in lab.frames("player")[1]["formula"]
+    assert list(lab.tabs()) == ["line", "descent", "weights", "scores", "search"]
