@@ -86,7 +86,7 @@ def search_all(index: Index, X: Array) -> Work[tuple[Array, Array]]:
 
 def search_options(X: Array, n_neighbors: int, metric: str) -> dict[str, int | str]:
     """One neighbour more than the largest k, so that a training row can be left out of its own vote."""
-    count = min((USUAL_K if n_neighbors <= USUAL_K else MOST_K) + 1, len(X))
+    count = min((USUAL_K if n_neighbors <= USUAL_K else MOST_K) + 1, len(X), MOST_ROWS)
     # Far from zero, the shortcut that "brute" takes would lose digits.
     tree = X.shape[1] <= TREE_COLUMNS or origin_of(X).any()
     return {"n_neighbors": count, "metric": metric, "algorithm": "kd_tree" if tree else "brute"}

@@ -1,7 +1,7 @@
 """Logistic regression: a sigmoid for two classes, and a softmax for more."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from sklearn import clone, config_context
@@ -12,7 +12,7 @@ from sklearn.preprocessing import StandardScaler
 from algorithms.models.common import check_classes, kept_rows, probabilities
 from algorithms.models.descent import Loss, Weighted
 from algorithms.prediction.imbalance import class_weights
-from algorithms.text import N_, Phrase
+from algorithms.text import N_
 from algorithms.work import Array
 
 DESCENT_CELLS = 1_000_000  # rows × weights, in one step of gradient descent
@@ -61,8 +61,11 @@ class Logistic(Weighted):
 
     def loss_on(self, X: Array, y: Array) -> tuple[Loss, int]:
         rows = kept_rows(y, self.n_classes, max(DESCENT_CELLS // self.theta.size, 200))
-        terms = np.vstack([np.ones(len(rows)), ((X[rows] - self.centre) / self.spread).T])
-        truth, shares = self.seen[:, None] == y[rows], self.class_weights[y[rows]]
+        return self.log_loss_of(X[rows], y[rows]), len(rows)
+
+    def log_loss_of(self, X: Array, y: Array) -> Loss:
+        terms = np.vstack([np.ones(len(X)), ((X - self.centre) / self.spread).T])
+        truth, shares = self.seen[:, None] == y, self.class_weights[y]
         shares, scored = shares / shares.sum(), self.theta.shape[1]
 
         def log_loss(theta: Array) -> tuple[float, Array]:
@@ -73,7 +76,12 @@ class Logistic(Weighted):
             loss = (np.log(totals) - (scores * truth).sum(axis=0)) @ shares
             return float(loss), terms @ ((powers / totals - truth)[-scored:] * shares).T
 
-        return log_loss, len(rows)
+        return log_loss
+
+    def has_settled(self, X: Array, y: Array) -> bool:
+        """Would a step of gradient descent leave the weights where they are?"""
+        gradient = self.log_loss_of(X, y)(self.theta)[1]
+        return bool(np.abs(self.shrunk(self.theta - gradient, 1) - self.theta).max() < 1e-3)
 
 
 def fit(
@@ -87,15 +95,14 @@ def fit(
     check_classes(y)
     with config_context(skip_parameter_validation=True, assume_finite=True):
         pipeline = fit_logistic(X, y, penalty, C, class_weight)
-        notes = notes_of(pipeline, X, y, penalty)
+        separated = penalty == "none" and keeps_growing(pipeline, X, y)
     scaler, model = pipeline
     spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), 1)
     weights = (model.coef_ * spread / (scaler.scale_ if penalty == "none" else 1)).T
     per_unit, strength = np.append(0, 1 / spread)[:, None], 1 / (C * len(X))
-    return Logistic(
+    found = Logistic(
         n_classes=n_classes,
         stages=1,
-        notes=notes,
         theta=np.vstack([model.intercept_, weights]),
         l1=per_unit * (strength if penalty == "l1" else 0),
         l2=per_unit**2 * (strength / 2 if penalty == "l2" else 0),
@@ -104,19 +111,16 @@ def fit(
         spread=spread,
         class_weights=class_weights(y, class_weight, n_classes),
     )
-
-
-def notes_of(pipeline: Pipeline, X: Array, y: Array, penalty: str) -> tuple[Phrase, ...]:
-    if penalty == "none" and keeps_growing(pipeline, X, y):
+    if separated:
         note = N_(
             "The features separate some or all of the training rows perfectly. Without a penalty the "
             "weights then grow without end, so their sizes mean nothing. Choose a penalty."
         )
-    elif pipeline[-1].n_iter_.max() >= pipeline[-1].max_iter:
+    elif not found.has_settled(X, y):
         note = N_("The solver stopped before it settled. Standardise the features, or lower C.")
     else:
-        return ()
-    return (note,)
+        return found
+    return replace(found, notes=(note,))
 
 
 def keeps_growing(pipeline: Pipeline, X: Array, y: Array) -> bool:

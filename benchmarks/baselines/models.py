@@ -25,7 +25,9 @@ CURVE_ROWS = 2000  # as many as MLScope uses for its error by k
 def controls(form: Form) -> tuple[Data, dict[str, Any]]:
     data = add_data(form, "moons", predict=True)
     suited = {name: each for name, each in ALGORITHMS.items() if form["task"] in each.tasks}
-    return data, form.add_all(form.add_algorithm(suited).params, data.X)
+    # scikit-learn's trees have no many-way splits.
+    params = [each for each in form.add_algorithm(suited).params if each.name != "branching"]
+    return data, form.add_all(params, data.X)
 
 
 def model_of(name: str, kind: str, params: dict[str, Any]) -> Any:

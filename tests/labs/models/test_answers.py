@@ -24,6 +24,8 @@ from tests.reference import reference
 from ui.labs.models.figures.bayes import factors_of, product_board
 from ui.labs.models.lab import LAB
 
+pytestmark = pytest.mark.filterwarnings("ignore:Solver terminated early")
+
 
 def sample(classes=2, rows=80):
     X, y = make_classification(
@@ -181,6 +183,13 @@ def test_separation_is_reported_only_where_there_is_some():
             assert "separate" in str(
                 logistic.fit(columns, y.astype(int), 2, penalty="none").notes[0]
             )
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_a_solver_that_fails_says_so(penalty):
+    X, y = sample()
+    assert not logistic.fit(X, y, 2, penalty=penalty).notes
+    assert "stopped" in str(logistic.fit(X * [1e25, 1, 1, 1], y, 2, penalty=penalty).notes[0])
 
 
 def test_limits_give_a_sample_or_a_message(monkeypatch):

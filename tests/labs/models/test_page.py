@@ -16,6 +16,7 @@ from ui.labs.models.lab import LAB
 from ui.labs.models.query import query_of
 from ui.labs.models.units import odds_equations
 
+pytestmark = pytest.mark.filterwarnings("ignore:Solver terminated early")
 noise = np.random.default_rng(0).normal
 TABLES = {
     "two rows": pd.DataFrame(noise(size=(2, 3))),

@@ -31,12 +31,12 @@ from ui.prediction.scene import Scene
 
 QUERIED = ("knn", "logistic", "naive-bayes")
 PIXELS = {"knn": 100, "linear": 80, "svm": 70}  # as fine a picture as can follow a drag
-CURVE = {"dataset": "curve", "n_samples": "50", "algorithm": "linear", "degree": "7"}
+CURVE = {"dataset": "curve", "n_samples": "50", "algorithm": "linear", "degree": "9"}
 # By the kind of target in use: a way to the algorithms that it rules out.
 OTHER_TASK = {
-    "classes": (N_("Some models need a numeric target. Try one:"), CURVE),
+    "classes": (N_("To predict a number instead:"), CURVE),
     "numbers": (
-        N_("Some models need a target of classes. Try one:"),
+        N_("To predict a class instead:"),
         {"dataset": "moons", "algorithm": "svm"},
     ),
 }

@@ -60,7 +60,10 @@ def solid_chart(
             "xyz", (*scene.view.titles, height), low - pad, high + pad, strict=True
         )
     }
-    axes |= {"aspectmode": "cube", "camera": {"eye": {"x": 1.0, "y": -1.65, "z": 0.3}}}
+    axes |= {
+        "aspectmode": "cube",
+        "camera": {"eye": {"x": 0.95, "y": -1.6, "z": 0.5}, "center": {"z": -0.2}},
+    }
     keys = [key(class_name(scene, each), colour(each)) for each in np.unique(y)]
     hidden = {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
     traces = [dots(points, colours(y) | {"size": 7}), cut, *keys]

@@ -95,7 +95,11 @@ def close_up(scene: Near, voters: Voters, count: int) -> Chart:
         target_dots(scene, np.isin(scene.view.rows, scene.data.train), size=9, opacity=0.5),
         dots(ends, paint | {"size": 15, "line": {"color": INK, "width": 1.5}}),
     ]
-    ranks = [tag(at, str(i), yshift=16) for i, at in enumerate(ends[:NUMBERED], 1)]
+    turns = np.arctan2(*(ends - query_place(scene)).T[::-1])
+    ranks = [
+        tag(at, str(i + 1), xshift=20 * np.cos(turns[i]), yshift=20 * np.sin(turns[i]))
+        for i, at in enumerate(ends[:NUMBERED])
+    ]
     layout: dict[str, Any] = {"shapes": reach_shapes(scene, voters, count), "annotations": ranks}
     drawn = boundary(scene, title=_("Around the query point"), points=points, **layout)
     if not is_curve(scene):
@@ -146,7 +150,12 @@ def verdict(scene: Near, voters: Voters) -> str:
 
 def overview(scene: Near) -> Board:
     names, errors = (_("Error by k"), str(scene.algorithm.unit)), errors_by_k(scene)
-    charts = [picture(scene), validation_chart(scene, errors, "n_neighbors", names, CHECKED_ROWS)]
+    # On an axis that ends at 1%, one stray point would look like a trend.
+    up = {"range": [-0.002, 1.1 * np.nanmax(errors, initial=0.05)]} if scene.n_classes else {}
+    charts = [
+        picture(scene),
+        validation_chart(scene, errors, "n_neighbors", names, CHECKED_ROWS, **up),
+    ]
     held_out = errors[1, min(scene.stage, errors.shape[1]) - 1]
     own = _("Validation {measure}", measure=scene.error_name), scene.error_text(held_out)
     return Board(
@@ -207,6 +216,7 @@ def votes_board(scene: Near) -> Board:
         sentence=joined(verdict(scene, voters), scaling_remark(scene)),
         formula=vote_formula(scene, voters),
         tables=[voters_table(scene, voters, scene.stage)],
+        height=460,
     )
 
 

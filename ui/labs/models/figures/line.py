@@ -14,7 +14,7 @@ from algorithms.work import Array
 from datasets import Prepared
 from ui.charts.board import Board, Chart, Gesture, number
 from ui.charts.marks import ACCENT, GREY, INK, SUGGESTED, axis, colour, dots, figure, sketch, tag
-from ui.charts.text import drawn_note, term
+from ui.charts.text import drawn_note
 from ui.labs.models.figures.shared import MAIN_WIDTH, bowl
 from ui.labs.models.fits import training
 from ui.labs.models.units import rounded, units_of
@@ -150,8 +150,9 @@ def line_board(scene: Scene[Any], intercept: float, slope: float) -> Board:
         "This line uses only “{name}”, the feature most correlated with the target.",
         name=scatter.name,
     )
+    sign = "−" if slope < 0 else "+"
     numbers = [
-        (_("Your line"), f"ŷ = {number(intercept, 3)} + {term(slope)} x"),
+        (_("Your line"), f"ŷ = {number(intercept, 3)} {sign} {number(abs(slope), 3)} x"),
         (_("Your mean squared error"), number(own, 3)),
         (_("Lowest for a straight line"), number(lowest, 3)),
     ]

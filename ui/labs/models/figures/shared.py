@@ -118,7 +118,8 @@ def validation_chart(
     # A row's copies, or the rest of its group, would flatter its validation.
     apart = data.copies is None and data.recipe.split in ("random", "first")
     if apart and np.nanmax(errors[1], initial=0) > np.nanmin(errors[1], initial=np.inf):
-        best = int(np.nanargmin(errors[1])) + 1
+        ties = values[errors[1] == np.nanmin(errors[1])]
+        best = int(ties[(len(ties) - 1) // 2])
         mark = rule("x", best, _("lowest"), SUGGESTED, len(values), dash="dot")
         shapes.append(mark | {"name": "suggestion"})
     across = axis(names[1], range=[0.5, len(values) + 0.5], zeroline=False)
