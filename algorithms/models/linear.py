@@ -194,7 +194,10 @@ def alpha_range(y: Array, penalty: str) -> tuple[float, float]:
 
 
 def weight_path(X: Array, y: Array, degree: int, penalty: str) -> Work[tuple[Array, Array]]:
-    """Values of alpha, falling, and the weights at each, with shape (terms, alphas)."""
+    """Values of alpha, falling, and the weights at each, with shape (terms, alphas).
+
+    They are NaN where the lasso has not settled.
+    """
     yield 0
     Z, centred = regression(X.shape[1], degree, "none", 0)[:-1].fit_transform(X), y - y.mean()
     low, high = alpha_range(y, penalty)
@@ -202,6 +205,6 @@ def weight_path(X: Array, y: Array, degree: int, penalty: str) -> Work[tuple[Arr
     if penalty == "l1":
         passes = lasso_passes(Z.shape[1]) // 5
         found = lasso_path(Z, centred, alphas=alphas, precompute=True, max_iter=passes, tol=1e-6)
-        return alphas, found[1]
+        return alphas, np.where(found[2] <= 1e-4 * y.var(), found[1], np.nan)
     values, vectors = np.linalg.eigh(Z.T @ Z)
     return alphas, vectors @ ((centred @ Z @ vectors)[:, None] / (values[:, None] + alphas))

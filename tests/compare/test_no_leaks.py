@@ -66,7 +66,10 @@ def everything_fitted(name, data, probe):
         params |= {"early_stopping": True, "n_iter_no_change": 1}
     settings, new = {"algorithm": name}, data.transform(probe)
     scene = LAB_OF[name].fit(data, settings | params)
-    grid = {algorithm.path: [2, 5]} if algorithm.path else {"max_depth": [1, 3]}
+    varied = next(
+        (each for each in ("max_depth", "C", "degree") if each in params), "var_smoothing"
+    )
+    grid = {algorithm.path: [2, 5]} if algorithm.path else {varied: [1, 3]}
     return {
         "pipeline": new,
         "the lab's model": scene.model.output(new, scene.stage),

@@ -102,14 +102,15 @@ def close_up(scene: Near, voters: Voters, count: int) -> Chart:
     ]
     layout: dict[str, Any] = {"shapes": reach_shapes(scene, voters, count), "annotations": ranks}
     drawn = boundary(scene, title=_("Around the query point"), points=points, **layout)
-    if not is_curve(scene):
-        layout, at = drawn["layout"], query_place(scene)
-        reach = np.linalg.norm(voters.places - at, axis=1).max()
-        reach = 1.4 * (reach if scene.view.sliced else voters.distances[-1]) or 1
-        for name, middle in zip(("xaxis", "yaxis"), at.tolist(), strict=True):
-            layout[name]["range"] = [middle - reach, middle + reach]
-        layout["yaxis"]["scaleanchor"] = "x"
-        layout |= {"images": [], "uirevision": f"{scene.view.revision}{at}{reach}"}
+    layout, at = drawn["layout"], query_place(scene)
+    reach = np.linalg.norm(voters.places - at, axis=1).max()
+    reach = (reach if scene.view.sliced else voters.distances[-1]) or 1
+    # Under a curve only the feature is zoomed, and less, so that the curve keeps some of its shape.
+    zooms = {"xaxis": 5} if is_curve(scene) else {"xaxis": 1.4, "yaxis": 1.4}
+    for (name, zoom), middle in zip(zooms.items(), at.tolist(), strict=False):
+        layout[name]["range"] = [middle - zoom * reach, middle + zoom * reach]
+    layout["yaxis"] |= {} if is_curve(scene) else {"scaleanchor": "x"}
+    layout |= {"images": [], "uirevision": f"{scene.view.revision}{at}{reach}"}
     return query_chart(scene, drawn)
 
 

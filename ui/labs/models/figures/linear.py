@@ -44,7 +44,7 @@ def degree_chart(scene: Fitted) -> Chart:
 
 def path_chart(scene: Fitted, penalty: str) -> Chart:
     (alphas, weights), names = weight_path(scene, penalty), term_names(scene.data, scene.model)
-    powers, order = np.log10(alphas), np.argsort(-np.abs(weights).mean(axis=1), kind="stable")
+    powers, order = np.log10(alphas), np.argsort(-np.nansum(np.abs(weights), axis=1), kind="stable")
     traces = [
         curve(powers, weights[each], colour(-1, 0.5)) for each in order[NAMED_TERMS:DRAWN_TERMS]
     ]

@@ -43,7 +43,7 @@ TOLERANCE = 2e-3  # of the solver, on a decision value
 def margin_lines(scene: Fitted, values: Array) -> list[Trace]:
     """Where a grid of decision values, line by line from the top, is −1, 0 and 1."""
     (left, right), (bottom, top) = ranges(scene.view)
-    values = values.repeat(2, axis=0) if len(values) == 1 else values
+    values = values.repeat(COARSE, axis=0) if len(values) == 1 else values
     dx, dy = (right - left) / values.shape[1], (bottom - top) / len(values)
     grid = {"z": values, "x0": left + dx / 2, "dx": dx, "y0": top + dy / 2, "dy": dy}
     plain = {"type": "contour", "showscale": False, "hoverinfo": "skip", "autocontour": False}
@@ -145,7 +145,7 @@ def overview(scene: Fitted) -> Board:
         own.append((_("Margin width"), number(model.margin_width(), 3)))
         text = _(
             "The boundary rests on {count:,} of the {total:,} training points, the support vectors. "
-            "Of these, {inside:,} are inside the margin and {wrong:,} are on the wrong side.",
+            "That includes {inside:,} inside the margin and {wrong:,} on the wrong side.",
             inside=np.count_nonzero((margins >= 0) & (margins < 1 - TOLERANCE)),
             wrong=np.count_nonzero(margins < 0),
             **words,
