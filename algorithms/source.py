@@ -10,7 +10,7 @@ from typing import Any
 
 OUR_PACKAGES = ("algorithms", "datasets")
 # The names to install, where they differ from the names to import.
-INSTALLED_AS = {"sklearn": "scikit-learn", "calamine": "python-calamine"}
+INSTALLED_AS = {"sklearn": "scikit-learn", "calamine": "python-calamine", "arff": "liac-arff"}
 IMPORT = re.compile(r"^(?:import|from) [\w.]+(?: (?:import|as) .*)?\n", re.MULTILINE)
 
 

@@ -32,7 +32,7 @@ def render(panel: Panel) -> None:
                 )
             )
             with st.container(key="first_step"):
-                label, query = _("Start here: run it yourself"), FIRST_STEP | {"step": 0}
+                label, query = _("Start here: run it yourself"), FIRST_STEP | {"step": "0"}
                 st.page_link(FILES["clustering"], label=f"**{label}** →", query_params=query)
         about = _("K-Means moves four centroids until each sits in one group of points.")
         st.html(f'<img src="{moving_picture(catalogue.get())}" alt="{escape(about)}">')

@@ -20,7 +20,7 @@ def kept_rows(y: np.ndarray, n_classes: int, limit: int) -> np.ndarray:
     if len(y) <= limit:
         return np.arange(len(y))
     rows = np.random.default_rng(0).choice(len(y), limit, replace=False)
-    missed = np.setdiff1d(y, y[rows]) if n_classes else []
+    missed = np.setdiff1d(y, y[rows]) if n_classes else y[:0]
     return np.sort([*rows, *(np.argmax(y == each) for each in missed)])
 
 
@@ -42,7 +42,7 @@ def probabilities(scores: np.ndarray, seen: np.ndarray, n_classes: int) -> np.nd
     """The softmax of the scores of the classes `seen`. A lone score is the second class's lead."""
     scores = scores.reshape(len(scores), -1).T
     if len(scores) < len(seen):
-        scores = [np.zeros_like(scores[0]), scores[0]]
+        scores = np.vstack([np.zeros_like(scores), scores])
     output = np.zeros((n_classes, len(scores[0])))
     output[seen] = softmax(np.ascontiguousarray(scores), axis=0)
     return output.T

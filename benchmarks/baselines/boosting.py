@@ -12,6 +12,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 
 from algorithms.boosting import library
 from algorithms.boosting.trees import tree_options
+from algorithms.trees import cart
 from algorithms.work import Array, finish
 from benchmarks.baselines.boundary import boundary, output_of
 from benchmarks.baselines.data import DRAWN, Data, add_data
@@ -20,18 +21,22 @@ from ui.labs.boosting.algorithms import ALGORITHMS
 
 
 def controls(form: Form) -> tuple[Data, dict[str, Any]]:
-    data = add_data(form, "spirals", predict=True)
+    data = add_data(form, "parallel-bands", predict=True)
     suited = {name: each for name, each in ALGORITHMS.items() if form["task"] in each.tasks}
-    return data, form.add_all(form.add_algorithm(suited).params, data.X)
+    # scikit-learn's trees have no many-way splits.
+    params = [each for each in form.add_algorithm(suited).params if each.name != "branching"]
+    return data, form.add_all(params, data.X)
 
 
 def fit(name: str, kind: str, X: Array, y: Array, params: dict[str, Any]) -> Any:
     if name == "samme-r":  # scikit-learn has dropped it
         return finish(ALGORITHMS[name].fit(X, y, int(y.max()) + 1, **params))
     one_tree = getattr(tree, f"DecisionTree{kind}")
+    if name == "tree":
+        return one_tree(**cart.arguments(kind == "Classifier", params)).fit(X, y)
     if name in library.STEMS:
         own, options = library.arguments(name, params)
-        model = one_tree if name == "tree" else getattr(ensemble, library.STEMS[name] + kind)
+        model = getattr(ensemble, library.STEMS[name] + kind)
         return model(*([one_tree(**options)] if options else []), **own).fit(X, y)
     learner = one_tree(**tree_options(params))
     if params["learner"] == "linear":

@@ -79,7 +79,7 @@ def from_cells(frame: pd.DataFrame, columns: Sequence[str], marks: str) -> Baske
     rows, labels = list[int](), list[str]()
     for name in columns:
         question = f"{name}=" if len(columns) > 1 else ""
-        known = np.flatnonzero(frame[name].notna())
+        known = np.flatnonzero(frame[name].notna()).tolist()
         for row, cell in zip(known, spelled(frame[name].iloc[known]), strict=True):
             parts = [question + part for part in split_list(cell, marks) if part]
             rows += [row] * len(parts)

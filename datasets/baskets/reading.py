@@ -29,10 +29,10 @@ from datasets.baskets.tables import guess_table_form, list_marks, usual_columns
 from datasets.dataset import Dataset
 from datasets.reading.columns import from_table
 from datasets.reading.formats import (
-    PARQUET,
     WORKBOOK,
     decode,
     find_reader,
+    format_of,
     script_engine,
 )
 from datasets.reading.options import MOST_ROWS, ReadOptions
@@ -136,7 +136,7 @@ def guess_lines(
 
 def holds_basket_lines(content: bytes) -> bool:
     try:
-        return not content.startswith(PARQUET) and guess_lines(content)[1]
+        return format_of(content) in ("text", "excel") and guess_lines(content)[1]
     except UserError:
         return False  # the reader of tables says what is wrong, and has options that may mend it
 

@@ -87,7 +87,8 @@ class Reader:
         if dialect.format == "text":
             count = self.lines - layout.start + 1
             rows = layout.start + sample_rows(count, self.options.sample) if self.lines else None
-            return loading.read_text(file, **self.text_settings() | {"rows": rows} | changes)
+            settings: dict[str, Any] = self.text_settings() | {"rows": rows} | changes
+            return loading.read_text(file, **settings)
         if dialect.format == "excel":
             grid = loading.read_grid(file, dialect.sheet, "calamine")
             return loading.grid_cells(grid, layout.start, layout.names)
@@ -321,8 +322,8 @@ def split_rows(lines: list[str], dialect: Dialect, count: int) -> Rows:
         return [re.split("\t+", line.strip()) for line in lines[:count]]
     if delimiter == " ":
         lines = [line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines]
-    settings = quoting_of(dialect) | {"skipinitialspace": True}
-    return list(islice(csv.reader(lines, delimiter=delimiter, **settings), count))
+    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **quoting_of(dialect))
+    return list(islice(rows, count))
 
 
 def open_workbook(
@@ -333,7 +334,7 @@ def open_workbook(
         sheets = tuple(book.sheet_names)
         if options.sheet and options.sheet not in sheets:
             raise UserError(N_("There is no sheet “{sheet}”. Choose another.", sheet=options.sheet))
-        chosen = options.sheet or (like and like.dialect.sheet)
+        chosen = options.sheet or (like.dialect.sheet if like else "")
         grids = {}
         for sheet in [chosen] if chosen in sheets else sheets:
             grids[sheet] = loading.read_grid(book, sheet, "calamine")

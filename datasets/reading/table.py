@@ -70,8 +70,8 @@ class Table:
         functions = [step for step, __ in self.steps.values()]
         lines = self.reader.code(self.content, self.name)
         if self.dropped:
-            settings = ", ".join(f"{key}={value}" for key, value in self.dropped.items())
-            lines += f"{embed(cleaning.without)}frame = without(frame, {settings})\n"
+            dropped = ", ".join(f"{key}={value}" for key, value in self.dropped.items())
+            lines += f"{embed(cleaning.without)}frame = without(frame, {dropped})\n"
         lines += embed(*functions) if functions else ""
         by_call: dict[str, list[str]] = {}
         for name, (step, settings) in self.steps.items():

@@ -58,7 +58,9 @@ def read_column(
     note = None
     if not as_text:
         # A workbook's own numbers need no reading.
-        stored = distinct[words.index].map(type).isin([int, float]) if cells.dtype == object else []
+        stored: Any = []
+        if cells.dtype == object:
+            stored = distinct[words.index].map(type).isin([int, float])
         written = words[~stored] if len(stored) else words
         first = like.decimal if like else options.decimal
         codes_stay = not like and not coerce

@@ -5,9 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ui.charts.board import Board, Chart
-
-# The `name` of a trace, shape or annotation that marks a good value for a setting.
-SUGGESTION = "suggestion"
+from ui.charts.marks import SUGGESTION
 
 
 @dataclass(frozen=True)
@@ -41,7 +39,7 @@ class Trim:
 
 def without_suggestions(chart: Chart) -> Chart:
     def others(marks: Any) -> list[Any]:
-        return [mark for mark in marks if mark.get("name") != SUGGESTION]
+        return [mark for mark in marks if mark.get("name") != SUGGESTION["name"]]
 
     layout = chart.figure["layout"]
     layout = layout | {each: others(layout.get(each, ())) for each in ("shapes", "annotations")}

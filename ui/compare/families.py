@@ -24,12 +24,8 @@ FAMILIES = {
     "reduction": Family(N_("Reductions"), "iris", ("pca", "kernel-pca")),
     "rules": Family(N_("Rules"), "baskets", ("apriori", "fpgrowth")),
 }
-# An algorithm that two labs offer belongs to the first.
-LAB_OF: dict[str, Lab[Any, Any]] = {
-    name: next(first for first in labs().values() if name in first.algorithms)
-    for lab in labs().values()
-    for name in lab.algorithms
-}
+# An algorithm that two labs offer has the defaults of the later one.
+LAB_OF: dict[str, Lab[Any, Any]] = {name: lab for lab in labs().values() for name in lab.algorithms}
 ALGORITHMS = {name: lab.algorithms[name] for name, lab in LAB_OF.items()}
 
 

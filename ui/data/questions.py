@@ -39,7 +39,8 @@ def stated(panel: Panel, name: str) -> list[str] | None:
 
 def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
     assert dataset.description
-    chosen, target = stated(panel, "features"), (stated(panel, "target") or [dataset.target])[-1]
+    chosen, targets = stated(panel, "features"), stated(panel, "target")
+    target = targets[-1] if targets else dataset.target
     features = [name for name in chosen or dataset.features if name != target]
     for value, counts in markers_in(dataset).items():
         if columns := [name for name in counts if name in (*features, target)]:

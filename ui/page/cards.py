@@ -1,5 +1,7 @@
 """The pictures of the home page. Each is a real fit."""
 
+from typing import Any
+
 from ui.charts.board import Chart
 from ui.charts.marks import svg_address
 from ui.labs.clustering.figures.animation import animation
@@ -7,7 +9,7 @@ from ui.page.navigation import labs
 from ui.runtime.cache import cached
 
 # The run that the main picture plays, and that its link opens. A poor start makes long trails.
-FIRST_STEP = {
+FIRST_STEP: dict[str, Any] = {
     "dataset": "blobs",
     "n_samples": 300,
     "algorithm": "kmeans",

@@ -3,30 +3,20 @@
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from algorithms.prediction.family import decide
-from algorithms.prediction.leaks import giveaways
 from algorithms.prediction.metrics import all_metrics
 from algorithms.text import N_, Phrase
-from algorithms.work import Array, Work
+from algorithms.work import Array
 from datasets import Prepared
 from ui.data.choose import data_notes
+from ui.data.questions import giving_away
 from ui.export.results import Export, rows_with, split_column
 from ui.prediction.scene import Scene
 from ui.prediction.script import metrics_code
-from ui.runtime.cache import cached
 
 
-@cached
-def leak_notes(data: Prepared) -> Work[list[Phrase]]:
-    """Judged on the training rows, with their true labels and their columns as they came."""
-    if len(data.features) < 2:
-        return []
-    frame = data.dataset.frame.iloc[data.rows[data.train]]
-    target = frame[data.recipe.target]
-    y = pd.factorize(target)[0] if data.classes else target.to_numpy(float)
-    found = yield from giveaways(frame[list(data.features)], y, len(data.classes))
+def leak_notes(data: Prepared) -> list[Phrase]:
     return [
         N_(
             "“{column}” gives the target away: by itself it scores {score:.2f} of 1 on held-out training rows. "
@@ -34,7 +24,7 @@ def leak_notes(data: Prepared) -> Work[list[Phrase]]:
             column=column,
             score=score,
         )
-        for column, score in list(found.items())[:5]
+        for column, score in list(giving_away(data).items())[:5]
     ]
 
 

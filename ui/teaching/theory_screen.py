@@ -93,6 +93,6 @@ def show_preset(panel: Panel, name: str, preset: Preset, label: str, icon: str) 
     if projecting := panel.link.in_use.get("projector"):
         query["projector"] = projecting
     st.page_link(
-        FILES[screens()[name].lab], label=f"**{plain(label)}** →", icon=icon, query_params=query
+        FILES[panel.link.page], label=f"**{plain(label)}** →", icon=icon, query_params=query
     )
     st.markdown(plain(_(preset.reason)))

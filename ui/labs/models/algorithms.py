@@ -11,8 +11,10 @@ from algorithms.text import N_
 from datasets import Prepared
 from ui.algorithm import Algorithm, by_name
 from ui.labs.models import script
+from ui.prediction import tree
 from ui.prediction.settings import CLASS_WEIGHT
 
+READABLE_DEPTH = 3  # a tree whose every node fits in the first picture
 OWN = ("algorithm",)  # for a name that means something else in another algorithm
 
 
@@ -142,6 +144,7 @@ VAR_SMOOTHING = Number(
 )
 
 ALGORITHMS = by_name(
+    tree.ALGORITHM,
     Algorithm(
         "knn",
         N_("k-nearest neighbours"),
@@ -212,7 +215,9 @@ def suited_to(data: Prepared, params: Sequence[Param]) -> list[Param]:
 
     plan, found = data.plan, []
     for each in params:
-        if each is DEGREE:
+        if each is tree.DEPTH:
+            found.append(replace(each, default=READABLE_DEPTH))
+        elif each is DEGREE:
             found.append(adapted(each, degree_fields))
         elif each is ALPHA:
             found.append(adapted(each, alpha_fields))

@@ -25,6 +25,7 @@ from ui.labs.models.figures import bayes, descent, knn, linear, logistic, svm, s
 from ui.labs.models.fits import as_shown, training
 from ui.labs.models.query import QUERY, query_of, usual_query
 from ui.page.navigation import FILES
+from ui.prediction import tree
 from ui.prediction.export import export_of
 from ui.prediction.lab import PredictionLab
 from ui.prediction.scene import Scene
@@ -47,6 +48,7 @@ class ModelsLab(PredictionLab):
     dataset = "moons"
     algorithms = ALGORITHMS
     displays = {
+        "tree": tree.DISPLAY,
         "knn": Display(knn.overview, tabs.knn_tabs, knn.replay),
         "linear": Display(linear.overview, tabs.linear_tabs, descent.linear_replay),
         "logistic": Display(logistic.overview, tabs.logistic_tabs, descent.logistic_replay),
@@ -89,6 +91,10 @@ class ModelsLab(PredictionLab):
             title = ALGORITHMS[query["algorithm"]].title
             st.page_link(FILES[self.name], label=f"{title} →", query_params=query)
         return data
+
+    def read_settings(self, panel: Panel, data: Prepared) -> None:
+        if panel["algorithm"] == tree.ALGORITHM.name:
+            panel.read(tree.NODE)
 
     def add_result_controls(self, panel: Panel, scene: Scene[Any], done: bool) -> None:
         if isinstance(scene.model, Weighted) and panel["step"] >= 0:

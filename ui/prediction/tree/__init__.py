@@ -1,7 +1,7 @@
 """The decision tree, for any lab that predicts."""
 
-from ui.prediction.tree.algorithm import ALGORITHM
+from ui.prediction.tree.algorithm import ALGORITHM, DEPTH
 from ui.prediction.tree.display import DISPLAY
 from ui.prediction.tree.settings import NODE
 
-__all__ = ["ALGORITHM", "DISPLAY", "NODE"]
+__all__ = ["ALGORITHM", "DEPTH", "DISPLAY", "NODE"]

@@ -83,7 +83,7 @@ def surface_chart(scene: linear.Fitted, thetas: Array, step: int) -> Chart:
     names, walked = weight_names(scene), path[: step + 1]
     traces = [
         bowl(across, up, model.surface(thetas[step], pair, across, up)),
-        curve(*walked.T, SUGGESTED, mode="lines+markers", marker={"size": 6}),
+        curve(walked[:, 0], walked[:, 1], SUGGESTED, mode="lines+markers", marker={"size": 6}),
         dots(walked[-1:], {"color": INK, "size": 12}),
     ]
     fixed = {"zeroline": False, "showgrid": False, "constrain": "domain"}

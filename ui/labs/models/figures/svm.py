@@ -51,8 +51,8 @@ def margin_lines(scene: Fitted, values: Array) -> list[Trace]:
         plain
         | grid
         | {"contours": {"coloring": "none", "start": -level, "end": level, "size": 2}}
-        | {"line": {"color": INK} | style}
-        for level, style in [(1, {"width": 1.2, "dash": "dash"}), (0, {"width": 2.5})]
+        | {"line": {"color": INK, "width": width, "dash": dash}}
+        for level, width, dash in [(1, 1.2, "dash"), (0, 2.5, "solid")]
     ]
 
 

@@ -122,7 +122,8 @@ def reading(scene: Net) -> str:
 
 def charts(scene: Net, last: int, editable: bool = True) -> list[Chart]:
     title = _("Decision boundary") if scene.n_classes else ""
-    picture = Chart(boundary(scene, title=title, margin={"l": 48} | scene.legend_margin), 1.15)
+    figure = boundary(scene, title=title, margin={"l": 48} | scene.legend_margin)
+    picture = Chart(figure, 1.15, main=True)
     return [diagram_chart(scene, 1.25, editable), picture, loss_chart(scene, last)]
 
 

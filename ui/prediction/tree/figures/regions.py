@@ -56,13 +56,13 @@ def own_axes(data: Prepared, view: View) -> dict[str, dict[str, Any]]:
         column = int(direction.argmax())
         if direction[column] != 1 or view.origin[column] or data.plan.reduce_to:
             continue
-        places = np.linspace(*ends, 9)
+        places = np.linspace(ends[0], ends[1], 9)
         values = words.in_units(data, column, places)
         if words.is_category(data, column):
             ticks = {"tickvals": [0, 1], "ticktext": [words.answer(False), words.answer(True)]}
             axes[name] = axis(words.condition(data, column, 0.5), **ticks)
         elif not np.allclose(places, values):
-            fine = np.linspace(*ends, 400)
+            fine = np.linspace(ends[0], ends[1], 400)
             scale = words.in_units(data, column, fine)
             steps = np.array([round_step(gap) for gap in np.gradient(values)])
             rounded = np.unique((values / steps).round() * steps)

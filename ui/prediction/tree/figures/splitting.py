@@ -1,6 +1,7 @@
 """One node's choice: the branches that a split makes, and the gain of every other split."""
 
 from collections.abc import Collection, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -254,7 +255,7 @@ def split_board(scene: Grown, number: int, split: Split, at: float | None) -> Bo
         split = node.cut(column, float(below.max(initial=-np.inf)))
         name, upright = words.condition(data, column, at), is_upright(scene, column)
         drawn = cut_figure(scene, number, column, at, title)
-        style = {
+        style: dict[str, Any] = {
             "bgcolor": INK,
             "borderpad": 4,
             "font": {"color": PAPER, "size": 20},
