@@ -322,8 +322,8 @@ def split_rows(lines: list[str], dialect: Dialect, count: int) -> Rows:
         return [re.split("\t+", line.strip()) for line in lines[:count]]
     if delimiter == " ":
         lines = [line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines]
-    rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, **quoting_of(dialect))
-    return list(islice(rows, count))
+    settings: dict[str, Any] = quoting_of(dialect) | {"skipinitialspace": True}
+    return list(islice(csv.reader(lines, delimiter=delimiter, **settings), count))
 
 
 def open_workbook(
