@@ -11,7 +11,7 @@ from datasets.export import to_csv, to_xlsx
 from datasets.preparation.prepared import Prepared, prepare
 from datasets.reading.columns import KINDS, from_table
 from datasets.reading.formats import decode
-from datasets.reading.options import ENCODINGS, EXTENSIONS, MOST_BYTES, SEPARATORS, ReadOptions
+from datasets.reading.options import ENCODINGS, EXTENSIONS, SEPARATORS, ReadOptions
 from datasets.reading.table import Table, read_table
 
 GROUPS = {"shapes": N_("Shapes"), "examples": N_("Worked examples"), "real": N_("Published data")}
@@ -24,7 +24,6 @@ __all__ = [
     "EXTENSIONS",
     "GROUPS",
     "KINDS",
-    "MOST_BYTES",
     "SEPARATORS",
     "Card",
     "Dataset",

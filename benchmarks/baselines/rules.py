@@ -51,7 +51,7 @@ def controls(form: Form) -> pd.DataFrame:
     support = replace(params.MIN_SUPPORT, low=supports_for(len(table))[0])
     limits = [support, params.MIN_CONFIDENCE, params.MIN_LIFT, params.MAX_LENGTH]
     form.add_all(limits, **({} if stated else thresholds(source)))
-    sides = [replace(side, options=items) for side in params.SIDES]
+    sides = [replace(side, options=items) for side in (params.WITH_ITEMS, *params.SIDES)]
     form.add_all([*sides, params.KIND, params.HIDE_REDUNDANT])
     return table
 
@@ -91,6 +91,9 @@ def main() -> None:
             .combine(rules["consequents"], frozenset.union)
             .isin(itemsets["itemsets"])
         ]
+    if wanted := set(form["with_items"]):
+        sides = zip(rules["antecedents"], rules["consequents"], strict=True)
+        rules = rules.loc[[wanted <= left | right for left, right in sides]]
     for name, side in SIDES.items():
         if form[name]:
             rules = rules.loc[[set(form[name]) <= each for each in rules[side]]]

@@ -1,7 +1,6 @@
 """A file or a table becomes baskets, with the code that does the same."""
 
 import csv
-import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
@@ -9,9 +8,9 @@ from dataclasses import asdict, dataclass, replace
 from itertools import islice
 from typing import Any
 
-import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from algorithms.limits import ANY_MEMORY
 from algorithms.rules.baskets import Baskets
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError
@@ -28,14 +27,15 @@ from datasets.baskets.orders import OrderLines, guess_long
 from datasets.baskets.tables import guess_table_form, list_marks, usual_columns
 from datasets.dataset import Dataset
 from datasets.reading.columns import from_table
+from datasets.reading.description import Description
 from datasets.reading.formats import (
     WORKBOOK,
     decode,
-    find_reader,
     format_of,
+    read_sheet,
     script_engine,
 )
-from datasets.reading.options import MOST_ROWS, ReadOptions
+from datasets.reading.options import MOST_ROWS, Limits
 from datasets.reading.table import DAMAGED, explain, read_table
 
 FORMS = {
@@ -68,6 +68,7 @@ class Reading:
     write_code: Callable[[], str]  # stand-alone Python that defines `baskets`
     notes: Sequence[object] = ()
     method: Sequence[object] = ()  # how it was read, for exports: the page has controls for that
+    description: Description | None = None  # of an uploaded table
 
     @property
     def key(self) -> str:
@@ -86,42 +87,40 @@ class Lines:
 
 
 def rows_of(
-    content: bytes, name: str, lines: Lines, most: int = MOST_ROWS + 1
+    content: bytes, name: str, lines: Lines, limits: Limits, most: int = MOST_ROWS + 1
 ) -> tuple[Iterable[list[str]], Callable[[], str]]:
-    """A file's first rows of cells, and a writer of the expression that gives the same."""
+    """A file's first rows of cells, and a function that writes the code for the same rows."""
+    limits.check_size(content)
     if content.startswith(WORKBOOK):
-        sheet = find_reader(content, ReadOptions(decimal=".")).options.sheet
-        settings = {
-            "sheet_name": sheet,
-            "engine": "calamine",
-            "header": None,
-            "dtype": "str",
-            "na_filter": False,
-        }
-        rows = pd.read_excel(io.BytesIO(content), nrows=most, **settings).to_numpy().tolist()
+        grid, sheet, __ = read_sheet(content, limits, rows=most)
+        settings = {"sheet_name": sheet, "header": None, "dtype": "str", "na_filter": False}
 
         def write() -> str:
-            reading = settings | {"engine": script_engine(content, settings)}
-            keywords = ", ".join(f"{key}={value!r}" for key, value in reading.items())
-            return f"pd.read_excel({name!r}, {keywords}).to_numpy().tolist()"
+            engine = script_engine(content, settings | {"engine": "calamine"})
+            keywords = ", ".join(f"{key}={value!r}" for key, value in settings.items())
+            return f"pd.read_excel({name!r}, engine={engine!r}, {keywords}).to_numpy().tolist()"
 
-        return rows, write
+        return ([str(cell) for cell in row] for row in grid.to_numpy()), write
     text = f"Path({name!r}).read_text({lines.encoding!r}).removeprefix('\\ufeff')"
     cells = forms.split_cells(decode(content, lines.encoding)[0], lines.separator)
     return islice(cells, most), lambda: f"split_cells({text}, {lines.separator!r})"
 
 
 def guess_lines(
-    content: bytes, encoding: str | None = None, separator: str | None = None
-) -> tuple[Lines, bool]:
-    """The layout that the file would have with a basket a line, and whether it seems to."""
+    content: bytes,
+    encoding: str | None = None,
+    separator: str | None = None,
+    memory: float = ANY_MEMORY,
+) -> tuple[Lines, list[list[str]]]:
+    """The layout that the file would have with a basket a line, and its first such lines."""
     try:
         if content.startswith(WORKBOOK):
-            encoding, separator, cells = None, ",", rows_of(content, "", Lines(), SAMPLE_LINES)[0]
+            encoding, separator = None, ","
+            cells = rows_of(content, "", Lines(), Limits.of(memory), SAMPLE_LINES)[0]
         else:
             text, encoding = decode(content, encoding, SAMPLE_CHARACTERS)
             if OTHER_FORMAT.search(text):
-                return Lines(encoding, separator or ","), False
+                return Lines(encoding, separator or ","), []
             text = text if len(text) < SAMPLE_CHARACTERS else text.rpartition("\n")[0] or text
             separator = separator or guess_separator(text)
             cells = forms.split_cells(text, separator)
@@ -129,25 +128,24 @@ def guess_lines(
     except DAMAGED as error:
         raise explain(error) from None
     skip = guess_skip(rows)
-    numbered = guess_numbered(rows[skip:])
-    lines = Lines(encoding, separator, skip, numbered, guess_packed(rows[skip:], numbered))
-    return lines, holds_lines(rows[skip:], numbered)
+    numbered = guess_numbered(rows := rows[skip:])
+    return Lines(encoding, separator, skip, numbered, guess_packed(rows, numbered)), rows
 
 
-def holds_basket_lines(content: bytes) -> bool:
+def basket_lines(content: bytes, memory: float = ANY_MEMORY) -> list[list[str]]:
+    """The file's first lines if it seems to hold a basket a line, and otherwise none."""
+    if format_of(content) not in ("text", "excel"):
+        return []
     try:
-        return format_of(content) in ("text", "excel") and guess_lines(content)[1]
+        lines, rows = guess_lines(content, memory=memory)
     except UserError:
-        return False  # the reader of tables says what is wrong, and has options that may mend it
+        return []  # the reader of tables says what is wrong, and has options that may mend it
+    return rows if holds_lines(rows, lines.numbered) else []
 
 
-def is_basket_list(content: bytes) -> bool:
-    """Does the file hold a basket a line, and so make no sense as a table?"""
-    if not holds_basket_lines(content):
-        return False
-    lines = guess_lines(content)[0]
-    rows = islice(rows_of(content, "", lines, SAMPLE_LINES)[0], lines.skip, None)
-    return len({len(filled_cells(row)) for row in rows} - {0}) > 2
+def is_basket_list(content: bytes, memory: float = ANY_MEMORY) -> bool:
+    """Whether the file holds baskets of so many lengths that it makes no sense as a table."""
+    return len({len(filled_cells(row)) for row in basket_lines(content, memory)} - {0}) > 2
 
 
 def look_alikes(baskets: Baskets) -> list[Phrase]:
@@ -197,10 +195,10 @@ def checked(rows: Iterable[list[str]], lines: Lines) -> Iterable[list[str]]:
         yield row
 
 
-def read_lines(content: bytes, name: str, lines: Lines) -> Reading:
+def read_lines(content: bytes, name: str, lines: Lines, memory: float = ANY_MEMORY) -> Reading:
     layout = lines.skip, lines.numbered, lines.packed
     try:
-        rows, source = rows_of(content, name, lines)
+        rows, source = rows_of(content, name, lines, Limits.of(memory))
         baskets = forms.from_lines(checked(rows, lines), *layout)
     except DAMAGED as error:
         raise explain(error) from None
@@ -267,6 +265,7 @@ def convert(dataset: Dataset, function: Callable[..., Baskets], **settings: Any)
         lambda: f"{dataset.code}\n{embed(function)}{call}",
         look_alikes(baskets),
         [shape] * dataset.uploaded,
+        dataset.description,
     )
 
 
@@ -360,9 +359,9 @@ def read_dataset(dataset: Dataset, form: str, **chosen: Any) -> Reading:
     return replace(reading, notes=[how, *dataset.notes, *reading.notes])
 
 
-def read_baskets(content: bytes, name: str) -> Reading:
+def read_baskets(content: bytes, name: str, memory: float = ANY_MEMORY) -> Reading:
     """A file's baskets, with every guess accepted."""
-    if holds_basket_lines(content):
-        return read_lines(content, name, guess_lines(content)[0])
-    dataset = from_table(read_table(content, name))
+    if basket_lines(content, memory):
+        return read_lines(content, name, guess_lines(content, memory=memory)[0], memory)
+    dataset = from_table(read_table(content, name, memory=memory))
     return read_dataset(dataset, guess_table_form(dataset))

@@ -14,7 +14,7 @@ from algorithms.work import slices
 from datasets.reading.description import Description
 from datasets.reading.formats import Reader, text_reader
 from datasets.reading.layout import CODE, is_value
-from datasets.reading.options import Limits, ReadOptions
+from datasets.reading.options import Limits, ReadOptions, count_lines
 
 TITLE_ROOM = 30  # lines that may be a title or a header, and so do not count towards a limit
 QUOTED_CELL = re.compile(rb'"[^"\r\n]*"[,;\t|\r\n]')
@@ -60,15 +60,6 @@ def load_text(
         reader = replace(reader, notes=[*reader.notes, note])
         return load_text(content, reader, options, limits, like, text)
     return with_codes_as_text(content, reader, cells, dict(options.types))
-
-
-def count_lines(content: bytes) -> int:
-    data = np.frombuffer(content, np.uint8)
-    marks = [mark for mark in b"\n\r" if mark in content]
-    counts = (
-        sum(np.count_nonzero(data[part] == m) for part in slices(len(data), 1)) for m in marks
-    )
-    return int(max(counts, default=0)) + (not content.endswith((b"\n", b"\r")))
 
 
 def swallowing_row(cells: pd.DataFrame, reader: Reader) -> int | None:

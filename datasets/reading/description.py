@@ -33,6 +33,7 @@ SKIPS = {
     "note": N_("Note"),
     "total": N_("Total"),
     "mean": N_("Mean"),
+    "statistic": N_("Statistic"),
     "chosen": N_("Skipped"),
 }
 

@@ -15,6 +15,7 @@ import clevercsv
 import pandas as pd
 import pyreadstat
 
+from algorithms.limits import TooLargeError
 from algorithms.sampling import sample_rows
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError
@@ -29,7 +30,9 @@ from datasets.reading.layout import (
     filled,
     find_decimal,
     find_layout,
+    marks,
     unique_names,
+    usual_width,
 )
 from datasets.reading.options import (
     MOST_ROWS,
@@ -38,6 +41,7 @@ from datasets.reading.options import (
     Limits,
     ReadOptions,
     check_lines,
+    count_lines,
     markers,
 )
 from datasets.reading.unpacking import check_parquet, check_xls, check_xlsx, is_small_xlsx
@@ -47,6 +51,7 @@ WORKBOOK, PARQUET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1"
 ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:%[^\r\n]*+\s*+)*+@relation\s")
 STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 LABELLED = {"spss": "read_sav", "stata": "read_dta"}
+AS_WRITTEN: dict[str, Any] = {"header": None, "dtype": object, "na_filter": False}
 # No text has the character that stands for "none".
 PATTERNS = {" ": r"\s+", "tabs": "\t+", "none": "\x1f"}
 
@@ -61,6 +66,8 @@ class Reader:
     notes: list[Phrase] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
+    # Whether an SPSS or Stata column holds its value labels, where an earlier file settles that.
+    labelled: Mapping[str, bool] = field(default_factory=dict)
     text: tuple[str, ...] = ()  # the columns that pandas must not take for numbers
     gaps: tuple[str, ...] = ()  # the markers that pandas may take for missing numbers
     lines: int = 0  # in the file, if only a sample of them is read
@@ -77,7 +84,8 @@ class Reader:
             "decimal": dialect.decimal,
         }
         # pandas replaces a header much more quickly than it skips a row.
-        if self.layout.start == 2 and [*map(len, self.layout.above)] == [len(self.layout.names)]:
+        whole = [*map(len, self.layout.above)] == [len(self.layout.names)]
+        if self.layout.start == 2 and whole and dialect.separator != " ":
             settings["header"] = 0
         return settings | quoting_of(dialect)
 
@@ -90,9 +98,9 @@ class Reader:
             settings: dict[str, Any] = self.text_settings() | {"rows": rows} | changes
             return loading.read_text(file, **settings)
         if dialect.format == "excel":
-            grid = loading.read_grid(file, dialect.sheet, "calamine")
+            grid = pd.read_excel(file, dialect.sheet, engine="calamine", **AS_WRITTEN)
             return loading.grid_cells(grid, layout.start, layout.names)
-        return loading.stored_cells(stored_frame(content, dialect), layout.names)
+        return loading.stored_cells(stored_frame(content, dialect, self.labelled), layout.names)
 
     def code(self, content: bytes, name: str) -> str:
         """The same as `load`, for a script."""
@@ -105,8 +113,8 @@ class Reader:
                 parts.append(f"rows={layout.start} + sample_rows({count}, {self.options.sample})")
             return f"{helpers}frame = read_text{bracket('()', parts)}\n"
         if dialect.format == "excel":
-            reading = {"sheet_name": dialect.sheet, "engine": "calamine", "header": None}
-            engine = script_engine(content, reading | {"dtype": object, "na_filter": False})
+            reading = {"sheet_name": dialect.sheet, "engine": "calamine"}
+            engine = script_engine(content, reading | AS_WRITTEN)
             return (
                 f"import pandas as pd\n\ngrid = pd.read_excel({file}, {dialect.sheet!r}, "
                 f"engine={engine!r}, header=None, dtype=object, na_filter=False)\n"
@@ -118,7 +126,7 @@ class Reader:
             call = f"read_arff(Path({file}).read_text({dialect.encoding!r}))"
         elif dialect.format in LABELLED:
             helpers = embed(loading.read_labelled)
-            call = f"read_labelled({file}, {LABELLED[dialect.format]!r})"
+            call = f"read_labelled({file}, {LABELLED[dialect.format]!r}, {self.labelled})"
         return (
             f"{helpers}{embed(loading.stored_cells)}frame = stored_cells({call}, {layout.names})\n"
         )
@@ -135,22 +143,26 @@ def format_of(content: bytes) -> str:
     return "stata" if STATA.match(content) else "arff" if ARFF.match(content) else "text"
 
 
-def find_reader(content: bytes, options: ReadOptions) -> Reader:
-    return open_file(content, options, Limits.of())[0]
-
-
 def open_file(
     content: bytes, options: ReadOptions, limits: Limits, like: Description | None = None
 ) -> tuple[Reader, pd.DataFrame | None]:
     """The reader, and the cells if finding it has loaded them."""
-    limits.check_size(content)
+    kind = format_of(content)
+    if kind == "text" and limits.size < len(content) <= limits.upload:
+        # Text is read as a stream, so a sample of it fits where the whole would not.
+        if not (rows := count_lines(content) * limits.size // len(content)):
+            raise UserError(limits.too_large)
+        if not 0 < options.sample <= rows:
+            raise TooLargeError(limits.too_large, rows, "read_rows")
+    else:
+        limits.check_size(content)
     if options.decimal not in (None, ".", ","):
         raise UserError(N_("The decimal mark must be a point or a comma."))
-    if (kind := format_of(content)) == "text":
+    if kind == "text":
         return text_reader(content, options, like), None
     if kind == "excel":
         return open_workbook(content, options, limits, like)
-    return open_stored(content, kind, options, limits)
+    return open_stored(content, kind, options, limits, like)
 
 
 def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tuple[str, str]:
@@ -323,26 +335,45 @@ def split_rows(lines: list[str], dialect: Dialect, count: int) -> Rows:
     if delimiter == " ":
         lines = [line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines]
     settings: dict[str, Any] = quoting_of(dialect) | {"skipinitialspace": True}
-    return list(islice(csv.reader(lines, delimiter=delimiter, **settings), count))
+    rows = list(islice(csv.reader(lines, delimiter=delimiter, **settings), count))
+    return with_comments_joined(rows) if delimiter == " " else rows
+
+
+def with_comments_joined(rows: Rows) -> Rows:
+    """A line that starts with # is one cell, unless it has a name for each column, as in "# x y"."""
+    if not (data := [row for row in rows if any(row) and row[0] != "#"]):
+        return rows
+    width = usual_width(data)
+    return [
+        row if row[:1] != ["#"] else row[1:] if len(row) == width + 1 else [" ".join(row)]
+        for row in rows
+    ]
+
+
+def read_sheet(
+    content: bytes, limits: Limits, wanted: str = "", rows: int | None = None
+) -> tuple[pd.DataFrame, str, tuple[str, ...]]:
+    """The cells and name of the `wanted` sheet or else the first with a table, and all the names."""
+    (check_xlsx if content.startswith(b"PK") else check_xls)(content, limits)
+    with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
+        sheets, grids = tuple(book.sheet_names), {}
+        for sheet in [wanted] if wanted in sheets else sheets:
+            grids[sheet] = book.parse(sheet, nrows=rows, **AS_WRITTEN)
+            if min(grids[sheet].shape) > 1:  # not a blank sheet, nor a cover with a few notes
+                break
+        else:
+            sheet = max(grids, key=lambda name: grids[name].size)
+    return grids[sheet], sheet, sheets
 
 
 def open_workbook(
     content: bytes, options: ReadOptions, limits: Limits, like: Description | None
 ) -> tuple[Reader, pd.DataFrame]:
-    (check_xlsx if content.startswith(b"PK") else check_xls)(content, limits)
-    with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
-        sheets = tuple(book.sheet_names)
-        if options.sheet and options.sheet not in sheets:
-            raise UserError(N_("There is no sheet “{sheet}”. Choose another.", sheet=options.sheet))
-        chosen = options.sheet or (like.dialect.sheet if like else "")
-        grids = {}
-        for sheet in [chosen] if chosen in sheets else sheets:
-            grids[sheet] = loading.read_grid(book, sheet, "calamine")
-            if min(grids[sheet].shape) > 1:  # not a blank sheet, nor a cover with a few notes
-                break
-        else:
-            sheet = max(grids, key=lambda name: grids[name].size)
-    head = grids[sheet].head(SAMPLE_ROWS + (options.header or 0)).fillna("").to_numpy().tolist()
+    wanted = options.sheet or (like.dialect.sheet if like else "")
+    grid, sheet, sheets = read_sheet(content, limits, wanted)
+    if options.sheet and options.sheet != sheet:
+        raise UserError(N_("There is no sheet “{sheet}”. Choose another.", sheet=options.sheet))
+    head = grid.head(SAMPLE_ROWS + (options.header or 0)).fillna("").to_numpy().tolist()
     layout = find_layout([[str(cell) for cell in row] for row in head], options, names_in(like))
     texts = number_cells(head[len(layout.above) :], layout.names, like)
     usual = like.dialect.decimal if like and like.dialect.format == "excel" else None
@@ -353,20 +384,22 @@ def open_workbook(
             N_("Read the sheet “{sheet}”, one of {count}.", sheet=sheet, count=len(sheets))
         )
     reader = Reader(dialect, layout, resolved(options, dialect, layout, decimal), notes, sheets)
-    return reader, loading.grid_cells(grids[sheet], layout.start, layout.names)
+    return reader, loading.grid_cells(grid, layout.start, layout.names)
 
 
-def stored_frame(content: bytes, dialect: Dialect, **settings: Any) -> pd.DataFrame:
+def stored_frame(
+    content: bytes, dialect: Dialect, labelled: Mapping[str, bool], **settings: Any
+) -> pd.DataFrame:
     """A table from a format that stores its names and types."""
     if dialect.format == "arff":
         return loading.read_arff(decode(content, dialect.encoding)[0])
     if dialect.format in LABELLED:
-        return loading.read_labelled(io.BytesIO(content), LABELLED[dialect.format])
+        return loading.read_labelled(io.BytesIO(content), LABELLED[dialect.format], labelled)
     return pd.read_parquet(io.BytesIO(content), engine="pyarrow", **settings)
 
 
 def open_stored(
-    content: bytes, kind: str, options: ReadOptions, limits: Limits
+    content: bytes, kind: str, options: ReadOptions, limits: Limits, like: Description | None
 ) -> tuple[Reader, pd.DataFrame]:
     dialect, labels = Dialect(kind, decimal=options.decimal or "."), {}
     if kind == "arff":
@@ -380,9 +413,18 @@ def open_stored(
         labels = {name: label for name, label in about.column_names_to_labels.items() if label}
     else:
         check_parquet(content, limits)
-    frame = stored_frame(content, dialect)
+    labelled = {each.name: not each.decimal for each in like.columns} if like else {}
+    frame = stored_frame(content, dialect, labelled)
     layout = Layout(range(0), 1, stored_names(frame), [], {}, [], [])
     options = replace(options, encoding=dialect.encoding or None, header=None, sheet=None)
-    return Reader(dialect, layout, options, labels=labels), loading.stored_cells(
-        frame, layout.names
-    )
+    columns = zip(layout.names[::-1], frame.dtypes[::-1], strict=False)  # an index comes first
+    declared = [(name, "category") for name, dtype in columns if declares_codes(dtype)]
+    options = replace(options, types=tuple(dict([*declared, *options.types]).items()))
+    reader = Reader(dialect, layout, options, labels=labels, labelled=labelled)
+    return reader, loading.stored_cells(frame, layout.names)
+
+
+def declares_codes(dtype: object) -> bool:
+    """Whether a stored type says that numbers are categories. 0 and 1 work either way."""
+    values = set(map(str, dtype.categories)) if isinstance(dtype, pd.CategoricalDtype) else set()
+    return len(values) > 1 and values != {"0", "1"} and all(map(marks, values))

@@ -141,6 +141,9 @@ def find_header(rows: Rows) -> int:
     # Metadata such as "Rows, 120" has fewer cells than the table, and is not its start.
     start = next((i for i in wide if is_data(rows[i]) and len(rows[i]) >= usual), len(rows))
     if above := [index for index in wide if index < start]:
+        # A title with commas in it can have more cells than any row of data.
+        longest = max(map(len, rows[start:]), default=usual)
+        above = [index for index in above if filled(rows[index]) <= longest] or above
         # The fullest row, in the block of rows nearest to the data if several are as full.
         blanks = {index: sum(not any(row) for row in rows[:index]) for index in above}
         size = {index: filled(rows[index][1:]) for index in above}

@@ -4,7 +4,7 @@ Each returns the cells, indexed by row number. Plain numbers are numbers already
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 import arff
@@ -43,10 +43,6 @@ def read_text(
     return frame
 
 
-def read_grid(file: Any, sheet: str, engine: str) -> pd.DataFrame:
-    return pd.read_excel(file, sheet, engine=engine, header=None, dtype=object, na_filter=False)
-
-
 def grid_cells(grid: pd.DataFrame, start: int, names: list[str]) -> pd.DataFrame:
     frame = grid.iloc[start - 1 :].set_axis(names, axis=1)
     frame.index += 1
@@ -54,18 +50,24 @@ def grid_cells(grid: pd.DataFrame, start: int, names: list[str]) -> pd.DataFrame
 
 
 def read_arff(text: str) -> pd.DataFrame:
-    # The library knows no dates, so they are read as text.
-    text = re.sub(r"(?im)^(\s*@attribute\s+(?:'.*?'|\".*?\"|\S+)\s+)date\b.*", r"\1string", text)
+    # The library knows no dates, and cuts the decimals off an "integer", which Weka does not.
+    start = r"(?im)^(\s*@attribute\s+(?:'.*?'|\".*?\"|\S+)\s+)"
+    text = re.sub(start + r"date\b.*", r"\1string", text)
+    text = re.sub(start + r"integer\b.*", r"\1numeric", text)
     content = arff.loads(text.removeprefix("\ufeff"))
-    return pd.DataFrame(content["data"], columns=[name for name, _kind in content["attributes"]])
+    kinds = dict(content["attributes"])
+    nominal = {name: "category" for name, kind in kinds.items() if isinstance(kind, list)}
+    return pd.DataFrame(content["data"], columns=list(kinds)).astype(nominal)
 
 
-def read_labelled(file: Any, reader: str) -> pd.DataFrame:
-    """An SPSS or Stata file. A column whose codes all have labels holds the labels."""
+def read_labelled(file: Any, reader: str, labelled: Mapping[str, bool]) -> pd.DataFrame:
+    """An SPSS or Stata file. A column holds labels if `labelled` says so, or all its codes have one."""
     frame, about = getattr(pyreadstat, reader)(file)
     for name, labels in about.variable_value_labels.items():
-        if frame[name].dropna().isin(list(labels)).all():
-            frame[name] = frame[name].map(labels)
+        if labelled.get(name, frame[name].dropna().isin(list(labels)).all()):
+            frame[name] = frame[name].map(
+                {code: code for code in frame[name].dropna().unique()} | labels
+            )
     return frame
 
 

@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from algorithms.limits import ANY_MEMORY, scaled
 from algorithms.text import N_, Phrase, UserError
+from algorithms.work import slices
 
 MOST_BYTES = 250 * 2**20
 MOST_ROWS = 2_000_000
@@ -69,11 +72,18 @@ class Limits:
             unpacked=scaled(100 * 2**20, memory),
         )
 
+    @property
+    def upload(self) -> int:
+        """The largest file that is accepted. Above `size`, only a sample of a text file is read."""
+        return min(2 * self.size, MOST_BYTES)
+
+    @property
+    def too_large(self) -> Phrase:
+        return N_("The file is larger than {most} MB. Save fewer rows.", most=self.size >> 20)
+
     def check_size(self, content: bytes) -> None:
         if len(content) > self.size:
-            raise UserError(
-                N_("The file is larger than {most} MB. Save fewer rows.", most=self.size >> 20)
-            )
+            raise UserError(self.too_large)
 
     def excess(self, rows: int, columns: int, cells: int = 0) -> Phrase | None:
         if rows > self.rows:
@@ -99,6 +109,15 @@ def check_length(length: int) -> None:
                 most=LONGEST_LINE,
             )
         )
+
+
+def count_lines(content: bytes) -> int:
+    data = np.frombuffer(content, np.uint8)
+    marks = [mark for mark in b"\n\r" if mark in content]
+    counts = (
+        sum(np.count_nonzero(data[part] == m) for part in slices(len(data), 1)) for m in marks
+    )
+    return int(max(counts, default=0)) + (not content.endswith((b"\n", b"\r")))
 
 
 def check_lines(content: bytes) -> None:

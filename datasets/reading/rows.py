@@ -16,6 +16,7 @@ SUMMARY = re.compile(
     r"(?i)(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|average|mean|[合总總小][计計]|平均值?)[:：]?"
 )
 EDGE = 6  # rows at either end that may sum up the others
+MOST_FOOTNOTES = 30
 JUDGED_COLUMNS = 6
 MOST_GROUPED_ROWS = 20_000
 # How many digits must agree for chance to be ruled out. A mean lies among the values, so needs more.
@@ -35,39 +36,63 @@ def stray_rows(
     used = np.flatnonzero(present.any(axis=0))
     if not stored and len(used) > 1:
         found |= dict.fromkeys(ruled_rows(cells, present), "empty")
-    if stored or len(used) < 2 or (first := cells.iloc[:, used[0]]).dtype.kind != "O":
+    if stored or not len(used):
+        return found
+    found |= dict.fromkeys(footnotes(cells, counts, len(used)), "note")
+    if len(used) < 2 or (first := cells.iloc[:, used[0]]).dtype.kind != "O":
         return found
     for names in (names for names in header if len(names) > used[0]):
         for row in rows[(first == names[used[0]]).to_numpy()][:1000]:
             if as_text(cells.loc[row]).fillna("").tolist()[: len(names)] == names:
                 found[int(row)] = "heading"
-    sparse = (counts <= max(len(used) // 2, 2)) & (counts < len(used)) & present[:, used[0]]
-    if not sparse.any():
+    if not (alone := (counts == 1) & present[:, used[0]]).any():
         return found
-    if not (usual := as_text(first[~sparse & (counts > 0)][:50]).dropna().tolist()):
+    # A row with only its first cell is a note, unless that cell looks like the others above it.
+    full = (counts > 1) & ~rows.isin(found)
+    if not (usual := as_text(first[full][:50]).dropna().tolist()):
         return found
     among_values = sum(map(is_value, usual)) > 0.9 * len(usual)
-    remarks_are_usual = any(map(REMARK.search, usual))
-    longest, last = max(map(len, usual)), np.flatnonzero(~sparse & (counts > 0))[-1]
-    for place in np.flatnonzero(sparse)[-1000:]:
+    longest, last = max(map(len, usual)), np.flatnonzero(full)[-1]
+    for place in np.flatnonzero(alone)[-1000:]:
         text = str(first.iloc[place]).strip()
         if is_value(text) or is_gap(text):
             continue
-        remark = not remarks_are_usual and REMARK.search(text)
-        if counts[place] > 1:
-            is_note = (
-                place > last
-                and remark
-                and not any(is_value(str(cell)) for cell in cells.iloc[place].dropna()[2:])
-            )
-        elif place > last:
-            apart = rows[place] - 1 in found or text in ending
-            unlike = len(text) > max(40, 2 * longest) or SUMMARY.fullmatch(text)
-            is_note = among_values or remark or apart or unlike
-        else:
-            is_note = among_values or remark
-        if is_note:
+        apart = rows[place] - 1 in found or text in ending
+        unlike = len(text) > max(40, 2 * longest) or SUMMARY.fullmatch(text)
+        if among_values or is_remark(text, usual) or (place > last and (apart or unlike)):
             found[int(rows[place])] = "note"
+    return found
+
+
+def is_remark(text: str, usual: Sequence[str]) -> bool:
+    """Whether a cell is punctuated like a remark, as the `usual` cells of its column are not."""
+    return bool(REMARK.search(text)) and not is_value(text) and not any(map(REMARK.search, usual))
+
+
+def footnotes(cells: pd.DataFrame, counts: Array, width: int) -> list[int]:
+    """The last rows that start with a remark and do not fit the table's columns.
+
+    Such a row leaves most columns empty, or has words where the table has numbers.
+    """
+
+    def usual(place: int) -> list[str]:
+        return as_text(cells.iloc[: min(50, len(cells) // 2), place]).dropna().tolist()
+
+    found = []
+    for position in np.flatnonzero(counts)[::-1][:MOST_FOOTNOTES]:
+        row = enumerate(cells.iloc[position].tolist())
+        written = {place: str(cell).strip() for place, cell in row if pd.isna(cell) is False}
+        first, texts = next(iter(written), 0), list(written.values()) or [""]
+        sparse = len(texts) <= max(width // 2, 2) and len(texts) < width
+        misplaced = (
+            not (is_value(text) or is_gap(text)) and all(map(is_value, usual(place) or [""]))
+            for place, text in written.items()
+        )
+        remark = not any(map(is_value, texts[2:])) and is_remark(texts[0], usual(first))
+        if remark and (sparse or any(misplaced)):
+            found.append(int(cells.index[position]))
+        elif len(texts) > 1:
+            break
     return found
 
 
@@ -100,6 +125,9 @@ def summary_rows(
             found = dict.fromkeys(rows[::reverse][places].tolist(), "total")
             X, rows = X[:, ~rows.isin(found)], rows[~rows.isin(found)]
             break
+    if count := closing_statistics(X):
+        found |= dict.fromkeys(rows[-count:].tolist(), "statistic")
+        X, rows = X[:, :-count], rows[:-count]
     for __ in range(EDGE):
         if not (hit := next_summary(X, units, cells, rows)):
             break
@@ -179,6 +207,30 @@ def summary_kind(
         if (named and len(matches) > misses) or sum(matches) - misses >= ENOUGH[reason]
         else None
     )
+
+
+def closing_statistics(X: Array) -> int:
+    """How many of the last rows form a block such as Mean, Min and Max of the rows above it."""
+    if not 2 * EDGE < X.shape[1] <= MOST_GROUPED_ROWS:
+        return 0
+    X = X[np.isfinite(X[:, :-EDGE]).sum(axis=1) > 1]
+    for count in range(EDGE, 1, -1):
+        above, block = X[:, :-count], X[:, -count:].T
+        extremes = np.nanmin(above, axis=1), np.nanmax(above, axis=1)
+        if not any((block == each).all(axis=1).any() for each in extremes):
+            continue
+        spread = np.nanstd(above, axis=1, ddof=1)
+        others = (measure(above, axis=1) for measure in (np.nansum, np.nanmean, np.nanmedian))
+        units = np.array([[unit_of(np.array([value])) for value in row] for row in block])
+        statistics = np.array([*extremes, *others, spread])[:, None]
+        matches = (np.abs(block - statistics) <= 0.51 * units).all(axis=2)
+        # Zeros agree with each other too easily to count as evidence.
+        digits = np.log10(np.maximum(spread / units, 1))[block != 0].sum()
+        # Real rows can be the lowest or the highest, so the block needs a sum or a mean too.
+        complete = matches.any(axis=0).all() and matches[2:4].any()
+        if complete and len(np.unique(block, axis=0)) == count and digits >= ENOUGH["mean"]:
+            return count
+    return 0
 
 
 def block_totals(X: Array, units: Array) -> list[int]:

@@ -89,7 +89,7 @@ class Table:
         """The cells below the header as they are written, by row number: all, or at least these."""
         reader, dialect = self.reader, self.description.dialect
         if dialect.format == "parquet":  # whole numbers beside a missing value stay whole
-            cells = stored_frame(self.content, dialect, dtype_backend="numpy_nullable")
+            cells = stored_frame(self.content, dialect, {}, dtype_backend="numpy_nullable")
             names = reader.layout.names
             cells = cells.reset_index(drop=cells.shape[1] == len(names), allow_duplicates=True)
             cells = cells.iloc[:, -len(names) :].set_axis(names, axis=1)
@@ -125,6 +125,7 @@ def read_table(
             reader, cells = load_text(content, reader, options, limits, like, text)
     except DAMAGED as error:
         raise explain(error) from None
+    types = dict(reader.options.types)  # with those that the file declares
     if like and spelling_of(like.dialect) != spelling_of(reader.dialect):
         mark = reader.dialect.decimal
         known = {name: replace(each, decimal=each.decimal and mark) for name, each in known.items()}

@@ -37,13 +37,11 @@ def stated(panel: Panel, name: str) -> list[str] | None:
     return slot.get(FROM_LINK) or slot.get((panel["dataset"], panel["file"]))
 
 
-def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
-    assert dataset.description
-    chosen, targets = stated(panel, "features"), stated(panel, "target")
-    target = targets[-1] if targets else dataset.target
-    features = [name for name in chosen or dataset.features if name != target]
+def marker_questions(
+    panel: Panel, dataset: Dataset, used: Sequence[str | None]
+) -> Iterator[Question]:
     for value, counts in markers_in(dataset).items():
-        if columns := [name for name in counts if name in (*features, target)]:
+        if columns := [name for name in counts if name in used]:
             text = N_(
                 "Does {value} stand for a missing value? It lies far from the other values of "
                 "{columns} (cells: {count:,}).",
@@ -59,6 +57,14 @@ def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
             yield Question(
                 f"marker:{value}", text, {"missing": (N_("Yes, it is missing"), marking)}
             )
+
+
+def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
+    assert dataset.description
+    chosen, targets = stated(panel, "features"), stated(panel, "target")
+    target = targets[-1] if targets else dataset.target
+    features = [name for name in chosen or dataset.features if name != target]
+    yield from marker_questions(panel, dataset, [*features, target])
     if chosen:
         return  # whoever chose the features has seen the columns
     for column in dataset.description.columns:

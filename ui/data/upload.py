@@ -53,7 +53,7 @@ def add_file(panel: Panel) -> Upload:
 def add_upload(panel: Panel) -> None:
     """Draw the uploader, and put the `table` among the settings. The Data page has its options."""
     upload = add_file(panel)
-    if panel.link.page != "rules" and lists_baskets(upload):
+    if panel.link.page != "rules" and looks_like_baskets(upload):
         panel.notices.info(
             _(
                 "This file looks like a list of baskets, one a line, and not like a table. "
@@ -127,11 +127,11 @@ def describe(table: Table) -> str:
 
 
 @cached
-def lists_baskets(upload: Upload) -> bool:
+def looks_like_baskets(upload: Upload) -> bool:
     kind = format_of(upload.content)
     # Looking into a large workbook takes as long as reading it.
     worth_asking = kind == "text" or (kind == "excel" and len(upload.content) < SMALL_FILE)
-    return worth_asking and is_basket_list(upload.content)
+    return worth_asking and is_basket_list(upload.content, LIMIT_BYTES)
 
 
 @cached

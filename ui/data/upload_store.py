@@ -27,7 +27,7 @@ from ui.runtime.streamlit_internals import (
 )
 
 MOST_HELD = LIMIT_BYTES // 5
-MOST_MEGABYTES = Limits.of(LIMIT_BYTES).size >> 20
+MOST_MEGABYTES = Limits.of(LIMIT_BYTES).upload >> 20
 
 
 @dataclass(eq=False)

@@ -7,7 +7,7 @@ from algorithms.text import UserError
 from datasets import BUILT_IN, from_table, read_table
 from datasets.baskets import read_baskets, read_dataset, read_text
 from datasets.baskets.forms import binned
-from datasets.baskets.reading import holds_basket_lines, is_basket_list
+from datasets.baskets.reading import basket_lines, is_basket_list
 from datasets.baskets.tables import guess_table_form
 from tests.reference import reference
 
@@ -55,7 +55,7 @@ FILES = {
 
 
 def guess_form(content, name):
-    if holds_basket_lines(content):
+    if basket_lines(content):
         return "lines"
     return guess_table_form(from_table(read_table(content, name)))
 

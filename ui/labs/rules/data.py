@@ -16,8 +16,8 @@ from datasets.baskets.orders import OrderLines, guess_long, merged_columns
 from datasets.baskets.reading import (
     LINE_SEPARATORS,
     Lines,
+    basket_lines,
     guess_lines,
-    holds_basket_lines,
     read_lines,
     read_orders,
 )
@@ -27,9 +27,12 @@ from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.choose import add_dataset_choice, load_dataset
 from ui.data.draw import add_canvas
+from ui.data.questions import ask, marker_questions
 from ui.data.upload import add_file, add_upload
 from ui.data.upload_store import Upload
 from ui.runtime.cache import cached
+from ui.runtime.memory import LIMIT_BYTES
+from ui.runtime.workers import run_if_large
 
 OF_FILE, OF_TABLE = ("latest_file",), ("dataset", "file", "form")
 TYPED = Text(
@@ -143,7 +146,7 @@ without, idle_in = cached(Baskets.without), cached(idle_columns)
 
 @cached
 def lists_baskets(upload: Upload) -> bool:
-    return holds_basket_lines(upload.content)
+    return bool(run_if_large(basket_lines, upload.content, LIMIT_BYTES))
 
 
 @cached
@@ -160,12 +163,12 @@ def merged_orders(dataset: Dataset, order: tuple[str, ...]) -> bool | None:
 
 @cached
 def layout_of(upload: Upload, encoding: str | None, separator: str | None) -> Lines:
-    return guess_lines(upload.content, encoding, separator)[0]
+    return guess_lines(upload.content, encoding, separator, LIMIT_BYTES)[0]
 
 
 @cached
 def line_baskets(upload: Upload, lines: Lines) -> Reading:
-    return read_lines(upload.content, upload.name, lines)
+    return read_lines(upload.content, upload.name, lines, LIMIT_BYTES)
 
 
 @cached
@@ -218,6 +221,7 @@ def add_exclusions(panel: Panel, reading: Reading) -> Reading:
         lambda: f"{reading.write_code()}baskets = baskets.without({excluded!r})\n",
         notes,
         [*reading.method, N_("These items were left out: {items}.", items=", ".join(excluded))],
+        reading.description,
     )
 
 
@@ -319,6 +323,8 @@ def add_columns(panel: Panel, dataset: Dataset, form: str) -> Reading:
     chosen, idle = {"columns": columns}, set[str]()
     if form == "table":
         chosen["bins"], idle = panel.add(BINS), {*idle_in(dataset)} - {*columns}
+        if dataset.uploaded:
+            ask(panel, marker_questions(panel, dataset, columns))
     reading = table_baskets(dataset, form, **chosen)
     notes = list(reading.notes)
     if idle:

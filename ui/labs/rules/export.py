@@ -1,5 +1,6 @@
 """Rules as results, rows and a script."""
 
+from dataclasses import asdict
 from typing import Any
 
 import pandas as pd
@@ -51,6 +52,8 @@ def record_of(rules: Rules, rule: int) -> dict[str, Any]:
 def export_of(reading: Reading, mined: Mined, settings: Settings) -> Export:
     rules, notes = mined.rules, [*reading.method, *notes_of(reading, mined)]
     extra: dict[str, Any] = {"baskets": pick(settings, SHAPING), "rules": None}
+    if reading.description:
+        extra["reading"] = asdict(reading.description)
     if rules is None:
         notes += [mined.refusal(compute), N_("The CSV file holds the itemsets instead.")]
     elif len(rules) > JSON_RULES:

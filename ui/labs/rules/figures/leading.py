@@ -10,15 +10,16 @@ from ui.charts.board import Chart, Gesture
 from ui.charts.marks import PALETTE, SUGGESTED, bars, colour, dots, figure, key, tag
 from ui.labs.rules.figures.words import hover_names, if_then, lift_text, share_text, token_of
 
-SHOWN_RULES = 6
+SHOWN_RULES, SHOWN_LONG_RULES = 6, 5
 SEARCHED_RULES = 300
 MOST_ITEMS = 3  # in a rule that is read at a glance
-LINE_WIDTH = 86  # small letters
+LINE_WIDTH = 54  # lower-case letters, which fit across a phone at FONT_SIZE
+FONT_SIZE = "min(1.2em,3.6vw)"
 USUAL = "#b9bfc7"  # stands out from the bar behind it, and from either theme
-BAR_DROP, BAR_WIDTH = 0.2, 0.3  # in rows
+TEXT_RISE, BAR_DROP, BAR_WIDTH = 0.14, 0.31, 0.22  # in rows
 
 
-def leading(rules: Rules) -> list[int]:
+def leading(rules: Rules, count: int) -> list[int]:
     """The rules of highest lift. Among many, those that are long or add no new item give way."""
     top, seen = rules.take(slice(SEARCHED_RULES)), {-1}  # -1 pads an itemset
     readable = (rules.itemsets.sizes[top.whole] <= MOST_ITEMS) & (top.measures["lift"] > 1)
@@ -29,11 +30,14 @@ def leading(rules: Rules) -> list[int]:
             seen.update(items)
         else:
             rest.append(rule)
-    return sorted([*first, *rest][:SHOWN_RULES])
+    return sorted([*first, *rest][:count])
 
 
 def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
-    rows = leading(rules)
+    candidates = {*leading(rules, SHOWN_RULES), *([] if chosen is None else [chosen])}
+    lines = {rule: if_then(rules, rule, LINE_WIDTH) for rule in candidates}
+    count = SHOWN_LONG_RULES if any(len(each) > 1 for each in lines.values()) else SHOWN_RULES
+    rows = leading(rules, count)
     note = _("highest lift first")
     if rows != list(range(len(rows))):
         note = _("highest lift first, skipping long and repetitive rules")
@@ -41,7 +45,7 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
         rows = sorted([*rows[:-1], chosen])
     layout = {
         "xaxis": {"visible": False, "range": [-0.015, 1.3], "fixedrange": True},
-        "yaxis": {"visible": False, "range": [SHOWN_RULES - 0.5, -0.5], "fixedrange": True},
+        "yaxis": {"visible": False, "range": [count - 0.5, -0.5], "fixedrange": True},
         "margin": {"l": 0, "r": 0, "b": 36},
         "barmode": "overlay",
     }
@@ -53,7 +57,8 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
     confidence, fooling = shown.measures["confidence"], misleading(shown)
     usual = rules.itemsets.counts[shown.right] / len(rules.itemsets.baskets)
     words = [
-        f'<span style="font-size:1.2em">{if_then(rules, each, LINE_WIDTH)}</span>' for each in rows
+        "<br>".join(f'<span style="font-size:{FONT_SIZE}">{line}</span>' for line in lines[each])
+        for each in rows
     ]
     figures = [
         f" {share_text(sure)} · {_('lift {value}', value=lift_text(lift))}"
@@ -66,7 +71,7 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
     traces = [
         bars(paints, x=confidence, width=BAR_WIDTH, **bar, **hover),
         bars(USUAL, x=usual, width=BAR_WIDTH / 2.5, hoverinfo="skip", **bar),
-        dots(np.column_stack([0 * at, at - BAR_DROP]), {}, text=words, **text),
+        dots(np.column_stack([0 * at, at - TEXT_RISE]), {}, text=words, **text),
         dots(
             np.column_stack([np.maximum(confidence, usual), at + BAR_DROP]),
             {},

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from functools import cache, reduce
-from statistics import fmean
 from unicodedata import east_asian_width
 
 import numpy as np
@@ -55,18 +54,25 @@ def joined(names: Sequence[str]) -> str:
     return reduce(lambda one, other: _("{one} and {other}", one=one, other=other), names)
 
 
-def if_then(rules: Rules, rule: int, width: int) -> str:
-    """A rule about as wide as `width` small letters, with Plotly's tags around its items."""
-    left, right = rules.sides(rule)
-    room = width - len("If then ") - len(" and ") * (len(left) + len(right) - 2)
-    letters = "".join(left + right)[: 4 * width]
-    spread = fmean(
-        2.2 if east_asian_width(each) == "W" else 1 + each.isupper() / 4 for each in letters
-    )
-    names = [f"<b>{safe(name)}</b>" for name in fitted(left + right, int(room / spread))]
-    return _(
-        "If {left}, then {right}", left=joined(names[: len(left)]), right=joined(names[len(left) :])
-    )
+def text_width(text: str) -> float:
+    """About how many lower-case letters would take the same room."""
+    return sum(2.2 if east_asian_width(each) == "W" else 1 + each.isupper() / 4 for each in text)
+
+
+def bold_items(names: Sequence[str], width: int) -> str:
+    """The names in bold, shortened until they and the words between them fit the width."""
+    letters = "".join(names)[: 4 * width]
+    room = (width - len(" and ") * (len(names) - 1)) * len(letters) / text_width(letters)
+    return joined([f"<b>{safe(name)}</b>" for name in fitted(names, int(room))])
+
+
+def if_then(rules: Rules, rule: int, width: int) -> list[str]:
+    """A rule as one line of at most `width` lower-case letters, or else as a line for each side."""
+    sides = rules.sides(rule)
+    left, right = (bold_items(side, width - len("then ")) for side in sides)
+    if text_width("If {}, then {}".format(*map(" and ".join, sides))) <= width:
+        return [_("If {left}, then {right}", left=left, right=right)]
+    return [_("If {left},", left=left), _("then {right}", right=right)]
 
 
 def braces(names: Sequence[str], width: int = 200) -> str:
