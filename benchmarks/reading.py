@@ -32,7 +32,7 @@ def main() -> None:
     files = {
         "numbers": (numbers, ",", "."),
         "semicolons, decimal commas": (numbers, ";", ","),
-        "4 text columns, 2% gaps": (
+        "4 text columns, 2% missing": (
             numbers.assign(**words).mask(rng.random(numbers.shape) < 0.02),
             ",",
             ".",

@@ -34,7 +34,7 @@ class Dataset:
     features: tuple[str, ...]
     write_code: Callable[[], str]
     target: str | None = None
-    likely_target: str | None = None  # offered, and taken unasked only where a target is needed
+    likely_target: str | None = None  # the default only in labs that need a target
     scale: str = "none"
     test_size: float = 0.25
     split_seed: int = 0
@@ -46,7 +46,7 @@ class Dataset:
     read_as_written: Callable[[], pd.DataFrame] | None = None
     uploaded: bool = False
     description: Description | None = None  # how an upload was read
-    # For each choice of rows and features so far, whether it has copies. Sliders need not ask again.
+    # Whether each choice of rows and features has copies, kept so that a slider need not search again.
     copied: dict[object, bool] = field(default_factory=dict, init=False)
 
     @cached_property

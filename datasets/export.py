@@ -16,8 +16,9 @@ from datasets.reading.description import Description
 
 SIGN, OPERATOR = r"[-+@＋－＠]", r"\s*[-+*/^&=<>]\s*"
 OPERAND = r"\(*[\d.,]+%?\)*"
-# After a sign, only these run: a call, a link, a reference to a cell, and arithmetic.
-RUNS = (
+# A spreadsheet runs a cell that starts with =, or with a sign followed by a function call,
+# a link, a cell reference or arithmetic.
+FORMULA = (
     rf"(?s)\s*(?:[=＝].|{SIGN}(?:.*[A-Za-z_][\w.]*\s*\(|.*\|.*!|.*![$A-Za-z]|\s*\[|[-+\s]*\""
     rf"|(?:[-+(\s]*|.*{OPERATOR})\$?[A-Za-z]{{1,3}}\$?\d+\b|\s*{OPERAND}(?:{OPERATOR}{OPERAND})+\s*$))"
 )
@@ -25,7 +26,7 @@ SHEET_ROWS = 2**20 - 1
 
 
 def written_in(description: Description, cells: pd.DataFrame) -> pd.DataFrame:
-    """Mark cells with their file's dialect, which the writers here follow."""
+    """The cells with their file's dialect in `attrs`, which `to_csv` and `to_xlsx` follow."""
     dialect = description.dialect
     usual = ";" if dialect.decimal == "," else ","
     separators = {"": usual, "none": usual, " ": "\t", "tabs": "\t"}
@@ -37,8 +38,8 @@ def written_in(description: Description, cells: pd.DataFrame) -> pd.DataFrame:
     return cells
 
 
-def unmarked(frame: pd.DataFrame) -> pd.DataFrame:
-    """pandas copies the marks in every operation, which is slow on a wide table."""
+def without_attrs(frame: pd.DataFrame) -> pd.DataFrame:
+    """The frame without `attrs`, which pandas would copy in every operation, slowly if it is wide."""
     frame = frame.copy(deep=False)
     frame.attrs = {}
     return frame
@@ -52,7 +53,7 @@ def guarded(cells: pd.Series, decimal: str) -> pd.Series:
 
     if cells.dtype != "str":
         cells = cells.astype(object).map(text, na_action="ignore").astype("str")
-    runs = cells.str.match(RUNS)
+    runs = cells.str.match(FORMULA)
     return cells.mask(runs, "'" + cells) if runs.any() else cells
 
 
@@ -64,7 +65,7 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     separator, decimal = frame.attrs.get("separator", ","), frame.attrs.get("decimal", ".")
     # A spreadsheet may split a line at other marks too, and run the =1+2 of x;=1+2.
     splits = "|".join(mark for mark in (";", "\t", r",\s*[-=+@]") if mark[0] != separator)
-    file, frame = io.BytesIO(), unmarked(frame)
+    file, frame = io.BytesIO(), without_attrs(frame)
     file.write(codecs.BOM_UTF8)
     names = guarded(pd.Series(frame.columns), decimal)
     for rows in slices(*frame.shape):
@@ -88,8 +89,8 @@ def to_csv(frame: pd.DataFrame) -> bytes:
 
 
 def to_xlsx(frame: pd.DataFrame) -> bytes:
-    """Numbers are numbers, and text is text that never runs. A full sheet goes on in the next."""
-    marks, frame, file = frame.attrs.get("numbers", {}), unmarked(frame), io.BytesIO()
+    """A workbook in which no text is a formula. Rows beyond a sheet's limit go on the next sheet."""
+    marks, frame, file = frame.attrs.get("numbers", {}), without_attrs(frame), io.BytesIO()
     settings = {
         "in_memory": True,
         "remove_timezone": True,

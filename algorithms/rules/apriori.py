@@ -23,7 +23,7 @@ class Round:
 
 
 def most_joins(baskets: Baskets, limit: int) -> int:
-    """The candidates allowed in a level. Each costs more to count among more baskets."""
+    """The most candidates allowed in a level. It is lower with more baskets, as counting takes longer."""
     return min(10 * limit, limit * 100_000 // max(len(baskets), 1))
 
 
@@ -32,7 +32,8 @@ def apriori(
 ) -> Work[tuple[Itemsets, list[Round]]]:
     """The itemsets in at least `floor` baskets, and the work done in each level.
 
-    Rather than pass the `limit`, the floor rises. The result is complete from its own floor up.
+    If there would be more than `limit` itemsets, `floor` is raised until there are not.
+    The result holds the floor that was used, and every itemset that reaches it.
     """
     items = np.arange(len(baskets.items), dtype=np.int32)[:, None]
     levels = [empty_level(baskets)]
@@ -105,7 +106,7 @@ def prune(level: Level, left: Array, right: Array, floor: int, items: int) -> tu
 
 
 def count_bits(words: Array) -> Array:
-    """The ones in each row. An exported script may meet NumPy 1, which lacks the quick way."""
+    """The number of 1 bits in each row. NumPy 1, which a script may run on, has no `bitwise_count`."""
     if hasattr(np, "bitwise_count"):
         return np.bitwise_count(words).sum(axis=1, dtype=np.uint16)
     return np.unpackbits(words.view(np.uint8), axis=1).sum(axis=1, dtype=np.uint16)
@@ -116,7 +117,7 @@ def count(baskets: Baskets, members: Array, prefixes: Array, share: float) -> Wo
     used = np.bincount(members.ravel(), minlength=len(baskets.items)) > 0
     members, counts = (np.cumsum(used) - 1)[members], np.zeros(len(members), np.int64)
     fresh = np.diff(prefixes, prepend=-1) != 0
-    # Neighbours share all but their last item, so that part is worked out once.
+    # Neighbouring candidates share all but their last item, so that part is computed once.
     heads, head_of = members[fresh, :-1], np.cumsum(fresh) - 1
     for first in range(0, len(baskets) if len(members) else 0, SLAB):
         slab = baskets.holds[first : first + SLAB][:, np.flatnonzero(used)].tocoo()
@@ -150,7 +151,7 @@ def count_pairs(
     holders = holds.T.tocsr()
     blocks = np.cumsum(holders @ np.diff(holds.indptr).astype(np.int64)) // 1_000_000
     pairs = np.zeros((3, 0), np.int64)  # first, second, count
-    # The commonest items come last, and taking them first lifts the floor soonest.
+    # Start with the commonest items, which come last: they raise the floor soonest.
     for block in np.unique(blocks)[::-1]:
         yield 0.25
         rows = np.flatnonzero((blocks == block) & (singles.counts >= floor))

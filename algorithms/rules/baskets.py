@@ -67,9 +67,9 @@ class Baskets:
         return arranged(holds[kept], [self.items[each] for each in columns], self.ids[kept])
 
 
-# In an exported script this stands above the class, hence the quotes.
+# The annotation is quoted because an exported script defines this function before the class.
 def arranged(holds: sparse.csr_array, items: Iterable[str], ids: Array) -> "Baskets":
-    """A few items go by name, as by hand. Many go rarest first, which makes far fewer joins."""
+    """The baskets with items in order: by name if few, or else rarest first for far fewer joins."""
     names = list(items)
     counts = np.bincount(holds.indices, minlength=len(names)).tolist()
     order = sorted((item for item in range(len(names)) if counts[item]), key=names.__getitem__)

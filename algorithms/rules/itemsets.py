@@ -11,7 +11,7 @@ from algorithms.work import Array, cached_property
 
 
 def min_count(support: float, baskets: int) -> int:
-    """The baskets that a support asks for. Exact: in floats, 0.28 × 25 is more than 7."""
+    """The fewest baskets that meet a support, computed exactly: in floats, 0.28 × 25 exceeds 7."""
     top, bottom = Decimal(str(support)).as_integer_ratio()
     return max(1, -(-top * baskets // bottom))
 
@@ -57,7 +57,7 @@ class Itemsets:
         return best
 
     def hidden_up_to(self, kind: str) -> Array:
-        """Each itemset is of this kind for thresholds above this number, and up to its count."""
+        """For each itemset, the highest threshold at which it is not of this kind (closed or maximal)."""
         hidden = np.zeros_like(self.counts)
         if kind == "maximal":
             hidden = self.best_superset.copy()
@@ -105,7 +105,7 @@ def from_levels(baskets: Baskets, levels: Sequence[Level], floor: int, max_lengt
 def from_counts(
     baskets: Baskets, counts: Mapping[tuple[int, ...], int], floor: int, max_length: int
 ) -> Itemsets:
-    """From each itemset, as a sorted tuple, with its count."""
+    """Itemsets from a mapping of sorted tuples of items to their counts."""
     levels, below = [empty_level(baskets)], dict[tuple[int, ...], int]({(): 0})
     for size in range(1, max(map(len, counts), default=0) + 1):
         members = sorted(each for each in counts if len(each) == size)

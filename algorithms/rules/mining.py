@@ -1,4 +1,4 @@
-"""Mine once, as low as the limits allow. Every threshold is then a filter."""
+"""Mining at the lowest support that the limits allow, so that any higher one only filters."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ from algorithms.rules.supports import supports_for
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Reuse, afresh
 
-# Most visitors never go below the first limit's floor, and it is reached much sooner.
+# The smaller limit is tried first: it is much quicker, and covers the supports that most people use.
 LIMITS = (15_000, MOST_ITEMSETS)
 FIRST_LIMIT = 3_000  # for miners other than Apriori, which are several times slower
 MOST_RULES = 200_000
@@ -25,7 +25,7 @@ MINERS: dict[str, Callable[..., Any]] = {"apriori": apriori, "fpgrowth": fp_grow
 
 
 class TooManyError(UserError):
-    """A limit was reached. With the settings in `changes`, it is not."""
+    """Mining reached a limit. `changes` holds settings that stay within it."""
 
     def __init__(self, cause: Phrase, changes: Settings) -> None:
         super().__init__(cause, changes)
@@ -67,7 +67,7 @@ class Mined:
         return np.array(stops), *totals
 
     def remedy(self, reuse: Reuse = afresh) -> Settings:
-        """The least change with which everything can be listed."""
+        """The smallest change of settings that lets every rule be listed."""
         stops, __, rules = self.curves()
         higher = stops >= self.count / len(self.path.baskets)
         if len(working := stops[higher & (rules <= MOST_RULES)]):
@@ -122,7 +122,7 @@ def mine(
         )
         raise TooManyError(cause, mined.remedy(reuse))
     if algorithm != "apriori":
-        # Only Apriori can see an explosion of itemsets coming, so the others take its floor.
+        # Only Apriori can tell in advance that there will be too many itemsets, so others use its floor.
         path = reuse(MINERS[algorithm], baskets, path.floor, max_length)[0]
     listed = tallies[rows].sum() <= MOST_RULES
     rules = reuse(list_rules, path, rows[tallies[rows] > 0], wanted) if listed else None

@@ -108,7 +108,7 @@ def splits(itemsets: Itemsets, rows: Array, wanted: Wanted) -> Iterator[tuple[Ar
                 passed &= has_left[table] & has_right[table[:, ::-1]]
             if wanted.min_lift:
                 passed &= at_least(both * n, counts * counts[:, ::-1], wanted.min_lift)
-            # No part of a maximal itemset is maximal, so its rules have no simpler rivals.
+            # No part of a maximal itemset is maximal, so none of its rules is redundant.
             if wanted.hide_redundant and wanted.itemsets != "maximal":
                 drop_redundant(passed, counts, has_left[table], listed[table])
             yield table, passed
@@ -137,7 +137,7 @@ def drop_redundant(passed: Array, counts: Array, has_left: Array, listed: Array)
 
 
 def tally(itemsets: Itemsets, wanted: Wanted) -> Work[Array]:
-    """How many wanted rules each itemset gives. It holds for every support, and lists no rule."""
+    """How many wanted rules each itemset gives, at any support, without listing them."""
     totals = np.zeros_like(itemsets.counts)
     rows = np.flatnonzero(itemsets.hidden_up_to(wanted.itemsets) < itemsets.counts)
     for table, passed in splits(itemsets, rows, wanted):

@@ -44,7 +44,7 @@ def from_lines(rows: Iterable[list[str]], skip: int, numbered: bool, packed: boo
 
 
 def spelled(values: Iterable[object]) -> list[str]:
-    """A gap turns a column of whole numbers into floats, which must not show in a name."""
+    """The values as text, with 3.0 written as 3, since a missing value makes a column floats."""
     whole = (int(v) if isinstance(v, float) and v.is_integer() else v for v in values)
     return [str(value) for value in whole]
 

@@ -18,7 +18,7 @@ NUMBER_OR_DATE = re.compile(r"\W*\d[\d\W]*(?:[eET][\d\W]+Z?)?")
 
 
 def guess_separator(text: str) -> str:
-    """The mark on most lines. A sniffer looks for columns of equal length, which baskets lack."""
+    """The separator that is on most lines. A CSV sniffer looks for columns of equal length, which baskets lack."""
     lines = [line for line in re.sub(r'"[^"\n]*"', "x", text).splitlines() if line.strip()]
     found = {mark: sum(mark in line for line in lines) for mark in "\t;|,"}
     if sum(bool(re.search(f"[{COMMAS[1:]}]", line)) for line in lines) > len(lines) / 10:
@@ -80,7 +80,7 @@ def holds_lines(rows: Rows, numbered: bool) -> bool:
     lengths = Counter(map(len, cells))
     if max(lengths, default=0) <= 1:
         return True
-    # In a list an item seldom comes twice, and seldom follows a gap.
+    # In a list an item seldom comes twice, and seldom follows an empty cell.
     if sum(len({*row}) == len(row) for row in cells) < 0.7 * len(rows):
         return False
     packed = sum(row[: len(each)] == each for row, each in zip(rows, cells, strict=True))

@@ -102,7 +102,7 @@ def holds_dates(column: pd.Series) -> bool:
 
 
 def holds_words(column: pd.Series) -> bool:
-    """Names, as opposed to numbers and codes."""
+    """Whether the column holds names, and not numbers or codes."""
     text = "".join(first_values(column))
     return not is_bool_dtype(column) and sum(map(str.isalpha, text)) > sum(map(str.isdigit, text))
 
@@ -112,7 +112,7 @@ def holds_fractions(column: pd.Series) -> bool:
 
 
 def numbers_orders(column: pd.Series) -> bool:
-    """Codes under a name such as InvoiceNo, and not an order's date or status."""
+    """Whether the column holds codes under a name such as InvoiceNo, and not dates or words."""
     named = ORDER_NAME.search(str(column.name))
     return bool(named) and not holds_words(column) and not holds_dates(column)
 
@@ -120,13 +120,13 @@ def numbers_orders(column: pd.Series) -> bool:
 def merged_columns(frame: pd.DataFrame) -> list[str]:
     """Columns that give a value once and leave the cells below it empty, as merged cells do."""
     blank = frame.isna()
-    gappy = [name for name in frame if blank[name].any() and not blank[name].iloc[0]]
-    once = [name for name in gappy if not frame[name].eq(frame[name].shift()).any()]
-    return [name for name in gappy if any(blank[name].equals(blank[each]) for each in once)]
+    with_blanks = [name for name in frame if blank[name].any() and not blank[name].iloc[0]]
+    once = [name for name in with_blanks if not frame[name].eq(frame[name].shift()).any()]
+    return [name for name in with_blanks if any(blank[name].equals(blank[each]) for each in once)]
 
 
 def guess_item(frame: pd.DataFrame, groups: dict[str, Groups]) -> str:
-    """Items are words that come again, and that change from one row to the next."""
+    """The item column: words that recur in the table, but change from one row to the next."""
 
     def rank(name: str) -> tuple[float, ...]:
         column, rows = frame[name], groups[name]
@@ -139,7 +139,7 @@ def guess_item(frame: pd.DataFrame, groups: dict[str, Groups]) -> str:
 
 
 def may_name_orders(column: pd.Series, rows: Groups, items: Groups) -> bool:
-    """Its values repeat, and are no amounts and no property of the item."""
+    """Whether the column's values repeat, are not amounts, and do not follow from the item."""
     return (
         1 < rows.count <= len(column) / SMALLEST_ORDER
         and not holds_fractions(column)
@@ -176,7 +176,8 @@ def guess_order(frame: pd.DataFrame, groups: dict[str, Groups]) -> tuple[str, ..
         scattered = in_runs and rows.contiguity < 0.8 * max(each.contiguity for each in parts)
         if scattered or rows.count > len(frame) / SMALLEST_ORDER:
             return 0
-        # A second column tells apart the runs of one value. Only a buyer's run is split, by date.
+        # A second column may separate the runs of one value, but not split a run. The exception
+        # is a buyer's run of rows, which a date splits into visits.
         visits = named.isdisjoint(key) and any(name in dates for name in key)
         return rows.count if visits else min(rows.count, max(each.runs for each in parts))
 
@@ -199,7 +200,7 @@ def guess_order(frame: pd.DataFrame, groups: dict[str, Groups]) -> tuple[str, ..
 
 
 def guess_quantity(frame: pd.DataFrame, orders: Groups, items: Groups) -> str:
-    """Quantities are a few whole numbers, mostly above 0, which neither order nor item fixes."""
+    """The quantity column: a few whole numbers, mostly above 0, that neither order nor item fixes."""
     found = {}
     for name in frame:
         if holds_words(frame[name]) or holds_dates(frame[name]):
@@ -227,7 +228,7 @@ def guess_long(frame: pd.DataFrame) -> tuple[OrderLines, bool]:
         others[name] = others[name].ffill()
         groups[name] = Groups.of(others[name])
     possible = [name for name, rows in groups.items() if may_name_orders(others[name], rows, items)]
-    # A return may come days later under its order's number, so it has no say in how rows group.
+    # A return may come days later under its order's number, so returns are ignored in grouping.
     returns = (others.select_dtypes("number") < 0).any(axis=1).to_numpy(bool)
     sales = ~returns if returns.mean() < 0.4 else slice(None)
     sold = {name: Groups.of(groups[name].codes[sales]) for name in possible}

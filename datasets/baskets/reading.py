@@ -67,7 +67,7 @@ class Reading:
     baskets: Baskets
     write_code: Callable[[], str]  # stand-alone Python that defines `baskets`
     notes: Sequence[object] = ()
-    method: Sequence[object] = ()  # how it was read, for exports: the page has controls for that
+    method: Sequence[object] = ()  # how the file was read; only exports state it
     description: Description | None = None  # of an uploaded table
 
     @property
@@ -168,7 +168,7 @@ def check_entries(count: int, different: int = 0) -> None:
     if different > MOST_ITEMS:
         raise UserError(
             N_(
-                "The baskets hold over {most:,} different items. Leave out whatever only names a row.",
+                "The baskets hold over {most:,} different items. Leave out any identifier column.",
                 most=MOST_ITEMS,
             )
         )
@@ -216,7 +216,9 @@ def read_lines(content: bytes, name: str, lines: Lines, memory: float = ANY_MEMO
             )
         )
     if lines.numbered:
-        notes.append(N_("The first cell of each line is taken for a number, not an item."))
+        notes.append(
+            N_("The first cell of each line is read as the basket's number, and not as an item.")
+        )
     if lines.encoding:
         mark = LINE_SEPARATORS[lines.separator]
         method.append(
@@ -276,7 +278,7 @@ def read_orders(dataset: Dataset, columns: OrderLines) -> Reading:
     if columns.item in order:
         raise UserError(N_("The order and the item must be two different columns. Change one."))
     reading = convert(dataset, forms.from_long, **asdict(columns))
-    # The columns are read as names, so a note on one that stays text is of no concern.
+    # Orders and items are names, so notes about a column that stayed text do not apply.
     notes = [note for note in dataset.notes if "column" not in note.values]
     how = [
         N_(

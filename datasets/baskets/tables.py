@@ -10,7 +10,7 @@ from datasets.dataset import Dataset
 
 LIST_MARKS = (";", "|", "┋", "\n", "/", COMMAS)
 SAMPLE_ROWS = 2000
-IDLE_SHARE, MOST_IDLE = 0.9, 5
+NEAR_CONSTANT_SHARE, MOST_NEAR_CONSTANT = 0.9, 5
 
 
 def holds_flags(column: pd.Series) -> bool:
@@ -19,7 +19,7 @@ def holds_flags(column: pd.Series) -> bool:
 
 
 def holds_counts(column: pd.Series) -> bool:
-    """A product's column of a pivot table: mostly whole numbers, and 0 or nothing in some rows."""
+    """Whether this may be a product in a pivot table: mostly whole numbers, with some 0 or blank."""
     if not is_numeric_dtype(column):
         return False
     values = column.astype(float).fillna(0)
@@ -92,16 +92,16 @@ def usual_columns(dataset: Dataset, form: str) -> tuple[str, ...]:
         return tuple(list_columns(frame))[:1] or (frame.columns[-1],)
     used = {*dataset.features, dataset.target}
     names = [name for name in frame if name in used or dataset.kinds[name] == "category"]
-    idle = idle_columns(dataset)
-    return tuple(name for name in names if name not in idle) or tuple(names)
+    near_constant = near_constant_columns(dataset)
+    return tuple(name for name in names if name not in near_constant) or tuple(names)
 
 
-def idle_columns(dataset: Dataset) -> list[str]:
+def near_constant_columns(dataset: Dataset) -> list[str]:
     """Features with one value in nearly every row, if they are enough to crowd out all other rules."""
     frame = dataset.frame
-    idle = [
+    near_constant = [
         name
         for name in dataset.features
-        if frame[name].value_counts().max() > IDLE_SHARE * len(frame)
+        if frame[name].value_counts().max() > NEAR_CONSTANT_SHARE * len(frame)
     ]
-    return idle if len(idle) > MOST_IDLE else []
+    return near_constant if len(near_constant) > MOST_NEAR_CONSTANT else []

@@ -1,4 +1,4 @@
-"""Seeded exercises. Each is drawn again until its numbers are friendly and it has one answer."""
+"""Seeded exercises. Each is drawn again until its numbers are easy to work by hand and it has one answer."""
 
 from collections.abc import Callable
 from dataclasses import replace

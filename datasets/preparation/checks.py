@@ -1,4 +1,4 @@
-"""What can be wrong with a recipe for a dataset, said before any library trips over it."""
+"""Checks of a recipe against its dataset, which give clearer messages than the libraries would."""
 
 import numpy as np
 import pandas as pd

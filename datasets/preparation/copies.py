@@ -32,19 +32,19 @@ def number_rows(table: pd.DataFrame) -> np.ndarray:
 
 
 def is_common(counts: np.ndarray, total: int) -> np.ndarray:
-    """More than 20 rows, and more than 5% of all: a usual case, such as a row of zeros."""
+    """Whether a row occurs over 20 times and is over 5% of the table, as a row of zeros may."""
     return counts > max(20, total / 20)
 
 
 def number_copies(table: pd.DataFrame) -> np.ndarray:
-    """A number for each row, shared by its copies. A very common row is nobody's copy."""
+    """A number for each row, shared by its copies. Very common rows do not count as copies."""
     numbers = number_rows(table)
     common = is_common(np.bincount(numbers), len(table))[numbers]
     return pd.factorize(np.where(common, -1 - np.arange(len(table)), numbers))[0]
 
 
 def is_measured_finely(column: pd.Series) -> bool:
-    """Many values, none of them common, with room for far more in between."""
+    """Whether a column has many values, none of them common, as a precise measurement does."""
     if column.dtype.kind not in "fiu":
         return False
     values, counts = np.unique(column.to_numpy(float), return_counts=True)
@@ -93,7 +93,7 @@ def repeats_by_chance(table: pd.DataFrame) -> float:
 
 
 def has_copies(table: pd.DataFrame) -> bool:
-    """Do rows repeat more often than chance would have them, by clearly more than half again?"""
+    """Whether rows repeat clearly more than 1.5 times as often as they would by chance."""
     numbers = number_rows(table)
     rare = ~is_common(np.bincount(numbers), len(table))[numbers]
     distinct = len(pd.unique(numbers[rare]))
@@ -134,7 +134,7 @@ def fold_copies(copies: np.ndarray, classes: np.ndarray, count: int, seed: int) 
 
 
 def copies_notes(copies: Array, train: Array, test: Array, split: str) -> list[Phrase]:
-    """A split by order, group or time is the visitor's choice, and may part a row from its copy."""
+    """Notes on the copies. A split by order, group or time may separate a row from its copy."""
     if parted := int(np.isin(copies[test], copies[train]).sum()):
         warning = N_(
             "Some test rows ({count:,}) are copies of training rows, which can flatter the test "

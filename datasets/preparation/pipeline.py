@@ -14,6 +14,7 @@ from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, OneHotEncod
 from algorithms.reduction.family import signs_of
 from algorithms.source import embed
 from algorithms.work import Array, slices
+from datasets.reading.cleaning import spell
 
 SCALERS = {"standard": StandardScaler, "minmax": MinMaxScaler}
 POOLED_LEVELS = 30  # the commonest values that a category with very many keeps
@@ -36,15 +37,15 @@ def with_steady_signs(pipeline: Pipeline) -> Pipeline:
 
 @dataclass(frozen=True)
 class Call:
-    """A library call that can be both made and printed, so that the two cannot differ."""
+    """A library call that is both run and written as code, so that the page and the script agree."""
 
     function: Any
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
 
     def make(self) -> Any:
-        thrift = {"copy": False} if self.function in IN_PLACE else {}
-        return self.function(*map(made, self.arguments), **self.keywords, **thrift)
+        in_place = {"copy": False} if self.function in IN_PLACE else {}
+        return self.function(*map(made, self.arguments), **self.keywords, **in_place)
 
     def write(self, imports: set[str], indent: str = "") -> str:
         name = self.function.__name__
@@ -189,7 +190,5 @@ class Plan:
 
 
 def label(value: object) -> str:
-    """A class or category as text. Gaps turn whole numbers into floats, which is not shown."""
-    if pd.isna(value):
-        return "?"
-    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+    """A class or category as text. A missing value is "?"."""
+    return "?" if pd.isna(value) else spell(value)

@@ -42,7 +42,7 @@ class Prepared:
     test: Array
     copies: Array | None  # a number for each row, shared by its copies; None if there are none
     notes: tuple[Phrase, ...]
-    routine: tuple[Phrase, ...]  # those of the notes that are no cause for doubt
+    routine: tuple[Phrase, ...]  # the notes on ordinary steps, which a page need not show
     plan: Plan
     pipeline: Pipeline | None  # None when there is nothing to do
 
@@ -148,7 +148,7 @@ def select(dataset: Dataset, recipe: Recipe) -> Selection:
     if count := sum(int(np.isinf(data[name].to_numpy()).sum()) for name in used):
         data = data.replace([np.inf, -np.inf], np.nan)
         code += ".replace([np.inf, -np.inf], np.nan)"
-        notes.append(N_("Infinite values treated as gaps: {count:,}.", count=count))
+        notes.append(N_("Infinite values ({count:,}) are treated as missing.", count=count))
     needed = features if recipe.missing == "drop" else []
     needed = [*needed, target] if recipe.task and target else needed
     rows = np.arange(len(data))
@@ -156,7 +156,7 @@ def select(dataset: Dataset, recipe: Recipe) -> Selection:
         rows = np.flatnonzero(data[needed].notna().all(axis=1))
         notes.append(
             N_(
-                "Rows left out for a gap in {columns}: {count:,}.",
+                "Rows with a missing value in {columns} were left out ({count:,}).",
                 columns=", ".join(needed),
                 count=len(data) - len(rows),
             )
@@ -164,7 +164,7 @@ def select(dataset: Dataset, recipe: Recipe) -> Selection:
         data, code = data.iloc[rows], f"{code}.dropna(subset={needed})"
     if not len(rows):
         raise UserError(
-            N_("No complete row is left. Fill gaps instead of dropping, or choose other columns.")
+            N_("No complete row is left. Fill in the missing values, or choose other columns.")
         )
     if 0 < recipe.sample < len(rows):
         notes.append(
@@ -235,10 +235,10 @@ def class_notes(y: Array, classes: tuple[str, ...], train: Array, test: Array) -
         raise UserError(N_("The training rows hold only one class. Change the split."))
     notes = []
     if unseen := ", ".join(np.compress(~seen, classes)):
-        notes.append(N_("Classes with no training rows: {classes}.", classes=unseen))
+        notes.append(N_("These classes have no training rows: {classes}.", classes=unseen))
     tested = np.bincount(y[test], minlength=len(classes)) > 0
     if len(test) and (untested := ", ".join(np.compress(~tested, classes))):
-        notes.append(N_("Classes with no test rows: {classes}.", classes=untested))
+        notes.append(N_("These classes have no test rows: {classes}.", classes=untested))
     return notes
 
 
@@ -260,13 +260,18 @@ def prepare(dataset: Dataset, recipe: Recipe, memory: float = ANY_MEMORY) -> Pre
             y = flip_labels(y, train, recipe.label_noise, recipe.split_seed)
 
     routine = []
-    if gaps := sum(int(np.isnan(data[name].to_numpy(float)).sum()) for name in numbers):
-        routine.append(N_("Gaps filled ({count:,}), each with its column's median.", count=gaps))
+    if missing := sum(int(np.isnan(data[name].to_numpy(float)).sum()) for name in numbers):
+        routine.append(
+            N_(
+                "Missing values ({count:,}) were filled in with their column's median.",
+                count=missing,
+            )
+        )
     if chosen.categories:
         named = ", ".join(chosen.categories[:10]) + ", …" * (len(chosen.categories) > 10)
         routine.append(
             N_(
-                "Categories used as features, as a 0/1 column for each value: {columns}.",
+                "These categories were one-hot encoded, with a 0/1 column for each value: {columns}.",
                 columns=named,
             )
         )
@@ -281,7 +286,9 @@ def prepare(dataset: Dataset, recipe: Recipe, memory: float = ANY_MEMORY) -> Pre
             )
         )
     categories = sorted(chosen.categories, key=lambda name: name in pooled)
-    plan = Plan(numbers, categories, log, gaps > 0, recipe.scale, recipe.reduce_to, tuple(pooled))
+    plan = Plan(
+        numbers, categories, log, missing > 0, recipe.scale, recipe.reduce_to, tuple(pooled)
+    )
     checks.check_values(data, plan, train)
     pipeline = plan.fit(data, train)
     return Prepared(

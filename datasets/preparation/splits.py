@@ -23,7 +23,7 @@ Split = tuple[Array, Array]
 
 
 def split_classes(y: np.ndarray, test_size: float, seed: int) -> tuple:
-    """A stratified split. A class of one row cannot be on both sides, so it trains."""
+    """A stratified split. A class with only one row goes to the training side."""
     alone = np.bincount(y)[y] == 1
     train, test = train_test_split(
         np.flatnonzero(~alone), test_size=test_size, random_state=seed, stratify=y[~alone]
@@ -76,7 +76,9 @@ def split_keys(data: pd.DataFrame, recipe: Recipe) -> tuple[Array | None, str]:
         raise UserError(N_("Choose the column that holds the groups or times to split by."))
     column, code = data[name], f"data[{name!r}]"
     if column.isna().any():
-        raise UserError(N_("“{column}” has gaps. Split by a column without any.", column=name))
+        raise UserError(
+            N_("“{column}” has missing values. Split by a column without any.", column=name)
+        )
     if recipe.split == "time" and pd.api.types.is_string_dtype(column):
         spelling = date_format(column)
         column = pd.to_datetime(column, format=spelling, utc=True)
@@ -109,7 +111,7 @@ def split_rows(
             train, test = split_classes(y, share, seed)
         else:
             train, test = train_test_split(rows, test_size=share, random_state=seed)
-    except ValueError:  # scikit-learn's word for a side with too few rows
+    except ValueError:  # scikit-learn raises this if a side has too few rows
         train = test = rows[:0]
     if not len(train) or not len(test):
         raise UserError(
@@ -146,7 +148,7 @@ def split_code(y: Array, copied: bool, recipe: Recipe, imports: set[str]) -> str
 
 
 def fold_order(recipe: Recipe) -> dict[str, int]:
-    """A random split has shuffled already, and then the folds are those of cv=count."""
+    """The order of the rows for folding. After a random split, the folds are those of cv=count."""
     shuffled = recipe.split == "random" and recipe.test_size
     return {} if shuffled else {"shuffle": True, "random_state": recipe.split_seed}
 

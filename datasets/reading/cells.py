@@ -46,7 +46,7 @@ def load_text(
             raise
         stray = int(found[1]) + 1
     if stray:
-        # Quotes can be taken as plain characters only where no cell relies on them.
+        # Quotes can be read as ordinary characters only if no other cell is quoted.
         if QUOTED_CELL.search(content) or reader.dialect.quote != '"':
             raise UserError(
                 N_(
@@ -101,7 +101,7 @@ def with_codes_as_text(
 ) -> tuple[Reader, pd.DataFrame]:
     """Read again the columns in which numbers may have lost their spelling, as 007 or 1.10 would."""
     # Among other words, a marker may be a value, so such a column is needed as it is written.
-    found = (n for n, column in cells.items() if column.dtype == "str" and not reader.gaps)
+    found = (n for n, column in cells.items() if column.dtype == "str" and not reader.na_markers)
     reader = replace(reader, text=tuple(dict.fromkeys([*reader.text, *found])))
     others = {name: column for name, column in cells.items() if name not in reader.text}
     # pandas types each block of rows by itself, so late text leaves 1, 1.0 and "1" together.

@@ -21,7 +21,7 @@ def number_pattern(decimal: str) -> str:
     return rf"[-+]?(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
 
 
-def bare(cells: pd.Series) -> pd.Series:
+def without_units(cells: pd.Series) -> pd.Series:
     """Cells without flags, percent and currency signs, and with (5), 5- and −5 written as -5."""
     cells = cells.astype("str").str.translate(TO_ASCII).str.replace(UNITS, "", regex=True)
     cells = cells.str.replace(SPACES + "+", " ", regex=True).str.strip()
@@ -46,10 +46,10 @@ def as_numbers(cells: pd.Series, decimal: str, missing: Sequence[str] = ()) -> p
     if not is_numeric_dtype(cells) or cells.dtype == bool:
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
         stored = pd.Series(distinct, dtype=object)
-        plain = bare(as_text(stored, missing).replace({"True": "1", "False": "0"}))
+        plain = without_units(as_text(stored, missing).replace({"True": "1", "False": "0"}))
         plain = plain.where(plain.str.fullmatch(number_pattern(decimal), na=False), "nan")
         plain = plain.str.replace(rf"[^-+\deE{decimal}]", "", regex=True).str.replace(",", ".")
-        # A workbook's own numbers have no decimal mark to go by.
+        # Cells that a workbook stores as numbers must not be parsed with the decimal mark.
         plain = plain.mask(stored.map(type).isin([float]), stored.astype("str"))
         cells = pd.Series(pd.to_numeric(plain, errors="coerce").to_numpy()[codes], cells.index)
     markers = pd.to_numeric(np.array([each.replace(",", ".") for each in missing]), errors="coerce")

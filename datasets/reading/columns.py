@@ -22,7 +22,7 @@ KINDS = {
 }
 TARGET = N_("It is the target.")
 REASONS = {
-    "identifier": N_("It identifies rows and does not describe them."),
+    "identifier": N_("It holds names or codes, and not measurements."),
     "like-a-code": N_("It looks like a code that identifies rows."),
     "date": N_("It holds dates or times."),
     "text": N_("It is text, and does not look like a category."),

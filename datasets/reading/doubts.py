@@ -1,4 +1,4 @@
-"""Close calls in a reading, which only the file's owner can settle."""
+"""Uncertain guesses about a file, which the labs ask the visitor to settle."""
 
 import re
 
@@ -12,7 +12,7 @@ NINES = re.compile(r"-9+(?:\.9+)?|99+(?:\.9+)?")
 
 
 def likely_markers(dataset: Dataset) -> dict[str, dict[str, int]]:
-    """Numbers that may stand for a missing value, each with its count in the columns that it ends."""
+    """Numbers that may stand for a missing value, with their count in each column whose extreme they are."""
     names = [name for name, kind in dataset.kinds.items() if kind == "number"]
     columns = {name: dataset.frame[name].to_numpy(float) for name in names}
     ends = {name: outlying_ends(x[np.isfinite(x)]) for name, x in columns.items()}
@@ -45,7 +45,7 @@ def likely_codes(dataset: Dataset) -> list[str]:
 
 
 def looks_like_codes(column: pd.Series) -> bool:
-    """1, 2, 3 with no step missed, as labels are numbered. 0 and 1 work either way."""
+    """Whether the values run 1, 2, 3 as numbered categories do. 0 and 1 work as either type."""
     if column[:1000].nunique() > 10 or not holds_codes(column):
         return False
     values = np.sort(column.dropna().unique())

@@ -23,14 +23,14 @@ from datasets.preparation.pipeline import bracket
 from datasets.reading import loading
 from datasets.reading.description import Description, Dialect
 from datasets.reading.layout import (
-    GAPS,
+    MISSING,
     SAMPLE_ROWS,
     Layout,
     Rows,
+    decimal_marks,
     filled,
     find_decimal,
     find_layout,
-    marks,
     unique_names,
     usual_width,
 )
@@ -52,25 +52,25 @@ ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:%[^\r\n]*+\s*+)*+@relation\s")
 STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 LABELLED = {"spss": "read_sav", "stata": "read_dta"}
 AS_WRITTEN: dict[str, Any] = {"header": None, "dtype": object, "na_filter": False}
-# No text has the character that stands for "none".
+# For "none", the separator is a control character that no text file holds.
 PATTERNS = {" ": r"\s+", "tabs": "\t+", "none": "\x1f"}
 
 
 @dataclass(frozen=True, eq=False)
 class Reader:
-    """All that it takes to load a file's cells."""
+    """The settings with which a file's cells are loaded."""
 
     dialect: Dialect
     layout: Layout
-    options: ReadOptions  # as resolved. Its decimal mark is None if no cell has needed one yet
+    options: ReadOptions  # with the guesses filled in; `decimal` is None if no cell showed a mark
     notes: list[Phrase] = field(default_factory=list)
     sheets: tuple[str, ...] = ()
     labels: Mapping[str, str] = field(default_factory=dict)
     # Whether an SPSS or Stata column holds its value labels, where an earlier file settles that.
     labelled: Mapping[str, bool] = field(default_factory=dict)
     text: tuple[str, ...] = ()  # the columns that pandas must not take for numbers
-    gaps: tuple[str, ...] = ()  # the markers that pandas may take for missing numbers
-    lines: int = 0  # in the file, if only a sample of them is read
+    na_markers: tuple[str, ...] = ()  # the markers that pandas may take for missing numbers
+    lines: int = 0  # the file's number of lines if only a sample is read, and otherwise 0
 
     def text_settings(self) -> dict[str, Any]:
         dialect = self.dialect
@@ -78,7 +78,7 @@ class Reader:
             "start": self.layout.start,
             "names": self.layout.names,
             "text": list(self.text),
-            "gaps": list(self.gaps),
+            "na_markers": list(self.na_markers),
             "encoding": dialect.encoding,
             "sep": PATTERNS.get(dialect.separator, dialect.separator),
             "decimal": dialect.decimal,
@@ -103,7 +103,7 @@ class Reader:
         return loading.stored_cells(stored_frame(content, dialect, self.labelled), layout.names)
 
     def code(self, content: bytes, name: str) -> str:
-        """The same as `load`, for a script."""
+        """Python code that loads the same cells as `load`."""
         dialect, layout, file = self.dialect, self.layout, repr(name)
         if dialect.format == "text":
             parts = [file, *(f"{key}={value!r}" for key, value in self.text_settings().items())]
@@ -146,7 +146,7 @@ def format_of(content: bytes) -> str:
 def open_file(
     content: bytes, options: ReadOptions, limits: Limits, like: Description | None = None
 ) -> tuple[Reader, pd.DataFrame | None]:
-    """The reader, and the cells if finding it has loaded them."""
+    """The file's reader, and its cells if the format had to be loaded whole to find the reader."""
     kind = format_of(content)
     if kind == "text" and limits.size < len(content) <= limits.upload:
         # Text is read as a stream, so a sample of it fits where the whole would not.
@@ -190,7 +190,7 @@ def wrong_encoding() -> UserError:
 
 
 def script_engine(content: bytes, settings: dict[str, Any]) -> str:
-    """openpyxl, which students have, if it reads the same cells as the page's own engine."""
+    """The Excel engine for exported code: the common openpyxl, if it reads the same cells as calamine."""
     if not content.startswith(b"PK") or not is_small_xlsx(content):
         return "calamine"
     read = partial(pd.read_excel, **settings | {"nrows": MOST_ROWS + 1})
@@ -225,7 +225,7 @@ def names_in(like: Description | None) -> list[str]:
 
 
 def number_cells(rows: Rows, names: list[str], like: Description | None) -> list[str]:
-    """The written cells that may show the decimal mark. A known code such as 1.10 does not."""
+    """The text cells that may show the decimal mark, without columns known to hold codes like 1.10."""
     codes = {column.name for column in like.columns if not column.decimal} if like else set()
     pairs = (pair for row in rows for pair in zip(names, row, strict=False))
     return [cell for name, cell in pairs if isinstance(cell, str) and name not in codes]
@@ -272,17 +272,22 @@ def text_reader(
         notes.append(
             N_("The encoding looks like {name}. If the text is garbled, change it.", name=encoding)
         )
-    gaps = {cell for row in body for cell in row} & {*GAPS} - {"", *markers(options.not_missing)}
-    words = text_columns(body, layout.names, dialect.decimal, gaps) if gaps else ()
+    na_markers = {cell for row in body for cell in row} & {*MISSING} - {
+        "",
+        *markers(options.not_missing),
+    }
+    words = text_columns(body, layout.names, dialect.decimal, na_markers) if na_markers else ()
     options = resolved(options, dialect, layout, decimal)
-    return Reader(dialect, layout, options, notes, text=words, gaps=tuple(sorted(gaps)))
+    return Reader(dialect, layout, options, notes, text=words, na_markers=tuple(sorted(na_markers)))
 
 
-def text_columns(body: Rows, names: list[str], mark: str, gaps: Collection[str]) -> tuple[str, ...]:
-    """Those that plainly hold text, in which a marker such as NA may be a value."""
+def text_columns(
+    body: Rows, names: list[str], mark: str, na_markers: Collection[str]
+) -> tuple[str, ...]:
+    """The columns that clearly hold text, in which a marker such as NA may be a value."""
     plain = re.compile(rf"\s*(?:[-+]?(?:[\d{mark}]+(?:[eE][-+]?\d+)?|[iI]nf))?\s*")
     cells = (pair for row in body[:10] for pair in zip(names, row, strict=False))
-    found = {name for name, cell in cells if cell not in gaps and not plain.fullmatch(cell)}
+    found = {name for name, cell in cells if cell not in na_markers and not plain.fullmatch(cell)}
     return tuple(name for name in names if name in found)
 
 
@@ -303,7 +308,7 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
     sample = sample if len(sample) < 20_000 else "".join(lines[:4])
     counts = {mark: {line.count(mark) for line in lines[:20]} for mark in "\t;|,"}
     steady = [mark for mark, seen in counts.items() if len(seen) == 1 and 0 not in seen]
-    # With one such mark in every line and no quoting, there is nothing to weigh.
+    # If one separator is equally frequent in every line and nothing is quoted, no detector is needed.
     plain = len(steady) == 1 and " " not in sample and not set(sample) & set("\"'\\")
     found = None if plain else clevercsv.Detector().detect(sample, candidates)
     if not separator:
@@ -317,7 +322,7 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
         separator=separator,
         quote="'" if found and found.quotechar == "'" else '"',
         escape="\\" if found and found.escapechar == "\\" else "",
-        # Only where it is needed, as it slows pandas down.
+        # Skipping spaces slows pandas down, so it is asked for only if the file has some.
         padded=separator != " " and any(f"{separator} " in line for line in lines[:SAMPLE_ROWS]),
     )
 
@@ -353,12 +358,12 @@ def with_comments_joined(rows: Rows) -> Rows:
 def read_sheet(
     content: bytes, limits: Limits, wanted: str = "", rows: int | None = None
 ) -> tuple[pd.DataFrame, str, tuple[str, ...]]:
-    """The cells and name of the `wanted` sheet or else the first with a table, and all the names."""
+    """A sheet's cells, its name and all sheets' names. It is the `wanted` one, or the first table."""
     (check_xlsx if content.startswith(b"PK") else check_xls)(content, limits)
     with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
         sheets, grids = tuple(book.sheet_names), {}
         for sheet in [wanted] if wanted in sheets else sheets:
-            grids[sheet] = book.parse(sheet, nrows=rows, **AS_WRITTEN)
+            grids[sheet] = pd.read_excel(book, sheet, nrows=rows, **AS_WRITTEN)
             if min(grids[sheet].shape) > 1:  # not a blank sheet, nor a cover with a few notes
                 break
         else:
@@ -377,11 +382,15 @@ def open_workbook(
     layout = find_layout([[str(cell) for cell in row] for row in head], options, names_in(like))
     texts = number_cells(head[len(layout.above) :], layout.names, like)
     usual = like.dialect.decimal if like and like.dialect.format == "excel" else None
-    decimal = options.decimal or find_decimal(texts, ";", usual)  # as wary as with semicolons
+    decimal = options.decimal or find_decimal(texts, ";", usual)  # so that 1.234 is not guessed at
     dialect, notes = Dialect("excel", decimal=decimal or ".", sheet=sheet), layout.notes
     if len(sheets) > 1 and not options.sheet:
         notes.append(
-            N_("Read the sheet “{sheet}”, one of {count}.", sheet=sheet, count=len(sheets))
+            N_(
+                "The workbook has {count} sheets, and “{sheet}” was read.",
+                sheet=sheet,
+                count=len(sheets),
+            )
         )
     reader = Reader(dialect, layout, resolved(options, dialect, layout, decimal), notes, sheets)
     return reader, loading.grid_cells(grid, layout.start, layout.names)
@@ -427,4 +436,4 @@ def open_stored(
 def declares_codes(dtype: object) -> bool:
     """Whether a stored type says that numbers are categories. 0 and 1 work either way."""
     values = set(map(str, dtype.categories)) if isinstance(dtype, pd.CategoricalDtype) else set()
-    return len(values) > 1 and values != {"0", "1"} and all(map(marks, values))
+    return len(values) > 1 and values != {"0", "1"} and all(map(decimal_marks, values))

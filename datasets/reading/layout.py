@@ -16,9 +16,9 @@ Rows = list[list[str]]
 SAMPLE_ROWS = 120
 MOST_HEADER_ROWS = 3
 LONGEST_NUMBER = 400
-GAPS = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
-# These may be real values in a column of text, so they are gaps only among numbers.
-NUMBER_GAPS = [
+MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
+# These may be real values in a column of text, so they count as missing only among numbers.
+MISSING_AMONG_NUMBERS = [
     *(
         "-",
         "--",
@@ -56,7 +56,7 @@ class Layout:
     notes: list[Phrase]
 
 
-def marks(cell: str) -> str:
+def decimal_marks(cell: str) -> str:
     """The decimal marks under which a cell is a number."""
     if len(cell) > LONGEST_NUMBER:
         return ""
@@ -69,12 +69,12 @@ def marks(cell: str) -> str:
 
 
 def is_value(cell: str) -> bool:
-    return bool(marks(cell) or DATE.fullmatch(cell))
+    return bool(decimal_marks(cell) or DATE.fullmatch(cell))
 
 
-def is_gap(cell: str) -> bool:
-    return cell in GAPS or (
-        not cell[-1].isdigit() and re.sub(FLAGS, "", cell).lower() in NUMBER_GAPS
+def is_missing(cell: str) -> bool:
+    return cell in MISSING or (
+        not cell[-1].isdigit() and re.sub(FLAGS, "", cell).lower() in MISSING_AMONG_NUMBERS
     )
 
 
@@ -92,15 +92,15 @@ def value_columns(rows: Rows) -> list[int]:
     body = body[len(body) // 2 :][:12]
     columns = []
     for column in range(max(map(len, body))):
-        cells = [cell for row in body if not is_gap(cell := cell_at(row, column))]
+        cells = [cell for row in body if not is_missing(cell := cell_at(row, column))]
         values = islice(filter(is_value, cells), (len(cells) - 1) // 2 if cells else 0, None)
-        if next(values, None):  # half of them are
+        if next(values, None):  # at least half of the cells are values
             columns.append(column)
     return columns
 
 
 def names_a_series(row: list[str], below: Rows, columns: list[int]) -> bool:
-    """Years, or pandas' 0, 1, 2, are names even though they are numbers."""
+    """Whether a row of numbers is a header, because it holds years or pandas' names 0, 1, 2."""
 
     def series(row: list[str]) -> bool:
         cells = [cell for column in columns if (cell := cell_at(row, column))]
@@ -136,7 +136,7 @@ def find_header(rows: Rows) -> int:
 
     def is_data(row: list[str]) -> bool:
         cells = [cell_at(row, column) for column in columns]
-        return all(is_value(cell) or is_gap(cell) for cell in cells)
+        return all(is_value(cell) or is_missing(cell) for cell in cells)
 
     # Metadata such as "Rows, 120" has fewer cells than the table, and is not its start.
     start = next((i for i in wide if is_data(rows[i]) and len(rows[i]) >= usual), len(rows))
@@ -151,7 +151,7 @@ def find_header(rows: Rows) -> int:
         return header + 1
     first, below = rows[start], rows[start + 1 :]
     if start and len(rows[start - 1]) == 1 and len(first) == 2 and "".join(first).isdecimal():
-        return start  # maybe one column with decimal commas, so let its rows be found too long
+        return start  # may be one column with decimal commas, which `check_lengths` reports
     if columns:
         named = names_a_series(first, below, columns)
     else:  # all text: a name does not come again in its own column
@@ -181,7 +181,7 @@ def unique_names(cells: list[str]) -> list[str]:
 def find_layout(
     rows: Rows, options: ReadOptions, known: Collection[str] = (), ragged_is_wrong: bool = False
 ) -> Layout:
-    """`known` are the names in an earlier file of the same kind."""
+    """The header, names and start of the table. `known` are the names in an earlier file."""
     rows = [[cell.strip() for cell in row] for row in rows]
     if not any(map(any, rows)):
         raise UserError(N_("There is no table in this file or sheet. Choose another."))
@@ -206,7 +206,12 @@ def find_layout(
     if not header:
         notes.append(N_("No row was taken for the header, so the columns are numbered."))
     if repeats := [cell for cell, count in Counter(cells).items() if cell and count > 1]:
-        notes.append(N_("Repeated names were numbered: {columns}.", columns=", ".join(repeats)))
+        notes.append(
+            N_(
+                "These column names occur more than once, so they were numbered: {columns}.",
+                columns=", ".join(repeats),
+            )
+        )
     unnamed = [name for name, cell in zip(names, cells, strict=True) if not cell]
     start = min([skip + 1, *(row for row in options.kept_rows if row in skipped)])
     return Layout(header, start, names, unnamed, skipped, rows[:skip], notes)
@@ -235,7 +240,7 @@ def whole_header(rows: Rows, found: int) -> range:
         return all(names) and len(set(names)) == len(names)
 
     def groups(row: list[str]) -> bool:
-        """Is it no title, but names that each stand over several columns?"""
+        """Whether a row holds names that each span several columns, and so is not a title."""
         places = [place for place, cell in enumerate(row) if cell]
         if not places or places == [0] or row[places[0]].endswith((":", "：")):
             return False
@@ -271,7 +276,7 @@ def count_headings(rows: Rows, start: int) -> int:
         return 0
     columns = value_columns(rows)
     for count, row in enumerate(below[:MOST_HEADER_ROWS]):
-        cells = {place: cell for place in columns if not is_gap(cell := cell_at(row, place))}
+        cells = {place: cell for place in columns if not is_missing(cell := cell_at(row, place))}
         if any(map(is_value, cells.values())):
             return count
         later = below[count + 1 :]
@@ -284,16 +289,16 @@ def count_headings(rows: Rows, start: int) -> int:
 
 
 def has_row_names(header: list[str], body: Rows) -> bool:
-    """R writes no name above its row names, so that the header is one cell short."""
+    """Whether the header is one cell short because rows start with a name, as R writes them."""
     if not all(len(row) == len(header) + 1 for row in body) or not any(row[-1] for row in body):
         return False
     first = [row[0] for row in body]
     counts_up = first == [str(number + 1) for number in range(len(first))]
-    return counts_up or (len(set(first)) == len(first) and not any(map(marks, first)))
+    return counts_up or (len(set(first)) == len(first) and not any(map(decimal_marks, first)))
 
 
 def check_lengths(rows: Rows, skip: int, width: int) -> list[Phrase]:
-    """A row with cells beyond the header was split wrongly, and its values have shifted."""
+    """A note on short rows. A row that is too long is refused, since its values have shifted."""
     short = []
     for number, row in enumerate(rows[skip:], skip + 1):
         if any(row[width:]):
@@ -322,7 +327,7 @@ def too_many_cells(row: int, count: int, width: int) -> UserError:
 
 def find_decimal(cells: list[str], separator: str | None, usual: str | None = None) -> str | None:
     """The decimal mark that the cells prove, or else the `usual` one, if any is known."""
-    votes = {cell: marks(cell) for cell in cells if "." in cell or "," in cell}
+    votes = {cell: decimal_marks(cell) for cell in cells if "." in cell or "," in cell}
     counts = Counter(votes.values())
     if counts["."] or counts[","]:
         return "." if counts["."] >= counts[","] else ","

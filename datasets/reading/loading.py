@@ -17,7 +17,7 @@ def read_text(
     start: int,
     names: list[str],
     text: Collection[str],
-    gaps: list[str],
+    na_markers: list[str],
     rows: Any = None,
     header: int | None = None,
     **dialect: Any,
@@ -36,7 +36,9 @@ def read_text(
         skip_blank_lines=False,
         dtype=dict.fromkeys(text, "str") or None,
         keep_default_na=False,
-        na_values={name: [""] if name in text else ["", *gaps] for name in names} if gaps else [""],
+        na_values={name: [""] if name in text else ["", *na_markers] for name in names}
+        if na_markers
+        else [""],
         **dialect,
     )
     frame.index = frame.index + start if rows is None else sorted(wanted)[: len(frame)]

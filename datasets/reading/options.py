@@ -32,7 +32,7 @@ ENCODINGS = ("utf-8", "utf-16", "gb18030", "big5", "cp932", "cp949", "cp1250", "
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Corrections to the guesses. None means: find it, or in a result, that it does not apply."""
+    """Corrections to the guesses. A field that is None is detected, if the format has a use for it."""
 
     encoding: str | None = None
     separator: str | None = None  # a token of TABLE_SEPARATORS
@@ -121,7 +121,7 @@ def count_lines(content: bytes) -> int:
 
 
 def check_lines(content: bytes) -> None:
-    """Leaps to the last line break within the limit, and on from there."""
+    """Refuse a file with a line that is too long, without splitting it into lines."""
     start = 0
     while len(content) - start > LONGEST_LINE:
         end = start + LONGEST_LINE + 1

@@ -72,11 +72,11 @@ def number_kind(column: pd.Series, place: int, width: int) -> tuple[str, str]:
     if IDENTIFIER.search(name):
         return "number", "identifier"
     unique = len(x) > 2 and x.min() >= 0 and len(set(head)) == len(head) and pd.Index(x).is_unique
-    return "number", naming_reason(x.astype(float), name, place, width) if unique else ""
+    return "number", identifier_reason(x.astype(float), name, place, width) if unique else ""
 
 
-def naming_reason(x: Array, name: str, place: int, width: int) -> str:
-    """Why whole numbers that never repeat are taken to name the rows, if they are."""
+def identifier_reason(x: Array, name: str, place: int, width: int) -> str:
+    """Why unique whole numbers are taken for an identifier, as a token of REASONS, or "" if not."""
     steps = np.diff(x)
     counts = bool((steps == 1).all())
     if NUMBERING.search(name):
@@ -85,7 +85,7 @@ def naming_reason(x: Array, name: str, place: int, width: int) -> str:
         return ""  # a toy table's coordinate
     if counts and (len(x) >= 8 or (place == 0 and x[0] <= 1)):
         return "row-number"
-    # So many amounts in so narrow a range would have repeated.
+    # By the birthday problem, this many measurements in this range would include a repeat.
     if len(x) ** 2 / (2 * np.ptp(x)) > 7:
         return "identifier"
     # Codes have one length, and are not round.
@@ -129,7 +129,7 @@ def text_kind(column: pd.Series, distinct: pd.Series | None) -> tuple[str, str]:
 def with_target(
     columns: Sequence[Column], frame: pd.DataFrame, class_is_last: bool
 ) -> tuple[Column, ...]:
-    """A plain name settles the target, and so does a format that puts it last. Others are likely."""
+    """The columns with the target marked. It is certain if its name or the format says so."""
     usable = {each.name: each for each in columns if each.role == "feature"}
     name, sure = named_target(usable, frame), True
     last = columns[-1].name
@@ -137,7 +137,7 @@ def with_target(
         sure = holds_codes(frame[name])
     elif not name and last in usable:
         name, sure = (
-            last if class_is_last or closes_the_table(usable, frame) else None,
+            last if class_is_last or last_is_likely_target(usable, frame) else None,
             class_is_last,
         )
     if not name or len(usable) < 2:
@@ -145,7 +145,7 @@ def with_target(
     if sure:
         target = replace(usable[name], role="target", reason="target")
     else:
-        # Numbers describe a row as well as they may be predicted.
+        # A numeric column is as likely to be a feature as a target, so it stays a feature.
         role = "feature" if usable[name].type == "number" else "ignored"
         target = replace(usable[name], role=role, reason="likely-target")
     return tuple(target if each.name == name else each for each in columns)
@@ -160,7 +160,7 @@ def named_target(usable: Mapping[str, Column], frame: pd.DataFrame) -> str | Non
     return next((named[name] for name in TARGET_NAMES if name in named), None)
 
 
-def closes_the_table(usable: Mapping[str, Column], frame: pd.DataFrame) -> bool:
+def last_is_likely_target(usable: Mapping[str, Column], frame: pd.DataFrame) -> bool:
     """Is the last column the only one of words, or an answer of two values after other things?"""
     *others, last = usable.values()
     if len(others) < 2 or (classes := frame[last.name][:5000].nunique()) > MOST_CODES:

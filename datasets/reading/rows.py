@@ -9,7 +9,7 @@ import pandas as pd
 
 from algorithms.work import Array
 from datasets.reading.cleaning import as_text
-from datasets.reading.layout import is_gap, is_value
+from datasets.reading.layout import is_missing, is_value
 
 REMARK = re.compile(r"[:：。©]|^(?:[#*†`]|\(.*\)$|[(\[]?\w[)\]] |\d[.、] ?\D)|(?:\S+ ){4}.*\.$")
 SUMMARY = re.compile(
@@ -19,7 +19,7 @@ EDGE = 6  # rows at either end that may sum up the others
 MOST_FOOTNOTES = 30
 JUDGED_COLUMNS = 6
 MOST_GROUPED_ROWS = 20_000
-# How many digits must agree for chance to be ruled out. A mean lies among the values, so needs more.
+# How many digits must agree for chance to be ruled out. A mean lies among the values, so it needs more.
 ENOUGH = {"total": 3, "mean": 5}
 
 
@@ -28,7 +28,7 @@ def stray_rows(
 ) -> dict[int, str]:
     """Empty rows, repeated headers and notes. `ending` has the last lines of a text file.
 
-    A format that has `stored` its columns' names and types holds nothing but data.
+    `stored` is true for formats such as Parquet, which have no headings or notes among their rows.
     """
     present = np.array([pd.notna(column.array) for __, column in cells.items()]).T
     counts, rows = present.sum(axis=1, dtype=np.int16), cells.index
@@ -55,7 +55,7 @@ def stray_rows(
     longest, last = max(map(len, usual)), np.flatnonzero(full)[-1]
     for place in np.flatnonzero(alone)[-1000:]:
         text = str(first.iloc[place]).strip()
-        if is_value(text) or is_gap(text):
+        if is_value(text) or is_missing(text):
             continue
         apart = rows[place] - 1 in found or text in ending
         unlike = len(text) > max(40, 2 * longest) or SUMMARY.fullmatch(text)
@@ -85,7 +85,7 @@ def footnotes(cells: pd.DataFrame, counts: Array, width: int) -> list[int]:
         first, texts = next(iter(written), 0), list(written.values()) or [""]
         sparse = len(texts) <= max(width // 2, 2) and len(texts) < width
         misplaced = (
-            not (is_value(text) or is_gap(text)) and all(map(is_value, usual(place) or [""]))
+            not (is_value(text) or is_missing(text)) and all(map(is_value, usual(place) or [""]))
             for place, text in written.items()
         )
         remark = not any(map(is_value, texts[2:])) and is_remark(texts[0], usual(first))
@@ -98,9 +98,9 @@ def footnotes(cells: pd.DataFrame, counts: Array, width: int) -> list[int]:
 
 def ruled_rows(cells: pd.DataFrame, present: Array) -> list[int]:
     """Rows of nothing but spaces and dashes."""
-    worded = np.array([dtype.kind == "O" for dtype in cells.dtypes])
-    rows = np.flatnonzero(~present[:, ~worded].any(axis=1))
-    for place in np.flatnonzero(worded):
+    textual = np.array([dtype.kind == "O" for dtype in cells.dtypes])
+    rows = np.flatnonzero(~present[:, ~textual].any(axis=1))
+    for place in np.flatnonzero(textual):
         if len(rows):
             column = cells.iloc[rows, place]
             rows = rows[
@@ -145,7 +145,7 @@ def unit_of(values: Array) -> float:
 def next_summary(
     X: Array, units: Array, cells: pd.DataFrame, rows: pd.Index
 ) -> tuple[int, str] | None:
-    """X has a row for each column of the table."""
+    """The position and kind of one row of sums or means. X has a row for each column of the table."""
     count, present = X.shape[1], ~np.isnan(X)
     if count < 3:
         return None
@@ -157,14 +157,14 @@ def next_summary(
     )
     largest = {int(np.abs(column).argmax()) for column in values}
     edges = {*range(min(EDGE, count)), *range(max(count - EDGE, 0), count)}
-    worded = [column.array for __, column in cells.items() if column.dtype.kind == "O"]
+    textual = [column.array for __, column in cells.items() if column.dtype.kind == "O"]
     for place in sorted(edges | largest):
         x, position = X[:, place], cells.index.get_loc(rows[place])
         # A name that other rows have too is no evidence, unless they have been skipped.
         named = any(
             SUMMARY.fullmatch(str(word := column[position]).strip())
             and (column == word)[cells.index.isin(rows)].sum() == 1
-            for column in worded
+            for column in textual
         )
         # It may sum up all the other rows, or those on one side of it.
         sides = [slice(place, place + 1)]

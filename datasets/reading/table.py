@@ -30,7 +30,7 @@ from datasets.reading.layout import too_many_cells
 from datasets.reading.options import Limits, ReadOptions
 from datasets.reading.roles import with_role, with_target
 from datasets.reading.rows import stray_rows, summary_rows
-from datasets.reading.values import Values, read_column, with_ticks
+from datasets.reading.values import Values, read_column, with_checkboxes
 
 FIND_ALL = ReadOptions()
 DAMAGED = (
@@ -57,7 +57,7 @@ class Table:
 
     @property
     def options(self) -> ReadOptions:
-        """As resolved."""
+        """The options with every guess filled in."""
         return replace(self.reader.options, decimal=self.description.dialect.decimal)
 
     @property
@@ -95,7 +95,7 @@ class Table:
             cells = cells.iloc[:, -len(names) :].set_axis(names, axis=1)
             return cells.set_axis(cells.index + 1)
         some = {} if rows is None else {"rows": rows}
-        return reader.load(self.content, text=reader.layout.names, gaps=[], **some)
+        return reader.load(self.content, text=reader.layout.names, na_markers=[], **some)
 
     def as_written(self) -> pd.DataFrame:
         """The rows of `frame`, spelled as in the file."""
@@ -152,7 +152,7 @@ def read_table(
     if not stored and (totals := summary_rows(numbers, body, options.kept_rows)):
         skipped |= totals
         body, dropped, read = read_columns()
-    read = read if like else with_ticks(read, body, types)
+    read = read if like else with_checkboxes(read, body, types)
     frame = pd.DataFrame({name: each.values for name, each in read.items()}, copy=False)
     frame.index = pd.RangeIndex(len(frame))
     columns = [
@@ -239,16 +239,16 @@ def row_notes(cells: pd.DataFrame, reader: Reader, skipped: Mapping[int, str]) -
             )
         )
     if (more := len(rows) - MOST_QUOTED_ROWS) > 0:
-        notes.append(N_("More such rows left out: {count:,}.", count=more))
+        notes.append(N_("The other skipped rows ({count:,}) are not listed here.", count=more))
     if empty := Counter(skipped.values())["empty"]:
-        notes.append(N_("Empty rows left out: {count:,}.", count=empty))
+        notes.append(N_("Empty rows were skipped ({count:,}).", count=empty))
     return notes
 
 
 def column_notes(read: Mapping[str, Values], reader: Reader) -> list[Phrase]:
     notes, by_mark = [], dict[str, list[str]]()
     if empty := len(reader.layout.names) - len(read):
-        notes.append(N_("Empty columns left out: {count}.", count=empty))
+        notes.append(N_("Empty columns were left out ({count}).", count=empty))
     for name, each in read.items():
         if each.note:
             notes.append(each.note)
@@ -256,8 +256,8 @@ def column_notes(read: Mapping[str, Values], reader: Reader) -> list[Phrase]:
             by_mark.setdefault(each.column.decimal, []).append(name)
     notes += [
         N_(
-            "Read as numbers with “{mark}” as the decimal mark, dropping any flags, percent "
-            "signs, currency signs and thousands separators: {columns}.",
+            "These columns were read as numbers with “{mark}” as the decimal mark, without any "
+            "footnote marks, percent signs, currency signs or thousands separators: {columns}.",
             mark=mark,
             columns=", ".join(names),
         )
@@ -273,7 +273,7 @@ def explain(error: Exception) -> UserError:
         return too_many_cells(int(found[2]), int(found[3]), int(found[1]))
     if isinstance(error, ArffException):
         return UserError(
-            N_("Line {line} of this ARFF file is not valid. Mend it.", line=error.line)
+            N_("Line {line} of this ARFF file is not valid. Correct it.", line=error.line)
         )
     if "EOF inside string" in str(error) or "field limit" in str(error):
         return UserError(N_("A quotation mark in the file is never closed. Close or remove it."))

@@ -33,7 +33,7 @@ def check_unpacked(size: int, limits: Limits) -> None:
 
 
 def check_grid(height: int, width: int, limits: Limits, held: int = 0) -> None:
-    """A sheet is loaded as a full grid, so one far-off cell could fill the memory."""
+    """Refuse a sheet with a far-off cell, since a sheet is loaded as a full grid."""
     if held + height * width > limits.sheet_cells:
         raise UserError(
             N_(
@@ -46,7 +46,7 @@ def check_grid(height: int, width: int, limits: Limits, held: int = 0) -> None:
 
 
 def pieces(archive: zipfile.ZipFile, name: str) -> Iterator[bytes]:
-    """A part of the archive, cut at the ends of rows."""
+    """One file of the archive, in pieces that each end with a whole row."""
     rest = b""
     with archive.open(name) as part:
         while piece := part.read(max(2**20, len(rest))):
@@ -76,7 +76,7 @@ def check_xlsx(content: bytes, limits: Limits) -> None:
                     height = max(height, *map(int, rows))
                     width = max(width, *map(column_number, letters))
                 check_grid(height, width, limits)
-                # Cells need not say where they are.
+                # A cell may have no address, so the cells are counted as well.
                 count += len(CELL_END.findall(piece))
                 replace(limits, cells=limits.sheet_cells).check_shape(0, 0, count)
                 # A text is stored once, but copied into every cell that has it.
@@ -86,7 +86,7 @@ def check_xlsx(content: bytes, limits: Limits) -> None:
 
 
 def is_small_xlsx(content: bytes) -> bool:
-    """Could openpyxl read it in seconds? It also visits empty cells, as far as the last styled one."""
+    """Whether openpyxl, which visits every cell up to the last styled one, can read it in seconds."""
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         parts = [part for part in archive.infolist() if not part.filename.startswith("xl/media/")]
         if sum(part.file_size for part in parts) > SMALL_WORKBOOK:
@@ -95,7 +95,7 @@ def is_small_xlsx(content: bytes) -> bool:
 
 
 def check_xls(content: bytes, limits: Limits) -> None:
-    """All its sheets are loaded at once."""
+    """Refuse an .xls file whose sheets are too large together, since all are loaded at once."""
     held = 0
     for extent in XLS_EXTENT.findall(content):
         _top, height, _left, width = struct.unpack("<IIHH", extent)
@@ -109,21 +109,21 @@ def check_parquet(content: bytes, limits: Limits) -> None:
     parts = [group.column(index) for group in groups for index in range(about.num_columns)]
     limits.check_shape(about.num_rows, about.num_columns, sum(part.num_values for part in parts))
     check_unpacked(sum(group.total_byte_size for group in groups), limits)
-    # Here too, a text is stored once however many cells have it.
+    # Parquet stores a repeated text once, but it is copied into every cell when read.
     texts = [part for part in parts if part.physical_type == "BYTE_ARRAY"]
     paths = {part.path_in_schema for part in texts if part.has_dictionary_page}
     file, size = parquet.ParquetFile(io.BytesIO(content), read_dictionary=paths), 0
     for path in paths:
         for column in file.read([path], use_threads=False).columns:
-            size += sum(map(spelled_size, column.chunks))
+            size += sum(map(decoded_size, column.chunks))
         check_unpacked(size, limits)
 
 
-def spelled_size(cells: pa.Array) -> int:
+def decoded_size(cells: pa.Array) -> int:
     if isinstance(cells, pa.ListArray | pa.LargeListArray):
-        return spelled_size(cells.values)
+        return decoded_size(cells.values)
     if isinstance(cells, pa.StructArray):
-        return sum(map(spelled_size, cells.flatten()))
+        return sum(map(decoded_size, cells.flatten()))
     if isinstance(cells, pa.DictionaryArray):
         return compute.binary_length(cells.dictionary).take(cells.indices).sum().as_py() or 0
     return int(cells.nbytes)

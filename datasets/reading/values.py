@@ -10,7 +10,7 @@ import pandas as pd
 from algorithms.text import N_, Phrase, UserError
 from datasets.reading import cleaning
 from datasets.reading.description import Column
-from datasets.reading.layout import CODE, GAPS, find_decimal, is_gap, marks
+from datasets.reading.layout import CODE, MISSING, decimal_marks, find_decimal, is_missing
 from datasets.reading.options import ReadOptions, check_length, markers
 
 ABBREVIATION = re.compile(r"(?!TRUE$|FALSE$|YES$)[A-Z]{2,5}")
@@ -30,19 +30,23 @@ class Values:
 def read_column(
     cells: pd.Series, options: ReadOptions, chosen_mark: str | None, like: Column | None
 ) -> Values:
-    """`options` are as resolved. `like` is this column in an earlier file, whose rules hold."""
+    """A column's values. If `like` gives this column in an earlier file, its type and markers apply."""
     name, kind = str(cells.name), dict(options.types).get(str(cells.name))
     if like and like.type == "yes-no":
         return with_step(like, cells, cleaning.as_ticks)
     extra, literal = markers(options.missing, name), markers(options.not_missing, name)
-    usual = like.missing if like else (gap for gap in GAPS if gap not in literal)
+    usual = like.missing if like else (gap for gap in MISSING if gap not in literal)
     column = replace(like or Column(name), missing=tuple(dict.fromkeys([*usual, *extra])))
     as_text = not like.decimal if like else kind == "text"
     if cells.dtype.kind in "mM":
         return Values(replace(column, type="date"), cells)
     if cells.dtype.kind in "iuf" and not as_text:
         column = replace(column, decimal=options.decimal or ".")
-        if not (numeric := [each for each in column.missing if each not in GAPS and marks(each)]):
+        if not (
+            numeric := [
+                each for each in column.missing if each not in MISSING and decimal_marks(each)
+            ]
+        ):
             return Values(column, cells)
         return with_step(column, cells, cleaning.as_numbers, column.decimal, numeric)
     coerce = like.coerce if like else kind == "number"
@@ -57,7 +61,7 @@ def read_column(
     words = words[words.notna() & ~words.isin(column.missing)]
     note = None
     if not as_text:
-        # A workbook's own numbers need no reading.
+        # Cells that a workbook stores as numbers need no parsing.
         stored: Any = []
         if cells.dtype == object:
             stored = distinct[words.index].map(type).isin([int, float])
@@ -69,7 +73,7 @@ def read_column(
             mark = None
         if coerce or (mark and not written.isin(literal).any()):
             column = replace(column, decimal=mark or first or ".", coerce=coerce)
-            own = [each for each in column.missing if each not in GAPS]
+            own = [each for each in column.missing if each not in MISSING]
             read = with_step(column, cells, cleaning.as_numbers, column.decimal, own)
             # As codes, 1.1 and 1.10 differ.
             if kind not in ("category", "identifier") or read.values.nunique() >= words.nunique():
@@ -93,18 +97,20 @@ def with_step(
 
 
 def are_plain_words(distinct: pd.Series, missing: Collection[str]) -> bool:
-    """A few words that need no step, which is the usual case and quickly seen."""
+    """Whether the column holds a few words that need no cleaning. This common case is quick to check."""
     return 0 < len(distinct) <= 100 and all(
         word == word.strip()
         and len(word) < 100
-        and not (marks(word) or is_gap(word) or word in missing or word in cleaning.TRUTHS)
+        and not (
+            decimal_marks(word) or is_missing(word) or word in missing or word in cleaning.TRUTHS
+        )
         and not ABBREVIATION.fullmatch(word)
         for word in distinct.tolist()
     )
 
 
 def is_among_abbreviations(words: pd.Series) -> bool:
-    """Beside EU and APAC, NA is North America."""
+    """Whether all the words are abbreviations such as EU, among which NA is North America."""
     return len(words) > 1 and all(map(ABBREVIATION.fullmatch, words[:50]))
 
 
@@ -117,12 +123,16 @@ def mark_of(
     chosen_mark: str | None,
 ) -> tuple[str | None, Phrase | None]:
     """The decimal mark under which all the words are numbers in one unit, or why there is none."""
-    head = [word for word in words[:20] if len(word) > 20 or not is_gap(word)]
-    if not has_numbers and head and sum(bool(marks(word)) for word in head) <= len(head) / 2:
+    head = [word for word in words[:20] if len(word) > 20 or not is_missing(word)]
+    if (
+        not has_numbers
+        and head
+        and sum(bool(decimal_marks(word)) for word in head) <= len(head) / 2
+    ):
         return None, None
-    digits = words.str.match(r"[^#]*[\d０-９]")  # #DIV/0! has none that count
-    words = words.drop([row for row, word in words[~digits][:100].items() if is_gap(word)])
-    plain, usual = cleaning.bare(words), first or "."
+    digits = words.str.match(r"[^#]*[\d０-９]")  # the 0 of #DIV/0! does not count
+    words = words.drop([row for row, word in words[~digits][:100].items() if is_missing(word)])
+    plain, usual = cleaning.without_units(words), first or "."
     fits = {mark: plain.str.fullmatch(cleaning.number_pattern(mark)) for mark in ".,"}
     if fits["."].all() and fits[","].all() and not options.decimal:
         find_decimal(words[plain.str.contains("[.,]")][:1].tolist(), options.separator)
@@ -148,16 +158,16 @@ def lost_cells(cells: pd.Series, read: Values, strict: bool) -> Phrase:
         raise UserError(N_("“{column}” holds no numbers. Change its type.", column=cells.name))
     before = cleaning.as_text(cells, read.column.missing)
     return N_(
-        "“{column}” was changed to numbers. Cells that became missing values: {count:,}.",
+        "“{column}” was changed to numbers, so its other cells ({count:,}) are now missing values.",
         column=cells.name,
         count=int(read.values.isna().sum() - before.isna().sum()),
     )
 
 
-def with_ticks(
+def with_checkboxes(
     read: Mapping[str, Values], cells: pd.DataFrame, chosen: Mapping[str, str]
 ) -> dict[str, Values]:
-    """Several columns that each hold one mark or a blank are answers of yes or no."""
+    """The columns, with checkbox columns as 1 and 0 if several hold only one mark and blanks."""
 
     def is_ticked(values: pd.Series) -> bool:
         if values.dtype.kind not in "fO" or len(set(map(str, values.array[:20]))) > 2:

@@ -67,6 +67,41 @@ def test_subtotals():
     same(read(saved([*rows, ["Land", *frame.iloc[:, 1:].sum().round(2)]], 1)), frame)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_a_closing_block_of_statistics_in_any_order(seed):
+    rng, frame = shops(seed, 25)
+    measures = rng.permutation(["mean", "max", "min", "median", "std"][: 2 + seed % 4]).tolist()
+    block = [[name[::-1], *frame.iloc[:, 1:].agg(name).round(3)] for name in measures]
+    same(read(saved(rows_of(frame) + block, seed)), frame)
+
+
+def test_real_rows_may_be_the_lowest_and_the_highest():
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        marks = pd.DataFrame(rng.integers(1, [6, 20, 101][seed % 3], (20, 3)), columns=list("abc"))
+        marks.iloc[-2:] = [marks.min(), marks.max()]
+        assert len(read_table(marks.to_csv(index=False).encode(), "a").frame) == 20, seed
+
+
+@pytest.mark.parametrize(
+    ("columns", "note"),
+    [
+        (["v0"], ["Source: our survey"]),
+        (["v0", "v1"], ["Note: shoes off", " morning"]),
+        (["shop", "v0", "v1"], ["Source: the office", " Berlin", " Germany"]),
+        (["shop", "v0", "v1"], ["", "* provisional", ""]),
+    ],
+)
+def test_a_footnote_in_any_column_leaves_the_numbers_alone(columns, note):
+    frame = shops(3)[1][columns]
+    same(read(saved([*rows_of(frame), note], 3)), frame)
+
+
+def test_a_last_row_with_a_colon_or_a_word_among_numbers_is_data():
+    for row in ("Shop: the sequel,4.5,7", "New shop,unknown,unknown"):
+        assert len(read("shop,a,b\n" + "x,1.5,2\ny,8.25,3\n" * 4 + row).frame) == 9
+
+
 def test_ordinary_rows_and_order_lines_are_never_skipped():
     for seed in range(36):
         rng, frame = shops(seed)
@@ -224,6 +259,27 @@ def test_spss_and_stata_with_their_labels(write, tmp_path):
         read(content[:100])
 
 
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [([1, 2, 5], [5, 1], [5, 1]), ([1, 5, 5], [5, 2], ["high", "2"])],
+)
+def test_a_second_file_is_labelled_like_the_first(first, second, expected, tmp_path):
+    like = None
+    for codes in (first, second):
+        labels = {"mood": {1: "low", 5: "high"}}
+        frame = pd.DataFrame({"mood": codes})
+        pyreadstat.write_sav(frame, tmp_path / "a", variable_value_labels=labels)
+        table = read_table((tmp_path / "a").read_bytes(), "a", like=like)
+        like = table.description
+    assert table.frame["mood"].tolist() == expected
+
+
+def test_arff_types_are_those_of_weka():
+    head = "@relation r\n@attribute n integer\n@attribute zone {1,2,3}\n@attribute c {a,b}\n@data\n"
+    dataset = from_table(read(head + "1.5,3,a\n2.5,?,b\n4,1,a\n"))
+    assert dataset.frame["n"].sum() == 8 and dataset.kinds["zone"] == "category"
+
+
 def test_arff():
     head = "% A remark\n@RELATION r\n@attribute 'a b' real\n@attribute day date yyyy-MM-dd\n"
     head += "@attribute play {'not now', 是}\n@data\n"
@@ -243,6 +299,14 @@ def test_an_old_workbook():
         "code": ["007", "008", "010"],
         "sales": [120.5, 33.25, 46],
     }
+
+
+def test_a_text_file_with_too_many_bytes_is_sampled():
+    content = b"n,words\n" + b"".join(b"%d,%b\n" % (n, b"x" * 2000) for n in range(7000))
+    with pytest.raises(TooLargeError, match="larger than 12 MB") as refusal:
+        read_table(content, "a", memory=10**8)
+    assert refusal.value.setting == "read_rows" and 6000 < refusal.value.rows < 7000
+    assert len(read_table(content, "a", ReadOptions(sample=300), 10**8).frame) == 300
 
 
 def test_a_file_past_the_limits_is_sampled():

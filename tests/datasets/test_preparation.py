@@ -65,7 +65,7 @@ def test_class_splits_are_stratified_and_a_class_of_one_trains():
     dataset = upload(a=np.arange(41) / 2, label=["a"] * 32 + ["b"] * 8 + ["c"])
     data = prepared(dataset, task="classes")
     assert np.bincount(data.y[data.test]).tolist() == [8, 2] and 40 in data.train
-    assert "Classes with no test rows: c." in map(str, data.notes)
+    assert "These classes have no test rows: c." in map(str, data.notes)
 
 
 def test_label_noise_touches_training_labels_only():

@@ -62,12 +62,12 @@ def workbook(**sheets):
         (CSV.encode("utf-8-sig"), ""),
         (CSV.replace(",", "   "), ""),
         (CSV.replace(",", " , "), ""),
-        (CSV.replace("Rome", "  \n,-,-\nRome"), "Empty rows left out: 2"),
+        (CSV.replace("Rome", "  \n,-,-\nRome"), "Empty rows were skipped (2)"),
         (CSV.replace(",", ";").replace(".", ","), ""),
         ("sep=;\n" + CSV.replace(",", ";"), "Row 1 was skipped"),
         ("Cities of the world\nExported:,2024\n\n" + CSV, "Row 1 was skipped"),
         ("city,size,age\n,km2,years\n" + ROWS, "km2"),
-        (CSV.replace("\n", ",,\n") + ",,,,\n", "Empty rows left out: 1"),
+        (CSV.replace("\n", ",,\n") + ",,,,\n", "Empty rows were skipped (1)"),
         (CSV + "Total,1237.25,27\n\nSource: a survey\n", "Total"),
         ("city,size,age\n,km2,\n" + ROWS, "km2"),
         (CSV.replace("-3.25", "3.25-").replace("40", "４０"), "size"),
@@ -140,6 +140,10 @@ def test_the_first_accent_may_come_late():
         (" a ,a,a (2),\n1,2,3,4\n", ["a", "a (3)", "a (2)", "column 4"], 1),
         ('"a" "b"\n"1" 5 6\n"2" 7 8\n', ["column 1", "a", "b"], 2),
         (",a\n0,5\n1,7\n2,3\n", ["column 1", "a"], 3),
+        ("Sales, costs, staff, and more\nn,a,b\n" + ROWS, ["n", "a", "b"], 3),
+        ("# run 4\n# x y z\n1.5 2 3\n4 5.5 6\n", ["x", "y", "z"], 2),
+        ("# x y\n1.5 2\n4 5.5\n", ["x", "y"], 2),
+        ("# run 4\n1.5 2 3\n4 5.5 6\n", ["column 1", "column 2", "column 3"], 2),
         ("height\n1.5\n1.75\n", ["height"], 2),
         ("a,b\nx,unknown\ny,2\nz,3\nw,4\n", ["a", "b"], 4),
     ],
@@ -165,7 +169,7 @@ def test_nothing_is_retyped_in_silence():
     assert table.frame["id"][0] == "00123" and table.frame["size"][1] == "n.d."
     assert "such as “n.d.”" in said(table) and "“cost” mixes" in said(table)
     dataset = from_table(table, {"size": "number"})
-    assert dataset.frame["size"].sum() == 8 and "became missing values: 1" in said(dataset)
+    assert dataset.frame["size"].sum() == 8 and "other cells (1) are now missing" in said(dataset)
     pd.testing.assert_frame_equal(run(dataset.code)["frame"], dataset.frame)
 
 

@@ -24,10 +24,10 @@ def test_every_tab_draws(name):
     assert str(BUILT_IN[name].card.licence) in lab.notes
 
 
-def test_gaps_and_what_is_left_out():
+def test_missing_values_and_what_is_left_out():
     lab = Lab("data?dataset=upload&tab=columns").upload(reference("messy/titanic.csv").read_bytes())
     columns = lab.app.dataframe[0].value.set_index("Column")
-    assert columns["Gaps"][["age", "cabin", "embarked"]].tolist() == [177, 687, 2]
+    assert columns["Missing values"][["age", "cabin", "embarked"]].tolist() == [177, 687, 2]
     assert columns["By default"][["name", "ticket"]].str.startswith("Left out").all()
     assert "Not among the features: name" in lab.notes
 

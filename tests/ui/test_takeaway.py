@@ -120,7 +120,7 @@ def test_the_report_opens_offline_and_a_second_file_downloads(browser, page, ser
         offline.wait_for_selector(".st-key-overview [data-drawn]")
         assert offline.inner_text(".st-key-overview .board-sentence") == finding
         assert QUOTED in offline.locator(".ytitle").first.text_content()
-        assert "Gaps filled" in offline.inner_text("ul") and "silhouette" in offline.inner_text(
+        assert "Missing values" in offline.inner_text("ul") and "silhouette" in offline.inner_text(
             "dl"
         )
         assert offline.get_attribute("body > a", "href").startswith(f"{server}/clustering?")

@@ -37,7 +37,7 @@ def finite(column: pd.Series) -> pd.Series:
 
 
 def shrunk(column: pd.Series) -> pd.Series:
-    """For measures that ignore scale, whose squares and cubes could overflow or vanish."""
+    """The values rescaled, so that skew and correlation neither overflow nor underflow."""
     values = finite(column)
     return values / (values.abs().max() or 1)
 
@@ -48,7 +48,7 @@ def drawable(dataset: Dataset, numbers_only: bool) -> list[str]:
 
 
 @cached
-def gaps(dataset: Dataset) -> pd.Series:
+def missing_counts(dataset: Dataset) -> pd.Series:
     return dataset.frame.isna().sum()
 
 
@@ -57,7 +57,7 @@ def summary(dataset: Dataset) -> Board:
     numbers = [
         (_("Rows"), f"{rows:,}"),
         (_("Columns"), f"{count:,}"),
-        (_("Gaps"), f"{gaps(dataset).sum():,}"),
+        (_("Missing values"), f"{missing_counts(dataset).sum():,}"),
     ]
     return Board(numbers=[*numbers, (_("Target"), clipped(dataset.target or "—", 24))])
 
@@ -85,20 +85,20 @@ def columns(dataset: Dataset) -> pd.DataFrame:
         [
             name,
             str(KINDS[dataset.kinds[name]]),
-            gaps(dataset)[name],
+            missing_counts(dataset)[name],
             distinct,
             *map(number, values),
             use(name),
         ]
         for name, (distinct, *values) in zip(dataset.frame, statistics(dataset), strict=True)
     ]
-    header = [_("Column"), _("Type"), _("Gaps"), _("Different values")]
+    header = [_("Column"), _("Type"), _("Missing values"), _("Different values")]
     header += [_("Lowest"), _("Mean"), _("Median"), _("Highest"), _("Skew"), _("By default")]
     return pd.DataFrame(rows, columns=header)
 
 
 def bin_edges(values: Array) -> Array:
-    """Each bin holds equally many whole numbers, or an even spread would look like a comb."""
+    """Bin edges. For whole numbers the width is whole, or evenly spread values would give uneven bars."""
     low, high = (values.min(), values.max()) if len(values) else (0, 0)
     if np.any(values % 1) or max(-low, high) > 1e12:
         return np.linspace(low, high, BINS + 1)

@@ -66,7 +66,7 @@ def head_html(columns: Sequence[Column]) -> str:
         names.append(
             f'<th scope="col" class="{column.role}" title="{hint}">{escape(column.name)}{label}</th>'
         )
-        # Only the values can make a column one of ticks, and no model takes dates.
+        # The yes-no type cannot be chosen by hand, and no model takes dates.
         kinds = (kind for kind in TYPES if kind != "yes-no" or column.type == kind)
         unusable = column.type == "date" or column.reason == "empty"
         uses = (role for role in ROLES if not unusable or role in (column.role, "ignored"))

@@ -42,13 +42,13 @@ _components: weakref.WeakKeyDictionary[Any, Callable[..., Any]] = weakref.WeakKe
 
 
 def add_reading_controls(panel: Panel, upload: Upload) -> None:
-    """They are drawn for a file that could not be read too, as they may mend it."""
+    """Draw the reading options, also for a file that could not be read, since they may fix it."""
     table: Table | None = panel.values.get("table")
     unused = UNUSED.get(format_of(upload.content), (*NOT_TEXT, *STORED))
     if table and len(table.sheets) > 1:
         panel.add(guessed("sheet", N_("Sheet"), {name: name for name in table.sheets}))
     params = [param for param in (*DIALECT, NOT_MISSING) if param.name not in unused]
-    # A list that starts a new line keeps its pairs together.
+    # Each group starts a new line, so that related controls stand side by side.
     for group in (params[:-2], params[-2:], (SKIPPED, KEPT)):
         for start in range(0, len(group), 2):
             for place, param in zip(st.columns(2), group[start : start + 2], strict=False):

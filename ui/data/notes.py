@@ -7,11 +7,11 @@ from ui.page.navigation import FILES
 
 
 class Summary(Phrase):
-    """The one line."""
+    """The one-line summary of how an upload was read."""
 
 
 class Detail(Phrase):
-    """A note that the summary and the import view stand in for."""
+    """A note that is shown in the import view and in exports, but not in a lab."""
 
 
 def import_link() -> None:

@@ -12,11 +12,11 @@ from ui.charts.text import first_few
 
 FEWEST_TO_SAMPLE = 2000
 SCALES = {"none": N_("None"), "standard": N_("Standardise"), "minmax": N_("Scale to 0–1")}
-GAPS = {"impute": N_("Fill them in"), "drop": N_("Drop those rows")}
+MISSING = {"impute": N_("Fill them in"), "drop": N_("Drop those rows")}
 TASKS = {"classes": N_("Classes"), "numbers": N_("Numbers")}
 SPLITS = {
     "random": N_("At random"),
-    "first": N_("The first rows train"),
+    "first": N_("Train on the first rows"),
     "group": N_("By a group column"),
     "time": N_("In time order"),
 }
@@ -25,7 +25,7 @@ SPLITS = {
 def preparation_params(
     dataset: Dataset, chosen: Settings, predict: bool, predict_later: bool = False
 ) -> Iterator[Param]:
-    """Each in turn. `chosen` must hold the values of those before it, as the panel's do.
+    """The preparation settings, one by one. `chosen` must hold the values of the earlier ones.
 
     With `predict_later`, any target is kept from the features, although there is no split yet.
     """
@@ -47,10 +47,10 @@ def each_param(
     scaling = N_("Without scaling, the column with the largest numbers decides every distance.")
     yield Choice("scale", N_("Scaling"), scaling, dataset.scale, SCALES)
     numbers = {name: name for name in chosen["features"] if dataset.kinds[name] == "number"}
-    logs = N_("Takes log(1 + x), which pulls in a long tail such as that of spending.")
+    logs = N_("Takes log(1 + x), which shortens a long tail such as that of spending.")
     yield Choices("log", N_("Log of skewed columns"), logs, (), numbers, ignored=unseen)
-    gaps = N_("A number's gap gets the median of the training rows.")
-    yield Choice("missing", N_("Gaps"), gaps, "impute", GAPS)
+    filling = N_("A missing number is filled in with the median of the training rows.")
+    yield Choice("missing", N_("Missing values"), filling, "impute", MISSING)
     if len(chosen["features"]) > 1:
         reducing = N_("Replaces the features by this many principal components. 0 keeps them all.")
         most = min(len(chosen["features"]), 50)

@@ -1,4 +1,4 @@
-"""A close call in an upload is put to the visitor before a result that it could make wrong."""
+"""Questions about uncertain guesses in an upload, asked before a result that could be wrong."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ markers_in, codes_in = cached(likely_markers), cached(likely_codes)
 
 @dataclass(frozen=True)
 class Question:
-    token: str  # in a link's `as_read`, it says "Keep as read"
+    token: str  # listed in the link's `as_read` once the visitor answers "Keep as read"
     text: Phrase
     answers: dict[str, tuple[Phrase, Settings]]  # by key: a button, and what it sets
 
@@ -43,8 +43,8 @@ def marker_questions(
     for value, counts in markers_in(dataset).items():
         if columns := [name for name in counts if name in used]:
             text = N_(
-                "Does {value} stand for a missing value? It lies far from the other values of "
-                "{columns} (cells: {count:,}).",
+                "Does {value} stand for a missing value? It is in {count:,} of the cells, and lies "
+                "far from the other values of {columns}.",
                 value=value,
                 columns=named(columns),
                 count=sum(counts.values()),
@@ -70,8 +70,8 @@ def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
     for column in dataset.description.columns:
         if column.reason == "like-a-code" and column.name != target:
             text = N_(
-                "Does “{column}” only name the rows? No number in it repeats and all have one "
-                "length, so it was read as an identifier.",
+                "Is “{column}” an identifier? Its numbers never repeat and all have the same "
+                "length, so it was left out of the features.",
                 column=column.name,
             )
             using = N_("No, use it as a feature"), retyped(panel.values, [column.name], "number")
@@ -99,7 +99,7 @@ def named(columns: Sequence[str]) -> str:
 
 @cached
 def giving_away(data: Prepared) -> Work[dict[str, float]]:
-    """Judged on the training rows, with their true labels and their columns as they came."""
+    """The features that predict the target alone, judged on the unprepared training rows."""
     if len(data.features) < 2:
         return {}
     frame = data.dataset.frame.iloc[data.rows[data.train]]
@@ -113,8 +113,8 @@ def leak_questions(data: Prepared) -> Iterator[Question]:
     others = [name for name in data.recipe.features if name not in found]
     if found and others:
         text = N_(
-            "Will you know {columns} when you predict “{target}”? It gives the target away: by "
-            "itself it scores {score:.2f} of 1 on held-out training rows.",
+            "Will you know {columns} when you predict “{target}”? One column alone predicts it "
+            "almost perfectly (score {score:.2f} out of 1), which suggests target leakage.",
             columns=named(list(found)),
             target=data.recipe.target,
             score=max(found.values()),
@@ -124,7 +124,7 @@ def leak_questions(data: Prepared) -> Iterator[Question]:
 
 
 def ask(panel: Panel, questions: Iterator[Question], wait: bool = True) -> None:
-    """Put the first open question. To `wait` is to show nothing more until it has an answer."""
+    """Show the first unanswered question. With `wait`, the page stops until it is answered."""
     question = next((each for each in questions if each.token not in panel["as_read"]), None)
     if not question:
         return
@@ -147,7 +147,7 @@ def answer(panel: Panel, changes: Settings) -> None:
 
 
 def offer_target(panel: Panel, dataset: Dataset) -> None:
-    """Where no target is needed, a likely one is left out until the visitor says what it is."""
+    """In a lab that needs no target, offer a likely target as true labels or as a feature."""
     name = dataset.likely_target
     if not name or panel["target"] or name in panel["features"] or "target" in panel["as_read"]:
         return

@@ -14,7 +14,7 @@ MOST_LISTED_ROWS = 10_000
 
 def guessed(name: str, label: Phrase, options: Mapping[str, Phrase | str]) -> Choice:
     about = N_("Set this by hand if the file was read wrongly.")
-    return Choice(name, label, about, "", {"": N_("Find it"), **options}, resets_with=OF_FILE)
+    return Choice(name, label, about, "", {"": N_("Automatic"), **options}, resets_with=OF_FILE)
 
 
 ROWS = {str(row): N_("Row {row}", row=row) for row in range(1, 31)}
@@ -22,8 +22,8 @@ DIALECT: tuple[Param, ...] = (
     guessed("encoding", N_("Encoding"), {name: name for name in ENCODINGS}),
     guessed("separator", N_("Separator"), TABLE_SEPARATORS),
     guessed("decimal", N_("Decimal mark"), {".": N_("Point: 1,234.5"), ",": N_("Comma: 1.234,5")}),
-    guessed("header", N_("Column names"), {"0": N_("None"), **ROWS}),
-    guessed("header_rows", N_("Rows of names"), {count: count for count in "123"}),
+    guessed("header", N_("Header row"), {"0": N_("None"), **ROWS}),
+    guessed("header_rows", N_("Rows in the header"), {count: count for count in "123"}),
     Text(
         "marker",
         N_("Also missing"),
@@ -39,7 +39,7 @@ NOT_MISSING = Text(
     "",
     resets_with=OF_FILE,
 )
-# Any name is let through: only the reader knows which sheets and columns there are.
+# Any name is accepted here: only the reader knows which sheets and columns there are.
 SHEET = Text("sheet", "", "", "", resets_with=OF_FILE)
 LISTING = N_("Row numbers, such as 3, 10-12. A click on a row's label does the same.")
 KEPT = Text("kept_rows", N_("Rows to keep"), LISTING, "", resets_with=OF_SHEET)

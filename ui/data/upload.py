@@ -27,7 +27,7 @@ SMALL_FILE = 2**21
 
 
 def uploader(panel: Panel, key: str) -> tuple[Upload | None, str]:
-    """Streamlit's own words here are English only, so the style sheet swaps in ours."""
+    """Draw an uploader. Streamlit's labels are English only, so the style sheet replaces them."""
     limit = _("CSV, Excel and more, up to {most} MB", most=MOST_MEGABYTES)
     button = _("Choose a file")
     st.html(f'<style>:root {{ --upload-button: "{button}"; --upload-limit: "{limit}"; }}</style>')
@@ -106,11 +106,7 @@ def describe(table: Table) -> str:
     (rows, columns), header = table.frame.shape, table.description.header
     dialect = table.description.dialect
     parts = [
-        _(
-            "Rows × columns: {rows:,} × {columns:,}",
-            rows=rows,
-            columns=columns,
-        ),
+        _("Rows × columns: {rows:,} × {columns:,}", rows=rows, columns=columns),
         dialect.sheet,
         dialect.encoding,
     ]
@@ -121,7 +117,7 @@ def describe(table: Table) -> str:
         parts.append(_("decimal mark “{mark}”", mark=dialect.decimal))
     if header:
         parts.append(
-            _("names in row {row}", row="–".join(map(str, sorted({header[0], header[-1]}))))
+            _("header in row {row}", row="–".join(map(str, sorted({header[0], header[-1]}))))
         )
     return " · ".join(filter(None, parts))
 
@@ -137,7 +133,7 @@ def looks_like_baskets(upload: Upload) -> bool:
 @cached
 def read(upload: Upload, options: ReadOptions, like: Description | None = None) -> Table:
     table = run_if_large(read_table, upload.content, upload.name, options, LIMIT_BYTES, like)
-    return replace(table, content=upload.content)  # and not a worker's copy
+    return replace(table, content=upload.content)  # keep one copy of the bytes
 
 
 def read_held(upload: Upload, options: ReadOptions, like: Description | None = None) -> Table:
@@ -153,5 +149,5 @@ def uploaded_dataset(table: Table) -> Dataset:
 
 @cached
 def dataset_of(table: Table, _frame: object) -> Dataset:
-    """The cache does not charge for an argument, and has charged for the frame already."""
+    """`_frame` is passed so that the cache, which ignores arguments, does not count its size twice."""
     return from_table(table)

@@ -64,7 +64,7 @@ def fits(upload: Upload, others: list[Upload]) -> bool:
 
 
 def hold(upload: Upload, unpacked: int = 0) -> None:
-    """Count the file, and so many bytes of table. A visitor's own files never stand in the way."""
+    """Add a file and its table's bytes to the budget, or refuse it if other visitors' files fill that."""
     with _guard:
         if upload in _held and unpacked <= upload.unpacked:
             return
@@ -97,7 +97,7 @@ def note_lost_file() -> None:
     if "_upload_widget" in state:
         return
     lost = browser_had_session()
-    # Only under a new key does an uploader stop listing its file.
+    # An uploader keeps listing its file until it is given a new key.
     state["_upload_widget"] = f"upload_{secrets.token_hex(4)}" if lost else "upload"
     if lost:
         state["_upload_refused"] = N_(

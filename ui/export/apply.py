@@ -12,7 +12,7 @@ from algorithms.text import UserError, _
 from datasets import Dataset, Prepared, Table
 from datasets.preparation.prepared import conform
 from datasets.reading.description import Column, Description, Dialect
-from datasets.reading.layout import GAPS
+from datasets.reading.layout import MISSING
 from ui.charts.text import first_few
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
@@ -56,7 +56,7 @@ def apply_dialog(panel: Panel, export: Export) -> None:
 def reading_of(dataset: Dataset) -> Description:
     """The rules by which a second file's columns are read."""
     columns = (
-        Column(str(name), decimal="." * (dtype.kind in "iuf"), missing=tuple(GAPS))
+        Column(str(name), decimal="." * (dtype.kind in "iuf"), missing=tuple(MISSING))
         for name, dtype in dataset.frame.dtypes.items()
     )
     return dataset.description or Description(Dialect(), len(dataset.frame), (), (), tuple(columns))
@@ -100,7 +100,7 @@ def applied(frame: pd.DataFrame, export: Export) -> Mapping[str, Any]:
 
 
 def remarks(data: Prepared, frame: pd.DataFrame) -> list[str]:
-    """Where the new rows hold something that the fitted ones did not."""
+    """Warnings about unknown categories and missing values in the new rows."""
     fitted, found = data.dataset.frame.iloc[data.rows[data.train]], []
     for name in data.plan.categories:
         values = conform(frame[name], fitted[name])
@@ -114,6 +114,11 @@ def remarks(data: Prepared, frame: pd.DataFrame) -> list[str]:
                     count=len(unseen),
                 )
             )
-    if gaps := int(frame[data.plan.numbers].isna().sum().sum()):
-        found.append(_("Gaps filled with the fitted rows' median: {count:,}.", count=gaps))
+    if missing := int(frame[data.plan.numbers].isna().sum().sum()):
+        found.append(
+            _(
+                "Missing values ({count:,}) were filled in with the training rows' median.",
+                count=missing,
+            )
+        )
     return found

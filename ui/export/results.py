@@ -41,7 +41,7 @@ def results_json(export: Export, data_settings: Settings) -> str:
             reading.with_roles(export.data.features, export.data.recipe.target)
         )
     text = json.dumps(head | body | dict(export.extra), default=plain_value)
-    # JSON has no word for an undefined number but null.
+    # JSON has no NaN or Infinity, so they become null.
     return json.dumps(
         json.loads(text, parse_constant=lambda word: None), ensure_ascii=False, indent=1
     )
@@ -63,7 +63,7 @@ def script(export: Export) -> str:
             names.setdefault(node.module or "", set()).update(map(ast.unparse, node.names))
         elif not isinstance(node, ast.FunctionDef) or node.decorator_list:
             continue
-        elif defined.get(node.name) != (definition := ast.dump(node)):  # or two parts embed it
+        elif defined.get(node.name) != (definition := ast.dump(node)):  # keep only the first copy
             defined[node.name] = definition
             continue
         for place in range(node.lineno - 1, node.end_lineno or 0):

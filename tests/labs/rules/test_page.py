@@ -1,5 +1,7 @@
 from urllib.parse import parse_qs, urlparse
 
+import pandas as pd
+import pyreadstat
 import pytest
 
 from algorithms.rules import mine
@@ -38,9 +40,9 @@ def test_the_first_view_has_rules_and_the_script_gives_the_same(query, tmp_path)
     lab = Lab(f"rules?{query}")
     lab.check_figures()
     script = lab.run_script(tmp_path)
-    assert not lab.messages and script["metrics"] == metrics(lab) and metrics(lab)["n_rules"]
+    assert not lab.messages and script["metrics"] == metrics(lab) and script["metrics"]["n_rules"]
     assert to_csv(script["rules"]) == to_csv(lab.build().rows())
-    assert lab.script().count("class Baskets") == 1
+    assert (tmp_path / "analysis.py").read_text("utf-8").count("class Baskets") == 1
 
 
 @pytest.mark.parametrize("query", ["", "&min_support=1", "&max_length=1"])
@@ -66,6 +68,26 @@ def test_the_first_picture_has_the_rules_in_words():
     assert dict(zip(points["text"], points["y"], strict=True)) == pytest.approx(
         {"{a} → {&lt;b&gt;}<br>": 2 / 3, "{&lt;b&gt;} → {a}<br>": 1}
     )
+
+
+def test_a_long_rule_takes_a_line_for_each_side():
+    names = ["GREEN REGENCY TEACUP AND SAUCER", "JUMBO BAG RED RETROSPOT"]
+    mined = mine(from_lists([names, names, ["tea"]]), 0.5)
+    text = overview(mined, {"min_support": 0.5}).charts[0].figure["data"][2]["text"][0]
+    first, second = text.split("<br>")
+    assert f"If <b>{names[0]}</b>," in first and f"then <b>{names[1]}</b>" in second
+
+
+def test_a_stata_file_is_asked_about_its_missing_marker(tmp_path):
+    frame = pd.DataFrame({"sex": [1, 2, 2, 1] * 5, "pay": [30.5, -99, 52, 41] * 5})
+    labels = {"sex": {1: "male", 2: "female"}}
+    pyreadstat.write_dta(frame, tmp_path / "a", variable_value_labels=labels)
+    lab = Lab("rules?dataset=upload&form=table").upload((tmp_path / "a").read_bytes(), "a.dta")
+    assert "Does -99 stand" in lab.messages
+    lab.control("answer_missing").click()
+    items = lab.run().panel["reading"].baskets.items
+    assert set(items) == {"sex=male", "sex=female", "pay=30.5", "pay=41", "pay=52"}
+    assert lab.results()["reading"]["dialect"]["format"] == "stata"
 
 
 def test_few_digits_and_short_names_hide_no_difference():

@@ -144,3 +144,9 @@ def test_a_ragged_list_of_baskets_is_told_from_a_table():
     assert is_basket_list(b"milk,bread\nbeer\nmilk,eggs,beer,jam\nbread,jam,eggs\n")
     assert not is_basket_list(b"a,b,c\n1,2,x\n3,,y\n5,6,\n7,8,x\n")
     assert not is_basket_list(b"height\n1\n2\n3\n")
+
+
+def test_baskets_are_read_within_the_memory_limit():
+    content = b"milk,bread\nbeer\nmilk,eggs,beer,jam\n" * 400_000
+    with pytest.raises(UserError, match="larger than 12 MB"):
+        read_baskets(content, "file", memory=10**8)

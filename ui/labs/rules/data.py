@@ -21,7 +21,7 @@ from datasets.baskets.reading import (
     read_lines,
     read_orders,
 )
-from datasets.baskets.tables import guess_table_form, idle_columns, usual_columns
+from datasets.baskets.tables import guess_table_form, near_constant_columns, usual_columns
 from ui.charts.text import first_few
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
@@ -53,7 +53,7 @@ LINE_PARAMS: dict[str, Param] = {
     "skip": Number(
         "skip_rows",
         N_("Rows to skip"),
-        N_("More skips a title or a header above the first basket."),
+        N_("Skips this many rows, such as a title or a header, above the first basket."),
         default=0,
         low=0,
         high=20,
@@ -141,7 +141,7 @@ order_baskets, form_of, columns_of = (
     cached(usual_columns),
 )
 table_baskets, typed_baskets = cached(read_dataset), cached(read_text)
-without, idle_in = cached(Baskets.without), cached(idle_columns)
+without, near_constant_in = cached(Baskets.without), cached(near_constant_columns)
 
 
 @cached
@@ -179,7 +179,7 @@ def item_options(baskets: Baskets) -> dict[str, str]:
 def add_baskets(panel: Panel, below: DeltaGenerator | None = None) -> Reading:
     """Draw all the data controls, with the least important `below` the algorithm's.
 
-    Sets `reading`, and `origin`, which changes when the baskets are other ones.
+    Sets `reading`, and `origin`, which identifies where the baskets came from.
     """
     name = add_dataset_choice(panel, "baskets")
     if name == "upload":
@@ -250,7 +250,7 @@ def add_built_in(panel: Panel, name: str) -> Reading:
 
 
 def add_file_baskets(panel: Panel) -> Reading:
-    """The guesses that decide what a basket is stand in a row above the result."""
+    """Draw the uploader, and above the result, the controls that decide what a basket is."""
     upload: Upload | None = st.session_state.get("_upload")
     if not upload:
         return add_lines(panel, add_file(panel))
@@ -263,7 +263,7 @@ def add_file_baskets(panel: Panel) -> Reading:
             add_upload(panel)
             dataset = load_dataset(panel.values)
             form = replace(FORM, default=form_of(dataset)) if form is FORM else form
-    finally:  # if the file is no table, this control is the way out
+    finally:  # drawn even if reading fails, so that the visitor can choose another form
         with row:
             panel.add(form, width=200)
     if panel["form"] == "lines":
@@ -278,7 +278,7 @@ def add_file_baskets(panel: Panel) -> Reading:
 def add_lines(panel: Panel, upload: Upload) -> Reading:
     st.caption(plain(upload.name))
     by_hand = N_("Set this by hand if the file was read wrongly.")
-    encodings: dict[str, Phrase | str] = {"": N_("Find it"), **{name: name for name in ENCODINGS}}
+    encodings: dict[str, Phrase | str] = {"": N_("Automatic"), **{name: name for name in ENCODINGS}}
 
     def add(param: Param, *tied: str) -> Any:
         return panel.add(replace(param, resets_with=(*OF_FILE, *tied)))
@@ -320,21 +320,21 @@ def add_order_lines(panel: Panel, dataset: Dataset) -> Reading:
 def add_columns(panel: Panel, dataset: Dataset, form: str) -> Reading:
     names = {name: name for name in dataset.frame}
     columns = panel.add(replace(COLUMNS, default=columns_of(dataset, form), options=names))
-    chosen, idle = {"columns": columns}, set[str]()
+    chosen, near_constant = {"columns": columns}, set[str]()
     if form == "table":
-        chosen["bins"], idle = panel.add(BINS), {*idle_in(dataset)} - {*columns}
+        chosen["bins"], near_constant = panel.add(BINS), {*near_constant_in(dataset)} - {*columns}
         if dataset.uploaded:
             ask(panel, marker_questions(panel, dataset, columns))
     reading = table_baskets(dataset, form, **chosen)
     notes = list(reading.notes)
-    if idle:
+    if near_constant:
         notes.append(
             N_(
                 "A column with one value in nearly every row makes trivial rules, so {count:,} of the "
                 "columns did not count. You can add them back under Columns.",
-                count=len(idle),
+                count=len(near_constant),
             )
         )
-    if unused := [name for name in names if name not in {*columns, *idle}]:
+    if unused := [name for name in names if name not in {*columns, *near_constant}]:
         notes.append(N_("These columns give no items: {columns}.", columns=first_few(unused, 12)))
     return replace(reading, notes=notes)

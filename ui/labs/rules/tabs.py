@@ -44,7 +44,7 @@ SORT = Choice(
 TOP = Number(
     "top", N_("Rules drawn"), N_("More shows more links, in a more crowded picture."), 12, 1, 50
 )
-FOOLING = Flag(
+MISLEADING = Flag(
     "misleading",
     N_("Only misleading rules"),
     N_("Confident, but with a lift below 1: the right side is simply common anyway."),
@@ -75,10 +75,10 @@ def show_frame(frame: pd.DataFrame, total: int, **options: Any) -> None:
 
 
 def rules_tab(panel: Panel, rules: Rules) -> None:
-    fooling = misleading(rules)
-    panel.add_row([SORT, FOOLING] if fooling.any() else [SORT])
+    misleads = misleading(rules)
+    panel.add_row([SORT, MISLEADING] if misleads.any() else [SORT])
     order = rules.best(panel["sort"])
-    order = order[fooling[order]] if panel.values.get("misleading") else order
+    order = order[misleads[order]] if panel.values.get("misleading") else order
     listed = rules.take(order[:LISTED])
     # A selection is a row number, so it must not outlive the rows that it was made among.
     key = "table_" + digest(rules.itemsets.key, listed.left.tobytes(), listed.right.tobytes())

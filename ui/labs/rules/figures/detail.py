@@ -1,4 +1,4 @@
-"""One rule worked through, and the rules that speak for one basket."""
+"""One rule worked through, and the rules that apply to one basket."""
 
 from collections.abc import Sequence
 from functools import cache

@@ -118,7 +118,7 @@ def order_step(excerpt: Excerpt) -> Board:
 
 
 def growing(excerpt: Excerpt, order: Sequence[int], tree: Tree) -> Iterator[Board]:
-    """Fills the tree as it goes."""
+    """The steps that add the baskets to the tree, which is filled as they are yielded."""
     paths = [
         (name, path)
         for name, path in zip(excerpt.baskets.ids, ordered(excerpt.baskets, order), strict=True)

@@ -20,7 +20,7 @@ TEXT_RISE, BAR_DROP, BAR_WIDTH = 0.14, 0.31, 0.22  # in rows
 
 
 def leading(rules: Rules, count: int) -> list[int]:
-    """The rules of highest lift. Among many, those that are long or add no new item give way."""
+    """The rules of highest lift. Long rules, and those with no new item, only fill spare places."""
     top, seen = rules.take(slice(SEARCHED_RULES)), {-1}  # -1 pads an itemset
     readable = (rules.itemsets.sizes[top.whole] <= MOST_ITEMS) & (top.measures["lift"] > 1)
     first, rest = list[int](), list[int]()
@@ -54,7 +54,7 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
         return Chart(figure([], title, annotations=[tag((0.65, 2), when_empty)], **layout), 1.7)
 
     shown, at = rules.take(np.array(rows)), np.arange(len(rows))
-    confidence, fooling = shown.measures["confidence"], misleading(shown)
+    confidence, misleads = shown.measures["confidence"], misleading(shown)
     usual = rules.itemsets.counts[shown.right] / len(rules.itemsets.baskets)
     words = [
         "<br>".join(f'<span style="font-size:{FONT_SIZE}">{line}</span>' for line in lines[each])
@@ -67,7 +67,7 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
     bar = {"orientation": "h", "y": at + BAR_DROP}
     text = {"mode": "text", "textposition": "middle right"}
     hover = {"hovertext": hover_names(rules, np.array(rows)), "hoverinfo": "text"}
-    paints = [SUGGESTED if each else PALETTE[0] for each in fooling]
+    paints = [SUGGESTED if each else PALETTE[0] for each in misleads]
     traces = [
         bars(paints, x=confidence, width=BAR_WIDTH, **bar, **hover),
         bars(USUAL, x=usual, width=BAR_WIDTH / 2.5, hoverinfo="skip", **bar),
@@ -80,9 +80,9 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
         ),
         key(_("how often the rule is right (confidence)"), PALETTE[0], "square"),
         key(_("how often any basket holds the “then” items"), USUAL, "square"),
-        *[key(_("confident, but lift below 1"), SUGGESTED, "square")] * bool(fooling.any()),
+        *[key(_("confident, but lift below 1"), SUGGESTED, "square")] * bool(misleads.any()),
     ]
-    # The sentence reads out this row.
+    # Highlight the rule that the sentence under the chart describes.
     row = rows.index(chosen or 0)
     band = {"type": "rect", "x0": -0.015, "x1": 1.3, "y0": row - 0.48, "y1": row + 0.48}
     band |= {"fillcolor": colour(-1, 0.14), "line": {"width": 0}, "layer": "below"}

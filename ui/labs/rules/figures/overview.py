@@ -52,11 +52,11 @@ def reading_of(mined: Mined, chosen: int | None) -> str:
     if not len(rules):
         return why_none(mined)
     sentence = rule_sentence(rules, chosen or 0, 60)
-    if fooling := int(misleading(rules).sum()):
+    if misleads := int(misleading(rules).sum()):
         sentence += " " + ngettext(
             "Of all the rules, {n:,} is confident but does worse than chance.",
             "Of all the rules, {n:,} are confident but do worse than chance.",
-            fooling,
+            misleads,
         )
     return sentence
 

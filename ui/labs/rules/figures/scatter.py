@@ -16,13 +16,13 @@ from ui.labs.rules.figures.words import hover_names, rule_sentence, token_of
 
 DRAWN_RULES = 2_000
 LABELLED_PLACES = 20
-NAMED_RULES = 300  # names are most of what a board weighs
+NAMED_RULES = 300  # rule names take up most of a board's bytes
 # Viridis without its ends, which vanish on one theme or the other.
 LIFT_PAINTS = ("#46509b", "#26828e", "#4ac16d", "#f0c800")
 
 
 def lift_steps(lifts: Array) -> Array:
-    """On a log scale, or one high lift would leave all the others the same colour."""
+    """Colour steps for lift, on a log scale so that one high lift does not flatten the others."""
     return np.geomspace(lifts.min(), max(lifts.max(), 1.003 * lifts.min()), len(LIFT_PAINTS))
 
 
@@ -33,7 +33,7 @@ def lift_colours(lifts: Array) -> dict[str, Any]:
 
 
 def lift_keys(lifts: Array) -> list[Trace]:
-    """A legend, because a colour bar makes Plotly lay the chart out twice."""
+    """Legend entries for lift. A colour bar would make Plotly lay the chart out twice."""
     steps = lift_steps(lifts)[: 1 if np.ptp(lifts) == 0 else None]
     digits = 2 if steps[-1] > 2 * steps[0] else 3 if steps[-1] > 1.1 * steps[0] else 4
     names = [_("lift {value}", value=number(step, digits)) for step in steps]
@@ -61,7 +61,7 @@ def choosing(rules: Rules) -> Action:
 
 
 def hover_of(rules: Rules, rows: Array) -> Trace:
-    """`rows` end with the highest lifts, which get names."""
+    """Hover text for the points. Only the last `rows`, which have the highest lifts, are named."""
     named = [f"{name}<br>" for name in hover_names(rules, rows[-NAMED_RULES:])]
     measures = [
         _("Support") + " %{x:.3~g}",
@@ -78,7 +78,7 @@ def hover_of(rules: Rules, rows: Array) -> Trace:
 
 
 def piles(rules: Rules) -> list[Trace]:
-    """On small data, many rules share a place. Say how many."""
+    """Labels for how many rules share a point, as many do on small data."""
     if len(rules) >= DRAWN_RULES:
         return []
     at, counts = np.unique(places(rules), axis=0, return_counts=True)
@@ -96,8 +96,8 @@ def scatter_board(rules: Rules, chosen: int, min_confidence: float) -> Board:
     drawn = rules.take(rows)
     traces = [rule_dots(drawn, **hover_of(rules, rows)), *piles(drawn)]
     traces += lift_keys(drawn.measures["lift"])
-    if (fooling := misleading(drawn)).any():
-        traces.append(dots(places(drawn)[fooling], {"color": SUGGESTED, "symbol": "x", "size": 8}))
+    if (misleads := misleading(drawn)).any():
+        traces.append(dots(places(drawn)[misleads], {"color": SUGGESTED, "symbol": "x", "size": 8}))
         traces.append(key(_("confident, but lift below 1"), SUGGESTED, "x"))
     traces.append(ring_dots(places(rules.take(np.array([chosen]))), size=20))
     note = _(

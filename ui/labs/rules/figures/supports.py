@@ -13,7 +13,7 @@ from ui.charts.marks import PALETTE, axis, curve, dots, figure, rule
 
 
 def log_axis(title: str, low: float, high: float, pad: float) -> dict[str, Any]:
-    """Plotly's own log ticks read "2" and "5" between the decades."""
+    """A log axis with full tick labels. Plotly's own read "2" and "5" between powers of ten."""
     ends = [math.log10(low) - pad, math.log10(high) + pad]
     steps = (1,) if ends[1] - ends[0] > 2 else (1, 2, 5)
     ticks = [

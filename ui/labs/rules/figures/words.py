@@ -50,7 +50,7 @@ def fitted(names: Sequence[str], width: int) -> list[str]:
 
 
 def joined(names: Sequence[str]) -> str:
-    """Commas would not do, since a name may have its own."""
+    """The names joined with "and", since a name may itself contain a comma."""
     return reduce(lambda one, other: _("{one} and {other}", one=one, other=other), names)
 
 
@@ -84,7 +84,7 @@ def arrow(rules: Rules, rule: int, width: int = 200) -> str:
 
 
 def hover_names(rules: Rules, which: Array) -> list[str]:
-    """Rules share their sides, so each side is written out once."""
+    """The hover text of these rules. Rules share sides, so each side is formatted once."""
     side = cache(lambda row: safe(braces(rules.itemsets.names(row), 60)))
     pairs = zip(rules.left[which].tolist(), rules.right[which].tolist(), strict=True)
     return [f"{side(left)} → {side(right)}" for left, right in pairs]
@@ -131,7 +131,7 @@ def rule_sentence(rules: Rules, rule: int, width: int = 200) -> str:
 
 
 def token_of(rules: Rules, rule: int) -> str:
-    """By name, so that it means the same rule at every threshold."""
+    """A rule's value in a link. It names the items, so it means the same rule at every threshold."""
     return json.dumps(rules.sides(rule), ensure_ascii=False, separators=(",", ":"))
 
 
