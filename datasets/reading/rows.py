@@ -142,6 +142,12 @@ def unit_of(values: Array) -> float:
     return 10.0 ** -max((len(each.partition(".")[2]) for each in spelled), default=0)
 
 
+def step_of(values: Array) -> float:
+    """The largest whole number that divides all the values, as 500 may divide prices, or else 0."""
+    known = values[np.isfinite(values)].tolist()
+    return math.gcd(*map(int, known)) if all(map(float.is_integer, known)) else 0
+
+
 def next_summary(
     X: Array, units: Array, cells: pd.DataFrame, rows: pd.Index
 ) -> tuple[int, str] | None:
@@ -170,9 +176,10 @@ def next_summary(
         sides = [slice(place, place + 1)]
         sides += [slice(place, None)] * (place >= max(count - EDGE, count / 2))
         sides += [slice(place + 1)] * (place < min(EDGE, count / 2))
+        steps = np.array([step_of(column) for column in np.column_stack([X[:, :30], x])], float)
         for side in sides:
             total, size = sums - values[:, side].sum(axis=1), sizes - present[:, side].sum(axis=1)
-            if reason := summary_kind(x, total, size, spread, units, named):
+            if reason := summary_kind(x, total, size, spread, units, steps, named):
                 return place, reason
         if named and place in largest:
             others = np.abs(np.delete(values, place, axis=1)).max(axis=1)
@@ -182,20 +189,22 @@ def next_summary(
 
 
 def summary_kind(
-    x: Array, total: Array, size: Array, spread: Array, units: Array, named: bool
+    x: Array, total: Array, size: Array, spread: Array, units: Array, steps: Array, named: bool
 ) -> str | None:
     digits: dict[str, list[float]] = {"total": [], "mean": []}
     misses = 0
-    columns = (each.tolist() for each in (x, total, size, spread, units))
-    for value, whole, n, sd, unit in zip(*columns, strict=True):
+    columns = (each.tolist() for each in (x, total, size, spread, units, steps))
+    for value, whole, n, sd, unit, step in zip(*columns, strict=True):
         if math.isnan(value) or n < 2:
             continue
         fine = min(unit, unit_of(np.array([value])))
         # A published total is often the sum of the values before they were rounded.
         if (off := abs(value - whole)) <= unit * 0.6 * math.sqrt(n) + 1e-12 * abs(whole) and value:
-            digits["total"].append(math.log10(max(abs(value) / max(4 * off, unit), 1)))
+            # The last zeros of round amounts agree anyway, and a few such amounts often add up.
+            grain = max(4 * off, unit, step if n < EDGE else 0)
+            digits["total"].append(math.log10(max(abs(value) / grain, 1)))
         elif abs(value - whole / n) <= 0.51 * fine + 1e-12 * abs(value):
-            digits["mean"].append(math.log10(max(sd / fine, 1)))
+            digits["mean"].append(math.log10(max(sd / max(fine, step), 1)))
         else:
             misses += 1
     matches = digits["total"] + digits["mean"]

@@ -149,7 +149,9 @@ def read_table(
 
     body, dropped, read = read_columns()
     numbers = [each.values for each in read.values() if each.column.decimal]
-    if not stored and (totals := summary_rows(numbers, body, options.kept_rows)):
+    # A skipped row gets no prediction, so a second file has totals only if the first had some.
+    summed = not like or any(run.reason in ("total", "mean", "statistic") for run in like.skipped)
+    if summed and not stored and (totals := summary_rows(numbers, body, options.kept_rows)):
         skipped |= totals
         body, dropped, read = read_columns()
     read = read if like else with_checkboxes(read, body, types)

@@ -75,6 +75,20 @@ def test_a_closing_block_of_statistics_in_any_order(seed):
     same(read(saved(rows_of(frame) + block, seed)), frame)
 
 
+def test_a_few_round_amounts_are_no_total_by_chance():
+    for seed in range(40):
+        rng, count = np.random.default_rng(seed), 3 + seed % 4
+        pay = {"pay": 50_000 * rng.integers(1, 9, count), "children": rng.integers(0, 3, count)}
+        content = pd.DataFrame(pay).to_csv(index=False).encode()
+        assert len(read_table(content, "a").frame) == count, seed
+
+
+def test_a_second_file_has_totals_only_if_the_first_had():
+    summed = b"a,b\n121,305\n234,417\n355,722\n"
+    for first, rows in ((b"a,b\n5,8\n7,1\n", 3), (summed, 2)):
+        assert len(read_table(summed, "b", like=read(first).description).frame) == rows
+
+
 def test_real_rows_may_be_the_lowest_and_the_highest():
     for seed in range(30):
         rng = np.random.default_rng(seed)
