@@ -200,7 +200,7 @@ def why_stopped(last: Round, rounds: int, n_classes: int) -> Phrase:
 
 
 def rounds_of(name: str, model: Ensemble, X: Array, y: Array, params: Settings) -> Iterator[Round]:
-    """The model's rounds with their row weights, which are too many to keep. Nothing is refitted."""
+    """The model's rounds, with their row weights recomputed from the fitted learners."""
     learners, weights = iter(model.learners), first_weights(y, params.get("class_weight", "none"))
     judge = judge_of(name, model.inputs(X), recode(y, model.n_classes)[1], params)
     return islice(boost(lambda __: next(learners), judge, weights), model.stages)

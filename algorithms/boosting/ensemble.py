@@ -18,7 +18,7 @@ MEDIAN_CELLS = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class Team:
+class ClassTrees:
     """Gradient boosting's trees of one round: one for each class, or one for the second of two."""
 
     trees: tuple[Stump | Tree, ...]
@@ -29,7 +29,7 @@ class Team:
 
 
 def trees_of(learner: Any) -> tuple[Any, ...]:
-    return learner.trees if isinstance(learner, Team) else (learner,)
+    return learner.trees if isinstance(learner, ClassTrees) else (learner,)
 
 
 def bytes_of(learner: Any) -> int:
@@ -38,12 +38,12 @@ def bytes_of(learner: Any) -> int:
 
 
 def inputs(X: Array, linear: bool) -> Array:
-    """Trees compare in single precision."""
+    """X as the learners take it: trees compare in single precision."""
     return X if linear else np.ascontiguousarray(X, dtype=np.float32)
 
 
 def recode(y: Array, n_classes: int) -> tuple[Array, Array]:
-    """The classes that occur, and y as places among them. Numbers stay as they are."""
+    """The classes that occur, and y as indices into them. Numbers stay as they are."""
     if not n_classes:
         return np.arange(0), y
     seen, codes = np.unique(y, return_inverse=True)
@@ -72,7 +72,7 @@ class Ensemble(Model):
     alphas: Array  # each learner's vote weight
     errors: Array | None = None  # AdaBoost's weighted error in each round
     offset: Any = 0.0  # the total before any vote
-    state: Any = None  # what it takes to add more learners; None if it has stopped
+    state: Any = None  # what is needed to add more learners; None if it has stopped
 
     def inputs(self, X: Array) -> Array:
         return inputs(X, isinstance(self.learners[0], Linear))

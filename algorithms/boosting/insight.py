@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.boosting.ensemble import Ensemble, Gradient, Team, trees_of
+from algorithms.boosting.ensemble import ClassTrees, Ensemble, Gradient, trees_of
 from algorithms.boosting.learners import Linear, Stump
 from algorithms.params import Settings
 from algorithms.prediction.family import Fit
@@ -24,7 +24,7 @@ def margins(support: Array, y: Array) -> Array:
 def importances(model: Ensemble, stage: int, X: Array) -> Array:
     """Each feature's share of the impurity removed, with the learners weighted by their α."""
     if isinstance(model, Gradient):
-        # Its trees count by what they remove, which a Stump does not record.
+        # Each tree counts by the impurity that it removes, which only scikit-learn's trees record.
         trees = model.state.estimators_[:stage].ravel()
         totals = sum(tree.tree_.compute_feature_importances(normalize=False) for tree in trees)
     else:
@@ -37,7 +37,7 @@ def importances(model: Ensemble, stage: int, X: Array) -> Array:
 
 
 def shares(learner: Any, spreads: Array) -> Array:
-    assert not isinstance(learner, Team)
+    assert not isinstance(learner, ClassTrees)
     if isinstance(learner, Stump):
         return np.asarray(np.arange(len(spreads)) == learner.feature, dtype=float)
     if isinstance(learner, DecisionTree):
@@ -104,7 +104,7 @@ def decompose(predictions: Array, y: Array, n_classes: int) -> tuple[float, floa
 
 
 def bootstrap_samples(y: Array, n_classes: int, count: int) -> list[Array]:
-    """Classes are drawn apart, so that no sample loses one."""
+    """The rows of each sample. Each class is drawn separately, so that no sample loses one."""
     rng = np.random.default_rng(0)
     groups = [np.flatnonzero(y == k) for k in np.unique(y)] if n_classes else [np.arange(len(y))]
     return [np.concatenate([rng.choice(g, len(g)) for g in groups]) for __ in range(count)]
@@ -118,7 +118,7 @@ def bias_and_variance(
     n_classes: int,
     resamples: int,
 ) -> Work[list[tuple[float, float]]]:
-    """After every round of a model that is fitted to bootstrap samples of the rows."""
+    """The squared bias and the variance after each round, over fits to bootstrap samples."""
     (X, y), rounds = train, params.get("n_estimators", 1)
     predictions = np.empty((rounds, resamples, len(judged[1])))
     for sample, rows in enumerate(bootstrap_samples(y, n_classes, resamples)):

@@ -122,7 +122,7 @@ def classifier(X: Array, y: Array, tree: dict | None, rng: Any) -> Callable[[Arr
 
 
 def regressor(X: Array, y: Array, tree: dict | None, rng: Any) -> Callable[[Array], Any]:
-    """Likewise, but fitted to rows that are drawn by their weights, as AdaBoost.R2 asks."""
+    """Fits a tree or a linear model to rows that are drawn by their weights, as in AdaBoost.R2."""
 
     def learn(weights: Array) -> Any:
         seed = None if tree is None else rng.randint(2**31 - 1)

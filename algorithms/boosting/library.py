@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn import config_context, ensemble, tree
 
-from algorithms.boosting.ensemble import Ensemble, Gradient, Team, bytes_of, recode
+from algorithms.boosting.ensemble import ClassTrees, Ensemble, Gradient, bytes_of, recode
 from algorithms.boosting.learners import from_library
 from algorithms.boosting.trees import check_memory, check_size, largest_tree_bytes, tree_options
 from algorithms.prediction.imbalance import class_weights
@@ -66,12 +66,12 @@ def fit(
     while len(learners) < rounds:
         yield len(learners) / rounds
         model.set_params(n_estimators=min(len(learners) + batch, rounds))
-        # Without the first, each tree's parameters are checked again.
+        # Otherwise scikit-learn checks the parameters again for every tree.
         with config_context(skip_parameter_validation=True), np.errstate(over="ignore"):
             model.fit(X, y, sample_weight=weights)
         for each in model.estimators_[len(learners) :]:
             trees = tuple(map(from_library, np.ravel(each)))
-            learners.append(Team(trees) if name == "gbdt" and n_classes else trees[0])
+            learners.append(ClassTrees(trees) if name == "gbdt" and n_classes else trees[0])
         check_memory(bytes_of(learners[-1]) * rounds)
         if can_overflow and not model.train_score_[-1] < max(LARGEST_LOSS, y.var()):
             rounds = int(np.sum(model.train_score_ < LARGEST_LOSS)) or 1

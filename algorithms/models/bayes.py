@@ -34,7 +34,7 @@ class Category(NamedTuple):
     log_shares: np.ndarray  # likewise, after smoothing
 
     def log_likelihoods(self, X: np.ndarray) -> np.ndarray:
-        """A value that the training rows lack says nothing."""
+        """Shape (classes, rows). A value that no training row has counts the same for every class."""
         flags = X[:, self.columns]
         return np.where(flags.any(axis=1), self.log_shares[:, flags.argmax(axis=1)], 0)
 
@@ -70,7 +70,7 @@ class Bayes(Model):
     seen: Array
     priors: Array
     features: list[Normal | Category]
-    ranking: Array  # places in `features`, the one that says most about the class first
+    ranking: Array  # indices of `features`, the most informative first
 
     def outputs(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
         products = log_products(self.priors, self.features, X)

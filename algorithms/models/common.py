@@ -7,11 +7,11 @@ from scipy.special import softmax
 
 from algorithms.text import N_, Phrase, UserError
 
-# A solver that stops short is reported in the model's notes.
+# A solver that does not converge is reported in the model's notes.
 warnings.filterwarnings(
     "ignore",
     "Solver terminated early|Objective did not converge|newton-cg failed|The max_iter was reached"
-    "|.*[Ll]ine [Ss]earch|Setting penalty=None",
+    "|.*[Ll]ine [Ss]earch|Setting penalty=None|Regressors in active set|Early stopping the lars path",
 )
 
 
@@ -39,7 +39,7 @@ def check_classes(y: np.ndarray) -> None:
 
 
 def probabilities(scores: np.ndarray, seen: np.ndarray, n_classes: int) -> np.ndarray:
-    """The softmax of the scores of the classes `seen`. A lone score is the second class's lead."""
+    """The softmax of the scores of the classes `seen`. A single score is the second class's log-odds."""
     scores = scores.reshape(len(scores), -1).T
     if len(scores) < len(seen):
         scores = np.vstack([np.zeros_like(scores), scores])

@@ -25,7 +25,7 @@ class Weighted(Model):
 
     @abstractmethod
     def loss_on(self, X: Array, y: Array) -> tuple[Loss, int]:
-        """For its training rows. Also how many of them the loss takes in."""
+        """The loss function for these training rows, and how many of them it uses."""
 
     def penalty(self, theta: Array) -> float:
         return float((self.l1 * np.abs(theta) + self.l2 * theta**2).sum())
@@ -57,7 +57,7 @@ class Descent:
 
     @property
     def arrival(self) -> int | None:
-        """The step from which all but a thousandth of the loss's possible fall is done."""
+        """The step from which the loss stays within 0.1% of its whole way down to the minimum."""
         far = self.losses - self.lowest > 1e-3 * abs(self.losses[0] - self.lowest)
         return None if far[-1] else int(np.flatnonzero(far).max(initial=-1)) + 1
 

@@ -9,7 +9,8 @@ from sklearn.neighbors import NearestNeighbors
 
 from algorithms.models.common import kept_rows, sample_notes
 from algorithms.prediction.family import Model, decide
-from algorithms.prediction.metrics import error, score
+from algorithms.prediction.metrics import error
+from algorithms.prediction.search import Fold
 from algorithms.sampling import origin_of, sample_rows
 from algorithms.text import N_
 from algorithms.work import Array, Reuse, Work, afresh
@@ -21,7 +22,7 @@ TREE_COLUMNS = 5  # with more, measuring every distance is quicker than a k-d tr
 
 
 def nearest(search: NearestNeighbors, X: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each row's distances and neighbours, nearest first. Of equally near ones, the earlier leads."""
+    """Each row's distances and neighbours, nearest first. Ties go to the earlier row."""
     distances, rows = search.kneighbors(X)
     tied = (np.diff(distances) == 0).any(axis=1)
     rows[tied] = np.take_along_axis(rows[tied], np.lexsort((rows[tied], distances[tied])), axis=1)
@@ -47,7 +48,7 @@ def vote(targets: np.ndarray, votes: np.ndarray, n_classes: int) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Index:
-    """The training rows that are remembered, ready to be searched."""
+    """The stored training rows, ready to be searched."""
 
     search: NearestNeighbors
     rows: Array
@@ -57,7 +58,7 @@ class Index:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Neighbours(Model):
-    """Its stages are the values of k."""
+    """Like an ensemble, it adds one voter at each stage, so stage k has k neighbours."""
 
     index: Index
     weights: str
@@ -123,17 +124,26 @@ def errors_by_k(
     others = np.argsort(rows == own[:, None], axis=1, kind="stable")[:, :-1]
     without = [np.take_along_axis(each, others, axis=1) for each in (distances, rows)]
     truth, errors = index.y[own], np.full((2, max(others.shape[1], 1)), np.nan)
-    for side, (gaps, voters) in enumerate([(distances, rows), without]):
+    for side, (lengths, voters) in enumerate([(distances, rows), without]):
         yield side / 2
-        targets, votes = index.y[voters], vote_weights(gaps, weights)
+        targets, votes = index.y[voters], vote_weights(lengths, weights)
         for k in range(1, others.shape[1] + 1):
             predicted = decide(vote(targets[:, :k], votes[:, :k], n_classes))
-            errors[side, k - 1] = (
-                1 - score(truth, predicted, n_classes, balanced=True)
-                if balanced
-                else error(truth, predicted, n_classes)
-            )
+            errors[side, k - 1] = error(truth, predicted, n_classes, balanced)
     return errors
+
+
+def fold_errors(
+    fold: Fold, n_classes: int, largest: int, weights: str, metric: str, balanced: bool
+) -> list[float]:
+    """The error on some of a fold's held-out rows, for k = 1 to `largest`."""
+    X, y, X_valid, y_valid = fold
+    model, rows = (
+        fit(X, y, n_classes, largest, weights, metric),
+        kept_rows(y_valid, n_classes, CHECKED_ROWS),
+    )
+    predictions = model.predictions(X_valid[rows], [model.reached(k + 1) for k in range(largest)])
+    return [error(y_valid[rows], each, n_classes, balanced) for each in predictions]
 
 
 def distance_shares(X: Array, metric: str) -> Array:

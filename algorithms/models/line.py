@@ -9,8 +9,8 @@ from algorithms.work import Array
 
 
 @dataclass(frozen=True)
-class Cloud:
-    """All that the error of a line depends on."""
+class Moments:
+    """The means, variances and covariance, from which any line's error follows."""
 
     mean_x: float
     mean_y: float
@@ -30,9 +30,9 @@ class Cloud:
         return self.mean_y - slope * self.mean_x, slope
 
 
-def cloud_of(x: Array, y: Array) -> Cloud:
+def moments_of(x: Array, y: Array) -> Moments:
     covariance = np.mean((x - x.mean()) * (y - y.mean()))
-    return Cloud(*map(float, (x.mean(), y.mean(), x.var(), y.var(), covariance)))
+    return Moments(*map(float, (x.mean(), y.mean(), x.var(), y.var(), covariance)))
 
 
 def closest_column(X: Array, y: Array) -> int:

@@ -7,12 +7,14 @@ from itertools import product
 
 import numpy as np
 from sklearn import config_context
-from sklearn.linear_model import Lasso, LinearRegression, Ridge, lasso_path
+from sklearn.linear_model import Lasso, LinearRegression, Ridge, lars_path, lasso_path
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
 from algorithms.models.common import one_hot_groups
 from algorithms.models.descent import Loss, Weighted
+from algorithms.prediction.metrics import error
+from algorithms.prediction.search import Fold
 from algorithms.sampling import sample_rows
 from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Work, slices
@@ -22,6 +24,7 @@ CHECKED_ROWS = 20_000
 RANK_TOLERANCE = 1e-11
 FARTHEST = 1e8  # standard deviations; a higher power of more could overflow
 PATH_STOPS = 37
+MOST_BENDS = 2000  # of the lasso path
 
 
 def term_count(columns: int, degree: int) -> int:
@@ -150,7 +153,7 @@ def fit(
 
 def notes_of(last: Lasso | LinearRegression | Ridge, X: Array, terms: int) -> tuple[Phrase, ...]:
     if isinstance(last, Lasso) and last.n_iter_ >= last.max_iter:
-        return (N_("The lasso stopped before it settled. Raise alpha, or lower the degree."),)
+        return (N_("The lasso did not converge. Raise alpha, or lower the degree."),)
     if not isinstance(last, LinearRegression) or last.rank_ >= terms - len(one_hot_groups(X)):
         return ()
     if terms >= len(X):
@@ -160,7 +163,7 @@ def notes_of(last: Lasso | LinearRegression | Ridge, X: Array, terms: int) -> tu
         )
     else:
         note = N_(
-            "Some terms are constant or follow from the others, so their coefficients are not unique."
+            "Some terms are constant or are combinations of the others, so their coefficients are not unique."
         )
     return (note,)
 
@@ -185,8 +188,18 @@ def errors_by_degree(X: Array, y: Array) -> Work[Array]:
     return errors
 
 
+def fold_errors(fold: Fold, highest: int) -> Work[list[float]]:
+    """Without a penalty: the RMSE on a fold's held-out rows, for degree 1 to `highest`."""
+    X, y, X_valid, y_valid = fold
+    rows, errors = sample_rows(len(X), CHECKED_ROWS), []
+    for degree in range(1, highest + 1):
+        yield (degree - 1) / highest
+        errors.append(error(y_valid, fit(X[rows], y[rows], 0, degree).predict(X_valid), 0))
+    return errors
+
+
 def alpha_range(y: Array, penalty: str) -> tuple[float, float]:
-    """From next to no penalty to one that leaves next to no weight. The lasso's is in y's units."""
+    """From almost no penalty to one that shrinks every weight to about 0. The lasso's has y's units."""
     if penalty != "l1":
         return 1e-4, 1e5
     power = math.ceil(math.log10(y.std() or 1))
@@ -194,17 +207,33 @@ def alpha_range(y: Array, penalty: str) -> tuple[float, float]:
 
 
 def weight_path(X: Array, y: Array, degree: int, penalty: str) -> Work[tuple[Array, Array]]:
-    """Values of alpha, falling, and the weights at each, with shape (terms, alphas).
-
-    They are NaN where the lasso has not settled.
-    """
+    """Values of alpha, falling, and the weights at each, with shape (terms, alphas)."""
     yield 0
     Z, centred = regression(X.shape[1], degree, "none", 0)[:-1].fit_transform(X), y - y.mean()
     low, high = alpha_range(y, penalty)
     alphas = np.geomspace(high, low, PATH_STOPS)
     if penalty == "l1":
-        passes = lasso_passes(Z.shape[1]) // 5
-        found = lasso_path(Z, centred, alphas=alphas, precompute=True, max_iter=passes, tol=1e-6)
-        return alphas, np.where(found[2] <= 1e-4 * y.var(), found[1], np.nan)
+        return alphas, lasso_weights(Z, centred, alphas)
     values, vectors = np.linalg.eigh(Z.T @ Z)
     return alphas, vectors @ ((centred @ Z @ vectors)[:, None] / (values[:, None] + alphas))
+
+
+def lasso_weights(Z: Array, y: Array, alphas: Array) -> Array:
+    """The lasso's weights at each alpha, for centred Z and y. NaN where no solver finds them.
+
+    Coordinate descent, which fits the model, is slow to converge on similar terms such as high
+    powers. Least angle regression is exact there, but can fail on terms that are fully dependent.
+    """
+    passes = lasso_passes(Z.shape[1]) // 5
+    __, weights, gaps = lasso_path(Z, y, alphas=alphas, precompute=True, max_iter=passes, tol=1e-6)
+    if not (missed := gaps > 1e-4 * y.var()).any():
+        return np.asarray(weights)
+    unit = alphas[-1]  # lars_path has an absolute tolerance on alpha
+    bends, __, path = lars_path(
+        Z, y / unit, Gram="auto", alpha_min=1, method="lasso", max_iter=MOST_BENDS
+    )
+    exact = unit * np.array([np.interp(-alphas / unit, -bends, each) for each in path])
+    # At the optimum, no term's covariance with the residuals is above alpha.
+    covariances = ((y @ Z)[:, None] - Z.T @ Z @ exact) / len(y)
+    exact[:, np.abs(covariances).max(axis=0) > 1.01 * alphas] = np.nan
+    return np.where(missed, exact, weights)

@@ -31,7 +31,7 @@ def fit_logistic(
         if model.get_params().get("penalty") == "l2":  # before scikit-learn 1.8
             model.set_params(penalty="elasticnet")
     pipeline = make_pipeline(StandardScaler(with_std=penalty == "none"), model).fit(X, y)
-    if not model.coef_.any():  # saga then stops before the intercept has settled
+    if not model.coef_.any():  # saga then stops before the intercept has converged
         logs = np.log(counts) * (class_weight == "none")
         model.intercept_ = np.diff(logs) if len(logs) == 2 else logs - logs.mean()
     return pipeline
@@ -78,7 +78,7 @@ class Logistic(Weighted):
 
         return log_loss
 
-    def has_settled(self, X: Array, y: Array) -> bool:
+    def has_converged(self, X: Array, y: Array) -> bool:
         """Would a step of gradient descent leave the weights where they are?"""
         gradient = self.log_loss_of(X, y)(self.theta)[1]
         return bool(np.abs(self.shrunk(self.theta - gradient, 1) - self.theta).max() < 1e-3)
@@ -116,14 +116,14 @@ def fit(
             "The features separate some or all of the training rows perfectly. Without a penalty the "
             "weights then grow without end, so their sizes mean nothing. Choose a penalty."
         )
-    elif not found.has_settled(X, y):
-        note = N_("The solver stopped before it settled. Standardise the features, or lower C.")
+    elif not found.has_converged(X, y):
+        note = N_("The solver did not converge. Standardise the features, or lower C.")
     else:
         return found
     return replace(found, notes=(note,))
 
 
 def keeps_growing(pipeline: Pipeline, X: Array, y: Array) -> bool:
-    """Where the loss has a lowest point, stopping a little sooner hardly changes any score."""
+    """Whether the weights grow without end. If they do not, stopping sooner hardly changes a score."""
     sooner = clone(pipeline).set_params(logisticregression__tol=1e-6).fit(X, y)
     return bool(np.abs(sooner.decision_function(X) - pipeline.decision_function(X)).max() > 2)

@@ -13,7 +13,7 @@ FIRST_STEPS, LATER_STEPS = 8, 10
 
 @dataclass(frozen=True, eq=False)
 class Step:
-    """Two rows trade weight: y α rises for the first, and falls as much for the second."""
+    """One update of two rows: y α rises for the first, and falls as much for the second."""
 
     number: int
     machine: Machine  # after the step
@@ -26,7 +26,7 @@ class Step:
 
     @property
     def wanted(self) -> float:
-        """The best trade, if α had no bounds."""
+        """The best size of the update, if α had no bounds."""
         return float((self.errors[1] - self.errors[0]) / max(self.distance, 1e-12))
 
     @property

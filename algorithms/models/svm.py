@@ -117,7 +117,5 @@ def fit(
         svc = fit_svm(X[rows], y[rows], C, kernel, gamma, degree, class_weight)
     notes = sample_notes(len(rows), len(X))
     if svc.fit_status_:
-        notes += (
-            N_("The solver stopped before it settled. Standardise the features, or lower C."),
-        )
+        notes += (N_("The solver did not converge. Standardise the features, or lower C."),)
     return Machine(n_classes=n_classes, stages=1, notes=notes, svc=svc, rows=rows)

@@ -27,15 +27,15 @@ class Model(ABC):
     stages: int  # fewer than were asked for, if it stopped early
     notes: tuple[Phrase, ...] = ()
     key: str = field(default_factory=lambda: uuid4().hex, init=False)  # for the cache
-    # False where probabilities rank the rows but huddle near chance, as AdaBoost's do.
+    # False where probabilities rank the rows but stay close to 1 / n_classes, as AdaBoost's do.
     calibrated: ClassVar[bool] = True
 
     @abstractmethod
     def outputs(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
-        """The output at each of these stages, which never fall and never pass `self.stages`."""
+        """The output at each of these stages, which are in order and at most `self.stages`."""
 
     def predictions(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
-        """Likewise, the class codes or numbers."""
+        """The class codes or numbers at each of these stages."""
         return map(decide, self.outputs(X, stages))
 
     def diverged(self, stage: int) -> bool:

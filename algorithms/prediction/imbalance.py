@@ -6,7 +6,7 @@ RARE_RATIO = 9  # of two classes, a tenth of the rows or less is rare
 
 
 def rare_class(y: np.ndarray) -> int | None:
-    """The smallest class, if the largest dwarfs it. A class of one row is too small to measure."""
+    """The smallest class, if it is far smaller than the largest. A class of one row is ignored."""
     counts = np.bincount(y)
     rare = np.flatnonzero((counts > 1) & (counts * RARE_RATIO <= counts.max()))
     return int(rare[counts[rare].argmin()]) if len(rare) else None

@@ -12,7 +12,7 @@ SUSPICIOUS = 0.98
 
 
 def giveaways(features: pd.DataFrame, y: Array, n_classes: int) -> Work[dict[str, float]]:
-    """The columns from which a tree, fitted on half the rows, all but predicts the other half.
+    """The columns from which a tree, fitted on half the rows, predicts the other half almost perfectly.
 
     The score is R2, or the mean recall of the classes, which a rare class cannot inflate.
     """
@@ -23,7 +23,7 @@ def giveaways(features: pd.DataFrame, y: Array, n_classes: int) -> Work[dict[str
         return found
     for index, name in enumerate(features):
         yield index / features.shape[1]
-        # Ranks are all that a tree needs, and they suit text, gaps and huge numbers alike.
+        # Ranks are all that a tree needs, and they suit text, missing values and huge numbers alike.
         ranks = pd.factorize(features[name], sort=True)[0][:, None]
         tree = DecisionTreeClassifier() if n_classes else DecisionTreeRegressor()
         predicted, truth = tree.fit(ranks[fit], y[fit]).predict(ranks[held]), y[held]

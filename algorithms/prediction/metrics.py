@@ -36,7 +36,7 @@ def class_metrics(y: np.ndarray, output: np.ndarray) -> dict:
 
 
 def balanced_accuracy(y: np.ndarray, predicted: np.ndarray) -> float | None:
-    """The mean recall of the classes present. It takes two of them."""
+    """The mean recall of the classes present, or None if there are fewer than two."""
     counts = np.bincount(y)
     if np.count_nonzero(counts) < 2:
         return None
@@ -102,8 +102,10 @@ def total_loss(y: Array, predicted: Array, n_classes: int) -> float:
     return float(np.count_nonzero(predicted != y) if n_classes else ((predicted - y) ** 2).sum())
 
 
-def error(y: Array, predicted: Array, n_classes: int) -> float:
-    """The share of mistakes, or the RMSE. NaN without rows."""
+def error(y: Array, predicted: Array, n_classes: int, balanced: bool = False) -> float:
+    """The share of mistakes, 1 − balanced accuracy, or the RMSE. NaN where it is undefined."""
+    if balanced:
+        return 1 - score(y, predicted, n_classes, balanced=True)
     mean = total_loss(y, predicted, n_classes) / len(y) if len(y) else np.nan
     return float(mean if n_classes else np.sqrt(mean))
 

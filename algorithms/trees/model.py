@@ -1,4 +1,4 @@
-"""A decision tree as a model: grown once, and pruned by looking along its nodes."""
+"""A decision tree as a model: grown once, and pruned without a new fit."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

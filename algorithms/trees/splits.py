@@ -13,12 +13,12 @@ CLOSEST = np.float32(1e-7)  # scikit-learn does not cut between values that are 
 
 
 def class_tallies(y: Array, weights: Array) -> Array:
-    """For each row, its class's weight in that class's column. Sums of these describe a node."""
+    """For each row, its weight in its class's column. Their sum is a node's weight of each class."""
     return np.asarray(np.diag(weights)[y])
 
 
 def number_tallies(y: Array) -> Array:
-    """Likewise: 1, the distance from the mean, and its square."""
+    """For each row: 1, its distance from the mean, and the square. Their sum gives the variance."""
     return np.asarray((y - y.mean())[:, None] ** np.arange(3))
 
 

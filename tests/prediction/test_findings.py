@@ -13,6 +13,7 @@ from sklearn.model_selection import cross_val_score
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.class_weight import compute_sample_weight
 
+from algorithms.params import defaults_of
 from algorithms.prediction.imbalance import rare_class
 from algorithms.prediction.metrics import all_metrics
 from algorithms.work import finish
@@ -28,6 +29,7 @@ from ui.prediction.figures.findings import error_worsening
 from ui.prediction.figures.search import search_board
 from ui.prediction.fitting import searched
 from ui.prediction.scene import error_curves
+from ui.prediction.settings import CLASS_WEIGHT
 
 ALGORITHMS = algorithms_of("prediction")
 
@@ -132,7 +134,10 @@ def test_a_weighted_network_equals_one_on_repeated_rows(sizes):
     assert weighted.losses[:, 0] == approx(repeated.losses[:, 0])
 
 
-@pytest.mark.parametrize("name", [name for name in ALGORITHMS if name != "r2"])
+@pytest.mark.parametrize(
+    "name",
+    [name for name, each in ALGORITHMS.items() if CLASS_WEIGHT.name in defaults_of(each.params)],
+)
 def test_class_weights_find_more_of_a_rare_class_in_the_script_too(name, tmp_path):
     page = LAB_OF[name].name
     query = "n_estimators=5&max_depth=2&epochs=8&dataset=upload&target=y"

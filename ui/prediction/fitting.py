@@ -1,17 +1,22 @@
 """Fits beside the one on screen: cross-validation, and the model with other settings."""
 
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from algorithms.params import Settings
 from algorithms.prediction.family import check_outputs
-from algorithms.prediction.search import Search, grid_search
+from algorithms.prediction.search import Fold, Search, grid_search
+from algorithms.text import UserError
 from algorithms.work import Work
 from datasets import Prepared
 from ui.algorithm import Algorithm
 from ui.data.choose import training_rows
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute
+
+FOLDS = 3
+ALL_FOLDS_CELLS = 100_000  # with more training cells, only the first fold is used
 
 
 def searched(
@@ -44,3 +49,13 @@ def fitted(algorithm: Algorithm, data: Prepared, params: Settings) -> Any:
     """A model of the training rows."""
     check_outputs(len(data.X), len(data.classes))
     return compute(algorithm.fit, *training_rows(data), len(data.classes), **params)
+
+
+@cached
+def folds_of(data: Prepared) -> list[Fold]:
+    """The folds on which a validation curve is measured."""
+    small = len(data.train) * len(data.names) <= ALL_FOLDS_CELLS
+    try:
+        return list(islice(data.folds(FOLDS), FOLDS if small else 1))
+    except UserError:  # too few rows, which leaves the training error to show
+        return []

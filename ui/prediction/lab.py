@@ -5,13 +5,15 @@ from typing import Any
 
 from algorithms.params import Param, Settings
 from algorithms.prediction.family import check_outputs
-from algorithms.text import N_
+from algorithms.text import N_, _
 from datasets import Prepared
 from ui.algorithm import Algorithm, Display
 from ui.charts.view import view_of, view_params
+from ui.controls.panel import Panel
 from ui.data.choose import load_data, load_dataset, training_rows
 from ui.export.results import Export
 from ui.lab import Lab
+from ui.prediction import tree
 from ui.prediction.export import export_of, notes_of
 from ui.prediction.figures.overview import overview
 from ui.prediction.scene import Scene
@@ -28,6 +30,9 @@ class PredictionLab(Lab[Prepared, Scene[Any]]):
     def offered(self, data: Prepared) -> Mapping[str, Algorithm]:
         task = data.recipe.task
         return {name: each for name, each in self.algorithms.items() if task in each.tasks}
+
+    def params(self, name: str, data: Prepared) -> Sequence[Param]:
+        return tree.adapt_to_data(data, super().params(name, data))
 
     def view_params(self, name: str, data: Prepared) -> Sequence[Param]:
         return view_params(data, solid=False)
@@ -46,3 +51,16 @@ class PredictionLab(Lab[Prepared, Scene[Any]]):
 
     def export(self, scene: Scene[Any]) -> Export:
         return export_of(scene)
+
+    def read_settings(self, panel: Panel, data: Prepared) -> None:
+        if panel["algorithm"] == tree.ALGORITHM.name:
+            panel.read(tree.NODE)
+
+
+def target_notes(data: Prepared) -> list[str]:
+    """An upload's target may have been guessed, so the page names it."""
+    note = _(
+        "Predicting “{target}”. Choose the target under “Prepare the data”.",
+        target=data.recipe.target,
+    )
+    return [note] if data.dataset.uploaded else []

@@ -77,7 +77,7 @@ class Scene(Generic[Fit]):
 
     @property
     def legend_margin(self) -> dict[str, int]:
-        """Room for a second line of legend, where the target's keys need it in a narrow chart."""
+        """Capacity for a second line of legend, where the target's keys need it in a narrow chart."""
         short = 0 < self.n_classes <= 4 and len("".join(self.data.classes)) <= 16
         return {} if short else {"b": 90}
 
@@ -112,9 +112,7 @@ class Scene(Generic[Fit]):
         return score(self.y[rows], self.predicted[rows], self.n_classes, balanced)
 
     def error(self, rows: Array) -> float:
-        if self.balanced:
-            return 1 - self.score(rows, balanced=True)
-        return error(self.y[rows], self.predicted[rows], self.n_classes)
+        return error(self.y[rows], self.predicted[rows], self.n_classes, self.balanced)
 
     def score_text(self, value: float) -> str:
         """An accuracy or an R2."""
@@ -125,13 +123,13 @@ class Scene(Generic[Fit]):
         if not self.n_classes:
             return fixed(value, 3)
         if self.balanced and 0.99 < value < 1:
-            return f"{value:.2%}"  # a rare class lives in the last digits
+            return f"{value:.2%}"  # mistakes on a rare class show only in the last digits
         # Exact halves go to the even digit, so that accuracy and error add up to 100%.
         return percent(round(round(value * 1000, 6)) / 1000)
 
     def error_text(self, value: float) -> str:
         """An error rate or an RMSE."""
-        return self.score_text(value) if self.n_classes else number(value)
+        return self.score_text(value) if self.n_classes else number(value, 3)
 
     @property
     def error_name(self) -> str:
@@ -181,11 +179,11 @@ class Scene(Generic[Fit]):
             (_("Average precision"), fixed(found["rare_average_precision"], 3)),
         ]
 
-    def headline(self) -> list[tuple[str, str]]:
-        """The scores that matter most on this data, and the baseline's."""
+    def headline(self, *more: tuple[str, str]) -> list[tuple[str, str]]:
+        """The main scores, the baseline's, and `more` unless a rare class's scores need the room."""
         name = _("Baseline accuracy") if self.n_classes else _("Baseline R²")
         baseline = name, self.score_text(self.baseline)
         if not self.balanced:
-            return [*self.scores(), baseline]
+            return [*self.scores(), baseline, *more]
         accuracy = self.score_names()[self.tested], self.score_text(self.score(self.judged))
         return [self.judged_score(), *self.rare_scores(), accuracy, baseline]

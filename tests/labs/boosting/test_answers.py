@@ -10,6 +10,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from algorithms.boosting import adaboost, insight, learners
+from algorithms.boosting.trees import check_size
 from algorithms.prediction.metrics import score
 from algorithms.text import UserError
 from algorithms.work import afresh, finish
@@ -221,4 +222,7 @@ def test_what_would_not_fit_is_refused():
     with pytest.raises(UserError, match="60 MB"):
         fit("forest", X[:, None], y, n_estimators=500)
     with pytest.raises(UserError, match="200,000 rows"):
-        fit("r2", np.zeros((200_001, 1)), np.zeros(200_001))
+        check_size(np.zeros((200_001, 1)), 0, memory=10**9)
+    with pytest.raises(UserError, match="1,600,000 rows"):  # with any amount of memory
+        fit("r2", np.zeros((1_600_001, 1)), np.zeros(1_600_001))
+    check_size(np.broadcast_to(0.0, (284_807, 30)), 2, memory=8 * 10**9)

@@ -234,7 +234,7 @@ def test_clicks_choose_a_round_and_a_row(page, server):
 def test_a_search_can_be_stopped_and_the_study_opened(page, server):
     visit(page, f"{server}/boosting?dataset=digits&n_estimators=2&max_depth=3&folds=10")
     page.get_by_role("tab", name="More…").click()
-    page.locator(".st-key-more_tabs button").last.click()
+    page.locator(".st-key-more_tabs").get_by_text("Which settings are best?").click()
     page.locator(".st-key-start_search button").click()
     page.locator(".stTabs .stProgress").wait_for()
     page.locator(".st-key-stop_search button").click()

@@ -9,6 +9,7 @@ from sklearn import ensemble
 
 from algorithms.boosting import insight
 from ui.charts.wire import encode
+from ui.labs.boosting.figures.bagging_replay import voting
 from ui.labs.boosting.figures.rows import describe
 from ui.labs.boosting.lab import LAB
 from ui.labs.boosting.scene import draws_of, rival
@@ -81,3 +82,10 @@ def test_the_first_view_beats_one_tree():
 def test_a_stump_on_a_category_reads_as_a_sentence():
     scene = scene_on("play-tennis", "samme", class_weight="balanced")
     assert describe(scene, scene.model.learners[0]) == "yes if outlook is overcast, otherwise no"
+
+
+def test_a_tied_vote_has_no_leader():
+    scene = LAB.fit_link({"dataset": "ten-points", "algorithm": "bagging", "n_estimators": 2})
+    unseen = np.arange(0), np.zeros((0, 2))
+    assert "tied" in voting(scene, 0, np.eye(2), unseen)[0]
+    assert "leads" in voting(scene, 0, np.eye(2)[[0, 0]], unseen)[0]

@@ -15,7 +15,7 @@ from sklearn.svm import SVC
 from algorithms.models import bayes, descent, knn, linear, logistic, smo, svm
 from algorithms.models.common import kept_rows, one_hot_groups
 from algorithms.models.lift import lift
-from algorithms.models.line import cloud_of
+from algorithms.models.line import moments_of
 from algorithms.text import UserError
 from algorithms.work import finish
 from datasets import BUILT_IN, Recipe, prepare
@@ -105,8 +105,8 @@ def test_polynomials_are_those_of_numpy_with_each_row_left_out():
         left = [fit(np.delete(x, i), np.delete(y, i), degree)(x[i]) for i in range(len(x))]
         expected = np.sqrt(np.mean((np.array([fitted, left]) - y) ** 2, axis=1))
         assert errors[:, degree - 1] == approx(expected, rel=1e-4)
-    assert cloud_of(x, y).best == approx(np.polyfit(x, y, 1)[::-1])
-    assert cloud_of(x, y).error(1, 2) == approx(np.mean((1 + 2 * x - y) ** 2))
+    assert moments_of(x, y).best == approx(np.polyfit(x, y, 1)[::-1])
+    assert moments_of(x, y).error(1, 2) == approx(np.mean((1 + 2 * x - y) ** 2))
 
 
 @pytest.mark.parametrize("penalty", ["none", "l2", "l1"])
@@ -213,3 +213,16 @@ def test_categories_are_found_in_any_one_hot_table():
         flags = [np.eye(size)[rng.permutation(20) % size] for size in sizes]
         X = np.hstack([rng.normal(size=(20, numbers)), *flags])
         assert [len(each) for each in one_hot_groups(X)] == sizes.tolist()
+
+
+@pytest.mark.filterwarnings("ignore:Objective did not converge")
+@pytest.mark.parametrize("unit", [1e-6, 1, 1e6])
+def test_the_lasso_path_of_high_powers_is_whole_and_optimal(unit):
+    x, noise = np.random.default_rng(0).uniform(0, 6, (2, 100))
+    X, y = x[:, None], unit * (np.sin(x) + np.sin(3 * x) / 2 + noise / 10)
+    alphas, weights = finish(linear.weight_path(X, y, 15, "l1"))
+    Z = linear.regression(1, 15, "none", 0)[:-1].fit_transform(X)
+    # The conditions for the optimum: each ratio is within ±1, and is the sign of a weight in use.
+    ratios = Z.T @ ((y - y.mean())[:, None] - Z @ weights) / len(y) / alphas
+    assert np.abs(ratios).max() < 1.02
+    assert ratios[weights != 0] == approx(np.sign(weights[weights != 0]), abs=0.02)

@@ -109,3 +109,32 @@ def test_a_link_to_linear_regression_opens_on_numbers():
     assert not lab.messages and lab.panel["dataset"] == "curve"
     assert "0.5 ×" in lab.frames("player")[1]["formula"]
     assert list(lab.tabs()) == ["line", "descent", "weights", "scores", "search"]
+
+
+def test_each_model_has_its_own_example_until_data_is_chosen():
+    lab = Lab("models")
+    assert lab.link["dataset"] == "blobs" and lab.results()["metrics"]["test_accuracy"] > 0.95
+    assert lab.set(algorithm="logistic").link["dataset"] == "parallel-bands"
+    assert lab.results()["metrics"]["test_accuracy"] > 0.95 and not lab.messages
+    assert lab.set(dataset="xor", algorithm="svm").link["dataset"] == "xor"
+
+
+@pytest.mark.parametrize("name", ["knn", "linear"])
+def test_copies_do_not_flatter_the_validation_curve(name):
+    """The target is noise, so no honest validation can beat a constant guess."""
+    frame = pd.DataFrame(np.random.default_rng(1).normal(size=(60, 3)), columns=list("aby"))
+    table = pd.concat([frame] * 4).to_csv(index=False).encode()
+    scene = Lab(f"models?dataset=upload&target=y&algorithm={name}").upload(table).scene()
+    training, validation = (fits.errors_by_k if name == "knn" else fits.errors_by_degree)(scene)
+    assert training.min() < 0.01
+    assert validation.min() > 0.9 * scene.y[scene.data.train].std()
+
+
+def test_an_odds_ratio_in_small_units_is_not_rounded_to_one():
+    income, luck = np.random.default_rng(0).normal(size=(2, 100))
+    frame = pd.DataFrame({"income": 5e4 + 9e3 * income, "y": np.where(income > luck, "b", "a")})
+    scene = scene_of(frame, "y", "logistic", "standard")
+    name, equation = odds_equations(scene.data, scene.model).popitem()
+    board, weight = logistic.odds_board(scene, name, equation), equation.coefficients[0]
+    assert "by 1,000" in board.sentence and f"by {np.exp(1000 * weight):.3g}." in board.sentence
+    assert np.log(float(board.tables[0].rows[0][2])) == approx(weight, rel=0.05)

@@ -9,7 +9,7 @@ from ui.prediction import export
 
 
 def notes_of(scene: Boosted) -> list[object]:
-    """The path may stop early beyond the round shown, which is no news about this model."""
+    """The notes, without one about an early stop that comes after the round shown."""
     stopped = scene.stage < scene.params.get("n_estimators", 0)
     return [note for note in export.notes_of(scene) if stopped or note not in scene.model.notes]
 

@@ -9,7 +9,7 @@ import streamlit as st
 
 from algorithms.boosting import adaboost
 from algorithms.params import Settings
-from algorithms.text import UserError, _
+from algorithms.text import UserError
 from datasets import Prepared
 from ui.algorithm import Display
 from ui.charts.board import Figure
@@ -30,7 +30,7 @@ from ui.labs.boosting.scene import Boosted, scene_of
 from ui.labs.boosting.tabs import boston_link, tabs_of, tree_tabs
 from ui.prediction import tree
 from ui.prediction.figures.boundary import boundary
-from ui.prediction.lab import PredictionLab
+from ui.prediction.lab import PredictionLab, target_notes
 from ui.prediction.scene import Scene
 
 
@@ -79,20 +79,13 @@ class BoostingLab(PredictionLab):
 
     def read_settings(self, panel: Panel, data: Prepared) -> None:
         panel.read(ROW)
-        if panel["algorithm"] == tree.ALGORITHM.name:
-            panel.read(tree.NODE)
+        super().read_settings(panel, data)
 
     def show_notes(self, panel: Panel, scene: Boosted) -> None:
         # The overview's sentence has already said why boosting stopped.
         replaying = "player" in panel.shown
         notes = [note for note in notes_of(scene) if replaying or note not in scene.model.notes]
-        if panel["dataset"] == "upload":
-            target = _(
-                "Predicting “{target}”. Choose the target under “Prepare the data”.",
-                target=scene.data.recipe.target,
-            )
-            notes.insert(0, target)
-        show_notes(notes)
+        show_notes([*target_notes(scene.data), *notes])
         with st.container():
             if panel["dataset"] == "boston":
                 boston_link()

@@ -28,7 +28,7 @@ def scene_of(
     assert data.y is not None
     model = path_of(algorithm, data.X, data.y, data.train, len(data.classes), params)
     stage = model.reached(params.get("n_estimators"))
-    # As fine a picture as can follow a drag.
+    # The finest picture that keeps up with a drag.
     pixels = 200 if isinstance(model.learners[0], Stump) else 120
     pixels = 70 if isinstance(model, Median) else pixels
     return Scene(data, view, settings, algorithm, params, model, stage, pixels)
@@ -42,7 +42,7 @@ def rival(scene: Boosted, name: str, **params: Any) -> Boosted:
 
 
 def stages_shown(scene: Boosted) -> range:
-    """The first rounds would be a sliver of the whole path."""
+    """The rounds on the error chart. It zooms in on the early ones, which would be too small to see."""
     last = next((span for span in SPANS if scene.stage < NEAR_THE_END * span), None)
     return range(1, scene.model.reached(last) + 1)
 

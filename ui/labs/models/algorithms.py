@@ -15,7 +15,8 @@ from ui.prediction import tree
 from ui.prediction.settings import CLASS_WEIGHT
 
 READABLE_DEPTH = 3  # a tree whose every node fits in the first picture
-OWN = ("algorithm",)  # for a name that means something else in another algorithm
+# A setting whose name means something else in another algorithm must not carry its value over.
+PER_ALGORITHM = ("algorithm",)
 
 
 def is_penalised(settings: Settings) -> bool:
@@ -56,7 +57,7 @@ DEGREE = Number(
     low=1,
     high=linear.MOST_DEGREE,
     limits=(1, linear.MOST_DEGREE),
-    resets_with=(*OWN, "dataset", "file"),
+    resets_with=(*PER_ALGORITHM, "dataset", "file"),
 )
 PENALTY = Choice(
     "penalty",
@@ -64,7 +65,7 @@ PENALTY = Choice(
     N_("Ridge shrinks all the weights. The lasso also sets the least useful ones to exactly 0."),
     "none",
     {"none": N_("None"), "l2": N_("L2 (ridge)"), "l1": N_("L1 (lasso)")},
-    resets_with=OWN,
+    resets_with=PER_ALGORITHM,
 )
 ALPHA = Number(
     "alpha",
@@ -77,7 +78,7 @@ ALPHA = Number(
     log=True,
     limits=(1e-40, 1e40),
     when=is_penalised,
-    resets_with=(*OWN, "penalty", "dataset", "file", "target"),
+    resets_with=(*PER_ALGORITHM, "penalty", "dataset", "file", "target"),
 )
 C = Number(
     "C",
@@ -129,7 +130,7 @@ SMOOTHING = Number(
     high=10,
     step=0.1,
     limits=(0, 1e6),
-    resets_with=OWN,
+    resets_with=PER_ALGORITHM,
 )
 VAR_SMOOTHING = Number(
     "var_smoothing",
@@ -207,8 +208,8 @@ def gamma_fields(data: Prepared, settings: Settings) -> dict[str, Any]:
     return {"default": usual, "low": float(f"1e{power - 2}"), "high": float(f"1e{power + 2}")}
 
 
-def suited_to(data: Prepared, params: Sequence[Param]) -> list[Param]:
-    """The params that this data has a use for, with ranges and defaults from its training rows."""
+def adapt_to_data(data: Prepared, params: Sequence[Param]) -> list[Param]:
+    """The params that apply to this data, with ranges and defaults from its training rows."""
 
     def adapted(param: Param, fields: Callable[[Prepared, Settings], dict[str, Any]]) -> Param:
         return replace(param, adapt_to_data=lambda X, settings: fields(data, settings))

@@ -16,36 +16,35 @@ from algorithms.work import Array
 from datasets import Prepared
 from ui.charts.view import view_of
 from ui.data.choose import prepared
-from ui.prediction.fitting import fitted, searched
+from ui.prediction.fitting import FOLDS, fitted, folds_of, searched
 from ui.prediction.scene import Scene
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute
 
 LIFTED_ROWS = 400
-FOLDS = 3
 
 
 @cached
 def training(data: Prepared) -> tuple[Array, Array]:
-    """Kept, so that a drag neither copies these rows nor takes their digest again."""
+    """The training rows, cached so that a drag does not copy and hash them again."""
     assert data.y is not None
     return data.X[data.train], data.y[data.train]
 
 
 @cached
-def remembering(model: knn.Neighbours) -> knn.Neighbours:
+def caching_searches(model: knn.Neighbours) -> knn.Neighbours:
     return replace(model, reuse=compute)
 
 
-def as_shown(model: Model) -> Model:
-    """Nearest neighbours do their work when they predict, so that work is cached too."""
-    return remembering(model) if isinstance(model, knn.Neighbours) else model
+def with_cache(model: Model) -> Model:
+    """The model, with its searches cached if it is k-nearest neighbours."""
+    return caching_searches(model) if isinstance(model, knn.Neighbours) else model
 
 
 def refitted(scene: Scene[Any], data: Prepared | None = None, **changes: Any) -> Scene[Any]:
     """The same algorithm on other data, or with other hyperparameters."""
     data, params = data or scene.data, {**scene.params, **changes}
-    model = as_shown(fitted(scene.algorithm, data, params))
+    model = with_cache(fitted(scene.algorithm, data, params))
     return replace(scene, data=data, view=view_of(data, scene.settings), params=params, model=model)
 
 
@@ -62,13 +61,37 @@ def validated(scene: Scene[Any]) -> float:
     return float(search.means)
 
 
+def rows_are_independent(data: Prepared) -> bool:
+    """If not, leaving one row out would leave its copies, its group or its future in."""
+    return data.copies is None and data.recipe.split in ("random", "first")
+
+
+@cached
+def validated_by_folds(data: Prepared, errors: Array, fold_errors: Any, *args: Any) -> Array:
+    """`errors` with the leave-one-out curve replaced by the mean of the folds' curves."""
+    curves = [compute(fold_errors, fold, *args) for fold in folds_of(data)]
+    curves = [each for each in curves if not np.isnan(each).any()]  # a fold without the rare class
+    mean = np.mean(curves, axis=0) if curves else np.full(errors.shape[1], np.nan)
+    return np.stack([errors[0], mean])
+
+
 def errors_by_k(scene: Scene[knn.Neighbours]) -> Array:
-    model, X = scene.model, training(scene.data)[0]
-    return compute(knn.errors_by_k, model.index, X, scene.n_classes, model.weights, scene.balanced)
+    """The training and validation error, with shape (2, values of k)."""
+    data, model, classes = scene.data, scene.model, scene.n_classes
+    X = training(data)[0]
+    errors = compute(knn.errors_by_k, model.index, X, classes, model.weights, scene.balanced)
+    if rows_are_independent(data):
+        return errors
+    options = model.weights, scene.params["metric"], scene.balanced
+    return validated_by_folds(data, errors, knn.fold_errors, classes, errors.shape[1], *options)
 
 
 def errors_by_degree(scene: Scene[linear.Polynomial]) -> Array:
-    return compute(linear.errors_by_degree, *training(scene.data))
+    """The training and validation RMSE, with shape (2, degrees)."""
+    errors = compute(linear.errors_by_degree, *training(scene.data))
+    if rows_are_independent(scene.data):
+        return errors
+    return validated_by_folds(scene.data, errors, linear.fold_errors, errors.shape[1])
 
 
 def weight_path(scene: Scene[linear.Polynomial], penalty: str) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ import streamlit as st
 from algorithms.models.descent import Weighted
 from algorithms.params import Param, Settings
 from algorithms.prediction.family import check_outputs
-from algorithms.text import N_, _
+from algorithms.text import N_
 from datasets import Prepared
 from ui.algorithm import Display
 from ui.charts.board import Figure
@@ -19,21 +19,23 @@ from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.export.results import Export
 from ui.labs.models import tabs
-from ui.labs.models.algorithms import ALGORITHMS, suited_to
+from ui.labs.models.algorithms import ALGORITHMS, adapt_to_data
 from ui.labs.models.export import results_of
 from ui.labs.models.figures import bayes, descent, knn, linear, logistic, svm, svm_replay
-from ui.labs.models.fits import as_shown, training
+from ui.labs.models.fits import training, with_cache
 from ui.labs.models.query import QUERY, query_of, usual_query
 from ui.page.navigation import FILES
 from ui.prediction import tree
 from ui.prediction.export import export_of
-from ui.prediction.lab import PredictionLab
+from ui.prediction.lab import PredictionLab, target_notes
 from ui.prediction.scene import Scene
 
 QUERIED = ("knn", "logistic", "naive-bayes")
-PIXELS = {"knn": 100, "linear": 80, "svm": 70}  # as fine a picture as can follow a drag
+PIXELS = {"knn": 100, "linear": 80, "svm": 70}  # the finest that keeps up with a drag
 CURVE = {"dataset": "curve", "n_samples": "50", "algorithm": "linear", "degree": "9"}
-# By the kind of target in use: a way to the algorithms that it rules out.
+# Until the visitor chooses data, each model is shown on data that suits it. The rest use the lab's.
+EXAMPLE_DATA = {"knn": "moons", "linear": "curve", "logistic": "parallel-bands", "svm": "moons"}
+# For each kind of target, a link to an algorithm that needs the other kind.
 OTHER_TASK = {
     "classes": (N_("To predict a number instead:"), CURVE),
     "numbers": (
@@ -45,7 +47,7 @@ OTHER_TASK = {
 
 class ModelsLab(PredictionLab):
     name = "models"
-    dataset = "moons"
+    dataset = "blobs"
     algorithms = ALGORITHMS
     displays = {
         "tree": tree.DISPLAY,
@@ -57,14 +59,14 @@ class ModelsLab(PredictionLab):
     }
 
     def params(self, name: str, data: Prepared) -> Sequence[Param]:
-        return suited_to(data, super().params(name, data))
+        return adapt_to_data(data, super().params(name, data))
 
     def inputs(self, data: Prepared) -> tuple[Any, ...]:
         check_outputs(len(data.X), len(data.classes))
         return *training(data), len(data.classes)
 
     def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
-        scene = super().scene(data, settings, as_shown(result))
+        scene = super().scene(data, settings, with_cache(result))
         return replace(scene, pixels=PIXELS.get(settings["algorithm"], scene.pixels))
 
     def export(self, scene: Scene[Any]) -> Export:
@@ -75,10 +77,10 @@ class ModelsLab(PredictionLab):
         return svm.picture(self.fit_link(link | {"algorithm": "svm", "C": 10.0}))
 
     def add_data(self, panel: Panel, dataset: str, predict: bool) -> Any:
-        linked = panel.link.slot("algorithm").get(FROM_LINK)
-        if linked == [CURVE["algorithm"]] and not panel.link.slot("dataset"):
-            panel.link.slot("dataset")[FROM_LINK] = [CURVE["dataset"]]
-        return super().add_data(panel, dataset, predict)
+        # The data comes before the algorithm in the sidebar, so the panel has not read it yet.
+        slot = panel.link.slot("algorithm")
+        name = (slot.get(FROM_LINK) or slot.get(()) or [""])[-1]
+        return super().add_data(panel, EXAMPLE_DATA.get(name, dataset), predict)
 
     def add_sidebar(self, panel: Panel) -> Prepared:
         data = super().add_sidebar(panel)
@@ -92,10 +94,6 @@ class ModelsLab(PredictionLab):
             st.page_link(FILES[self.name], label=f"{title} →", query_params=query)
         return data
 
-    def read_settings(self, panel: Panel, data: Prepared) -> None:
-        if panel["algorithm"] == tree.ALGORITHM.name:
-            panel.read(tree.NODE)
-
     def add_result_controls(self, panel: Panel, scene: Scene[Any], done: bool) -> None:
         if isinstance(scene.model, Weighted) and panel["step"] >= 0:
             with panel.places["descent"]:
@@ -104,11 +102,7 @@ class ModelsLab(PredictionLab):
     def show_notes(self, panel: Panel, scene: Scene[Any]) -> None:
         if QUERY.name in panel.values and (problem := query_of(scene).problem):
             panel.notices.warning(plain(problem), icon=":material/edit_off:")
-        target = _(
-            "Predicting “{target}”. Choose the target under “Prepare the data”.",
-            target=scene.data.recipe.target,
-        )
-        show_notes([*[target] * (panel["dataset"] == "upload"), *self.notes(scene)])
+        show_notes([*target_notes(scene.data), *self.notes(scene)])
 
 
 LAB = ModelsLab()

@@ -36,13 +36,13 @@ SEARCHED_ROWS = 500
 @dataclass(frozen=True, eq=False)
 class Query:
     X: Array  # one prepared row
-    name: str
+    name: Phrase | str
     row: int | None = None  # its place in the data's X, if it is one of those
     problem: Phrase | None = None  # why this is not the point that was asked for
 
 
-def is_free(data: Prepared) -> bool:
-    """Does a place in the picture give a value for every feature?"""
+def picture_has_all_features(data: Prepared) -> bool:
+    """Whether a position in the picture gives a value for every feature."""
     return len(data.names) <= 2 and not data.plan.categories and not data.plan.reduce_to
 
 
@@ -59,7 +59,7 @@ def row_text(data: Prepared, row: int) -> str:
 @cached
 def usual_query(data: Prepared) -> str:
     """In a plane, a point between two classes, where the answer is in doubt. Otherwise a row."""
-    if not is_free(data):
+    if not picture_has_all_features(data):
         return row_text(data, (data.test if len(data.test) else data.train)[0])
     assert data.y is not None
     rows = data.train[sample_rows(len(data.train), SEARCHED_ROWS)]
@@ -97,7 +97,7 @@ def parse(data: Prepared, text: str) -> Query:
         number = int(text[1:]) if text[1:].isdecimal() and len(text) < 10 else 0
         if not len(found := np.flatnonzero(data.rows + 1 == number)):
             raise UserError(N_("There is no row {name} in use.", name=clipped(text, 30)))
-        return Query(data.X[found], f"#{number}", int(found[0]))
+        return Query(data.X[found], N_("row {number}", number=number), int(found[0]))
     names = [name for name in data.recipe.features if name in data.features]
     tokens = [each.strip() for each in text.replace("，", ",").split(",")]
     if len(tokens) != len(names):
@@ -112,7 +112,7 @@ def parse(data: Prepared, text: str) -> Query:
 
 @cached
 def query_in(data: Prepared, text: str) -> Query:
-    """A mistyped point costs nobody the picture: the usual one stands in, and says why."""
+    """The typed point. If it is mistyped, the default point, with the reason in `problem`."""
     try:
         return parse(data, text.strip() or usual_query(data))
     except UserError as error:

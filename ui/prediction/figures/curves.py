@@ -8,10 +8,10 @@ import numpy as np
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Chart, Gesture
-from ui.charts.marks import ACCENT, SUGGESTED, axis, curve, figure, rule
+from ui.charts.marks import ACCENT, SUGGESTED, axis, colour, curve, figure, rule
 from ui.prediction.scene import Scene
 
-TRAINING, TEST = ACCENT, SUGGESTED
+TRAINING, VALIDATION, TEST = ACCENT, colour(2), SUGGESTED
 LARGEST_POWER = 250  # of ten, with room for a tick beyond it
 
 

@@ -19,11 +19,16 @@ def joined(*sentences: object) -> str:
     return " ".join(str(each) for each in sentences if each)
 
 
+def top_note(shown: int, total: int) -> str:
+    """The note on a chart or table that lists only its largest items."""
+    return _("the top {count} of {total}", count=shown, total=total) if shown < total else ""
+
+
 def rarity(scene: Scene[Any]) -> str:
     if scene.rare is None:
         return ""
     return _(
-        "Only {share:.2g}% of the training rows are “{name}”, so accuracy hides how that class fares.",
+        "Only {share:.2g}% of the training rows are “{name}”, so accuracy says little about that class.",
         share=100 * np.mean(scene.y[scene.data.train] == scene.rare),
         name=clipped(scene.label(scene.rare), 20),
     )
@@ -61,7 +66,7 @@ def baseline_finding(scene: Scene[Any]) -> str:
     truth = scene.y[scene.judged]
     least = score(truth, np.full(len(truth), scene.guess), scene.n_classes, balanced=True)
     better = scene.score(scene.judged, balanced=True) > least + ROUNDING
-    return joined(text, better and _("Its balanced accuracy does."))
+    return joined(text, better and _("Its balanced accuracy does beat it."))
 
 
 def standing(scene: Scene[Any]) -> str:
@@ -77,9 +82,10 @@ def worsening(
     written: Callable[[float], str],
     first: int = 1,
 ) -> str:
-    """Which of the training and test curves end over their margin above their lowest points.
+    """A sentence for each curve, training and test, that ends over a margin above its lowest point.
 
-    The curves run from stage `first` to the one shown. Overfitting takes twice the margin.
+    The curves run from stage `first` to the one shown. A rise is called overfitting only if it is
+    over twice the margin.
     """
     training, sentences = curves[0], list[str]()
     for tested, (curve, margin) in enumerate(zip(curves, margins, strict=True)):

@@ -2,6 +2,6 @@
 
 from ui.prediction.tree.algorithm import ALGORITHM, DEPTH
 from ui.prediction.tree.display import DISPLAY
-from ui.prediction.tree.settings import NODE
+from ui.prediction.tree.settings import NODE, adapt_to_data
 
-__all__ = ["ALGORITHM", "DEPTH", "DISPLAY", "NODE"]
+__all__ = ["ALGORITHM", "DEPTH", "DISPLAY", "NODE", "adapt_to_data"]

@@ -88,7 +88,7 @@ def split_tab(panel: Panel, scene: Grown) -> None:
                 {name: words.feature_name(data, each) for name, each in splits.items()},
                 resets_with=("dataset", "file", "node"),
             )
-            # A trial belongs to one node, so nobody misses it at the next.
+            # These reset at every node by design, so the page need not report them as lost.
             for name in ("cut_feature", "cut"):
                 panel.resets.forget(name)
             split = splits[panel.add(feature, width=230)]

@@ -2,28 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import TypeAlias
 
 import numpy as np
 
 from algorithms.params import Settings
-from algorithms.prediction.search import Fold
-from algorithms.text import UserError
 from algorithms.trees.model import TreeModel
 from algorithms.trees.path import Path, fit_path
 from algorithms.trees.splits import Node, Split
 from algorithms.work import Array, Work
 from datasets import Prepared
 from ui.data.choose import training_rows
+from ui.prediction.fitting import folds_of
 from ui.prediction.scene import Scene
 from ui.prediction.tree.settings import CCP_ALPHA, MAX_DEPTH, alpha_range
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute
 
 Grown: TypeAlias = Scene[TreeModel]
-FOLDS = 3
-ALL_FOLDS_CELLS = 100_000  # with more training cells, only the first fold is used
 PATH_ROWS, PATH_CELLS = 50_000, 500_000  # with more, only the chosen tree is fitted
 
 
@@ -31,10 +27,6 @@ def chosen_node(scene: Grown) -> int:
     """The root, if the tree has lost the node that was chosen."""
     number = scene.settings.get("node", 0)
     return number if number < len(scene.model.tree) else 0
-
-
-def only_categories(data: Prepared) -> bool:
-    return not data.plan.numbers and not data.plan.reduce_to
 
 
 @cached
@@ -87,15 +79,6 @@ class Curves:
 def has_path(data: Prepared) -> bool:
     cells = len(data.train) * max(len(data.names), len(data.classes))
     return len(data.train) <= PATH_ROWS and cells <= PATH_CELLS
-
-
-@cached
-def folds_of(data: Prepared) -> list[Fold]:
-    small = len(data.train) * len(data.names) <= ALL_FOLDS_CELLS
-    try:
-        return list(islice(data.folds(FOLDS), FOLDS if small else 1))
-    except UserError:  # too few rows, which leaves the training error to show
-        return []
 
 
 @cached

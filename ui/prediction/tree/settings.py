@@ -1,15 +1,14 @@
 """The settings of a tree, alone or in an ensemble."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any
 
 from algorithms.curves import log_stops
 from algorithms.params import Choice, Number, Param, Settings
 from algorithms.text import N_
 from datasets import BUILT_IN, Prepared
 from datasets.reading.options import MOST_ROWS
-from ui.data.choose import load_data, load_dataset
 
 MAX_DEPTH = Number(
     "max_depth",
@@ -83,20 +82,12 @@ def has_classes(settings: Settings) -> bool:
     return settings.get("task") != "numbers"
 
 
-def has_only_categories(settings: Settings) -> bool:
-    dataset = load_dataset(settings)
-    kinds = {dataset.kinds[name] for name in settings.get("features", dataset.features)}
-    return kinds == {"category"} and has_classes(settings) and not settings.get("reduce_to")
+def only_categories(data: Prepared) -> bool:
+    return not data.plan.numbers and not data.plan.reduce_to
 
 
 def is_binary(settings: Settings) -> bool:
     return settings.get("branching") != "many"
-
-
-def usual_branching(X: Any, settings: Settings) -> Settings:
-    """A worked example opens the way that textbooks work it."""
-    source = BUILT_IN.get(settings["dataset"])
-    return {"default": "many"} if source and source.group == "examples" else {}
 
 
 BRANCHING = Choice(
@@ -105,8 +96,6 @@ BRANCHING = Choice(
     N_("CART asks one yes-or-no question at a node. ID3 gives each value of a category a branch."),
     "binary",
     {"binary": N_("Yes or no (CART)"), "many": N_("A branch for each value (ID3)")},
-    when=has_only_categories,
-    adapt_to_data=usual_branching,
     resets_with=("dataset", "file"),
 )
 CRITERION = Choice(
@@ -150,7 +139,6 @@ CCP_ALPHA = Penalty(
     log=True,
     lookup=True,
     limits=(0, math.inf),
-    adapt_to_data=lambda X, given: {} if has_classes(given) else alpha_range(load_data(given)),
     resets_with=("target", "task"),
 )
 NODE = Number(
@@ -164,3 +152,19 @@ NODE = Number(
     limits=(0, 10**7),
     resets_with=("dataset", "file"),
 )
+
+
+def adapt_to_data(data: Prepared, params: Iterable[Param]) -> list[Param]:
+    """The params, with ID3 offered only where it applies, and pruning in the target's units."""
+    adapted: list[Param] = []
+    for each in params:
+        if each is CCP_ALPHA:
+            adapted.append(replace(each, **alpha_range(data)))
+        elif each is not BRANCHING:
+            adapted.append(each)
+        elif data.classes and only_categories(data):
+            source = None if data.dataset.uploaded else BUILT_IN.get(data.dataset.name)
+            # Textbooks work their examples with ID3.
+            textbook = source and source.group == "examples"
+            adapted.append(replace(each, default="many") if textbook else each)
+    return adapted

@@ -82,7 +82,7 @@ def voting(scene: Boosted, step: Round) -> Words:
         return sentence, "\n".join(lines)
     if step.updated is None:
         sentence = _(
-            "The formula for the vote weight does not apply at this error, so the learner stands as it is."
+            "The formula for the vote weight does not apply at this error, so boosting stops with this learner."
         )
         return sentence, f"ε = {error}\nα = {alpha}"
     sentence = _(

@@ -59,7 +59,7 @@ def sample_chart(scene: Boosted, counts: Array, output: Array, title: str) -> Ch
         key(_("Drawn"), GREY),
         key(_("Not drawn"), GREY, "circle-open"),
     ]
-    note = _("area shows times drawn")
+    note = _("larger points were drawn more often")
     output = output / 2 if scene.n_classes else output  # paler, so that hollow points stand out
     return Chart(boundary(scene, note, title=title, output=output, points=points))
 
@@ -111,13 +111,16 @@ def growing(scene: Boosted, counts: Array, output: Array) -> tuple[str, str]:
 
 
 def voting(scene: Boosted, row: int, votes: Array, unseen: tuple[Array, Array]) -> tuple[str, str]:
-    """`votes` holds what each tree so far says of one row."""
+    """`votes` holds each tree's output for one row."""
     name, mean = row_names(scene.data, [row])[0], votes.mean(axis=0)
     if scene.n_classes:
         label = scene.label(scene.model.seen[mean.argmax()])
-        sentence = _(
-            "The trees vote by averaging their class probabilities. For the ringed point, “{label}” leads.",
-            label=label,
+        tied = np.count_nonzero(np.isclose(mean, mean.max())) > 1
+        sentence = joined(
+            _("The trees vote by averaging their class probabilities."),
+            _("For the ringed point, the vote is tied.")
+            if tied
+            else _("For the ringed point, class “{label}” leads.", label=label),
         )
         symbol, votes = f"P({clipped(label, 16)})", votes[:, mean.argmax()]
     else:
@@ -134,7 +137,7 @@ def voting(scene: Boosted, row: int, votes: Array, unseen: tuple[Array, Array]) 
             "Out of bag: {working}",
             working=error_line(scene, scene.y[scene.data.train[rows]], output),
         ),
-        _("There, each point is judged only by the trees that left it out."),
+        _("Out of bag, each point is predicted only by the trees that left it out."),
     ]
     return sentence, "\n".join(lines)
 

@@ -89,7 +89,7 @@ def residual_chart(
         images.append(backdrop(view, shades, palette))
     up["visible"] = len(view.basis) > 1
     traces = [*keys, row_dots(scene.data, view, marker, drawn)]
-    notes = slice_note(view), _("area shows size")
+    notes = slice_note(view), _("larger points have larger residuals")
     return Chart(view.figure(traces, title, *notes, xaxis=across, yaxis=up, images=images))
 
 
@@ -132,26 +132,26 @@ def explained(scene: Boosted, index: int, before: Array, after: Array) -> list[t
     total = next(model.totals(point, [index]))[0]
     truth = float(scene.y[row] == model.seen[-1]) if scene.n_classes else scene.y[row]
     finding = _(
-        "Find what is still wrong. A point's residual is its target less the prediction so far."
+        "Find what is still wrong. A point's residual is its target minus the prediction so far."
     )
     fitting = _("Fit a small tree to the residuals. Each leaf predicts the mean of those in it.")
-    rules, score = ["r = y − F", "h = Σ r / n"], total
+    rules, score = ["r = y − F", "h = (Σ r) / n"], total
     if scene.n_classes:
         finding = _(
-            "Find what is still wrong. A residual is y (1 for “{name}”, otherwise 0) less that class's probability p.",
+            "Find what is still wrong. A residual is y (1 for class “{name}”, otherwise 0) minus its probability p.",
             name=followed(scene),
         )
         fitting = _(
             "Fit a small tree to the residuals. Each leaf holds a correction to the class's score."
         )
-        count, rules = len(model.seen), ["r = y − p", "h = Σ r / Σ p(1 − p)"]
+        count, rules = len(model.seen), ["r = y − p", "h = (Σ r) / (Σ p(1 − p))"]
         below = in_leaf @ (np.abs(before) * (1 - np.abs(before)))
         # With two classes, the score is the log-odds.
         score = total[-1] - total[0] * (count == 2)
         if count > 2:
             fitting = joined(fitting, _("Every other class gets a tree of its own."))
             share = f"{count - 1}/{count} · "
-            rules[1] = f"h = {share}Σ r / Σ p(1 − p)"
+            rules[1] = f"h = {share}(Σ r) / (Σ p(1 − p))"
     sizes = [np.sqrt(np.mean(each**2)) for each in (before, after)]
     adding = _(
         "Add the tree, times the learning rate. The residuals' root mean square goes from {before} to {after}.",

@@ -1,4 +1,4 @@
-"""The learners one by one: their errors and alphas, and the tree of any round."""
+"""The learners one by one: their errors and vote weights, and the tree of any round."""
 
 from dataclasses import replace
 
@@ -17,7 +17,7 @@ from ui.charts.text import clipped
 from ui.labs.boosting.algorithms import MOST_ROUNDS
 from ui.labs.boosting.scene import Boosted
 from ui.prediction.figures.curves import stage_chart
-from ui.prediction.tree.figures.diagram import MEDIUM, Room, diagram
+from ui.prediction.tree.figures.diagram import MEDIUM, Capacity, diagram
 
 ROUND = Number(
     "round",
@@ -31,7 +31,7 @@ ROUND = Number(
 )
 
 
-def tree_chart(scene: Boosted, index: int, room: Room = MEDIUM, width: float = 1.8) -> Chart:
+def tree_chart(scene: Boosted, index: int, room: Capacity = MEDIUM, width: float = 1.8) -> Chart:
     model, tree = scene.model, nodes_of(scene.model, index)
     criterion = scene.params.get("criterion", "gini") if tree.values.ndim > 1 else SQUARED_ERROR
     title = (
@@ -39,7 +39,9 @@ def tree_chart(scene: Boosted, index: int, room: Room = MEDIUM, width: float = 1
     )
     note = ""
     if isinstance(model, Gradient) and scene.n_classes:
-        note = _("corrects the score of {name}", name=clipped(scene.label(model.seen[-1]), 16))
+        note = _(
+            "corrects the score of class “{name}”", name=clipped(scene.label(model.seen[-1]), 16)
+        )
     return Chart(diagram(scene.data, tree, criterion, title, note, room=room).figure, width)
 
 

@@ -1,8 +1,7 @@
 """The first view: the model's picture, its error by round, and what they say."""
 
 from algorithms.text import _
-from ui.charts.board import Board, Chart, number
-from ui.labs.boosting.figures.learners import tree_chart
+from ui.charts.board import Board, Chart
 from ui.labs.boosting.figures.votes import picking_chart
 from ui.labs.boosting.scene import Boosted, errors_of, rival, stages_shown
 from ui.prediction.figures.curves import TEST, TRAINING, error_axis, log_axis, stage_chart
@@ -10,18 +9,14 @@ from ui.prediction.figures.findings import error_worsening, joined, standing
 
 
 def headline(scene: Boosted) -> list[tuple[str, str]]:
-    numbers = scene.headline()
     if scene.balanced:
-        return numbers  # the rare class's scores take the room
+        return scene.headline()  # there is no room for a single tree's score, so none is fitted
+    extra = _("Rounds"), str(scene.stage)
     if not scene.n_classes:
         name = _("Test RMSE") if scene.tested else _("Training RMSE")
-        numbers.append((name, number(scene.error(scene.judged), 3)))
-    elif scene.algorithm.path:
-        numbers.append((_("Rounds"), str(scene.stage)))
-    if scene.algorithm.path:
-        name, value = rival(scene, "tree").judged_score()
-        numbers.append((_("{score}, one full tree", score=name), value))
-    return numbers
+        extra = name, scene.error_text(scene.error(scene.judged))
+    name, value = rival(scene, "tree").judged_score()
+    return scene.headline(extra, (_("{score}, one full tree", score=name), value))
 
 
 def progress(scene: Boosted) -> str:
@@ -55,7 +50,7 @@ def progress(scene: Boosted) -> str:
     )
 
 
-def reading(scene: Boosted) -> str:
+def summary(scene: Boosted) -> str:
     stopped = scene.stage < scene.params.get("n_estimators", 0)
     notes = scene.model.notes if stopped else ()
     if scene.diverged:
@@ -78,8 +73,6 @@ def overshooting(scene: Boosted) -> str:
 
 
 def diagnostic(scene: Boosted) -> Chart:
-    if not scene.algorithm.path:
-        return tree_chart(scene, 0)
     training, test = errors_of(scene)
     curves = [(_("Training"), TRAINING, training), (_("Test"), TEST, test)]
     title = _("Training and test error") if scene.tested else _("Training error")
@@ -90,4 +83,4 @@ def diagnostic(scene: Boosted) -> Chart:
 
 
 def overview(scene: Boosted) -> Board:
-    return Board([picking_chart(scene), diagnostic(scene)], headline(scene), reading(scene))
+    return Board([picking_chart(scene), diagnostic(scene)], headline(scene), summary(scene))

@@ -96,9 +96,9 @@ def bagging_board(scene: Boosted) -> Board:
     parts = np.array([path[:rounds][-1] for path in paths])
     names, measure = list(models), _("Error rate") if scene.n_classes else _("Mean squared error")
     labels = [_("Bias² and noise"), _("Variance")]
-    lying = {"orientation": "h", "y": list(map(safe, names)), "showlegend": True}
+    horizontal = {"orientation": "h", "y": list(map(safe, names)), "showlegend": True}
     traces = [
-        bars(colour(i + 2), **lying, x=parts[:, i], name=label, hoverinfo="x")
+        bars(colour(i + 2), **horizontal, x=parts[:, i], name=label, hoverinfo="x")
         for i, label in enumerate(labels)
     ]
     up = axis(autorange="reversed", automargin=True, ticklabelstandoff=4)
@@ -115,8 +115,10 @@ def bagging_board(scene: Boosted) -> Board:
         for title in (names[4], names[2])
     }
     sentence = _(
-        "Bagging works on variance: here it takes a full tree's from {tree_variance} to {bagged_variance}. "
-        "Boosting works on bias: it takes a shallow tree's from {tree_bias} to {boosted_bias}, noise included. "
+        "Bagging aims to lower variance. "
+        "Here it takes the variance of a full tree from {tree_variance} to {bagged_variance}. "
+        "Boosting aims to lower bias. "
+        "It takes the bias² and noise of a shallow tree from {tree_bias} to {boosted_bias}. "
         "Each model, with up to {rounds} trees, was fitted to {resamples} bootstrap samples of {rows:,} points.",
         tree_variance=number(parts[3, 1], 2),
         bagged_variance=number(parts[4, 1], 2),

@@ -66,9 +66,11 @@ def hardest_board(scene: Boosted) -> Board:
             even=percent(start[heaviest].sum()),
         )
     if isinstance(scene.model, Samme):
-        sentence += " " + _("A margin is the true class's share of the vote, less the runner-up's.")
+        sentence += " " + _(
+            "A margin is the true class's share of the vote, minus the runner-up's."
+        )
     elif scene.n_classes:
-        sentence += " " + _("A margin is the true class's probability, less the runner-up's.")
+        sentence += " " + _("A margin is the true class's probability, minus the runner-up's.")
     top = np.argsort(-hardness, kind="stable")[:count]
     rows, header = train[top], [_("Row"), _("Actual"), _("Predicted"), *columns]
     lines = [
@@ -91,7 +93,7 @@ def importance_board(scene: Boosted) -> Board:
     if is_adaboost(scene):
         sentence = _(
             "Each bar is a feature's share of the impurity removed, averaged over the trees by their vote weight. "
-            "A stump gives all to its one feature. This favours features with many values, and does not show cause."
+            "A stump credits only its one feature. This favours features with many values, and does not show cause."
         )
     if isinstance(scene.model.learners[0], Linear):
         sentence = _(

@@ -113,7 +113,11 @@ def number_votes(scene: Boosted, votes: Array, row: int) -> tuple[Chart, Table]:
     if not isinstance(model, Gradient):
         guesses = curve(stages, votes, GREY, _("One learner"), mode="markers", type="scatter")
         chart.figure["data"].insert(0, guesses | {"marker": {"color": GREY}})
-    own = _("Correction × learning rate") if isinstance(model, Gradient) else _("Guess")
+    own = (
+        _("Correction × learning rate")
+        if isinstance(model, Gradient)
+        else _("Learner's prediction")
+    )
     columns = {own: votes} | ({_("Vote weight"): model.alphas} if isinstance(model, Median) else {})
     columns[_("Prediction so far")] = running
     lines = [

@@ -26,9 +26,9 @@ from ui.labs.models.figures.shared import (
     chances_chart,
     class_name,
     exp_text,
-    likeliest,
     query_chart,
     query_output,
+    top_indices,
 )
 from ui.labs.models.query import query_of
 from ui.labs.models.units import units_of
@@ -70,7 +70,7 @@ def factor_of(scene: Fitted, feature: Feature) -> Factor:
 
 
 def factors_of(scene: Fitted) -> list[Factor]:
-    """The prior, each of the features that say most, and then all the others as one."""
+    """The prior, each of the most informative features, and then all the others as one."""
     model = scene.model
     factors = [Factor(_("Prior"), np.log(model.priors), [])]
     factors += [factor_of(scene, each) for each in top_features(scene, LISTED_FEATURES)]
@@ -82,7 +82,7 @@ def factors_of(scene: Fitted) -> list[Factor]:
 
 def listed_classes(scene: Fitted) -> Array:
     """Places among the classes of the training rows."""
-    return likeliest(query_output(scene)[scene.model.seen], LISTED_CLASSES)
+    return top_indices(query_output(scene)[scene.model.seen], LISTED_CLASSES)
 
 
 def product_table(scene: Fitted, factors: list[Factor], finished: bool) -> Table:
@@ -106,10 +106,11 @@ def is_ruled_out(factors: list[Factor]) -> bool:
     return bool(np.isneginf(np.sum([each.logs for each in factors], axis=0)).all())
 
 
-def verdict(scene: Fitted) -> str:
+def prediction_sentence(scene: Fitted) -> str:
     chances = query_output(scene)
     return _(
-        "The star at {point} is most likely “{name}”, at {chance}: that class has the largest prior × likelihoods.",
+        "The star at {point} is in class “{name}” with probability {chance}. "
+        "That class has the largest product of prior and likelihoods.",
         point=query_of(scene).name,
         name=class_name(scene, chances.argmax()),
         chance=chance_text(chances.max()),
@@ -128,7 +129,7 @@ def conclusion(scene: Fitted, factors: list[Factor]) -> tuple[str, str]:
         f"P({class_name(scene, seen[i])} | x) = {exp_text(product[i])} / {total} = {number(chances[seen[i]])}"
         for i in listed_classes(scene)
     )
-    return verdict(scene), "\n".join(lines)
+    return prediction_sentence(scene), "\n".join(lines)
 
 
 def overview(scene: Fitted) -> Board:
@@ -160,7 +161,7 @@ def learned_board(scene: Fitted) -> Board:
         return Board(sentence=_("No feature varies, so only the priors count."))
     columns = 2 if len(features) == 4 else min(len(features), 3)
     sentence = _(
-        "The less the classes overlap, the more a feature says. Naive Bayes looks at each feature alone, "
+        "The less the classes overlap, the more useful a feature is. Naive Bayes looks at each feature alone, "
         "so features that move together are counted twice."
     )
     shaded = any(isinstance(each, Normal) for each in features) and _(
@@ -187,7 +188,8 @@ def likelihood_texts(scene: Fitted, factor: Factor) -> tuple[str, list[str]]:
         ), sources
     if (place := value_place(scene, feature)) is None:
         return _(
-            "No training row has this value of “{name}”, so it says nothing.", name=factor.name
+            "No training row has this value of “{name}”, so the feature is ignored.",
+            name=factor.name,
         ), blank
     alpha, values = scene.params.get("alpha", 1), len(feature.columns)
     sources = [
@@ -227,12 +229,12 @@ def replay(scene: Fitted) -> Iterator[Board]:
         f"P({names[i]}) = {counts[i]} / {counts.sum()} = {number(model.priors[i])}" for i in shown
     )
     yield frame(1, 0, start, "\n".join(priors))
-    product = factors[0].logs
+    product, labels = factors[0].logs, [_("Class {name}", name=each) for each in names]
     for count, factor in enumerate(factors[1:], 2):
         sentence, sources = likelihood_texts(scene, factor)
         lines = [
-            f"{names[i]}:  {sources[i]}{exp_text(factor.logs[i])};   "
-            f"× {exp_text(product[i])} = {exp_text(product[i] + factor.logs[i])}"
+            f"{labels[i]}:  {sources[i]}{exp_text(factor.logs[i])},   "
+            f"{exp_text(product[i])} × {exp_text(factor.logs[i])} = {exp_text(product[i] + factor.logs[i])}"
             for i in shown
         ]
         product = product + factor.logs

@@ -14,7 +14,7 @@ from ui.charts.board import Board, Chart, number
 from ui.charts.marks import INK, SUGGESTED, axis, curve, dots, figure, here_dot, rule
 from ui.charts.text import clipped, term
 from ui.labs.models.figures import linear, logistic
-from ui.labs.models.figures.shared import MAIN_WIDTH, bowl, class_name, sample_note
+from ui.labs.models.figures.shared import MAIN_WIDTH, class_name, loss_contours, sample_note
 from ui.labs.models.fits import descent_of
 from ui.labs.models.units import term_names, units_of
 from ui.prediction.figures.findings import joined
@@ -82,7 +82,7 @@ def surface_chart(scene: linear.Fitted, thetas: Array, step: int) -> Chart:
     across, up = np.linspace(middle - reach, middle + reach, SURFACE_STOPS).T
     names, walked = weight_names(scene), path[: step + 1]
     traces = [
-        bowl(across, up, model.surface(thetas[step], pair, across, up)),
+        loss_contours(across, up, model.surface(thetas[step], pair, across, up)),
         curve(walked[:, 0], walked[:, 1], SUGGESTED, mode="lines+markers", marker={"size": 6}),
         dots(walked[-1:], {"color": INK, "size": 12}),
     ]

@@ -16,6 +16,7 @@ from ui.labs.models.fits import training
 from ui.labs.models.query import query_of
 from ui.labs.models.units import units_of
 from ui.prediction.figures.boundary import target_keys
+from ui.prediction.figures.findings import top_note
 from ui.prediction.scene import Scene
 
 Fitted: TypeAlias = Scene[Bayes]
@@ -103,10 +104,9 @@ def distributions_chart(
     if len(features) > 1:
         gaps = {"xgap": 0.22, "ygap": 0.42}
         layout["grid"] = {"rows": rows, "columns": columns, "pattern": "independent"} | gaps
-    total = len(scene.model.features)
-    note = _("the top {count} of {total}", count=len(features), total=total)
+    note = top_note(len(features), len(scene.model.features)) if len(features) > 1 else ""
     title = _("Each class's distribution")
-    return Chart(figure(traces, title, note * (1 < len(features) < total), shapes=shapes, **layout))
+    return Chart(figure(traces, title, note, shapes=shapes, **layout))
 
 
 def ellipses(scene: Fitted) -> list[dict[str, Any]]:

@@ -31,7 +31,7 @@ def kernels_board(scene: Fitted) -> Board:
         charts.append(Chart(drawn, on_click=setting(kernel=name), hint=_("click to choose")))
         numbers.append((f"{scene.cv_name} · {title}", scene.score_text(validated(rival))))
     sentence = _(
-        "The same points and the same C, with each kernel. The scores come from the training rows alone."
+        "Each kernel is fitted to the same points with the same C. The scores use only the training rows."
     )
     return Board(charts, numbers, joined(sentence, *refusals))
 
@@ -73,8 +73,8 @@ def solid_chart(
 
 def lift_sentence(found: Lifted) -> str:
     return _(
-        "In the flat picture a straight cut gets {flat} of these points right. Lifted into a bowl, a flat cut gets "
-        "{lifted}. A kernel makes such a lift without computing it: along its direction f(x), the cut is flat too.",
+        "In two dimensions, a straight line gets {flat} of these points right. With a third, the squared distance "
+        "from the centre, a plane gets {lifted}. A kernel adds such dimensions without computing them.",
         flat=percent(found.flat_accuracy),
         lifted=percent(found.lifted_accuracy),
     )
@@ -93,6 +93,6 @@ def lift_board(scene: Fitted) -> Board:
         solid_chart(scene, y, raised, level, _("Lifted by this model's kernel"), "f(x)"),
     ]
     first, second = (class_name(scene, each) for each in machine.svc.classes_)
-    pair = _("This is the machine for “{first}” and “{second}”.", first=first, second=second)
+    pair = _("This SVM separates the classes “{first}” and “{second}”.", first=first, second=second)
     sentence = joined(not scene.model.binary and pair, lift_sentence(found))
     return Board(charts, sentence=sentence, hint=_("Drag a picture to turn it."), height=460)

@@ -15,11 +15,10 @@ from ui.charts.text import first_few, term
 from ui.charts.view import rings, row_names
 from ui.labs.models.figures.shared import (
     class_name,
-    headline,
-    likeliest,
     query_chart,
     query_output,
     query_place,
+    top_indices,
     validation_chart,
 )
 from ui.labs.models.fits import errors_by_k
@@ -71,7 +70,7 @@ def voters_of(scene: Near) -> Voters:
 
 
 def reach_shapes(scene: Near, voters: Voters, count: int) -> list[dict[str, Any]]:
-    """A line to each of the first neighbours and, in a plane, all the places that are as near."""
+    """A line to each of the first neighbours and, with two features, a circle through the last."""
     at, ends = query_place(scene), voters.places[:count]
     lines = np.stack(np.broadcast_arrays(at, ends), axis=1)
     shapes = [sketch(lines, INK, 1)]
@@ -118,26 +117,26 @@ def tally(scene: Near, voters: Voters, count: int) -> str:
     totals = np.bincount(voters.targets[:count], voters.votes[:count], scene.n_classes)
     parts = (
         _("{votes} for “{name}”", votes=number(totals[each], 3), name=class_name(scene, each))
-        for each in likeliest(totals, 4)
+        for each in top_indices(totals, 4)
         if totals[each]
     )
     return first_few(parts, 3)
 
 
-def verdict(scene: Near, voters: Voters) -> str:
+def prediction_sentence(scene: Near, voters: Voters) -> str:
     query, output = query_of(scene), query_output(scene)
     if not scene.n_classes:
         text = ngettext(
-            "The star at {point} gets the value of its nearest neighbour, {value}.",
-            "The star at {point} gets the mean of its {n} nearest neighbours, {value}.",
+            "The star at {point} is predicted to be {value}, the value of its nearest neighbour.",
+            "The star at {point} is predicted to be {value}, the mean of its {n} nearest neighbours.",
             scene.stage,
             point=query.name,
             value=number(output, 3),
         )
     else:
         text = ngettext(
-            "The star at {point} is classed as “{name}”, like its nearest neighbour.",
-            "The star at {point} is classed as “{name}”: its {n} nearest neighbours vote {tally}.",
+            "The star at {point} is put in class “{name}”, like its nearest neighbour.",
+            "The star at {point} is put in class “{name}” by its {n} nearest neighbours. Their votes are {tally}.",
             scene.stage,
             point=query.name,
             name=class_name(scene, output.argmax()),
@@ -160,7 +159,9 @@ def overview(scene: Near) -> Board:
     held_out = errors[1, min(scene.stage, errors.shape[1]) - 1]
     own = _("Validation {measure}", measure=scene.error_name), scene.error_text(held_out)
     return Board(
-        charts, headline(scene, own), joined(standing(scene), verdict(scene, voters_of(scene)))
+        charts,
+        scene.headline(own),
+        joined(standing(scene), prediction_sentence(scene, voters_of(scene))),
     )
 
 
@@ -187,7 +188,7 @@ def vote_formula(scene: Near, voters: Voters) -> str:
         totals = np.bincount(voters.targets, voters.votes, scene.n_classes)
         return "\n".join(
             f"P({class_name(scene, each)}) = {number(totals[each])} / {total} = {number(output[each])}"
-            for each in likeliest(output, 3)
+            for each in top_indices(output, 3)
         )
     parts = (
         term(target) if scene.model.weights == "uniform" else f"{number(weight)} × {term(target)}"
@@ -198,11 +199,11 @@ def vote_formula(scene: Near, voters: Voters) -> str:
 
 def distance_formula(scene: Near, voters: Voters, index: int) -> str:
     pairs = zip(query_of(scene).X[0], scene.data.X[voters.rows[index]], strict=True)
-    gaps = [f"{number(a)} − {term(b)}" for a, b in pairs]
+    differences = [f"{number(a)} − {term(b)}" for a, b in pairs]
     if scene.params["metric"] == "euclidean":
-        total = f"√({first_few((f'({gap})²' for gap in gaps), 2, ' + ')})"
+        total = f"√({first_few((f'({each})²' for each in differences), 2, ' + ')})"
     else:
-        total = first_few((f"|{gap}|" for gap in gaps), 2, " + ")
+        total = first_few((f"|{each}|" for each in differences), 2, " + ")
     return f"d = {total} = {number(voters.distances[index])}"
 
 
@@ -214,7 +215,7 @@ def votes_board(scene: Near) -> Board:
     voters = voters_of(scene)
     return Board(
         [close_up(scene, voters, scene.stage)],
-        sentence=joined(verdict(scene, voters), scaling_remark(scene)),
+        sentence=joined(prediction_sentence(scene, voters), scaling_remark(scene)),
         formula=vote_formula(scene, voters),
         tables=[voters_table(scene, voters, scene.stage)],
         height=460,
@@ -240,7 +241,7 @@ def replay(scene: Near) -> Iterator[Board]:
         words = {"rank": index + 1, "row": row_names(scene.data, voters.rows[[index]])[0]}
         if scene.n_classes:
             text = _(
-                "Neighbour {rank} is row {row}, which votes for “{name}”. So far: {tally}.",
+                "Neighbour {rank} is row {row}, which votes for class “{name}”. The votes so far are {tally}.",
                 name=class_name(scene, voters.targets[index]),
                 tally=tally(scene, voters, index + 1),
                 **words,
@@ -249,4 +250,4 @@ def replay(scene: Near) -> Iterator[Board]:
             value = number(voters.targets[index])
             text = _("Neighbour {rank} is row {row}, whose value is {value}.", value=value, **words)
         yield frame(index + 1, 4, text, distance_formula(scene, voters, index))
-    yield frame(scene.stage, 5, verdict(scene, voters), vote_formula(scene, voters))
+    yield frame(scene.stage, 5, prediction_sentence(scene, voters), vote_formula(scene, voters))

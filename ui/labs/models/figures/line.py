@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.curves import round_scale
-from algorithms.models.line import Cloud, closest_column, cloud_of
+from algorithms.models.line import Moments, closest_column, moments_of
 from algorithms.params import Number, Settings
 from algorithms.sampling import sample_rows
 from algorithms.text import N_, Phrase, _
@@ -15,7 +15,7 @@ from datasets import Prepared
 from ui.charts.board import Board, Chart, Gesture, number
 from ui.charts.marks import ACCENT, GREY, INK, SUGGESTED, axis, colour, dots, figure, sketch, tag
 from ui.charts.text import drawn_note
-from ui.labs.models.figures.shared import MAIN_WIDTH, bowl
+from ui.labs.models.figures.shared import MAIN_WIDTH, loss_contours
 from ui.labs.models.fits import training
 from ui.labs.models.units import rounded, units_of
 from ui.prediction.figures.findings import joined
@@ -33,11 +33,11 @@ class Scatter:
 
     name: str
     points: Array  # some of the training rows
-    cloud: Cloud  # of them all
+    moments: Moments  # of them all
 
     @property
     def spreads(self) -> tuple[float, float]:
-        return self.cloud.variance_x**0.5 or 1, self.cloud.variance_y**0.5 or 1
+        return self.moments.variance_x**0.5 or 1, self.moments.variance_y**0.5 or 1
 
 
 @cached
@@ -46,7 +46,7 @@ def scatter_of(data: Prepared) -> Scatter:
     column = closest_column(X, y)
     x = units.offset[column] + units.scale[column] * X[:, column]
     points = np.column_stack([x, y])[sample_rows(len(x), DRAWN_ROWS)]
-    return Scatter(units.names[column], points, cloud_of(x, y))
+    return Scatter(units.names[column], points, moments_of(x, y))
 
 
 def slider(name: str, label: Phrase, about: Phrase, middle: float, reach: float) -> Number:
@@ -61,13 +61,13 @@ def slider(name: str, label: Phrase, about: Phrase, middle: float, reach: float)
 def line_params(data: Prepared) -> tuple[Number, Number]:
     """They start on the flat line through the mean, and the best line is always within reach."""
     scatter = scatter_of(data)
-    (across, up), cloud = scatter.spreads, scatter.cloud
+    (across, up), moments = scatter.spreads, scatter.moments
     steepest = 1.5 * up / across
     height = N_("The height of your line where the feature is 0.")
     rise = N_("How much your line rises when the feature grows by 1.")
-    reach = 1.5 * up + steepest * abs(cloud.mean_x)
+    reach = 1.5 * up + steepest * abs(moments.mean_x)
     return (
-        slider("intercept", N_("Intercept"), height, cloud.mean_y, reach),
+        slider("intercept", N_("Intercept"), height, moments.mean_y, reach),
         slider("slope", N_("Slope"), rise, 0, steepest),
     )
 
@@ -116,12 +116,12 @@ def squares_chart(scene: Scene[Any], scatter: Scatter, intercept: float, slope: 
 
 
 def surface_chart(data: Prepared, scatter: Scatter, intercept: float, slope: float) -> Chart:
-    (spread_x, spread_y), cloud = scatter.spreads, scatter.cloud
+    (spread_x, spread_y), moments = scatter.spreads, scatter.moments
     up, across = (np.linspace(each.low, each.high, 61) for each in line_params(data))
-    best = dots(np.array([cloud.best[::-1]]), {"color": SUGGESTED, "symbol": "x", "size": 11})
+    best = dots(np.array([moments.best[::-1]]), {"color": SUGGESTED, "symbol": "x", "size": 11})
     drawn = figure(
         [
-            bowl(across, up, cloud.error(up[:, None], across)),
+            loss_contours(across, up, moments.error(up[:, None], across)),
             best | {"name": "suggestion"},
             dots(np.array([[slope, intercept]]), {"color": INK, "size": 13}),
         ],
@@ -139,8 +139,11 @@ def surface_chart(data: Prepared, scatter: Scatter, intercept: float, slope: flo
 
 def line_board(scene: Scene[Any], intercept: float, slope: float) -> Board:
     scatter = scatter_of(scene.data)
-    own, lowest = scatter.cloud.error(intercept, slope), scatter.cloud.error(*scatter.cloud.best)
-    if own <= CLOSE * lowest + 1e-6 * scatter.cloud.variance_y:
+    own, lowest = (
+        scatter.moments.error(intercept, slope),
+        scatter.moments.error(*scatter.moments.best),
+    )
+    if own <= CLOSE * lowest + 1e-6 * scatter.moments.variance_y:
         sentence = _("Your line is as good as the least squares line, or very nearly.")
     else:
         sentence = _(

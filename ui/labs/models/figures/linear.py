@@ -10,11 +10,11 @@ from algorithms.text import _, ngettext
 from ui.charts.board import Board, Chart, Figure, Gesture, Table, number
 from ui.charts.marks import GREY, axis, colour, curve, figure, rule, safe, sketch
 from ui.charts.text import clipped, first_few
-from ui.labs.models.figures.shared import MAIN_WIDTH, headline, likeliest, validation_chart
+from ui.labs.models.figures.shared import MAIN_WIDTH, top_indices, validation_chart
 from ui.labs.models.fits import errors_by_degree, weight_path
 from ui.labs.models.units import Equation, linear_equation, term_names
 from ui.prediction.figures.boundary import boundary, is_curve
-from ui.prediction.figures.findings import joined, standing
+from ui.prediction.figures.findings import joined, standing, top_note
 from ui.prediction.scene import Scene
 
 Fitted: TypeAlias = Scene[Polynomial]
@@ -58,8 +58,7 @@ def path_chart(scene: Fitted, penalty: str) -> Chart:
     drawn = figure(
         traces,
         _("Lasso path") if penalty == "l1" else _("Ridge path"),
-        _("the top {count} of {total}", count=DRAWN_TERMS, total=len(order))
-        * (len(order) > DRAWN_TERMS),
+        top_note(DRAWN_TERMS, len(order)),
         xaxis=across | {"zeroline": False, "range": [powers[-1], powers[0]]},
         yaxis=axis(_("Weight of the standardised term")),
         shapes=[rule("x", np.log10(scene.params["alpha"]))] if chosen else [],
@@ -69,10 +68,10 @@ def path_chart(scene: Fitted, penalty: str) -> Chart:
         alpha = 10 ** np.clip(click.x, powers[-1], powers[0])
         return {"penalty": penalty, "alpha": float(f"{alpha:.2g}")}
 
-    return Chart(drawn, on_click=go, hint=_("click to choose"))
+    return Chart(drawn, on_click=go, hint=_("click to use a value"))
 
 
-def reading(scene: Fitted) -> str:
+def summary(scene: Fitted) -> str:
     weights, degree = scene.model.theta[1:, 0], scene.params["degree"]
     if scene.params["penalty"] == "l1":
         return _(
@@ -111,9 +110,9 @@ def overview(scene: Fitted) -> Board:
     penalty = scene.params["penalty"]
     beside = degree_chart(scene) if penalty == "none" else path_chart(scene, penalty)
     name = _("Test RMSE") if scene.tested else _("Training RMSE")
-    numbers = headline(scene, (name, number(scene.error(scene.judged), 3)))
+    numbers = scene.headline((name, number(scene.error(scene.judged), 3)))
     charts = [Chart(picture(scene), MAIN_WIDTH), beside]
-    return Board(charts, numbers, joined(standing(scene), reading(scene)))
+    return Board(charts, numbers, joined(standing(scene), summary(scene)))
 
 
 def sum_text(equation: Equation) -> str:
@@ -130,10 +129,9 @@ def weights_board(scene: Fitted) -> Board:
     lines = [[_("Intercept"), number(equation.intercept, 6), "—"]]
     lines += [
         [clipped(equation.names[i], 40), number(equation.coefficients[i], 6), number(weights[i])]
-        for i in likeliest(np.abs(weights), TABLE_TERMS)
+        for i in top_indices(np.abs(weights), TABLE_TERMS)
     ]
     header = [_("Term"), _("Coefficient in original units"), _("Weight of the standardised term")]
-    title = _("the top {count} of {total}", count=TABLE_TERMS, total=len(weights))
     sentence = ngettext(
         "As alpha grows, ridge shrinks the weight smoothly, and the lasso takes it to exactly 0.",
         "As alpha grows, ridge shrinks the weights smoothly, and the lasso drops the terms one by one.",
@@ -143,5 +141,5 @@ def weights_board(scene: Fitted) -> Board:
         [path_chart(scene, "l2"), path_chart(scene, "l1")],
         sentence=sentence,
         formula=f"{scene.data.recipe.target} ≈ {sum_text(equation)}",
-        tables=[Table(header, lines, title=title * (len(weights) > TABLE_TERMS))],
+        tables=[Table(header, lines, title=top_note(TABLE_TERMS, len(weights)))],
     )

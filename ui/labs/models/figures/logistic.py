@@ -16,14 +16,13 @@ from ui.labs.models.figures.shared import (
     chances_chart,
     class_name,
     exp_text,
-    headline,
     query_chart,
     query_output,
 )
 from ui.labs.models.query import query_of
 from ui.labs.models.units import Equation, units_of
 from ui.prediction.figures.boundary import boundary, ranges
-from ui.prediction.figures.findings import joined, standing
+from ui.prediction.figures.findings import joined, standing, top_note
 from ui.prediction.scene import Scene
 
 Fitted: TypeAlias = Scene[Logistic]
@@ -72,7 +71,9 @@ def sigmoid_chart(scene: Fitted) -> Chart:
         _("The sigmoid turns a score into a probability"),
         _("dots are training points, at their true class"),
         xaxis=axis(_("Score z = b + w · x"), range=[-reach, reach]),
-        yaxis=axis(_("Probability of “{name}”", name=name), range=[-0.06, 1.06], tickformat=".0%"),
+        yaxis=axis(
+            _("Probability of class “{name}”", name=name), range=[-0.06, 1.06], tickformat=".0%"
+        ),
         annotations=[tag((own, expit(own)), "★", font={"color": INK, "size": 28})],
     )
     return Chart(drawn)
@@ -83,7 +84,7 @@ def overview(scene: Fitted) -> Board:
     if is_binary(scene):
         code, beside = scene.model.seen[1], sigmoid_chart(scene)
         text = _(
-            "The star at {point} scores z = {score}, so its probability of “{name}” is {chance}.",
+            "The star at {point} has the score z = {score}, so its probability of class “{name}” is {chance}.",
             point=query.name,
             score=number(scene.model.scores(query.X)[0, 0], 3),
             name=class_name(scene, code),
@@ -100,7 +101,7 @@ def overview(scene: Fitted) -> Board:
         )
     train = scene.data.train
     loss = -np.log(scene.output[train, scene.y[train]].clip(1e-300)).mean()
-    numbers = headline(scene, (_("Training log loss"), number(loss, 3)))
+    numbers = scene.headline((_("Training log loss"), number(loss, 3)))
     return Board(
         [query_chart(scene, picture(scene)), beside], numbers, joined(standing(scene), text)
     )
@@ -124,6 +125,16 @@ def score_formula(scene: Fitted, name: str, equation: Equation) -> str:
     return "\n".join(lines)
 
 
+def ratio_text(weight: float) -> str:
+    """The odds ratio, with enough digits to tell it from 1."""
+    return exp_text(weight, int(np.clip(3 - np.log10(abs(weight) or 1), 4, 12)))
+
+
+def typical_rise(deviation: float) -> float:
+    """1, or a power of ten near the standard deviation if one unit is tiny or huge beside it."""
+    return 1.0 if 0.1 <= deviation < 100 else float(10 ** np.floor(np.log10(deviation or 1)))
+
+
 def odds_board(scene: Fitted, name: str, equation: Equation) -> Board:
     """For the odds of the class `name` against the first."""
     units, weights = units_of(scene.data), equation.coefficients
@@ -136,10 +147,15 @@ def odds_board(scene: Fitted, name: str, equation: Equation) -> Board:
     paints = [colour(scene.model.seen[0]), colour(scene.data.classes.index(name))]
     reach = 1.35 * np.abs(effects[top]).max() or 1
     written = {"text": [f"× {exp_text(effects[i], 3)}" for i in top], "textposition": "outside"}
-    lying = {"orientation": "h", "x": effects[top], "y": np.arange(len(top)), "hoverinfo": "skip"}
+    horizontal = {
+        "orientation": "h",
+        "x": effects[top],
+        "y": np.arange(len(top)),
+        "hoverinfo": "skip",
+    }
     words = {"name": clipped(name, 20), "first": class_name(scene, scene.model.seen[0])}
     drawn = figure(
-        [bars([paints[int(each > 0)] for each in effects[top]], **lying, **written)],
+        [bars([paints[int(each > 0)] for each in effects[top]], **horizontal, **written)],
         _("Odds of “{name}” against “{first}”", **words),
         _("when a number rises by one standard deviation") * (len(firsts) < len(weights)),
         _("against a category's first value") * bool(firsts),
@@ -152,14 +168,15 @@ def odds_board(scene: Fitted, name: str, equation: Equation) -> Board:
         [
             labels[i],
             number(weights[i], 6),
-            exp_text(weights[i]),
+            ratio_text(weights[i]),
             labels[firsts[i]] if i in firsts else _("one unit less"),
         ]
         for i in top
     ]
     lines.append([_("Intercept"), number(equation.intercept, 6), "—", "—"])
     header = [_("Feature"), _("Coefficient in original units"), _("Odds ratio"), _("Compared with")]
-    words |= {"feature": labels[top[0]], "ratio": exp_text(weights[top[0]], 3)}
+    rise = typical_rise(steps[top[0]])
+    words |= {"feature": labels[top[0]], "ratio": exp_text(rise * weights[top[0]], 3)}
     if top[0] in firsts:
         text = _(
             "With all else the same, “{feature}” has {ratio} times the odds of “{name}” that “{other}” has.",
@@ -168,15 +185,16 @@ def odds_board(scene: Fitted, name: str, equation: Equation) -> Board:
         )
     else:
         text = _(
-            "With all else the same, one more unit of “{feature}” multiplies the odds of “{name}” by {ratio}.",
+            "With all else the same, raising “{feature}” by {rise} multiplies the odds of class “{name}” by {ratio}.",
+            rise=number(rise),
             **words,
         )
     shrunk = scene.params["penalty"] != "none" and _("The penalty pulls these ratios towards 1.")
     count = len(weights) - len(units.categories)
-    title = _("the top {count} of {total}", count=len(top), total=count) * (len(top) < count)
+    title = top_note(len(top), count)
     return Board(
         [Chart(drawn)],
-        sentence=joined(text, shrunk, _("They describe the data, and do not show cause.")),
+        sentence=joined(text, shrunk, _("The ratios describe the data, and do not show cause.")),
         formula=score_formula(scene, name, equation),
         tables=[Table(header, lines, title=title)],
         height=max(240, 140 + 26 * len(top)),

@@ -24,11 +24,16 @@ def scaling_board(scene: Near) -> Board:
         for each in sides.values()
     ]
     top = np.argsort(-shares[0], kind="stable")[:TOP_FEATURES]
-    lying = {"orientation": "h", "y": np.arange(len(top)), "showlegend": True, "hoverinfo": "x"}
+    horizontal = {
+        "orientation": "h",
+        "y": np.arange(len(top)),
+        "showlegend": True,
+        "hoverinfo": "x",
+    }
     names = [clipped(scene.data.names[each], 18) for each in top]
     drawn = figure(
         [
-            bars(paint, x=each[top], name=name, **lying)
+            bars(paint, x=each[top], name=name, **horizontal)
             for name, each, paint in zip(sides, shares, (GREY, colour(0)), strict=True)
         ],
         _("Share of the distance"),

@@ -23,32 +23,27 @@ from ui.charts.marks import (
     tag,
 )
 from ui.charts.text import clipped
-from ui.labs.models.query import QUERY, is_free, point_text, query_of, row_text
+from ui.labs.models.fits import rows_are_independent
+from ui.labs.models.query import QUERY, picture_has_all_features, point_text, query_of, row_text
 from ui.prediction.figures.boundary import is_curve, places, ranges
-from ui.prediction.figures.curves import TRAINING, error_axis
+from ui.prediction.figures.curves import TRAINING, VALIDATION, error_axis
 from ui.prediction.scene import Scene
 
 MAIN_WIDTH = 1.3
 SHOWN_CLASSES = 6
-VALIDATION = colour(2)
-
-
-def headline(scene: Scene[Any], *more: tuple[str, str]) -> list[tuple[str, str]]:
-    """With a rare class, its scores take the room of the model's own numbers."""
-    return [*scene.headline(), *(() if scene.balanced else more)]
 
 
 def class_name(scene: Scene[Any], code: Any) -> str:
     return clipped(scene.label(code), 20)
 
 
-def likeliest(chances: Array, most: int = SHOWN_CLASSES) -> Array:
-    """The places of the highest values, in their own order."""
+def top_indices(chances: Array, most: int = SHOWN_CLASSES) -> Array:
+    """The indices of the highest values, in ascending order."""
     return np.sort(np.argsort(-chances, kind="stable")[:most])
 
 
 def chance_text(chance: float) -> str:
-    """Rounding never claims a certainty."""
+    """A percentage that is never rounded to 0% or 100%."""
     if 0 < chance < 0.005 or 0.995 <= chance < 1:
         return "< 1%" if chance < 0.5 else "> 99%"
     return f"{chance:.0%}"
@@ -77,7 +72,7 @@ def query_chart(scene: Scene[Any], drawn: Figure) -> Chart:
     data, view = scene.data, scene.view
 
     def click(at: Gesture) -> Settings:
-        if is_free(data):
+        if picture_has_all_features(data):
             return {QUERY.name: point_text(data, view.lift(np.array([at.x, at.y])))}
         gaps = (places(scene) - (at.x, at.y)) / np.ptp(ranges(view), axis=1)
         return {QUERY.name: row_text(data, view.rows[np.linalg.norm(gaps, axis=1).argmin()])}
@@ -86,7 +81,9 @@ def query_chart(scene: Scene[Any], drawn: Figure) -> Chart:
         return click(at) if at.item == QUERY.name else {}
 
     hint = (
-        _("click or drag to move the star") if is_free(data) else _("click a point to ask about it")
+        _("click or drag to move the star")
+        if picture_has_all_features(data)
+        else _("click a point to move the star there")
     )
     return Chart(drawn, MAIN_WIDTH, on_click=click, on_move=drag, hint=hint)
 
@@ -95,7 +92,7 @@ def chances_chart(
     scene: Scene[Any], chances: Array, title: str, shown: Array | None = None
 ) -> Chart:
     """A bar for each of the likeliest classes, or for those `shown`."""
-    shown = likeliest(chances) if shown is None else shown
+    shown = top_indices(chances) if shown is None else shown
     written = {"text": [chance_text(each) for each in chances[shown]], "textposition": "outside"}
     heights = {"x": np.arange(len(shown)), "y": chances[shown], "hoverinfo": "y"}
     across = named_axis([class_name(scene, each) for each in shown], scene.data.recipe.target)
@@ -107,18 +104,18 @@ def chances_chart(
 def validation_chart(
     scene: Scene[Any], errors: Array, setting: str, names: Sequence[str], checked: int, **up: Any
 ) -> Chart:
-    """Training and leave-one-out error at 1, 2, … of a setting. `names` are the title and the axis's."""
+    """Training and validation error as a setting goes 1, 2, … `names` title the chart and its axis."""
     data, values = scene.data, np.arange(1, errors.shape[1] + 1)
     mode = "lines+markers" if len(values) <= 20 else "lines"
+    held_out = _("Validation (leave-one-out)") if rows_are_independent(data) else _("Validation")
     traces = [
         curve(values, errors[0], TRAINING, _("Training"), mode=mode),
-        curve(values, errors[1], VALIDATION, _("Validation (leave-one-out)"), mode=mode),
+        curve(values, errors[1], VALIDATION, held_out, mode=mode),
     ]
     shapes = [rule("x", min(scene.params[setting], len(values)))]
-    # A row's copies, or the rest of its group, would flatter its validation.
-    apart = data.copies is None and data.recipe.split in ("random", "first")
-    if apart and np.nanmax(errors[1], initial=0) > np.nanmin(errors[1], initial=np.inf):
-        ties = values[errors[1] == np.nanmin(errors[1])]
+    ties = values[errors[1] == np.nanmin(errors[1], initial=np.inf)]
+    # On a long flat stretch, one marked value would seem better than its equals.
+    if len(values) > 1 and 0 < len(ties) <= max(len(values) // 4, 1):
         best = int(ties[(len(ties) - 1) // 2])
         mark = rule("x", best, _("lowest"), SUGGESTED, len(values), dash="dot")
         shapes.append(mark | {"name": "suggestion"})
@@ -132,14 +129,14 @@ def validation_chart(
     def go(click: Gesture) -> Settings:
         return {setting: int(np.clip(round(click.x), 1, len(values)))}
 
-    return Chart(drawn, on_click=go, hint=_("click to choose"))
+    return Chart(drawn, on_click=go, hint=_("click to use a value"))
 
 
 def sample_note(used: int, total: int) -> str:
     return _("on {used:,} of the training rows", used=used) if used < total else ""
 
 
-def bowl(across: Array, up: Array, losses: Array) -> Trace:
+def loss_contours(across: Array, up: Array, losses: Array) -> Trace:
     """A loss surface, darkest at its bottom. Its rings are evenly spaced."""
     depths = np.sqrt((losses - losses.min()) / (np.ptp(losses) or 1)).astype(np.float32)
     return {

@@ -28,7 +28,8 @@ from ui.charts.marks import (
     rule,
     safe,
 )
-from ui.labs.models.figures.shared import MAIN_WIDTH, class_name, headline, likeliest
+from ui.charts.text import class_labels
+from ui.labs.models.figures.shared import MAIN_WIDTH, class_name, top_indices
 from ui.prediction.figures.boundary import boundary, pixel_rows, ranges, split_dots
 from ui.prediction.figures.findings import joined, standing
 from ui.prediction.scene import Scene
@@ -86,23 +87,12 @@ def decision_values(scene: Fitted, rows: Array) -> Array:
 
 
 def decisions_chart(scene: Fitted, values: Array, y: Array) -> Chart:
-    traces = []
+    traces, labels = [], class_labels(scene.data.recipe.target, scene.data.classes)
     for each in scene.model.svc.classes_:
         counts = np.histogram(values[y == each].clip(BINS[0], BINS[-1]), BINS)[0]
-        name, filled = (
-            safe(class_name(scene, each)),
-            {"fill": "tozeroy", "fillcolor": colour(each, 0.35)},
-        )
-        traces.append(
-            curve(
-                BINS,
-                np.append(counts, counts[-1]),
-                colour(each),
-                name,
-                line={"shape": "hv"},
-                **filled,
-            )
-        )
+        style = {"line": {"shape": "hv"}, "fill": "tozeroy", "fillcolor": colour(each, 0.35)}
+        heights = np.append(counts, counts[-1])
+        traces.append(curve(BINS, heights, colour(each), safe(labels[each]), **style))
     band = {"type": "rect", "x0": -1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     band |= {"fillcolor": colour(-1, 0.15), "line": {"width": 0}}
     band["label"] = {"text": _("margin"), "textposition": "top left"}
@@ -119,7 +109,7 @@ def decisions_chart(scene: Fitted, values: Array, y: Array) -> Chart:
 
 def counts_chart(scene: Fitted) -> Chart:
     svc = scene.model.svc
-    shown = likeliest(svc.n_support_, 12)
+    shown = top_indices(svc.n_support_, 12)
     classes, at = svc.classes_[shown], np.arange(len(shown))
     sizes = np.bincount(scene.y[scene.data.train[scene.model.rows]])[classes]
     traces = [
@@ -144,8 +134,8 @@ def overview(scene: Fitted) -> Board:
         beside = decisions_chart(scene, values, y)
         own.append((_("Margin width"), number(model.margin_width(), 3)))
         text = _(
-            "The boundary rests on {count:,} of the {total:,} training points, the support vectors. "
-            "That includes {inside:,} inside the margin and {wrong:,} on the wrong side.",
+            "The boundary depends only on the support vectors, {count:,} of the {total:,} training points. "
+            "Of these, {inside:,} are inside the margin and {wrong:,} on the wrong side.",
             inside=np.count_nonzero((margins >= 0) & (margins < 1 - TOLERANCE)),
             wrong=np.count_nonzero(margins < 0),
             **words,
@@ -154,8 +144,8 @@ def overview(scene: Fitted) -> Board:
         beside = counts_chart(scene)
         text = _(
             "Each pair of classes has its own boundary, and the pairs vote. "
-            "The boundaries rest on {count:,} of the {total:,} training points, the support vectors.",
+            "The boundaries depend only on the support vectors, {count:,} of the {total:,} training points.",
             **words,
         )
     charts = [Chart(picture(scene), MAIN_WIDTH), beside]
-    return Board(charts, headline(scene, *own), joined(standing(scene), text))
+    return Board(charts, scene.headline(*own), joined(standing(scene), text))

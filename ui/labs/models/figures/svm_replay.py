@@ -81,7 +81,9 @@ def replay(scene: Fitted) -> Iterator[Board]:
             "Each training point gets a weight α, which starts at 0. The solver improves two at a time."
         ),
         not model.binary
-        and _("This is the machine for “{first}” and “{second}”.", first=first, second=second),
+        and _(
+            "This SVM separates the classes “{first}” and “{second}”.", first=first, second=second
+        ),
     )
     bare = boundary(scene, title=_("Training points"), points=points)
     bare["layout"]["images"] = []
@@ -96,5 +98,5 @@ def replay(scene: Fitted) -> Iterator[Board]:
         formula = f"b = {number(model.svc.intercept_[0])}\n"
         formula += f"{_('Margin width')} = 2 / ‖w‖ = {number(model.margin_width())}"
     else:
-        end, formula = joined(_("Every other pair of classes is solved alike."), end), ""
+        end, formula = joined(_("Every other pair of classes is solved in the same way."), end), ""
     yield Board([Chart(picture(scene))], (), end, formula, code=CODE, line=len(CODE) - 1)

@@ -27,6 +27,7 @@ from ui.charts.marks import (
     strokes,
     tag,
 )
+from ui.charts.text import class_labels
 from ui.prediction.tree.figures import words
 
 COUNTED_CLASSES = 4  # with more, a box gives only its total
@@ -37,7 +38,7 @@ LOWER = 0.72  # of a level: how far every other leaf of a crowded row hangs down
 
 
 @dataclass(frozen=True)
-class Room:
+class Capacity:
     """How much of a tree a chart has room for."""
 
     levels: int
@@ -45,7 +46,7 @@ class Room:
     letters: int  # that fit across it, in small type
 
 
-SMALL, MEDIUM, LARGE = Room(2, 4, 50), Room(3, 8, 76), Room(3, 8, 100)
+SMALL, MEDIUM, LARGE = Capacity(2, 4, 50), Capacity(3, 8, 76), Capacity(3, 8, 100)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +59,7 @@ class Diagram:
         return list(self.places)[np.hypot(*(offsets * (5, 1)).T).argmin()]
 
 
-def opened(tree: DecisionTree, node: int, room: Room) -> dict[int, list[int]]:
+def opened(tree: DecisionTree, node: int, room: Capacity) -> dict[int, list[int]]:
     """The branches drawn under each open node, from the top one. `node` and its own are in sight."""
     path = tree.path(node)
 
@@ -159,10 +160,10 @@ def diagram(
     criterion: str,
     title: str,
     *notes: object,
-    room: Room = MEDIUM,
+    room: Capacity = MEDIUM,
     node: int | None = None,
 ) -> Diagram:
-    """`node` is lit up, with the way to it."""
+    """The tree's figure, with `node` and the path to it highlighted."""
     below, lit = opened(tree, node or 0, room), [] if node is None else tree.path(node)
     top = next(iter(below), 0)
     drawn = [top, *(child for each in below.values() for child in each)]
@@ -270,9 +271,8 @@ def class_keys(data: Prepared, tree: DecisionTree) -> list[Trace]:
     """The legend of the coloured counts."""
     if tree.values.ndim == 1 or len(data.classes) > COUNTED_CLASSES:
         return []
-    return [
-        key(words.shortened(name, 16), colour(k), "square") for k, name in enumerate(data.classes)
-    ]
+    labels = class_labels(data.recipe.target, data.classes)
+    return [key(label, colour(k), "square") for k, label in enumerate(labels)]
 
 
 def empty_diagram() -> Figure:

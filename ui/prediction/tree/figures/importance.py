@@ -8,6 +8,7 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart
 from ui.charts.marks import axis, bars, colour, figure, named_axis
+from ui.prediction.figures.findings import top_note
 from ui.prediction.tree.figures.words import category, shortened
 from ui.prediction.tree.scene import Grown
 
@@ -18,13 +19,12 @@ def shares_board(names: Sequence[str], shares: Array, how: str = "") -> Board:
     """`how` says what the shares are, if not the impurity that splits removed."""
     top = np.argsort(-shares, kind="stable")[:TOP_FEATURES]
     labels = [shortened(names[each], 30) for each in top]
-    lying = {"orientation": "h", "x": shares[top], "y": np.arange(len(top))}
+    horizontal = {"orientation": "h", "x": shares[top], "y": np.arange(len(top))}
     written = {"texttemplate": "%{x:.1%}", "textposition": "outside", "cliponaxis": False}
-    note = _("the top {count} of {total}", count=len(top), total=len(shares))
     drawn = figure(
-        [bars(colour(0), **lying, **written, hoverinfo="skip")],
+        [bars(colour(0), **horizontal, **written, hoverinfo="skip")],
         _("Feature importance"),
-        note if len(top) < len(shares) else "",
+        top_note(len(top), len(shares)),
         xaxis=axis(_("Proportion"), tickformat=".1~%"),
         yaxis=named_axis(labels, autorange="reversed", automargin=True, ticklabelstandoff=4),
         margin={"r": 40},

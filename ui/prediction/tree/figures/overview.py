@@ -8,10 +8,10 @@ from ui.charts.board import Board, Chart, Gesture
 from ui.charts.view import NAMED_ROWS
 from ui.prediction.figures.findings import joined, standing
 from ui.prediction.tree.figures import words
-from ui.prediction.tree.figures.diagram import LARGE, MEDIUM, Room, diagram
+from ui.prediction.tree.figures.diagram import LARGE, MEDIUM, Capacity, diagram
 from ui.prediction.tree.figures.regions import regions
 from ui.prediction.tree.figures.size import size_chart, size_finding
-from ui.prediction.tree.figures.splitting import gain_bars, node_rows, verdict
+from ui.prediction.tree.figures.splitting import gain_bars, node_rows, split_sentence
 from ui.prediction.tree.scene import (
     Grown,
     by_alpha,
@@ -19,12 +19,12 @@ from ui.prediction.tree.scene import (
     chosen_node,
     has_path,
     node_of,
-    only_categories,
     own_split,
 )
+from ui.prediction.tree.settings import only_categories
 
 
-def linked_charts(scene: Grown, node: int, room: Room) -> list[Chart]:
+def linked_charts(scene: Grown, node: int, room: Capacity) -> list[Chart]:
     """The regions and the tree. A click on either lights up a node in both."""
     data, tree = scene.data, scene.model.tree
     # Where the page has not read `node` before this board, only the tab can show the choice.
@@ -69,10 +69,10 @@ def node_sentence(scene: Grown, node: int) -> str:
 def shape_sentence(scene: Grown) -> str:
     tree = scene.model.tree
     if len(tree) == 1:
-        return _("The tree is a single leaf, so it predicts the same for every row.")
+        return _("The tree is a single leaf, so it predicts the same for every point.")
     return ngettext(
-        "The tree asks {n} question to sort each row into one of {leaves:,} leaves.",
-        "The tree asks up to {n} questions to sort each row into one of {leaves:,} leaves.",
+        "The tree asks {n} question to sort each point into one of {leaves:,} leaves.",
+        "The tree asks up to {n} questions to sort each point into one of {leaves:,} leaves.",
         int(tree.depth[-1]),
         leaves=leaf_count(scene),
     )
@@ -94,10 +94,10 @@ def overview(scene: Grown) -> Board:
         charts.append(size_chart(scene, curves, 0.7))
         finding = size_finding(scene, curves)
     elif len(data.train) <= NAMED_ROWS and scene.model.tree.children(node):
-        finding = verdict(scene, node)
+        finding = split_sentence(scene, node)
         if only_categories(data):
             charts.append(Chart(gain_bars(scene, node, own_split(scene, node)), 0.8))
-    numbers = scene.headline() + [(_("Leaves"), f"{leaf_count(scene):,}")] * (not scene.balanced)
+    numbers = scene.headline((_("Leaves"), f"{leaf_count(scene):,}"))
     if node:
         return Board(charts, numbers, joined(node_sentence(scene, node), not validated and finding))
     return Board(charts, numbers, joined(standing(scene), shape_sentence(scene), finding))

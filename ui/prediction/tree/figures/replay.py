@@ -12,7 +12,8 @@ from ui.prediction.tree.figures import splitting, words
 from ui.prediction.tree.figures.diagram import LARGE, diagram
 from ui.prediction.tree.figures.overview import node_sentence, shape_sentence
 from ui.prediction.tree.figures.regions import regions
-from ui.prediction.tree.scene import Grown, candidates, node_of, only_categories, own_split
+from ui.prediction.tree.scene import Grown, candidates, node_of, own_split
+from ui.prediction.tree.settings import only_categories
 
 MOST_SPLITS, MOST_FEATURES, FEW_CUTS = 7, 4, 10
 CODE = (
@@ -102,7 +103,7 @@ def steps(scene: Grown, number: int, own: Split) -> Iterator[Board]:
     yield board(
         scene,
         figures,
-        splitting.verdict(scene, number),
+        splitting.split_sentence(scene, number),
         words.gain_formula(own, criterion),
         SPLITTING,
     )

@@ -7,7 +7,7 @@ from algorithms.prediction.metrics import standard_error
 from algorithms.text import _
 from ui.charts.board import Board, Chart, Gesture, number
 from ui.charts.marks import INK, axis, curve, figure, key, rule
-from ui.prediction.figures.curves import TEST, TRAINING, error_axis
+from ui.prediction.figures.curves import TRAINING, VALIDATION, error_axis
 from ui.prediction.figures.findings import joined
 from ui.prediction.tree.scene import (
     PATH_CELLS,
@@ -38,7 +38,7 @@ def size_chart(scene: Grown, curves: Curves, width: float = 1) -> Chart:
     style = {"mode": "lines+markers" if deepens else "lines", "hoverinfo": "y"}
     traces = [curve(places, curves.errors[0], TRAINING, _("Training"), **style)]
     if (best := curves.best) is not None:
-        traces.append(curve(places, curves.errors[1], TEST, _("Validation"), **style))
+        traces.append(curve(places, curves.errors[1], VALIDATION, _("Validation"), **style))
         star = {"symbol": "star", "size": 15, "color": INK}
         mark = curve([best], [curves.errors[1, best]], mode="markers", marker=star, hoverinfo="y")
         traces += [mark | {"name": "suggestion"}, key(_("Lowest"), INK, "star")]
@@ -61,7 +61,7 @@ def size_chart(scene: Grown, curves: Curves, width: float = 1) -> Chart:
 
 
 def size_finding(scene: Grown, curves: Curves) -> str:
-    """Said only if another tree's validation error is lower by over one standard error."""
+    """That the tree overfits or underfits, if another is better by over one standard error."""
     if (best := curves.best) is None:
         return ""
     here = place_of(scene, curves)

@@ -31,10 +31,10 @@ from ui.charts.marks import (
     safe,
     tag,
 )
-from ui.charts.text import drawn_note
+from ui.charts.text import class_labels, drawn_note
 from ui.charts.view import DRAWN_ROWS
 from ui.prediction.figures.boundary import ramp, target_keys
-from ui.prediction.figures.findings import joined
+from ui.prediction.figures.findings import joined, top_note
 from ui.prediction.tree.figures import words
 from ui.prediction.tree.scene import Grown, candidates, node_of, own_split
 
@@ -55,7 +55,7 @@ def node_rows(scene: Grown, number: int) -> Array:
 
 
 def is_upright(scene: Grown, column: int) -> bool:
-    """With two features the axes stay those of the main picture, so the second is cut across."""
+    """Whether the cut is a vertical line. With two features, a cut of the second is horizontal."""
     return len(scene.data.names) != 2 or column == 0
 
 
@@ -103,12 +103,13 @@ def branches_figure(scene: Grown, number: int, split: Split | None, title: str) 
     places = np.arange(len(names))
     if scene.n_classes:
         named = scene.n_classes <= len(PALETTE)
+        labels = class_labels(scene.data.recipe.target, scene.data.classes)
         traces = [
             bars(
                 colour(k),
                 x=places,
                 y=counts,
-                name=safe(scene.label(k)),
+                name=safe(labels[k]),
                 showlegend=named,
                 hoverinfo="y",
             )
@@ -171,25 +172,24 @@ def leading(splits: Sequence[Split], most: int, kept: Split | None) -> list[Spli
 def gain_bars(
     scene: Grown, number: int, lit: Split | None, tried: Collection[tuple[int, ...]] | None = None
 ) -> Figure:
-    """Each feature's best gain. `tried` names, by their columns, those whose turn has come."""
+    """Each feature's best gain. With `tried`, only the features with those columns get a bar."""
     splits, criterion = candidates(scene, number), scene.model.criterion
     shown = leading(splits, MOST_BARS, lit or own_split(scene, number))
     known = [each for each in shown if tried is None or each.columns in tried]
     paints = [ACCENT if lit and each.columns == lit.columns else GREY for each in known]
-    lying = {
+    horizontal = {
         "orientation": "h",
         "x": [each.gain for each in known],
         "y": list(map(shown.index, known)),
     }
     texts = [words.worked(each.gain, criterion) for each in known]
     names = [words.shortened(words.feature_name(scene.data, each), 22) for each in shown]
-    note = _("the top {count} of {total}", count=len(shown), total=len(splits))
     top = max((each.gain for each in splits), default=0)
     return figure(
         [
             bars(
                 paints,
-                **lying,
+                **horizontal,
                 text=texts,
                 textposition="outside",
                 cliponaxis=False,
@@ -197,7 +197,7 @@ def gain_bars(
             )
         ],
         _("The gain of each feature"),
-        note if len(shown) < len(splits) else "",
+        top_note(len(shown), len(splits)),
         xaxis=axis(words.gain_name(criterion), range=[0, 1.45 * top or 1]),
         yaxis=named_axis(
             names, range=[len(shown) - 0.5, -0.5], automargin=True, ticklabelstandoff=4
@@ -205,7 +205,7 @@ def gain_bars(
     )
 
 
-def verdict(scene: Grown, number: int) -> str:
+def split_sentence(scene: Grown, number: int) -> str:
     """What the tree did at a node, and why."""
     if not (own := own_split(scene, number)):
         if not np.ptp(scene.y[node_rows(scene, number)]):
@@ -215,7 +215,11 @@ def verdict(scene: Grown, number: int) -> str:
     best, name = max(rivals, default=-1), words.split_name(scene.data, own)
     if not np.isclose(best, own.gain, rtol=1e-9, atol=0):
         if best < own.gain:
-            return _("The tree splits on “{split}”, which has the highest gain.", split=name)
+            return _(
+                "The tree splits on “{split}”, which has the highest gain, {gain}.",
+                split=name,
+                gain=words.worked(own.gain, scene.model.criterion),
+            )
         return _(
             "The tree splits on “{split}”, the best of the features that max_features let it try.",
             split=name,
@@ -285,7 +289,7 @@ def split_board(scene: Grown, number: int, split: Split, at: float | None) -> Bo
         after=brief(max(before - split.gain, 0)),
     )
     formula = words.split_formula(data, split, criterion)
-    return Board(charts, (), joined(sentence, verdict(scene, number)), formula)
+    return Board(charts, (), joined(sentence, split_sentence(scene, number)), formula)
 
 
 def brief(value: float) -> str:

@@ -75,7 +75,7 @@ def question(data: Prepared, column: int, threshold: float) -> str:
 
 
 def says_yes(data: Prepared, column: int, above: bool) -> bool:
-    """A number is asked if it is small, and a 0/1 column if it is 1."""
+    """Whether this side is the “yes” branch: at or below a threshold, or 1 in a 0/1 column."""
     return bool(above) == is_category(data, column)
 
 
