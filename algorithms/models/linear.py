@@ -228,12 +228,17 @@ def lasso_weights(Z: Array, y: Array, alphas: Array) -> Array:
     __, weights, gaps = lasso_path(Z, y, alphas=alphas, precompute=True, max_iter=passes, tol=1e-6)
     if not (missed := gaps > 1e-4 * y.var()).any():
         return np.asarray(weights)
+    # Of terms that are the same, as a 0/1 column and its square are, only the first is used.
+    gram = Z.T @ Z / len(y)
+    distinct = ~np.triu(np.abs(gram) > 1 - 1e-9, 1).any(axis=0)
     unit = alphas[-1]  # lars_path has an absolute tolerance on alpha
     bends, __, path = lars_path(
-        Z, y / unit, Gram="auto", alpha_min=1, method="lasso", max_iter=MOST_BENDS
+        Z[:, distinct], y / unit, Gram="auto", alpha_min=1, method="lasso", max_iter=MOST_BENDS
     )
-    exact = unit * np.array([np.interp(-alphas / unit, -bends, each) for each in path])
+    exact = np.zeros_like(weights)
+    exact[distinct] = [unit * np.interp(-alphas / unit, -bends, each) for each in path]
+    exact[np.abs(exact) < 1e-9 * unit] = 0  # rounding leaves a trace of a term that was dropped
     # At the optimum, no term's covariance with the residuals is above alpha.
-    covariances = ((y @ Z)[:, None] - Z.T @ Z @ exact) / len(y)
+    covariances = (y @ Z / len(y))[:, None] - gram @ exact
     exact[:, np.abs(covariances).max(axis=0) > 1.01 * alphas] = np.nan
     return np.where(missed, exact, weights)

@@ -107,7 +107,7 @@ def test_a_replay_is_bounded_and_ends_on_the_result(query):
     last = json.loads(figures[frames[-1]["charts"][1]["figure"]])["layout"]["title"]
     metrics = result.results()["metrics"]
     test = (
-        f"{metrics['test_rmse']:.4g}"
+        f"{metrics['test_rmse']:.3g}"
         if "test_rmse" in metrics
         else f"{1 - metrics['test_accuracy']:.1%}"
     )

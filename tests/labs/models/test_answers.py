@@ -189,7 +189,9 @@ def test_separation_is_reported_only_where_there_is_some():
 def test_a_solver_that_fails_says_so(penalty):
     X, y = sample()
     assert not logistic.fit(X, y, 2, penalty=penalty).notes
-    assert "stopped" in str(logistic.fit(X * [1e25, 1, 1, 1], y, 2, penalty=penalty).notes[0])
+    assert "did not converge" in str(
+        logistic.fit(X * [1e25, 1, 1, 1], y, 2, penalty=penalty).notes[0]
+    )
 
 
 def test_limits_give_a_sample_or_a_message(monkeypatch):
@@ -197,7 +199,7 @@ def test_limits_give_a_sample_or_a_message(monkeypatch):
     monkeypatch.setattr(svm, "row_limit", lambda X: 100)
     monkeypatch.setattr(svm, "MOST_STEPS", 20)
     notes = " ".join(map(str, svm.fit(X, y, 2).notes))
-    assert "100 of the 300" in notes and "stopped" in notes
+    assert "100 of the 300" in notes and "did not converge" in notes
     assert 9999 in kept_rows(np.arange(10_000) // 9999, 2, 10)
     for fit in (svm.fit, logistic.fit):
         with pytest.raises(UserError, match="one class"):

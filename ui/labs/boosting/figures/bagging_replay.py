@@ -137,7 +137,7 @@ def voting(scene: Boosted, row: int, votes: Array, unseen: tuple[Array, Array]) 
             "Out of bag: {working}",
             working=error_line(scene, scene.y[scene.data.train[rows]], output),
         ),
-        _("Out of bag, each point is predicted only by the trees that left it out."),
+        _("Each point is then predicted only by the trees that left it out."),
     ]
     return sentence, "\n".join(lines)
 

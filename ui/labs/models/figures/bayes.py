@@ -229,14 +229,9 @@ def replay(scene: Fitted) -> Iterator[Board]:
         f"P({names[i]}) = {counts[i]} / {counts.sum()} = {number(model.priors[i])}" for i in shown
     )
     yield frame(1, 0, start, "\n".join(priors))
-    product, labels = factors[0].logs, [_("Class {name}", name=each) for each in names]
+    labels = [_("Class {name}", name=each) for each in names]
     for count, factor in enumerate(factors[1:], 2):
         sentence, sources = likelihood_texts(scene, factor)
-        lines = [
-            f"{labels[i]}:  {sources[i]}{exp_text(factor.logs[i])},   "
-            f"{exp_text(product[i])} × {exp_text(factor.logs[i])} = {exp_text(product[i] + factor.logs[i])}"
-            for i in shown
-        ]
-        product = product + factor.logs
+        lines = [f"{labels[i]}:  {sources[i]}{exp_text(factor.logs[i])}" for i in shown]
         yield frame(count, 3, sentence, "\n".join(lines))
     yield frame(len(factors), len(CODE) - 1, *conclusion(scene, factors))
