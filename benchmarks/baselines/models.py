@@ -23,7 +23,7 @@ CURVE_ROWS = 2000  # as many as MLScope uses for its error by k
 
 
 def controls(form: Form) -> tuple[Data, dict[str, Any]]:
-    data = add_data(form, "moons", predict=True)
+    data = add_data(form, "blobs", predict=True)
     suited = {name: each for name, each in ALGORITHMS.items() if form["task"] in each.tasks}
     # scikit-learn's trees have no many-way splits.
     params = [each for each in form.add_algorithm(suited).params if each.name != "branching"]
