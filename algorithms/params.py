@@ -32,7 +32,7 @@ class Param:
         return tokens[-1]
 
     def parse_remaining(self, tokens: Sequence[str]) -> Any:
-        """As much of an earlier choice as still fits. Raises ValueError if none of it does."""
+        """The part of an earlier choice that is still valid. Raises ValueError if none is."""
         return self.parse(tokens)
 
     def tokens(self, value: Any) -> list[str]:

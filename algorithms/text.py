@@ -1,9 +1,12 @@
 """Visible text, and the one error type for what a visitor can cause."""
 
 import gettext
-from collections.abc import Mapping
+import html
+import re
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 # Each visitor's script runs in its own thread, so each has its own catalogue.
 catalogue = ContextVar("catalogue", default=gettext.NullTranslations())  # noqa: B039
@@ -33,6 +36,39 @@ def N_(template: str, /, **values: object) -> Phrase:  # noqa: N802
 def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
     """Translate now, in the form that suits the count {n}."""
     return catalogue.get().ngettext(one, many, n).format(n=n, **values)
+
+
+class CatalogueWithNames(gettext.NullTranslations):
+    """A language's catalogue that also translates one dataset's names, wherever they stand in a text."""
+
+    def __init__(self, language: gettext.NullTranslations, names: Iterable[str]) -> None:
+        super().__init__()
+        self.language = language
+        self.add_fallback(language)
+        # Text for Plotly is already escaped.
+        known = {
+            written: language.gettext(name)
+            for name in names
+            for written in (name, html.escape(name, quote=False))
+        }
+        longest_first = "|".join(map(re.escape, sorted(known, key=len, reverse=True)))
+        # Tags are matched so that the words inside them are passed over.
+        pattern = re.compile(rf"<[a-z][^<>]*>|\b(?=[A-Za-z])(?:{longest_first})(?!\w)", re.ASCII)
+        self.translate_names = lru_cache(20_000)(
+            lambda text: pattern.sub(lambda found: known.get(found[0], found[0]), text)
+        )
+
+    def info(self) -> dict[str, str]:
+        return self.language.info()
+
+
+def shown(text: str) -> str:
+    """Text with the names of built-in data translated. Like `_`, it is for display and is not cached."""
+    language = catalogue.get()
+    if not isinstance(language, CatalogueWithNames):
+        return text
+    translated = language.translate_names(text)
+    return text if translated == text else translated
 
 
 class UserError(Exception):

@@ -16,9 +16,10 @@ def render(panel: Panel) -> None:
     st.write(_("Each step sets up a real lab. Predict, move one control, and read what happened."))
     titles = {page.name: page.title for page in PAGES}
     numbered = enumerate(lessons().values(), 1)
-    for lab, group in groupby(numbered, lambda each: each[1].steps[0].lab):
+    # The course may return to a lab, so a lab's name is not a unique key.
+    for index, (lab, group) in enumerate(groupby(numbered, lambda each: each[1].steps[0].lab)):
         st.markdown(f"##### {plain(titles[lab])}")
-        with st.container(key=f"cards_{lab}"):
+        with st.container(key=f"cards_{index}"):
             for number, lesson in group:
                 with st.container(key=f"tile_{lesson.name}", border=True, gap=None):
                     link_to(panel, lesson, 1, f"**{plain(f'{number}. {_(lesson.title)}')}**")

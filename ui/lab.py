@@ -20,14 +20,14 @@ Data = TypeVar("Data")
 
 
 class Lab(ABC, Generic[Data, Scene]):
-    """Settings give data, an algorithm fits it, and the scene holds all that figures draw from.
+    """A lab loads data, fits an algorithm to it, and makes a scene: all that its figures need.
 
     The defaults suit a lab on tables, whose data is a `Prepared`.
     """
 
     name: ClassVar[str]  # its page
     family: ClassVar[str]  # Compare sets the results of one family side by side
-    dataset: ClassVar[str]  # the one that it opens with
+    dataset: ClassVar[str]  # the default dataset
     algorithms: ClassVar[Mapping[str, Algorithm]]  # the first that suits the data is the default
     display: ClassVar[Display[Any]]  # for an algorithm that is not in `displays`
     displays: ClassVar[Mapping[str, Display[Any]]] = {}
@@ -41,7 +41,7 @@ class Lab(ABC, Generic[Data, Scene]):
         return load_data(settings)
 
     def points(self, data: Any) -> Any:
-        """What a param is given to adapt to. Its `size` decides which sliders are live."""
+        """The array passed to `adapt_to_data`. Its `size` decides which sliders are live."""
         return data.X
 
     def offered(self, data: Data) -> Mapping[str, Algorithm]:
@@ -100,7 +100,7 @@ class Lab(ABC, Generic[Data, Scene]):
 
     @abstractmethod
     def notes(self, scene: Scene) -> Sequence[object]:
-        """What a reader must know to trust the result."""
+        """The notes shown under the result, such as what was done to the data."""
 
     @abstractmethod
     def export(self, scene: Scene) -> Export: ...

@@ -18,6 +18,12 @@ def test_the_list_links_to_every_lesson():
     ]
 
 
+def test_the_list_copes_with_a_course_that_returns_to_a_lab(monkeypatch):
+    course = {name: lessons()[name] for name in ("density", "perceptron", "choosing-k")}
+    monkeypatch.setattr("ui.teaching.lessons.lessons", lambda: course)
+    assert len(Lab("lessons").app.get("page_link")) == 3
+
+
 def test_a_bare_link_opens_the_lab_and_keeps_the_language():
     lab = Lab("lessons?lesson=density&lesson_step=2&lang=zh")
     assert lab.panel.link.page == "clustering"

@@ -6,8 +6,9 @@ import sys
 
 from pytest import approx
 
-from benchmarks.browser import chart_point, click_chart, grab, serving, settle, slider_point, visit
+from benchmarks.browser import chart_point, click_chart, grab, settle, slider_point, visit
 from tests.showing import linked
+from tests.ui.following import follow
 from ui.charts.board import Board
 from ui.charts.wire import encode
 
@@ -18,69 +19,60 @@ def clusters_shown(page, count):
     page.wait_for_selector(f".board-numbers > div:first-child strong:text-is('{count}')")
 
 
-def test_a_deep_link_opens_on_a_cold_server(page):
-    with serving() as cold:
-        visit(page, f"{cold.url}/clustering?dataset=iris&algorithm=agnes&k=4")
-        clusters_shown(page, 4)
-        page.get_by_role("link", name="MLScope").click()
-        page.locator(".st-key-cards").get_by_role("link", name="Clustering").click()
-        clusters_shown(page, 4)
-
-
-def test_the_picture_follows_a_drag_in_place_and_keeps_its_zoom(page, server):
-    visit(page, f"{server}/clustering?dataset=four-blobs&algorithm=agnes&k=2")
-    page.mouse.move(*chart_point(page, PICTURE, 0, 0))
-    page.mouse.down()
-    page.mouse.move(*chart_point(page, PICTURE, 1, 1), steps=4)
-    page.mouse.up()
-    settle(page)
-    chart = page.locator(PICTURE).element_handle()
+def test_the_picture_follows_a_drag_in_place_and_keeps_its_zoom(tab, server):
+    follow(tab, f"{server}/clustering?dataset=four-blobs&algorithm=agnes&k=2")
+    tab.mouse.move(*chart_point(tab, PICTURE, 0, 0))
+    tab.mouse.down()
+    tab.mouse.move(*chart_point(tab, PICTURE, 1, 1), steps=4)
+    tab.mouse.up()
+    settle(tab)
+    chart = tab.locator(PICTURE).element_handle()
     zoom = chart.evaluate("(chart) => chart._fullLayout.yaxis.range")
     assert zoom[1] - zoom[0] < 2
-    grab(page, "k")
+    grab(tab, "k")
     for share, k in [(0.5, 8), (1 / 14, 2), (1, 15)]:
-        page.mouse.move(*slider_point(page, "k", share))
-        clusters_shown(page, k)
-        assert linked(page, "k") == "2"
-    page.mouse.up()
-    settle(page)
-    assert linked(page, "k") == "15"
+        tab.mouse.move(*slider_point(tab, "k", share))
+        clusters_shown(tab, k)
+        assert linked(tab, "k") == "2"
+    tab.mouse.up()
+    settle(tab)
+    assert linked(tab, "k") == "15"
     assert chart.evaluate(
         "(chart) => chart.isConnected && chart._fullLayout.yaxis.range"
     ) == approx(zoom)
-    page.go_back()
-    clusters_shown(page, 2)
+    tab.go_back()
+    clusters_shown(tab, 2)
 
 
-def test_a_click_on_each_diagnostic_sets_its_slider(page, server):
-    visit(page, f"{server}/clustering?dataset=iris")
-    click_chart(page, DIAGNOSTIC, 6.1, 400)
-    clusters_shown(page, 6)
-    assert page.locator(".st-key-k input").input_value() == "6"
-    visit(page, f"{server}/clustering?dataset=iris&algorithm=dbscan")
-    click_chart(page, DIAGNOSTIC, 40, 1.5)
-    assert float(linked(page, "eps")) == approx(1.5, abs=0.03)
-    visit(page, f"{server}/clustering?dataset=iris&algorithm=agnes")
-    click_chart(page, DIAGNOSTIC, 3, 20)
-    clusters_shown(page, 2)
+def test_a_click_on_each_diagnostic_sets_its_slider(tab, server):
+    follow(tab, f"{server}/clustering?dataset=iris")
+    click_chart(tab, DIAGNOSTIC, 6.1, 400)
+    clusters_shown(tab, 6)
+    assert tab.locator(".st-key-k input").input_value() == "6"
+    follow(tab, f"{server}/clustering?dataset=iris&algorithm=dbscan")
+    click_chart(tab, DIAGNOSTIC, 40, 1.5)
+    assert float(linked(tab, "eps")) == approx(1.5, abs=0.03)
+    follow(tab, f"{server}/clustering?dataset=iris&algorithm=agnes")
+    click_chart(tab, DIAGNOSTIC, 3, 20)
+    clusters_shown(tab, 2)
 
 
-def test_charts_resize_follow_the_theme_and_save_a_picture(page, server):
-    page.emulate_media(color_scheme="dark")
-    visit(page, f"{server}/clustering?dataset=iris")
+def test_charts_resize_follow_the_theme_and_save_a_picture(tab, server):
+    tab.emulate_media(color_scheme="dark")
+    follow(tab, f"{server}/clustering?dataset=iris")
     paper = "(chart) => chart._fullLayout.paper_bgcolor"
     dark, width = (
-        page.locator(PICTURE).evaluate(paper),
-        page.locator(PICTURE).bounding_box()["width"],
+        tab.locator(PICTURE).evaluate(paper),
+        tab.locator(PICTURE).bounding_box()["width"],
     )
-    page.emulate_media(color_scheme="light")
-    page.set_viewport_size({"width": 1800, "height": 900})
-    chart = page.locator(PICTURE).element_handle()
+    tab.emulate_media(color_scheme="light")
+    tab.set_viewport_size({"width": 1800, "height": 900})
+    chart = tab.locator(PICTURE).element_handle()
     changed = "([c, dark, width]) => c._fullLayout.paper_bgcolor !== dark && c._fullLayout.width > width + 99"
-    page.wait_for_function(changed, arg=[chart, dark, width])
-    page.locator(PICTURE).hover()
-    with page.expect_download() as saved:
-        page.locator(PICTURE).locator("[data-title=PNG]").click()
+    tab.wait_for_function(changed, arg=[chart, dark, width])
+    tab.locator(PICTURE).hover()
+    with tab.expect_download() as saved:
+        tab.locator(PICTURE).locator("[data-title=PNG]").click()
     assert saved.value.path().read_bytes().startswith(b"\x89PNG")
 
 
@@ -106,29 +98,29 @@ def test_a_visitors_text_stays_text_and_the_exports_download(page, server, tmp_p
     assert len((tmp_path / "csv").read_bytes().splitlines()) == 5
 
 
-def test_the_player(page, server):
-    visit(page, f"{server}/clustering?dataset=eight-points&init=rows&step=2")
-    assert "SSE = Σ ‖x − c‖² = 37" in page.inner_text(".replay .board-formula")
-    page.keyboard.press("ArrowRight")
-    page.click(".player-forward")
-    page.wait_for_url("**step=4**")
-    assert "= 23.25" in page.inner_text(".replay .board-formula")
-    page.select_option(".player select", "30")
-    page.click(".player-toggle")
-    page.wait_for_url("**step=7**")
-    assert "= 14.3333" in page.inner_text(".replay .board-formula")
-    page.locator(".player input").fill("0")
-    page.wait_for_url("**step=0**")
-    settle(page)
-    page.mouse.move(*chart_point(page, ".replay .js-plotly-plot >> nth=0", 5, 8))
-    page.mouse.down()
-    page.mouse.move(*chart_point(page, ".replay .js-plotly-plot >> nth=0", 7, 6), steps=5)
-    page.mouse.up()
-    page.wait_for_url("**init=placed**")
-    moved = linked(page, "start_points").split(";")[1]
+def test_the_player(tab, server):
+    follow(tab, f"{server}/clustering?dataset=eight-points&init=rows&step=2")
+    assert "SSE = Σ ‖x − c‖² = 37" in tab.inner_text(".replay .board-formula")
+    tab.keyboard.press("ArrowRight")
+    tab.click(".player-forward")
+    tab.wait_for_url("**step=4**")
+    assert "= 23.25" in tab.inner_text(".replay .board-formula")
+    tab.select_option(".player select", "30")
+    tab.click(".player-toggle")
+    tab.wait_for_url("**step=7**")
+    assert "= 14.3333" in tab.inner_text(".replay .board-formula")
+    tab.locator(".player input").fill("0")
+    tab.wait_for_url("**step=0**")
+    settle(tab)
+    tab.mouse.move(*chart_point(tab, ".replay .js-plotly-plot >> nth=0", 5, 8))
+    tab.mouse.down()
+    tab.mouse.move(*chart_point(tab, ".replay .js-plotly-plot >> nth=0", 7, 6), steps=5)
+    tab.mouse.up()
+    tab.wait_for_url("**init=placed**")
+    moved = linked(tab, "start_points").split(";")[1]
     assert [float(each) for each in moved.split(",")] == approx([7, 6], abs=0.2)
-    page.locator(".st-key-replay label").click()
-    clusters_shown(page, 3)
+    tab.locator(".st-key-replay label").click()
+    clusters_shown(tab, 3)
 
 
 def test_painting_refits_after_each_stroke(page, server):
@@ -149,52 +141,52 @@ def test_painting_refits_after_each_stroke(page, server):
     clusters_shown(page, 2)
 
 
-def test_the_open_tab_survives_moves_and_follows_a_lasso(page, server):
-    visit(page, f"{server}/clustering?dataset=iris&tab=scores")
-    for change in (lambda: page.press(".st-key-k input", "ArrowRight"), page.reload):
+def test_the_open_tab_survives_moves_and_follows_a_lasso(tab, server):
+    follow(tab, f"{server}/clustering?dataset=iris&tab=scores")
+    for change in (lambda: tab.press(".st-key-k input", "ArrowRight"), tab.reload):
         change()
-        clusters_shown(page, 4)
-        settle(page)
-        assert page.inner_text("[role=tab][aria-selected=true]") == "How good are they?"
-    page.locator(PICTURE).hover()
-    page.locator(PICTURE).locator("[data-val=lasso]").click()
-    page.mouse.move(*chart_point(page, PICTURE, -1.3, 2.9))
-    page.mouse.down()
+        clusters_shown(tab, 4)
+        settle(tab)
+        assert tab.inner_text("[role=tab][aria-selected=true]") == "How good are they?"
+    tab.locator(PICTURE).hover()
+    tab.locator(PICTURE).locator("[data-val=lasso]").click()
+    tab.mouse.move(*chart_point(tab, PICTURE, -1.3, 2.9))
+    tab.mouse.down()
     for corner in [(-3, 2.9), (-3, -2.9), (-1.3, -2.9)]:
-        page.mouse.move(*chart_point(page, PICTURE, *corner), steps=5)
-    page.mouse.up()
-    page.get_by_text("Points inside: 50").wait_for()
+        tab.mouse.move(*chart_point(tab, PICTURE, *corner), steps=5)
+    tab.mouse.up()
+    tab.get_by_text("Points inside: 50").wait_for()
 
 
-def test_a_board_that_arrives_late_does_not_replace_a_newer_one(page, server):
-    visit(page, f"{server}/clustering?dataset=iris")
+def test_a_board_that_arrives_late_does_not_replace_a_newer_one(tab, server):
+    follow(tab, f"{server}/clustering?dataset=iris")
     boards = [
         {"made": made, "content": encode([Board([], sentence=f"Epoch {made}")])}
         for made in (1, 3, 2)
     ]
-    page.evaluate(
+    tab.evaluate(
         """async (boards) => {
-          const script = performance.getEntriesByType("resource").find((each) => each.name.endsWith("/board.js"));
           const place = Object.assign(document.createElement("div"), { id: "late" });
-          const board = new (await import(script.name)).Board(document.body.appendChild(place));
+          const board = new (await window.boardModule).Board(document.body.appendChild(place));
           for (const data of boards) board.receive(data);
         }""",
         boards,
     )
-    assert page.text_content("#late [data-drawn] .board-sentence") == "Epoch 3"
+    assert tab.text_content("#late [data-drawn] .board-sentence") == "Epoch 3"
+    tab.eval_on_selector("#late", "(place) => place.remove()")
 
 
-def test_a_key_press_and_a_drag_that_returns_end_on_the_sliders_value(page, server):
-    visit(page, f"{server}/clustering?dataset=iris&k=3")
-    grab(page, "k")
+def test_a_key_press_and_a_drag_that_returns_end_on_the_sliders_value(tab, server):
+    follow(tab, f"{server}/clustering?dataset=iris&k=3")
+    grab(tab, "k")
     for share, k in [(0.5, 8), (2 / 14, 3), (1, 15)]:
-        page.mouse.move(*slider_point(page, "k", share))
-        clusters_shown(page, k)
-    page.mouse.move(*slider_point(page, "k", 2 / 14))
-    page.mouse.up()
-    clusters_shown(page, 3)
+        tab.mouse.move(*slider_point(tab, "k", share))
+        clusters_shown(tab, k)
+    tab.mouse.move(*slider_point(tab, "k", 2 / 14))
+    tab.mouse.up()
+    clusters_shown(tab, 3)
     for key in ["ArrowRight"] * 4 + ["ArrowLeft"]:
-        page.press(".st-key-k input", key)
-    page.wait_for_url("**k=6**")
-    settle(page)
-    assert page.inner_text(".st-key-overview .board-numbers strong") == "6"
+        tab.press(".st-key-k input", key)
+    tab.wait_for_url("**k=6**")
+    settle(tab)
+    assert tab.inner_text(".st-key-overview .board-numbers strong") == "6"

@@ -11,16 +11,32 @@ from benchmarks.browser import grab, serving, settle, slider_point, visit
 from benchmarks.proxy import Proxy
 from tests.lab import Lab
 from tests.showing import linked
+from tests.ui.following import follow
 
 TABLE = "a,b,c\n" + "".join(f"{n % 7}.5,{n * n % 11}.5,{n % 5}.5\n" for n in range(40))
 BASKETS = "milk,bread\nmilk,eggs,bread\nbread\nmilk,bread,jam,eggs\n"
 PATIENT = {"timeout": 60_000}
 
 
+@pytest.fixture(scope="module")
+def proxy(server):
+    """The browser keeps compiled scripts for each port, so all tests use the same one."""
+    with Proxy(server) as running:
+        yield running
+
+
 @pytest.fixture
-def network(server):
-    with Proxy(server) as proxy:
-        yield proxy
+def network(proxy, server):
+    proxy.target = server
+    proxy.restore()
+    return proxy
+
+
+@pytest.fixture(scope="module")
+def second_server():
+    """Moving the network from one server to the other loses the session, as a restart does."""
+    with serving() as running:
+        yield running.url
 
 
 def headline(page):
@@ -62,68 +78,95 @@ def remove_file(page, inside="body"):
     page.locator(f"{inside} [data-testid=stFileChipDeleteBtn] button").click()
 
 
-def test_a_slider_released_without_a_connection_counts_after_it_returns(page, network):
-    visit(page, f"{network.url}/clustering?dataset=iris&k=11")
-    grab(page, "k")
-    page.mouse.move(*slider_point(page, "k", 2 / 14))
-    expect(headline(page)).to_have_text("3", **PATIENT)
-    cut(page, network)
-    page.mouse.up()
-    expect_dimmed(page, True)
-    network.restore()
-    expect_k_everywhere(page, 3)
-
-
-def test_a_move_whose_answer_was_lost_is_kept(page, network):
-    visit(page, f"{network.url}/clustering?dataset=iris&k=4")
-    network.receiving.clear()
-    page.press(".st-key-k input", "ArrowRight")
-    expect_dimmed(page, True)
-    cut(page, network)
-    network.restore()
-    expect_k_everywhere(page, 5)
-
-
-def test_the_player_and_the_link_agree_after_a_reconnect(page, network):
-    visit(page, f"{network.url}/clustering?dataset=eight-points&init=rows&step=2")
-    cut(page, network)
-    page.keyboard.press("ArrowRight")
-    expect_dimmed(page, True)
-    network.restore()
-    expect_dimmed(page, False)
+# This is the first test to use the second server, so that server is still cold.
+def test_a_deep_link_on_a_cold_server_and_the_first_move_after_a_lost_session(
+    page, network, server, second_server
+):
+    network.target = second_server
+    visit(page, f"{network.url}/clustering?dataset=wine&algorithm=agnes&k=6")
+    expect(headline(page)).to_have_text("6")
+    page.get_by_role("link", name="MLScope").click()
+    page.locator(".st-key-cards").get_by_role("link", name="Clustering").click()
+    page.wait_for_url("**k=6**")
+    expect(headline(page)).to_have_text("6", **PATIENT)
     settle(page)
-    assert page.input_value(".player input") == linked(page, "step")
-
-
-def test_a_stalled_network_dims_the_picture(page, network):
-    visit(page, f"{network.url}/clustering?dataset=iris&k=11")
-    network.stall()
+    link, network.target = page.url, server
+    cut(page, network)
+    expect_dimmed(page, True)
+    network.restore()
+    expect_k_everywhere(page, 6)
+    assert page.url == link and not page.locator(".stAlert").count()
     grab(page, "k")
-    page.mouse.move(*slider_point(page, "k", 2 / 14))
-    expect_dimmed(page, True)
+    page.mouse.move(*slider_point(page, "k", 0.5))
+    expect(headline(page)).to_have_text("8", **PATIENT)
     page.mouse.up()
+    expect_k_everywhere(page, 8)
+
+
+def test_a_slider_released_without_a_connection_counts_after_it_returns(tab, network):
+    follow(tab, f"{network.url}/clustering?dataset=iris&k=11")
+    grab(tab, "k")
+    tab.mouse.move(*slider_point(tab, "k", 2 / 14))
+    expect(headline(tab)).to_have_text("3", **PATIENT)
+    cut(tab, network)
+    tab.mouse.up()
+    expect_dimmed(tab, True)
     network.restore()
-    expect_k_everywhere(page, 3)
+    expect_k_everywhere(tab, 3)
+
+
+def test_a_move_whose_answer_was_lost_is_kept(tab, network):
+    follow(tab, f"{network.url}/clustering?dataset=iris&k=4")
+    network.receiving.clear()
+    tab.press(".st-key-k input", "ArrowRight")
+    expect_dimmed(tab, True)
+    cut(tab, network)
+    network.restore()
+    expect_k_everywhere(tab, 5)
+
+
+def test_the_player_and_the_link_agree_after_a_reconnect(tab, network):
+    follow(tab, f"{network.url}/clustering?dataset=eight-points&init=rows&step=2")
+    cut(tab, network)
+    tab.keyboard.press("ArrowRight")
+    expect_dimmed(tab, True)
+    network.restore()
+    expect_dimmed(tab, False)
+    settle(tab)
+    assert tab.input_value(".player input") == linked(tab, "step")
+
+
+def test_a_stalled_network_dims_the_picture(tab, network):
+    follow(tab, f"{network.url}/clustering?dataset=iris&k=11")
     network.stall()
-    page.locator(".st-key-replay label").click()
+    grab(tab, "k")
+    tab.mouse.move(*slider_point(tab, "k", 2 / 14))
+    expect_dimmed(tab, True)
+    tab.mouse.up()
+    network.restore()
+    expect_k_everywhere(tab, 3)
+    network.stall()
+    tab.locator(".st-key-replay label").click()
+    expect_dimmed(tab, True)
+    network.restore()
+    tab.wait_for_selector(".player")
+    expect_dimmed(tab, False)
+
+
+def test_a_file_outlasts_a_break_and_its_loss_in_a_restart_is_explained(
+    page, network, second_server
+):
+    visit(page, f"{network.url}/clustering?dataset=upload&k=4&features=a&features=c")
+    upload(page, TABLE)
+    expect(headline(page)).to_have_text("4", **PATIENT)
+    settle(page)
+    cut(page, network)
     expect_dimmed(page, True)
     network.restore()
-    page.wait_for_selector(".player")
-    expect_dimmed(page, False)
-
-
-def test_a_file_outlasts_a_break_and_its_loss_in_a_restart_is_explained(page, network, server):
-    with serving() as first:
-        network.target = first.url
-        visit(page, f"{network.url}/clustering?dataset=upload&k=4&features=a&features=c")
-        upload(page, TABLE)
-        expect(headline(page)).to_have_text("4", **PATIENT)
-        settle(page)
-        cut(page, network)
-        expect_dimmed(page, True)
-        network.restore()
-        expect_k_everywhere(page, 4)
-        link, network.target = page.url, server
+    expect_k_everywhere(page, 4)
+    link, network.target = page.url, second_server
+    cut(page, network)
+    network.restore()
     page.get_by_text("no longer has any file").wait_for(**PATIENT)
     settle(page)
     assert not page.get_by_text("mine.csv").count()
@@ -133,23 +176,6 @@ def test_a_file_outlasts_a_break_and_its_loss_in_a_restart_is_explained(page, ne
     assert page.url == link and not page.get_by_text("no longer has any file").count()
     page.press(".st-key-k input", "ArrowRight")
     expect_k_everywhere(page, 5)
-
-
-def test_the_first_move_after_a_lost_session_counts(page, network):
-    visit(page, f"{network.url}/clustering?dataset=wine&algorithm=agnes&k=6")
-    link = page.url
-    with serving() as restarted:
-        network.target = restarted.url
-        cut(page, network)
-        expect_dimmed(page, True)
-        network.restore()
-        expect_k_everywhere(page, 6)
-        assert page.url == link and not page.locator(".stAlert").count()
-        grab(page, "k")
-        page.mouse.move(*slider_point(page, "k", 0.5))
-        expect(headline(page)).to_have_text("8", **PATIENT)
-        page.mouse.up()
-        expect_k_everywhere(page, 8)
 
 
 def test_scripts_that_fail_to_download_are_tried_again(page, server):
@@ -167,53 +193,54 @@ def test_scripts_that_fail_to_download_are_tried_again(page, server):
     expect(page.locator(".board-grid").first).to_have_css("display", "grid")
 
 
-def test_a_download_and_a_link_wait_for_the_number_just_typed(page, network):
-    visit(page, f"{network.url}/clustering?dataset=eight-points")
-    page.locator(".st-key-export button").first.click()
-    page.locator(".st-key-print_exercise button").click()
-    number = page.locator(".st-key-exercise_kmeans input")
+def test_a_download_and_a_link_wait_for_the_number_just_typed(tab, network):
+    follow(tab, f"{network.url}/clustering?dataset=eight-points")
+    tab.locator(".st-key-export button").first.click()
+    tab.locator(".st-key-print_exercise button").click()
+    number = tab.locator(".st-key-exercise_kmeans input")
     number.fill("17")
-    file = downloaded(page, "exercise")
+    file = downloaded(tab, "exercise")
     assert file.suggested_filename == "mlscope_exercise_kmeans_17.html"
     assert "exercise 17" in file.path().read_text("utf-8")
     number.fill("23")
     network.stall()
-    with page.expect_download() as saved:
-        page.locator(".st-key-download_exercise button").click()
-        expect_dimmed(page, True)
+    with tab.expect_download() as saved:
+        tab.locator(".st-key-download_exercise button").click()
+        expect_dimmed(tab, True)
         network.restore()
     assert "exercise 23" in saved.value.path().read_text("utf-8")
     number.fill("31")
-    page.get_by_text("Replay it in the lab").click()
-    page.wait_for_url("**dataset=practice**")
-    assert linked(page, "data_seed") == "31"
+    tab.get_by_text("Replay it in the lab").click()
+    tab.wait_for_url("**dataset=practice**")
+    assert linked(tab, "data_seed") == "31"
 
 
-def test_an_export_waits_for_a_setting_just_typed(page, server):
-    visit(page, f"{server}/network?epochs=5")
-    page.locator(".st-key-hidden_layer_sizes input").fill("3")
-    page.locator(".st-key-export button").first.click()
-    results = json.loads(downloaded(page, "json").path().read_bytes())
+def test_an_export_waits_for_a_setting_just_typed(tab, network):
+    follow(tab, f"{network.url}/network?dataset=moons&epochs=5")
+    tab.locator(".st-key-hidden_layer_sizes input").fill("3")
+    tab.locator(".st-key-export button").first.click()
+    results = json.loads(downloaded(tab, "json").path().read_bytes())
     assert len(results["intercepts"][0]) == 3
+    tab.keyboard.press("Escape")
 
 
-def test_pause_stops_at_the_epoch_on_screen(page, network):
-    visit(page, f"{network.url}/network?dataset=spirals&n_samples=2000&batch_size=1&epochs=1")
-    page.press(".st-key-epochs input", "End")
-    expect(headline(page)).to_contain_text("of 500", **PATIENT)
+def test_pause_stops_at_the_epoch_on_screen(tab, network):
+    follow(tab, f"{network.url}/network?dataset=spirals&n_samples=2000&batch_size=1&epochs=1")
+    tab.press(".st-key-epochs input", "End")
+    expect(headline(tab)).to_contain_text("of 500", **PATIENT)
     network.receiving.clear()
-    page.wait_for_timeout(1500)  # the server trains on
-    shown = page.evaluate(
+    tab.wait_for_timeout(1500)  # the server trains on
+    shown = tab.evaluate(
         """() => {
           document.querySelector(".st-key-pause button").click();
           return document.querySelector(".st-key-overview .board-numbers strong").innerText.split(" ")[0];
         }"""
     )
     network.restore()
-    page.locator(".st-key-train_on button").wait_for(**PATIENT)
-    settle(page)
-    assert linked(page, "epochs") == shown
-    expect(headline(page)).to_have_text(shown, **PATIENT)
+    tab.locator(".st-key-train_on button").wait_for(**PATIENT)
+    settle(tab)
+    assert linked(tab, "epochs") == shown
+    expect(headline(tab)).to_have_text(shown, **PATIENT)
 
 
 def test_a_new_file_that_cannot_be_read_keeps_the_old_one_unless_that_was_removed(page, server):

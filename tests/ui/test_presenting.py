@@ -7,8 +7,14 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import settle, slider_point, visit
 from tests.lab import Lab
+from tests.ui.following import follow
 from ui.page.navigation import PAGES
 from ui.runtime import launcher
+
+NEW_HEADING = """(last) => {
+  const text = document.querySelector(".stMain :is(h1, h3)")?.textContent;
+  return text !== last && text;
+}"""
 
 
 def test_hide_leaves_one_knob_and_keeps_the_values():
@@ -63,32 +69,37 @@ def test_share_and_present(page, server):
     page.wait_for_selector(".st-key-tab")
 
 
-def test_every_page_fits_a_phone_and_names_its_charts(browser, server):
-    with browser.new_page(
-        viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True
-    ) as phone:
-        for each in PAGES:
-            phone.goto(f"{server}/{each.name.removeprefix('home')}")
-            phone.wait_for_selector(".stMain h1, .stMain h3")
-            settle(phone)
-            assert phone.eval_on_selector(".stMain", "(main) => main.scrollWidth <= 390"), each.name
-            assert all(
-                phone.eval_on_selector_all(".board-chart", "(all) => all.map((c) => c.ariaLabel)")
-            ), each.name
+@pytest.fixture(scope="module")
+def phone(browser):
+    size = {"width": 390, "height": 800}
+    with browser.new_page(viewport=size, has_touch=True, is_mobile=True) as touch_screen:
+        yield touch_screen
 
 
-def test_a_finger_drags_a_slider_live(browser, server):
-    with browser.new_page(
-        viewport={"width": 390, "height": 800}, has_touch=True, is_mobile=True
-    ) as phone:
-        visit(phone, f"{server}/clustering?dataset=iris&algorithm=agnes&k=1")
-        screen = phone.context.new_cdp_session(phone)
-        for kind, share in [("touchStart", 0), ("touchMove", 0.2), ("touchMove", 0.5)]:
-            x, y = slider_point(phone, "k", share)
-            screen.send(
-                "Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]}
-            )
-        phone.wait_for_selector(".board-numbers > div:first-child strong:text-is('8')")
+def test_every_page_fits_a_phone_and_names_its_charts(phone, server):
+    phone.goto(server)
+    heading = None
+    for index, each in enumerate(PAGES):
+        phone.get_by_test_id("stSidebarNavLink").nth(index).evaluate("(link) => link.click()")
+        heading = phone.wait_for_function(NEW_HEADING, arg=heading, timeout=120_000).json_value()
+        settle(phone)
+        assert urlparse(phone.url).path == f"/{each.name.removeprefix('home')}"
+        assert phone.eval_on_selector(".stMain", "(main) => main.scrollWidth <= 390"), each.name
+        names = phone.eval_on_selector_all(".board-chart", "(all) => all.map((c) => c.ariaLabel)")
+        assert all(names), each.name
+
+
+def test_a_finger_drags_a_slider_live_and_taps_a_term(phone, server):
+    follow(phone, f"{server}/clustering?dataset=iris&algorithm=agnes&k=1")
+    screen = phone.context.new_cdp_session(phone)
+    for kind, share in [("touchStart", 0), ("touchMove", 0.2), ("touchMove", 0.5)]:
+        x, y = slider_point(phone, "k", share)
+        screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    phone.wait_for_selector(".board-numbers > div:first-child strong:text-is('8')")
+    screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    settle(phone)
+    phone.tap(".board-numbers .described:text-is('Silhouette')")
+    expect(phone.locator(".term-meaning")).to_be_in_viewport(ratio=1)
 
 
 @pytest.mark.parametrize("page", [each.name for each in PAGES if each.promise])
@@ -103,3 +114,10 @@ def test_painting_and_the_lasso_need_no_pointer():
     assert lab.build().data.X.tolist() == [[2, 3], [8, 7]] and not lab.control("stroke").value
     assert "2 numbers" in lab.set(stroke="two").messages and len(lab.build().data.X) == 2
     assert lab.set(lasso="0,0;5,0;5,5;0,5").app.dataframe[0].value["Row"].tolist() == [1]
+
+
+def test_the_algorithm_and_its_sliders_come_before_the_datas_sliders():
+    sidebar = Lab("boosting?dataset=moons").app.sidebar
+    keys = [each.key for each in sidebar if each.type in ("selectbox", "slider", "select_slider")]
+    assert keys[0] == "dataset" and keys[-4:] == ["n_samples", "noise", "test_size", "label_noise"]
+    assert keys.index("algorithm") + 1 == keys.index("n_estimators")

@@ -9,6 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.browser import grab, settle, slider_point, visit
+from tests.ui.following import follow
+from ui.compare.families import FAMILIES
 from ui.page.navigation import labs
 
 PROJECTOR, UPRIGHT, SIDEWAYS, FRAME = (1366, 768), (390, 720), (740, 340), (800, 500)
@@ -47,29 +49,30 @@ def press(page, selector):
 
 
 @pytest.mark.parametrize("name", [*labs(), "compare"])
-def test_the_picture_and_its_controls_share_every_screen(page, server, name):
-    visit(page, f"{server}/{name}?projector=true")
-    check(page, PROJECTOR, 540, SLIDERS, ".board-sentence")
-    for chart in page.locator(".board-chart").all():
+def test_the_picture_and_its_controls_share_every_screen(tab, server, name):
+    dataset = labs()[name].dataset if name in labs() else FAMILIES["clustering"].dataset
+    follow(tab, f"{server}/{name}?dataset={dataset}&projector=true")
+    check(tab, PROJECTOR, 540, SLIDERS, ".board-sentence")
+    for chart in tab.locator(".board-chart").all():
         expect(chart).to_be_in_viewport(ratio=0.99)
-    if replays := page.locator(".st-key-replay").count():
-        page.click(".st-key-replay label")
-        page.wait_for_selector(".replay[data-drawn]")
+    if replays := tab.locator(".st-key-replay").count():
+        tab.click(".st-key-replay label")
+        tab.wait_for_selector(".replay[data-drawn]")
         for key, step in [("PageDown", 1), ("ArrowRight", 2), ("PageUp", 1)]:
-            page.keyboard.press(key)
-            expect(page.locator(".player input")).to_have_value(str(step))
-        page.wait_for_url(re.compile(r"step=1\b"))
-        check(page, PROJECTOR, 540, SLIDERS, ".board-sentence", ".player")
-    press(page, ".st-key-projector button")
-    assert page.locator(".st-key-tab [role=tab]").count() <= 5
+            tab.keyboard.press(key)
+            expect(tab.locator(".player input")).to_have_value(str(step))
+        tab.wait_for_url(re.compile(r"step=1\b"))
+        check(tab, PROJECTOR, 540, SLIDERS, ".board-sentence", ".player")
+    press(tab, ".st-key-projector button")
+    assert tab.locator(".st-key-tab [role=tab]").count() <= 5
     if replays:
-        check_phone(page, ".player")
-        press(page, ".st-key-replay input")
-    check_phone(page, SLIDERS)
+        check_phone(tab, ".player")
+        press(tab, ".st-key-replay input")
+    check_phone(tab, SLIDERS)
     # This saves loading the page again.
-    page.evaluate("history.replaceState(null, '', `${location.href}&embed=true`)")
-    press(page, ".st-key-reconnected button")
-    check(page, FRAME, 340, SLIDERS)
+    tab.evaluate("history.replaceState(null, '', `${location.href}&embed=true`)")
+    press(tab, ".st-key-reconnected button")
+    check(tab, FRAME, 340, SLIDERS)
 
 
 def test_the_embed_code_has_the_chosen_slider_and_it_is_live(page, server):

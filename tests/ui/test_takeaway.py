@@ -103,7 +103,10 @@ def test_the_report_opens_offline_and_a_second_file_downloads(browser, page, ser
     page.set_input_files("input[type=file]", file)
     page.wait_for_selector(".st-key-overview [data-drawn]")
     settle(page)
-    finding = page.inner_text(".st-key-overview .board-sentence")
+    frame = Lab("clustering?dataset=upload&view=columns").upload(CONTENT, "t.csv").frames()[0]
+    finding = frame["sentence"]
+    # A report answers no click, so it leaves out the hint that follows the sentence on the page.
+    assert page.inner_text(".st-key-overview .board-sentence") == f"{finding} {frame['hint']}"
     page.locator(".st-key-export button").first.click()
     with page.expect_download() as saved:
         page.click(".st-key-download_report button")

@@ -20,7 +20,7 @@ def follows_the_address(page, key="overview"):
     frame = lab.frames(key)[lab.panel["step"] if key == "player" else 0]
     page.wait_for_function(
         "([key, text]) => document.querySelector(`.st-key-${key} .board-sentence`)?.textContent === text",
-        arg=[key, frame["sentence"]],
+        arg=[key, " ".join(filter(None, [frame["sentence"], frame["hint"]]))],
         timeout=15_000,
     )
     return address.path, lab.panel["dataset"], lab.panel["algorithm"]

@@ -23,7 +23,7 @@ class Gesture:
     path: Sequence[Sequence[float]] = ()  # a lasso or a brush stroke
 
 
-# Answers a gesture with the settings that it changes.
+# Takes a gesture, and returns the settings that it changes.
 Action = Callable[[Gesture], Settings]
 
 
@@ -39,10 +39,8 @@ class Chart:
     on_click: Action | None = None
     on_move: Action | None = None  # makes the figure's annotations draggable
     on_path: Action | None = None  # for a dragmode of "lasso", "select" or "drawopenpath"
-    hint: str = (
-        ""  # what a gesture does, under the title. A report, which answers none, leaves it out.
-    )
-    # Where there is room for one large chart, it is the first, unless others ask for that place.
+    hint: str = ""  # says under the title what a gesture does. Reports leave it out.
+    # On a screen with room for one large chart, show this one. By default the first is shown.
     main: bool = False
 
 
@@ -67,7 +65,7 @@ class Board:
     tables: Sequence[Table] = ()
     hint: str = ""  # follows the sentence, except in a report
     code: Sequence[str] = ()  # in a replay, the few lines of Python that are the textbook's steps
-    line: int = -1  # the one of them that this step runs
+    line: int = -1  # the index of the line of `code` that this step runs
     columns: int = 0  # charts in a row, if they wrap
     height: int = 0  # of a row of charts in pixels, if it should not follow the window's
 
@@ -76,7 +74,7 @@ class Board:
 
 
 def closed_up(sentences: str) -> str:
-    """Sentences and names are joined with spaces, which Chinese has only beside Latin text."""
+    """The text without spaces between Chinese words or sentences. Those beside Latin text stay."""
     return re.sub("([。！？]）?|[一-鿿）](?= +[一-鿿])) +", r"\1", sentences)
 
 
@@ -91,16 +89,37 @@ def thin(count: int, limit: int = MAX_FRAMES) -> list[int]:
     ]
 
 
+class Rounded(str):
+    """A number as text that remembers its value, so that a headline can show more digits on hover."""
+
+    value: float
+    unit: str
+
+
+def rounded(text: str, value: float, unit: str = "") -> Rounded:
+    written = Rounded(text)
+    written.value, written.unit = value, unit
+    return written
+
+
+def full_digits(text: str) -> str:
+    """A rounded number to seven significant figures, or "" if that would add nothing."""
+    if not isinstance(text, Rounded):
+        return ""
+    full = number(text.value, 7) + text.unit
+    return full if len(full) > len(text) else ""
+
+
 def number(value: float | None, digits: int = 4) -> str:
     """A number for reading: `digits` significant figures, and a dash where it is undefined."""
     if value is None or np.isnan(value):
         return "—"
     text = f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value + 0:.{digits}g}"
-    return "0" if value == 0 else text.replace("inf", "∞").replace("-", "−")
+    return "0" if value == 0 else rounded(text.replace("inf", "∞").replace("-", "−"), value)
 
 
 def percent(share: float | None) -> str:
-    return "—" if share is None else f"{share:.1%}"
+    return "—" if share is None else rounded(f"{share:.1%}", 100 * share, "%")
 
 
 def vector(values: Sequence[float] | Any, digits: int = 4) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import streamlit as st
 
 from algorithms.params import Number, Settings
-from algorithms.text import UserError, _, catalogue
+from algorithms.text import UserError, _, catalogue, shown
 from ui.charts.board import Board, Gesture
 from ui.charts.trim import Trim
 from ui.charts.wire import encode
@@ -67,7 +67,7 @@ def show_live(
             param, stops = live[name]
             moved = {name: param.parse([str(stops[int(position)] if stops else position)])}
         except (LookupError, ValueError):
-            return None  # the page has run again, and the slider with it
+            return None  # the slider has changed since this request was sent
         try:
             with keeping_up():
                 board = trim(draw(settings | moved | {"dragging": True}))
@@ -90,7 +90,7 @@ def show_live(
 
 
 def trim_for(panel: Panel, key: str) -> Trim:
-    """A tab that a lesson shows is there for its numbers, so it keeps them all."""
+    """What a lesson leaves out of this board. A tab keeps all of its numbers."""
     trim = panel.screen.trim()
     return trim if key in PICTURES else replace(trim, text=None)
 
@@ -146,10 +146,11 @@ def encoded_replay(name: Hashable, _frames: Callable[[], Iterable[Board]]) -> tu
 
 
 def show_notes(notes: Iterable[object]) -> None:
-    """What a reader must know to trust the board above. Always takes the same place."""
+    """Draw the notes under a board. The container is there even when empty, so nothing below moves."""
     with st.container(key="notes"):
         notes = list(notes)
-        if lines := [plain(note) for note in notes if not isinstance(note, Summary | Detail)]:
+        listed = [note for note in notes if not isinstance(note, Summary | Detail)]
+        if lines := [plain(shown(str(note))) for note in listed]:
             st.caption("\n".join(f"- {line}" for line in lines) if len(lines) > 1 else lines[0])
         if summary := next((note for note in notes if isinstance(note, Summary)), None):
             with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -178,8 +179,8 @@ def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Boar
     if panel.screen.tab_is_picture and key in PICTURES:
         return
     data = data | {"main": key in PICTURES or panel.screen.tab_is_picture}
-    # While its scripts load, a browser can hand boards over out of order, so each says when it was
-    # made. An unchanged one keeps its time, or Streamlit would send it again.
+    # While the scripts load, boards can reach them out of order, so each board has a timestamp.
+    # An unchanged board keeps its old one, or Streamlit would send it again.
     made, outline = st.session_state.setdefault("_made", {}), hash(tuple(map(str, data.values())))
     if made.get(key, (None,))[0] != outline:
         made[key] = outline, time.time()
@@ -200,7 +201,7 @@ def redraw_boards() -> None:
 
 
 def component() -> Callable[..., Any]:
-    """Registered once for each server."""
+    """The board component, registered once for each server."""
     registry = component_registry()
     if registry not in _components:
         loader = f"export default async (host) => (await {board_script()}).render(host);"

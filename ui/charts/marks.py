@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from algorithms.text import shown
 from algorithms.work import Array
 from ui.charts.board import Figure
 from ui.charts.text import clipped, dotted
@@ -34,13 +35,13 @@ _SCALE = [[i / len(PALETTE), each] for i, each in enumerate((GREY, *PALETTE))]
 
 
 def safe(text: object) -> str:
-    """Plotly reads tags in text, so a visitor's text passes through here."""
+    """Text escaped for Plotly, which would otherwise read HTML tags in it."""
     return html.escape(str(text), quote=False)
 
 
 def two_lines(name: str, width: int) -> str:
     """A long name for an axis, wrapped once and then cut short."""
-    first, *rest = textwrap.wrap(name, width) or [""]
+    first, *rest = textwrap.wrap(shown(name), width) or [""]
     return "<br>".join(safe(line) for line in (first, clipped(" ".join(rest), width)) if line)
 
 
@@ -75,13 +76,13 @@ def dots(points: Array, marker: dict[str, Any], **more: Any) -> Trace:
 def ring_dots(
     points: Array, color: str = INK, size: Any = 18, width: float = 2, **more: Any
 ) -> Trace:
-    """Rings that single some points out."""
+    """Rings that highlight some points."""
     ring = {"symbol": "circle-open", "size": size, "color": color, "line": {"width": width}}
     return dots(points, ring, **more)
 
 
 def here_dot(x: float, y: float) -> Trace:
-    """Where the visitor's setting lies on a curve."""
+    """A dot that marks the current setting on a curve."""
     return curve([x], [y], mode="markers", marker={"size": 13, "color": ACCENT})
 
 
@@ -110,7 +111,7 @@ def spokes(starts: Array, ends: Array, color: str, width: float = 1.5, **line: A
 
 def sketch(paths: Array, color: str, width: float = 1.5) -> dict[str, Any]:
     """Like `strokes`, as a shape. Where ranges are fixed, Plotly redraws shapes without the axes."""
-    # Finer than a pixel, in few digits.
+    # Rounding to less than a pixel keeps the path's text short.
     paths = (
         paths.round(4 - int(np.log10(min(filter(None, np.ptp(paths, axis=(0, 1))), default=1))))
         if paths.size
@@ -181,7 +182,7 @@ def named_axis(names: Iterable[object], title: object = "", **more: Any) -> dict
 
 
 def subtitle(*notes: object) -> str:
-    line = dotted(*notes)
+    line = shown(dotted(*notes))
     return line[:1].upper() + line[1:]
 
 

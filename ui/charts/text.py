@@ -1,16 +1,18 @@
-"""Names, lists, notes and terms, as every lab writes them."""
+"""Formatting of names, lists, notes and numbers that all the labs share."""
 
 import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from os.path import commonprefix
 
-from algorithms.text import _
-from ui.charts.board import number
+from algorithms.text import _, shown
+from ui.charts.board import number, rounded
 
 
 def clipped(text: str, width: int) -> str:
-    """Text cut to a width. With room for it the last word stays, as long names often differ only there."""
+    """Text cut to a width. The last word stays if it fits, as long names often differ only there."""
+    if len(text) > width:
+        text = shown(text)  # once it is cut, a name can no longer be translated
     if len(text) <= width:
         return text
     last = re.split("[ _]", text)[-1]
@@ -20,7 +22,7 @@ def clipped(text: str, width: int) -> str:
 
 def short_names(names: Iterable[str], width: int) -> list[str]:
     """Names cut to a width so that different ones stay different. Those alike lose their shared start."""
-    names, alike, short = list(names), dict[str, list[str]](), dict[str, str]()
+    names, alike, short = list(map(shown, names)), dict[str, list[str]](), dict[str, str]()
     for name in dict.fromkeys(names):
         alike.setdefault(clipped(name, width), []).append(name)
     taken = set()
@@ -62,7 +64,9 @@ def drawn_note(drawn: int, total: int) -> str:
 
 
 def fixed(score: float | None, decimals: int = 4) -> str:
-    return "—" if score is None else f"{score:z.{decimals}f}".replace("-", "−")
+    if score is None:
+        return "—"
+    return rounded(f"{score:z.{decimals}f}".replace("-", "−"), score)
 
 
 def bracketed(written: str) -> str:

@@ -10,21 +10,23 @@ from ui.charts.marks import SUGGESTION
 
 @dataclass(frozen=True)
 class Trim:
-    text: str | None = None  # keep only the headline numbers that this speaks of
+    text: str | None = None  # keep only the headline numbers that this text mentions
     quoted: tuple[str, ...] = ()  # and those that these phrases come from
     metrics: tuple[str, ...] = ()  # and those whose label has every word of one of these
     hide_answer: bool = False
 
     def __call__(self, board: Board) -> Board:
         if self.text is not None:
-            board = replace(board, numbers=[each for each in board.numbers if self.needs(*each)])
+            needed = [each for each in board.numbers if self.needs(*each)]
+            # A hint would invite a click that leads away from the step's one control.
+            board = replace(board, numbers=needed, hint="")
         if self.hide_answer:
             charts = [without_suggestions(chart) for chart in board.charts]
             board = replace(board, charts=charts, sentence="", hint="")
         return board
 
     def needs(self, label: str, value: str) -> bool:
-        """A label such as "Match with true labels, ARI" is spoken of by either of its parts."""
+        """Does the step mention this number? Either part of a label such as "Clusters, k" counts."""
         parts = filter(None, map(str.strip, re.split("[,，()（）]", label.casefold())))
         text = (self.text or "").casefold()
         return (

@@ -69,7 +69,7 @@ class View:
         return 12 if len(self.rows) <= NAMED_ROWS else 8 if len(self.rows) <= 500 else 6
 
     def figure(self, traces: Iterable[Trace], title: str, *notes: object, **layout: Any) -> Figure:
-        """A figure with equal scales on its axes, which says what it shows."""
+        """A figure with equal scales on its axes, and the view's caption under its title."""
         notes = self.caption, drawn_note(len(self.rows), self.total), *notes
         axes = {
             f"{letter}axis": axis(name, range=ends.tolist(), zeroline=False)
@@ -119,7 +119,7 @@ def view_of(data: Prepared, settings: Settings) -> View:
 
 
 def flat_view(data: Prepared, settings: Settings) -> View:
-    """For what cannot be drawn or pointed at in 3-D."""
+    """A 2-D view, for figures that cannot be drawn or clicked in 3-D."""
     return view_of(data, {**settings, "view": "pca"} if settings.get("view") == "3d" else settings)
 
 

@@ -1,4 +1,4 @@
-"""Boards as the browser receives them. An array travels once, however many frames use it."""
+"""Boards as the browser receives them. An array is sent once, however many frames use it."""
 
 import base64
 import hashlib
@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.work import Array
-from ui.charts.board import Board
+from ui.charts.board import Board, full_digits
+from ui.charts.names import with_names_shown
 
 GESTURES = ("click", "move", "path")
 
@@ -29,8 +30,8 @@ def encode(boards: Iterable[Board], held: Collection[str] = ()) -> str:
         return {"$": name}
 
     frames = []
-    for board in boards:
-        # A figure stays text, so that the browser sees at a glance whether it has changed.
+    for board in map(with_names_shown, boards):
+        # A figure stays text, so that one comparison tells the browser whether it has changed.
         texts = [to_json(chart.figure, refer) for chart in board.charts]
         charts = [
             {
@@ -43,7 +44,8 @@ def encode(boards: Iterable[Board], held: Collection[str] = ()) -> str:
             for chart, text in zip(board.charts, texts, strict=True)
         ]
         tables = [vars(table) for table in board.tables]
-        frames.append(vars(board) | {"charts": charts, "tables": tables})
+        digits = [full_digits(value) for __, value in board.numbers]
+        frames.append(vars(board) | {"charts": charts, "tables": tables, "digits": digits})
     return to_json({"frames": frames, "figures": list(figures), "arrays": arrays}, refer)
 
 

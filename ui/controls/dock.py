@@ -7,23 +7,24 @@ from contextlib import contextmanager
 
 import streamlit as st
 
-from algorithms.text import UserError
+from algorithms.text import UserError, _
 from ui.controls.panel import Panel
 
 IN_A_ROW = 2
+DATA_SLIDERS = ("n_samples", "noise", "test_size", "label_noise")
 
 
 @contextmanager
 def docking(panel: Panel) -> Iterator[list[list[str]]]:
     """Draw the sidebar inside this block, then add a list of param names for each algorithm shown.
 
-    A projector or a frame gets the sliders in its dock. Which ones is known only at the end, so
-    there every slider waits until then. On a phone, the style sheet pins them where they are.
+    On a projector or in a frame, the chosen sliders go into the dock. The choice is known only when
+    the block ends, so all sliders are drawn then. On a phone, the style sheet pins them instead.
     """
     algorithms: list[list[str]] = []
     panel.waiting = {} if panel.screen.name in ("projector", "frame") else None
     try:
-        with st.sidebar:
+        with st.sidebar, data_sliders_last(panel):
             yield algorithms
     except UserError:
         place_sliders(panel, [])
@@ -32,8 +33,19 @@ def docking(panel: Panel) -> Iterator[list[list[str]]]:
     place_sliders(panel, rows_of(panel, algorithms))
 
 
+@contextmanager
+def data_sliders_last(panel: Panel) -> Iterator[None]:
+    """Put the data's sliders below all that this block draws, so that the algorithm comes first."""
+    first, heading, last = st.container(), st.empty(), st.container(key="data_sliders")
+    panel.control_places |= dict.fromkeys(DATA_SLIDERS, last)
+    with first:
+        yield
+    if any(name in panel.sliders for name in DATA_SLIDERS):
+        heading.caption(_("Adjust the data"))
+
+
 def rows_of(panel: Panel, algorithms: Sequence[Sequence[str]]) -> list[list[str]]:
-    """Those that the link names, or that `hide` leaves, or else each algorithm's first two."""
+    """The sliders to dock: those that the link names or leaves unhidden, or each algorithm's first two."""
     if chosen := [name for name in panel["sliders"] if name in panel.dockable]:
         return [chosen[:IN_A_ROW]]
     if panel["hide"] and len(panel.dockable) <= IN_A_ROW:

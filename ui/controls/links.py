@@ -39,13 +39,13 @@ class Link:
         self.in_use: dict[str, Tokens] = {}
         self.supplied: Mapping[str, Tokens] = {}  # by a lesson's step, where the link is silent
         query = {name: st.query_params.get_all(name) for name in st.query_params}
-        # A quick hand can move a control before the browser has the address of the last move.
+        # If a control started this run, the browser may still hold an older address, so ignore it.
         if query and (page, query) != self.memory.address and not self.memory.touched:
             self.open(query)
         self.memory.address, self.memory.touched = (page, query), False
 
     def open(self, query: dict[str, Tokens]) -> None:
-        """Take a link's settings. What it leaves out goes back to its default."""
+        """Apply a link's settings. Any setting that it leaves out returns to its default."""
         self.memory.chosen[self.page] = {}
         # The back button can leave the projector view. A link to an example stays in it.
         if self.hash_of(query) in self.memory.written:
@@ -71,7 +71,7 @@ class Link:
         self.memory.touched = True
 
     def write(self, finished: bool) -> None:
-        """Put every setting in use into the address, defaults too, so that it outlives them."""
+        """Put every setting into the address. Defaults go too, as a later version may change them."""
         query = {name: tokens for name, tokens in self.in_use.items() if tokens}
         assert self.memory.address
         if not finished:

@@ -1,4 +1,4 @@
-"""Streamlit reads most text as Markdown. Anything that may hold a visitor's text passes here."""
+"""Escapes text for Streamlit, which reads most of it as Markdown. Use it on any text of a visitor's."""
 
 import re
 

@@ -1,6 +1,7 @@
 """Turns a declared setting into a value, a control and a part of the link."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -17,11 +18,13 @@ from algorithms.params import (
     Param,
     Settings,
 )
-from algorithms.text import _, catalogue
+from algorithms.text import _, shown
 from ui.controls.links import DATA_SETTINGS, FROM_LINK, VIEW_SETTINGS, Link
 from ui.controls.markdown import plain, plain_label
 from ui.controls.resets import Resets, source_of
 from ui.controls.screen import Screen
+from ui.locales.names import translate_names_of
+from ui.locales.tag import language_tag
 
 
 class Panel:
@@ -32,7 +35,7 @@ class Panel:
         self.notices = notices
         self.resets = Resets(self.link, notices)
         self.values: dict[str, Any] = {}
-        self.params: dict[str, Param] = {}  # as suited to the data
+        self.params: dict[str, Param] = {}  # after `adapt_to_data`
         self.sliders: dict[str, list[float] | None] = {}  # with their stops, if uneven
         self.controls: list[str] = []  # the settings that have a control, even a hidden one
         self.hidden: tuple[str, ...] = self.read(Names("hide", "", "", ()))
@@ -42,10 +45,11 @@ class Panel:
         # While `docking` chooses among them: each slider's usual place, and what draws it.
         self.waiting: dict[str, tuple[DeltaGenerator, Callable[[], object]]] | None = None
         self.shown: dict[str, dict[str, Any]] = {}  # each board, as the browser got it
-        self.followers: list[object] = []  # what answers the drags on each live board
-        self.export: Callable[[], Any] | None = None  # the lab's, once it has drawn its toolbar
-        self.places: dict[str, DeltaGenerator] = {}  # kept free for what is drawn later
-        self.later: list[Callable[[], None]] = []  # what needs the whole page to have run
+        self.followers: list[object] = []  # the drag handlers of the live boards
+        self.export: Callable[[], Any] | None = None  # set when the toolbar is drawn
+        self.places: dict[str, DeltaGenerator] = {}  # containers that are filled later in the run
+        self.control_places: dict[str, DeltaGenerator] = {}  # for controls that stand elsewhere
+        self.later: list[Callable[[], None]] = []  # called after the rest of the page has run
 
     def __getitem__(self, name: str) -> Any:
         return self.values[name]
@@ -54,7 +58,7 @@ class Panel:
         return tuple(self.values.get(name) for name in param.resets_with)
 
     def suggestion_context(self, param: Param, X: Any) -> Hashable:
-        """A value suggested for X follows the data, but holds still while any slider moves."""
+        """What a suggested value depends on: the data's settings, except those that are sliders."""
         data = tuple(
             (name, self.values[name])
             for name in sorted(DATA_SETTINGS & self.params.keys())
@@ -91,6 +95,8 @@ class Panel:
             if fresh:
                 self.reject(param, slot.pop(context, []))
         self.params[param.name], self.values[param.name] = param, value
+        if param.name == "dataset":
+            translate_names_of(value)
         self.resets.check(param, context, self.values)
         tokens = param.tokens(value)
         # A default that is empty, or a long list, would only clutter the link.
@@ -107,7 +113,7 @@ class Panel:
         self.notices.warning(plain(notice), icon=":material/link_off:")
 
     def add(self, param: Param, X: Any = None, **options: Any) -> Any:
-        """Draw a setting's control here, and return its value. Options go to the widget."""
+        """Draw a setting's control, and return its value. Options go to the widget."""
         self.read(param, X, always_linked=True)
         param, value = self.params[param.name], self.values[param.name]
         if param.name not in VIEW_SETTINGS:
@@ -115,12 +121,12 @@ class Panel:
             if param.name in self.hidden:
                 return value
         widget, shape = self.widget_for(param, value)
-        # Telling a widget the value that it already has would fight a quick hand.
+        # Set the widget's value only if it differs, or a move made during this run would be undone.
         shapes = st.session_state.setdefault("_shapes", {})
         held = list(value) if isinstance(param, Choices) else value
         outline = (
             self.link.page,
-            catalogue.get(),
+            language_tag(),
             widget,
             {k: v for k, v in shape.items() if not callable(v)},
         )
@@ -137,20 +143,19 @@ class Panel:
             ),
             **shape | options,
         )
-        if self.waiting is not None and isinstance(param, Number):
-            self.waiting[param.name] = st.container(), draw
-        elif self.screen.name == "lesson" and self.screen.dock:
-            with self.screen.dock:
+        lesson_dock = self.screen.dock if self.screen.name == "lesson" else None
+        with lesson_dock or self.control_places.get(param.name) or nullcontext():
+            if self.waiting is not None and isinstance(param, Number):
+                self.waiting[param.name] = st.container(), draw
+            else:
                 draw()
-        else:
-            draw()
         return value
 
     def widget_for(self, param: Param, value: Any) -> tuple[Any, dict[str, Any]]:
         if isinstance(param, Choice):
-            labels = {token: str(label) for token, label in param.options.items()}
+            labels = {token: shown(str(label)) for token, label in param.options.items()}
             widget = st.multiselect if isinstance(param, Choices) else st.selectbox
-            # Streamlit also tries a new value on the function of the run before.
+            # Streamlit may call the previous run's format_func with an option that it lacks.
             shape = {"options": list(labels), "format_func": lambda each: labels.get(each, each)}
             return widget, shape | {"placeholder": _("Choose")}
         if not isinstance(param, Number):
@@ -190,7 +195,7 @@ class Panel:
                     self.add(param, X, width=230)
 
     def short_query(self) -> dict[str, list[str]]:
-        """The link without what opening it would supply. A suggested value is always stated."""
+        """The link's settings without the defaults. A value suggested for the data always stays."""
 
         def is_needed(name: str, tokens: list[str]) -> bool:
             if name in self.link.supplied:

@@ -24,7 +24,7 @@ class Chosen:
 
 
 def source_of(settings: Settings) -> Hashable:
-    """With another set or file, nobody expects the old settings to stay."""
+    """The dataset and file. When these change, settings are reset without a notice."""
     return settings.get("dataset"), settings.get("file")
 
 

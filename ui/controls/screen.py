@@ -1,4 +1,4 @@
-"""What a page is being shown for. Each screen has its own style sheet, and its own share of the lab."""
+"""The ways to show a page. Each has its own style sheet, and shows only some parts of the lab."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ class Screen:
     # The whole lab adapts to a phone by its style sheet alone. A frame is in a slide or another page.
     name: Literal["whole", "projector", "frame", "lesson"] = "whole"
     dock: DeltaGenerator | None = None  # beside the picture, for the controls that matter
-    tools: DeltaGenerator | None = None  # for what a lesson keeps of the toolbar
+    tools: DeltaGenerator | None = None  # where a lesson puts the toolbar buttons that it keeps
     tab_is_picture: bool = False  # the open tab takes the main picture's place
     offers_tab: Callable[[str], bool] = lambda title: True
     trim: Callable[[], Trim] = Trim  # called once the page has its result

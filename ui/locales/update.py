@@ -10,8 +10,9 @@ from pathlib import Path
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import read_po, write_po
 
+from ui.locales import names
 from ui.locales.language import LOCALES
-from ui.teaching import lessons, theory
+from ui.teaching import glossary, lessons, theory
 
 ROOT = Path(__file__).resolve().parents[2]
 TEMPLATES = {"_": 1, "N_": 1, "ngettext": 2}  # how many each function takes
@@ -28,7 +29,7 @@ MessageId = str | tuple[str, ...]
 
 
 def messages_in(file: Path) -> Iterator[MessageId]:
-    """From the syntax tree, which unlike Babel's scanner also sees calls inside f-strings."""
+    """A file's messages. Babel's own scanner would miss the calls inside f-strings."""
     calls = [node for node in ast.walk(ast.parse(file.read_bytes())) if isinstance(node, ast.Call)]
     for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
         templates = call.args[: TEMPLATES.get(getattr(call.func, "id", ""), 0)]
@@ -43,7 +44,13 @@ def source_messages() -> dict[MessageId, str]:
         for file in sorted((ROOT / folder).rglob("*.py")):
             for message in messages_in(file):
                 found.setdefault(message, file.relative_to(ROOT).as_posix())
-    for place, messages in (("ui/lessons", lessons.messages()), ("ui/labs", theory.messages())):
+    data_files = {
+        "ui/lessons": lessons.messages(),
+        "ui/labs": theory.messages(),
+        "ui/teaching/glossary.toml": glossary.messages(),
+        "datasets/builtin": names.messages(),
+    }
+    for place, messages in data_files.items():
         for message in messages:
             found.setdefault(message, place)
     return found

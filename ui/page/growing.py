@@ -33,7 +33,7 @@ def growing(panel: Panel, identity: object, steps: Iterable[T]) -> Iterator[tupl
     job = current_job()
     job.seconds += seconds
     waiting = iter(steps)
-    taken = deque(enumerate(islice(waiting, shown), 1), maxlen=1)  # these are only looked up
+    taken = deque(enumerate(islice(waiting, shown), 1), maxlen=1)  # these come from the cache
     deadline, done = time.monotonic() + gap, False
     taken.extend(enumerate(islice(waiting, 1), shown + 1))
 
@@ -42,7 +42,7 @@ def growing(panel: Panel, identity: object, steps: Iterable[T]) -> Iterator[tupl
         if time.monotonic() > deadline + gap:
             raise TooSlowError
 
-    # That new step had to be finished, however slow. No further one may hold up the picture.
+    # One new step is always finished, however slow. Further steps are abandoned if they take too long.
     with suppress(TooSlowError), watching(report):
         while not done and time.monotonic() < deadline:
             st.session_state["_grown"] = name, taken[0][0], gap, job.seconds
@@ -51,7 +51,7 @@ def growing(panel: Panel, identity: object, steps: Iterable[T]) -> Iterator[tupl
             except StopIteration:
                 done = True
     count, latest = taken[0]
-    # Pictures thin out, as Streamlit silently drops a browser that falls 500 messages behind.
+    # Pictures become less frequent, as Streamlit silently drops a browser that falls 500 messages behind.
     st.session_state["_grown"] = name, count, min(1.25 * gap, LONGEST_GAP), job.seconds * (not done)
     yield latest, done
     if not done:

@@ -67,7 +67,7 @@ def render(lab: Lab[Any, Any], panel: Panel) -> None:
             # The shell draws this button after the page, which a run that trains never reaches.
             theory_button(panel)
             if st.session_state.get("theory"):
-                st.stop()  # the next picture's run would close the dialog
+                st.stop()  # training would run the page again, which closes the dialog
 
 
 def restart_replay(panel: Panel, algorithm: str) -> None:

@@ -22,6 +22,7 @@ from ui.page.navigation import PAGES
 from ui.page.share import PROJECTOR
 from ui.runtime.progress import PromptError, showing_progress
 from ui.runtime.server import WEB
+from ui.teaching.glossary import glossary_script
 from ui.teaching.lesson_bar import lesson_bar
 from ui.teaching.theory_screen import theory_button
 
@@ -56,7 +57,7 @@ def navigate() -> None:
 
 @cache
 def pages_in(language: object) -> list[Any]:
-    """Made once, as Streamlit looks for each file on the disk. A run marks its own copies."""
+    """The pages, cached because making one reads the disk. Streamlit changes them, so use copies."""
     return [
         st.Page(page.file, title=str(page.title), url_path=page.name, default=page.name == "home")
         for page in PAGES
@@ -64,7 +65,7 @@ def pages_in(language: object) -> list[Any]:
 
 
 def language() -> str:
-    """Needed for the navigation, before any page has read its link."""
+    """The visitor's language. The navigation needs it before any page has read its link."""
     memory: Memory = st.session_state.setdefault("_memory", Memory())
     linked = None if memory.touched else st.query_params.get("lang")
     chosen = [tokens[-1] for tokens in memory.chosen.get(VIEW_SCOPE, {}).get("lang", {}).values()]
@@ -89,13 +90,12 @@ def run_page(render: Callable[[Panel], None]) -> None:
     # These hold their places even when empty; otherwise the charts below would be rebuilt.
     with (corner := st.container(key="progress")):
         # The charts' scripts load while the first fit runs, or while a file is being chosen.
-        st.html(
-            f'<script>{SCRIPT};document.documentElement.lang = "{language_tag()}";{board_script()}</script>',
-            unsafe_allow_javascript=True,
-        )
+        set_language = f'document.documentElement.lang = "{language_tag()}"'
+        script = ";".join([SCRIPT, set_language, glossary_script(page), board_script()])
+        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
         progress = st.empty()
     panel = Panel(page, notices=st.container(key="notices"))
-    # Hidden. connection.js presses it.
+    # connection.js presses this hidden button to run the page again after a reconnect.
     corner.button("↻", key="reconnected", on_click=catch_up, args=[panel])
     note_lost_file()
     projecting = panel.read(PROJECTOR)

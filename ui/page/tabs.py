@@ -44,7 +44,7 @@ def show_tabs(panel: Panel, scene: object, tabs: Mapping[str, Tab], ready: bool 
 
 
 def tab_bar(panel: Panel, titles: Mapping[str, str], token: str) -> DeltaGenerator:
-    """Draw lazy tabs, and return the open one's place. The last holds those that have no room."""
+    """Draw the tabs, and return the open one's container. Any that do not fit go under "More…"."""
     names = list(titles)
     rest = names[MOST_TABS - 1 :] if len(names) > MOST_TABS else []
     heads = {titles[name]: name for name in names if name not in rest}
@@ -54,7 +54,7 @@ def tab_bar(panel: Panel, titles: Mapping[str, str], token: str) -> DeltaGenerat
     state = st.session_state
     if state.get("tab") != head:
         state["tab"] = head
-    # The browser takes a change of `default` for a change of tab.
+    # The browser switches tab whenever `default` changes, so it changes only with the titles.
     if state.get("_tab_heads") != (panel.link.page, heads):
         state.update(_tab_heads=(panel.link.page, heads), _first_tab=head)
     places = st.tabs(

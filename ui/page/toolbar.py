@@ -1,4 +1,4 @@
-"""The row at the top of every lab, and what other screens have in its place."""
+"""The toolbar at the top of every lab. A projector and a lesson show only part of it."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

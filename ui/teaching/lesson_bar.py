@@ -8,12 +8,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.params import Choice, Number
-from algorithms.text import _
+from algorithms.text import _, shown
 from ui.charts.trim import Trim
 from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.controls.screen import Screen
+from ui.locales.names import translate_names_of
 from ui.page.navigation import FILES
 from ui.teaching.lessons import Lesson, Step, lessons
 
@@ -50,6 +51,7 @@ def lesson_bar(panel: Panel) -> None:
         st.switch_page(FILES[step.lab], query_params=address(panel, lesson, number))
     if fresh:
         set_lab(panel, step)
+    translate_names_of(step.settings.get("dataset", [""])[-1])
     panel.hidden, panel.link.supplied = AllBut([step.control]), step.settings
     with place:
         if size := TYPE_SIZES.get(panel.screen.name):
@@ -78,9 +80,9 @@ def lesson_bar(panel: Panel) -> None:
 def screen_of(
     step: Step, dock: DeltaGenerator, tools: DeltaGenerator, solved: Callable[[], bool]
 ) -> Screen:
-    """A step keeps the numbers and the tabs that it speaks of."""
+    """The screen for a step, which keeps only the numbers and tabs that the step mentions."""
     text = " ".join(_(each) for each in step.texts())
-    # A check on n_itemsets speaks of "Itemsets", in whichever language.
+    # A check on n_itemsets keeps the number labelled "Itemsets", in any language.
     checked = (name.removeprefix("n_") for name in (*step.before, *step.after, *step.goal))
     metrics = tuple(_(name.replace("_", " ").capitalize()) for name in checked)
     quoted = (*step.before.get("shows", ()), *step.after.get("shows", ()))
@@ -102,7 +104,7 @@ def address(panel: Panel, lesson: Lesson, number: int = 1) -> dict[str, list[str
 
 
 def set_lab(panel: Panel, step: Step) -> None:
-    """The step supplies whatever the link that has just been opened leaves out."""
+    """Apply the step's settings, except those that the link states itself."""
     assert panel.link.memory.address
     linked = panel.link.memory.address[1]
     settings = {**step.settings, **linked}
@@ -114,7 +116,7 @@ def set_lab(panel: Panel, step: Step) -> None:
 
 
 def keep_view(panel: Panel, step: Step) -> None:
-    """A closed replay and the first tab are not in a link, so a reload would bring the step's back."""
+    """State a closed replay or the first tab in the link, or a reload would restore the step's own."""
     for name, default in {"step": NO_REPLAY, "tab": [panel.values.get("tab", "")]}.items():
         if name in step.settings and panel.link.in_use.get(name) == []:
             panel.link.in_use[name] = default
@@ -139,13 +141,13 @@ def heading(panel: Panel, lesson: Lesson, number: int) -> None:
 
 
 def leave(panel: Panel) -> None:
-    """The lab keeps its state, and gets all of its controls back."""
+    """End the lesson. The lab keeps its settings, and shows all of its controls again."""
     panel.link.slot("lesson").clear()
     panel.link.memory.touched = True
 
 
-def say(lead: str, text: str, colour: str = "primary") -> None:
-    st.markdown(f":{colour}[**{plain(lead)}**] {plain(_(text))}", width="stretch")
+def show_text(lead: str, text: str, colour: str = "primary") -> None:
+    st.markdown(f":{colour}[**{plain(shown(lead))}**] {plain(shown(_(text)))}", width="stretch")
 
 
 def move_button(panel: Panel, step: Step, label: str) -> None:
@@ -159,11 +161,11 @@ def experiment(panel: Panel, step: Step) -> None:
     if any(step.is_target(tokens[-1]) for tokens in panel.link.slot(step.control).values()):
         moved[()] = []  # the explanation stays while the student explores further
     if not guess:
-        say(_("Predict."), step.ask)
+        show_text(_("Predict."), step.ask)
         with st.container(horizontal=True, gap="xsmall"):
             for number, choice in enumerate(step.choices, 1):
                 st.button(
-                    plain(_(choice)),
+                    plain(shown(_(choice))),
                     f"lesson_choice_{number}",
                     on_click=panel.link.choose,
                     args=(GUESS, [str(number)], ()),
@@ -171,13 +173,13 @@ def experiment(panel: Panel, step: Step) -> None:
         return
     chosen = _(step.choices[int(guess[0]) - 1])
     if not moved:
-        say(_("You predict “{choice}”. Now try it.", choice=chosen), step.task)
+        show_text(_("You predict “{choice}”. Now try it.", choice=chosen), step.task)
         move_button(panel, step, _("Do it for me"))
     elif int(guess[0]) == step.answer:
-        say(_("Correct: “{choice}”.", choice=chosen), step.explain, "green")
+        show_text(_("Correct: “{choice}”.", choice=chosen), step.explain, "green")
     else:
         right = _(step.choices[step.answer - 1])
-        say(_("The answer is “{choice}”.", choice=right), step.explain, "orange")
+        show_text(_("The answer is “{choice}”.", choice=right), step.explain, "orange")
 
 
 def is_solved(panel: Panel, step: Step) -> bool:
@@ -191,15 +193,15 @@ def challenge(panel: Panel, step: Step, solved: Callable[[], bool]) -> None:
     def judge() -> None:
         with words:
             if solved():
-                say(_("Solved."), step.explain, "green")
+                show_text(_("Solved."), step.explain, "green")
             else:
-                say(_("Challenge."), step.task)
+                show_text(_("Challenge."), step.task)
 
     panel.later.append(judge)
 
 
 def changed(panel: Panel, step: Step) -> bool:
-    """A click on a chart, or a visit to another lab, can change what the text relies on."""
+    """Has a setting that the step relies on changed, as by a click on a chart?"""
     for name, tokens in step.settings.items():
         if name in panel.params and name not in (step.control, "step", "tab"):
             try:

@@ -5,17 +5,18 @@ import { typeset } from "./formula.js";
 import { ask, connect } from "./live.js";
 import { Player } from "./player.js";
 import { SliderWatch } from "./sliders.js";
+import { described } from "./terms.js";
 
 const boards = new WeakMap();
 const PATIENCE = 800; // milliseconds for which a picture may be behind a held slider, undimmed
-const MOST_HELD = 2000; // names of arrays in a request, which the server wants short
+const MOST_HELD = 2000; // array names in one request, as the server limits a request's size
 
 export function render(host) {
   const parent = host.parentElement;
   if (!boards.has(parent)) boards.set(parent, new Board(parent));
   const board = boards.get(parent);
   board.receive(host.data, host.setTriggerValue);
-  // Streamlit also calls this for a render that newer data overtook, while the board lives on.
+  // Streamlit also calls this clean-up when newer data arrives, so check that the board has really left the page.
   return async () => {
     await nextTask();
     if (!parent.isConnected && boards.delete(parent)) board.destroy();
@@ -37,7 +38,7 @@ export class Board {
     part("more").append(part("code"), part("others"), part("tables"));
     part("aside").append(part("numbers"), this.words, this.more);
     this.root.append(part("grid"), this.aside);
-    // What may scroll must be in the keyboard's reach.
+    // These can scroll, so the keyboard must be able to focus them.
     this.formula.tabIndex = this.code.tabIndex = 0;
     parent.append(this.root);
     this.sliders = new SliderWatch((...at) => this.follow(...at), () => this.present(this.committed));
@@ -84,7 +85,7 @@ export class Board {
     const content = await ask(request);
     if (!content) return false;
     for (const each in content.arrays) content.arrays[each] ??= arrays[each];
-    // The page's own board, if one came meanwhile, is the later word.
+    // If the page sent a board while we waited, that board is newer than this answer.
     if (this.request === request) this.present(content);
     return true;
   }
@@ -130,7 +131,7 @@ export class Board {
     const flagged = frame.charts.some((chart) => chart.main);
     const places = frame.charts.map((chart, i) => (!layout || frame.columns || (flagged ? chart.main : !i) ? this.grid : this.others));
     const themes = new Map([...new Set(places)].map((place) => [place, readTheme(place)]));
-    this.fill("numbers", frame.numbers, (numbers) => numbers.map(headline));
+    this.fill("numbers", [frame.numbers, frame.digits], () => frame.numbers.map((each, i) => headline(each, frame.digits[i])));
     const sentence = [frame.sentence, this.interactive && frame.hint].filter(Boolean).join(" ");
     this.fill("sentence", sentence, (text) => (text ? [text] : []));
     this.fill("formula", frame.formula, (text) => (text ? typeset(text) : []));
@@ -140,7 +141,7 @@ export class Board {
     this.words.hidden = !sentence && !frame.formula;
     this.more.hidden = !frame.tables.length && !code.length && !places.includes(this.others);
     this.grid.style.setProperty("--height", frame.height ? `${frame.height}px` : null);
-    // A WebGL context is slow to make, so of too many charts, the one of the wrong kind goes.
+    // A WebGL context is slow to make. When there are too many charts, remove one whose renderer no longer matches.
     const misfit = (chart, i) => chart.usesWebGL !== figures[frame.charts[i]?.figure]?.includes('"scattergl"');
     while (this.charts.length > frame.charts.length) this.charts.splice(this.charts.findIndex(misfit), 1)[0].destroy();
     while (this.charts.length < frame.charts.length) {
@@ -180,8 +181,9 @@ export class Board {
   }
 }
 
-function headline([label, value]) {
-  return element("div", {}, element("span", {}, label), element("strong", {}, value));
+function headline([label, value], digits) {
+  const number = element("strong", {}, value);
+  return element("div", {}, element("span", {}, label), digits ? described(number, digits) : number);
 }
 
 function table({ title, header, rows, marked }) {

@@ -75,7 +75,7 @@ export class Chart {
 
   async draw(text, arrays, { gestures = [], hint = "" }, theme) {
     this.gestures = gestures;
-    // Told its size, Plotly draws once. Left to find it, it draws again a tenth of a second later.
+    // Without an explicit size, Plotly draws the chart a second time a tenth of a second later.
     const { clientWidth: width, clientHeight: height } = this.node;
     const size = width ? { width, height } : {};
     const signature = text + JSON.stringify([theme, gestures, hint, size]);
@@ -98,7 +98,7 @@ export class Chart {
     if (layout.uirevision !== this.revision) {
       this.zoom = { ...this.partners().find((other) => other.revision === layout.uirevision)?.zoom };
     }
-    // A new WebGL context takes several frames, so a chart keeps its own when its points thin out.
+    // A new WebGL context takes several frames, so a chart keeps using WebGL when it has fewer points.
     if (this.usesWebGL && layout.uirevision === this.revision && !layout.scene) {
       for (const trace of data) if (trace.type === "scatter" && !trace.legendrank) trace.type = "scattergl";
     }

@@ -1,4 +1,4 @@
-// Knows when the page is behind the controls. Then it dims the pictures and holds back downloads.
+// Dims the pictures and delays downloads while the page has not caught up with its controls.
 // After a reconnect it runs the page again, which Streamlit does not.
 if (!window.watchingConnection) {
   window.watchingConnection = true;

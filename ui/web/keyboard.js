@@ -1,4 +1,4 @@
-// The page's own keys, and where the focus goes when a lesson's button has done its work.
+// The page's own keys, and where the focus goes after a lesson's button is pressed.
 if (!window.watchingKeys) {
   window.watchingKeys = true;
   const TYPING = "textarea, [contenteditable], input:not([type=range], [type=checkbox])";

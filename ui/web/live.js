@@ -1,18 +1,18 @@
-// The line on which held sliders ask for boards. Answers come in order, and null means none.
-// A browser puts off the many small tasks of a fetch while a pointer is moving.
-let line;
+// The WebSocket on which a dragged slider asks for boards. Answers come in order, and null means no board.
+// fetch() would be slower, as a browser delays its tasks while the pointer is moving.
+let connection;
 
 export function connect() {
-  if (line) return line;
+  if (connection) return connection;
   const socket = new WebSocket(new URL("live", document.baseURI).href.replace(/^http/, "ws"));
   const waiting = [];
   socket.onmessage = ({ data }) => waiting.shift()(JSON.parse(data));
   socket.onclose = () => {
-    line = null;
+    connection = null;
     for (const resolve of waiting.splice(0)) resolve(null);
   };
   const opened = new Promise((resolve) => (socket.onopen = resolve));
-  return (line = { socket, waiting, opened });
+  return (connection = { socket, waiting, opened });
 }
 
 export function ask(request) {

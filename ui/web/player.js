@@ -1,9 +1,9 @@
-// Plays frames that the browser already holds. The server only hears where it stopped.
+// Plays frames that the browser already holds. The server is told only the step at which it stops.
 import { element, nextTask } from "./dom.js";
 import { Film } from "./film.js";
 
 const SPEEDS = [0.5, 1, 2, 5, 10, 30, 60]; // frames a second
-// Each key's move, and the places where that key has other work. A presenter's clicker sends Page Up and Page Down.
+// Each key's move, and the elements in which that key already does something else. A presenter's clicker sends Page Up and Page Down.
 const ARROWS_BUSY = "input:not([type=checkbox]), textarea, select, [role=tab], [role=radio], [contenteditable], canvas";
 const PAGES_BUSY = "textarea, [role=dialog], [role=combobox][aria-expanded=true], canvas";
 const KEYS = { ArrowLeft: [-1, ARROWS_BUSY], ArrowRight: [1, ARROWS_BUSY], PageUp: [-1, PAGES_BUSY], PageDown: [1, PAGES_BUSY] };
@@ -50,9 +50,9 @@ export class Player {
     Object.assign(this.code, { textContent: words.code, hidden: !frames.some((frame) => frame.code.length), ariaPressed: this.board.showsCode });
     const labels = { back: words.back, forward: words.forward, scrub: words.step, speed: words.speed };
     for (const [name, label] of Object.entries(labels)) this[name].title = this[name].ariaLabel = label;
-    // The echo of our own report must not pull back a visitor who has moved on since.
+    // The server sends back the step that we reported. Ignore it, as the visitor may have moved on.
     const echo = id === this.id && step === this.reported;
-    // Tables worked by hand are there to be read.
+    // Play slowly if there are few steps, or tables to read.
     const slow = count <= 25 || frames[2].tables.length > 0;
     if (id !== this.id && !this.speedChosen) this.speed.value = slow ? 1 : count > 60 ? 10 : 2;
     Object.assign(this, { id, count, reported: step });

@@ -1,4 +1,4 @@
-// Streamlit opens its sidebar in any wide window. On a phone that lies on its side, it waits to be asked.
+// Streamlit opens its sidebar in any wide window. On a phone in landscape, close it until the visitor opens it.
 if (!window.watchingSidebar) {
   window.watchingSidebar = true;
   const low = matchMedia("(max-height: 480px)");

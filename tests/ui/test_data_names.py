@@ -1,0 +1,78 @@
+"""The names of built-in data are translated on screen, and nowhere else."""
+
+import json
+from contextvars import copy_context
+from gettext import NullTranslations
+
+import pytest
+
+from algorithms.text import CatalogueWithNames, catalogue, shown
+from tests.lab import Lab
+from ui.charts.board import Board, Chart
+from ui.charts.text import clipped
+from ui.charts.wire import encode
+from ui.locales import language
+from ui.locales.names import messages
+
+NAMES = {"setosa": "山鸢尾", "petal length (cm)": "花瓣长度", "normal": "正常", "a&b": "甲乙"}
+
+
+class Chinese(NullTranslations):
+    def info(self):
+        return {"language": "zh"}
+
+    def gettext(self, message):
+        return NAMES.get(message, message)
+
+
+def in_chinese(function, *args):
+    context = copy_context()
+    context.run(catalogue.set, CatalogueWithNames(Chinese(), NAMES))
+    return context.run(function, *args)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("类别为setosa的 petal length (cm) ≤ 2", "类别为山鸢尾的 花瓣长度 ≤ 2"),
+        ("abnormal normal_2 normally", "abnormal normal_2 normally"),
+        ("<span style='font-weight:normal'>normal", "<span style='font-weight:normal'>正常"),
+        ("a&b, a&amp;b", "甲乙, 甲乙"),
+    ],
+)
+def test_only_whole_names_are_translated(text, expected):
+    assert in_chinese(shown, text) == expected
+
+
+def test_a_name_is_translated_before_it_is_cut():
+    assert in_chinese(clipped, "petal length (cm)", 10) == "花瓣长度"
+
+
+def test_what_a_gesture_reports_is_not_translated():
+    trace = {"name": "setosa", "customdata": ["setosa"], "text": ["setosa"]}
+    figure = {"data": [trace], "layout": {"annotations": [{"name": "setosa", "text": "setosa"}]}}
+    sent = json.loads(json.loads(in_chinese(encode, [Board([Chart(figure)])]))["figures"][0])
+    assert sent["data"] == [{"name": "山鸢尾", "customdata": ["setosa"], "text": ["山鸢尾"]}]
+    assert sent["layout"]["annotations"] == [{"name": "setosa", "text": "山鸢尾"}]
+    assert trace["name"] == "setosa"
+
+
+def test_columns_classes_and_items_are_listed_but_codes_are_not():
+    listed = set(messages())
+    assert {"bill_length_mm", "setosa", "overcast", "pasta sauce"} <= listed
+    assert not {"x1", "MEDV", "pixel_0_0"} & listed
+
+
+def test_links_exports_uploads_and_other_visitors_keep_the_names(monkeypatch):
+    languages = {"zh": Chinese(), "en": language.translations("en")}
+    monkeypatch.setattr(language, "translations", languages.get)
+    link = "reduction?dataset=iris"
+    lab = Lab(f"{link}&lang=zh")
+    assert "山鸢尾" in str(lab.boards()) and "setosa" not in str(lab.boards())
+    assert "花瓣长度" in lab.control("features").options
+    english = Lab(link)
+    assert "setosa" in str(english.boards()) and "山鸢尾" not in str(english.boards())
+    assert lab.link == english.link | {"lang": ["zh"]}
+    assert (lab.script(), lab.results()) == (english.script(), english.results())
+    lab.set(dataset="upload").upload(b"setosa,b\n1.5,2.5\n2.5,4.5\n8.5,9.5\n9.5,7.5\n")
+    assert "setosa" in str(lab.boards()) and "山鸢尾" not in str(lab.boards())
