@@ -46,7 +46,7 @@ class CatalogueWithNames(gettext.NullTranslations):
         self.language = language
         self.add_fallback(language)
         # Text for Plotly is already escaped.
-        known = {
+        self.names = known = {
             written: language.gettext(name)
             for name in names
             for written in (name, html.escape(name, quote=False))
@@ -69,6 +69,12 @@ def shown(text: str) -> str:
         return text
     translated = language.translate_names(text)
     return text if translated == text else translated
+
+
+def shown_name(name: str) -> str:
+    """The translation of a name of built-in data. Any other text is returned as it is."""
+    language = catalogue.get()
+    return language.names.get(name, name) if isinstance(language, CatalogueWithNames) else name
 
 
 class UserError(Exception):

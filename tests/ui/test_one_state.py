@@ -154,8 +154,9 @@ def test_a_stalled_network_dims_the_picture(tab, network):
 
 
 def test_a_file_outlasts_a_break_and_its_loss_in_a_restart_is_explained(
-    page, network, second_server
+    page, network, server, second_server
 ):
+    network.target = second_server
     visit(page, f"{network.url}/clustering?dataset=upload&k=4&features=a&features=c")
     upload(page, TABLE)
     expect(headline(page)).to_have_text("4", **PATIENT)
@@ -164,7 +165,7 @@ def test_a_file_outlasts_a_break_and_its_loss_in_a_restart_is_explained(
     expect_dimmed(page, True)
     network.restore()
     expect_k_everywhere(page, 4)
-    link, network.target = page.url, second_server
+    link, network.target = page.url, server
     cut(page, network)
     network.restore()
     page.get_by_text("no longer has any file").wait_for(**PATIENT)

@@ -14,12 +14,12 @@ DARK = "#111111"  # text on cells that are light in either theme
 
 
 def cells(
-    values: Array, paints: Sequence[str], says: str = "", ink: str = INK, **more: Any
+    values: Array, paints: Sequence[str], cell_text: str = "", ink: str = INK, **more: Any
 ) -> Trace:
-    """Shaded evenly through the `paints`. `says` is Plotly's template for a cell's text."""
+    """A heat map coloured by `paints`. `cell_text` is Plotly's template for a cell's text."""
     scale = [[place / (len(paints) - 1), paint] for place, paint in enumerate(paints)]
     style = {"colorscale": scale, "showscale": False, "hoverinfo": "z", "xgap": 1, "ygap": 1}
-    written = {"texttemplate": says, "textfont": {"color": ink}} if says else {}
+    written = {"texttemplate": cell_text, "textfont": {"color": ink}} if cell_text else {}
     return {"type": "heatmap", "z": values, **style, **written, **more}
 
 

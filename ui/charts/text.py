@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from os.path import commonprefix
 
-from algorithms.text import _, shown
+from algorithms.text import _, shown, shown_name
 from ui.charts.board import number, rounded
 
 
 def clipped(text: str, width: int) -> str:
     """Text cut to a width. The last word stays if it fits, as long names often differ only there."""
     if len(text) > width:
-        text = shown(text)  # once it is cut, a name can no longer be translated
+        text = shown_name(text)  # once it is cut, a name can no longer be translated
     if len(text) <= width:
         return text
     last = re.split("[ _]", text)[-1]

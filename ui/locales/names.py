@@ -8,7 +8,7 @@ from gettext import NullTranslations
 from algorithms.text import CatalogueWithNames, catalogue
 from datasets import BUILT_IN
 
-WORDS = re.compile(r"(?!pixel_).*[a-z]{2}")  # codes such as x1 and MEDV stay as they are
+WORDS = re.compile(r"(?!pixel_|od280).*[a-z]{2}")  # codes such as x1 and MEDV stay as they are
 # The five baskets are shown in a text box, where a visitor's own items can replace them.
 TYPED = "five-baskets"
 # The case study shows the households together with their baskets.

@@ -1,4 +1,4 @@
-"""Handing a view to a class: the link, its QR code, embed code, hidden controls and the projector view."""
+"""Sharing a view: the link, its QR code, embed code, hidden controls and the projector view."""
 
 from collections.abc import Mapping
 from html import escape
@@ -26,7 +26,7 @@ QR_CHARACTERS = 1_200
 
 
 def page_address() -> str:
-    """In a classroom, one that other devices can open."""
+    """The page's address. In a classroom, it is one that other devices can open."""
     address = urlsplit(st.context.url or "")
     public = st.get_option("browser.serverAddress")
     if address.hostname in LOOPBACK and public not in LOOPBACK:
@@ -44,7 +44,7 @@ def link_to(page: str, query: Mapping[str, Tokens]) -> str:
 
 
 def embed_code(page: str, panel: Panel) -> str:
-    """`embed` is Streamlit's own setting, by which the page knows that it is in a frame."""
+    """HTML for a frame. Streamlit's own `embed` setting tells the page that it is in one."""
     address = escape(link_to(page, {**panel.link.in_use, "embed": ["true"]}))
     return f'<iframe src="{address}" width="800" height="500" title="MLScope"></iframe>'
 
@@ -67,7 +67,7 @@ def share_menu(panel: Panel) -> None:
     menu = st.popover(_("Share"), icon=":material/share:", key="share", on_change="rerun")
 
     def fill() -> None:
-        """Once the page has run, when all its controls are known."""
+        """Fill the menu. This is called after the page has run, when all its controls are known."""
         page = page_address()
         with menu, st.container(horizontal=True):
             with st.container(key="address", width=270, gap="xsmall"):

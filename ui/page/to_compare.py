@@ -1,4 +1,4 @@
-"""From a lab to the compare page, with its setting added to those already there."""
+"""The Compare button, which adds a lab's configuration to those on the compare page."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,37 +14,42 @@ from ui.page.navigation import FILES
 
 
 @dataclass(frozen=True)
-class Kept:
+class StoredSetting:
     tokens: Tokens
     data: dict[str, object]  # the data settings that give the value its meaning
 
 
-def shelf(panel: Panel, family: str) -> tuple[str, object]:
-    """Configurations with the same shelf can stand side by side."""
+def comparison_key(panel: Panel, family: str) -> tuple[str, object]:
+    """Configurations can be compared only if they have the same key."""
     return family, panel["task"] if family == "prediction" else None
 
 
-def keep(panel: Panel, name: str) -> Kept:
+def stored_setting(panel: Panel, name: str) -> StoredSetting:
     param = panel.params[name]
     tied = {each: panel.values.get(each) for each in param.resets_with if each in SHARED}
-    return Kept(param.tokens(panel[name]), tied)
+    return StoredSetting(param.tokens(panel[name]), tied)
 
 
 def remember(panel: Panel) -> None:
-    """On the compare page: note what is there."""
+    """Store the compare page's configurations, so that a lab can add one to them."""
     kept = [
-        {name: keep(panel, f"{letter}.{name}") for name in names}
+        {name: stored_setting(panel, f"{letter}.{name}") for name in names}
         for letter, names in configurations(panel.values).items()
     ]
     shared = {"folds": panel.link.in_use["folds"]} if "folds" in panel.values else {}
-    st.session_state.setdefault("_compared", {})[shelf(panel, panel["family"])] = kept, shared
+    st.session_state.setdefault("_compared", {})[comparison_key(panel, panel["family"])] = (
+        kept,
+        shared,
+    )
     if st.session_state.pop("_pushed_out", False):
         st.toast(_("Compare holds four configurations, so the oldest made room."))
 
 
 def query_with(panel: Panel, lab: Lab[Any, Any]) -> dict[str, Tokens]:
     """The link to the comparison that also holds this lab's setting, on this lab's data."""
-    kept, shared = st.session_state.get("_compared", {}).get(shelf(panel, lab.family), ([], {}))
+    kept, shared = st.session_state.get("_compared", {}).get(
+        comparison_key(panel, lab.family), ([], {})
+    )
     # A value such as eps means nothing on other data, so there it goes back to its default.
     held = [
         {
@@ -55,7 +60,7 @@ def query_with(panel: Panel, lab: Lab[Any, Any]) -> dict[str, Tokens]:
         for each in kept
     ]
     names = ["algorithm", *lab.chosen(lab.data(panel.values), panel.values)]
-    sent = {each: keep(panel, each).tokens for each in names if each in panel.params}
+    sent = {each: stored_setting(panel, each).tokens for each in names if each in panel.params}
     held += [sent] * (sent not in held)
     st.session_state["_pushed_out"] = len(held) > len(LETTERS)
     query = pick(panel.link.in_use, sorted(lab.data_settings)) | shared

@@ -15,7 +15,7 @@ from ui.page.navigation import labs
 class Question:
     ask: str
     tables: Sequence[Table]
-    arithmetic: str = ""  # only the key shows it
+    arithmetic: str = ""  # shown only in the answer key
     given: int = 1  # how many columns the student finds filled in
     secret_header: bool = False
 
