@@ -72,7 +72,7 @@ def test_links_exports_uploads_and_other_visitors_keep_the_names(monkeypatch):
     assert "花瓣长度" in lab.control("features").options
     english = Lab(link)
     assert "setosa" in str(english.boards()) and "山鸢尾" not in str(english.boards())
-    assert lab.link == english.link | {"lang": ["zh"]}
+    assert lab.link == english.link | {"lang": "zh"}
     assert (lab.script(), lab.results()) == (english.script(), english.results())
     lab.set(dataset="upload").upload(b"setosa,b\n1.5,2.5\n2.5,4.5\n8.5,9.5\n9.5,7.5\n")
     assert "setosa" in str(lab.boards()) and "山鸢尾" not in str(lab.boards())

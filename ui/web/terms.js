@@ -74,7 +74,7 @@ function explain(node) {
   Object.assign(tooltip.style, { left: 0, fontFamily: style.fontFamily, fontSize: `max(0.93rem, 0.85 * ${style.fontSize})` });
   const { offsetWidth: width, offsetHeight: height } = tooltip;
   tooltip.style.left = `${Math.max(EDGE, Math.min(left, innerWidth - width - EDGE))}px`;
-  tooltip.style.top = `${bottom + height + EDGE < innerHeight ? bottom + 4 : top - height - 4}px`;
+  tooltip.style.top = `${top - height > EDGE ? top - height - 4 : bottom + 4}px`;
 }
 
 // An empty animation reports each new block of text as it appears.
