@@ -3,7 +3,7 @@ import pytest
 from benchmarks.browser import WINDOW
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def shared_tab(profile):
     faults = []
 
@@ -19,10 +19,11 @@ def shared_tab(profile):
 
 @pytest.fixture
 def tab(shared_tab):
-    """Like `page`, but it stays open between tests, so that `follow` need not load the app again."""
+    """Like `page`, but it stays open for a whole file, so that `follow` need not reload the app."""
     tab, faults = shared_tab
     faults.clear()
     tab.set_viewport_size(WINDOW)
     yield tab
     assert not tab.locator(".stException").all_inner_texts()
+    tab.evaluate("location.protocol === 'http:' && localStorage.clear()")
     assert not faults
