@@ -52,9 +52,14 @@ for script in json.load(sys.stdin):
         found.append(f"{error!r:.200} at: {script.splitlines()[line - 1].strip()}")
 json.dump(found, sys.stdout, default=float)
 """
-# Where two features part the training rows alike, rounding picks one, and not the same one in every
-# version. The training scores still agree, and the test scores move a little.
-TIED = ("boosting?algorithm=gbdt&dataset=diabetes",)
+# The relative tolerance of the metrics that rounding can move, by the start of the link.
+TOLERANCES = {
+    # Where two features split the training rows equally well, versions may pick different ones.
+    "boosting?algorithm=gbdt&dataset=diabetes": {"test": 0.02},
+    # A full run may end in another local minimum. SHORT_TSNE checks the steps themselves.
+    "reduction?algorithm=tsne": {"kl_divergence": 0.1, "trustworthiness": 0.01},
+}
+SHORT_TSNE = "reduction?dataset=wine&algorithm=tsne&init=random&max_iter=20"
 TASK_DATA = {"classes": ("moons", "penguins"), "numbers": ("diabetes",)}
 QUICK = "folds=3&n_estimators=20&epochs=5"
 
@@ -106,6 +111,7 @@ def cases(uploads):
         else:
             tasks = algorithm.tasks or ["classes"]
             yield from ((f"{link}&dataset={d}", None) for task in tasks for d in TASK_DATA[task])
+    yield SHORT_TSNE, None
     yield from ((f"compare?family={name}", None) for name in FAMILIES)
     yield from ((f"case?{data}{QUICK}", None) for data in ("", "dataset=penguins&"))
     trees = "compare?a.algorithm=tree&a.max_depth=2&b.algorithm=tree&b.max_depth=1"
@@ -135,7 +141,12 @@ def flat(value, name=""):
     return {k: v for key, each in parts for k, v in flat(each, f"{name} {key}").items()}
 
 
-def fault(found, expected, tied):
+def tolerance(link, metric):
+    loose = next((each for start, each in TOLERANCES.items() if link.startswith(start)), {})
+    return next((share for word, share in loose.items() if word in metric), 1e-4)
+
+
+def fault(found, expected, link):
     """What is wrong with a script's metrics, in words. Empty if they are the page's."""
     if isinstance(found, str):
         return found
@@ -143,8 +154,7 @@ def fault(found, expected, tied):
     wrong = [
         f"{name.strip()} is {found.get(name, 'absent')}, not {value}"
         for name, value in expected.items()
-        if found.get(name)
-        != approx(value, rel=0.02 if tied and "test" in name else 1e-4, abs=1e-8, nan_ok=True)
+        if found.get(name) != approx(value, rel=tolerance(link, name), abs=1e-8, nan_ok=True)
     ]
     return "; ".join(wrong[:2])
 
@@ -161,7 +171,7 @@ def main():
         if re.search(chosen.only, title := f"/{link} {file or ''}".strip()):
             lab = Lab(link).upload(uploads[file], file) if file else Lab(link)
             assert lab.build, f"{title}: {lab.messages}"
-            pages[title] = lab.script(), lab.results()["metrics"], link in TIED
+            pages[title] = lab.script(), lab.results()["metrics"], link
     scripts = json.dumps([script for script, *_ in pages.values()])
     with tempfile.TemporaryDirectory() as beside:
         for name, content in uploads.items():

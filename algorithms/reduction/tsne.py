@@ -1,6 +1,6 @@
 """t-SNE: points move on a map until their neighbours there are their neighbours in the data.
 
-scikit-learn hides the steps, so this is NumPy, with scikit-learn's affinities and schedule.
+scikit-learn hides the steps, so they are written out here, with its affinities and gradient.
 """
 
 from collections import deque
@@ -22,9 +22,9 @@ from algorithms.text import N_, Phrase
 from algorithms.work import Array, Reuse, Work, afresh, finish
 
 FITTED_ROWS = 2000
-EXAGGERATION = 12  # neighbours pull so many times as hard at first, to gather the groups
+EXAGGERATION = 12  # at first neighbours attract this many times as strongly, to gather the groups
 EARLY_STEPS = 250
-STRETCH = 10  # steps from one kept map to the next
+STRETCH = 10  # a snapshot is kept after this many steps
 BLOCK = 32  # rows whose pairs stay in the processor's cache
 
 
@@ -48,10 +48,13 @@ class State:
 def descend(P: Affinities, state: State, until: int) -> Work[State]:
     """Gradient descent on the KL divergence, with momentum."""
     Y, velocity, gains = state.Y, state.velocity, state.gains
-    rate = max(len(Y) / EXAGGERATION / 4, 50)
     for step in range(state.step, until):
         yield (step - state.step) / (until - state.step)
         early = step < EARLY_STEPS
+        if step == EARLY_STEPS:  # the gains so far suit the exaggerated gradient, not the true one
+            velocity, gains = np.zeros_like(Y), np.ones_like(Y)
+        # scikit-learn uses 50 throughout, at which exaggerated steps overshoot on few points.
+        rate = len(Y) / EXAGGERATION / 4 if early else 50
         slope = gradient(P, Y, EXAGGERATION if early else 1)
         gains = np.maximum(np.where(velocity * slope < 0, gains + 0.2, gains * 0.8), 0.01)
         velocity = (0.5 if early else 0.8) * velocity - rate * gains * slope
@@ -99,7 +102,7 @@ def divergence(P: Affinities, Y: Array, total: float) -> float:
 
 
 def affinities(X: Array, perplexity: float) -> Work[Affinities]:
-    """Each point's Gaussian is made so wide that it spreads over about `perplexity` neighbours."""
+    """P, from a Gaussian around each point whose width is bisected to match `perplexity`."""
     count = min(len(X) - 1, int(3 * perplexity + 1))  # farther points get next to nothing
     yield 0
     distances, nearest = NearestNeighbors(n_neighbors=count).fit(X - X.mean(axis=0)).kneighbors()
@@ -123,7 +126,7 @@ def first_state(X: Array, init: str, seed: int) -> State:
     Y = np.random.default_rng(seed).normal(size=(len(X), 2))
     if init == "pca":
         U, lengths, _ = randomized_svd(X - X.mean(axis=0), 2, random_state=0)
-        Y /= 1000  # a little stays, or points on a line could never leave it
+        Y /= 1000  # without a little noise, points that start on a line would stay on it
         Y[:, : len(lengths)] += U * lengths / lengths[0] * len(X) ** 0.5
     return State(0, 1e-4 * Y, np.zeros_like(Y), np.ones_like(Y))
 
@@ -137,7 +140,7 @@ def neighbour_ranks(X: Array) -> Array:
 
 
 def trustworthiness(ranks: Array, Y: Array) -> float | None:
-    """scikit-learn's, from ranks that are found once for all the maps."""
+    """scikit-learn's trustworthiness, from ranks that are computed once for all snapshots."""
     if not (k := neighbour_count(n := len(Y))):
         return None
     shown = NearestNeighbors(n_neighbors=k).fit(Y).kneighbors(return_distance=False)
@@ -146,7 +149,7 @@ def trustworthiness(ranks: Array, Y: Array) -> float | None:
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class Snapshot:
     state: State
     total: float  # of w over all pairs
     divergence: float
@@ -159,7 +162,7 @@ class Embedding(Projection):
     fitted: Array
     affinities: Affinities
     ranks: Array  # among the rows on which trustworthiness is measured
-    stages: tuple[Stage, ...]
+    snapshots: tuple[Snapshot, ...]
 
     def count_for(self, n_components: float) -> int:
         return 2
@@ -167,17 +170,19 @@ class Embedding(Projection):
     def transform(self, X: Array, count: int) -> Array:
         """A map has no formula for other rows, so each takes the place of its nearest fitted row."""
         nearest = finish(nearest_among(self.fitted, X, "euclidean"))[1]
-        return np.asarray(self.stages[-1].state.Y[nearest, :count])
+        return np.asarray(self.snapshots[-1].state.Y[nearest, :count])
 
 
-def advance(P: Affinities, ranks: Array, checked: Array, state: State, until: int) -> Work[Stage]:
+def advance(
+    P: Affinities, ranks: Array, checked: Array, state: State, until: int
+) -> Work[Snapshot]:
     state = yield from descend(P, state, until)
     total, trust = repulsion(state.Y)[1], trustworthiness(ranks, state.Y[checked])
-    return Stage(state, total, divergence(P, state.Y, total), trust)
+    return Snapshot(state, total, divergence(P, state.Y, total), trust)
 
 
 def prepare(X: Array, init: str, seed: int) -> Work[tuple[Array, Array, Array, State]]:
-    """The fitted rows, the ranks and places of the checked rows, and the start."""
+    """The rows to fit, the ranks and map indices that trustworthiness needs, and the first state."""
     check_varies(fitted := sample_of(X, FITTED_ROWS))
     checked = sample_of(X, NEIGHBOUR_ROWS)
     places = (yield from nearest_among(fitted, checked, "euclidean"))[1]
@@ -195,7 +200,7 @@ def notes_for(X: Array) -> tuple[Phrase, ...]:
         total=len(X),
     )
     checked = N_(
-        "Trustworthiness is that of a seeded sample of {rows:,} rows.", rows=NEIGHBOUR_ROWS
+        "Trustworthiness is measured on a seeded sample of {rows:,} rows.", rows=NEIGHBOUR_ROWS
     )
     return *[sampled] * (len(X) > FITTED_ROWS), *[checked] * (len(X) > NEIGHBOUR_ROWS), placing
 
@@ -208,12 +213,12 @@ def train(
     seed: int = 0,
     reuse: Reuse = afresh,
 ) -> Iterator[Embedding]:
-    """Ever longer runs, from the start until one has `max_iter` steps."""
+    """Yields the embedding after every few steps, up to `max_iter`."""
     fitted, ranks, checked, state = reuse(prepare, X, init, seed)
-    P, stages = reuse(affinities, fitted, perplexity), list[Stage]()
+    P, snapshots = reuse(affinities, fitted, perplexity), list[Snapshot]()
     for until in [*range(0, max_iter, STRETCH), max_iter]:
-        stages.append(reuse(advance, P, ranks, checked, state, until))
-        state = stages[-1].state
+        snapshots.append(reuse(advance, P, ranks, checked, state, until))
+        state = snapshots[-1].state
         yield Embedding(
             values=np.ones(2),
             total=2,
@@ -222,7 +227,7 @@ def train(
             fitted=fitted,
             affinities=P,
             ranks=ranks,
-            stages=tuple(stages),
+            snapshots=tuple(snapshots),
         )
 
 

@@ -59,7 +59,7 @@ def notes_of(scene: Scene[Any]) -> list[object]:
 def metrics_of(scene: Scene[Any]) -> dict[str, Any]:
     fit, count = scene.fit, scene.count
     if isinstance(fit, Embedding):
-        last = fit.stages[-1]
+        last = fit.snapshots[-1]
         return {
             "n_components": count,
             "kl_divergence": last.divergence,

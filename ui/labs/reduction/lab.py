@@ -116,7 +116,7 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
         params = self.chosen(data, settings)
 
         def so_far(fit: Any) -> tuple[Scene[Any], Settings]:
-            stop = {"max_iter": fit.stages[-1].state.step}
+            stop = {"max_iter": fit.snapshots[-1].state.step}
             return Scene(data, settings, params | stop, fit, 2), stop
 
         return map(so_far, train(data.X, **params, reuse=compute))

@@ -81,7 +81,7 @@ def tsne_code(
     return (
         "from sklearn.manifold import trustworthiness\n"
         + embed(*steps, finish, sample_of, nearest_among)
-        + f"# In scikit-learn this is TSNE(perplexity={perplexity}, max_iter={max_iter}, init={init!r}).\n"
+        + f"# scikit-learn's TSNE(perplexity={perplexity}, init={init!r}) draws a similar map.\n"
         "# Rounding grows from step to step, so another computer may draw a somewhat different map.\n"
         f"fitted = sample_of(X, {tsne.FITTED_ROWS})\n"
         f"P = finish(affinities(fitted, perplexity={perplexity}))\n"

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.spatial.distance import pdist, squareform
 
 from algorithms.params import Settings
-from algorithms.reduction.tsne import EARLY_STEPS, EXAGGERATION, Embedding, Stage
+from algorithms.reduction.tsne import EARLY_STEPS, EXAGGERATION, Embedding, Snapshot
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
@@ -28,16 +28,19 @@ CODE = (
 )
 
 
-def map_chart(scene: Scene[Embedding], stage: Stage) -> Chart:
-    places = stage.state.Y[drawn_places(scene.data, scene.fit.fitted)]
+def map_chart(scene: Scene[Embedding], snapshot: Snapshot) -> Chart:
+    places = snapshot.state.Y[drawn_places(scene.data, scene.fit.fitted)]
     view, note = score_view(scene, [0, 1], places), _("its axes have no units")
-    title = _("The map at step {n}", n=stage.state.step)
+    title = _("The map at step {n}", n=snapshot.state.step)
     return Chart(score_figure(scene, view, title, note=note), 1.6)
 
 
-def divergence_chart(scene: Scene[Embedding], stage: Stage) -> Chart:
-    stages, end = scene.fit.stages, max(scene.settings.get("max_iter", 0), stage.state.step, 10)
-    steps, values = [each.state.step for each in stages], [each.divergence for each in stages]
+def divergence_chart(scene: Scene[Embedding], snapshot: Snapshot) -> Chart:
+    snapshots, end = (
+        scene.fit.snapshots,
+        max(scene.settings.get("max_iter", 0), snapshot.state.step, 10),
+    )
+    steps, values = [each.state.step for each in snapshots], [each.divergence for each in snapshots]
     early = {
         "type": "rect",
         "x0": 0,
@@ -49,7 +52,7 @@ def divergence_chart(scene: Scene[Embedding], stage: Stage) -> Chart:
     early |= {"fillcolor": colour(-1, 0.15), "line": {"width": 0}, "layer": "below"}
     early["label"] = {"text": _("Early exaggeration"), "textposition": "bottom center"}
     drawn = figure(
-        [curve(steps, values, ACCENT), here_dot(stage.state.step, stage.divergence)],
+        [curve(steps, values, ACCENT), here_dot(snapshot.state.step, snapshot.divergence)],
         _("How far the map is from the data"),
         xaxis=axis(_("Step"), range=[-0.03 * end, 1.03 * end], zeroline=False),
         yaxis=axis(_("KL divergence"), range=[0, 1.08 * max(values) or 1]),
@@ -58,12 +61,12 @@ def divergence_chart(scene: Scene[Embedding], stage: Stage) -> Chart:
     return Chart(drawn)
 
 
-def reading(stage: Stage) -> str:
-    if not stage.state.step:
+def reading(snapshot: Snapshot) -> str:
+    if not snapshot.state.step:
         return _(
             "The points start in a tiny cloud. Each will be pulled towards its neighbours in the data."
         )
-    if stage.state.step <= EARLY_STEPS:
+    if snapshot.state.step <= EARLY_STEPS:
         return _(
             "The groups are gathering: for the first {steps} steps, neighbours pull {factor} times as hard as usual.",
             steps=EARLY_STEPS,
@@ -76,53 +79,55 @@ def reading(stage: Stage) -> str:
 
 
 def overview(scene: Scene[Embedding]) -> Board:
-    stage = scene.fit.stages[-1]
-    step, asked = stage.state.step, scene.settings.get("max_iter", 0)
+    snapshot = scene.fit.snapshots[-1]
+    step, asked = snapshot.state.step, scene.settings.get("max_iter", 0)
     numbers = [
         (_("Step"), _("{n:,} of {all:,}", n=step, all=asked) if step < asked else f"{step:,}"),
-        (_("Trustworthiness"), fixed(stage.trustworthiness, 2)),
+        (_("Trustworthiness"), fixed(snapshot.trustworthiness, 2)),
         (_("With PCA instead"), fixed(pca_trustworthiness(scene.data, scene.fit.ranks), 2)),
-        (_("KL divergence"), fixed(stage.divergence, 2)),
+        (_("KL divergence"), fixed(snapshot.divergence, 2)),
     ]
     meaning = _("Trustworthiness is 1 if every neighbour on the map is a true neighbour.")
 
     def go(click: Gesture) -> Settings:
-        steps = [each.state.step for each in scene.fit.stages]
+        steps = [each.state.step for each in scene.fit.snapshots]
         return {"max_iter": min(steps, key=lambda each: abs(each - click.x))}
 
     curve_chart = Chart(
-        divergence_chart(scene, stage).figure, 1, go, hint=_("click a step to see it")
+        divergence_chart(scene, snapshot).figure, 1, go, hint=_("click a step to see it")
     )
-    return Board([map_chart(scene, stage), curve_chart], numbers, f"{reading(stage)} {meaning}")
+    return Board(
+        [map_chart(scene, snapshot), curve_chart], numbers, f"{reading(snapshot)} {meaning}"
+    )
 
 
-def pair_lines(scene: Scene[Embedding], stage: Stage) -> str:
+def pair_lines(scene: Scene[Embedding], snapshot: Snapshot) -> str:
     """The force between the first point and the neighbour that it is most attached to."""
-    P, Y = scene.fit.affinities, stage.state.Y
+    P, Y = scene.fit.affinities, snapshot.state.Y
     pair = int(np.where(P.i == 0, P.p, -1).argmax())
     ends, p = [P.i[pair], P.j[pair]], P.p[pair]
     one, other = row_names(scene.data, sample_rows(len(scene.data.X), len(Y))[ends])
     squared = float(((Y[ends[0]] - Y[ends[1]]) ** 2).sum())
-    q = 1 / (1 + squared) / stage.total
+    q = 1 / (1 + squared) / snapshot.total
     pull, written = p, "p"
-    if stage.state.step < EARLY_STEPS:
+    if snapshot.state.step < EARLY_STEPS:
         pull, written = EXAGGERATION * p, f"{EXAGGERATION} p"
     outcome = _("they pull together") if pull > q else _("they push apart")
     return (
         _("Points {one} and {other} in the data: p = {p}", one=one, other=other, p=number(p))
-        + f"\nq = (1 + d²)⁻¹ / Σ(1 + d²)⁻¹ = (1 + {number(squared)})⁻¹ / {number(stage.total)} = {number(q)}"
+        + f"\nq = (1 + d²)⁻¹ / Σ(1 + d²)⁻¹ = (1 + {number(squared)})⁻¹ / {number(snapshot.total)} = {number(q)}"
         + f"\n{written} {'>' if pull > q else '≤'} q:  {outcome}"
     )
 
 
 def replay(scene: Scene[Embedding]) -> Iterator[Board]:
-    for stage in scene.fit.stages:
+    for snapshot in scene.fit.snapshots:
         yield Board(
-            [map_chart(scene, stage), divergence_chart(scene, stage)],
-            sentence=reading(stage),
-            formula=pair_lines(scene, stage),
+            [map_chart(scene, snapshot), divergence_chart(scene, snapshot)],
+            sentence=reading(snapshot),
+            formula=pair_lines(scene, snapshot),
             code=CODE,
-            line=1 if not stage.state.step else 3 if stage.state.step <= EARLY_STEPS else 5,
+            line=1 if not snapshot.state.step else 3 if snapshot.state.step <= EARLY_STEPS else 5,
         )
 
 
@@ -134,7 +139,7 @@ def against_chart(data: Array, shown: Array, title: str, note: str) -> Chart:
 
 def sizes_board(scene: Scene[Embedding]) -> Board:
     rows = sample_rows(scene.fit.rows, MEASURED_ROWS)
-    pairs = [pdist(each[rows]) for each in (scene.fit.fitted, scene.fit.stages[-1].state.Y)]
+    pairs = [pdist(each[rows]) for each in (scene.fit.fitted, scene.fit.snapshots[-1].state.Y)]
     room, shown = (
         np.sort(squareform(each), axis=1)[:, 1 : NEIGHBOURS + 1].mean(axis=1) for each in pairs
     )
