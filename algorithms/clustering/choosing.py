@@ -9,9 +9,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from algorithms.clustering import kmeans, scores
 from algorithms.clustering.family import MOST_K, Clustering, count_distinct
+from algorithms.clustering.tree import cut_tree
 from algorithms.curves import bend, peak, steepest_drop
 from algorithms.params import Settings
-from algorithms.sampling import sample_of
+from algorithms.sampling import sample_of, sample_rows
 from algorithms.text import UserError
 from algorithms.work import Array, Reuse, Work, afresh, finish
 
@@ -19,6 +20,7 @@ SWEPT_ROWS = scores.SCORED_ROWS
 REPEATS, REPEATED_ROWS = 4, 300
 # An elbow counts when its SSE is this far below that of shapeless data.
 CLEAR_ELBOW = 0.85
+CLEAR_GAP = 1.5  # the least ratio of two single-linkage heights that suggests a cut
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +119,17 @@ def height_jump(tree: Array) -> int | None:
     """
     place = steepest_drop(tree[::-1, 2][: min(MOST_K, (len(tree) + 1) // 2 + 1)])
     return None if place is None else place + 1
+
+
+def clear_cut(X: Array, tree: Array, linkage: str | None, metric: str) -> int | None:
+    """`height_jump`, unless data without clusters would give as good a cut."""
+    if not (k := height_jump(tree)):
+        return None
+    if linkage == "single":  # it looks for gaps, so its clusters need not be compact
+        return k if tree[1 - k, 2] >= CLEAR_GAP * tree[-k, 2] else None
+    rows = sample_rows(len(tree) + 1, SWEPT_ROWS)
+    points = kmeans.points_for(sample_of(X, len(tree) + 1)[rows], metric)
+    return k if beats_shapeless(points, cut_tree(tree, k)[rows], k) else None
 
 
 def distance_ratios(swept: Sweep, reuse: Reuse = afresh) -> Array:

@@ -21,12 +21,16 @@ class Outliers:
     any_cluster: bool  # if not, the distances are from the mean of all rows
 
 
+def tiny_clusters(labels: Array) -> Array:
+    """Whether each cluster has only one row, or at most 1% of all rows."""
+    return np.asarray(np.bincount(labels + 1)[1:] <= max(TINY_SHARE * len(labels), 1))
+
+
 def outliers(X: Array, labels: Array, centres: Array | None, metric: str) -> Outliers:
     """A tiny cluster sits on its own centre, so like noise it is measured to the nearest real one."""
-    sizes = np.bincount(labels + 1)
+    real = ~tiny_clusters(labels)
     if centres is None:
-        centres = means(X, labels + 1, len(sizes))[1:]
-    real = sizes[1:] > max(TINY_SHARE * len(X), 1)
+        centres = means(X, labels + 1, len(real) + 1)[1:]
     nearest = labels.astype(int)
     stray = ~np.append(real, False)[labels]
     if not real.any():

@@ -134,9 +134,14 @@ def fit(
     )
 
 
-def widest_gap(eigenvalues: Array) -> int | None:
-    """The k of the eigengap rule: the number of pieces, or else where the eigenvalues jump most."""
+def eigengap(eigenvalues: Array) -> int | None:
+    """The k of the eigengap rule: the number of pieces, or else the widest gap that is clear.
+
+    Points spread evenly along a line have eigenvalues in proportion to 0, 1, 4, 9, ..., and those
+    of other shapeless data grow more slowly. A gap is clear if it beats that growth by a quarter.
+    """
     if 1 < (pieces := int((eigenvalues == 0).sum())) < len(eigenvalues):
         return pieces
-    gaps = np.diff(eigenvalues)
-    return int(gaps.argmax()) + 1 if gaps.max(initial=0) > ZERO else None
+    ks, below, above = np.arange(2, len(eigenvalues)), eigenvalues[1:-1], eigenvalues[2:]
+    gaps = np.where(above > 1.25 * (ks / (ks - 1)) ** 2 * below, above - below, 0)
+    return int(ks[gaps.argmax()]) if gaps.any() else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.clustering.density import components
-from algorithms.clustering.family import MOST_K, Clustering, check_k, in_order_of_appearance, spread
+from algorithms.clustering.family import Clustering, check_k, in_order_of_appearance, spread
 from algorithms.sampling import sample_of
 from algorithms.work import Array, Reuse, afresh
 
@@ -47,12 +47,6 @@ def round_height(tree: Array, k: int) -> float:
     height = height_for(tree, k)
     shorter = (float(f"{height:.{digits}g}") for digits in range(2, 18))
     return next(each for each in shorter if count_at(tree, each) == count_at(tree, height))
-
-
-def widest_gap(tree: Array) -> int | None:
-    """The number of clusters, from 2 up, that lasts over the longest range of heights."""
-    gaps = -np.diff(tree[::-1, 2][:MOST_K])
-    return int(gaps.argmax()) + 2 if gaps.any() else None
 
 
 def cut(

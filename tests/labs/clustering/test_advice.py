@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from algorithms.case.choices import suggested_k
-from algorithms.clustering import agnes, choosing, gmm, kmeans, kmedoids, scores
+from algorithms.clustering import agnes, choosing, gmm, kmeans, kmedoids, scores, spectral
 from algorithms.curves import bend, peak
 from tests.lab import Lab
 from tests.labs.clustering.families import SHAPELESS, blobs, shapeless
@@ -21,6 +21,14 @@ def csv(X):
     return "\n".join(",".join(map(str, line)) for line in lines).encode()
 
 
+def clear_cut(X, linkage):
+    return choosing.clear_cut(X, agnes.grow(X, linkage, "euclidean")[0], linkage, "euclidean")
+
+
+def eigengap(X):
+    return spectral.eigengap(spectral.decompose(X, 10, None, 16)[0])
+
+
 @pytest.mark.parametrize("k", range(2, 15))
 def test_each_measure_finds_separate_blobs(k):
     X = blobs(k, 2 + 4 * k % 9, seed=1)
@@ -30,7 +38,8 @@ def test_each_measure_finds_separate_blobs(k):
     assert swept.best(swept.silhouette) == swept.best(swept.calinski_harabasz) == k
     assert swept.best(likeness, lowest=True) == k
     for linkage in ("ward", "average", "complete"):
-        assert choosing.height_jump(agnes.grow(X, linkage, "euclidean")[0]) == k
+        assert clear_cut(X, linkage) == k
+    assert eigengap(X) == k
 
 
 @pytest.mark.parametrize(("k", "columns"), [(2, 10), (6, 2), (9, 4)])
@@ -46,6 +55,28 @@ def test_medoids_and_mixtures_find_separate_blobs(k, columns):
 def test_shapeless_data_has_no_elbow(kind, rows, columns):
     X = shapeless(kind, rows, columns, seed=1)
     assert choosing.elbow(compute(choosing.sweep_of, kmeans.fit, X, QUICK)) is None
+
+
+@pytest.mark.parametrize("columns", [2, 3, 10])
+@pytest.mark.parametrize("kind", SHAPELESS)
+def test_shapeless_data_has_no_clear_cut_and_no_eigengap(kind, columns):
+    X = shapeless(kind, 200, columns, seed=1)
+    assert clear_cut(X, "ward") is clear_cut(X, "complete") is eigengap(X) is None
+
+
+@pytest.mark.parametrize("k", [2, 4])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_eigengap_finds_blobs_that_touch(k, seed):
+    centres = 5 * np.array([[0, 0], [0, 1], [1, 0], [1, 1]])[:k]
+    assert eigengap(np.random.default_rng(seed).normal(centres.repeat(100, axis=0))) == k
+
+
+def test_a_lone_outlier_is_called_one_and_has_a_share():
+    X = np.vstack([[60, 60], shapeless("gaussian", 2000, 2, seed=0)])
+    lab = Lab("clustering?dataset=upload&k=2&n_init=1").upload(csv(X))
+    assert "may be only outliers" in lab.frames()[0]["sentence"]
+    shares = {row[2] for row in lab.frames("tab_clusters")[0]["tables"][0]["rows"]}
+    assert shares == {"<0.1%", ">99.9%"}
 
 
 @pytest.mark.parametrize("fit", [kmeans.fit, kmedoids.fit])

@@ -20,6 +20,7 @@ from algorithms.clustering import (
     spectral,
     tree,
 )
+from algorithms.clustering.choosing import height_jump
 from algorithms.clustering.eps import eps_range, k_distances
 from algorithms.clustering.family import MOST_K
 from algorithms.curves import round_scale
@@ -171,7 +172,7 @@ def cut_params(tree_for: Callable[[Array, Settings], Array]) -> tuple[Param, ...
     def height_range(X: Array, settings: Settings) -> dict[str, Any]:
         merges = tree_for(X, settings)
         high, step = round_scale(tree.height_for(merges, 1))
-        default = round(tree.height_for(merges, tree.widest_gap(merges) or 1) / step) * step
+        default = round(tree.height_for(merges, height_jump(merges) or 2) / step) * step
         return {"default": float(f"{default:.6g}"), "high": high, "step": step}
 
     ways = {"k": N_("Number of clusters"), "height": N_("Height")}

@@ -28,7 +28,7 @@ sums_of_squares, calinski_harabasz = (
     cached(scores.calinski_harabasz),
 )
 davies_bouldin, agreement = cached(scores.davies_bouldin), cached(scores.agreement)
-point_silhouette = cached(scores.point_silhouette)
+point_silhouette, clear_cut = cached(scores.point_silhouette), cached(choosing.clear_cut)
 elbow, farthest_rows = cached(choosing.elbow), cached(outliers.outliers)
 
 all_scores, silhouettes = partial(compute, scores.all_scores), partial(compute, scores.silhouettes)

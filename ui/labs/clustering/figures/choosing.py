@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.clustering import choosing
 from algorithms.clustering.family import Clustering
+from algorithms.clustering.outliers import tiny_clusters
 from algorithms.params import Settings
 from algorithms.text import _
 from algorithms.work import Array
@@ -29,6 +30,8 @@ from ui.labs.clustering import measures
 from ui.labs.clustering.figures.quality import scored_note
 from ui.labs.clustering.measures import sweep_for, swept_params
 from ui.labs.clustering.scene import Scene, Votes
+
+WEAK_SILHOUETTE = 0.495  # what rounds to less than 0.50
 
 
 def clear_of(values: Array, k: int) -> dict[str, Any]:
@@ -105,6 +108,10 @@ def elbow_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
     if peak:
         score = fixed(swept.silhouette[peak - 1], 2)
         parts.append(_("The silhouette peaks at k = {k} ({score}).", k=peak, score=score))
+        if tiny_clusters(swept.fits[peak - 1].labels).any():
+            parts.append(_("At that k one cluster is tiny, and may be only outliers."))
+        elif not elbow and swept.silhouette[peak - 1] < WEAK_SILHOUETTE:
+            parts.append(_("A score below 0.5 is weak evidence of clusters."))
     elif (last := last_known(swept.silhouette)) > 2:
         parts.append(
             _("The silhouette is highest at the last k tried, {k}, so it shows no peak.", k=last)

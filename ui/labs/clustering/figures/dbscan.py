@@ -9,7 +9,7 @@ from algorithms.clustering.family import NOISE, Clustering
 from algorithms.params import Settings
 from algorithms.text import _, ngettext
 from algorithms.work import Array
-from ui.charts.board import Chart, Gesture, number, percent
+from ui.charts.board import Chart, Gesture, number
 from ui.charts.marks import (
     ACCENT,
     GREY,
@@ -24,6 +24,7 @@ from ui.charts.marks import (
     rule,
 )
 from ui.labs.clustering import measures
+from ui.labs.clustering.figures.quality import share_text
 from ui.labs.clustering.scene import Scene, noise_dots
 
 
@@ -57,12 +58,16 @@ def picture(scene: Scene[DBSCANFit], *marks: Trace, **layout: Any) -> Chart:
 
 
 def noise_headline(scene: Scene[Clustering]) -> tuple[str, str]:
-    noise = scene.fit.labels == NOISE
-    return _("Noise"), f"{percent(float(noise.mean()))} ({noise.sum():,})"
+    noise = int((scene.fit.labels == NOISE).sum())
+    return _("Noise"), f"{share_text(noise, len(scene.fit.labels))} ({noise:,})"
 
 
 def k_distance_title(min_pts: int) -> str:
-    return _("Distance to nearest point no. {k} (counting itself)", k=min_pts)
+    irregular = [_("{n}st", n=min_pts), _("{n}nd", n=min_pts), _("{n}rd", n=min_pts)]
+    ordinal = _("{n}th", n=min_pts)
+    if 1 <= min_pts % 10 <= 3 and not 11 <= min_pts % 100 <= 13:
+        ordinal = irregular[min_pts % 10 - 1]
+    return _("Distance to the {nth} nearest point (counting itself)", nth=ordinal)
 
 
 def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:

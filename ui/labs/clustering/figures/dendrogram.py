@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.clustering.choosing import height_jump
 from algorithms.clustering.tree import TreeFit, count_at, height_for
 from algorithms.params import Settings
 from algorithms.sampling import sample_rows
@@ -15,8 +14,9 @@ from ui.charts.board import Chart, Figure, Gesture, number
 from ui.charts.marks import ACCENT, PALETTE, Trace, axis, colour, dots, figure, rule, safe, sketch
 from ui.charts.text import clipped, dotted, fixed
 from ui.charts.view import row_names
+from ui.labs.clustering import measures
 from ui.labs.clustering.algorithms import MOST_CLUSTERS
-from ui.labs.clustering.scene import Scene, Votes
+from ui.labs.clustering.scene import BY_HAND_ROWS, Scene, Votes
 from ui.runtime.cache import cached
 
 WHOLE_ROWS = 50  # more rows than this are drawn as branches
@@ -114,8 +114,13 @@ def tree_figure(
     )
 
 
+def clear_cut(scene: Scene[TreeFit]) -> int | None:
+    fit = scene.fit
+    return measures.clear_cut(scene.data.X, fit.tree, scene.params.get("linkage"), fit.metric)
+
+
 def advice(scene: Scene[TreeFit]) -> Votes:
-    return {_("Dendrogram"): height_jump(scene.fit.tree)}
+    return {_("Dendrogram"): clear_cut(scene)}
 
 
 def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
@@ -141,12 +146,14 @@ def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
             height=number(fit.height, 3),
             k=fit.count,
         )
-    if k := height_jump(fit.tree):
+    if k := clear_cut(scene):
         sentence += " " + _(
             "The clearest cut is at k = {k}, where the next merge is {factor} times as high as the last.",
             k=k,
             factor=fixed(fit.tree[1 - k, 2] / fit.tree[-k, 2], 1),
         )
+    elif len(fit.tree) >= BY_HAND_ROWS:  # fewer points are no evidence either way
+        sentence += " " + _("No cut of this tree stands out.")
     if fit.seconds and len(fit.tree) >= 5_000:
         sentence += " " + _(
             "Merging {rows:,} points took {seconds} s.",

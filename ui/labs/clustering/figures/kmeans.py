@@ -157,15 +157,17 @@ def starts_board(scene: Scene[KMeansFit]) -> Board:
         drawn = scene.view.figure(traces, title, note, shapes=regions(own, run.centres))
         charts.append(Chart(drawn, on_click=setting(init=init, n_init=1, seed=seed)))
     lowest = sum(sse <= min(results) * 1.001 for sse in results)
+    values = {"runs": len(runs), "init": INIT.options[init], "best": number(min(results))}
     sentence = _(
-        "{lowest} of these {runs} starts ({init}) reach the lowest SSE, {best}, and the worst ends at {worst}. "
-        "Dotted lines show how far each centroid moved.",
+        "The start matters here: the best SSE, {best}, is reached by {lowest} of {runs} starts ({init}), "
+        "and the worst ends at {worst}.",
         lowest=lowest,
-        runs=len(runs),
-        init=INIT.options[init],
-        best=number(min(results)),
         worst=number(max(results)),
+        **values,
     )
+    if lowest == len(runs):
+        sentence = _("All {runs} starts ({init}) reach about the same SSE, {best}.", **values)
+    sentence += " " + _("Dotted lines show how far each centroid moved.")
     if len(X) < len(scene.data.X):
         sentence += " " + _("These runs use a sample of {rows:,} points.", rows=len(X))
     return Board(charts, sentence=sentence, hint=_("Click a run to use it."), columns=3, height=310)

@@ -88,7 +88,7 @@ def mixture_advice(scene: Scene[MixtureFit]) -> Votes:
 
 
 def eigengap_advice(scene: Scene[SpectralFit]) -> Votes:
-    return {_("Eigenvalue gap"): spectral.widest_gap(scene.fit.eigenvalues)}
+    return {_("Eigenvalue gap"): spectral.eigengap(scene.fit.eigenvalues)}
 
 
 def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:

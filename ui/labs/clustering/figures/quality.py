@@ -24,9 +24,16 @@ LISTED = 20  # the largest clusters, where there are more
 PROFILED_COLUMNS = 16
 
 
+def share_text(count: int, total: int) -> str:
+    """A share of the points, which never reads 0.0% for some or 100.0% for fewer than all."""
+    if 0 < count < total and min(count, total - count) <= total / 2000:
+        return "<0.1%" if 2 * count < total else ">99.9%"
+    return percent(count / total)
+
+
 def headline(scene: Scene[Clustering], own: tuple[str, str] | None) -> list[tuple[str, str]]:
     X, labels = scene.data.X, scene.fit.labels
-    noise = _("Noise"), percent(float((labels == NOISE).mean()))
+    noise = _("Noise"), share_text(int((labels == NOISE).sum()), len(labels))
     within = _("SSE"), number(measures.sums_of_squares(X, labels)[0])
     last = _("Calinski-Harabasz"), number(measures.calinski_harabasz(X, labels))
     if scene.truth is not None:
@@ -143,7 +150,7 @@ def profile_board(scene: Scene[Clustering]) -> Board:
         [
             scene.name(cluster),
             f"{sizes[cluster + 1]:,}",
-            percent(sizes[cluster + 1] / len(X)),
+            share_text(sizes[cluster + 1], len(X)),
             *cells,
         ]
         for cluster, *cells in described.itertuples()

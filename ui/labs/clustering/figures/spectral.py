@@ -28,14 +28,14 @@ CODE = (
 
 def diagnosis(scene: Scene[SpectralFit]) -> tuple[Chart, str]:
     values = scene.fit.eigenvalues
-    gap, pieces = spectral.widest_gap(values), int((values == 0).sum())
+    gap, pieces = spectral.eigengap(values), int((values == 0).sum())
     note = scene.sample_note()
     mark = _("last zero") if gap == pieces else _("gap follows")
     title, measure = _("Lowest eigenvalues"), _("The k-th eigenvalue")
     chart = by_k_chart(scene, values, title, measure, gap, mark, note, swept=False)
-    sentence = _("The eigenvalues show no gap.")
+    sentence = _("The eigenvalues show no clear gap, so they suggest no k.")
     if gap:
-        sentence = _("The widest gap follows eigenvalue {gap}, which suggests k = {gap}.", gap=gap)
+        sentence = _("The eigenvalues suggest k = {k}: a clear gap follows the first {k}.", k=gap)
     if gap == pieces:
         sentence = _(
             "The first {n} eigenvalues are zero, so the graph has {n} separate pieces.", n=pieces

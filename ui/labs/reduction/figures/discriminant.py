@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.prediction.metrics import confusion
+from algorithms.prediction.metrics import baseline_accuracy, confusion
 from algorithms.reduction.lda import Discriminant
 from algorithms.text import _, ngettext
 from algorithms.work import Array
@@ -95,9 +95,7 @@ def scored_rows(scene: Scene[Any]) -> Array:
 
 
 def baseline(scene: Scene[Discriminant]) -> float:
-    """The accuracy of always answering the commonest class of the training rows."""
-    commonest = scene.fit.classes[scene.fit.sizes.argmax()]
-    return float((scene.labels[scored_rows(scene)] == commonest).mean())
+    return baseline_accuracy(scene.labels, scene.data.train, scored_rows(scene)) or 0
 
 
 def lda_sentence(scene: Scene[Discriminant], ours: float, theirs: float | None) -> str:
@@ -145,6 +143,7 @@ def lda_board(scene: Scene[Discriminant]) -> Board:
         (_("Separation kept"), percent(scene.kept)),
         (_("Test accuracy") if tested else _("Training accuracy"), percent(ours)),
         (_("With PCA instead"), percent(theirs)),
+        (_("Baseline accuracy"), percent(baseline(scored))),
     ]
     return Board(charts, numbers, lda_sentence(scene, ours, theirs))
 
@@ -166,7 +165,7 @@ def boundary_board(scene: Scene[Discriminant]) -> Board:
     numbers = [
         (_("Training accuracy"), percent(hit_rate(scene, predicted, data.train))),
         (_("Test accuracy"), percent(hit_rate(scene, predicted, data.test))),
-        (_("Always the commonest class"), percent(baseline(scene))),
+        (_("Baseline accuracy"), percent(baseline(scene))),
     ]
     said = _(
         "A point goes to the class whose mean is nearest on the kept axes, with a head start for larger "

@@ -84,8 +84,7 @@ def pca_sentence(scene: Scene[Principal]) -> str:
         scene.count,
         kept=percent(scene.kept),
     )
-    if fit.shares.sum() > MOST_VARIANCE:
-        needed = fit.count_for(MOST_VARIANCE)
+    if fit.shares.sum() > MOST_VARIANCE and (needed := fit.count_for(MOST_VARIANCE)) != scene.count:
         said += " " + _("It takes {count} to keep over 95%.", count=needed)
     heaviest = int(np.abs(fit.axes[0]).argmax())
     alone = fit.axes[0, heaviest] ** 2 > 0.9 and fit.shares[0] > 0.8 and len(data.names) > 2
