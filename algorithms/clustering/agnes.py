@@ -27,7 +27,7 @@ SAMPLED_HEIGHTS = {
 
 
 def row_limit(X: Array, linkage: str) -> int:
-    """Ward and single linkage need no distance matrix, so time limits them and memory does not."""
+    """The most rows to fit. Ward and single linkage need no distance matrix, so they take more."""
     if linkage == "single":
         return dbscan.row_limit(X)
     if linkage != "ward":

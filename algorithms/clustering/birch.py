@@ -96,7 +96,7 @@ def snapshot(model: Birch, origin: Array) -> CFTree:
 
 
 def tree_bytes(model: Birch) -> int:
-    """About. A node has room for all its entries' centres, and an entry holds two more rows."""
+    """The tree's approximate size. A node reserves space for every entry's centre."""
     nodes, entries = [model.root_], 0
     for node in nodes:
         entries += len(node.subclusters_)
@@ -108,7 +108,7 @@ def tree_bytes(model: Birch) -> int:
 def feed(
     X: Array, threshold: float, branching_factor: int, stops: Sequence[int]
 ) -> Iterator[tuple[int, Birch]]:
-    """The model after each of `stops` rows, and often in between. It sees X from its origin."""
+    """Yields the model after each of `stops` rows and in between. X is shifted to its origin."""
     model = Birch(
         threshold=threshold,
         branching_factor=branching_factor,
@@ -152,7 +152,7 @@ def fit(
     found, centres, nearest = reuse(summarise, X, threshold, branching_factor)
     merges = reuse(agnes.grow, centres, "ward", "euclidean")[0]
     leaf_labels = tree.cut_tree(merges, min(k, len(centres)))[: len(centres)]
-    # Rounding decides the order of the subclusters, so the rows number the clusters instead.
+    # Number the clusters by their first rows, as the subclusters' order depends on rounding.
     leaf_labels = in_order_of_appearance(np.append(leaf_labels[nearest], leaf_labels))[len(X) :]
     few = N_(
         "The threshold left too few subclusters for k = {k}: only {n}. Lower the threshold.",

@@ -60,7 +60,7 @@ def sweep(
                 raise
             break
         labels = result.labels
-        # Without the model itself, of which a hundred could fill the memory.
+        # Keep only the labels and scores, because a hundred models could fill the memory.
         fits.append(Clustering(labels=labels, metric=result.metric, metrics=result.metrics))
         own = result.metrics.get("inertia", result.metrics.get("total_distance"))
         sse = scores.sums_of_squares(X, labels)[0] if own is None else own
@@ -78,7 +78,7 @@ def elbow(swept: Sweep) -> int | None:
     sse = np.array([scores.sums_of_squares(points, fit.labels)[0] for fit in fits])
     if len(sse) < 3:
         return None
-    # If the last fit was unlucky, the curve seems to flatten. One more point shows whether it does.
+    # A poor last fit makes the curve look flat, so add an estimate of SSE at the next k.
     curve = np.append(sse, sse.min() - split_saving(points, fits[sse.argmin()].labels))
     place = bend(curve[curve > 1e-12 * sse[0]])
     if place is None or place == len(fits) - 1:
@@ -152,7 +152,7 @@ def ratio_bend(ratios: Array) -> int | None:
     return None if place is None else place + 2
 
 
-def sound_bic(swept: Sweep, covariance_type: str) -> Array:
+def reliable_bic(swept: Sweep, covariance_type: str) -> Array:
     """BIC, but infinite where a component has too few rows for its shape.
 
     Such a component can shrink onto its rows, and so lower BIC without limit.

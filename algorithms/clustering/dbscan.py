@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.clustering.density import LINKED, density_labels, nearest_rows, powered
+from algorithms.clustering.density import LINKED, density_labels, distance_powers, nearest_rows
 from algorithms.clustering.family import NOISE, Clustering, check_metric, unit_rows
 from algorithms.sampling import (
     by_columns,
@@ -55,8 +55,8 @@ def expand(X: Array, eps: float, min_pts: int, metric: str) -> Work[Expansion]:
 
 def within_eps(X: Array, row: int, eps: float, metric: str) -> tuple[Array, Array]:
     """The rows within eps of `row`, and its distance to every row."""
-    powers = powered(space(X, metric), np.array([row]), np.arange(len(X)), POWER[metric])
-    return np.flatnonzero(powers <= reach_of(eps, metric)), distances_of(powers, metric)
+    powers = distance_powers(space(X, metric), np.array([row]), np.arange(len(X)), POWER[metric])
+    return np.flatnonzero(powers <= eps_power(eps, metric)), distances_of(powers, metric)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -79,7 +79,7 @@ class DBSCANFit(Clustering):
 
 
 def row_limit(X: Array) -> int:
-    """All rows if they are few enough. A sample must leave time to assign the other rows to it."""
+    """The most rows to fit. A sample is smaller, to leave time for assigning the other rows."""
     most = by_columns(X, MOST_ROWS, 3_000)
     return most if len(X) <= most else max(min(most // 2, 10**11 // X.size), 3_000)
 
@@ -105,7 +105,7 @@ def space(X: Array, metric: str) -> Array:
     return unit_rows(points) if metric == "cosine" else points
 
 
-def reach_of(eps: float, metric: str) -> float:
+def eps_power(eps: float, metric: str) -> float:
     return {"euclidean": eps * eps, "manhattan": eps, "cosine": 2 * eps}[metric]
 
 
@@ -127,7 +127,7 @@ def labels_at(
     X: Array, listed: tuple[Array, Array], eps: float, count: int, metric: str, reuse: Reuse
 ) -> tuple[Array, Array]:
     """Labels for all rows, and which are core, where a core row needs `count` fitted rows."""
-    points, reach = space(X, metric), reach_of(eps, metric)
+    points, reach = space(X, metric), eps_power(eps, metric)
     labels, core = reuse(density_labels, points, *listed, reach, count, POWER[metric])
     if len(points) == len(X):
         return labels, core

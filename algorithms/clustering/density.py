@@ -23,12 +23,12 @@ def nearest_rows(X: Array, count: int, p: int) -> Work[tuple[Array, Array]]:
         block = tree.indices[start : start + size]
         new = np.append(True, np.diff(X[block], axis=0).any(axis=1))
         rows[block] = tree.query(X[block[new]], range(1, count + 1), p=p)[1][new.cumsum() - 1]
-        powers[block] = powered(X, block[:, None], rows[block], p)
+        powers[block] = distance_powers(X, block[:, None], rows[block], p)
     return rows, powers
 
 
-def powered(X: Array, these: Array, those: Array, p: int) -> Array:
-    """Summed in scikit-learn's order, so that a row exactly eps away falls on the same side."""
+def distance_powers(X: Array, these: Array, those: Array, p: int) -> Array:
+    """Distances to the power p, summed in scikit-learn's order so that ties at eps agree."""
     return np.asarray(sum(np.abs(column[these] - column[those]) ** p for column in X.T))
 
 
@@ -37,7 +37,7 @@ def components(count: int, starts: Array, ends: Array) -> Array:
     return np.asarray(connected_components(graph, directed=False)[1])
 
 
-def join_crowds(X: Array, crowded: Array, groups: Array, reach: float, p: int) -> Work[Array]:
+def join_dense_groups(X: Array, crowded: Array, groups: Array, reach: float, p: int) -> Work[Array]:
     """Merge groups that have `crowded` rows within reach of each other, beyond the first links.
 
     Two groups differ in some bit of their numbers, so one search for each bit tries all pairs.
@@ -53,7 +53,7 @@ def join_crowds(X: Array, crowded: Array, groups: Array, reach: float, p: int) -
             tree = KDTree(X[those], LEAF_ROWS, balanced_tree=False)
             found = tree.query(X[these], p=p, distance_upper_bound=bound)[1]
             these, those = these[found < len(those)], those[found[found < len(those)]]
-            within = powered(X, these, those, p) <= reach
+            within = distance_powers(X, these, those, p) <= reach
             starts += groups[these[within]].tolist()
             ends += groups[those[within]].tolist()
         if not starts:
@@ -71,9 +71,9 @@ def density_labels(
     starts, places = np.nonzero(near[:, :LINKED] & core[:, None])
     groups = components(len(X), starts, rows[starts, places])
     crowded = np.flatnonzero(core & (powers[:, :LINKED] <= reach).all(axis=1))
-    # Copies of a row are linked to the one that they list first, which stands for them all.
+    # Copies of a row all list the same first neighbour, so only that one needs a search.
     crowded = crowded[rows[crowded, 0] == crowded]
-    groups = yield from join_crowds(X, crowded, groups, reach, p)
+    groups = yield from join_dense_groups(X, crowded, groups, reach, p)
     labels = np.full(len(X), len(X), dtype=np.int32)
     labels[core] = in_order_of_appearance(groups[core])
     # A border row has all its neighbours listed. The first cluster to reach it keeps it.

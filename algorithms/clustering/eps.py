@@ -6,9 +6,9 @@ from algorithms.clustering import dbscan
 from algorithms.clustering.dbscan import (
     POWER,
     distances_of,
+    eps_power,
     fitted_count,
     neighbours,
-    reach_of,
     space,
 )
 from algorithms.clustering.density import density_labels
@@ -54,7 +54,7 @@ def suggested_eps(X: Array, metric: str, min_pts: int, reuse: Reuse = afresh) ->
     points, count = space(X, metric), fitted_count(X, min_pts)
     listed, tried = neighbours(X, metric, count, reuse), list[tuple[int, float, int]]()
     for radius in eps * RAISES:
-        reach = reach_of(radius, metric)
+        reach = eps_power(radius, metric)
         labels = reuse(density_labels, points, *listed, reach, count, POWER[metric])[0]
         sizes = np.bincount(labels[labels != NOISE])
         large = int((sizes >= max(10 * count, len(points) / 1000)).sum())

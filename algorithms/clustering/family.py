@@ -11,7 +11,7 @@ from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array, Reuse, Work, afresh, finish, slices
 
 NOISE = -1
-MOST_K = 15  # that is tried when looking for the best k
+MOST_K = 15  # the largest k that is tried when looking for the best
 
 SCIPY_METRIC = {"euclidean": "euclidean", "manhattan": "cityblock", "cosine": "cosine"}
 
@@ -21,7 +21,7 @@ class Clustering:
     labels: Array  # one for each row: 0, 1, 2, ... or NOISE
     metric: str = "euclidean"
     centres: Array | None = None
-    metrics: Mapping[str, float | None] = field(default_factory=dict)  # its own, such as inertia
+    metrics: Mapping[str, float | None] = field(default_factory=dict)  # specific to the algorithm
     sample: int | None = None  # how many rows were fitted, if not all
     notes: tuple[Phrase, ...] = ()
 
@@ -30,7 +30,7 @@ class Clustering:
         return int(self.labels.max()) + 1
 
     def predict(self, X: Array, new: Array) -> Array:
-        """Clusters for new rows: the nearest centre's, or without centres the nearest row of X's."""
+        """The cluster of each new row's nearest centre, or of its nearest fitted row."""
         check_metric(new, self.metric)
         if self.centres is not None:
             return np.asarray(finish(nearest_among(self.centres, new, self.metric))[1])
@@ -68,7 +68,7 @@ def check_metric(X: Array, metric: str) -> None:
 
 
 def distance_matrix(X: Array, metric: str) -> Work[Array]:
-    """Each pair is measured once, a few rows at a time."""
+    """All pairwise distances, computed a few rows at a time."""
     distances = np.empty((len(X), len(X)))
     for rows in slices(len(X), max(X.size // 200, 4 * len(X))):
         yield 1 - (1 - rows.start / len(X)) ** 2
@@ -91,7 +91,7 @@ def in_order_of_appearance(groups: Array) -> Array:
 
 
 def spread(X: Array, labels: Array, metric: str = "euclidean", reuse: Reuse = afresh) -> Array:
-    """From the labels of a sample to labels for all rows: each follows its nearest sampled row."""
+    """Labels for all rows, where each takes the label of its nearest sampled row."""
     if len(labels) == len(X):
         return labels
     return np.asarray(labels[reuse(nearest_sampled, X, len(labels), metric)[1]])

@@ -12,7 +12,7 @@ from algorithms.work import Array, Reuse, afresh
 
 
 def grow(X: Array, min_pts: int, metric: str, reuse: Reuse = afresh) -> Array:
-    """The tree. scikit-learn's takes quadratic time, and its ties fall differently on each computer."""
+    """The cluster tree. scikit-learn's takes quadratic time, and breaks ties by rounding."""
     count = fitted_count(X, min_pts)
     listed = dbscan.neighbours(X, metric, count, reuse)
     return np.asarray(reuse(spanning_tree, dbscan.space(X, metric), *listed, count, POWER[metric]))

@@ -69,7 +69,7 @@ def tolerance_for(X: Array) -> float:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class KMeansFit(Clustering):
     centres: Array
-    start: Array  # of the run that won
+    start: Array  # the starting centres of the best run
     moves: int
 
 

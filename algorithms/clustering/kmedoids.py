@@ -30,7 +30,9 @@ def pam(distances: Array, k: int) -> Iterator[list[int]]:
     medoids: list[int] = []
     nearest, slack = np.full(len(distances), np.inf), 1e-12 * distances.sum(axis=1).max()
     for _ in range(k):
-        totals = np.hstack([np.minimum(part, nearest).sum(axis=1) for part in strips(distances)])
+        totals = np.hstack(
+            [np.minimum(part, nearest).sum(axis=1) for part in row_blocks(distances)]
+        )
         totals[medoids] = np.inf
         medoids = [*medoids, int(np.flatnonzero(totals <= totals.min() + slack)[-1])]
         nearest = np.minimum(nearest, distances[medoids[-1]])
@@ -47,7 +49,7 @@ def totals_after_swaps(distances: Array, medoids: list[int]) -> Array:
     own = distances[medoids].argmin(axis=0)
     nearest, second = np.sort([*distances[medoids], np.full(len(distances), np.inf)], axis=0)[:2]
     members, totals = np.eye(len(medoids))[own], []
-    for part in strips(distances):
+    for part in row_blocks(distances):
         kept = np.minimum(part, nearest)
         # Only the rows of the medoid that leaves must fall back on their second nearest.
         extra = np.minimum(part, second)
@@ -56,8 +58,8 @@ def totals_after_swaps(distances: Array, medoids: list[int]) -> Array:
     return np.vstack(totals)
 
 
-def strips(distances: Array) -> list[Array]:
-    """So few rows at a time that the work on them stays in the processor's cache."""
+def row_blocks(distances: Array) -> list[Array]:
+    """The matrix in blocks of rows that fit in the processor's cache."""
     return [distances[start : start + 32] for start in range(0, len(distances), 32)]
 
 

@@ -31,5 +31,5 @@ def fit(X: Array, k: int, batch_size: int = 200, n_init: int = 3, seed: int = 0)
 
 
 def full_fit(X: Array, k: int, n_init: int, seed: int) -> TimedFit:
-    """The same job on all rows, by the same library, so that the times can be compared."""
+    """Full K-Means from the same library, so that the times can be compared."""
     return timed_fit(KMeans(k, n_init=n_init, random_state=seed), X)

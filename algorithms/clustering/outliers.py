@@ -27,7 +27,7 @@ def tiny_clusters(labels: Array) -> Array:
 
 
 def outliers(X: Array, labels: Array, centres: Array | None, metric: str) -> Outliers:
-    """A tiny cluster sits on its own centre, so like noise it is measured to the nearest real one."""
+    """Each row's distance from its centre. Noise and tiny clusters use the nearest larger one."""
     real = ~tiny_clusters(labels)
     if centres is None:
         centres = means(X, labels + 1, len(real) + 1)[1:]

@@ -63,7 +63,7 @@ class PointSilhouette:
 
 
 def point_silhouette(X: Array, labels: Array, metric: str, row: int) -> PointSilhouette | None:
-    """From all rows, however many. It is undefined for noise, and without a second cluster."""
+    """One row's silhouette among all rows, or None for noise or a single cluster."""
     if labels[row] == NOISE or cluster_count(labels) < 2:
         return None
     distances = cdist(X[[row]], X, SCIPY_METRIC[metric])[0]
@@ -89,7 +89,7 @@ def scatter(X: Array, labels: Array) -> tuple[Array, Array, Array]:
 
 
 def sums_of_squares(X: Array, labels: Array) -> tuple[float, float]:
-    """Within and between the clusters."""
+    """The sums of squares within and between the clusters."""
     centres, sizes, squared = scatter(X, labels)
     if not sizes[1:].any():
         return 0.0, 0.0
@@ -99,7 +99,7 @@ def sums_of_squares(X: Array, labels: Array) -> tuple[float, float]:
 
 
 def calinski_harabasz(X: Array, labels: Array) -> float | None:
-    """Undefined where the clusters have no spread at all; scikit-learn then says 1."""
+    """The variance ratio, or None if the clusters have no spread (scikit-learn gives 1)."""
     rows, count = int((labels != NOISE).sum()), cluster_count(labels)
     within, between = sums_of_squares(X, labels)
     if not 1 < count < rows or within <= 1e-24 * between:
@@ -112,7 +112,7 @@ def cluster_count(labels: Array) -> int:
 
 
 def davies_bouldin(X: Array, labels: Array) -> float | None:
-    """Two clusters with the same centre are not compared, as in scikit-learn."""
+    """The Davies-Bouldin index. As in scikit-learn, it skips pairs with the same centre."""
     if not 1 < cluster_count(labels) < min((labels != NOISE).sum(), MOST_COMPARED + 1):
         return None
     centres, sizes, squared = scatter(X, labels)

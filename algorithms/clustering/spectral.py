@@ -19,7 +19,7 @@ from algorithms.work import Array, Reuse, Work, afresh, finish
 
 ROW_LIMIT = 1_500  # for RBF weights, which link every pair
 GRAPH_ROWS = {6: 20_000, 100: 10_000}  # by columns, for nearest neighbours
-FEWEST_NEIGHBOURS = 10  # to which a sample's are scaled down: with fewer its graph falls apart
+FEWEST_NEIGHBOURS = 10  # in a sample, whose graph would fall apart with fewer
 ZERO = 1e-10  # an eigenvalue below this is rounding error
 
 
@@ -30,7 +30,7 @@ class SpectralFit(Clustering):
 
 
 def row_limit(X: Array, gamma: float | None) -> int:
-    """A sample must leave time to assign the other rows to it."""
+    """The most rows to fit. A sample is smaller, to leave time for assigning the other rows."""
     if gamma is not None:
         return ROW_LIMIT
     most = by_columns(X, GRAPH_ROWS, 5_000)
@@ -50,7 +50,7 @@ def affinities(X: Array, n_neighbors: int, gamma: float | None) -> Any:
 
 
 def lowest_eigenpairs(matrix: Any, count: int, flat: bool) -> tuple[Array, Array]:
-    """For a graph of `flat` data it is quickest to work on the inverse, which otherwise fills up."""
+    """Eigenvalues and vectors. Shift-invert is quickest for `flat` data (one or two columns)."""
     rows = matrix.shape[0]
     if not issparse(matrix) or rows <= 200 + 4 * count:
         dense = matrix.toarray() if issparse(matrix) else matrix
@@ -97,7 +97,7 @@ def decompose(X: Array, n_neighbors: int, gamma: float | None, count: int) -> An
 
 
 def eigenpairs_for(k: int) -> int:
-    """The same for every k on the slider, so that one decomposition serves them all."""
+    """How many to compute: enough for every k on the slider, so a drag reuses them."""
     return max(k, MOST_K) + 1
 
 
@@ -114,7 +114,8 @@ def fit(
     values, vectors = reuse(decompose, X, n_neighbors, gamma, eigenpairs_for(k))
     embedding = np.ascontiguousarray(vectors[:, :k])
     apart = N_(
-        "The graph falls into more than k separate pieces, so their grouping is arbitrary. Connect it more."
+        "The graph falls into more than k separate pieces, so their grouping is arbitrary. Use more "
+        "neighbours or a smaller gamma."
     )
     notes = [apart] if (values == 0).sum() > k > 1 else []
     if gamma is None and len(vectors) < len(X):

@@ -65,7 +65,7 @@ def canopies(X: Array, t1: float, t2: float, seed: int) -> Work[tuple[Canopy, ..
 
 
 def parse_rows(text: str, count: int) -> list[int]:
-    """Row numbers as people type them, counted from 1, as places counted from 0."""
+    """Typed row numbers, which count from 1, as indices."""
     words = re.findall(r"[^\s,;，、]+", text)
     for word in words:
         if not (word.isdecimal() and len(word) < 10 and 1 <= int(word) <= count):
@@ -86,7 +86,10 @@ def parse_points(text: str, columns: int) -> Array:
     except ValueError:
         pass
     raise UserError(
-        N_("Each point needs {n} numbers with commas between; part points with “;”.", n=columns)
+        N_(
+            "Each point needs {n} numbers with commas between them. Separate the points with “;”.",
+            n=columns,
+        )
     )
 
 

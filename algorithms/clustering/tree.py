@@ -15,7 +15,7 @@ class TreeFit(Clustering):
     tree: Array  # row i joins nodes [i, 0] and [i, 1] at height [i, 2], into node n + i
     node_labels: Array  # the cluster of each node, or -1 above the cut
     height: float  # of the cut
-    seconds: float | None = None  # that a large tree took
+    seconds: float | None = None  # the time taken, for a large tree only
 
 
 def cut_tree(tree: Array, k: int) -> Array:

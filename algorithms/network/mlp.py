@@ -25,7 +25,7 @@ UNTRAINED_LOSS = 0.5  # that of predicting a standardised target's mean
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Network(Model):
-    """Stage 0 is the random start."""
+    """A network's weights and losses at every epoch. Epoch 0 is the random start."""
 
     problem: Problem
     thetas: Sequence[Array]
@@ -82,7 +82,7 @@ def plan_of(params: Settings) -> Plan:
 
 
 def most_epochs(problem: Problem, rows: int) -> int:
-    """Each epoch keeps its weights, and each stretch the three vectors that it takes to go on."""
+    """How many epochs fit in memory, with their weights and the state needed to resume."""
     size = count_weights(problem.sizes) + sum(problem.sizes[1:])
     return min(int(MOST_KEPT / size / (1 + 3 / stretch_epochs(problem, rows))), MOST_EPOCHS)
 
@@ -149,7 +149,7 @@ def fit(X: Array, y: Array, n_classes: int, epochs: int = 100, **params: Any) ->
 
 
 def stretch_epochs(problem: Problem, rows: int) -> int:
-    """As many as take a moment, by a rough count of the work."""
+    """How many epochs to train between two pictures, from a rough count of the work."""
     batches, weights = -(-rows // problem.plan.batch_size), count_weights(problem.sizes)
     cost = batches * (15 * len(problem.sizes) + weights / 100) + rows * weights / 1500 + 100
     return max(int(STRETCH_MICROSECONDS / cost), 1)
@@ -164,7 +164,7 @@ def train(
     params: Settings,
     reuse: Reuse = afresh,
 ) -> Iterator[Network]:
-    """Ever longer paths on these rows, from the random start until one holds `epochs`."""
+    """Trains on `rows`, and yields the network every few epochs until it reaches `epochs`."""
     check_outputs(len(X), n_classes)
     problem = pose(X, y[rows], n_classes, plan_of(params))
     check(problem, X[rows], params["epochs"])

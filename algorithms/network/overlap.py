@@ -20,7 +20,7 @@ class Overlap:
 
 
 def overlap_of(X: Array, y: Array, rows: Array) -> Work[Overlap | None]:
-    """Large data is searched in a sample, so finding none proves nothing."""
+    """A point in the convex hulls of two classes. None proves nothing, as large data is sampled."""
     rows = rows[sample_rows(len(rows), MOST_CELLS // X.shape[1] + 1)]
     for done, (one, other) in enumerate(islice(combinations(np.unique(y[rows]), 2), MOST_PAIRS)):
         yield done / MOST_PAIRS

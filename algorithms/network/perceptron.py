@@ -70,7 +70,7 @@ def mistakes(W: Array, X: Array, y: Array, rule: Rule, epoch: int) -> Iterator[t
 
 
 def chances(W: Array, X: Array) -> Array:
-    """Scores squeezed into 0 to 1. They rank the rows, but are no calibrated probabilities."""
+    """Scores mapped to the range 0 to 1. They rank the rows, but are not calibrated."""
     scores = (X @ W[:, :-1].T + W[:, -1]) / (np.abs(W).max() or 1)
     return respond(np.hstack([0 * scores, scores]) if len(W) == 1 else scores, 3)
 
@@ -110,7 +110,12 @@ def start_for(X: Array, n_classes: int, epochs: int) -> Array:
     check_outputs(len(X), n_classes)
     W = zero_weights(X.shape[1], n_classes)
     if epochs > (most := MOST_KEPT // W.size):
-        raise UserError(N_("This data has room for {most:,} epochs. Lower the epochs.", most=most))
+        raise UserError(
+            N_(
+                "With this data, the weights of at most {most:,} epochs can be kept. Lower the epochs.",
+                most=most,
+            )
+        )
     if max(X.max(), -X.min()) > 1e100:
         raise UserError(N_("These numbers are too large for a perceptron. Standardise them."))
     return W
@@ -140,7 +145,7 @@ def train(
     params: Settings,
     reuse: Reuse = afresh,
 ) -> Iterator[Perceptron]:
-    """Ever longer paths on these rows, from zero weights until one holds `epochs`."""
+    """Trains on `rows`, and yields the perceptron every few epochs until it reaches `epochs`."""
     start, step = start_for(X, n_classes, params["epochs"]), min(STRETCH_ROWS // len(rows) + 1, 50)
     history, errors = list[tuple[Array, int]](), np.empty((2, 0))
     yield (model := model_of(start, history, n_classes))

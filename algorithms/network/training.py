@@ -82,7 +82,7 @@ def learn(problem: Problem, state: State, X: Array, targets: Array) -> None:
 
 
 def one_epoch(problem: Problem, state: State, X: Array, targets: Array) -> Work[None]:
-    """The order of the rows depends only on the seed and the epoch, so a pause changes nothing."""
+    """Train one epoch. The row order depends only on the seed and epoch, so resuming is exact."""
     order = np.random.default_rng([problem.plan.seed, state.epoch]).permutation(len(X))
     size = problem.plan.batch_size * max(min(200, 8000 // problem.plan.batch_size), 1)
     for start in range(0, len(X), size):
@@ -100,7 +100,7 @@ def run_epochs(
     until: int,
     tested: tuple[Array, Array] | None = None,
 ) -> Work[Stretch]:
-    """Go on from `state` to epoch `until`. The `tested` X and y are measured, and decide nothing."""
+    """Go on from `state` to epoch `until`. The `tested` X and y are only measured."""
     state = replace(state, velocity=state.velocity.copy(), energy=state.energy.copy())
     thetas, losses = list[Array](), []
     sides = [(X, y), (X[:0], y[:0])]

@@ -68,7 +68,7 @@ def cross_validate(
     most: int,
     classifier: str,
 ) -> Work[AccuracyCurve]:
-    """The reduction is fitted inside each fold, so it never sees the rows that score it."""
+    """Accuracy by number of components, with the reduction fitted inside each fold."""
     counts, table, unreduced = counts_to_try(most), [], []
     for index, (X, y, X_valid, y_valid) in enumerate(folds):
         result: Projection = yield from part(fit(X, y), index * 4, FOLDS * 4)

@@ -91,7 +91,7 @@ def decompose(X: Array, kernel: Kernel) -> tuple[Array, Array, Array, float]:
 
 
 def ladder(usual: Kernel, kernel: Kernel) -> list[Kernel]:
-    """The kernels that the gamma slider passes on its way from the usual one to this one."""
+    """The kernels at the gamma slider's stops, from the default to this one."""
     low, high = sorted([usual.gamma, kernel.gamma])
     ends = range_around(usual.gamma)
     stops = [each for each in log_stops(ends["low"], ends["high"]) if low <= each <= high]
@@ -121,7 +121,7 @@ def fit(
     steady: bool = True,
     reuse: Reuse = afresh,
 ) -> Work[Kernelised]:
-    """If `steady`, signs are handed on from one stop of gamma to the next, so none mirrors an axis."""
+    """Kernel PCA. If `steady`, axes keep their signs from one stop of gamma to the next."""
     check_varies(X)
     fitted, usual = X[sample_rows(len(X), FITTED_ROWS)], suggested_gamma(X, kernel)
     similarity = Kernel(kernel, gamma or usual, degree, coef0)
@@ -144,7 +144,7 @@ def fit(
             )
         )
     if len(values) < most(X):
-        notes.append(N_("Components with any variance: {rank}.", rank=len(values)))
+        notes.append(N_("Number of components with non-zero variance: {rank}.", rank=len(values)))
     return Kernelised(
         values=values / (len(fitted) - 1),
         total=total / (len(fitted) - 1),

@@ -26,7 +26,7 @@ class Principal(Linear):
         return np.asarray(super().transform(X, count) / spread)
 
     def rebuild(self, X: Array, count: int) -> Array:
-        """Rows as the first `count` components remember them."""
+        """The rows reconstructed from the first `count` components."""
         return np.asarray(self.mean + super().transform(X, count) @ self.axes[:count])
 
     def row_errors(self, X: Array, count: int) -> Array:
@@ -125,8 +125,8 @@ def fit(
     if not values.all():
         notes.append(
             N_(
-                "Components with any variance: {rank}. The rest score 0, because columns are constant "
-                "or follow from others, or because n rows span at most n − 1 directions.",
+                "Number of components with non-zero variance: {rank}. The rest score 0, because columns are "
+                "constant or follow from others, or because n rows span at most n − 1 directions.",
                 rank=np.count_nonzero(values),
             )
         )

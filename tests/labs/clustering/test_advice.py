@@ -47,7 +47,7 @@ def test_medoids_and_mixtures_find_separate_blobs(k, columns):
     X = blobs(k, columns, seed=1)
     assert choosing.elbow(compute(choosing.sweep_of, kmedoids.fit, X, {})) == k
     swept = compute(choosing.sweep_of, gmm.fit, X, {"covariance_type": "spherical"})
-    assert swept.best(choosing.sound_bic(swept, "spherical"), lowest=True) == k
+    assert swept.best(choosing.reliable_bic(swept, "spherical"), lowest=True) == k
 
 
 @pytest.mark.parametrize(("rows", "columns"), [(30, 2), (300, 2), (100, 5), (200, 10)])

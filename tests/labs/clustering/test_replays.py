@@ -68,7 +68,7 @@ def test_diana_by_hand():
 def test_noise_turns_into_border():
     steps = frames("algorithm=dbscan&eps=3.2&min_pts=3")
     assert "Point 1 has too few neighbours. It is noise for now" in steps[1]["sentence"]
-    assert any("Noise turns into border: 1, 4." in step["sentence"] for step in steps)
+    assert any("become border points: 1, 4." in step["sentence"] for step in steps)
 
 
 @pytest.mark.parametrize(

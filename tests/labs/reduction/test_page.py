@@ -135,7 +135,7 @@ def test_a_wide_upload_with_constant_and_duplicate_columns():
     frame = pd.DataFrame(np.random.default_rng(0).normal(size=(12, 20))).add_prefix("c")
     frame = frame.assign(copy=frame["c0"], same=1.5, label=["a", "b", "c"] * 4)
     lab = Lab("reduction?dataset=upload&target=label").upload(frame.to_csv(index=False).encode())
-    assert "Components with any variance: 11" in lab.notes
+    assert "non-zero variance: 11" in lab.notes
     assert "Raise Shrinkage" in lab.set(algorithm="lda").messages
     assert numbers(lab.set(shrinkage=0.3))["Axes"] == "2 of 2"
 

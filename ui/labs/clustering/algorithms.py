@@ -98,7 +98,7 @@ N_INIT = Number(
 MAX_ITER = Number(
     "max_iter",
     N_("Most moves, max_iter"),
-    N_("A higher limit lets a slow run finish. A run stops sooner when its centroids are still."),
+    N_("A higher limit lets a slow run finish. A run stops sooner if its centroids stop moving."),
     default=300,
     low=1,
     high=500,
@@ -107,9 +107,7 @@ MAX_ITER = Number(
 INIT = Choice(
     "init",
     N_("Start"),
-    N_(
-        "Where the centroids begin. If fewer than k are given, the farthest points make up the rest."
-    ),
+    N_("Where the centroids begin. If you give fewer than k, the farthest points are added."),
     "k-means++",
     {
         "k-means++": N_("k-means++"),
@@ -163,7 +161,7 @@ BATCH_SIZE = Number(
 STARTS = replace(
     N_INIT,
     label=N_("Starts, n_init"),
-    help=N_("More starts are tried on a sample, and only the best one is run."),
+    help=N_("This many starts are tried on a sample, and only the best one is run."),
     default=3,
 )
 
@@ -182,7 +180,7 @@ def cut_params(tree_for: Callable[[Array, Settings], Array]) -> tuple[Param, ...
         Number(
             "height",
             N_("Height of the cut"),
-            N_("A higher cut lets more merges stand, and so leaves fewer clusters."),
+            N_("A higher cut keeps more merges, and so leaves fewer clusters."),
             default=1.0,
             low=0,
             high=1,
@@ -199,7 +197,7 @@ def cut_params(tree_for: Callable[[Array, Settings], Array]) -> tuple[Param, ...
 def ward_metric(X: Array, settings: Settings) -> Settings:
     """Ward's method minimises variance, which only Euclidean distance measures."""
     if settings["linkage"] == "ward":
-        return {"options": {"euclidean": N_("Euclidean, as Ward needs")}}
+        return {"options": {"euclidean": N_("Euclidean (Ward needs it)")}}
     return {}
 
 
@@ -323,7 +321,7 @@ AFFINITY = Choice(
 NEIGHBOURS = Number(
     "n_neighbors",
     N_("Neighbours"),
-    N_("More neighbours join the graph's pieces, and at last bridge the real gaps."),
+    N_("More neighbours connect the graph. Too many link groups that should stay apart."),
     default=10,
     low=2,
     high=50,

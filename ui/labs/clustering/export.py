@@ -28,7 +28,7 @@ def notes_of(scene: Scene[Any]) -> list[object]:
     if len(scene.data.X) > scores.SCORED_ROWS:
         notes.append(
             N_(
-                "The silhouette is that of a seeded sample of {rows:,} rows.",
+                "The silhouette is measured on a seeded sample of {rows:,} rows.",
                 rows=scores.SCORED_ROWS,
             )
         )
@@ -68,7 +68,7 @@ def export_of(scene: Scene[Any]) -> Export:
 
 
 def with_elbow(scene: Scene[Any]) -> Export:
-    """The lab's own export. Finding the elbow takes a fit at every k, which Compare can spare."""
+    """The export plus the elbow. That takes a fit at every k, so Compare leaves it out."""
     export = export_of(scene)
     found = elbow(sweep_for(scene)) if scene.takes_k else None
     return replace(export, extra={"elbow": found, **export.extra})

@@ -24,8 +24,8 @@ from ui.labs.clustering.scene import Scene, paints_for
 from ui.labs.clustering.tabs import tabs_of
 
 
-def solid_overview(scene: Scene[Any]) -> Any:
-    """Only the main picture can be in 3-D."""
+def overview_in_view(scene: Scene[Any]) -> Any:
+    """The overview in the chosen view, which unlike the tabs may be 3-D."""
     return overview(replace(scene, view=view_of(scene.data, scene.settings)))
 
 
@@ -33,9 +33,9 @@ class ClusteringLab(Lab[Prepared, Scene[Any]]):
     name = family = "clustering"
     dataset = "blobs"
     algorithms = ALGORITHMS
-    display = Display(solid_overview, tabs_of)
+    display = Display(overview_in_view, tabs_of)
     displays = {
-        name: Display(solid_overview, tabs_of, each.replay) for name, each in DISPLAYS.items()
+        name: Display(overview_in_view, tabs_of, each.replay) for name, each in DISPLAYS.items()
     }
     exercises = EXERCISES
 
@@ -76,7 +76,7 @@ class ClusteringLab(Lab[Prepared, Scene[Any]]):
             self.carry_cut(panel, data, fit)
 
     def carry_cut(self, panel: Panel, data: Prepared, fit: TreeFit) -> None:
-        """Give the way of cutting that is not in use the same cut, so that a switch keeps it."""
+        """Set the hidden one of `k` and `height` to the current cut, so that switching keeps it."""
         same_cut = {"k": min(fit.count, MOST_CLUSTERS), "height": round_height(fit.tree, fit.count)}
         for param in self.params(panel["algorithm"], data):
             if param.name in same_cut and not param.when(panel.values):

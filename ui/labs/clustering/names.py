@@ -19,7 +19,7 @@ NAMED_CLUSTERS = 20
 
 
 def name_params(count: int) -> list[Text]:
-    """A name belongs to one clustering: in another, cluster 0 is another group."""
+    """A text setting for each cluster's name, which resets when the clusters change."""
     about = N_("A name for this cluster in the charts and exports.")
     return [
         Text(f"name_{each}", N_("Cluster {n}", n=each), about, "", resets_with=("clusters",))
@@ -47,21 +47,21 @@ def following_rows(panel: Panel, params: list[Text], data: Prepared, labels: Arr
     now = Named(key, source_of(panel.values), table, everywhere, params)
     before = st.session_state.get(f"_named_{panel.link.page}", now)
     if before.key != key and before.source == now.source:
-        hand_over(panel, before, now)
+        transfer_names(panel, before, now)
     st.session_state[f"_named_{panel.link.page}"], panel.values["clusters"] = now, key
     return params
 
 
-def hand_over(panel: Panel, before: Named, now: Named) -> None:
+def transfer_names(panel: Panel, before: Named, now: Named) -> None:
     names = {
         cluster: tokens
         for cluster, param in enumerate(before.params)
         if (tokens := panel.link.slot(param.name).get((before.key,)))
     }
-    heirs = same_groups(before.labels, now.labels) if names and before.table == now.table else {}
+    matches = same_groups(before.labels, now.labels) if names and before.table == now.table else {}
     for cluster, tokens in names.items():
         panel.resets.forget(before.params[cluster].name)
-        if heirs.get(cluster, len(now.params)) < len(now.params):
-            panel.link.slot(now.params[heirs[cluster]].name)[(now.key,)] = tokens
+        if matches.get(cluster, len(now.params)) < len(now.params):
+            panel.link.slot(now.params[matches[cluster]].name)[(now.key,)] = tokens
         elif tokens[-1].strip():
             panel.resets.tell(before.params[cluster].label, tokens)

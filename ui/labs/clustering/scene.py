@@ -6,7 +6,7 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from algorithms.clustering.colouring import anchor_claims, anchors, overlap, share_out
+from algorithms.clustering.colouring import anchor_claims, anchors, assign_colours, overlap
 from algorithms.clustering.family import NOISE, Clustering
 from algorithms.params import Param, Settings
 from algorithms.text import Phrase, _
@@ -35,7 +35,7 @@ class Scene(Generic[Fit]):
     settings: Settings
     params: Settings  # those that the fit was given
     fit: Fit
-    paints: Array  # each cluster's colour, then -1 at the end, where NOISE finds it
+    paints: Array  # each cluster's colour, and a last entry of -1 for the index NOISE
     names: Sequence[str] = ()
 
     @property
@@ -124,11 +124,11 @@ class Display:
 def paints_for(X: Array, fit: Clustering) -> Array:
     """Colours that belong to places in the data, so they stay when cluster numbers change."""
     among = DISTINCT_COLOURS if fit.count <= DISTINCT_COLOURS else len(PALETTE)
-    return share_out(anchor_claims(anchors_of(X, among), fit.labels, fit.count))
+    return assign_colours(anchor_claims(anchors_of(X, among), fit.labels, fit.count))
 
 
 def steady_paints(labels: Array, count: int, before: Array | None) -> Array:
-    """Colours for `count` clusters, so that as many rows as can keep the colour they had `before`."""
+    """Colours for `count` clusters that leave most rows with the colour they had `before`."""
     if before is None:
         return np.append(np.arange(count) % len(PALETTE), NOISE)
-    return share_out(overlap(labels, before, count, len(PALETTE)))
+    return assign_colours(overlap(labels, before, count, len(PALETTE)))

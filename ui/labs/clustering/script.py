@@ -207,7 +207,7 @@ def dbscan_code(X: Array, eps: float, min_pts: int = 5, metric: str = "euclidean
     lines = (
         f"points = {'unit_rows(POINTS)' if cosine else 'POINTS'}\n"
         f"listed = finish(nearest_rows(points, {dbscan.listed_for(count)}, {p}))\n"
-        f"reach = {dbscan.reach_of(eps, metric)!r}  # for eps = {eps!r}\n"
+        f"reach = {dbscan.eps_power(eps, metric)!r}  # for eps = {eps!r}\n"
         f"min_pts = {count}{f'  # in the sample, for {min_pts} in all rows' * bool(ours.sample)}\n"
         f"labels, core = finish(density_labels(points, *listed, reach, min_pts, {p}))\n"
     )

@@ -32,7 +32,8 @@ RINGED = 10
 def show_names(panel: Panel, scene: Scene[Any]) -> None:
     st.caption(
         _(
-            "Names go into the charts, the link and the exports. They belong to these exact settings."
+            "Names go into the charts, the link and the exports. A name follows its points for as long "
+            "as they stay one cluster."
         )
     )
     panel.add_row(name_params(scene.fit.count))
@@ -84,12 +85,12 @@ def show_lasso(panel: Panel, scene: Scene[Any]) -> None:
 
 
 def list_rows(scene: Scene[Any], rows: Array, columns: Mapping[str, Array], name: str) -> None:
-    """Some rows of X as they are in the data, behind their number, cluster and `columns`."""
+    """Show these rows of the original table, after their number, cluster and `columns`."""
     data, first = scene.data, rows[: rows_shown(scene.data.dataset.frame.shape[1])]
     names = np.array([*map(scene.name, range(scene.fit.count)), "-1"], dtype=object)
     added = {"row": data.rows + 1, "cluster": names[scene.fit.labels], **columns}
     preview = data.dataset.frame.iloc[data.rows[first]].reset_index(drop=True)
-    # The download keeps the tokens, in every language.
+    # Only the preview's headers are translated. The download keeps the English names.
     titles = {
         "row": _("Row"),
         "cluster": _("Cluster"),

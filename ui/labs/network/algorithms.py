@@ -56,7 +56,9 @@ LEARNING_RATE = Number(
 ACTIVATION = Choice(
     "activation",
     N_("Activation"),
-    N_("What a hidden neuron does to its sum. Linear layers add up to one straight boundary."),
+    N_(
+        "What a hidden neuron does to its sum. With a linear activation, the boundary stays straight."
+    ),
     "tanh",
     {"sigmoid": N_("Sigmoid"), "tanh": "tanh", "relu": "ReLU", "linear": N_("Linear")},
 )
@@ -90,7 +92,9 @@ MLP = (
     Choice(
         "solver",
         N_("Optimiser"),
-        N_("Momentum keeps rolling in the recent direction; Adam also sizes each weight's step."),
+        N_(
+            "Momentum keeps moving in the recent direction. Adam also adapts the step size for each weight."
+        ),
         "adam",
         {"sgd": "SGD", "momentum": N_("Momentum"), "adam": "Adam"},
     ),
@@ -108,8 +112,16 @@ MLP = (
     *(
         Penalty(name, label, about, 0.0, 1e-4, 10, 1e-4, log=True, limits=(0, 1e4), folded=True)
         for name, label, about in [
-            ("l1", N_("L1 penalty"), N_("More pushes the weights that help least to nearly 0.")),
-            ("alpha", N_("L2 penalty"), N_("More shrinks all weights, and smooths the boundary.")),
+            (
+                "l1",
+                N_("L1 penalty"),
+                N_("A larger penalty pushes the least useful weights to nearly 0."),
+            ),
+            (
+                "alpha",
+                N_("L2 penalty"),
+                N_("A larger penalty shrinks all weights, and smooths the boundary."),
+            ),
         ]
     ),
     Flag(
@@ -122,7 +134,9 @@ MLP = (
     Number(
         "validation_fraction",
         N_("Validation share"),
-        N_("More validation rows judge more steadily, and leave fewer to learn from."),
+        N_(
+            "More validation rows give a steadier estimate of the loss, and leave fewer rows to learn from."
+        ),
         default=0.1,
         low=0.05,
         high=0.5,
@@ -133,7 +147,7 @@ MLP = (
     Number(
         "n_iter_no_change",
         N_("Patience"),
-        N_("More epochs without a better validation loss are allowed before training stops."),
+        N_("Training stops after this many epochs without a better validation loss."),
         default=10,
         low=1,
         high=100,

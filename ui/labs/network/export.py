@@ -17,7 +17,7 @@ LARGE_INPUT = 50
 
 
 def notes_of(scene: Scene[Any]) -> list[object]:
-    """The first view's sentence already says why training stopped."""
+    """The notes under the pictures, without the reason for stopping, which is shown above."""
     notes = [note for note in export.notes_of(scene) if note not in scene.model.notes]
     X = scene.data.X
     if scene.data.recipe.scale == "none" and max(X.max(), -X.min()) > LARGE_INPUT:

@@ -99,7 +99,7 @@ class NetworkLab(PredictionLab):
         st.html(f"<style>{STYLE}</style>")
         try:
             return super().add_sidebar(panel)
-        finally:  # a preset is a way out of data that the lab refuses
+        finally:  # a preset must work even if the lab refuses the data
             with st.container(key="training"):
                 panel.places["follow"] = st.container()
                 panel.places["train"], presets = st.columns(2)

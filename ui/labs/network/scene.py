@@ -35,7 +35,7 @@ def layers_at(scene: Net, stage: int) -> Layers:
 
 @cached
 def dead_at(model: mlp.Network, data: Prepared, stage: int) -> list[Array]:
-    """For each hidden layer, which neurons are ReLUs that no training row wakes."""
+    """For each hidden layer, which neurons are ReLUs that give 0 for every training row."""
     return dead_neurons(model.problem, model.theta(stage), data.X[data.train])
 
 
@@ -64,7 +64,7 @@ def neuron_names(scene: Net) -> list[list[str]]:
 
 
 def layer_names(scene: Net) -> list[str]:
-    """Of the layers that have weights."""
+    """The names of the layers that have weights."""
     hidden = range(1, len(scene.model.problem.sizes) - 1)
     return [*(_("Layer {n}", n=n) for n in hidden), _("Output")]
 

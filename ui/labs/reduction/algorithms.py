@@ -13,7 +13,7 @@ from ui.labs.reduction import script
 KEEP = Choice(
     "keep",
     N_("Keep"),
-    N_("Say how many components you want, or how much of the variance they must hold."),
+    N_("Choose how many components you want, or how much of the variance they must hold."),
     "count",
     {"count": N_("A number of components"), "share": N_("A share of the variance")},
     folded=True,
@@ -69,7 +69,7 @@ KERNEL_PCA = (
     Choice(
         "kernel",
         N_("Kernel"),
-        N_("RBF calls rows alike when they are near. Polynomial adds products of the columns."),
+        N_("RBF treats nearby points as similar. Polynomial adds products of the columns."),
         "rbf",
         {"rbf": N_("RBF (Gaussian)"), "poly": N_("Polynomial")},
     ),

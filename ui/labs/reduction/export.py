@@ -11,7 +11,7 @@ from algorithms.text import N_
 from algorithms.work import Array
 from ui.data.choose import data_notes
 from ui.export.results import Export, rows_with, split_column
-from ui.labs.reduction.scene import Scene, held_out, hit_rate, predictions, row_errors
+from ui.labs.reduction.scene import Scene, accuracy_of, held_out, predictions, row_errors
 from ui.labs.reduction.script import helper_code
 
 
@@ -70,8 +70,10 @@ def metrics_of(scene: Scene[Any]) -> dict[str, Any]:
         scored = held_out(scene)
         return metrics | {
             "fisher_ratio": fit.values[:count].tolist(),
-            "train_accuracy": hit_rate(scene, predictions(scene, count), scene.data.train),
-            "test_accuracy": hit_rate(scored, predictions(scored, scored.count), scored.data.test),
+            "train_accuracy": accuracy_of(scene, predictions(scene, count), scene.data.train),
+            "test_accuracy": accuracy_of(
+                scored, predictions(scored, scored.count), scored.data.test
+            ),
             "baseline_accuracy": baseline_accuracy(
                 scored.labels, scored.data.train, scored.data.test
             ),
@@ -83,7 +85,7 @@ def metrics_of(scene: Scene[Any]) -> dict[str, Any]:
 
 
 def new_columns(scene: Scene[Any], X: Array) -> dict[str, Any]:
-    """What any prepared rows get, also those of a second file."""
+    """The columns that are added to prepared rows, including those of a second file."""
     fit = scene.fit
     columns = dict(zip(fit.names(scene.count), scene.transform(X).T, strict=True))
     if isinstance(fit, Discriminant):

@@ -88,7 +88,7 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
 
     def view_params(self, name: str, data: Prepared) -> Sequence[Param]:
         most = int(components_param(name, data).high)
-        # A kernel's telling axis is seldom its second.
+        # In kernel PCA, the axis that separates the classes is seldom the second.
         params = scores.view_params(data, most, "best" if name == "kernel-pca" else "2")
         if name == "tsne":  # a map has two axes, and no others to choose
             return [each for each in params if each.name == "colour"]

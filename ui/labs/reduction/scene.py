@@ -39,7 +39,7 @@ class Scene(Generic[Fit]):
 
     @property
     def key(self) -> tuple[object, ...]:
-        """Names the fit alone, so what is cached on a scene serves every n_components."""
+        """The cache key. It leaves out n_components, so cached values serve every count."""
         return self.data.key, self.settings["algorithm"], tuple(self.params.items())
 
     @property
@@ -120,7 +120,7 @@ def drawn_places(data: Prepared, fitted: Array) -> Array:
 
 @cached
 def pca_trustworthiness(data: Prepared, ranks: Array) -> float | None:
-    """That of two principal components, on the rows that a map's is measured on."""
+    """The trustworthiness of two principal components, on the same rows as the map's."""
     with suppress(UserError):
         scene = scene_of(data, {"algorithm": "pca"})
         return tsne.trustworthiness(ranks, scene.transform(sample_of(data.X, len(ranks))))
@@ -139,7 +139,7 @@ def predictions(scene: Scene[lda.Discriminant], count: int) -> Array:
 
 @cached
 def pca_predictions(scene: Scene[Principal], count: int) -> Array | None:
-    """What LDA's classifier makes of the first principal components, if it can be fitted."""
+    """LDA's predictions from the first principal components, if it can be fitted to them."""
     scores, train = scene.fit.transform(scene.data.X, count), scene.data.train
     try:
         classifier = finish(lda.fit(scores[train], scene.labels[train]))
@@ -148,7 +148,7 @@ def pca_predictions(scene: Scene[Principal], count: int) -> Array | None:
     return classifier.predict(scores, count)
 
 
-def hit_rate(scene: Scene[Any], predicted: Array | None, rows: Sequence[int] | Array) -> Any:
+def accuracy_of(scene: Scene[Any], predicted: Array | None, rows: Sequence[int] | Array) -> Any:
     if predicted is None or not len(rows):
         return None
     return float((predicted[rows] == scene.labels[rows]).mean())
@@ -158,7 +158,7 @@ def hit_rate(scene: Scene[Any], predicted: Array | None, rows: Sequence[int] | A
 def accuracy_curve(
     data: Prepared, algorithm: str, params: Settings, most: int, classifier: str
 ) -> AccuracyCurve:
-    # Signs mean nothing to a classifier, and steady ones cost kernel PCA many fits.
+    # A classifier ignores the axes' signs, and keeping them steady costs kernel PCA many fits.
     quick = {"steady": False} if algorithm == "kernel-pca" else {}
     fit = partial(ALGORITHMS[algorithm].fit, **params, **quick)
     return run(cross_validate, fit, list(map(sampled_fold, data.folds(FOLDS))), most, classifier)
@@ -166,7 +166,7 @@ def accuracy_curve(
 
 @cached
 def with_split(data: Prepared) -> Prepared:
-    """The other labs test on the rows held out here, so those must not help to choose a count."""
+    """The data with the other labs' test rows held out, so that they do not choose a count."""
     return (
         data if data.recipe.task else prepared(data.dataset, replace(data.recipe, task="classes"))
     )

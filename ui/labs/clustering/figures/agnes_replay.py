@@ -30,7 +30,7 @@ CODE = (
 
 def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
     stages = Stages(scene)
-    # The last merges decide the result, so those are the ones kept whole.
+    # The last merges decide the result, so none of them is skipped.
     late = {stages.kept - 1 - each for each in thin(stages.kept, MAX_FRAMES - 12)}
     tops = stages.tops(0)
     tables = matrix(stages, tops)

@@ -22,7 +22,7 @@ class Styles:
         self.count, self.rules = count + RESTING_STEPS, list[str]()
 
     def playing(self, name: str, values: Sequence[object], change: float = 0.6) -> str:
-        """Each change takes that share of its step. At rest, the class has the last value."""
+        """A class that animates through the values, and has the last one when not playing."""
         frames = "".join(
             f"{100 * (step + change * bool(step)) / self.count:.2f}%,"
             f"{100 * (step + 1) / self.count:.2f}%{{{name}:{value}}}"

@@ -70,7 +70,7 @@ def subcluster_chart(
     outlines = rings(scene.view, centres[wide], tree.radii[shown][wide], corners=14)
     traces = [points, middles, *marks, *([] if scene.view.flat else [strokes(outlines, INK, 1)])]
     shapes = [sketch(outlines, INK, 1)] if scene.view.flat else []
-    note = _("point at a centre for its (N, LS, SS)")
+    note = _("hover over a centre to see its (N, LS, SS)")
     if len(shown) < len(tree.leaves):
         note = _("the {n} largest subclusters drawn", n=len(shown))
     return Chart(scene.figure(traces, title, note, shapes=shapes), 1.2)
@@ -110,7 +110,7 @@ def tree_axes(tree: CFTree) -> dict[str, Any]:
 
 
 def growing_tree(tree: CFTree, whole: CFTree) -> Chart:
-    """Only its lines, on the axes of the whole tree, which keeps the replay quick."""
+    """The tree so far, drawn as lines only on the final axes to keep the replay quick."""
     lines = sketch(places_of(tree)[1].astype(float), GREY)
     root = dots(np.zeros((1, 2)), {"opacity": 0})
     note = _("each line leads to an entry; the lowest are the subclusters")
@@ -145,7 +145,9 @@ def diagnosis(scene: Scene[BirchFit]) -> tuple[Chart, str]:
         count=len(fit.leaf_labels),
         k=scene.params["k"],
     )
-    sentence += " " + _("There each subcluster counts once, however many points it holds.")
+    sentence += " " + _(
+        "In that merging, each subcluster counts once, however many points it holds."
+    )
     chart = tree_chart(fit.tree, scene.paints[fit.leaf_labels])
     return chart, str(fit.notes[0]) if fit.notes else sentence
 
@@ -215,12 +217,13 @@ def explain(
     line = 3 if absorbed else 5
     if absorbed:
         sentence = _(
-            "Point {name} joins the subcluster it reaches, whose radius stays within the threshold.",
+            "Point {name} joins the subcluster that the tree leads it to, whose radius stays within the "
+            "threshold.",
             name=name,
         )
     else:
         sentence = _(
-            "Point {name} would stretch the subcluster it reaches too far, so it starts a new one.",
+            "Point {name} starts a new subcluster, because joining would push the radius over the threshold.",
             name=name,
         )
     if len(after.N) - len(after.leaves) > len(before.N) - len(before.leaves):

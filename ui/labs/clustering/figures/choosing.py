@@ -34,7 +34,7 @@ from ui.labs.clustering.scene import Scene, Votes
 WEAK_SILHOUETTE = 0.495  # what rounds to less than 0.50
 
 
-def clear_of(values: Array, k: int) -> dict[str, Any]:
+def label_offset(values: Array, k: int) -> dict[str, Any]:
     """Where a label beside the curve's point at k covers none of the points that follow."""
     rising = k < len(values) and values[k] > values[k - 1]
     return {"xanchor": "left", "xshift": 6, "yshift": -17 if rising else 17}
@@ -59,7 +59,7 @@ def by_k_chart(
         at = np.array([best, values[best - 1]])
         traces.append(ring_dots(at[None], SUGGESTED) | SUGGESTION)
         tags.append(
-            tag(at, best_text, SUGGESTED, bgcolor=PAPER, **clear_of(values, best)) | SUGGESTION
+            tag(at, best_text, SUGGESTED, bgcolor=PAPER, **label_offset(values, best)) | SUGGESTION
         )
         # A peak's label stands at the top, as the line's does.
         if at[1] == np.nanmax(values) and abs(chosen - best) <= 3:
@@ -131,25 +131,25 @@ def choosing_board(scene: Scene[Clustering], own: Votes) -> Board:
     def add(values: Array, title: str, measure: str, best: int | None, mark: str = "") -> None:
         votes[title] = best
         chart = by_k_chart(scene, values, title, measure, best, mark or _("peak"))
-        charts.append(replace(chart, hint=""))  # the first chart has it
+        charts.append(replace(chart, hint=""))  # only the first chart shows the hint
 
     silhouette, variance_ratio = swept.silhouette, swept.calinski_harabasz
     add(silhouette, _("Silhouette"), _("Mean silhouette"), swept.best(silhouette))
     add(variance_ratio, _("Calinski-Harabasz"), _("Variance ratio"), swept.best(variance_ratio))
-    likeness = np.array(
+    davies_bouldin = np.array(
         [measures.davies_bouldin(swept.points, f.labels) for f in swept.fits], float
     )
-    lowest = swept.best(likeness, lowest=True)
-    add(likeness, _("Davies-Bouldin"), _("Davies-Bouldin"), lowest, _("lowest"))
+    lowest = swept.best(davies_bouldin, lowest=True)
+    add(davies_bouldin, _("Davies-Bouldin"), _("Davies-Bouldin"), lowest, _("lowest"))
     bent = choosing.ratio_bend(ratios)
     add(ratios, _("Within / between distance"), _("Ratio of mean distances"), bent, _("bend"))
     add(steady, _("Stability over repeated runs"), _("Mean ARI with the repeats"), steadiest)
-    thumb = round(math.sqrt(len(scene.data.X) / 2))
-    rows = [(name, str(k or "—")) for name, k in [*votes.items(), ("√(n/2)", thumb)]]
+    rule_of_thumb = round(math.sqrt(len(scene.data.X) / 2))
+    rows = [(name, str(k or "—")) for name, k in [*votes.items(), ("√(n/2)", rule_of_thumb)]]
     table = Table([_("Evidence"), _("Suggested k")], rows)
     for chart in charts:  # a third of a row is too narrow to number every k
         chart.figure["layout"]["xaxis"]["dtick"] = 1 + len(swept.ks) // 11
-    sentence = verdict(votes, thumb)
+    sentence = verdict(votes, rule_of_thumb)
     if len(swept.ks) < 3:
         sentence = _("There are too few different points to compare values of k.")
     return Board(charts, sentence=sentence, tables=[table], columns=3, height=290)
@@ -159,19 +159,20 @@ def last_known(values: Array) -> int:
     return int(np.flatnonzero(~np.isnan(values)).max(initial=-1)) + 1
 
 
-def verdict(votes: Votes, thumb: int) -> str:
-    camps: dict[int, list[str]] = {}
+def verdict(votes: Votes, rule_of_thumb: int) -> str:
+    supporters: dict[int, list[str]] = {}
     for name, k in votes.items():
         if k:
-            camps.setdefault(k, []).append(name)
-    if not camps:
+            supporters.setdefault(k, []).append(name)
+    if not supporters:
         return _("No measure picks out one of the values of k that were tried.")
-    ranked = sorted(camps, key=lambda k: -len(camps[k]))
-    sides = "; ".join(f"k = {k} ({', '.join(camps[k])})" for k in ranked)
+    ranked = sorted(supporters, key=lambda k: -len(supporters[k]))
+    sides = "; ".join(f"k = {k} ({', '.join(supporters[k])})" for k in ranked)
     finding = _("The measures disagree: {sides}.", sides=sides)
-    if len(camps) == 1:
+    if len(supporters) == 1:
         finding = _("Every measure with an answer points to k = {k}.", k=ranked[0])
     aside = _(
-        "The rule of thumb √(n/2) gives {k}, but looks only at the number of points.", k=thumb
+        "The rule of thumb √(n/2) gives {k}, but looks only at the number of points.",
+        k=rule_of_thumb,
     )
     return f"{finding} {aside}"

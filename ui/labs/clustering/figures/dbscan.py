@@ -113,7 +113,7 @@ def finding(scene: Scene[DBSCANFit], suggested: float | None) -> str:
         )
     elif fit.count == 1:
         sentence = _(
-            "There is only one cluster, so the scores are undefined. Try another eps, or a lower MinPts."
+            "There is only one cluster, so the silhouette is undefined. Try another eps, or a lower MinPts."
         )
     else:
         sentence = ngettext(
@@ -133,6 +133,7 @@ def finding(scene: Scene[DBSCANFit], suggested: float | None) -> str:
         )
     elif suggested:
         sentence += " " + _(
-            "Suggested eps: {eps}, above the bend of the curve.", eps=number(suggested, 3)
+            "Suggested eps: {eps}, a little above the bend of the k-distance curve.",
+            eps=number(suggested, 3),
         )
     return sentence

@@ -19,7 +19,7 @@ from ui.labs.clustering.figures.dbscan import picture, role_keys
 from ui.labs.clustering.figures.dbscan_discs import Discs, eps_paths
 from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
 
-# Plotly's numbers for its symbols, which travel at a byte a point.
+# Plotly's numeric codes for symbols, which take one byte for each point.
 FILLED, QUEUED, CROSS, HOLLOW = 0, 2, 4, 100
 LISTED_ROWS = 10
 CODE = (
@@ -59,7 +59,7 @@ def replay(scene: Scene[DBSCANFit]) -> Iterator[Board]:
         yield replace(too_many_rows(scene), code=CODE, line=len(CODE) - 1)
         return
     expansion = measures.expansion(X, **scene.params)
-    # Thinning must not skip the telling moments: a cluster is born, or noise turns into border.
+    # Always keep the steps at which a cluster starts or noise becomes a border point.
     births = np.unique(expansion.labels[expansion.order], return_index=True)[1][:10] + 1
     rescues = np.unique(
         expansion.joined[(expansion.visited < expansion.joined) & (expansion.labels != NOISE)]
@@ -151,7 +151,7 @@ def explain(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, row: int, step
         )
     if not scene.fit.core[row]:
         return _(
-            "Point {name} has too few neighbours to spread cluster {cluster}: a border point.",
+            "Point {name} is a border point: it is in cluster {cluster}, but has too few neighbours to extend it.",
             name=name,
             cluster=cluster,
         )
@@ -166,5 +166,7 @@ def explain(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, row: int, step
             cluster=cluster,
         )
     if len(rescued := np.flatnonzero((expansion.joined == step) & (expansion.visited < step))):
-        sentence += " " + _("Noise turns into border: {rows}.", rows=listing(scene, rescued))
+        sentence += " " + _(
+            "These noise points become border points: {rows}.", rows=listing(scene, rescued)
+        )
     return sentence

@@ -113,7 +113,7 @@ def map_board(scene: Scene[DBSCANFit]) -> Board:
         drawn = figure(
             [heat],
             title,
-            scene.sample_note() or _("the frame is nearest to your setting"),
+            scene.sample_note() or _("the framed cell is nearest to your settings"),
             xaxis=named_axis(map("{:g}".format, radii), "eps"),
             yaxis=named_axis(MAPPED_MIN_PTS, "MinPts"),
             shapes=[cell_frame(int(column), int(row), "#AA4499", 3.5)],

@@ -87,7 +87,8 @@ def splinter_frame(
         )
     else:
         sentence = _(
-            "Point {name} gains most by leaving, so it joins the splinter group.", name=names[0]
+            "Point {name} moves next: it is nearer to the splinter group than to the rest, by the widest margin.",
+            name=names[0],
         )
     tables = []
     if stages.count <= BY_HAND_ROWS:

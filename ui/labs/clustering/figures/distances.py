@@ -16,7 +16,7 @@ ROWS, BINS = 500, 60
 COLUMNS = Number(
     "columns",
     N_("Columns measured"),
-    N_("Measures distances on more of the columns, from the first on. The clusters do not change."),
+    N_("Measures distances on this many of the first columns. The clusters do not change."),
     default=2,
     low=1,
     high=2,
@@ -52,5 +52,7 @@ def distances_board(scene: Scene[Any]) -> Board:
         "On average, a point's nearest neighbour is {ratio} as far away as its farthest.",
         ratio=percent(ratio),
     )
-    sentence += " " + _("Measure more columns: the closer to 100%, the less “near” means.")
+    sentence += " " + _(
+        "The closer this is to 100%, the less “near” means. Try measuring more columns."
+    )
     return Board([Chart(drawn)], numbers, sentence, height=280)

@@ -60,13 +60,14 @@ def start_sentence(scene: Scene[KMeansFit], X: Array) -> str:
     if params["init"] == "canopy":
         count = len(measures.canopies(X, params["t1"], params["t2"], params["seed"]))
         return _(
-            "Canopies found: {count}, a hint for k. Each takes the waiting points within T1, and those within T2 "
-            "stop waiting. K-Means starts from the means of the densest.",
+            "The number of canopies, {count}, is a hint for k. Each covers the remaining points within "
+            "T1, and removes those within T2. K-Means starts from the means of the densest canopies.",
             count=count,
         )
     sentence = {
         "k-means++": _(
-            "k-means++ draws a few points for each next centroid, the far ones more likely, and keeps the best."
+            "For each new centroid, k-means++ draws a few candidates, favouring distant points, and "
+            "keeps the best."
         ),
         "random": _("The centroids start on points drawn at random."),
         "farthest": _(

@@ -69,7 +69,7 @@ def steps(X: Array, start: Array, max_iter: int, spherical: bool) -> Work[list[S
                 Step("move", centres, before[drawn].astype(np.int8), np.bincount(before), moved_sse)
             )
         changed = labels != before
-        # A starting row lies on its centroid, which makes a dull example.
+        # A starting row is at distance 0 from its centroid, so it is a poor example.
         off_centre = cdist(X[:50], start).min(axis=1) > 0
         example = int((changed if move else off_centre).argmax())
         sizes = np.bincount(labels, minlength=k)

@@ -47,8 +47,8 @@ def labelling_board(scene: Scene[Any]) -> Board:
     right = (given[labels] == truth) & (labels != NOISE)
     numbers = [
         (_("Labels asked for"), _("{few:,} of {total:,}", few=len(asked), total=len(X))),
-        (_("Right, from central points"), percent(float(right.mean()))),
-        (_("Right, from random points"), percent(accuracy_by_chance(X, truth, len(asked)))),
+        (_("Accuracy from central points"), percent(float(right.mean()))),
+        (_("Accuracy from random points"), percent(accuracy_by_chance(X, truth, len(asked)))),
     ]
     drawn = right[scene.view.rows]
     traces = [
@@ -60,8 +60,9 @@ def labelling_board(scene: Scene[Any]) -> Board:
         key(_("Wrong or unlabelled"), SUGGESTED, "x"),
     ]
     sentence = _(
-        "Each cluster takes the label of its most central point. For comparison, as many random points "
-        "pass their labels to the points nearest to them (the mean of {draws} draws).",
+        "Each cluster takes the label of its most central point. For comparison, the same number of "
+        "random points are labelled, and every point takes the nearest label (averaged over "
+        "{draws} draws).",
         draws=DRAWS,
     )
     chart = Chart(scene.figure(traces, _("One label for each cluster")))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from algorithms.clustering import dbscan, spectral
-from algorithms.clustering.choosing import sound_bic
+from algorithms.clustering.choosing import reliable_bic
 from algorithms.clustering.family import NOISE, Clustering
 from algorithms.clustering.gmm import MixtureFit
 from algorithms.clustering.minibatch import TimedFit
@@ -83,7 +83,7 @@ def mixture_headline(scene: Scene[MixtureFit]) -> tuple[str, str]:
 
 def mixture_advice(scene: Scene[MixtureFit]) -> Votes:
     swept = sweep_for(scene)
-    sound = sound_bic(swept, scene.params["covariance_type"])
+    sound = reliable_bic(swept, scene.params["covariance_type"])
     return {_("BIC"): swept.best(sound, lowest=True) if np.isfinite(sound).sum() > 1 else None}
 
 
@@ -94,7 +94,7 @@ def eigengap_advice(scene: Scene[SpectralFit]) -> Votes:
 def mixture_diagnosis(scene: Scene[MixtureFit]) -> tuple[Chart, str]:
     swept, (best,) = sweep_for(scene), mixture_advice(scene).values()
     bic = np.array([fit.metrics["bic"] for fit in swept.fits])
-    sound = sound_bic(swept, scene.params["covariance_type"])
+    sound = reliable_bic(swept, scene.params["covariance_type"])
     mark = _("lowest") if sound.min() == bic.min() else _("suggested")
     chart = by_k_chart(scene, bic, _("BIC by k"), _("BIC"), best, mark)
     if np.isfinite(sound).sum() < 2:
@@ -151,8 +151,8 @@ def hdbscan_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
             "Everything is noise: no two dense groups stand out. Lower the smallest cluster size."
         )
     sentence = _(
-        "The median k-distance is {low} in the densest cluster and {high} in the sparsest. "
-        "DBSCAN has one eps for both.",
+        "The median k-distance is {low} in the densest cluster and {high} in the sparsest. DBSCAN "
+        "would have to use one eps for both.",
         low=number(min(medians), 3),
         high=number(max(medians), 3),
     )

@@ -55,7 +55,7 @@ def words(scene: Scene[Any], row: int, found: PointSilhouette) -> tuple[str, str
     else:
         verdict = _("Point {name} fits its cluster: its silhouette is {s}.", **values)
     reason = _(
-        "Its mean distance is a = {a} to the rest of cluster {own}, and b = {b} to cluster {rival}, the nearest other.",
+        "Its mean distance is a = {a} within cluster {own} and b = {b} to the next nearest cluster, {rival}.",
         a=number(found.a, 3),
         b=number(found.b, 3),
         own=scene.name(labels[row]),

@@ -30,12 +30,14 @@ def diagnosis(scene: Scene[SpectralFit]) -> tuple[Chart, str]:
     values = scene.fit.eigenvalues
     gap, pieces = spectral.eigengap(values), int((values == 0).sum())
     note = scene.sample_note()
-    mark = _("last zero") if gap == pieces else _("gap follows")
+    mark = _("last zero") if gap == pieces else _("before the gap")
     title, measure = _("Lowest eigenvalues"), _("The k-th eigenvalue")
     chart = by_k_chart(scene, values, title, measure, gap, mark, note, swept=False)
     sentence = _("The eigenvalues show no clear gap, so they suggest no k.")
     if gap:
-        sentence = _("The eigenvalues suggest k = {k}: a clear gap follows the first {k}.", k=gap)
+        sentence = _(
+            "The eigenvalues suggest k = {k}: a clear before the gap the first {k}.", k=gap
+        )
     if gap == pieces:
         sentence = _(
             "The first {n} eigenvalues are zero, so the graph has {n} separate pieces.", n=pieces
@@ -86,7 +88,9 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
     eigenvalues, finding = diagnosis(scene)
     yield Board(
         [graph, Chart(eigenvalues.figure)],
-        sentence=_("Each eigenvalue near zero stands for a group with few links out of it.")
+        sentence=_(
+            "Each eigenvalue near zero stands for a group that has few links to other groups."
+        )
         + " "
         + finding,
         formula="L = I − D^(−½) W D^(−½)\nλ = "

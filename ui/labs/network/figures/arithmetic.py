@@ -23,7 +23,7 @@ SLOPES = {"sigmoid": "a(1 − a)", "tanh": "1 − a²", "relu": "[z > 0]", "line
 
 @dataclass(frozen=True)
 class Arithmetic:
-    """Layer 0 is the first one with weights."""
+    """The formulas and tables for one row. Layer 0 is the first one with weights."""
 
     scene: Net
     row: int  # in X
@@ -70,7 +70,7 @@ class Arithmetic:
         words["epoch"] = str(scene.model.kept(scene.stage))
         if scene.n_classes:
             text = _(
-                "Row {row}, of class {name}, meets the weights of epoch {epoch}.",
+                "Row {row}, of class {name}, goes through the network as it is at epoch {epoch}.",
                 name=scene.label(target),
                 **words,
             )
@@ -79,7 +79,8 @@ class Arithmetic:
             return text
         problem, scaled = scene.model.problem, number(self.through.targets[0, 0])
         return _(
-            "Row {row} meets the weights of epoch {epoch}. Its target is standardised: y = {working}.",
+            "Row {row} goes through the network as it is at epoch {epoch}. Its target is standardised: "
+            "y = {working}.",
             working=f"({number(target)} − {term(problem.centre)}) / {number(problem.spread)} = {scaled}",
             **words,
         )

@@ -58,7 +58,7 @@ def labels(points: Any, texts: Any, size: int = 12, **more: Any) -> Trace:
 
 
 def edges(scene: Net, places: list[Array], stub: float) -> tuple[list[Trace], list[Trace]]:
-    """The shapes that are seen, and the unseen marks that tell a weight to the pointer."""
+    """The visible lines, and the invisible markers that show a weight on hover."""
     layers, names = layers_at(scene, scene.stage), neuron_names(scene)
     pairs = [
         (x, i, j)
@@ -82,7 +82,7 @@ def edges(scene: Net, places: list[Array], stub: float) -> tuple[list[Trace], li
         # New hovertext only restyles a chart, where new customdata would have it plotted again.
         hover = {"text": about, "hovertext": weights, "hoverinfo": "text"}
         hover["hovertemplate"] = "%{text}: %{hovertext:.3~g}<extra></extra>"
-        # Edges cross at their middles, so each is pointed at nearer its start.
+        # Edges cross at their middles, so each hover marker is nearer the start.
         traces.append(dots(0.63 * paths[:, 1] + 0.37 * paths[:, 2], {"opacity": 0}, **hover))
     return shapes, traces
 
@@ -214,7 +214,7 @@ def diagram_chart(scene: Net, width: float, editable: bool = True) -> Chart:
     if not editable:
         return Chart(drawn, width, hint=hint)
     spots, signs = np.array(list(choices)), [sign for sign, __ in choices.values()]
-    # The browser knows an array again; a list would look new to Plotly in every frame.
+    # The browser reuses an unchanged array, whereas Plotly would redraw a list in every frame.
     sizes = {"color": ACCENT, "size": np.array([18 if len(s) == 1 else 13 for s in signs])}
     drawn["data"].append(labels(spots, signs, textfont=sizes, type="scatter", showlegend=False))
 

@@ -61,7 +61,7 @@ def digits_board(scene: Scene[Any]) -> Board:
         names = [f"{scene.label(y[row])} → {scene.label(predicted[row])}" for row in shown]
         pictures = scene.data.original(scene.data.X[shown])
         assert pictures is not None
-        note = _("true → predicted, the surest first")
+        note = _("true → predicted, most confident first")
         charts.append(sheet(scene, pictures, names, _("Mistakes"), note, colorscale=INKS))
         np.fill_diagonal(mixed := counts.copy(), 0)
         true, called = divmod(int(mixed.argmax()), scene.n_classes)

@@ -61,7 +61,7 @@ def gradients_board(scene: Net) -> Board:
             ratio=number(sizes[0, 0] / sizes[0, -1] if sizes[0, -1] else None, 2),
         )
         if dead
-        else _("There is only one layer, so the gradient has none to fade through.")
+        else _("There is no hidden layer, so the gradient cannot vanish on its way back.")
     ]
     if sizes[0, 0] < 0.05 * sizes[0, -1] and is_stuck(scene):
         words.append(
@@ -76,7 +76,7 @@ def gradients_board(scene: Net) -> Board:
         words.append(
             _(
                 "Dead ReLUs: {count} of {all}. A dead one gives 0 for every training row, so no gradient "
-                "reaches its weights. Large steps kill more of them.",
+                "reaches its weights. A high learning rate makes more of them die.",
                 count=sum(int(each.sum()) for each in dead),
                 all=sum(map(len, dead)),
             )

@@ -48,14 +48,14 @@ def loss_chart(scene: Net, last: int) -> Chart:
     return replace(chart, width=0.8)
 
 
-def is_flattened(scene: Net) -> bool:
+def has_lost_its_weights(scene: Net) -> bool:
     """Has some layer lost nearly all of its weight?"""
     pairs = zip(layers_at(scene, 0), layers_at(scene, scene.stage), strict=True)
     return any(np.abs(W).max() < 0.05 * np.abs(start).max() for (start, __), (W, __) in pairs)
 
 
 def loss_worsening(scene: Net) -> str:
-    """Batches make both curves wobble, so a rise must be over a tenth."""
+    """A sentence if the loss has risen. Batches make it noisy, so a rise must exceed a tenth."""
     training, __, test = scene.model.losses[: scene.stage + 1].T
     margins = [0.1 * curve.min() + 0.02 for curve in (training, test)]
     return worsening(scene, (training, test), margins, _("loss"), partial(number, digits=3), 0)
@@ -77,15 +77,19 @@ def advice(scene: Net, worse: bool) -> str:
         )
     straight = plan.activation == "linear" or not plan.hidden_layer_sizes
     if straight and not plan.inputs:
-        return _("Without a non-linear hidden layer, this is a linear model: it cannot bend.")
-    if scene.stage >= 10 and (plan.l1 or plan.alpha) and is_flattened(scene):
+        return _(
+            "Without a non-linear hidden layer, this is a linear model, which cannot follow a curve."
+        )
+    if scene.stage >= 10 and (plan.l1 or plan.alpha) and has_lost_its_weights(scene):
         return _("The penalty has pushed the weights to nearly 0. Lower L1 or L2.")
     if worse:
         return ""
     if scene.stage >= 20 and training[-1] > 0.85 * training[0]:
         if plan.learning_rate < 0.001:
             return _("It has hardly learnt: the steps are tiny. Raise the learning rate.")
-        return _("It has hardly learnt. See the tab “Do the gradients vanish?” below.")
+        return _(
+            "It has hardly learnt. The data may hold little to learn, or the gradients may vanish."
+        )
     if scene.stage >= 20 and training[-1] < 0.95 * training[-10] - 0.005:
         return _("The loss is still falling, so train on.")
     return ""
@@ -95,7 +99,9 @@ def reading(scene: Net) -> str:
     if has_ended(scene):
         return joined(*scene.model.notes, not scene.diverged and standing(scene))
     if not scene.stage:
-        return _("Before any training, the weights are random, and so are the predictions.")
+        return _(
+            "Before any training, the weights are random, so the predictions mean nothing yet."
+        )
     (first, __, first_test), (training, __, test) = (
         [number(each, 3 if each >= 1 else 2) for each in scene.model.losses[stage]]
         for stage in (0, scene.stage)
@@ -135,7 +141,7 @@ def headline(scene: Scene[Any]) -> list[tuple[str, str]]:
 
 def overview(scene: Net) -> Board:
     numbers = headline(scene)
-    if not scene.balanced:  # or the rare class's scores take the room
+    if not scene.balanced:  # with a rare class, its scores need the space
         numbers.append((_("Weights and biases"), f"{len(scene.model.thetas[0]):,}"))
     return Board(charts(scene, scene.stage), numbers, reading(scene))
 

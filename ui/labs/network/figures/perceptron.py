@@ -59,13 +59,13 @@ def line_chart(scene: Line, W: Array, traces: Sequence[Trace], updated: bool = F
     )
 
 
-def obstacle(scene: Line) -> Overlap | None:
+def overlap_proof(scene: Line) -> Overlap | None:
     """The proof that no line separates the classes, if one is found."""
     return None if has_ended(scene) else class_overlap(scene.data.X, scene.y, scene.data.train)
 
 
 def proof_marks(scene: Line) -> list[Trace]:
-    if not (overlap := obstacle(scene)):
+    if not (overlap := overlap_proof(scene)):
         return []
     point = scene.view.project(overlap.point[None])
     ends = scene.view.project(scene.data.X[overlap.rows])
@@ -90,11 +90,12 @@ def convergence(scene: Line) -> str:
             sum(scene.model.counts),
             epoch=scene.stage,
         )
-    if overlap := obstacle(scene):
+    if overlap := overlap_proof(scene):
         one, other = map(scene.label, overlap.classes)
         return _(
-            "It can never converge: no straight line separates {one} from {other}. The star lies between points of "
-            "{one} and also between points of {other}, so a line would need it on both sides. A hidden layer can bend.",
+            "It can never converge: no straight line separates {one} from {other}. The star lies "
+            "between points of {one} and also between points of {other}, so a line would need it on "
+            "both sides. A network with a hidden layer can draw a curved boundary.",
             one=_("class {name}", name=clipped(one, 20)),
             other=_("class {name}", name=clipped(other, 20)),
         )
@@ -146,11 +147,11 @@ def change_table(scene: Line, before: Array, W: Array, line: int) -> Table:
 
 def weights_board(scene: Line) -> Board:
     if scene.n_classes == 2:
-        said = _("A point is called {name} when w·x + b is above 0.", name=scene.label(1))
+        sentence = _("A point is called {name} when w·x + b is above 0.", name=scene.label(1))
     else:
-        said = _("Each class has a score w·x + b, and the highest wins.")
+        sentence = _("Each class has a score w·x + b, and the highest wins.")
     W = scene.model.weights[scene.stage]
-    return Board(sentence=said, tables=all_weights(scene, W, LISTED_WEIGHTS))
+    return Board(sentence=sentence, tables=all_weights(scene, W, LISTED_WEIGHTS))
 
 
 def old_line(scene: Line, W: Array) -> list[Trace]:
@@ -203,7 +204,7 @@ def replay(scene: Line) -> Iterator[Board]:
 
     code = CODE if scene.n_classes == 2 else MANY_CLASSES_CODE
 
-    def at_rest(line: int, W: Array, said: str, *marks: Trace) -> Board:
+    def weights_frame(line: int, W: Array, sentence: str, *marks: Trace) -> Board:
         names = (
             [f"{clipped(name, 20)}:  " for name in scene.data.classes[:4]] if len(W) > 1 else [""]
         )
@@ -212,24 +213,24 @@ def replay(scene: Line) -> Iterator[Board]:
             for name, own in zip(names, W, strict=False)
         )
         chart = line_chart(scene, W, [rows, *marks])
-        return Board([chart], (), said, lines, all_weights(scene, W), code=code, line=line)
+        return Board([chart], (), sentence, lines, all_weights(scene, W), code=code, line=line)
 
-    said = _(
+    sentence = _(
         "All weights start at 0. The training rows come in turn, and only a mistake changes the weights."
     )
     if scene.n_classes == 2:
-        said += " " + _(
+        sentence += " " + _(
             "y is +1 for class {one} and −1 for class {other}.",
             one=clipped(scene.label(1), 20),
             other=clipped(scene.label(0), 20),
         )
     if rule_of(scene.params).class_weight != "none":
-        said += " " + _("η is the learning rate times the weight of the point's class.")
-    yield at_rest(0, model.weights[0], said)
+        sentence += " " + _("η is the learning rate times the weight of the point's class.")
+    yield weights_frame(0, model.weights[0], sentence)
     for count, (epoch, row, signs, before, W) in enumerate(
         islice(updates(scene), REPLAYED_MISTAKES), 1
     ):
-        said = _(
+        sentence = _(
             "Epoch {epoch}, mistake {count}: point {row} is of class {name}, but was not on that side of the line. "
             "The update, drawn here, moves its score towards its class.",
             epoch=epoch,
@@ -241,14 +242,14 @@ def replay(scene: Line) -> Iterator[Board]:
         marks = [rows, *old_line(scene, before), ring]
         tables = [change_table(scene, before, W, int(line)) for line in np.flatnonzero(signs)]
         lines = update_lines(scene, before, W, row, signs)
-        yield Board([line_chart(scene, W, marks)], (), said, lines, tables, code=code, line=4)
+        yield Board([line_chart(scene, W, marks)], (), sentence, lines, tables, code=code, line=4)
     if sum(model.counts[: scene.stage]) > REPLAYED_MISTAKES:
         for later in epochs_until(scene.stage - epoch, LATER_FRAMES):
-            said = _(
+            sentence = _(
                 "Beyond {most} mistakes, the replay shows ends of epochs. Mistakes in epoch {epoch}: {count:,}.",
                 most=REPLAYED_MISTAKES,
                 epoch=epoch + later,
                 count=model.counts[epoch + later - 1],
             )
-            yield at_rest(5, model.weights[epoch + later], said)
-    yield at_rest(7, model.weights[scene.stage], reading(scene), *proof_marks(scene))
+            yield weights_frame(5, model.weights[epoch + later], sentence)
+    yield weights_frame(7, model.weights[scene.stage], reading(scene), *proof_marks(scene))

@@ -14,7 +14,7 @@ from ui.labs.network.scene import Net, layer_names
 ROW = Number(
     "row",
     N_("Training row to follow"),
-    N_("Counts the training rows only, from the first on."),
+    N_("Which training row to follow, counted from 1."),
     default=1,
     low=1,
     high=2,
@@ -98,14 +98,15 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
     yield frame(3, arithmetic.chart(len(layers)), said, arithmetic.loss_line(), outputs)
     for layer in reversed(layers):
         said = _(
-            "{layer}, back: each neuron collects the δ of those it feeds, through the same weights, "
-            "times its own slope, {slope}.",
+            "{layer}, back: each neuron adds up the next layer's δ times the connecting weights, and "
+            "multiplies that by its own slope, {slope}.",
             layer=names[layer],
             slope=SLOPES[arithmetic.activation].replace(" ", "\N{NO-BREAK SPACE}"),
         )
         if layer == arithmetic.last:
             said = _(
-                "Back from the loss: δ is the output's error. A weight's gradient is its input times δ."
+                "Backpropagation starts at the output, where δ is the error. A weight's gradient is its "
+                "input times δ."
             )
         tables = arithmetic.neurons_table([layer]), arithmetic.weights_table(layer)
         for j in arithmetic.worked(layer):

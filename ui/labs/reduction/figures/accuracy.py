@@ -16,11 +16,11 @@ MOST_COUNT = 100
 def accuracy_board(scene: Scene[Any]) -> Board:
     data, classifier = held_out(scene).data, scene.settings["classifier"]
     if len(data.classes) < 2:
-        said = _(
+        sentence = _(
             "Accuracy needs at least two classes. Choose True labels under “Prepare the data”, or "
             "other data."
         )
-        return Board(sentence=said)
+        return Board(sentence=sentence)
     most = min(len(scene.fit.values), MOST_COUNT)
     try:
         data = with_split(data)
@@ -51,16 +51,16 @@ def accuracy_board(scene: Scene[Any]) -> Board:
         yaxis=axis(_("Accuracy"), tickformat=".1~%"),
         shapes=[rule("x", scene.count, _("Kept"), ACCENT, end=most)],
     )
-    said = _(
-        "The fewest components within one standard error of the best: {count}, at {score}. "
+    sentence = _(
+        "Keeping {count} is enough: it scores {score}, within one standard error of the best. "
         "Without reduction the classifier scores {unreduced}.",
         count=ours.counts[ours.enough],
         score=percent(ours.mean[ours.enough]),
         unreduced=percent(ours.unreduced),
     )
-    said += " " + _("Each fold finds its own scaling and axes.")
+    sentence += " " + _("Each fold finds its own scaling and axes.")
     if data.copies is not None:
-        said += " " + _("Copies of a row stay in the same fold.")
+        sentence += " " + _("Copies of a row stay in the same fold.")
     if len(data.train) > FOLD_ROWS:
-        said += " " + _("It uses a sample of at most {rows:,} rows.", rows=FOLD_ROWS)
-    return Board([Chart(drawn, on_click=count_setter(most))], sentence=said)
+        sentence += " " + _("It uses a sample of at most {rows:,} rows.", rows=FOLD_ROWS)
+    return Board([Chart(drawn, on_click=count_setter(most))], sentence=sentence)

@@ -32,7 +32,7 @@ def matrix_table(title: str, matrix: Array, down: Sequence[str], across: Sequenc
 
 
 def short(names: Sequence[str]) -> list[str]:
-    """A unit in brackets goes first, unless it is what tells two names apart."""
+    """Short names. A unit in brackets is dropped, unless it tells two names apart."""
     bare = [name.partition(" (")[0] if len(name) > 12 else name for name in names]
     return short_names(bare if len(set(bare)) == len(set(names)) else names, 12)
 

@@ -17,8 +17,8 @@ from ui.labs.reduction.figures.overview import data_view, pca_chart, scree_chart
 from ui.labs.reduction.figures.scores import painted_dots, score_figure, score_view, shown_axes
 from ui.labs.reduction.scene import (
     Scene,
+    accuracy_of,
     held_out,
-    hit_rate,
     pca_beside,
     pca_predictions,
     predictions,
@@ -100,14 +100,14 @@ def baseline(scene: Scene[Discriminant]) -> float:
 
 def lda_sentence(scene: Scene[Discriminant], ours: float, theirs: float | None) -> str:
     values = {"ours": percent(ours), "theirs": percent(theirs)}
-    said = ngettext(
+    sentence = ngettext(
         "On {n} axis LDA gets {ours} right; the same classifier on PC1 gets {theirs}.",
         "On {n} axes LDA gets {ours} right; the same classifier on {n} principal components gets {theirs}.",
         scene.count,
         **values,
     )
     if ours <= (guessing := baseline(held_out(scene))):
-        said += " " + _(
+        sentence += " " + _(
             "LDA does not beat always answering the commonest class, which gets {baseline}.",
             baseline=percent(guessing),
         )
@@ -115,23 +115,22 @@ def lda_sentence(scene: Scene[Discriminant], ours: float, theirs: float | None) 
     apart = np.ptp(scene.fit.transform(scene.fit.means, 1))
     if scene.fit.values[0] < 0.05 and apart < CLOSE_MEANS:
         reason = _(
-            "The class means almost coincide, and means are all that LDA can tell apart, "
-            "however differently the classes spread."
+            "The class means almost coincide. LDA separates only means, so it cannot use a difference in spread."
         )
     elif theirs is not None and ours - theirs > 0.1:
         reason = _(
-            "PCA never sees the classes, and here the most variance is not where they differ."
+            "PCA never sees the classes, and here they do not differ along the directions of most variance."
         )
     else:
         reason = _("LD1 holds {share} of the separation.", share=percent(scene.fit.shares[0]))
-    return f"{said} {reason}"
+    return f"{sentence} {reason}"
 
 
 def lda_board(scene: Scene[Discriminant]) -> Board:
     scored = held_out(scene)
     rival, rows = pca_beside(scored), scored_rows(scored)
-    ours = hit_rate(scored, predictions(scored, scored.count), rows)
-    theirs = hit_rate(scored, pca_predictions(rival, scored.count), rows)
+    ours = accuracy_of(scored, predictions(scored, scored.count), rows)
+    theirs = accuracy_of(scored, pca_predictions(rival, scored.count), rows)
     charts = [projection_chart(scene), pca_chart(scene)]
     if len(scene.data.names) == 2:
         charts.insert(0, boundary_chart(scene))
@@ -163,20 +162,20 @@ def boundary_board(scene: Scene[Discriminant]) -> Board:
         title,
     )
     numbers = [
-        (_("Training accuracy"), percent(hit_rate(scene, predicted, data.train))),
-        (_("Test accuracy"), percent(hit_rate(scene, predicted, data.test))),
+        (_("Training accuracy"), percent(accuracy_of(scene, predicted, data.train))),
+        (_("Test accuracy"), percent(accuracy_of(scene, predicted, data.test))),
         (_("Baseline accuracy"), percent(baseline(scene))),
     ]
-    said = _(
+    sentence = _(
         "A point goes to the class whose mean is nearest on the kept axes, with a head start for larger "
         "classes. So every boundary is straight."
     )
     if len(data.test):
-        said += " " + _(
+        sentence += " " + _(
             "This fit has seen only the {count:,} training rows.", count=len(data.train)
         )
     if len(data.names) > 2:
-        said += " " + _(
+        sentence += " " + _(
             "The picture is a slice, so a point in the wrong region may still be right."
         )
-    return Board([boundary_chart(scene)], numbers, said, tables=[table], height=440)
+    return Board([boundary_chart(scene)], numbers, sentence, tables=[table], height=440)

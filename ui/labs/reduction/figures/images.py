@@ -15,7 +15,7 @@ from ui.charts.mosaics import INKS, SIGNED, mosaic, sheet_figure
 from ui.labs.reduction.scene import Scene
 
 MOST_PICKED = 10
-SHOWN_COMPONENTS, SHEET_TILES = 24, 12  # two sheets, which a phone shows one above the other
+SHOWN_COMPONENTS, SHEET_TILES = 24, 12  # two images, which a phone shows one above the other
 
 ROWS = Text(
     "rows",
@@ -51,7 +51,7 @@ def rebuilt_chart(scene: Scene[Principal]) -> Chart:
     places = [(i // 2 * 10, i % 2 * 20 + side * 9) for side in (0, 1) for i in range(len(X))]
     style = {"colorscale": INKS, "zmin": 0, "zmax": 255}
     title = _("Rebuilt from {count}", count=scene.count)
-    # A byte a pixel, since a sheet travels for every value of the slider.
+    # One byte for each pixel, since the image is sent at every move of the slider.
     ink = np.nan_to_num(mosaic(scene.data, both / (both[: len(X)].max() or 1), places))
     sheet = (255 * ink.clip(0, 1)).round().astype(np.uint8)
     return Chart(sheet_figure(sheet, title, _("Original left, rebuilt right"), style), 0.8)
@@ -74,7 +74,7 @@ def components_chart(scene: Scene[Principal], shown: range) -> Chart:
 def components_board(scene: Scene[Principal]) -> Board:
     shown = range(min(len(scene.fit.axes), SHOWN_COMPONENTS))
     charts = [components_chart(scene, shown[at : at + SHEET_TILES]) for at in shown[::SHEET_TILES]]
-    said = _(
+    sentence = _(
         "A picture is rebuilt as the mean picture, plus each kept component times the picture's score on it."
     )
-    return Board(charts, sentence=said, height=390)
+    return Board(charts, sentence=sentence, height=390)

@@ -20,7 +20,7 @@ from ui.labs.reduction.figures.arithmetic import (
 from ui.labs.reduction.figures.discriminant import line_through, mean_marks, projection_chart
 from ui.labs.reduction.figures.overview import scree_chart
 from ui.labs.reduction.figures.pca_replay import JOINED_ROWS, cloud, cross, plane
-from ui.labs.reduction.scene import Scene, hit_rate, predictions
+from ui.labs.reduction.scene import Scene, accuracy_of, predictions
 
 CODE = (
     "m, means = X.mean(axis=0), class_means(X, y)",
@@ -141,16 +141,16 @@ def steps(scene: Scene[Discriminant]) -> Iterator[Board]:
     order = np.argsort(-merit, kind="stable")
     matrix = np.column_stack([squares, priors, merit])[order]
     classes = [data.classes[each] for each in fit.classes[order]]
-    said = _(
+    sentence = _(
         "Classify: each point goes to the class with the highest δ. Training accuracy is {train}.",
-        train=percent(hit_rate(scene, predicted, data.train)),
+        train=percent(accuracy_of(scene, predicted, data.train)),
     )
     if len(data.test):
-        tested = percent(hit_rate(scene, predicted, data.test))
-        said += " " + _("Test accuracy is {test}.", test=tested)
+        tested = percent(accuracy_of(scene, predicted, data.test))
+        sentence += " " + _("Test accuracy is {test}.", test=tested)
     yield Board(
         [projection_chart(scene)],
-        sentence=said,
+        sentence=sentence,
         formula=_(
             "δ = ln(prior) − distance² / 2\nfirst row, {name}: ln({prior}) − {square} / 2 = {merit}",
             name=classes[0],

@@ -118,16 +118,20 @@ def loadings_board(scene: Scene[Linear]) -> Board:
     axes, names = scene.fit.axes[: min(max(scene.count, 2), MAP_AXES)], scene.data.names
     columns, note = strongest(axes, MAP_COLUMNS), ""
     if len(columns) < len(names):
-        note = _("The {count} heaviest of {total} columns", count=len(columns), total=len(names))
+        note = _(
+            "The {count} of {total} columns with the largest loadings",
+            count=len(columns),
+            total=len(names),
+        )
     down, across = [names[each] for each in columns], scene.fit.names(len(axes))
     charts = [Chart(heat_figure(axes.T[columns], down, across, _("Loadings"), note))]
     if len(scene.fit.values) > 1:
         charts.insert(0, biplot(scene))
-    said = _(
-        "A score is the sum of a row's centred values, each times its loading. "
-        "Lines that point the same way are columns that these axes treat alike."
+    sentence = _(
+        "A score is the sum of a row's centred values, each times its loading. Columns whose lines "
+        "point the same way have similar loadings."
     )
-    return Board(charts, sentence=said, height=460)
+    return Board(charts, sentence=sentence, height=460)
 
 
 def loadings_frame(scene: Scene[Linear]) -> pd.DataFrame:
@@ -153,7 +157,13 @@ def worst_table(scene: Scene[Principal], errors: Array) -> Table:
         ]
         for i, (name, j) in enumerate(zip(row_names(data, worst), columns, strict=True))
     ]
-    header = [_("Row"), _("Squared error"), _("Furthest off in"), _("Value"), _("Rebuilt as")]
+    header = [
+        _("Row"),
+        _("Squared error"),
+        _("Column with the largest error"),
+        _("Value"),
+        _("Rebuilt as"),
+    ]
     return Table(header, rows, title=_("The worst rows, with values in the data's own units"))
 
 
@@ -171,7 +181,9 @@ def reconstruction_board(scene: Scene[Principal]) -> Board:
         xaxis=count_axis(len(path), _("Components")),
         yaxis=axis(_("Mean squared distance"), rangemode="tozero"),
     )
-    charts = [Chart(by_count, on_click=count_setter(len(path)), hint=_("click to keep that many"))]
+    charts = [
+        Chart(by_count, on_click=count_setter(len(path)), hint=_("click to set how many are kept"))
+    ]
     if not error:
         return Board(charts, sentence=_("These components rebuild every row exactly."))
     heights, edges = np.histogram(errors, 30, (0, errors.max() or 1))

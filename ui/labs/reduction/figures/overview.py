@@ -20,7 +20,7 @@ from ui.labs.reduction.figures.scores import (
     score_view,
     scores_chart,
     shown_axes,
-    stepped_back,
+    with_camera_back,
 )
 from ui.labs.reduction.scene import Scene, pca_beside
 
@@ -73,19 +73,19 @@ def scree_chart(scene: Scene[Any], width: float = 1, clickable: bool = True) -> 
     )
     if not clickable:
         return Chart(drawn, width)
-    return Chart(drawn, width, count_setter(len(shares)), hint=_("click to keep that many"))
+    return Chart(drawn, width, count_setter(len(shares)), hint=_("click to set how many are kept"))
 
 
 def pca_sentence(scene: Scene[Principal]) -> str:
     fit, data = scene.fit, scene.data
-    said = ngettext(
+    sentence = ngettext(
         "{n} component keeps {kept} of the variance.",
         "{n} components keep {kept} of the variance.",
         scene.count,
         kept=percent(scene.kept),
     )
     if fit.shares.sum() > MOST_VARIANCE and (needed := fit.count_for(MOST_VARIANCE)) != scene.count:
-        said += " " + _("It takes {count} to keep over 95%.", count=needed)
+        sentence += " " + _("To keep over 95%, you need {count}.", count=needed)
     heaviest = int(np.abs(fit.axes[0]).argmax())
     alone = fit.axes[0, heaviest] ** 2 > 0.9 and fit.shares[0] > 0.8 and len(data.names) > 2
     if alone and data.recipe.scale == "none" and not data.recipe.reduce_to:
@@ -94,13 +94,17 @@ def pca_sentence(scene: Scene[Principal]) -> str:
             "different units, set Scaling to Standardise.",
             column=data.names[heaviest],
         )
-        return f"{said} {advice}"
+        return f"{sentence} {advice}"
     # Two standardised columns always tie, and so do the two 0/1 columns of a yes-or-no category.
     tied = np.flatnonzero(np.isclose(np.abs(fit.axes[0]), abs(fit.axes[0, heaviest])))
     if len(tied) > 1:
         columns = first_few((f"“{data.names[each]}”" for each in tied), 3)
-        return said + " " + _("PC1 leans most, and equally, on {columns}.", columns=columns)
-    return said + " " + _("PC1 leans most on “{column}”.", column=data.names[heaviest])
+        return (
+            sentence + " " + _("PC1 gives the most weight, equally, to {columns}.", columns=columns)
+        )
+    return (
+        sentence + " " + _("PC1 gives the most weight to “{column}”.", column=data.names[heaviest])
+    )
 
 
 def pca_board(scene: Scene[Principal]) -> Board:
@@ -129,12 +133,12 @@ def data_chart(scene: Scene[Any]) -> Chart:
     traces = painted_dots(scene, view)
     # The chart beside this one has the colour bar, and this one needs the room.
     traces[0]["marker"] |= {"showscale": False}
-    return Chart(stepped_back(view.figure(traces, _("The data"), annotations=tags), 1.1))
+    return Chart(with_camera_back(view.figure(traces, _("The data"), annotations=tags), 1.1))
 
 
 def kernel_board(scene: Scene[Kernelised]) -> Board:
     fit, kernel = scene.fit, scene.fit.kernel
-    said = ngettext(
+    sentence = ngettext(
         "{n} component keeps {kept} of the variance in the kernel's space.",
         "{n} components keep {kept} of the variance in the kernel's space.",
         scene.count,
@@ -151,12 +155,12 @@ def kernel_board(scene: Scene[Kernelised]) -> Board:
         alike = (fit.typical.sum() - 1) / (fit.rows - 1)
         if alike > 0.8:
             advice = _(
-                "Nearly all points count as alike, so this is close to ordinary PCA. Raise gamma."
+                "Nearly all points count as similar, so this is close to ordinary PCA. Raise gamma."
             )
         elif alike * fit.rows < 1:
-            advice = _("Most points count as alike only to themselves. Lower gamma.")
+            advice = _("Most points are similar only to themselves. Lower gamma.")
         else:
-            advice = _("Points closer than {reach} count as more than half alike.", reach=reach)
+            advice = _("Points closer than {reach} have a similarity above 0.5.", reach=reach)
     else:
         numbers.append((_("Degree"), str(kernel.degree)))
         advice = _(
@@ -167,7 +171,7 @@ def kernel_board(scene: Scene[Kernelised]) -> Board:
         scores_chart(scene, _("Kernel PCA scores"), 1.15),
         scree_chart(scene, 0.85),
     ]
-    return Board(charts, numbers, f"{said} {advice}")
+    return Board(charts, numbers, f"{sentence} {advice}")
 
 
 def scores_board(scene: Scene[Any]) -> Board:
@@ -185,5 +189,7 @@ def pca_chart(scene: Scene[Any]) -> Chart:
 
 def beside_board(scene: Scene[Any]) -> Board:
     title = scene.algorithm.title
-    said = _("PCA can only turn the data and flatten it. {method} can also bend it.", method=title)
-    return Board([pca_chart(scene), scores_chart(scene, str(title))], sentence=said, height=420)
+    sentence = _(
+        "PCA can only rotate the data and project it. {method} can also bend it.", method=title
+    )
+    return Board([pca_chart(scene), scores_chart(scene, str(title))], sentence=sentence, height=420)

@@ -41,7 +41,7 @@ CODE = (
 
 
 def plane(scene: Scene[Any]) -> View:
-    """Real columns where there are few, since the components are what is being looked for."""
+    """The view for the replay. It shows the original columns if there are few."""
     few = len(scene.data.names) <= 16
     return view_of(scene.data, {"view": "columns"}) if few else data_view(scene)
 
@@ -60,16 +60,16 @@ def cross(at: Array) -> list[Trace]:
 
 def centring(scene: Scene[Principal], view: View, centred: View) -> Iterator[Board]:
     data, mean, head = scene.data, scene.fit.mean, scene.data.X[:TABLE_ROWS]
-    said = _("Start with X: {n:,} rows of {width} columns.", n=len(data.X), width=len(mean))
+    sentence = _("Start with X: {n:,} rows of {width} columns.", n=len(data.X), width=len(mean))
     formula = _("mean = {mean}", mean=vector(mean.round(12)))
     tables = [rows_table(scene, "X", head)]
     if data.recipe.scale == "standard" and (raw := data.original(head)) is not None:
-        said += " " + _("They are standardised, and every later step uses these values.")
+        sentence += " " + _("They are standardised, and every later step uses these values.")
         formula += "\n" + _("standardised = (value − its mean) / sd, where sd divides by n")
         before = rows_table(scene, _("Before standardising"), raw[:3].round(12))
         tables = [before, rows_table(scene, "X", head[:3])]
     chart = cloud(scene, view, _("The data"), cross(view.project(mean)))
-    yield Board([chart], (), said, formula, tables)
+    yield Board([chart], (), sentence, formula, tables)
     yield Board(
         [cloud(scene, centred, _("Centred"), cross(np.zeros(2)))],
         sentence=_("Centre: subtract each column's mean, so that the cloud sits on the origin."),
@@ -92,9 +92,9 @@ def covariance_board(scene: Scene[Principal]) -> Board:
         f"C = ZᵀZ / (n − 1)\nC[{i + 1}, {j + 1}] = ({products(Z[:, i], Z[:, j])}) / {n - 1}"
         f" = {number(C[i, j])}"
     )
-    said = _("Covariance: how each pair of columns varies together. It divides by n − 1.")
+    sentence = _("Covariance: how each pair of columns varies together. It divides by n − 1.")
     if data.recipe.scale == "standard" and np.isclose(C[i, i], n / (n - 1)):
-        said += " " + _(
+        sentence += " " + _(
             "Standardising divided by n, so the diagonal is {n}/{less} = {value} and not 1.",
             n=n,
             less=n - 1,
@@ -103,7 +103,7 @@ def covariance_board(scene: Scene[Principal]) -> Board:
     note = _("The first {count} columns", count=len(names)) if len(names) < len(data.names) else ""
     brief = short(names)
     chart = Chart(heat_figure(C, brief, brief, _("Covariance matrix"), note))
-    return Board([chart], (), said, formula, [matrix_table("C", C, names, names)])
+    return Board([chart], (), sentence, formula, [matrix_table("C", C, names, names)])
 
 
 def eigenvectors(scene: Scene[Principal], centred: View) -> Iterator[Board]:
@@ -179,17 +179,17 @@ def projection_board(scene: Scene[Principal]) -> Board:
             root=number(np.sqrt(fit.values[0])),
             score=number(scores[0, 0], 5),
         )
-    said = _("Project: a score is a centred row times an eigenvector.")
+    sentence = _("Project: a score is a centred row times an eigenvector.")
     raw = data.original(head[0])
     if raw is not None and data.recipe.scale != "none":
-        said += " " + _(
+        sentence += " " + _(
             "Use the scaled rows that C came from. The raw first row times W gives {wrong}, "
             "which are not PCA scores.",
             wrong=vector(fit.axes[: scene.count] @ raw, 3),
         )
     chart = scores_chart(scene, _("Scores"))
     table = rows_table(scene, _("Scores, T"), scores, fit.names(scene.count))
-    return Board([chart], (), said, formula, [table])
+    return Board([chart], (), sentence, formula, [table])
 
 
 def rebuilding_board(scene: Scene[Principal], view: View) -> Board:
@@ -210,19 +210,21 @@ def rebuilding_board(scene: Scene[Principal], view: View) -> Board:
         share=f"{fit.rows - 1}/{fit.rows}",
         error=number(error),
     )
-    said = _(
+    sentence = _(
         "Reconstruct: go back along the kept axes and add the mean. "
         "The grey lines are what was lost: {lost} of the variance.",
         lost=percent(max(1 - scene.kept, 0)),
     )
     if not error:
-        said = _("Reconstruct: nothing was dropped, so every row comes back. Try fewer components.")
+        sentence = _(
+            "Reconstruct: nothing was dropped, so every row comes back. Try fewer components."
+        )
     shown = TABLE_ROWS if len(fit.mean) <= 2 else 3  # wider tables stand one above the other
     tables = [
         rows_table(scene, _("Rebuilt, X̂"), rebuilt[:shown]),
         rows_table(scene, "X", head[:shown]),
     ]
-    return Board([cloud(scene, view, _("Reconstruction"), over)], (), said, formula, tables)
+    return Board([cloud(scene, view, _("Reconstruction"), over)], (), sentence, formula, tables)
 
 
 def replay(scene: Scene[Principal]) -> Iterator[Board]:

@@ -29,7 +29,7 @@ def view_params(data: Prepared, most: int, up: str) -> list[Param]:
     kinds |= {"1d": N_("1-D"), "2d": N_("2-D"), "3d": N_("3-D")}
     columns = {name: name for name, kind in data.dataset.kinds.items() if kind != "empty"}
     numbers = {str(each): str(each) for each in range(1, min(max(most, 2), DRAWN_AXES) + 1)}
-    best = {"best": N_("The kept one that best follows the colours")}
+    best = {"best": N_("The component that best separates the colours")}
     return [
         Choice("view", N_("View"), N_("Changes only the picture of the scores."), "auto", kinds),
         Choice(
@@ -100,7 +100,7 @@ def paint_of(scene: Scene[Any]) -> Paint:
     return paint_by(scene.data, scene.settings.get("colour", scene.data.recipe.target))
 
 
-def telling_axis(scene: Scene[Any], across: int) -> int:
+def separating_axis(scene: Scene[Any], across: int) -> int:
     """The kept axis, other than `across`, whose variance the colours explain the most of."""
     paint, scores = paint_of(scene), pd.DataFrame(drawn_scores(scene)[1][:, : scene.count])
     if isinstance(paint.marker["color"], str) or scene.count < 3:
@@ -117,7 +117,7 @@ def shown_axes(scene: Scene[Any], size: int = 0) -> list[int]:
     there = min(len(scene.fit.values), DRAWN_AXES)
     size = size or {"1d": 1, "2d": 2, "3d": 3}.get(scene.settings.get("view", ""), 0)
     across, up = int(scene.settings.get("x", 1)) - 1, scene.settings.get("y", 2)
-    wanted = [across, telling_axis(scene, across) if up == "best" else int(up) - 1, 0, 1, 2]
+    wanted = [across, separating_axis(scene, across) if up == "best" else int(up) - 1, 0, 1, 2]
     return [each for each in dict.fromkeys(wanted) if each < there][: size or min(scene.count, 2)]
 
 
@@ -143,7 +143,7 @@ def score_view(scene: Scene[Any], shown: list[int], scores: Array | None = None)
         titles.append("")
     caption = None
     if scene.settings.get("y") == "best" and len(shown) == 2 and shown[1] > 1:
-        caption = N_("{name} is up: it best follows the colours", name=names[shown[1]])
+        caption = N_("{name} is shown because it best separates the colours", name=names[shown[1]])
     if dropped := [names[each] for each in shown if each >= scene.count]:
         caption = N_("not kept: {names}", names=", ".join(dropped))
     revision = str((scene.data.key, scene.key[1:], shown))
@@ -175,7 +175,7 @@ def painted_dots(scene: Scene[Any], view: View) -> list[Trace]:
     ]
 
 
-def stepped_back(drawn: Figure, distance: float = NARROW) -> Figure:
+def with_camera_back(drawn: Figure, distance: float = NARROW) -> Figure:
     """Move a 3-D figure's camera far enough away to keep the axes' titles in sight."""
     if box := drawn["layout"].get("scene"):
         eye = {"x": 0.9 * distance, "y": -1.95 * distance, "z": 0.65 * distance}
@@ -201,7 +201,7 @@ def score_figure(
             for name in ("xaxis", "yaxis"):
                 drawn["layout"][name]["visible"] = False
             drawn["layout"]["margin"] = {"l": 8, "b": 40}
-        return stepped_back(drawn, WIDE if alone else NARROW)
+        return with_camera_back(drawn, WIDE if alone else NARROW)
     low, high = view.points[:, 0].min(), view.points[:, 0].max()
     pad = 0.08 * (high - low) or 1
     return figure(

@@ -150,14 +150,14 @@ def sizes_board(scene: Scene[Embedding]) -> Board:
     )
     if room[tight].any() and shown[tight].any():
         sentence += " " + _(
-            "The sparsest quarter of the points has {data} times as much room as the densest in the data, "
-            "and {shown} times as much on the map.",
+            "In the data, neighbours are {data} times as far apart in the sparsest quarter of the "
+            "points as in the densest. On the map, that ratio is {shown}.",
             data=number(room[loose].mean() / room[tight].mean(), 2),
             shown=number(shown[loose].mean() / shown[tight].mean(), 2),
         )
     note = _("mean distance to its nearest neighbours, among {n:,} points", n=len(rows))
     charts = [
-        against_chart(room, shown, _("Sizes: the room around each point"), note),
+        against_chart(room, shown, _("Sizes: distance to the nearest points"), note),
         against_chart(pairs[0][few], pairs[1][few], _("Distances between pairs of points"), ""),
     ]
     return Board(charts, sentence=sentence)
