@@ -136,13 +136,14 @@ def fit(
 
 
 def eigengap(eigenvalues: Array) -> int | None:
-    """The k of the eigengap rule: the number of pieces, or else the widest gap that is clear.
+    """The k with the widest gap after the k-th eigenvalue, among gaps that shapeless data lacks.
 
     Points spread evenly along a line have eigenvalues in proportion to 0, 1, 4, 9, ..., and those
-    of other shapeless data grow more slowly. A gap is clear if it beats that growth by a quarter.
+    of other shapeless data grow more slowly. A clear gap beats that growth, and at least doubles.
     """
-    if 1 < (pieces := int((eigenvalues == 0).sum())) < len(eigenvalues):
-        return pieces
     ks, below, above = np.arange(2, len(eigenvalues)), eigenvalues[1:-1], eigenvalues[2:]
-    gaps = np.where(above > 1.25 * (ks / (ks - 1)) ** 2 * below, above - below, 0)
+    growth = np.maximum(1.25 * (ks / (ks - 1)) ** 2, 2)
+    if (eigenvalues == 0).sum() > 1:  # it takes much more to overrule the graph's separate pieces
+        growth[:] = 10
+    gaps = np.where(above > growth * below, above - below, 0)
     return int(ks[gaps.argmax()]) if gaps.any() else None

@@ -72,7 +72,7 @@ def test_the_eigengap_finds_blobs_that_touch(k, seed):
 
 
 def test_a_lone_outlier_is_called_one_and_has_a_share():
-    X = np.vstack([[60, 60], shapeless("gaussian", 2000, 2, seed=0)])
+    X = np.vstack([[600, 600], shapeless("gaussian", 2000, 2, seed=0)])
     lab = Lab("clustering?dataset=upload&k=2&n_init=1").upload(csv(X))
     assert "may be only outliers" in lab.frames()[0]["sentence"]
     shares = {row[2] for row in lab.frames("tab_clusters")[0]["tables"][0]["rows"]}

@@ -60,7 +60,7 @@ def test_diana_by_hand():
     steps = frames("algorithm=diana&k=2")
     assert (
         "Point 7 is farthest" in steps[0]["sentence"]
-        and "Point 2 gains most" in steps[1]["sentence"]
+        and "Point 2 moves next" in steps[1]["sentence"]
     )
     assert "split is done" in steps[2]["sentence"] and len(steps) == 4
 

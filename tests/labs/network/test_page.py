@@ -178,7 +178,7 @@ def test_the_perceptron_lists_every_weight():
 def test_after_an_early_stop_the_tabs_name_the_epoch_in_use():
     lab = Lab("network?dataset=xor-points&early_stopping=true&tab=row")
     assert "since epoch 0" in lab.frames()[0]["sentence"]
-    assert "weights of epoch 0" in lab.frames("tab_row")[0]["sentence"]
+    assert "as it is at epoch 0" in lab.frames("tab_row")[0]["sentence"]
     lab.app.query_params["tab"] = "gradients"
     assert "size at epoch 0" in lab.run().boards()["tab_gradients"]["figures"][0]
 

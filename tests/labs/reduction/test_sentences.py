@@ -19,7 +19,7 @@ def two_classes(rare, distance, rows=2000):
 
 
 def test_neither_of_two_standardised_columns_leads():
-    assert "equally, on “a”, “b”" in sentence(two_classes(0.5, 2), "features=a&features=b")
+    assert "equally, to “a”, “b”" in sentence(two_classes(0.5, 2), "features=a&features=b")
 
 
 @pytest.mark.parametrize(

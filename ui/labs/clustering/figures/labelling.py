@@ -39,8 +39,8 @@ def accuracy_by_chance(X: Array, truth: Array, count: int) -> float:
 def labelling_board(scene: Scene[Any]) -> Board:
     X, truth, labels = scene.data.X, scene.truth, scene.fit.labels
     if truth is None or not 0 < scene.fit.count <= MOST_LABELS:
-        said = _("This needs true labels, and from 1 to {most} clusters.", most=MOST_LABELS)
-        return Board(sentence=said)
+        sentence = _("This needs true labels, and from 1 to {most} clusters.", most=MOST_LABELS)
+        return Board(sentence=sentence)
     asked = central_rows(X, labels)
     given = np.zeros(scene.fit.count, truth.dtype)
     given[labels[asked]] = truth[asked]

@@ -84,7 +84,7 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
         listed,
     )
     for layer in layers:
-        said = _(
+        sentence = _(
             "{layer}, forward: each neuron adds its weighted inputs to its bias, and applies {function}.",
             layer=names[layer],
             function=arithmetic.function(layer),
@@ -92,19 +92,19 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
         tables = arithmetic.neurons_table([layer], False), arithmetic.weights_table(layer, False)
         for j in arithmetic.worked(layer):
             chart = arithmetic.chart(layer + 1, neuron=j)
-            yield frame(2, chart, said, arithmetic.forward_lines(layer, j), *tables)
-    said = _("The loss measures how far the output is from the target.")
+            yield frame(2, chart, sentence, arithmetic.forward_lines(layer, j), *tables)
+    sentence = _("The loss measures how far the output is from the target.")
     outputs = arithmetic.neurons_table([arithmetic.last], False)
-    yield frame(3, arithmetic.chart(len(layers)), said, arithmetic.loss_line(), outputs)
+    yield frame(3, arithmetic.chart(len(layers)), sentence, arithmetic.loss_line(), outputs)
     for layer in reversed(layers):
-        said = _(
+        sentence = _(
             "{layer}, back: each neuron adds up the next layer's δ times the connecting weights, and "
             "multiplies that by its own slope, {slope}.",
             layer=names[layer],
             slope=SLOPES[arithmetic.activation].replace(" ", "\N{NO-BREAK SPACE}"),
         )
         if layer == arithmetic.last:
-            said = _(
+            sentence = _(
                 "Backpropagation starts at the output, where δ is the error. A weight's gradient is its "
                 "input times δ."
             )
@@ -113,7 +113,7 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
             yield frame(
                 4 if layer == arithmetic.last else 6,
                 arithmetic.chart(0, layer, j),
-                said,
+                sentence,
                 arithmetic.backward_lines(layer, j),
                 *arithmetic.terms_tables(layer, j),
                 *tables,
