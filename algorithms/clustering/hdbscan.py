@@ -38,9 +38,5 @@ def fit(
         given=min_cluster_size,
         used=smallest,
     )
-    return Clustering(
-        labels=spread(X, labels, metric, reuse),
-        metric=metric,
-        sample=len(labels),
-        notes=(note, dbscan.min_pts_note(X, min_pts)),
-    )
+    everywhere, notes = spread(X, labels, metric, reuse), (note, dbscan.min_pts_note(X, min_pts))
+    return Clustering(labels=everywhere, metric=metric, sample=len(labels), notes=notes)

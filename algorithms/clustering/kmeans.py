@@ -20,15 +20,15 @@ from algorithms.work import Array, Work, finish
 RANDOM_STARTS = ("k-means++", "random", "farthest")
 
 
-def assign(X: Array, centres: Array) -> tuple[Array, Array]:
-    """Each row's nearest centre (the first, on a tie) and its squared distance from it."""
-    labels, squared = np.empty(len(X), dtype=np.intp), np.empty(len(X))
+def assign(X: Array, centres: Array, metric: str = "sqeuclidean") -> tuple[Array, Array]:
+    """Each row's nearest centre (the first, on a tie) and its distance, by default squared."""
+    labels, distances = np.empty(len(X), dtype=np.intp), np.empty(len(X))
     for start in range(0, len(X), 8192):
         block = slice(start, start + 8192)
-        table = cdist(X[block], centres, "sqeuclidean")
+        table = cdist(X[block], centres, metric)
         labels[block] = table.argmin(axis=1)
-        squared[block] = table[np.arange(len(table)), labels[block]]
-    return labels, squared
+        distances[block] = table[np.arange(len(table)), labels[block]]
+    return labels, distances
 
 
 def means(X: Array, labels: Array, k: int) -> Array:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from algorithms.clustering.family import (
     SCIPY_METRIC,
@@ -13,6 +12,7 @@ from algorithms.clustering.family import (
     check_metric,
     distance_matrix,
 )
+from algorithms.clustering.kmeans import assign
 from algorithms.sampling import sample_rows
 from algorithms.work import Array, Reuse, Work, afresh
 
@@ -63,14 +63,6 @@ def row_blocks(distances: Array) -> list[Array]:
     return [distances[start : start + 32] for start in range(0, len(distances), 32)]
 
 
-def nearest_medoid(X: Array, medoids: Array, metric: str) -> tuple[Array, Array]:
-    blocks = (cdist(X[start : start + 8192], medoids, metric) for start in range(0, len(X), 8192))
-    labels, distances = zip(
-        *((each.argmin(axis=1), each.min(axis=1)) for each in blocks), strict=True
-    )
-    return np.concatenate(labels), np.concatenate(distances)
-
-
 def all_steps(distances: Array, k: int) -> Work[list[list[int]]]:
     steps = []
     for medoids in pam(distances, k):
@@ -85,7 +77,7 @@ def fit(X: Array, k: int, metric: str = "euclidean", reuse: Reuse = afresh) -> P
     check_k(X[rows], k)
     steps = reuse(all_steps, reuse(distance_matrix, X[rows], metric), k)
     history = [rows[medoids].tolist() for medoids in steps]
-    labels, nearest = nearest_medoid(X, X[history[-1]], SCIPY_METRIC[metric])
+    labels, nearest = assign(X, X[history[-1]], SCIPY_METRIC[metric])
     return PAMFit(
         labels=labels,
         metric=metric,

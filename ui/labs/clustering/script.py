@@ -111,9 +111,9 @@ def kmedoids_code(X: Array, k: int, metric: str) -> str:
     )
     name = SCIPY_METRIC[metric]
     return (
-        f"{embed(kmedoids.pam, kmedoids.nearest_medoid)}points = {sampled}\n"
+        f"{embed(kmedoids.pam, kmeans.assign)}points = {sampled}\n"
         f"*_, medoids = pam(cdist(points, points, {name!r}), k={k})\n"
-        f"labels, nearest = nearest_medoid(X, points[medoids], {name!r})\n"
+        f"labels, nearest = assign(X, points[medoids], {name!r})\n"
         "total_distance = nearest.sum()\n"
     )
 

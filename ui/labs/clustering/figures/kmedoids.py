@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.clustering import kmedoids
 from algorithms.clustering.family import SCIPY_METRIC
+from algorithms.clustering.kmeans import assign
 from algorithms.clustering.kmedoids import PAMFit
 from algorithms.sampling import sample_rows
 from algorithms.text import _
@@ -88,9 +89,7 @@ def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
         formula += "\n" + _("Medoids: {rows}", rows=", ".join(row_names(scene.data, medoids)))
         labels = np.zeros(len(X), dtype=int)
         drawn = scene.view.rows
-        labels[drawn] = kmedoids.nearest_medoid(
-            X[drawn], X[medoids], SCIPY_METRIC[scene.fit.metric]
-        )[0]
+        labels[drawn] = assign(X[drawn], X[medoids], SCIPY_METRIC[scene.fit.metric])[0]
         measure = _("Total distance of the sample") if scene.fit.sample else _("Total distance")
         yield Board(
             [
