@@ -9,9 +9,10 @@ from sklearn.metrics import adjusted_rand_score
 
 from algorithms.clustering import kmeans, scores
 from algorithms.clustering.family import MOST_K, Clustering, count_distinct
+from algorithms.clustering.tree import cut_tree
 from algorithms.curves import bend, peak, steepest_drop
 from algorithms.params import Settings
-from algorithms.sampling import sample_of
+from algorithms.sampling import sample_of, sample_rows
 from algorithms.text import UserError
 from algorithms.work import Array, Reuse, Work, afresh, finish
 
@@ -19,6 +20,7 @@ SWEPT_ROWS = scores.SCORED_ROWS
 REPEATS, REPEATED_ROWS = 4, 300
 # An elbow counts when its SSE is this far below that of shapeless data.
 CLEAR_ELBOW = 0.85
+CLEAR_GAP = 1.5  # the least ratio of two single-linkage heights that suggests a cut
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +60,7 @@ def sweep(
                 raise
             break
         labels = result.labels
-        # Without the model itself, of which a hundred could fill the memory.
+        # Keep only the labels and scores, because a hundred models could fill the memory.
         fits.append(Clustering(labels=labels, metric=result.metric, metrics=result.metrics))
         own = result.metrics.get("inertia", result.metrics.get("total_distance"))
         sse = scores.sums_of_squares(X, labels)[0] if own is None else own
@@ -76,7 +78,7 @@ def elbow(swept: Sweep) -> int | None:
     sse = np.array([scores.sums_of_squares(points, fit.labels)[0] for fit in fits])
     if len(sse) < 3:
         return None
-    # If the last fit was unlucky, the curve seems to flatten. One more point shows whether it does.
+    # A poor last fit makes the curve look flat, so add an estimate of SSE at the next k.
     curve = np.append(sse, sse.min() - split_saving(points, fits[sse.argmin()].labels))
     place = bend(curve[curve > 1e-12 * sse[0]])
     if place is None or place == len(fits) - 1:
@@ -119,6 +121,17 @@ def height_jump(tree: Array) -> int | None:
     return None if place is None else place + 1
 
 
+def clear_cut(X: Array, tree: Array, linkage: str | None, metric: str) -> int | None:
+    """`height_jump`, unless data without clusters would give as good a cut."""
+    if not (k := height_jump(tree)):
+        return None
+    if linkage == "single":  # it looks for gaps, so its clusters need not be compact
+        return k if tree[1 - k, 2] >= CLEAR_GAP * tree[-k, 2] else None
+    rows = sample_rows(len(tree) + 1, SWEPT_ROWS)
+    points = kmeans.points_for(sample_of(X, len(tree) + 1)[rows], metric)
+    return k if beats_shapeless(points, cut_tree(tree, k)[rows], k) else None
+
+
 def distance_ratios(swept: Sweep, reuse: Reuse = afresh) -> Array:
     """At each k: the mean distance within clusters over the mean distance between them."""
     ratios = np.full(len(swept.ks), np.nan)
@@ -139,7 +152,7 @@ def ratio_bend(ratios: Array) -> int | None:
     return None if place is None else place + 2
 
 
-def sound_bic(swept: Sweep, covariance_type: str) -> Array:
+def reliable_bic(swept: Sweep, covariance_type: str) -> Array:
     """BIC, but infinite where a component has too few rows for its shape.
 
     Such a component can shrink onto its rows, and so lower BIC without limit.

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from algorithms.clustering.family import (
     SCIPY_METRIC,
@@ -13,6 +12,7 @@ from algorithms.clustering.family import (
     check_metric,
     distance_matrix,
 )
+from algorithms.clustering.kmeans import assign
 from algorithms.sampling import sample_rows
 from algorithms.work import Array, Reuse, Work, afresh
 
@@ -30,7 +30,9 @@ def pam(distances: Array, k: int) -> Iterator[list[int]]:
     medoids: list[int] = []
     nearest, slack = np.full(len(distances), np.inf), 1e-12 * distances.sum(axis=1).max()
     for _ in range(k):
-        totals = np.hstack([np.minimum(part, nearest).sum(axis=1) for part in strips(distances)])
+        totals = np.hstack(
+            [np.minimum(part, nearest).sum(axis=1) for part in row_blocks(distances)]
+        )
         totals[medoids] = np.inf
         medoids = [*medoids, int(np.flatnonzero(totals <= totals.min() + slack)[-1])]
         nearest = np.minimum(nearest, distances[medoids[-1]])
@@ -47,7 +49,7 @@ def totals_after_swaps(distances: Array, medoids: list[int]) -> Array:
     own = distances[medoids].argmin(axis=0)
     nearest, second = np.sort([*distances[medoids], np.full(len(distances), np.inf)], axis=0)[:2]
     members, totals = np.eye(len(medoids))[own], []
-    for part in strips(distances):
+    for part in row_blocks(distances):
         kept = np.minimum(part, nearest)
         # Only the rows of the medoid that leaves must fall back on their second nearest.
         extra = np.minimum(part, second)
@@ -56,17 +58,9 @@ def totals_after_swaps(distances: Array, medoids: list[int]) -> Array:
     return np.vstack(totals)
 
 
-def strips(distances: Array) -> list[Array]:
-    """So few rows at a time that the work on them stays in the processor's cache."""
+def row_blocks(distances: Array) -> list[Array]:
+    """The matrix in blocks of rows that fit in the processor's cache."""
     return [distances[start : start + 32] for start in range(0, len(distances), 32)]
-
-
-def nearest_medoid(X: Array, medoids: Array, metric: str) -> tuple[Array, Array]:
-    blocks = (cdist(X[start : start + 8192], medoids, metric) for start in range(0, len(X), 8192))
-    labels, distances = zip(
-        *((each.argmin(axis=1), each.min(axis=1)) for each in blocks), strict=True
-    )
-    return np.concatenate(labels), np.concatenate(distances)
 
 
 def all_steps(distances: Array, k: int) -> Work[list[list[int]]]:
@@ -83,7 +77,7 @@ def fit(X: Array, k: int, metric: str = "euclidean", reuse: Reuse = afresh) -> P
     check_k(X[rows], k)
     steps = reuse(all_steps, reuse(distance_matrix, X[rows], metric), k)
     history = [rows[medoids].tolist() for medoids in steps]
-    labels, nearest = nearest_medoid(X, X[history[-1]], SCIPY_METRIC[metric])
+    labels, nearest = assign(X, X[history[-1]], SCIPY_METRIC[metric])
     return PAMFit(
         labels=labels,
         metric=metric,

@@ -60,7 +60,7 @@ def test_diana_by_hand():
     steps = frames("algorithm=diana&k=2")
     assert (
         "Point 7 is farthest" in steps[0]["sentence"]
-        and "Point 2 gains most" in steps[1]["sentence"]
+        and "Point 2 moves next" in steps[1]["sentence"]
     )
     assert "split is done" in steps[2]["sentence"] and len(steps) == 4
 
@@ -68,7 +68,7 @@ def test_diana_by_hand():
 def test_noise_turns_into_border():
     steps = frames("algorithm=dbscan&eps=3.2&min_pts=3")
     assert "Point 1 has too few neighbours. It is noise for now" in steps[1]["sentence"]
-    assert any("Noise turns into border: 1, 4." in step["sentence"] for step in steps)
+    assert any("become border points: 1, 4." in step["sentence"] for step in steps)
 
 
 @pytest.mark.parametrize(
