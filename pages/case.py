@@ -5,10 +5,10 @@ import streamlit as st
 from algorithms.text import _
 from datasets import BUILT_IN
 from ui.case.contest import Contest
-from ui.case.export import Story, export_of
-from ui.case.figures.chapters import STAGES
+from ui.case.export import ReportBoards, export_of
+from ui.case.figures.chapters import CHAPTERS
 from ui.case.sidebar import add_study
-from ui.case.story import STAGE, STYLE, show_final_button, show_stage, show_stepper, stage_tabs
+from ui.case.story import CHAPTER, STYLE, chapter_tabs, show_chapter, show_stepper, show_test_button
 from ui.charts.text import clipped
 from ui.controls.dock import docking
 from ui.controls.panel import Panel
@@ -18,10 +18,10 @@ from ui.page.toolbar import toolbar
 
 
 def render(panel: Panel) -> None:
-    stage = panel.read(STAGE, always_linked=True)
+    chapter = panel.read(CHAPTER, always_linked=True)
     with docking(panel) as algorithms:
-        study = add_study(panel, stage)
-        algorithms.append(list(STAGES[stage].sliders))
+        study = add_study(panel, chapter)
+        algorithms.append(list(CHAPTERS[chapter].sliders))
     st.html(STYLE)
     source = BUILT_IN.get(panel["dataset"])
     title = _(
@@ -32,13 +32,13 @@ def render(panel: Panel) -> None:
     if panel.screen.name in ("whole", "projector"):
         with steps:
             show_stepper(panel, study)
-    panel.shown = cast(Any, Story(study))
-    drawn = show_stage(panel, study)
-    if drawn and stage == "predict":
+    panel.shown = cast(Any, ReportBoards(study))
+    drawn = show_chapter(panel, study)
+    if drawn and chapter == "predict":
         with panel.screen.dock if panel.screen.name == "lesson" and panel.screen.dock else steps:
             if "reveal" not in panel.hidden and panel.screen.name != "frame":
-                show_final_button(panel, Contest(study))
-    if tabs := stage_tabs(study, stage, drawn):
+                show_test_button(panel, Contest(study))
+    if tabs := chapter_tabs(study, chapter, drawn):
         show_tabs(panel, study, tabs)
 
 

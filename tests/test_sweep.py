@@ -16,7 +16,7 @@ from scipy import stats
 from algorithms.params import Choice, Choices, Flag, Number
 from datasets import BUILT_IN, encode_drawing
 from tests.lab import Lab
-from ui.case.figures.chapters import STAGES
+from ui.case.figures.chapters import CHAPTERS
 from ui.compare.families import FAMILIES as COMPARED
 from ui.controls.links import DATA_SETTINGS
 from ui.page.navigation import labs
@@ -24,7 +24,7 @@ from ui.page.navigation import labs
 FAMILIES = {name: lab.algorithms for name, lab in labs().items()}
 LINKS = [f"{page}?algorithm={name}" for page, family in FAMILIES.items() for name in family]
 STUDIES = [f"compare?family={name}" for name in COMPARED]
-STUDIES += [f"case?stage={name}" for name in STAGES]
+STUDIES += [f"case?stage={name}" for name in CHAPTERS]
 
 
 # What a page may say instead of showing a result.

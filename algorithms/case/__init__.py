@@ -1,1 +1,1 @@
-"""What the case study adds to the labs: first choices, contrasts, and tuning for a ranking."""
+"""The case study's suggested settings, rules by segment, and tuning for ROC AUC."""

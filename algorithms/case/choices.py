@@ -7,25 +7,25 @@ from algorithms.clustering.choosing import Sweep, elbow
 from algorithms.reduction.family import Projection
 from algorithms.work import Reuse, afresh
 
-LONG_TAIL = 1.0  # of skew
+HIGH_SKEW = 1.0
 FEWEST_VALUES = 20
 USEFUL_KS = (3, 8)  # two segments say little more than "high" and "low"
 
 
-def long_tailed(numbers: pd.DataFrame) -> tuple[str, ...]:
-    """Amounts that a logarithm would help. log(1 + x) hardly bends shares, which stay below 1."""
+def skewed_columns(numbers: pd.DataFrame) -> tuple[str, ...]:
+    """The columns worth a log transform. Proportions are left out, as log(1 + x) hardly changes them."""
     finite = numbers.astype(float).replace([np.inf, -np.inf], np.nan)
     amounts = (finite.min() >= 0) & (finite.max() > 1) & (finite.nunique() > FEWEST_VALUES)
-    return tuple(finite.columns[amounts & (finite.skew() > LONG_TAIL)])
+    return tuple(finite.columns[amounts & (finite.skew() > HIGH_SKEW)])
 
 
 def suggested_count(fit: Projection) -> int:
-    """Few dimensions suit K-Means, so: the fewest that keep most of the variance, and at least two."""
+    """The fewest components that keep over half of the variance, and at least two."""
     return max(fit.count_for(0.5), 2)
 
 
 def useful_peak(swept: Sweep) -> int | None:
-    """The useful k with the best Calinski-Harabasz score, unless the next k beats them all."""
+    """The k in USEFUL_KS with the best Calinski-Harabasz score, or None if it is still rising."""
     tried = (swept.ks >= USEFUL_KS[0]) & (swept.ks <= USEFUL_KS[1] + 1)
     return swept.best(np.where(tried, swept.calinski_harabasz, np.nan))
 

@@ -23,7 +23,7 @@ class Contrast:
     both: Array  # (rules, segments): the baskets with both sides
     left: Array  # and those with the left side
     elsewhere: Array  # each rule's confidence in the other segments together
-    gap: Array  # its lead over that, less the margin of error
+    gap: Array  # its confidence here minus that, less the margin of error
     apart: Array  # the rules that set the segment apart, the clearest first
 
 
@@ -46,7 +46,7 @@ def count_by_segment(baskets: Baskets, segments: Array, k: int, itemsets: list[l
     return np.array(counts, dtype=int).reshape(-1, k)
 
 
-def sure_gap(hits: Array, tries: Array, other_hits: Array, other_tries: Array) -> Array:
+def gap_lower_bound(hits: Array, tries: Array, other_hits: Array, other_tries: Array) -> Array:
     """The difference of two shares, less its margin of error (Agresti and Caffo's interval)."""
     ours, theirs = (hits + 1) / (tries + 2), (other_hits + 1) / (other_tries + 2)
     variance = ours * (1 - ours) / (tries + 2) + theirs * (1 - theirs) / (other_tries + 2)
@@ -69,7 +69,7 @@ def contrast(
     min_support: float,
     min_confidence: float,
 ) -> Work[Contrast | None]:
-    """Rules of one item on each side. None if the segment has too few baskets."""
+    """The segment's rules with one item on each side, or None if the segment has too few baskets."""
     own = baskets.subset(baskets.ids[segments == segment])
     if len(own) < FEWEST_BASKETS:
         return None
@@ -80,7 +80,7 @@ def contrast(
     both = count_by_segment(baskets, segments, k, [x + y for x, y in sides])
     left = count_by_segment(baskets, segments, k, [x for x, y in sides])
     rest = both.sum(axis=1) - both[:, segment], left.sum(axis=1) - left[:, segment]
-    gap = np.where(rest[1] > 0, sure_gap(both[:, segment], left[:, segment], *rest), 0)
+    gap = np.where(rest[1] > 0, gap_lower_bound(both[:, segment], left[:, segment], *rest), 0)
     order = np.argsort(-gap, kind="stable")
     elsewhere = rest[0] / np.where(rest[1] > 0, rest[1], np.nan)
     return Contrast(rules, both, left, elsewhere, gap, order[gap[order] > 0])

@@ -36,7 +36,7 @@ def lift(judged: np.ndarray, share: float) -> float:
 
 
 def segmenter(X: np.ndarray, n_components: int, k: int, seed: int) -> Pipeline:
-    """Stages 2 and 3 again, on these rows alone."""
+    """PCA and then K-Means, as in chapters 2 and 3, fitted to these rows alone."""
     reducing = PCA(min(n_components, *X.shape), svd_solver="full")
     return make_pipeline(reducing, KMeans(min(k, len(X)), n_init=10, random_state=seed)).fit(X)
 
@@ -48,9 +48,9 @@ def with_segments(X: np.ndarray, fitted: Pipeline) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Tuned:
-    search: Search  # of ROC AUC
-    params: Settings  # the best
-    judged: Array  # the best, on each fold
+    search: Search  # scored by ROC AUC
+    params: Settings  # the best settings
+    judged: Array  # what `judge` gives for those settings, a row for each fold
 
     @property
     def auc(self) -> float:
@@ -87,7 +87,7 @@ def tune(
 def judge_path(
     fit: Fit, folds: Sequence[Fold], params: Settings, stages: Sequence[int]
 ) -> Work[Array]:
-    """One fit a fold serves every stage. The shape is (folds, stages, what `judge` gives)."""
+    """`judge` for each fold and stage, from one fit for each fold. The shape is (folds, stages, 102)."""
     found = []
     for index, (X, y, X_valid, y_valid) in enumerate(folds):
         model = yield from part(fit(X, y, 2, **params), index, len(folds))

@@ -6,7 +6,7 @@ from benchmarks.browser import settle, visit
 def test_a_reader_follows_the_story_and_takes_the_report(page, server, tmp_path):
     page.set_default_timeout(60_000)
     visit(page, f"{server}/case?stage=rules&folds=2&n_estimators=20&epochs=5")
-    page.get_by_role("button", name="Next stage").click()
+    page.get_by_role("button", name="Next chapter").click()
     expect(page.locator(".st-key-positive")).to_be_visible(timeout=60_000)
     expect(page.locator(".st-key-min_support")).to_be_hidden()
     page.get_by_role("button", name="Show the test score").first.click()
@@ -18,5 +18,5 @@ def test_a_reader_follows_the_story_and_takes_the_report(page, server, tmp_path)
     download.value.save_as(tmp_path / "report.html")
     page.route("**/report.html", lambda route: route.fulfill(path=tmp_path / "report.html"))
     page.goto(f"{server}/report.html")
-    for stage in ("look", "reduce", "segment", "rules", "predict"):
-        expect(page.locator(f".st-key-{stage} .main-svg").first).to_be_attached(timeout=60_000)
+    for chapter in ("look", "reduce", "segment", "rules", "predict"):
+        expect(page.locator(f".st-key-{chapter} .main-svg").first).to_be_attached(timeout=60_000)

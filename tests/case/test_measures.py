@@ -8,7 +8,7 @@ from sklearn.ensemble import AdaBoostClassifier
 from sklearn.model_selection import GridSearchCV, StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 
-from algorithms.case.choices import long_tailed
+from algorithms.case.choices import skewed_columns
 from algorithms.case.contrast import contrast, item_shares
 from algorithms.case.ranking import Tuned, judge, lift, stages_up_to, tune
 from algorithms.prediction.search import Search
@@ -63,10 +63,10 @@ def test_only_a_rule_that_differs_sets_a_segment_apart():
     assert (here, elsewhere) == approx((45 / 150, 5 / 151))
 
 
-def test_only_long_tailed_amounts_get_a_logarithm():
+def test_only_skewed_columns_amounts_get_a_logarithm():
     tail = np.random.default_rng(0).lognormal(size=300)
     columns = {"amount": tail, "share": tail / tail.max(), "signed": tail - 1, "even": range(300)}
-    assert long_tailed(pd.DataFrame(columns)) == ("amount",)
+    assert skewed_columns(pd.DataFrame(columns)) == ("amount",)
 
 
 @pytest.mark.parametrize(

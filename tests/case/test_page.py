@@ -11,7 +11,7 @@ from pytest import approx
 from datasets import BUILT_IN
 from datasets.builtin.published import EXTRACTS
 from tests.lab import Lab
-from ui.case.figures.chapters import STAGES
+from ui.case.figures.chapters import CHAPTERS
 from ui.export.apply import applied
 from ui.export.notebook import notebook
 from ui.export.report import report
@@ -56,13 +56,13 @@ def grocer():
     return Lab("case?stage=predict&reveal=true")
 
 
-def test_the_story_runs_from_stage_to_stage():
+def test_the_story_runs_from_chapter_to_chapter():
     lab = Lab(f"case?{QUICK}")
-    for stage in STAGES:
-        assert (lab.link["stage"], lab.messages) == (stage, "")
+    for chapter in CHAPTERS:
+        assert (lab.link["stage"], lab.messages) == (chapter, "")
         assert lab.frames()[0]["sentence"]
         assert list(lab.tabs())
-        if stage != "predict":
+        if chapter != "predict":
             press(lab, "next")
 
 
@@ -137,7 +137,7 @@ def test_the_test_score_waits_for_the_button_and_hides_again():
         "",
         "inputs=components",
         "inputs=segments",
-        "inputs=segments&counts=stages&n_components=2&k=3",
+        "inputs=segments&counts=chapters&n_components=2&k=3",
     ],
 )
 def test_nothing_from_the_test_rows_reaches_a_model(query):
@@ -146,10 +146,23 @@ def test_nothing_from_the_test_rows_reaches_a_model(query):
     # Enough to change every all-rows fit, and which columns look skewed.
     frame.loc[first.results()["test_rows"], [SPEND, "年龄", TOWN]] = [-3, 9000.5, "拉萨"]
     second = predicting(frame, query)
+    assert "stand for a missing value" in second.messages and not second.boards()
+    while any(each.key == "answer_keep" for each in second.app.button):
+        press(second, "answer_keep")
+    assert (second.link["stage"], second.panel["folds"]) == ("predict", 2)
     assert first.results()["labels"] != second.results()["labels"]
     assert first.results()["tuned"] == second.results()["tuned"]
     assert first.frames()[0]["numbers"] == second.frames()[0]["numbers"]
     assert first.build().rows()["score"].equals(second.build().rows()["score"])
+
+
+def test_a_feature_that_gives_the_target_away_is_asked_about_before_any_score():
+    frame = shoppers()
+    frame.insert(0, "refund", frame[TARGET].map({"是": "paid", "否": "none"}))
+    lab = predicting(frame)
+    assert "“refund”" in lab.messages and not lab.boards()
+    assert "refund" not in press(lab, "answer_leave_out").panel["features"]
+    assert lab.results()["metrics"]["samme_cv_roc_auc"] < 0.95
 
 
 def test_test_rows_that_change_the_suggested_counts_do_not_change_the_models():
@@ -167,14 +180,17 @@ def test_test_rows_that_change_the_suggested_counts_do_not_change_the_models():
     assert "test rows in view" in second.notes
 
 
-def test_codes_name_segments_by_value_and_every_gap_is_accounted_for():
+def test_codes_name_segments_by_value_and_every_missing_value_is_accounted_for():
     frame = shoppers().assign(Channel=[1, 1, 1, 2] * 40)
     frame.loc[:1, TOWN] = np.nan
     lab = uploaded(
         frame, f"features=Channel&features=年龄&features={TOWN}&k=3&target={TARGET}&{QUICK}"
     )
     assert "Channel = 2" in lab.results()["segment_names"]
-    assert "median: 13. Gaps kept as a category of their own: 2." in lab.frames()[0]["sentence"]
+    assert (
+        "13 missing numbers were filled with the median. 2 missing labels form"
+        in lab.frames()[0]["sentence"]
+    )
     assert sum(name.startswith(TOWN) for name in lab.build().data.names) == 4
 
 
@@ -197,14 +213,14 @@ def test_a_link_restores_the_study_and_names_stay_with_their_segments():
     assert "Big" not in lab.set(k=3).frames()[0]["sentence"]
 
 
-def test_the_report_holds_every_stage_from_the_first():
+def test_the_report_holds_every_chapter_from_the_first():
     lab = uploaded(shoppers(), f"target={TARGET}&{QUICK}")
     page = report("Case", lab.build(), lab.panel, "")
     sentences = [
         json.loads(each["content"])["frames"][0]["sentence"] for each in lab.panel.shown.values()
     ]
     assert all(finding in sentences for finding in lab.results()["findings"].values())
-    assert all(f'class="st-key-{stage}"' in page for stage in STAGES)
+    assert all(f'class="st-key-{chapter}"' in page for chapter in CHAPTERS)
 
 
 @pytest.mark.parametrize(
@@ -215,7 +231,7 @@ def test_the_report_holds_every_stage_from_the_first():
         ("stage=predict&target=年龄", "holds amounts"),
     ],
 )
-def test_a_stage_without_data_says_why(query, reason):
+def test_a_chapter_without_data_says_why(query, reason):
     lab = uploaded(shoppers(), query)
     assert "skipped" in lab.messages
     assert reason in lab.messages

@@ -1,4 +1,4 @@
-"""The last stage's models. They take settings from the earlier stages, and nothing that was fitted."""
+"""The last chapter's models. They reuse the earlier chapters' settings, but none of their fits."""
 
 from dataclasses import dataclass, replace
 from typing import Any
@@ -42,7 +42,7 @@ def split_data(dataset: Dataset, recipe: Recipe, settings: Settings) -> Prepared
     if dataset.task_of(target) != "classes":
         raise SkippedError(
             _(
-                "This stage ranks rows by their chance of a class, and “{column}” holds amounts. "
+                "This chapter predicts a class, but “{column}” holds amounts. "
                 "Choose another Target, or predict it in the Boosting lab.",
                 column=target,
             )
@@ -63,7 +63,7 @@ def folds_of(
     if count * len(data.train) * len(data.names) > MOST_CELLS:
         raise UserError(
             _(
-                "This stage takes training rows × columns × folds up to {most:,}. "
+                "The table is too large: training rows × columns × folds must not exceed {most:,}. "
                 "Use fewer folds, features or rows.",
                 most=MOST_CELLS,
             )
@@ -96,12 +96,12 @@ class Contest:
 
     @cached_property
     def counts(self) -> dict[str, int]:
-        """How many components and segments the models' inputs rest on, if any."""
+        """The numbers of components and segments in the models' inputs, where these are used."""
         inputs = self.settings.get("inputs", "columns")
         names = {"columns": (), "components": ("n_components",), "segments": ("n_components", "k")}
         if inputs == "columns" or self.settings["counts"] == "stages":
             return {name: self.settings[name] for name in names[inputs]}
-        # Stages 2 and 3 show all rows, so what they suggest has seen the test rows.
+        # Chapters 2 and 3 show all rows, so their suggestions depend on the test rows.
         fit = scene_of(self.split(0), {"algorithm": "pca"}).fit
         counts = {"n_components": min(suggested_count(fit), len(fit.values))}
         if inputs == "segments":
@@ -123,7 +123,7 @@ class Contest:
 
     @property
     def segmenting(self) -> tuple[int, ...]:
-        """What `segmenter` takes, if the segment is among the inputs."""
+        """The arguments of `segmenter`, or none if the segment is not an input."""
         return (*self.counts.values(), self.settings["seed"]) if "k" in self.counts else ()
 
     @cached_property
@@ -132,8 +132,8 @@ class Contest:
         if (rarer := np.bincount(self.y[data.train], minlength=2).min()) < chosen["folds"]:
             raise UserError(
                 _(
-                    "Each of the {folds} folds needs rows with and without “{name}”, and the rarer kind has "
-                    "only {count} in training. Use fewer folds, or find another class.",
+                    "Each of the {folds} folds needs rows with and without “{name}”, but the rarer kind has "
+                    "only {count} training rows. Use fewer folds, or choose another class.",
                     folds=chosen["folds"],
                     name=chosen["positive"],
                     count=rarer,
@@ -149,7 +149,7 @@ class Contest:
 
     @property
     def verdict(self) -> Verdict:
-        """On ROC AUC. A model has diverged if it did with every setting that was tried."""
+        """The comparison by ROC AUC. A model has diverged if it did with every setting that was tried."""
         areas = {name: each.judged[:, 0] for name, each in self.tuned.items()}
         diverged = [name for name, each in self.tuned.items() if np.all(each.search.diverged)]
         return Verdict(areas | {"baseline": np.full(self.settings["folds"], 0.5)}, diverged)
@@ -180,7 +180,7 @@ class Contest:
         return model
 
     def scores(self, X: Array) -> Array:
-        """For rows prepared by `data`. The higher, the likelier the class."""
+        """A score for each row of X, which `data` has prepared. A higher one means the class is likelier."""
         return self.model.output(self.inputs(X))[:, 1]
 
     @property
@@ -189,7 +189,7 @@ class Contest:
 
     @cached_property
     def tested(self) -> Any:
-        """What `judge` makes of the test rows. None until the final button."""
+        """The test rows' AUC and gains, or None until the visitor asks for the test score."""
         if not (self.settings["reveal"] and self.testable):
             return None
         return judge(self.y[self.data.test], self.scores(self.data.X[self.data.test]))

@@ -1,4 +1,4 @@
-"""The whole study as results, rows, a script and a report, whichever stage is on screen."""
+"""The whole study as results, rows, a script and a report, whichever chapter is on screen."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
@@ -12,7 +12,7 @@ from algorithms.text import N_, UserError
 from algorithms.work import Array, cached_property
 from datasets import BUILT_IN, Prepared
 from ui.case.contest import Contest
-from ui.case.figures.chapters import STAGES, finding, whole_story
+from ui.case.figures.chapters import CHAPTERS, finding, whole_story
 from ui.case.figures.segments import outliers_of
 from ui.case.script import study_code
 from ui.case.study import Study
@@ -33,8 +33,8 @@ SETTINGS = ("n_components", "k", "seed", "min_support", "min_confidence", "top",
 
 
 @dataclass(frozen=True, eq=False)
-class Story(Mapping[str, dict[str, str]]):
-    """Stands in for the boards on screen, and draws every stage's when the report asks."""
+class ReportBoards(Mapping[str, dict[str, str]]):
+    """Replaces `panel.shown`, so that the report holds every chapter. They are drawn on demand."""
 
     study: Study
 
@@ -46,7 +46,7 @@ class Story(Mapping[str, dict[str, str]]):
         return {"content": encode([self.boards[key]])}
 
     def __setitem__(self, key: str, shown: object) -> None:
-        """Whatever is on screen is in the story already."""
+        """Ignored, because `boards` already includes the chapter on screen."""
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.boards)
@@ -56,8 +56,8 @@ class Story(Mapping[str, dict[str, str]]):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Both(Prepared):
-    """The model's preparation, followed by the segments' own, which was fitted on other rows."""
+class ModelAndSegmentData(Prepared):
+    """Prepares new rows twice: the model's inputs come first, and then the segments' components."""
 
     reduced: Prepared
 
@@ -66,7 +66,7 @@ class Both(Prepared):
 
 
 def contest_of(study: Study) -> Contest | None:
-    """None if the last stage is skipped."""
+    """None if the last chapter is skipped."""
     contest = Contest(study)
     try:
         return contest if contest.tuned else None
@@ -78,8 +78,8 @@ def model_notes(study: Study) -> list[object]:
     contest = Contest(study)
     data, source = contest.data, BUILT_IN.get(study.settings["dataset"])
     refitted = N_(
-        "The models take only settings from the earlier stages. Scaling, gaps, components and segments are "
-        "fitted again without the rows that are scored."
+        "The models reuse only the settings of the earlier chapters. Missing values, scaling, components and "
+        "segments are fitted again without the rows that are scored."
     )
     caution = [source.card.caution] if source and source.card.caution else []
     own = [note for note in data.notes if note not in study.data.notes]
@@ -144,7 +144,7 @@ def export_of(study: Study) -> Export:
             return frame
         sides, found = split_column(contest.data), contest.scores(contest.data.X)
         if contest.tested is None:
-            found[contest.data.test] = np.nan  # beside their labels, they would give the test away
+            found[contest.data.test] = np.nan  # or the test score could be worked out early
         return with_columns(frame, {"split": sides, "score": found}, contest.data.rows)
 
     def apply(X: Array) -> dict[str, Any]:
@@ -152,7 +152,7 @@ def export_of(study: Study) -> Export:
         return columns | ({"score": contest.scores(X[:, :-width])} if contest else {})
 
     notes = [*segment_notes(scene)]
-    extra: dict[str, Any] = {"findings": {name: finding(study, name) for name in STAGES}}
+    extra: dict[str, Any] = {"findings": {name: finding(study, name) for name in CHAPTERS}}
     extra |= {"segment_names": scene.names, "labels": scene.fit.labels, "rows": data.rows}
     extra |= {"rules_apart": rules_apart(study)} if study.is_grocer else {}
     if contest:
@@ -161,7 +161,7 @@ def export_of(study: Study) -> Export:
         extra["model_counts"] = contest.counts
         extra |= {"model": contest.chosen, "test_rows": contest.data.rows[contest.data.test]}
         parts = {each.name: getattr(contest.data, each.name) for each in fields(Prepared)}
-        data = Both(**parts, reduced=data)
+        data = ModelAndSegmentData(**parts, reduced=data)
     return Export(
         "case",
         pick(study.settings, SETTINGS),
@@ -175,8 +175,8 @@ def export_of(study: Study) -> Export:
     )
 
 
-def notes_of(study: Study, stage: str) -> list[object]:
-    """What goes under one stage's first view."""
-    if stage == "predict":
+def notes_of(study: Study, chapter: str) -> list[object]:
+    """The notes under a chapter's charts."""
+    if chapter == "predict":
         return model_notes(study)
-    return list(data_notes(study.data)) if stage == "look" else []
+    return list(data_notes(study.data)) if chapter == "look" else []

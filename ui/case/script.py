@@ -23,9 +23,9 @@ def study_code(study: Study, contest: Contest | None) -> str:
 
 def segment_code(study: Study) -> str:
     scene, X = study.segments, study.reduced.X
-    return f"""# Stages 1 and 2: clean, scale and reduce.
+    return f"""# Chapters 1 and 2: clean, scale and reduce.
 {study.reduced.code}
-# Stage 3: segment.
+# Chapter 3: segment.
 {kmeans_code(X, **scene.params)}segment_names = {list(scene.names)!r}
 {scores_code(X, None, scene.fit)}
 metrics = {{name: metrics[name] for name in ("n_clusters", "inertia", "silhouette")}}
@@ -37,7 +37,7 @@ metrics["segment_sizes"] = np.bincount(labels).tolist()
 def rules_code(study: Study) -> str:
     lines = grocer()[0].code.replace("\nframe = ", "\nlines = ")
     k, chosen = study.segments.fit.count, study.settings
-    return f"""# Stage 4: each segment's rules, against the other segments.
+    return f"""# Chapter 4: each segment's rules, against the other segments.
 {lines}
 {embed(from_long, segments_of, contrast, finish)}baskets = from_long(lines, "basket", "item")
 segments = segments_of(baskets, lines, pd.Series(labels, data["household"]))
@@ -61,7 +61,7 @@ def contest_code(contest: Contest) -> str:
     for name, tuned in contest.tuned.items():
         fitting = ALGORITHMS[name].code(data.X, contest.y, 2, **tuned.params)
         functions += function(FUNCTIONS[name], "X, y, train, n_classes=2", fitting, "output[:, 1]")
-    code = f"""# Stage 5: predict. It starts again from the table, so nothing fitted above reaches it.
+    code = f"""# Chapter 5: predict. It starts again from the table, so nothing fitted above reaches it.
 {data.code.removeprefix(data.dataset.code)}
 {helpers}{functions}{data.folds_code(chosen["folds"])}
 y = (y == {contest.positive}).astype(int)  # {chosen["positive"]!r} against the rest

@@ -1,4 +1,4 @@
-"""Every stage's controls, with those of the stage on screen unfolded."""
+"""Every chapter's controls, with those of the chapter on screen unfolded."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -7,18 +7,19 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from algorithms.case.choices import long_tailed, suggested_count, suggested_k
+from algorithms.case.choices import skewed_columns, suggested_count, suggested_k
 from algorithms.params import SEED, Choice, Flag, Number, Settings
 from algorithms.text import N_, UserError, _
 from datasets import BUILT_IN, Dataset, Recipe
 from ui.case.contest import MODELS, split_data
 from ui.case.export import MODEL_SETTINGS
-from ui.case.figures.chapters import STAGES
-from ui.case.study import Study, usual_names
+from ui.case.figures.chapters import CHAPTERS
+from ui.case.study import Study, default_names
 from ui.controls.links import DATA_SETTINGS
 from ui.controls.panel import Panel, pick
 from ui.data.choose import add_dataset
 from ui.data.preparation import preparation_params, split_params
+from ui.data.questions import ask, leak_questions
 from ui.labs.boosting.algorithms import MAX_DEPTH, N_ESTIMATORS
 from ui.labs.clustering.algorithms import K
 from ui.labs.clustering.names import following_rows, name_params
@@ -33,27 +34,29 @@ OF_DATA = ("dataset", "file")
 OF_SEGMENTS = (*sorted(DATA_SETTINGS), "file", "n_components", "k", "seed")
 INPUTS = Choice(
     "inputs",
-    N_("The models see"),
+    N_("Model inputs"),
     N_("Components and segments are found again in each fold, from its training rows alone."),
     "columns",
     {
-        "columns": N_("The columns of stage 1"),
-        "components": N_("The components of stage 2"),
+        "columns": N_("Prepared columns"),
+        "components": N_("Principal components"),
         "segments": N_("Columns and segment"),
     },
 )
 COUNTS = Choice(
     "counts",
-    N_("How many of them"),
-    N_("Stages 2 and 3 show all rows, so counts chosen there have seen the test rows."),
+    N_("Numbers of components and segments"),
+    N_("Chapters 2 and 3 use all rows, so numbers chosen there depend on the test rows."),
     "training",
-    {"training": N_("From the training rows"), "stages": N_("As in stages 2 and 3")},
+    {"training": N_("From the training rows"), "stages": N_("As in chapters 2 and 3")},
     when=lambda settings: settings["inputs"] != "columns",
 )
 TOP = Number(
     "top",
-    N_("Share to pick"),
-    N_("Picking more of the highest scores finds more of the class, at a lower lift."),
+    N_("Proportion selected"),
+    N_(
+        "The rows with the highest scores are selected. Selecting more finds more of the class, at a lower lift."
+    ),
     default=0.2,
     low=0.01,
     high=1.0,
@@ -62,11 +65,11 @@ TOP = Number(
 )
 TUNING = (
     replace(FOLDS, default=5, folded=True),
-    replace(N_ESTIMATORS, label=N_("Most rounds tried"), default=200, lookup=False, folded=True),
+    replace(N_ESTIMATORS, label=N_("Maximum rounds"), default=200, lookup=False, folded=True),
     replace(MAX_DEPTH, low=1, high=4, limits=None, folded=True),
     replace(
         EPOCHS,
-        label=N_("Most epochs tried"),
+        label=N_("Maximum epochs"),
         default=40,
         low=1,
         high=200,
@@ -86,20 +89,21 @@ MODEL = Choice(
 REVEAL = Flag("reveal", "", "", False, resets_with=(*OF_SEGMENTS, *MODEL_SETTINGS))
 
 
-def add_study(panel: Panel, stage: str) -> Study:
+def add_study(panel: Panel, chapter: str) -> Study:
     dataset = add_dataset(panel, "households")
     if source := BUILT_IN.get(panel["dataset"]):
         if source.kind == "baskets":
             raise UserError(
                 _(
-                    "The study starts from a table. Choose Grocery households, whose baskets these are."
+                    "The case study needs a table. Choose Grocery households, which comes with its baskets."
                 )
             )
         panel.add_all([param for param in source.params if param.folded])
     places = {
-        name: st.expander(str(each.title), expanded=name == stage) for name, each in STAGES.items()
+        name: st.expander(str(each.title), expanded=name == chapter)
+        for name, each in CHAPTERS.items()
     }
-    splitting = add_cleaning(panel, dataset, places)
+    predicting = add_cleaning(panel, dataset, places)
     with places["reduce"]:
         study = Study(dataset, panel.values)
         fit = study.reduction.fit
@@ -113,21 +117,21 @@ def add_study(panel: Panel, stage: str) -> Study:
             panel.add(replace(MIN_CONFIDENCE, default=0.2))
         else:
             st.caption(_("This table has no baskets."))
-    with splitting:
-        add_predicting(panel, study)
+    with predicting:
+        add_predicting(panel, study, chapter)
     return Study(dataset, panel.values)
 
 
 def add_cleaning(
     panel: Panel, dataset: Dataset, places: Mapping[str, DeltaGenerator]
 ) -> DeltaGenerator:
-    """The target and split come first, so that test rows do not choose the logarithms.
+    """Draw the target, the split and the cleaning, and return the place for the models' controls.
 
-    Returns the place between the two, for the rest of the last stage's controls.
+    The split is read first, because the columns to log-transform are chosen on training rows.
     """
     params = preparation_params(dataset, panel.values, predict=False, predict_later=True)
     with places["predict"]:
-        about = N_("The column to predict. The earlier stages never see it.")
+        about = N_("The column to predict. The earlier chapters never see it.")
         panel.add(replace(next(params), label=N_("Target"), help=about))
         between = st.container()
         for param in split_params(dataset, {"task": None, "split": "random"}, {}):
@@ -143,18 +147,18 @@ def add_cleaning(
         assert logs
         unlogged = Study(dataset, {**panel.values, "log": ()}).recipe
         split = pick(panel.values, ["target", "test_size", "split_seed"])
-        panel.add(replace(logs, default=tails_of(dataset, unlogged, split)))
+        panel.add(replace(logs, default=columns_to_log(dataset, unlogged, split)))
     return between
 
 
 @cached
-def tails_of(dataset: Dataset, recipe: Recipe, split: Settings) -> tuple[str, ...]:
+def columns_to_log(dataset: Dataset, recipe: Recipe, split: Settings) -> tuple[str, ...]:
     frame = dataset.frame[[name for name in recipe.features if dataset.kinds[name] == "number"]]
     try:
         data = split_data(dataset, recipe, split)
     except UserError:
-        return long_tailed(frame)  # there will be no model
-    return long_tailed(frame.iloc[data.rows[data.train]])
+        return skewed_columns(frame)  # there will be no model
+    return skewed_columns(frame.iloc[data.rows[data.train]])
 
 
 def add_segmenting(panel: Panel, dataset: Dataset) -> None:
@@ -176,18 +180,20 @@ def add_segmenting(panel: Panel, dataset: Dataset) -> None:
         replace(param, label=N_("Name of segment {n}", n=each))
         for each, param in enumerate(name_params(study.segments.fit.count))
     ]
-    usual = usual_names(study.data, labels)
+    usual = default_names(study.data, labels)
     for each, param in enumerate(following_rows(panel, names, study.data, labels)):
         if panel.add(param, placeholder=usual[each]):
-            # Whoever names the segments has accepted their number.
+            # Fix k once a segment has a name, or a new suggestion would discard the name.
             panel.link.slot("k").setdefault(panel.context(K), K.tokens(panel["k"]))
 
 
-def add_predicting(panel: Panel, study: Study) -> None:
+def add_predicting(panel: Panel, study: Study, chapter: str) -> None:
     try:
         data = split_data(study.dataset, study.recipe, panel.values)
     except UserError:
-        return  # the stage itself says why
+        return  # the chapter itself says why
+    if study.dataset.uploaded and chapter == "predict":
+        ask(panel, leak_questions(data))
     assert data.y is not None
     counts = np.bincount(data.y[data.train], minlength=len(data.classes))
     # Of equally rare classes, the last: "yes" comes after "no".

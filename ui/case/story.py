@@ -1,4 +1,4 @@
-"""One stage on screen: the way to the others, its first view, its tabs and the final button."""
+"""The chapter on screen: the chapter bar, its charts, its tabs and the test score button."""
 
 import streamlit as st
 
@@ -7,7 +7,7 @@ from algorithms.text import N_, _
 from ui.algorithm import Tab
 from ui.case.contest import Contest
 from ui.case.export import notes_of
-from ui.case.figures.chapters import STAGES, finding, question_of, skipped, tabs_of
+from ui.case.figures.chapters import CHAPTERS, finding, question_of, skipped, tabs_of
 from ui.case.study import SkippedError, Study
 from ui.charts.board import Board
 from ui.charts.component import show_live, show_notes
@@ -16,19 +16,19 @@ from ui.controls.panel import Panel
 from ui.data.columns import show_columns
 from ui.page.tabs import board_tab
 
-STAGE = Choice(
-    "stage", N_("Stage"), "", "look", {name: each.title for name, each in STAGES.items()}
+CHAPTER = Choice(
+    "stage", N_("Chapter"), "", "look", {name: each.title for name, each in CHAPTERS.items()}
 )
-# The row of stages takes its height from the charts.
+# The charts are shorter than in a lab, to leave room for the chapter bar.
 STYLE = "<style>.st-key-overview { --height: max(330px, 100vh - 24.5rem); }</style>"
 
 
 def show_stepper(panel: Panel, study: Study) -> None:
-    titles = {name: str(each.title) for name, each in STAGES.items()}
+    titles = {name: str(each.title) for name, each in CHAPTERS.items()}
     if st.session_state.get("stepper") != panel["stage"]:
         st.session_state["stepper"] = panel["stage"]
     st.segmented_control(
-        str(STAGE.label),
+        str(CHAPTER.label),
         list(titles),
         format_func=lambda name: plain(titles[name]),
         key="stepper",
@@ -40,15 +40,17 @@ def show_stepper(panel: Panel, study: Study) -> None:
     st.markdown(f"**{plain(question_of(study, panel['stage']))}**", width="stretch")
     if later := list(titles)[list(titles).index(panel["stage"]) + 1 :]:
         onward = {"stage": later[0]}
-        st.button(_("Next stage"), key="next", type="primary", on_click=panel.set, args=(onward,))
+        st.button(_("Next chapter"), key="next", type="primary", on_click=panel.set, args=(onward,))
 
 
-def show_final_button(panel: Panel, contest: Contest) -> None:
+def show_test_button(panel: Panel, contest: Contest) -> None:
     about = _(
-        "Settle the model first: a test score that guides your choices is no longer a fair one."
+        "Choose the model first. If the test score guides your choices, it is no longer a fair test."
     )
     if not contest.testable:
-        about = _("The test rows must hold both kinds of row. Raise the test share.")
+        about = _(
+            "The test rows must include some with the class and some without. Raise the test share."
+        )
     st.button(
         _("Show the test score"),
         key="reveal",
@@ -60,19 +62,19 @@ def show_final_button(panel: Panel, contest: Contest) -> None:
     )
 
 
-def show_stage(panel: Panel, study: Study) -> bool:
-    """Draw the first view, or why there is none. Was there one?"""
-    stage = STAGES[panel["stage"]]
+def show_chapter(panel: Panel, study: Study) -> bool:
+    """Draw the chapter's charts, or say why it is skipped. Returns whether they were drawn."""
+    chapter = CHAPTERS[panel["stage"]]
 
     def draw(settings: Settings) -> Board:
         if all(settings[name] == panel[name] for name in live):
-            return stage.draw(study)
-        # Other segments do not inherit these ones' names.
+            return chapter.draw(study)
+        # A drag that changes the segments must not keep the names typed for the old ones.
         renamed = settings["k"] != panel["k"] or settings["n_components"] != panel["n_components"]
         kept = {k: v for k, v in settings.items() if not (renamed and k.startswith("name_"))}
-        return stage.draw(Study(study.dataset, kept))
+        return chapter.draw(Study(study.dataset, kept))
 
-    live = [name for name in stage.sliders if name in panel.sliders]
+    live = [name for name in chapter.sliders if name in panel.sliders]
     try:
         show_live(panel, "overview", draw, study.data.X.size, live)
     except SkippedError as error:
@@ -83,18 +85,21 @@ def show_stage(panel: Panel, study: Study) -> bool:
 
 
 def show_findings(panel: Panel, study: Study) -> None:
-    for name, stage in STAGES.items():
-        st.markdown(f"**{plain(stage.title)}**  \n{plain(finding(study, name))}")
+    for name, chapter in CHAPTERS.items():
+        st.markdown(f"**{plain(chapter.title)}**  \n{plain(finding(study, name))}")
 
 
-def stage_tabs(study: Study, stage: str, drawn: bool) -> dict[str, Tab]:
+def chapter_tabs(study: Study, chapter: str, drawn: bool) -> dict[str, Tab]:
     tabs: dict[str, Tab] = {
         # A segment's tab has the visitor's name for it.
-        token: (N_("{name}", name=plain(title)) if stage == "rules" else title, board_tab(draw))
-        for token, (title, draw) in (tabs_of(study, stage) if drawn else {}).items()
+        token: (N_("{name}", name=plain(title)) if chapter == "rules" else title, board_tab(draw))
+        for token, (title, draw) in (tabs_of(study, chapter) if drawn else {}).items()
     }
-    if stage == "look":
-        tabs["columns"] = N_("Columns"), lambda panel, study: show_columns(study.dataset)
-    if stage == "predict":
-        tabs["findings"] = N_("All findings"), show_findings
+    if chapter == "look":
+        tabs["columns"] = (
+            N_("What is in each column?"),
+            lambda panel, study: show_columns(study.dataset),
+        )
+    if chapter == "predict":
+        tabs["findings"] = N_("What did we find?"), show_findings
     return tabs

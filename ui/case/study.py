@@ -27,11 +27,11 @@ from ui.labs.reduction import scene as reduction
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute
 
-contrast_of, usual_k = partial(compute, contrast), partial(compute, suggested_k)
+contrast_of, default_k = partial(compute, contrast), partial(compute, suggested_k)
 
 
 class SkippedError(UserError):
-    """The data has nothing for this stage. The message says why."""
+    """The data has nothing for this chapter. The message says why."""
 
 
 class Segments(Scene[Any]):
@@ -56,7 +56,7 @@ class Study:
 
     @cached_property
     def recipe(self) -> Recipe:
-        """Without the target, which no stage sees before the last."""
+        """The preparation of the features. Only the last chapter sees the target."""
         chosen = self.settings
         features = tuple(name for name in chosen["features"] if name != chosen["target"])
         log = tuple(name for name in chosen["log"] if name in features)
@@ -85,11 +85,11 @@ class Study:
         params = {name: self.settings[name] for name in ("k", "seed")}
         fit = compute(kmeans.fit, self.reduced.X, **params)
         view = view_of(self.reduced, {"view": "columns", "x": "PC1", "y": "PC2"})
-        # Anchored before PCA, so that the colours also stay when the number of components moves.
+        # Colours come from the columns before PCA, so they stay when n_components changes.
         paints = paints_for(self.data.X, fit)
         names = [
             self.settings.get(f"name_{each}", "").strip()[:40] or usual
-            for each, usual in enumerate(usual_names(self.data, fit.labels))
+            for each, usual in enumerate(default_names(self.data, fit.labels))
         ]
         return Segments(self.reduced, view, {"algorithm": "kmeans"}, params, fit, paints, names)
 
@@ -98,11 +98,11 @@ class Study:
         if not self.is_grocer:
             raise SkippedError(
                 _(
-                    "Rules need baskets, lists of items that each belong to a row, and this table has none. "
-                    "Only Grocery households comes with them. To mine a file by itself, open the Rules lab."
+                    "Rules need baskets, and only Grocery households comes with them. "
+                    "To find rules in a file of your own, open the Rules lab."
                 )
             )
-        return joined(self.data, self.segments.fit.labels)
+        return segment_of_each_basket(self.data, self.segments.fit.labels)
 
     @cached_property
     def contrasts(self) -> list[Contrast | None]:
@@ -118,14 +118,14 @@ def grocer() -> tuple[Dataset, Baskets]:
 
 
 @cached
-def joined(data: Prepared, labels: Array) -> Array:
+def segment_of_each_basket(data: Prepared, labels: Array) -> Array:
     lines, baskets = grocer()
     households = data.dataset.frame["household"].iloc[data.rows]
     return segments_of(baskets, lines.frame, pd.Series(labels, households))
 
 
-def usual_names(data: Prepared, labels: Array) -> list[str]:
-    """Each segment is called after its most unusual column that no other is called after."""
+def default_names(data: Prepared, labels: Array) -> list[str]:
+    """A different name for each segment, from the column in which it is furthest from the mean."""
     middle, spread = moments(data.X)
     unusual = (means(data.X, labels, labels.max() + 1) - middle) / np.where(spread > 0, spread, 1)
 

@@ -1,1 +1,1 @@
-"""The case study's boards, a file for each stage."""
+"""The case study's boards, a file for each chapter."""

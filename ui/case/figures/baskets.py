@@ -1,4 +1,4 @@
-"""Stage 4: the rules that set each segment apart."""
+"""Chapter 4: the rules that set each segment apart."""
 
 from collections.abc import Mapping, Sequence
 
@@ -21,24 +21,24 @@ DRAWN_ROWS, LISTED_RULES = 12, 10
 def rules_board(study: Study) -> Board:
     contrasts, names = study.contrasts, study.segments.names
     mined = {segment: found for segment, found in enumerate(contrasts) if found}
-    telling = {segment: found for segment, found in mined.items() if len(found.apart)}
+    distinct = {segment: found for segment, found in mined.items() if len(found.apart)}
     numbers = [
         (_("Baskets"), f"{(study.basket_segments >= 0).sum():,}"),
         (_("Rules in all segments"), f"{sum(len(each.rules) for each in mined.values()):,}"),
-        (_("Rules that set one apart"), f"{sum(len(each.apart) for each in mined.values()):,}"),
-        (_("Segments with such a rule"), f"{len(telling)} / {len(names)}"),
+        (_("Distinctive rules"), f"{sum(len(each.apart) for each in mined.values()):,}"),
+        (_("Segments that have one"), f"{len(distinct)} / {len(names)}"),
     ]
-    if not telling:
+    if not distinct:
         said = _(
-            "No rule is clearly more confident in one segment than in the rest. "
+            "No rule has clearly higher confidence in one segment than in the rest. "
             "Lower the minimum support or confidence, or choose another k."
         )
         return Board([items_chart(study)], numbers, said)
-    clearest = max(telling, key=lambda at: telling[at].gap.max())
-    said = rule_finding(names[clearest], telling[clearest])
-    if plain := [name for at, name in enumerate(names) if at not in telling]:
+    clearest = max(distinct, key=lambda at: distinct[at].gap.max())
+    said = rule_finding(names[clearest], distinct[clearest])
+    if plain := [name for at, name in enumerate(names) if at not in distinct]:
         said += " " + _("No rule sets these apart: {names}.", names=", ".join(plain))
-    return Board([rules_chart(study, telling), items_chart(study)], numbers, said)
+    return Board([rules_chart(study, distinct), items_chart(study)], numbers, said)
 
 
 def outlined(
@@ -56,9 +56,9 @@ def outlined(
     return drawn
 
 
-def rules_chart(study: Study, telling: Mapping[int, Contrast]) -> Chart:
-    each = max(DRAWN_ROWS // len(telling), 1)
-    shown = [(at, found, rule) for at, found in telling.items() for rule in found.apart[:each]]
+def rules_chart(study: Study, distinct: Mapping[int, Contrast]) -> Chart:
+    each = max(DRAWN_ROWS // len(distinct), 1)
+    shown = [(at, found, rule) for at, found in distinct.items() for rule in found.apart[:each]]
     both = np.array([found.both[rule] for __, found, rule in shown])
     left = np.array([found.left[rule] for __, found, rule in shown])
     confidence = both / np.where(left >= FEWEST_BASKETS, left, np.nan)
@@ -67,7 +67,9 @@ def rules_chart(study: Study, telling: Mapping[int, Contrast]) -> Chart:
         (at, " → ".join(clipped(item, 19) for (item,) in found.rules.sides(rule)))
         for at, found, rule in shown
     ]
-    note = _("Confidence. Outlined: set apart. Blank: under {n} baskets.", n=FEWEST_BASKETS)
+    note = _(
+        "Confidence. A frame marks the segment; a blank has under {n} baskets.", n=FEWEST_BASKETS
+    )
     return Chart(outlined(study, confidence, rows, _("Rules that set a segment apart"), note), 1.25)
 
 
@@ -78,7 +80,7 @@ def items_chart(study: Study) -> Chart:
     shown = [(at, item) for at in range(k) for item in best[at] if here[at, item]]
     rows = [(at, clipped(baskets.items[item], 19)) for at, item in shown]
     shares = here.T[[item for __, item in shown]]
-    note = _("Share of the baskets. Outlined: over-represented.")
+    note = _("Proportion of baskets. A frame marks the segment.")
     return Chart(outlined(study, shares, rows, _("Most over-represented items"), note))
 
 
@@ -103,7 +105,7 @@ def segment_rules_board(study: Study, segment: int) -> Board:
         return Board(sentence=_("“{segment}” has too few baskets to mine.", segment=name))
     if not len(found.apart):
         said = _(
-            "“{segment}” has no rule that is clearly more confident than elsewhere. Rules tried: {count:,}.",
+            "None of the {count:,} rules of “{segment}” has clearly higher confidence there than elsewhere.",
             segment=name,
             count=len(found.rules),
         )
@@ -138,8 +140,8 @@ def baskets_board(study: Study) -> Board:
         )
     said = _(
         "A rule sets a segment apart when its confidence there beats that in the other segments by more than "
-        "{errors} standard errors. About one rule in 700 passes by chance, larger baskets make every rule more "
-        "confident, and one household can supply many of a rule's baskets, so take these as leads.",
+        "{errors} standard errors. Treat such rules as hints: about one in 700 passes by chance, larger baskets "
+        "raise every confidence, and one household can supply many of a rule's baskets.",
         errors=STANDARD_ERRORS,
     )
     header = [_("Segment"), _("Baskets"), _("Items in a basket"), _("Commonest items")]

@@ -1,4 +1,4 @@
-"""The story: each stage's question, its first view, and the boards under it."""
+"""Each chapter's question, main board and tabs."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -16,13 +16,13 @@ Draw = Callable[[Study], Board]
 
 
 @dataclass(frozen=True)
-class Stage:
+class Chapter:
     title: Phrase
     question: Phrase
     grocer_question: Phrase
     draw: Draw
     tabs: Mapping[str, tuple[Phrase, Draw]]
-    sliders: tuple[str, ...] = ()  # those that its first view follows during a drag
+    sliders: tuple[str, ...] = ()  # those that redraw its main board during a drag
 
 
 def raw_board(study: Study) -> Board:
@@ -35,71 +35,74 @@ def prepared_board(study: Study) -> Board:
 
 
 def loadings(study: Study) -> Board:
-    """Without the biplot, which the first view has."""
+    """The loadings, without the biplot that the main board already shows."""
     board = loadings_board(study.reduction)
     said = _("A score is the sum of a row's centred values, each times its loading.")
     return replace(board, charts=board.charts[-1:], sentence=said)
 
 
-STAGES = {
-    "look": Stage(
+CHAPTERS = {
+    "look": Chapter(
         N_("1. Look and clean"),
         N_("What is in the table?"),
         N_("Who shops at the grocer?"),
         look.look_board,
-        {"raw": (N_("As they came"), raw_board), "prepared": (N_("Prepared"), prepared_board)},
+        {
+            "raw": (N_("How do the raw columns look?"), raw_board),
+            "prepared": (N_("How do they look prepared?"), prepared_board),
+        },
     ),
-    "reduce": Stage(
+    "reduce": Chapter(
         N_("2. Reduce"),
         N_("How do the rows differ most?"),
         N_("How do households differ most?"),
         look.reduce_board,
-        {"loadings": (N_("Loadings"), loadings)},
+        {"loadings": (N_("What is each component made of?"), loadings)},
         ("n_components",),
     ),
-    "segment": Stage(
+    "segment": Chapter(
         N_("3. Segment"),
         N_("What kinds of row are there?"),
         N_("What kinds of shopper are there?"),
         segments.segment_board,
         {
-            "profiles": (N_("Profiles"), segments.profile_board),
-            "choosing": (N_("Choosing k"), lambda study: choosing_board(study.segments, {})),
-            "outliers": (N_("Outliers"), segments.outlier_board),
+            "profiles": (N_("What is in each segment?"), segments.profile_board),
+            "choosing": (N_("Which k is best?"), lambda study: choosing_board(study.segments, {})),
+            "outliers": (N_("Which points are outliers?"), segments.outlier_board),
         },
         ("n_components", "k"),
     ),
-    "rules": Stage(
+    "rules": Chapter(
         N_("4. Mine baskets"),
         N_("What goes together in each segment?"),
         N_("What does each kind buy together?"),
         baskets.rules_board,
-        {"baskets": (N_("Baskets"), baskets.baskets_board)},
+        {"baskets": (N_("What is in the baskets?"), baskets.baskets_board)},
         ("min_support", "min_confidence"),
     ),
-    "predict": Stage(
+    "predict": Chapter(
         N_("5. Predict"),
         N_("Can the target be predicted?"),
         N_("Who redeems a coupon?"),
         predict.predict_board,
         {
-            "tuning": (N_("Tuning"), predict.tuning_board),
-            "by_segment": (N_("By segment"), predict.by_segment_board),
+            "tuning": (N_("Which settings are best?"), predict.tuning_board),
+            "by_segment": (N_("Which segment has the most?"), predict.by_segment_board),
         },
         ("top",),
     ),
 }
 
 
-def question_of(study: Study, stage: str) -> Phrase:
-    other_target = stage == "predict" and study.settings["target"] != study.dataset.target
+def question_of(study: Study, chapter: str) -> Phrase:
+    other_target = chapter == "predict" and study.settings["target"] != study.dataset.target
     told = study.is_grocer and not other_target
-    return STAGES[stage].grocer_question if told else STAGES[stage].question
+    return CHAPTERS[chapter].grocer_question if told else CHAPTERS[chapter].question
 
 
-def tabs_of(study: Study, stage: str) -> dict[str, tuple[Phrase, Draw]]:
-    tabs = dict(STAGES[stage].tabs)
-    if stage == "rules":
+def tabs_of(study: Study, chapter: str) -> dict[str, tuple[Phrase, Draw]]:
+    tabs = dict(CHAPTERS[chapter].tabs)
+    if chapter == "rules":
         for each, name in enumerate(study.segments.names):
             # The number keeps two segments of one name apart.
             title = N_("{n}: {name}", n=each, name=name)
@@ -108,26 +111,26 @@ def tabs_of(study: Study, stage: str) -> dict[str, tuple[Phrase, Draw]]:
 
 
 def skipped(error: UserError) -> str:
-    return _("This stage is skipped. {reason}", reason=error)
+    return _("This chapter is skipped. {reason}", reason=error)
 
 
-def finding(study: Study, stage: str) -> str:
+def finding(study: Study, chapter: str) -> str:
     try:
-        return STAGES[stage].draw(study).sentence
+        return CHAPTERS[chapter].draw(study).sentence
     except UserError as error:
         return skipped(error)
 
 
 def whole_story(study: Study) -> dict[str, Board]:
-    """Every stage's boards under its heading, for the report."""
+    """Every chapter's boards under its heading, for the report."""
     boards = {}
-    for name, stage in STAGES.items():
+    for name, chapter in CHAPTERS.items():
         boards[f"{name}_heading"] = Board(
-            numbers=[(str(stage.title), str(question_of(study, name)))]
+            numbers=[(str(chapter.title), str(question_of(study, name)))]
         )
         try:
-            boards[name] = stage.draw(study)
-            # The first stage's tabs are dozens of histograms, which would bury the story.
+            boards[name] = chapter.draw(study)
+            # The first chapter's tabs are dozens of histograms, too many for a report.
             for token, (__, draw) in tabs_of(study, name).items() if name != "look" else ():
                 boards[f"{name}_{token}"] = draw(study)
         except UserError as error:

@@ -1,11 +1,11 @@
-"""Stages 1 and 2: the columns before and after cleaning, and their principal components."""
+"""Chapters 1 and 2: the columns before and after cleaning, and their principal components."""
 
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from algorithms.text import Phrase, _
+from algorithms.text import Phrase, _, ngettext
 from datasets import Dataset, Prepared
 from ui.case.study import Study
 from ui.charts.board import Board, Chart, number, percent
@@ -29,11 +29,11 @@ def cleaned(data: Prepared) -> Dataset:
 
 @cached
 def raw_spread(data: Prepared) -> pd.DataFrame:
-    """Of each column of numbers, as it came: variance, skew and gaps."""
+    """The variance, skew and number of missing values of each raw numeric column."""
     # A column at a time, as copies of a large table would not fit in memory.
     columns = (table.finite(data.dataset.frame[name]) for name in data.plan.numbers)
     spreads = [(each.var(), each.skew(), each.isna().sum()) for each in columns]
-    return pd.DataFrame(spreads, data.plan.numbers, ["var", "skew", "gaps"]).fillna(0)
+    return pd.DataFrame(spreads, data.plan.numbers, ["var", "skew", "missing"]).fillna(0)
 
 
 def titled(chart: Chart, title: str, across: object) -> Chart:
@@ -54,26 +54,26 @@ def look_board(study: Study) -> Board:
         logged = _("log of {column}", column=name)
         across = replace(across, values={"name": logged}) if isinstance(across, Phrase) else logged
     charts = [
-        titled(table.histograms(data.dataset, [name]).charts[0], _("As it came"), name),
+        titled(table.histograms(data.dataset, [name]).charts[0], _("Raw"), name),
         titled(table.histograms(after, [data.names[place]]).charts[0], _("Prepared"), across),
     ]
-    # A category's own 0/1 columns always move against each other, which is no finding.
+    # A category's own 0/1 columns always move against each other, so they are left out.
     related = table.correlations(after, data.plan.numbers[:DRAWN_COLUMNS])
     for chart in related.charts:
         chart.figure["data"][0].pop("texttemplate", None)  # no room for the numbers here
         layout = chart.figure["layout"]
-        layout["title"]["text"] = _("Correlations, as prepared")
-        layout["title"]["subtitle"]["text"] = _("Red: rise together. Blue: move opposite ways.")
+        layout["title"]["text"] = _("Correlations after preparation")
+        layout["title"]["subtitle"]["text"] = _("Red is positive and blue is negative.")
         # Plotly drops slanted names that would run off the edge.
         layout["xaxis"] = layout["xaxis"] | {"tickangle": 90}
         charts.append(replace(chart, width=1.6))
     said = [*cleaning_finding(data, name), *([related.sentence] if related.charts else [])]
-    gaps = int(data.dataset.frame[list(data.features)].isna().sum().sum())
+    missing = int(data.dataset.frame[list(data.features)].isna().sum().sum())
     numbers = [
         (_("Households") if study.is_grocer else _("Rows"), f"{len(data.X):,}"),
         (_("Features"), str(len(data.features))),
-        (_("Gaps"), f"{gaps:,}"),
-        (_("Long tails pulled in"), str(len(data.plan.log))),
+        (_("Missing values"), f"{missing:,}"),
+        (_("Columns log-transformed"), str(len(data.plan.log))),
     ]
     return Board(charts, numbers, " ".join(said) or _("No value is missing in these columns."))
 
@@ -84,7 +84,7 @@ def cleaning_finding(data: Prepared, name: str) -> list[str]:
     if len(raw) > 1 and raw["var"].sum() and after.var().sum():
         said.append(
             _(
-                "As it came, “{column}” holds {before} of the numbers' variance; as prepared, {after}.",
+                "“{column}” holds {before} of the numeric columns' variance before preparation, and {after} after.",
                 column=name,
                 before=percent(raw["var"][name] / raw["var"].sum()),
                 after=percent(after[name].var() / after.var().sum()),
@@ -93,19 +93,37 @@ def cleaning_finding(data: Prepared, name: str) -> list[str]:
     if name in data.recipe.log:
         said.append(
             _(
-                "The logarithm takes its skew from {before} to {after}.",
+                "The log transform changes its skew from {before} to {after}.",
                 before=number(raw["skew"][name], 2),
                 after=number(float(after[name].skew()), 2),
             )
         )
     if dropped := len(data.dataset.frame) - len(data.X):
-        said.append(_("Rows dropped for a gap: {count:,}.", count=dropped))
+        said.append(
+            ngettext(
+                "{n} row was dropped for a missing value.",
+                "{n} rows were dropped for a missing value.",
+                dropped,
+            )
+        )
         return said
-    if filled := int(raw["gaps"].sum()):
-        said.append(_("Gaps filled with a median: {count:,}.", count=filled))
+    if filled := int(raw["missing"].sum()):
+        said.append(
+            ngettext(
+                "{n} missing number was filled with the median.",
+                "{n} missing numbers were filled with the median.",
+                filled,
+            )
+        )
     categories = [each for each in data.features if each not in data.plan.numbers]
     if kept := int(data.dataset.frame[categories].isna().sum().sum()):
-        said.append(_("Gaps kept as a category of their own: {count:,}.", count=kept))
+        said.append(
+            ngettext(
+                "{n} missing label forms a category of its own.",
+                "{n} missing labels form a category of their own.",
+                kept,
+            )
+        )
     return said
 
 
@@ -122,7 +140,7 @@ def reduce_board(study: Study) -> Board:
             columns=len(names),
             kept=percent(scene.kept),
         ),
-        _("The fewest that keep over half is {count}.", count=scene.fit.count_for(0.5)),
+        _("It takes {count} to keep over half.", count=scene.fit.count_for(0.5)),
     ]
     for index, loadings in enumerate(scene.fit.axes[: min(scene.count, 2)]):
         heaviest = np.argsort(-np.abs(loadings), kind="stable")[:3]
@@ -133,7 +151,7 @@ def reduce_board(study: Study) -> Board:
         ]
         said.append(
             _(
-                "PC{n} leans most on {terms}.",
+                "The largest loadings of PC{n} are {terms}.",
                 n=index + 1,
                 terms=", ".join(terms) or names[heaviest[0]],
             )

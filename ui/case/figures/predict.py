@@ -1,4 +1,4 @@
-"""Stage 5: AdaBoost against a network and a baseline, and at last the test rows."""
+"""Chapter 5: AdaBoost against a network and a baseline, in cross-validation and on the test rows."""
 
 from typing import Any
 
@@ -37,7 +37,7 @@ def score_text(tuned: Tuned) -> str:
 
 
 def share_text(share: float | None) -> str:
-    """With enough digits that a rare class does not round to nothing."""
+    """A percentage with enough digits that a rare class does not round to nothing."""
     return f"{share:.2%}" if share and not 0.01 <= share <= 0.99 else percent(share)
 
 
@@ -72,17 +72,21 @@ def verdict(contest: Contest) -> str:
         return joined(_("{model} wins.", model=MODELS[first]), *lost)
     values = {"model": MODELS[first], "gap": judged.lead(first, second)}
     if judged.leads_by_spread(first, second):
-        return _("{model} wins by {gap:.3f}, which is more than the folds' spread.", **values)
+        return _(
+            "{model} wins by {gap:.3f}, which is more than the spread between folds.", **values
+        )
     if judged.beats(first, second):
         return _("{model} wins.", **values)
-    return _("No clear winner: {model} leads by {gap:.3f}, within the folds' spread.", **values)
+    return _(
+        "No clear winner: {model} leads by {gap:.3f}, less than the spread between folds.", **values
+    )
 
 
 def tuning_finding(contest: Contest) -> str:
     top, rate = contest.settings["top"], contest.y[contest.data.train].mean()
     return _(
-        "{rate} have {target} = {name}, so always giving the commoner answer is {accuracy} accurate, "
-        "yet ranks no one. In the folds, the top {top:.0%} of {things} by score hold {found:.0%} of them.",
+        "In cross-validation, the {top:.0%} of {things} with the highest scores include {found:.0%} of those with "
+        "{target} = {name}. These are {rate} of all, so always giving the commoner answer is {accuracy} accurate.",
         rate=share_text(rate),
         target=contest.settings["target"],
         name=contest.settings["positive"],
@@ -128,10 +132,11 @@ def gains_chart(contest: Contest) -> Chart:
     drawn = figure(
         traces,
         _("Gains"),
-        _("Mean of the folds. Lift = height ÷ the baseline's height."),
-        xaxis=axis(_("Share picked, highest score first"), **unit),
+        _("Mean of the folds. Lift is the height divided by the baseline's."),
+        xaxis=axis(_("Proportion selected, highest score first"), **unit),
         yaxis=axis(
-            _("Share of “{name}” found", name=clipped(contest.settings["positive"], 20)), **unit
+            _("Proportion of “{name}” found", name=clipped(contest.settings["positive"], 20)),
+            **unit,
         ),
         shapes=[rule("x", top, _("top {top:.0%}", top=top))],
     )
@@ -163,7 +168,8 @@ def tuning_board(study: Study) -> Board:
     header = [_("Model"), _("Best settings"), _("ROC AUC"), _("Lift, top {top:.0%}", top=top)]
     said = _(
         "Each point is a mean over {folds} folds of the training rows, with the preparation fitted anew in each. "
-        "The best of many tries flatters a little, so the test rows wait. ± is the folds' standard deviation.",
+        "The best of many settings scores a little too high, so the test rows are kept for a final check. "
+        "± is the standard deviation over the folds.",
         folds=study.settings["folds"],
     )
     charts = [search_chart(name, each) for name, each in contest.tuned.items()]

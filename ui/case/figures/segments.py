@@ -1,4 +1,4 @@
-"""Stage 3: the segments, the evidence for their number, their profiles and the outliers."""
+"""Chapter 3: the segments, the evidence for their number, their profiles and the outliers."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.case.choices import USEFUL_KS, useful_peak
 from algorithms.clustering.outliers import Outliers
 from algorithms.text import _
-from ui.case.study import Study, usual_k
+from ui.case.study import Study, default_k
 from ui.charts.board import Board, Chart, Table, number, percent
 from ui.charts.marks import ring_dots, safe
 from ui.charts.text import clipped
@@ -24,7 +24,7 @@ WEAK_SILHOUETTE = 0.25  # Kaufman and Rousseeuw's bound for "no substantial stru
 
 def segment_board(study: Study) -> Board:
     scene, swept = study.segments, study.sweep
-    sizes, best = np.bincount(scene.fit.labels), usual_k(swept)
+    sizes, best = np.bincount(scene.fit.labels), default_k(swept)
     silhouette = measures.silhouettes(scene.data.X, scene.fit.labels, "euclidean").mean
     if elbow(swept):
         evidence, said = elbow_chart(scene), [_("The elbow is at k = {k}.", k=best)]
@@ -63,7 +63,7 @@ def segment_board(study: Study) -> Board:
     else:
         said.append(_("The segments: {names}.", names=", ".join(shares)))
     if silhouette is not None and silhouette < WEAK_SILHOUETTE:
-        said.append(_("With so low a silhouette, they are slices of one crowd."))
+        said.append(_("The silhouette is low, so the segments are not well separated."))
     numbers = [
         (_("Segments"), str(scene.fit.count)),
         (_("Suggested k"), str(best)),
@@ -74,7 +74,7 @@ def segment_board(study: Study) -> Board:
 
 
 def profile_board(study: Study) -> Board:
-    """In the columns of stage 1, which mean more to a reader than components do."""
+    """The profiles in the prepared columns, which are easier to read than components."""
     board = quality.profile_board(replace(study.segments, data=study.data))
     return replace(board, charts=board.charts[1:], height=420)  # the table has the sizes
 
@@ -111,7 +111,7 @@ def outlier_board(study: Study) -> Board:
     chart = Chart(scene.figure([scene.dots(), rings, *scene.legend()], _("The farthest rows")))
     said = _(
         "The farthest, {name}, lies {far} from its segment's centre in the kept components; the median is {median}. "
-        "Members of a tiny segment are measured to the nearest larger one.",
+        "For a row in a tiny segment, the distance is to the centre of the nearest larger one.",
         name=f"{header[0]} {names[0]}" if names[0].isdigit() else names[0],
         far=number(found.distances.max(), 3),
         median=number(float(np.median(found.distances)), 3),
