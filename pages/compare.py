@@ -48,7 +48,7 @@ def add_configurations(panel: Panel) -> Any:
 
 
 def as_equals(board: Board) -> Board:
-    """No configuration's chart gives way to another's."""
+    """The board with every chart marked as main, so that small screens drop none of them."""
     return replace(board, charts=[replace(chart, main=True) for chart in board.charts])
 
 

@@ -1,1 +1,1 @@
-"""What only a comparison needs: a baseline, a verdict, disagreements and fit times."""
+"""The winner of a comparison, and the rows or rules on which its results disagree."""

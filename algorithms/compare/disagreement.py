@@ -20,7 +20,7 @@ FAR_APART = 0.5  # standard deviations of the target
 @dataclass(frozen=True, eq=False)
 class Disagreement:
     checked: Array  # rows of X
-    rows: Array  # those in dispute, the most disputed first
+    rows: Array  # those on which the results differ, the largest difference first
 
     @property
     def share(self) -> float:
@@ -42,7 +42,7 @@ def of_numbers(predictions: Sequence[Array], limit: float) -> Disagreement:
 
 
 def matched(labels: Array, reference: Array) -> Array:
-    """The labels renumbered so that as many rows as can agree with the reference. Noise stays."""
+    """The labels renumbered to agree with the reference on the most rows. Noise stays noise."""
     count, known = labels.max() + 1, max(reference.max() + 1, 1)
     if not count:
         return labels

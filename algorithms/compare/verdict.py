@@ -12,7 +12,7 @@ ROUNDING = 1e-12
 
 @np.errstate(over="ignore", invalid="ignore")
 def fold_summary(scores: np.ndarray, prefix: str = "cv") -> dict:
-    """The spread is the sample standard deviation of the folds' scores."""
+    """The folds' scores, their mean and their sample standard deviation."""
     found = {"scores": list(scores), "mean": np.mean(scores), "sd": np.std(scores, ddof=1)}
     return {f"{prefix}_{name}": value for name, value in found.items()}
 
@@ -23,14 +23,14 @@ class Verdict:
     diverged: Collection[str] = ()
 
     def stands(self, name: str) -> bool:
-        """One that diverged, or lacks a score, loses to all the others."""
+        """Whether it can win: it did not diverge, and has a score in every fold."""
         return name not in self.diverged and bool(np.isfinite(self.scores[name]).all())
 
     def mean(self, name: str) -> float:
         return float(fold_summary(self.scores[name])["cv_mean"])
 
     def spread(self, *names: str) -> float:
-        """Of several contestants, the largest."""
+        """The standard deviation of the folds' scores; of several contestants, the largest."""
         return max(float(fold_summary(self.scores[name])["cv_sd"]) for name in names)
 
     def lead(self, name: str, over: str) -> float:
@@ -56,7 +56,7 @@ class Verdict:
 
     @property
     def close(self) -> list[str]:
-        """Those that the best mean does not clearly beat."""
+        """The contestants that the one with the best mean does not clearly beat."""
         best, *others = self.ranking
         return [other for other in others if not self.beats(best, other)]
 

@@ -105,7 +105,7 @@ def test_folds_and_baseline_match_scikit_learn():
     assert results["winner"] == "a"
     assert board(lab)["sentence"].startswith("A · Decision tree wins")
     assert lab.set(**{"b.max_depth": 3}).results()["winner"] is None
-    assert board(lab)["sentence"].startswith("No winner")
+    assert "tie in cross-validation" in board(lab)["sentence"]
 
 
 def test_a_link_holds_every_configuration():
@@ -187,17 +187,29 @@ def test_a_row_in_dispute_shows_two_different_cluster_numbers():
     assert (shown["a.cluster"] != shown["B in A's numbers"]).all()
 
 
-def test_a_gallery_repeats_its_headings(monkeypatch):
-    monkeypatch.setattr(gallery, "shapes_for", lambda family: ["circles"] * 6)
-    monkeypatch.setattr(gallery, "algorithms_for", lambda family: ["kmeans"])
+def test_a_gallery_of_many_algorithms_wraps_evenly_and_names_every_picture(monkeypatch):
+    monkeypatch.setattr(gallery, "shapes_for", lambda family: ["circles"])
+    monkeypatch.setattr(gallery, "algorithms_for", lambda family: ["kmeans"] * 12)
     html = Lab(f"compare?{MOONS}&tab=clusterers").panel.shown["gallery"]["html"]
-    assert [part.count("<img") for part in html.split("<b>K-Means</b>")] == [0, 5, 1]
-    assert html.count('data-name="K-Means"') == 6  # for a phone, which hides the headings
+    assert "--across: 6" in html and html.count('data-name="K-Means"') == 12
+
+
+def test_a_diverged_model_does_not_hide_where_the_others_disagree():
+    data, sound = "dataset=boston&folds=2", ("linear", "knn")
+    three = compare(data, *sound, "mlp&solver=sgd&learning_rate=3").results()
+    assert three["diverged"] == ["c"]
+    assert three["disagreeing_rows"] == compare(data, *sound).results()["disagreeing_rows"]
+
+
+def test_each_reduction_says_what_it_keeps():
+    lab = compare("dataset=iris", "pca", "kernel-pca", "lda", "tsne&max_iter=20")
+    kept = [row[3].partition("% of the ")[2] for row in board(lab)["tables"][0]["rows"]]
+    assert kept == ["variance", "kernel's variance", "separation", ""]
 
 
 def test_a_gallery_row_of_many_columns_says_so():
-    assert "a flat view of" in gallery.row_title("buried-blobs")
-    assert "a flat view of" not in gallery.row_title("moons")
+    assert "a 2-D view of" in gallery.row_title("buried-blobs")
+    assert "a 2-D view of" not in gallery.row_title("moons")
 
 
 def test_zoom_is_linked_in_a_browser(page, server):

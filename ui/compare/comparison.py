@@ -26,10 +26,12 @@ class Entry:
     letter: str
     title: Phrase
     params: Settings
-    scene: Any  # its own lab's
+    scene: Any  # the scene that its lab would draw
     seconds: float
     output: Array  # a cluster or prediction for every row, or the scores of the checked rows
-    metrics: Mapping[str, Any] = field(default_factory=dict)  # beyond its lab's
+    metrics: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # in addition to those that its lab reports
 
     @property
     def name(self) -> str:
@@ -44,7 +46,7 @@ class Entry:
         return _("{time} s", time=number(self.seconds, 3))
 
     def chart(self, drawn: Figure, linked: bool | str = True) -> Chart:
-        """Its lab's picture under its own name. Charts with the same `linked` zoom together."""
+        """The figure, titled with this configuration's name. Charts with the same `linked` zoom together."""
         layout = drawn["layout"]
         layout["title"]["text"], layout["meta"] = safe(self.name), {"linked": linked}
         # These charts are narrow, so a note of several parts takes a line for each.
@@ -56,7 +58,7 @@ class Entry:
 
 
 def settings_of(entry: Entry, entries: Sequence[Entry]) -> str:
-    """What sets it apart from others with the same settings to choose, or else its first numbers."""
+    """The settings in which it differs from entries of the same kind, or else its first numeric ones."""
     params = entry.params
     twins = [
         e.params for e in entries if e.title == entry.title or e.params.keys() == params.keys()
@@ -82,11 +84,11 @@ class Comparison:
     view: View
     entries: Sequence[Entry]
     disagreement: Disagreement
-    rule: Phrase  # what it takes for a row to be in dispute
+    rule: Phrase  # says what counts as a disagreement
     baseline: Entry | None = None
     verdict: Verdict | None = None
     obstacle: str = ""  # why there is no verdict
-    folds: int = 0  # the verdict leaves out those without a rare class's rows
+    folds: int = 0  # the number asked for; the verdict skips any fold that lacks a rare class
     fold_notes: Sequence[Phrase] = ()
 
     @property
@@ -95,12 +97,12 @@ class Comparison:
 
     @property
     def diverged(self) -> list[Entry]:
-        """The predicting models that did, on all the training rows or in a fold."""
+        """The models that diverged, on all the training rows or in a fold."""
         in_folds = self.verdict.diverged if self.verdict else ()
         return [each for each in self.entries if each.scene.diverged or each.letter in in_folds]
 
     def disputed(self) -> tuple[str, str]:
-        return _("Rows in dispute"), percent(self.disagreement.share)
+        return _("Disagreement"), percent(self.disagreement.share)
 
     def dispute(self) -> str:
         return _(
@@ -111,5 +113,5 @@ class Comparison:
 
     @property
     def height(self) -> int:
-        """Of the pictures, so that the table below them stays in sight."""
+        """The charts' height, which leaves room for the table below them."""
         return 470 - 29 * len(self.contestants)

@@ -22,7 +22,7 @@ LABS: dict[str, Any] = {"clustering": clustering, "prediction": prediction, "red
 
 
 def notes_of(comparison: Comparison) -> list[object]:
-    """A note that holds for only some configurations names them."""
+    """The labs' notes. One that applies to only some configurations starts with their letters."""
     letters: dict[str, list[str]] = {}
     for each in comparison.entries:
         for note in LABS[comparison.family].notes_of(each.scene):
@@ -32,12 +32,14 @@ def notes_of(comparison: Comparison) -> list[object]:
         for note, named in letters.items()
     ]
     if (checked := len(comparison.disagreement.checked)) < len(comparison.data.train):
-        notes.append(N_("Neighbours are judged among {rows:,} of the fitted rows.", rows=checked))
+        notes.append(
+            N_("Neighbours are compared on a sample of {rows:,} of the fitted rows.", rows=checked)
+        )
     return notes
 
 
 def output_columns(comparison: Comparison) -> dict[str, Any]:
-    """Each configuration's output for every row, and whether the row is in dispute."""
+    """Each configuration's output for every row, and whether they disagree on it."""
     data, found = comparison.data, comparison.disagreement
     outputs: dict[str, Callable[[Any], Mapping[str, Any]]] = {
         "clustering": lambda scene: {"cluster": scene.fit.labels},

@@ -1,4 +1,4 @@
-"""What can be compared with what. The algorithms and their settings are the labs' own."""
+"""What can be compared with what. The algorithms and their settings come from the labs."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -15,7 +15,7 @@ from ui.page.navigation import labs
 class Family:
     title: Phrase
     dataset: str
-    first: tuple[str, ...]  # the algorithms that A and B start with, the likeliest first
+    first: tuple[str, ...]  # A and B start with the first two of these that suit the data
 
 
 FAMILIES = {

@@ -36,12 +36,12 @@ of_clusters, of_neighbours = cached(disagreement.of_clusters), cached(disagreeme
 @cached
 def timed_fit(data: Any, name: str, params: Settings) -> tuple[Any, float]:
     result, seconds = compute_timed(ALGORITHMS[name].fit, *LAB_OF[name].inputs(data), **params)
-    # A fit that times itself leaves out its own checks.
+    # Prefer a fit's own timing, which leaves out the scoring that it does along the way.
     return result, getattr(result, "seconds", None) or seconds
 
 
 def timed_scene(data: Any, shared: Settings, name: str, params: Settings) -> tuple[Any, float]:
-    """Its lab's scene, in the view that all configurations share."""
+    """The algorithm's scene in the view that all configurations share, and its fit time."""
     result, seconds = timed_fit(data, name, params)
     settings = pick(shared, ["view", "x", "y"]) | {"algorithm": name, **params}
     return LAB_OF[name].scene(data, settings, result), seconds
@@ -91,8 +91,8 @@ def of_clusterings(data: Prepared, view: View, entries: list[Entry], __: Setting
         paints = steady_paints(each.output[rows], each.scene.fit.count, before)
         entries[place] = replace(each, scene=replace(each.scene, paints=paints))
     rule = N_(
-        "Cluster numbers are arbitrary, so each clustering's are first paired with A's to agree on the most rows. "
-        "Noise agrees only with noise."
+        "Cluster numbers are arbitrary, so each cluster is first matched with one of A's, to agree on the most rows. "
+        "Noise matches only noise."
     )
     found = of_clusters([each.output for each in entries])
     return Comparison("clustering", data, view, entries, found, rule)
@@ -102,17 +102,22 @@ def of_predictions(
     data: Prepared, view: View, entries: list[Entry], shared: Settings
 ) -> Comparison:
     baseline = baseline_entry(data, view)
-    outputs = [each.output for each in entries]
+    # A diverged model would disagree on every row, and hide where the others do.
+    sound = [each for each in entries if not each.scene.diverged]
+    compared = sound if len(sound) > 1 else entries
+    outputs = [each.output for each in compared]
     if data.classes:
         found = disagreement.of_classes(outputs)
-        rule = N_("A row is in dispute where two models predict different classes.")
+        rule = N_("A row counts if any two models predict different classes for it.")
     else:
         limit = disagreement.FAR_APART * baseline.scene.y[data.train].std()
         found = disagreement.of_numbers(outputs, limit)
         rule = N_(
-            "A row is in dispute where two predictions are over {limit} apart: half the target's standard deviation.",
+            "A row counts if two predictions differ by more than {limit}, half the target's standard deviation.",
             limit=number(limit, 3),
         )
+    if len(compared) < len(entries):
+        rule = N_("{rule} Models that diverged are left out.", rule=rule)
     comparison = Comparison("prediction", data, view, entries, found, rule, baseline)
     try:
         searches = {
@@ -137,7 +142,7 @@ def of_predictions(
 def of_reductions(data: Prepared, view: View, entries: list[Entry], __: Settings) -> Comparison:
     rows = checked_rows(data)
     rule = N_(
-        "A row is in dispute where two reductions share fewer than half of its {count} nearest neighbours.",
+        "A row counts if two reductions share fewer than half of its {count} nearest neighbours.",
         count=disagreement.neighbour_count(len(rows)),
     )
     found = of_neighbours(rows, [each.output for each in entries])

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from html import escape
+from math import ceil
 from urllib.parse import urlencode
 
 import numpy as np
@@ -21,25 +22,20 @@ from ui.prediction.figures.boundary import boundary, ranges
 from ui.runtime.cache import cached
 
 POINTS = 300
-ROWS_A_HEADING = 5  # about a screenful
+MOST_ACROSS = 10  # more pictures than this on a line would be too small to read
 STYLE = """<style>
-.gallery { display: grid; grid-auto-flow: column; grid-auto-columns: minmax(0, 1fr); gap: 0.3rem;
-  align-items: center; text-align: center; font-size: 0.8rem; line-height: 1.2; min-width: 46rem;
-  margin-bottom: 0.3rem; }
-.gallery > :first-child { text-align: left; }
+.gallery { display: grid; grid-template-columns: repeat(var(--across), minmax(0, 1fr)); gap: 0.3rem;
+  align-items: end; text-align: center; font-size: 0.8rem; line-height: 1.2; }
+.gallery > :first-child { grid-column: 1 / -1; margin-top: 0.8rem; font-size: 1rem; text-align: left; }
+.gallery [data-name]::before { content: attr(data-name); display: grid; align-content: center;
+  min-height: 2.6em; }
 .gallery a { color: inherit; text-decoration: none; border: 1px solid #8c939b55; border-radius: 0.4rem;
   overflow: hidden; }
 .gallery a:hover, .gallery a:focus { outline: 2px solid #0072B2; }
 .gallery img { display: block; width: 100%; }
-.st-key-gallery { gap: 0; overflow-x: auto; padding: 2px; }
-/* On a phone a row wraps, and each picture carries its own heading. */
+.st-key-gallery { gap: 0; padding: 2px; }
 @media (max-width: 760px) {
-  .gallery { grid-auto-flow: row; grid-template-columns: repeat(4, minmax(0, 1fr)); min-width: 0;
-    align-items: end; }
-  .gallery.heading { display: none; }
-  .gallery > :first-child { grid-column: 1 / -1; margin-top: 0.6rem; font-size: 1rem; }
-  .gallery [data-name]::before { content: attr(data-name); display: grid; align-content: center;
-    min-height: 2.6em; font-size: 0.72rem; }
+  .gallery { grid-template-columns: repeat(4, minmax(0, 1fr)); font-size: 0.72rem; }
 }
 </style>"""
 
@@ -71,7 +67,7 @@ def cell(shape: str, name: str) -> Cell:
     link = f"{lab.name}?{urlencode(query | scene.params, doseq=True)}"
     if lab.family == "clustering":
         ends = view.bounds()
-        # A distance picture has equal scales.
+        # Both axes get the same scale, so that distances look true.
         ends = ends.mean(axis=1, keepdims=True) + np.ptp(ends, axis=1).max() * np.array([-0.5, 0.5])
         image = thumbnail(view.points, scene.paints[scene.fit.labels], ends)
         return Cell(link, image, rounded(agreement(scene.truth, scene.fit.labels, "ari")))
@@ -97,20 +93,21 @@ def cell_html(shape: str, name: str, language: str) -> str:
 
 
 def row_title(shape: str) -> str:
-    """A flat picture of more columns can look wrong beside its score, so it says what it is."""
+    """The shape's name, with a note if its pictures show only two of its dimensions."""
     columns = len(load_data({"dataset": shape, "n_samples": POINTS}).names)
-    note = _("a flat view of {count} columns", count=columns) if columns > 2 else ""
-    return f"<span><b>{escape(str(BUILT_IN[shape].title))}</b><br>{escape(note)}</span>"
+    note = _("(a 2-D view of {count} columns)", count=columns) if columns > 2 else ""
+    return f"<span><b>{escape(str(BUILT_IN[shape].title))}</b> {escape(note)}</span>"
 
 
 def show_gallery(panel: Panel, family: str) -> None:
-    """Each row appears as soon as it is fitted."""
+    """Draw the gallery, each shape as soon as it is fitted."""
     shapes, names = shapes_for(family), algorithms_for(family)
+    across = ceil(len(names) / ceil(len(names) / MOST_ACROSS))
     score = _("The number is the ARI with the true labels.")
     if family == "prediction":
         score = _("The number is the test accuracy.")
     about = _(
-        "Each algorithm with its lab's starting settings, untuned, on {points} points. A picture opens its lab.",
+        "Each algorithm runs on {points} points with its default settings. Click a picture to open it in its lab.",
         points=POINTS,
     )
     about = closed_up(f"{about} {score}")
@@ -119,14 +116,14 @@ def show_gallery(panel: Panel, family: str) -> None:
     st.html(STYLE)
     progress = st.empty()
     with st.container(key="gallery"):
-        titles = "".join(f"<b>{escape(str(ALGORITHMS[name].title))}</b>" for name in names)
-        heading, rows = f'<div class="gallery heading"><span></span>{titles}</div>', []
+        rows = []
         for done, shape in enumerate(shapes):
             title = str(BUILT_IN[shape].title)
             progress.progress(done / len(shapes), text=plain(_("Fitting {shape}…", shape=title)))
             cells = "".join(cell_html(shape, name, language) for name in names)
-            row = f'<div class="gallery">{row_title(shape)}{cells}</div>'
-            rows.append(row if done % ROWS_A_HEADING else heading + row)
+            rows.append(
+                f'<div class="gallery" style="--across: {across}">{row_title(shape)}{cells}</div>'
+            )
             st.html(rows[-1])
     progress.empty()
     panel.shown["gallery"] = {"html": f"{STYLE}<p>{escape(about)}</p>{''.join(rows)}"}

@@ -1,4 +1,4 @@
-"""Rule settings on the same baskets: their comparison, the rules in dispute and the exports."""
+"""Rule settings on the same baskets: their comparison, the rules that they disagree on and the exports."""
 
 from typing import Any
 
@@ -32,7 +32,7 @@ def comparison_for(reading: Reading, settings: Settings) -> RuleComparison:
         mined = LAB.fit(reading, {"algorithm": name, **params}).mined
         if mined.rules is None:
             raise mined.refusal(compute)
-        # The lab mines far below the threshold, so the time is that of a run of its own.
+        # The lab mines below the chosen support to serve its slider, so time a separate run.
         seconds = compute_timed(MINERS[name], reading.baskets, mined.count, params["max_length"])[1]
         return Entry(letter, LAB.algorithms[name].title, params, mined, seconds, mined.rows)
 
@@ -57,7 +57,7 @@ def rule_frame(comparison: RuleComparison, disputed: bool, most: int | None = No
 
 
 def show_disputes(panel: Panel, comparison: RuleComparison) -> None:
-    st.caption(_("A rule is in dispute where one configuration lists it and another does not."))
+    st.caption(_("These rules are listed by some configurations and not by others."))
     if total := int(comparison.overlap.disputed.sum()):
         first = rule_frame(comparison, True, rows_shown(12))
         first = first.drop(columns=["leverage", "conviction", "disagree"])

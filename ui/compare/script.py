@@ -22,7 +22,7 @@ def unsupervised_code(comparison: Comparison, exports: dict[str, Export]) -> str
     code += f"{result}, metrics = {{}}, {{}}\n"
     for each in comparison.entries:
         place, call = f"{result}[{each.letter!r}]", f"fit_{each.letter}(X)"
-        # With a split, only LDA's own code knows of it.
+        # A supervised reduction's code applies the split itself. The others get training rows.
         knows_split = not clustering and bool(each.scene.algorithm.tasks)
         call = f"fit_{each.letter}(X[train])" if data.recipe.task and not knows_split else call
         code += f"{place}, metrics[{each.letter!r}] = {call}\n"

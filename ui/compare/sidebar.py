@@ -1,4 +1,4 @@
-"""The data, and two to four configurations whose settings are their labs' own behind a letter."""
+"""The data and two to four configurations. Each has its lab's settings, prefixed with a letter."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -23,7 +23,7 @@ FAMILY = Choice(
 )
 
 
-def behind_letter(param: Param, letter: str) -> Param:
+def with_letter(param: Param, letter: str) -> Param:
     def local(settings: Settings) -> Settings:
         return {**settings, **own(settings, letter)}
 
@@ -32,7 +32,7 @@ def behind_letter(param: Param, letter: str) -> Param:
     return replace(
         param,
         name=f"{letter}.{param.name}",
-        # Beside the picture, the sliders of several configurations stand together.
+        # In Present and on a phone, sliders of several configurations appear together.
         label=N_("{letter} · {label}", letter=letter.upper(), label=param.label)
         if isinstance(param, Number)
         else param.label,
@@ -55,7 +55,7 @@ def algorithm_param(panel: Panel, letter: str, offered: Mapping[str, Any]) -> Ch
     first = next(
         each for each in FAMILIES[panel["family"]].first if each in titles and each != taken
     )
-    # As a suggestion, B's default stays where it is when A changes.
+    # A default from `adapt_to_data` is remembered, so B does not change when A does.
     return Choice(
         name,
         label,
@@ -68,7 +68,7 @@ def algorithm_param(panel: Panel, letter: str, offered: Mapping[str, Any]) -> Ch
 
 
 def add_family(panel: Panel) -> str:
-    """A link need not name the family: its first algorithm does."""
+    """Draw the choice of family. If a link names none, it is that of the link's first algorithm."""
     linked = [panel.link.slot(f"{each}.algorithm").get(FROM_LINK, [""])[-1] for each in LETTERS]
     if known := [LAB_OF[name].family for name in linked if name in LAB_OF]:
         panel.link.slot(FAMILY.name).setdefault(FROM_LINK, known[:1])
@@ -90,7 +90,7 @@ def add_sidebar(panel: Panel) -> Any:
     for letter, place in zip(LETTERS, places, strict=True):
         with place:
             if name := panel.add(algorithm_param(panel, letter, offered)):
-                params = [behind_letter(each, letter) for each in params_of(name, data, letter)]
+                params = [with_letter(each, letter) for each in params_of(name, data, letter)]
                 panel.add_all(params, lab.points(data))
     if panel["family"] == "prediction":
         panel.add(replace(FOLDS, default=5))

@@ -1,4 +1,4 @@
-"""What lies under the comparison."""
+"""The tabs under the comparison."""
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def disputes_tab(panel: Panel, comparison: Comparison) -> None:
     outputs = output_columns(comparison)
     outputs = {k: v for k, v in outputs.items() if k != "disagree" and ".probability_" not in k}
     if comparison.family == "clustering":
-        # Without this, a row can be in dispute and show the same number twice.
+        # Without this, a row that they disagree on could show the same cluster number twice.
         reference, *others = comparison.entries
         for each in others:
             letters = {"letter": each.letter.upper(), "first": reference.letter.upper()}
@@ -42,17 +42,17 @@ def disputes_tab(panel: Panel, comparison: Comparison) -> None:
 
 
 def tabs_of(family: str) -> dict[str, Tab]:
-    tabs: dict[str, Tab] = {"disputes": (N_("Rows in dispute"), disputes_tab)}
+    tabs: dict[str, Tab] = {"disputes": (N_("Where do they disagree?"), disputes_tab)}
     if family == "rules":
-        tabs["disputes"] = N_("Rules in dispute"), show_disputes
+        tabs["disputes"] = N_("Which rules differ?"), show_disputes
     if family == "prediction":
-        tabs["folds"] = N_("Fold by fold"), board_tab(folds_board)
+        tabs["folds"] = N_("How do the folds differ?"), board_tab(folds_board)
     tabs["clusterers"] = (
-        N_("Clustering gallery"),
+        N_("Which clustering suits which shape?"),
         lambda panel, __: show_gallery(panel, "clustering"),
     )
     tabs["classifiers"] = (
-        N_("Classifier gallery"),
+        N_("Which classifier suits which shape?"),
         lambda panel, __: show_gallery(panel, "prediction"),
     )
     return tabs

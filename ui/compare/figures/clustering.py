@@ -16,7 +16,7 @@ def rounded(score: float | None) -> str:
 
 
 def pair_scores(comparison: Comparison) -> dict[str, float | None]:
-    """The ARI of each two. Noise counts as one more cluster."""
+    """The ARI of each pair of clusterings. Noise counts as one more cluster."""
     return {
         f"{one.letter}-{other.letter}": agreement(one.output + 1, other.output, "ari")
         for one, other in combinations(comparison.entries, 2)
@@ -33,7 +33,9 @@ def overview(comparison: Comparison) -> Board:
         "calinski_harabasz": (_("Calinski-Harabasz"), number),
     }
     main, label = "silhouette", _("Silhouette")
-    said = _("The silhouette favours round clusters and leaves noise out, so it names no winner.")
+    said = _(
+        "The silhouette favours round clusters and leaves noise out, so it cannot pick a winner."
+    )
     if truth is not None:
         main, label = "ari", _("ARI")
         columns["ari"] = label, rounded

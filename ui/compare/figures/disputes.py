@@ -20,13 +20,13 @@ def disputes_board(comparison: Comparison) -> Board:
     traces = [
         row_dots(data, view, {"color": GREY, "opacity": 0.4}, agreed),
         row_dots(data, view, marked, disputed),
-        key(_("Agreed"), GREY),
-        key(_("In dispute"), SUGGESTED, "diamond"),
+        key(_("They agree"), GREY),
+        key(_("They disagree"), SUGGESTED, "diamond"),
     ]
     tables = []
     if comparison.family == "clustering":
         pairs = [[pair.upper(), rounded(ari)] for pair, ari in pair_scores(comparison).items()]
         header, values = zip(*pairs, strict=True)
         tables.append(Table([_("Pair"), *header], [[_("ARI between them"), *values]]))
-    chart = Chart(view.figure(traces, _("Rows in dispute")))
+    chart = Chart(view.figure(traces, _("Where they disagree")))
     return Board([chart], sentence=f"{comparison.dispute()} {comparison.rule}", tables=tables)

@@ -45,11 +45,13 @@ def outcome(comparison: Comparison) -> str:
 
     def text(difference: float) -> str:
         if comparison.data.classes:
-            return _("{points:.1f} points", points=100 * difference)
+            return _("{points:.1f} percentage points", points=100 * difference)
         return fixed(difference, 3) if difference < -WORST_SHOWN else number(difference, 3)
 
     words = {"best": names[best], "rival": names[rival], "lead": text(verdict.lead(best, rival))}
     words["spread"] = text(verdict.spread(best, rival))
+    if not verdict.winner and verdict.lead(best, rival) <= ROUNDING:
+        return _("No winner: {best} and {rival} tie in cross-validation.", **words)
     if not verdict.winner:
         return _(
             "No winner: in cross-validation {best} and {rival} differ by {lead}, within the spread of {spread}.",
@@ -85,7 +87,7 @@ def failing(comparison: Comparison, entry: Entry) -> str:
     return ""
 
 
-def reading(comparison: Comparison) -> str:
+def finding(comparison: Comparison) -> str:
     scene = comparison.entries[0].scene
     measure = scene.balanced and _(
         "Models are compared by balanced accuracy, the mean recall of the classes."
@@ -132,7 +134,7 @@ def folds_chart(comparison: Comparison, width: float = 1) -> Chart:
 
 def folds_board(comparison: Comparison) -> Board:
     if not (verdict := comparison.verdict):
-        return Board(sentence=reading(comparison))
+        return Board(sentence=finding(comparison))
     rows = [
         [
             short_name(each),
@@ -186,4 +188,4 @@ def overview(comparison: Comparison) -> Board:
         for each in comparison.contestants
     ]
     table = Table(header, rows, won)
-    return Board(charts, numbers, reading(comparison), tables=[table], height=comparison.height)
+    return Board(charts, numbers, finding(comparison), tables=[table], height=comparison.height)

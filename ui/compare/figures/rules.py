@@ -14,7 +14,7 @@ from ui.compare.comparison import Entry, settings_of
 from ui.labs.rules.figures.scatter import places
 from ui.labs.rules.figures.words import hover_names, lift_text
 
-DRAWN_RULES = 500  # of each kind in a chart
+DRAWN_RULES = 500  # in a chart, of the shared rules and again of the others
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,8 +38,8 @@ def rules_chart(comparison: RuleComparison, column: int, highest: float, hover: 
     entry, overlap = comparison.entries[column], comparison.overlap
     rules, traces, drawn = entry.scene.rules, [], 0
     for among, name, paint, symbol in (
-        (~overlap.disputed, _("Agreed"), GREY, "circle"),
-        (overlap.disputed, _("In dispute"), SUGGESTED, "diamond"),
+        (~overlap.disputed, _("Listed by all"), GREY, "circle"),
+        (overlap.disputed, _("Not listed by all"), SUGGESTED, "diamond"),
     ):
         held = overlap.held(column, among)
         held = held[sample_rows(len(held), DRAWN_RULES)]
@@ -76,7 +76,7 @@ def overview(comparison: RuleComparison, hover: bool = True) -> Board:
     share = overlap.disputed.mean() if len(overlap.places) else None
     return Board(
         [rules_chart(comparison, column, highest, hover) for column in range(len(entries))],
-        [*numbers, (_("Rules in dispute"), percent(share))],
+        [*numbers, (_("Disagreement"), percent(share))],
         said,
         tables=[Table([*header, _("Median lift"), _("Fit time")], rows)],
         height=450 - 29 * len(entries),

@@ -14,7 +14,7 @@ RADIUS = 2.5
 
 
 def thumbnail(points: Array, paints: Array, ends: Array, shading: str = "") -> str:
-    """Points between `ends`, shape (2, 2), over a boundary's `shading`. Images are data addresses."""
+    """The points drawn over `shading`, as a data URL. `ends` has each axis's lowest and highest value."""
     picture = Image.new("RGBA", (SIDE, SIDE))
     if shading:
         picture = Image.open(io.BytesIO(base64.b64decode(shading.partition(",")[2])))
