@@ -1,4 +1,4 @@
-"""Reading a curve the way a person would."""
+"""Knees, bends and peaks of curves, and round steps for sliders."""
 
 import math
 

@@ -20,5 +20,5 @@ class TooLargeError(UserError):
 
 
 def scaled(limit: int, memory: float) -> int:
-    """A limit that suits 1 GB, for so many bytes of memory. It stops growing at 8 GB."""
+    """A limit set for 1 GB, scaled to `memory` bytes. It stops growing at 8 GB."""
     return int(limit * min(max(memory / GIGABYTE, 0.25), 8))

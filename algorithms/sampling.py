@@ -1,4 +1,4 @@
-"""The sampling rule: quadratic work is done on a seeded sample, and the rest is assigned."""
+"""Seeded samples for work that is quadratic in the rows, and each other row's nearest sampled one."""
 
 from collections.abc import Mapping
 
@@ -25,7 +25,7 @@ def scaled_count(count: int, X: Array, limit: int, least: int = 2) -> int:
 
 
 def by_columns(X: Array, limits: Mapping[int, int], otherwise: int) -> int:
-    """The row limit that is listed for the fewest columns into which X fits."""
+    """The row limit for X. `limits` maps a largest number of columns to its limit, in rising order."""
     return next((rows for columns, rows in limits.items() if X.shape[1] <= columns), otherwise)
 
 
@@ -54,7 +54,7 @@ def nearest_among(known: Array, X: Array, metric: str) -> Work[tuple[Array, Arra
 
 
 def nearest_sampled(X: Array, limit: int, metric: str) -> Work[tuple[Array, Array]]:
-    """The same, among the sampled rows. Each of those is its own nearest, even if it has a twin."""
+    """`nearest_among` the sampled rows. Each of those is its own nearest, even if it has a duplicate."""
     rows = sample_rows(len(X), limit)
     distance, nearest = yield from nearest_among(X[rows], X, metric)
     distance[rows], nearest[rows] = 0, np.arange(len(rows))

@@ -43,13 +43,13 @@ def part(work: Work[T] | T, index: int, count: int) -> Work[T]:
 
 
 def slices(rows: int, columns: int) -> Iterator[slice]:
-    """A table's rows, so few at a time that a copy of them is small."""
+    """Slices of a table's rows, each small enough to copy."""
     size = max(SLICE_CELLS // max(columns, 1), 1)
     return (slice(start, start + size) for start in range(0, max(rows, 1), size))
 
 
 class cached_property(Generic[T]):  # noqa: N801
-    """As in functools, whose own on Python 3.11 has one lock for all instances.
+    """Like functools.cached_property, which on Python 3.11 has one lock for all instances.
 
     One visitor who waited for a worker inside that lock would hold up all the others.
     """

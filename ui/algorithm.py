@@ -24,8 +24,8 @@ class Algorithm:
     code: Callable[..., str]  # writes the lines of an exported script that repeat the fit
     _: KW_ONLY
     tasks: tuple[str, ...] = ()  # the targets it learns from: "classes", "numbers", both or none
-    path: str | None = None  # the param that only picks a place along the fitted path
-    unit: Phrase = ROUND  # what a place along that path is called
+    path: str | None = None  # the param that picks a stage of one fit, such as n_estimators
+    unit: Phrase = ROUND  # what a stage is called on screen
     heading: Phrase | None = None  # its name written out, if the title is short for it
     # For a fit that trains in view: yields the model after each stretch of training.
     train: Callable[..., Iterator[Any]] | None = None

@@ -1,1 +1,1 @@
-"""What keeps the server running."""
+"""The cache, worker processes, memory limit, web routes and launcher."""

@@ -15,7 +15,7 @@ from cachetools import TTLCache
 
 from algorithms.work import Array, T, Work
 from ui.runtime.jobs import current_job, finish_job
-from ui.runtime.memory import reserves, size_of
+from ui.runtime.memory import releasers, size_of
 
 P = ParamSpec("P")
 BUDGET_BYTES = 150_000_000
@@ -77,6 +77,7 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
 
 
 def drop_oldest(missing: int) -> bool:
+    """Free cached results, and return whether any are left."""
     with _guard:
         enough = _results.currsize - max(missing, BUDGET_BYTES // 4)
         while _results and _results.currsize > enough:
@@ -84,11 +85,11 @@ def drop_oldest(missing: int) -> bool:
         return bool(_results)
 
 
-reserves.append(drop_oldest)
+releasers.append(drop_oldest)
 
 
 def key_of(value: Any) -> Any:
-    """Equal for equal content. An object with a `key` has said what its content is."""
+    """A cache key that is equal for equal content. An object can supply its own, as `key`."""
     if isinstance(value, type):
         return value
     if isinstance(value, np.ndarray):
@@ -108,7 +109,7 @@ def key_of(value: Any) -> Any:
 
 
 def digest(array: Array) -> str:
-    """A digest of every byte, taken once. The array is frozen so that it stays true."""
+    """A hash of the array's bytes, taken once. The array becomes read-only, so the hash stays valid."""
     if id(array) not in _digests:
         array.flags.writeable = False
         content = repr(array.tolist()).encode() if array.dtype.hasobject else array.ravel().data

@@ -16,9 +16,11 @@ from algorithms.work import T, Work, finish
 
 @dataclass
 class Job:
-    report: Callable[[float], None] = lambda share: None  # told the share that is done
-    queued: Callable[[int], None] = lambda place: None  # told its place in the workers' queue
-    seconds: float = 0  # of fitting that it has done in the server's own process
+    report: Callable[[float], None] = lambda share: None  # called with the share that is done
+    queued: Callable[[int], None] = lambda place: (
+        None
+    )  # called with its place in the workers' queue
+    seconds: float = 0  # spent fitting in the server's own process
 
 
 _current: ContextVar[Job] = ContextVar("job")

@@ -1,4 +1,4 @@
-"""How much memory the server and its workers may use, and what goes when they need more."""
+"""How much memory the server and its workers may use, and what is freed when they need more."""
 
 import gc
 import os
@@ -14,9 +14,9 @@ import psutil
 import pyarrow as pa
 
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
-# In the order in which they are used. Told the bytes that are missing, each lets something go,
-# and says whether it has more.
-reserves: list[Callable[[int], bool | None]] = []
+# Functions that free memory, in the order in which they are tried. Each is given the number of
+# bytes that are needed, and returns whether it has more to free.
+releasers: list[Callable[[int], bool | None]] = []
 
 
 def memory_limit() -> int:
@@ -34,8 +34,8 @@ LIMIT_BYTES = memory_limit()
 
 
 def make_room(need: int) -> bool:
-    """Let go of what can be spared until so many bytes fit beside the server. Do they now?"""
-    for release in reserves:
+    """Free memory until `need` bytes fit beside the server, and return whether they do."""
+    for release in releasers:
         more: bool | None = True
         while more and (missing := need - free_bytes()) > 0:
             more = release(missing)
@@ -69,7 +69,7 @@ def size_of(result: object, seen: set[int], samples: int = 100) -> int:
         elif not isinstance(value, pd.DataFrame | pd.Series | pd.Index | int | float | str | bytes):
             parts = [value.__getstate__()]
         total += int(weight * sys.getsizeof(value))
-        # A long list is sized from so many of its items. A short one may hold unlike things.
+        # A long list is estimated from a sample. A short one may be mixed, so all of it counts.
         stride = len(parts) // samples | 1 if len(parts) >= 100 else 1
         waiting += [(each, weight * stride) for each in parts[::stride]]
     return total

@@ -1,4 +1,4 @@
-"""Watches long work for one visitor: shows progress, and drops what nobody waits for."""
+"""Shows a visitor the progress of long work, and stops work that they no longer wait for."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -25,7 +25,7 @@ class TooSlowError(Exception):
 
 
 def end_if_replaced() -> None:
-    """Streamlit ends a run that was replaced, or whose tab has closed, when it uses the session."""
+    """End this run if a newer one has begun or its tab has closed. Streamlit checks on any use of the session."""
     st.session_state.get("_memory")
 
 
@@ -59,6 +59,7 @@ def showing_progress(place: DeltaGenerator) -> Iterator[None]:
 
 @contextmanager
 def keeping_up() -> Iterator[None]:
+    """Raise TooSlowError in work that takes too long for one frame of a drag."""
     deadline = time.monotonic() + DRAG_SECONDS
 
     def report(share: float) -> None:
@@ -70,18 +71,18 @@ def keeping_up() -> Iterator[None]:
 
 
 def in_this_language(function: Callable[P, T]) -> Callable[P, T]:
-    """For what is called in another thread, after this run of the page."""
+    """The function, bound to this run's language so that another thread can call it later."""
     language = catalogue.get()
 
-    def spoken(*args: P.args, **kwargs: P.kwargs) -> T:
+    def translated(*args: P.args, **kwargs: P.kwargs) -> T:
         catalogue.set(language)
         return function(*args, **kwargs)
 
-    return spoken
+    return translated
 
 
 def on_click(make: Callable[[], T]) -> Callable[[], T]:
-    """For a download, which is made outside any run of the page."""
+    """Wrap the function that makes a download, which is called outside any run of the page."""
 
     @in_this_language
     def download() -> T:

@@ -1,4 +1,4 @@
-"""What the web server does beside Streamlit's pages. It loads no library, so as to start at once."""
+"""What the web server does beside Streamlit's pages. It imports no maths, so that it starts quickly."""
 
 import asyncio
 import ctypes
@@ -36,9 +36,10 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 MOST_REQUEST_BYTES = 64_000  # on the sliders' socket
 SESSION_BYTES = 400_000  # about what a session holds without a file
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
-# Given a slider's name, its position and the arrays that the browser has: a board, if quick enough.
+# Takes a slider's name, its position and the arrays that the browser has. Returns the board, or
+# None if it takes too long to draw.
 Follower = Callable[[str, float, Collection[str]], str | None]
-# By a secret that only the visitor's page knows. The visitor's session keeps each one alive.
+# Keyed by a secret that only the visitor's page knows. The visitor's session keeps each one alive.
 followers: WeakValueDictionary[str, Follower] = WeakValueDictionary()
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with large arrays kept out of it.
 MALLOC_OPTIONS = (-8, 1), (-3, 8_000_000), (-1, 32_000_000)
@@ -101,7 +102,7 @@ def plotly_script(request: Request) -> Response:
 
 @cache
 def packed_plotly() -> bytes:
-    """Streamlit would compress its 5 MB again for every visitor."""
+    """plotly.js, compressed once. Streamlit would compress its 5 MB again for every visitor."""
     script = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
     return gzip.compress(script.read_bytes(), 4)
 
@@ -120,7 +121,7 @@ async def lifespan(app: object) -> AsyncIterator[None]:
 
 
 def is_local() -> bool:
-    """Is the app for this computer only? A hosted copy may be on loopback too, behind a proxy.
+    """Whether the app is for this computer only. A hosted copy may be on loopback too, behind a proxy.
 
     A school server has a base path, and Community Cloud uses a headless `streamlit run`.
     """
@@ -130,7 +131,7 @@ def is_local() -> bool:
 
 
 def use_one_heap() -> None:
-    """Every run has a new thread, and glibc would keep half-empty heaps for sixteen of them."""
+    """Make glibc use one heap. Every run has a new thread, and each would leave a half-empty one."""
     if platform.libc_ver()[0] == "glibc":
         for option, value in MALLOC_OPTIONS:
             ctypes.CDLL(None).mallopt(option, value)
@@ -139,14 +140,14 @@ def use_one_heap() -> None:
 def prepare(loop: asyncio.AbstractEventLoop) -> None:
     load_pages()
     from ui.data.upload_store import MOST_HELD, bytes_held_by, expect_upload
-    from ui.runtime.memory import reserves
+    from ui.runtime.memory import releasers
     from ui.runtime.workers import warm_up
 
     def size_of(session: str) -> int:
         return SESSION_BYTES + bytes_held_by(session)
 
     async def forget_absent() -> bool:
-        """Close the disconnected sessions without a file, or else the oldest. Are any left?"""
+        """Close the disconnected sessions without a file, or else the oldest. Returns whether any are left."""
         absent = internals.disconnected_sessions()
         closing = [each for each in absent if not bytes_held_by(each)] or absent[:1]
         for session in closing:
@@ -155,14 +156,14 @@ def prepare(loop: asyncio.AbstractEventLoop) -> None:
 
     internals.on_upload_start(expect_upload)
     loop.call_soon_threadsafe(internals.limit_disconnected_sessions, MOST_HELD, size_of)
-    reserves.append(
+    releasers.append(
         lambda missing: asyncio.run_coroutine_threadsafe(forget_absent(), loop).result()
     )
     warm_up()
 
 
 def load_pages() -> None:
-    """In one thread only: two that import scikit-learn at once can each find it half loaded."""
+    """Import the pages under a lock: two threads that import scikit-learn at once can find it half loaded."""
     with _loading:
         import_pages()
 

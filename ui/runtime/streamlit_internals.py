@@ -21,7 +21,7 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 
 
 def stop_address_lookups() -> None:
-    """Streamlit learns the machine's addresses by contacting other hosts, also to check an origin."""
+    """Stop Streamlit from contacting other hosts to learn this machine's addresses."""
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
 
 
@@ -55,12 +55,12 @@ def limit_messages(path: str, most_bytes: int) -> None:
 
 
 def browser_had_session() -> bool:
-    """Did this connection ask to resume a session? Its id is the third of the subprotocols."""
+    """Whether this connection asked to resume a session, by sending its id as a third subprotocol."""
     return st.context.headers.get("Sec-WebSocket-Protocol", "").count(",") >= 2
 
 
 def limit_disconnected_sessions(most_bytes: int, size_of: Callable[[str], int]) -> None:
-    """Streamlit keeps the last 128, whatever their size. Call this in the event loop."""
+    """Limit disconnected sessions by size, where Streamlit keeps any 128. Call this in the event loop."""
     store: Any = get_instance()._session_mgr._session_storage  # type: ignore[attr-defined]
     sessions: TTLCache[str, Any] = TTLCache(
         most_bytes,
@@ -133,7 +133,7 @@ def take_file(file: UploadedFile) -> bytes:
 
 
 def is_taken(file: object) -> bool:
-    """After `take_file`, this is what the uploader's value becomes."""
+    """Whether an uploader's value is a file that `take_file` has removed."""
     return isinstance(file, DeletedFile)
 
 

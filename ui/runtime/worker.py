@@ -24,19 +24,19 @@ from ui.runtime.jobs import openmp_pools
 POLL_SECONDS = CONSTS.sleep_unit = 0.025
 # An abandoned job that reports progress stops by itself, which saves starting a new process.
 GRACE_SECONDS = 0.075
-# A fork server loads the libraries once for all workers. Only on Linux is it there and safe.
+# A fork server loads the libraries once for all workers. Windows has none, and on macOS it is unsafe.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 PRELOADED = ["sklearn.cluster", "sklearn.ensemble", "sklearn.compose", "pandas", "pebble"]
 
 
 class Status(Structure):
-    """In memory that the server and the worker share."""
+    """A job's state, in memory that the server and the worker share."""
 
     _fields_ = (("pid", c_int), ("share", c_double), ("abandoned", c_bool))
 
 
 class ResultWriter(cloudpickle.Pickler):
-    """An object that came with the call goes back as its number, so the server holds it once."""
+    """Pickles a result. An argument inside it is sent as a reference, so the server gets no second copy."""
 
     def __init__(self, file: io.BytesIO, received: Mapping[int, Any]) -> None:
         super().__init__(file, pickle.HIGHEST_PROTOCOL)
@@ -102,7 +102,7 @@ class Worker:
         return self.pool
 
     def kill(self) -> None:
-        """The whole pool goes, as its pipe may hold half a message."""
+        """End the process and discard its pool, whose pipe may hold half a message."""
         if pool := self.pool:
             self.pool = None
             pool.stop()
@@ -115,7 +115,7 @@ class Worker:
 
 
 def without_main(name: str, prepare: Any = spawn.get_preparation_data) -> dict[str, Any]:
-    """A new process would first run `__main__` again, which under Streamlit is the whole app."""
+    """A new process's start-up data without `__main__`, which under Streamlit would run the whole app."""
     return {key: value for key, value in prepare(name).items() if not key.startswith("init_main")}
 
 
@@ -130,7 +130,7 @@ def begin(status: Status) -> None:
     _status, status.pid = status, os.getpid()
     # Pebble's own handler would wait for a library call to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    # Sliders come first. And if memory runs out all at once, Linux kills this and not the server.
+    # A low priority keeps sliders quick. If memory runs out, Linux kills this and not the server.
     with suppress(OSError, psutil.Error):
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
         Path("/proc/self/oom_score_adj").write_text("1000")

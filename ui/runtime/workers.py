@@ -18,7 +18,8 @@ from ui.runtime.jobs import Job, current_job
 from ui.runtime.worker import POLL_SECONDS, Worker
 
 P = ParamSpec("P")
-# A job may fit in the server for this long. After TRIAL_SECONDS, its progress tells whether it will.
+# A job may run in the server for QUICK_SECONDS. After TRIAL_SECONDS, it moves to a worker if its
+# progress so far predicts that it needs longer.
 QUICK_SECONDS, TRIAL_SECONDS = 0.5, 0.1
 # Work on more input than this starts in a worker. Work that yields no progress cannot be moved
 # once it has begun, so it has the lower limit.
@@ -50,7 +51,7 @@ def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     It may run in another process, so the function, its arguments and its result must pickle.
     """
     job = current_job()
-    # Work that calls a function which it is given reports no more often than that one does.
+    # Work yields progress only if every function passed to it does too.
     stepwise = all(map(inspect.isgeneratorfunction, filter(callable, [function, *args])))
     size = memory.size_of((args, kwargs), set(), samples=4)
     if job.seconds < QUICK_SECONDS and size < (LARGE_BYTES if stepwise else LARGE_SILENT_BYTES):
@@ -116,7 +117,7 @@ def in_worker(job: Job, function: Callable[..., Any], args: Any, kwargs: Any) ->
         job.report(share)
         running = [each for each in _queue.copy() if each.worker]
         used = sum(each.worker.memory() for each in running if each.worker)
-        # The latest job gives way. The others go on, unless they are far over the limit.
+        # At the limit, the newest job is stopped. The others are stopped only when far over it.
         allowance = 0 if ticket is running[-1] else memory.LIMIT_BYTES // 10
         if not memory.make_room(used - allowance):
             ticket.alone = ticket.alone or len(running) == 1
