@@ -1,7 +1,5 @@
 """Fitting and tuning, beside scikit-learn: python -m benchmarks.boosting"""
 
-import time
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,18 +10,9 @@ from threadpoolctl import threadpool_limits
 
 from algorithms.prediction.search import grid_search
 from algorithms.work import Array, finish
+from benchmarks.timing import median_seconds
 from datasets import BUILT_IN, Recipe, prepare
 from ui.labs.boosting.algorithms import ALGORITHMS
-
-
-def timed(work: Callable[[], Any], repeats: int) -> tuple[float, Any]:
-    """The median seconds, and the result."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        result = work()
-        times.append(time.perf_counter() - start)
-    return float(np.median(times)), result
 
 
 def report(title: str, usual: float, ours: float, gap: float) -> None:
@@ -32,8 +21,10 @@ def report(title: str, usual: float, ours: float, gap: float) -> None:
 
 def stumps(X: Array, y: Array, rounds: int, repeats: int) -> None:
     library = AdaBoostClassifier(n_estimators=rounds, random_state=0)
-    usual, __ = timed(lambda: library.fit(X, y), repeats)
-    ours, model = timed(lambda: finish(ALGORITHMS["samme"].fit(X, y, 2, n_estimators=rounds)), 5)
+    usual, __ = median_seconds(lambda: library.fit(X, y), repeats)
+    ours, model = median_seconds(
+        lambda: finish(ALGORITHMS["samme"].fit(X, y, 2, n_estimators=rounds)), 5
+    )
     gap = np.abs(model.output(X) - library.predict_proba(X)).max()
     report(f"{rounds} stumps, {len(X):,} x {X.shape[1]}", usual, ours, gap)
 
@@ -46,8 +37,8 @@ def boston_grid() -> None:
     X, y = data.X[data.train], data.y[data.train]
     grid: Any = {"learning_rate": [0.5, 0.6, 0.7, 0.8, 0.9], "n_estimators": [50, 60, 70, 80]}
     library = GridSearchCV(AdaBoostRegressor(random_state=0), grid, cv=3, refit=False)
-    usual, __ = timed(lambda: library.fit(X, y), 1)
-    ours, search = timed(
+    usual, __ = median_seconds(lambda: library.fit(X, y), 1)
+    ours, search = median_seconds(
         lambda: finish(
             grid_search(ALGORITHMS["r2"].fit, "n_estimators", data.folds, 3, 0, {}, grid)
         ),

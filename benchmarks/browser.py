@@ -121,6 +121,18 @@ def visit(page: Page, url: str) -> None:
     settle(page)
 
 
+def send_file(page: Page, content: bytes) -> None:
+    """Upload a CSV, and wait for a result. Any question about it is answered "Keep as read"."""
+    file: Any = {"name": "table.csv", "mimeType": "text/csv", "buffer": content}
+    page.locator(".stSidebar input[type=file]").set_input_files(file)
+    keep, shown = ".st-key-answer_keep button", ".js-plotly-plot, .stDataFrame, .stException"
+    while page.wait_for_selector(f".stMain :is({keep}, {shown})", timeout=180_000):
+        if not page.locator(keep).count():
+            return
+        page.locator(keep).first.click()
+        settle(page)
+
+
 def slider_point(page: Page, key: str, share: float) -> tuple[float, float]:
     """Where on the screen a slider's track is, `share` of the way along."""
     thumb = page.locator(f".st-key-{key} [data-testid=stSliderThumbValue]").locator("..")

@@ -1,8 +1,6 @@
 """Clustering at scale, and the player: python -m benchmarks.clustering [WORD IN A TITLE]"""
 
 import sys
-import time
-from collections.abc import Callable
 
 from scipy.cluster import hierarchy
 
@@ -10,7 +8,7 @@ from algorithms.clustering import agnes
 from benchmarks.browser import chromium, serving
 from benchmarks.cases.clustering import table
 from benchmarks.sliders import open_case
-from benchmarks.timing import Case, play_rate
+from benchmarks.timing import Case, median_seconds, play_rate
 from datasets import BUILT_IN, Recipe, prepare
 
 UPLOAD = "clustering?dataset=upload&algorithm="
@@ -45,20 +43,12 @@ REPLAYS = [
 ]
 
 
-def seconds(job: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
-
-
 def main(word: str = "") -> None:
     if word in "Ward, swiss roll":
         dataset = BUILT_IN["swiss-roll"].load()
         X = prepare(dataset, Recipe.of(dataset)).X
-        ours, theirs = (
-            seconds(lambda: agnes.fit(X, k=6)),
-            seconds(lambda: hierarchy.linkage(X, "ward")),
-        )
+        ours = median_seconds(lambda: agnes.fit(X, k=6))[0]
+        theirs = median_seconds(lambda: hierarchy.linkage(X, "ward"))[0]
         print(
             f"Ward on the swiss roll: {ours:.2f} s; SciPy {theirs:.1f} s ({theirs / ours:.0f}x)\n"
         )

@@ -73,7 +73,7 @@ def measure(
             if standing or (slow.ms > once_ms and link == setting.link and move is moves[0][0]):
                 standing = slow
             elif alone:
-                move.reversed().make_unheard(usual)
+                move.reversed().make_unsent(usual)
             else:
                 move.reversed().make(usual)
 

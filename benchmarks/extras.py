@@ -17,12 +17,21 @@ from algorithms.params import Choice, Choices, Flag, Number, Text
 from benchmarks.baselines.sidebar import Link
 from benchmarks.browser import chromium, serving, settle
 from benchmarks.controls import Row, list_troubles, opened
-from benchmarks.moves import OVERVIEW, REACH, Move, Timing, control_of, follow_link, timed
+from benchmarks.moves import (
+    OVERVIEW,
+    REACH,
+    Move,
+    Timing,
+    control_of,
+    follow_link,
+    tab_buttons,
+    timed,
+)
 from benchmarks.plan import DATA, LABS, SIZES, Setting, algorithms_of, raised, setting_for
 
 TAB, VIEW = ".st-key-tab", "[data-testid=stPopoverBody]"
 READING = ".stSidebar details:has(.st-key-encoding)"
-# The case study's last stage depends on all its controls.
+# The case study's last chapter depends on all its controls.
 OTHER_PAGES: dict[str, Link] = {"compare": {}, "case": {"stage": ["predict"]}, "data": {}}
 KINDS = ".stSlider, .stSelectbox, .stMultiSelect, .stCheckbox, .stTextInput"
 CONTROLS = """(all) => all.filter((each) => !each.querySelector('input:disabled')).map((each) =>
@@ -81,12 +90,11 @@ def moves_in(page: Page, where: str, place: str, done: set[str]) -> Iterator[Row
 
 
 def in_tabs(page: Page, done: set[str]) -> Iterator[Row]:
-    heads = page.locator(f"{TAB} [role=tablist]").first.get_by_role("tab")
-    for place, title in enumerate(heads.all_inner_texts()):
-        if title not in done:
+    for button in tab_buttons(page):
+        if (title := button.inner_text()) not in done or title == "More…":
             done.add(title)
-            if heads.nth(place).get_attribute("aria-selected") != "true":
-                timed(page, "pointerdown", heads.nth(place).click, TAB)
+            if button.get_attribute("aria-selected") != "true":
+                timed(page, "pointerdown", button.click, TAB)
             yield from moves_in(page, TAB, TAB, done)
 
 

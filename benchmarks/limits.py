@@ -236,6 +236,9 @@ def visit(link: str, content: bytes | None, seconds: float, thorough: bool) -> l
 
     with patch("ui.runtime.progress.end_if_replaced", leave):
         lab = lab.upload(content) if content else Lab(link)
+        while any(each.key == "answer_keep" for each in lab.app.button):
+            lab.control("answer_keep").click()
+            lab.run()
         alerts = [each.value.replace("\\", "") for each in [*lab.app.error, *lab.app.warning]]
         outcome = alerts[0] if alerts else "drawn" if lab.boards() else lab.messages
         if thorough and not alerts:

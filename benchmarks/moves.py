@@ -1,6 +1,6 @@
-"""Works any control of either app as a hand would, and times the answer."""
+"""Moves any control of either app with the mouse and keyboard, and times the answer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from playwright.sync_api import Browser, Locator, Page
 
 from algorithms.params import Choice, Choices, Flag, Number, Param
 from benchmarks.baselines.sidebar import Link
-from benchmarks.browser import WINDOW
+from benchmarks.browser import WINDOW, send_file
 
 LIMIT_MS = 30_000
 OVERVIEW = ".st-key-overview"
@@ -85,16 +85,15 @@ def follow_link(page: Page, link: Link) -> Timing:
 
 
 def upload(page: Page, content: bytes) -> Timing:
-    file: Any = {"name": "table.csv", "mimeType": "text/csv", "buffer": content}
-    chooser = page.locator(".stSidebar input[type=file]")
-    chooser.wait_for(state="attached")
+    page.wait_for_selector(".stSidebar input[type=file]", state="attached")
     page.wait_for_selector('[data-test-script-state="notRunning"]')
+    return timed(page, "change", lambda: send_file(page, content))
 
-    def choose() -> None:
-        chooser.set_input_files(file)
-        page.wait_for_selector(".stMain :is(.js-plotly-plot, .stDataFrame, .stException)")
 
-    return timed(page, "change", choose)
+def tab_buttons(page: Page) -> Iterator[Locator]:
+    """What opens each tab. Those under "More…" appear once the caller has clicked it."""
+    yield from page.locator(".st-key-tab [role=tablist]").first.get_by_role("tab").all()
+    yield from page.locator(".st-key-more_tabs button").all()[1:]  # "More…" opens the first
 
 
 @dataclass(frozen=True)
@@ -145,7 +144,7 @@ class Move:
     def make(self, page: Page) -> Timing:
         return timed(page, *self.ready(page), self.place)
 
-    def make_unheard(self, page: Page) -> None:
+    def make_unsent(self, page: Page) -> None:
         """Set the control without telling the server, which saves a run."""
         act = self.ready(page)[1]
         page.evaluate("net.swallow = true")

@@ -14,17 +14,17 @@ from threadpoolctl import threadpool_limits
 
 from algorithms.network import mlp
 from algorithms.work import Array, finish
-from benchmarks.boosting import timed
 from benchmarks.browser import WINDOW, chromium, serving, settle, visit
+from benchmarks.timing import median_seconds
 
 # The time of each picture of a network with this many weights, and of the key that asked for it.
 WATCH = """(size) => {
-  const run = (window.run = { paints: [] }), stage = () => document.querySelector('.st-key-overview .board');
+  const run = (window.run = { paints: [] }), board = () => document.querySelector('.st-key-overview .board');
   addEventListener('keydown', (event) => (run.start = event.timeStamp), { once: true, capture: true });
-  let drawn = stage().dataset.drawn;
+  let drawn = board().dataset.drawn;
   (function look() {
     if (window.run !== run) return;
-    const now = stage()?.dataset.drawn, shown = stage()?.querySelector('.board-numbers > :last-child strong');
+    const now = board()?.dataset.drawn, shown = board()?.querySelector('.board-numbers > :last-child strong');
     if (now !== drawn && shown?.textContent === size) setTimeout(() => run.paints.push(performance.now()));
     drawn = now;
     requestAnimationFrame(look);
@@ -47,9 +47,9 @@ def training(
 ) -> None:
     epochs, rate = 50, 0.01 if X.shape[1] == 2 else 0.002
     options = plan | {"learning_rate_init": rate, "max_iter": epochs, "n_iter_no_change": epochs}
-    slow, library = timed(lambda: usual(MLPClassifier(**options, random_state=0), X, y), 3)
+    slow, library = median_seconds(lambda: usual(MLPClassifier(**options, random_state=0), X, y), 3)
     fit = partial(mlp.fit, X, y, y.max() + 1, epochs, learning_rate=rate, **plan)
-    quick, model = timed(lambda: finish(fit()), 3)
+    quick, model = median_seconds(lambda: finish(fit()), 3)
     scores = f"{library.score(X, y):.3f}, {np.mean(model.predict(X) == y):.3f}"
     print(f"| {title} | {slow * 1e3:,.0f} | {quick * 1e3:,.0f} | {slow / quick:.1f}x | {scores} |")
 

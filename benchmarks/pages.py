@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 from playwright.sync_api import Browser, Page
 
 from benchmarks.browser import ROOT, Server, chromium, serving, serving_baseline, settle
-from benchmarks.moves import OVERVIEW, Timing, link_of, new_page, timed, upload
+from benchmarks.moves import OVERVIEW, Timing, link_of, new_page, tab_buttons, timed, upload
 from benchmarks.plan import LABS, algorithms_of, setting_for
 
 CHARTED = f"document.querySelector('{OVERVIEW} .js-plotly-plot .main-svg, .stException')"
@@ -62,17 +62,17 @@ def change_page(page: Page, lab: str) -> Timing:
 
 
 def tabs(page: Page) -> Cells:
-    """The first tab opens with the page, so its turn comes last, and it has no first opening."""
-    heads = page.locator(".st-key-tab [role=tab]")
-    names = heads.all_inner_texts()
-    times = defaultdict(list)
-    for place in [*range(1, len(names)), *range(len(names))]:
-        times[place].append(text(timed(page, "pointerdown", heads.nth(place).click, ".st-key-tab")))
-    for place, name in enumerate(names):
-        yield (
-            f"tab {place + 1}, first / again",
-            f"{name}: {'– / ' * (not place)}{' / '.join(times[place])}",
-        )
+    """The first tab opens with the page, so it has no time for a first opening."""
+    times: dict[tuple[int, str], list[str]] = defaultdict(list)
+    for again in (False, True):
+        for place, button in enumerate(tab_buttons(page), 1):
+            found = times[place, button.inner_text()]
+            if again or place > 1:
+                found.append(text(timed(page, "pointerdown", button.click, ".st-key-tab")))
+            else:
+                found.append("–")
+    for (place, name), found in times.items():
+        yield f"tab {place}, first / again", f"{name}: {' / '.join(found)}"
 
 
 def exports(page: Page) -> Cells:

@@ -1,5 +1,9 @@
-"""Fit times beside scikit-learn's, on one thread: python -m benchmarks.reduction"""
+"""Fit times beside scikit-learn's, on one thread: python -m benchmarks.reduction
 
+With the argument `tsne`, it times t-SNE's first picture in the browser instead.
+"""
+
+import sys
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -13,6 +17,9 @@ from threadpoolctl import threadpool_limits
 from algorithms.reduction import kernel_pca, lda, pca
 from algorithms.sampling import sample_rows
 from algorithms.work import finish
+from benchmarks.browser import WINDOW, chromium, serving, visit
+from benchmarks.moves import FOLLOW_LINK
+from benchmarks.timing import median_seconds
 
 
 def least_ms(run: Callable[[], object], repeat: int = 3) -> float:
@@ -58,11 +65,24 @@ def main() -> None:
         solver: least_ms(partial(KernelPCA(20, eigen_solver=solver, **settings).fit, sample), 1)
         for solver in ("dense", "arpack", "randomized")
     }
-    # Once only, since a second call would come from the cache.
     ours = least_ms(lambda: finish(kernel_pca.fit(roll)), 1)
     report("Kernel PCA, a sample of 2,000 of 15,000 rows", ours, theirs)
 
 
+def first_map() -> None:
+    """From choosing t-SNE on digits, on a new server, until its map is drawn."""
+    with serving() as server, chromium() as browser:
+        page = browser.new_page(viewport=WINDOW)
+        visit(page, f"{server.url}/reduction?dataset=digits")
+        page.wait_for_timeout(2000)  # for the first worker to start
+        page.evaluate(FOLLOW_LINK, "?dataset=digits&algorithm=tsne")
+        drawn = (
+            "document.querySelector('.st-key-overview .gtitle')?.textContent.startsWith('The map')"
+        )
+        seconds = median_seconds(lambda: page.wait_for_function(drawn))[0]
+        print(f"t-SNE on digits: the first picture after {1000 * seconds:.0f} ms")
+
+
 if __name__ == "__main__":
     with threadpool_limits(1):
-        main()
+        first_map() if sys.argv[1:] == ["tsne"] else main()

@@ -17,6 +17,7 @@ from algorithms.rules.apriori import apriori
 from algorithms.rules.fpgrowth import fp_growth
 from algorithms.rules.itemsets import min_count
 from algorithms.work import finish
+from benchmarks.timing import median_seconds
 from datasets import BUILT_IN
 from datasets.baskets import from_long, read_baskets
 
@@ -61,19 +62,16 @@ def retail_file(lines: int = 541_909) -> bytes:
 
 
 def seconds(work: Callable[[], object], runs: int = 1) -> float:
-    times = []
-    for _ in range(runs):
-        start = time.perf_counter()
+    def run() -> None:
         with suppress(TooManyError):
             finish(work())
-        times.append(time.perf_counter() - start)
-    return float(np.median(times))
+
+    return median_seconds(run, runs)[0]
 
 
 def stop_seconds(baskets: Baskets) -> float:
-    """From nothing cached to the refusal of the lowest support, with its offer."""
-    renamed = Baskets(baskets.holds, baskets.items, baskets.ids + " ")
-    return seconds(partial(mine, renamed, 1e-9))
+    """The time until the lowest support is refused, with an offer of a higher one."""
+    return seconds(partial(mine, baskets, 1e-9))
 
 
 def compare(title: str, baskets: Baskets, support: float) -> None:

@@ -1,18 +1,20 @@
-"""What a visitor sees, timed in the browser. The same code watches MLScope and the baseline."""
+"""Timers. In the browser, the same code watches MLScope and the baseline."""
 
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import cycle
+from typing import Any
 
 from playwright.sync_api import Page
 
 from benchmarks.browser import grab, settle, slider_point
 
 # Plotly makes a new _fullLayout whenever it draws. A change counts once its frame is painted.
-WATCH = """([count, start]) => {
-  const charts = () => [...document.querySelectorAll('.stMain .js-plotly-plot')].slice(0, count);
+WATCH = """(start) => {
+  const charts = () => [...document.querySelectorAll('.st-key-overview .js-plotly-plot')];
+  const count = charts().length;
   const watch = (window.watch = { paints: [], blank: 0 });
   let before = charts().map((chart) => chart._fullLayout);
   addEventListener(start, (event) => (watch.start = event.timeStamp), { once: true, capture: true });
@@ -45,7 +47,6 @@ class Case:
     slider: str
     span: tuple[float, float] = (0.1, 0.9)  # the part of the track that a drag sweeps
     upload: Callable[[], bytes] | None = None  # a CSV, for a link with dataset=upload
-    charts: int = 2  # how many charts stand in the first view
     live: bool = True  # False where the slider waits for its release
     moves: int = 5
 
@@ -61,14 +62,14 @@ def repaint_ms(page: Page, case: Case, by: str) -> float:
     times = []
     for _ in range(case.moves):
         if by == "key":
-            page.evaluate(WATCH, [case.charts, "keydown"])
+            page.evaluate(WATCH, "keydown")
             page.keyboard.press("ArrowRight")
         else:
             share = slider.evaluate("(s) => (+s.value + 1.3 * s.step - s.min) / (s.max - s.min)")
             target = slider_point(page, case.slider, share)
             grab(page, case.slider)
             page.wait_for_timeout(400)
-            page.evaluate(WATCH, [case.charts, "pointermove" if by == "drag" else "pointerup"])
+            page.evaluate(WATCH, "pointermove" if by == "drag" else "pointerup")
             page.mouse.move(*target)
         if by == "release":
             page.mouse.up()
@@ -94,7 +95,7 @@ def drag_rate(page: Page, case: Case, seconds: float = 4) -> tuple[float, int]:
     stride = max((last - first) // 24, 1)
     stops = cycle([*range(first, last, stride), *range(last, first, -stride)])
     grab(page, case.slider)
-    page.evaluate(WATCH, [case.charts, "pointermove"])
+    page.evaluate(WATCH, "pointermove")
     start = time.monotonic()
     while (elapsed := time.monotonic() - start) < seconds:
         page.mouse.move(left + (right - left) * next(stops) / steps, y)
@@ -103,7 +104,17 @@ def drag_rate(page: Page, case: Case, seconds: float = 4) -> tuple[float, int]:
     page.mouse.up()
     settle(page)
     charts = [chart for chart, _time in watch["paints"]]
-    return max(map(charts.count, range(case.charts))) / elapsed, watch["blank"]
+    return max(map(charts.count, charts), default=0) / elapsed, watch["blank"]
+
+
+def median_seconds(work: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:
+    """How long some work takes outside the browser, and its result."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return statistics.median(times), result
 
 
 def play_rate(page: Page) -> float:

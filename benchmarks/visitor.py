@@ -26,11 +26,15 @@ LABS: list[tuple[str, str, Sequence[float], str]] = [
 class Visitor:
     def __init__(self, url: str, socket: ClientConnection, link: str) -> None:
         self.url, self.socket, self.request = url, socket, BackMsg()
-        page = self.request.rerun_script
-        page.page_name, _, page.query_string = link.partition("?")
+        self.go_to(link)
         self.widgets: dict[str, str] = {}  # their ids, by key
         self.errors: list[str] = []
         self.session = ""
+
+    def go_to(self, link: str) -> None:
+        """The next run opens this link."""
+        page = self.request.rerun_script
+        page.page_name, _, page.query_string = link.partition("?")
 
     async def receive(self) -> ForwardMsg:
         return ForwardMsg.FromString(await self.socket.recv(decode=False))
@@ -43,8 +47,10 @@ class Visitor:
             kind, element = message.WhichOneof("type"), message.delta.new_element
             if element.HasField("exception") or element.alert.format == element.alert.ERROR:
                 self.errors.append(element.exception.message or element.alert.body)
-            elif element.HasField("slider"):
-                self.widgets[element.slider.id.split("-", 2)[2]] = element.slider.id
+            elif kind == "page_not_found":
+                self.errors.append(f"no page {message.page_not_found.page_name}")
+            elif widget := element.slider.id or element.button.id:
+                self.widgets[widget.split("-", 2)[2]] = widget
             elif element.HasField("file_uploader"):
                 self.widgets["file"] = element.file_uploader.id
             elif kind == "new_session":
@@ -73,6 +79,10 @@ class Visitor:
             name="table.csv", size=len(content), file_id=urls[0].file_id, file_urls=urls[0]
         )
         await self.run()
+        while keep := self.widgets.pop("answer_keep", None):  # a question about the file
+            self.request.rerun_script.widget_states.widgets.add(id=keep, trigger_value=True)
+            await self.run()
+            del self.request.rerun_script.widget_states.widgets[-1]
 
     def put(self, path: str, content: bytes) -> None:
         with requests.Session() as web:

@@ -32,7 +32,7 @@ Result = tuple[Array, Any]  # the labels of the first rows, and the diagnostic c
 
 
 def controls(form: Form) -> Array:
-    data = add_data(form, "five-blobs")
+    data = add_data(form, "blobs")
     form.add_all(form.add_algorithm(ALGORITHMS).params, data.X, k=data.clusters or 3)
     return data.X
 

@@ -7,6 +7,7 @@ import plotly.express as px
 import streamlit as st
 from sklearn.decomposition import PCA, KernelPCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.manifold import TSNE, trustworthiness
 
 from algorithms.params import Choice
 from algorithms.reduction.kernel_pca import FITTED_ROWS
@@ -23,7 +24,7 @@ def controls(form: Form) -> tuple[Data, dict[str, Any]]:
     data = add_data(form, "iris", bool(algorithm.tasks))
     if form["algorithm"] == "pca" and form.add(KEEP) == "share":
         form.add(SHARE)
-    else:
+    elif form["algorithm"] != "tsne":
         form.add(components_param(algorithm.name, cast(Any, data)))
     params = form.add_all(algorithm.params, data.X)
     if algorithm.tasks:
@@ -79,6 +80,17 @@ def kernel_pca(form: Form, data: Data, params: dict[str, Any]) -> None:
     show({"Components": count, "Variance kept": shares[:count].sum()}, charts)
 
 
+def tsne(data: Data, params: dict[str, Any]) -> None:
+    X, steps = data.X[:FITTED_ROWS], max(params["max_iter"], 250)  # scikit-learn's minimum
+    model = TSNE(
+        perplexity=params["perplexity"], max_iter=steps, init=params["init"], random_state=0
+    )
+    Y = model.fit_transform(X)
+    trust = trustworthiness(X[:1000], Y[:1000], n_neighbors=10)
+    chart = px.scatter(x=Y[:, 0], y=Y[:, 1], color=data.y[: len(Y)].astype(str))
+    show({"Trustworthiness": trust, "KL divergence": model.kl_divergence_}, [chart])
+
+
 def lda(form: Form, data: Data) -> None:
     X, y, train, test, count = data.X, data.y, data.train, data.test, form["n_components"]
 
@@ -102,6 +114,8 @@ def main() -> None:
     data, params = controls(form)
     if form["algorithm"] == "kernel-pca":
         kernel_pca(form, data, params)
+    elif form["algorithm"] == "tsne":
+        tsne(data, params)
     else:
         (pca if form["algorithm"] == "pca" else lda)(form, data)
 

@@ -3,6 +3,8 @@ import pandas as pd
 
 from benchmarks.timing import Case
 
+TSNE_POINTS = "reduction?algorithm=tsne&dataset=swiss-roll&n_samples=1000"
+
 
 def table(rows: int, columns: int) -> bytes:
     rng = np.random.default_rng(0)
@@ -15,7 +17,6 @@ CASES = [
         "PCA `n_components`, digits",
         "reduction?algorithm=pca&dataset=digits&n_components=5",
         "n_components",
-        charts=3,
     ),
     Case(
         "PCA `n_components`, wine",
@@ -28,5 +29,15 @@ CASES = [
         "reduction?algorithm=pca&dataset=upload&n_components=5",
         "n_components",
         upload=lambda: table(50_000, 40),
+    ),
+    Case("t-SNE `max_iter`, 1,000 points", TSNE_POINTS, "max_iter", (0.1, 0.5), moves=3),
+    Case("t-SNE `perplexity`, 1,000 points", TSNE_POINTS, "perplexity", live=False, moves=2),
+    Case(
+        "t-SNE `max_iter`, upload of 20,000 x 10",
+        "reduction?algorithm=tsne&dataset=upload",
+        "max_iter",
+        (0.1, 0.5),
+        upload=lambda: table(20_000, 10),
+        moves=2,
     ),
 ]
