@@ -86,11 +86,10 @@ def tuning_finding(contest: Contest) -> str:
     top, rate = contest.settings["top"], contest.y[contest.data.train].mean()
     return _(
         "In cross-validation, the {top:.0%} of {things} with the highest scores include {found:.0%} of those with "
-        "{target} = {name}. These are {rate} of all, so always giving the commoner answer is {accuracy} accurate.",
+        "{target} = {name}. That class makes up {rate} of the training rows.",
         rate=share_text(rate),
         target=contest.settings["target"],
         name=contest.settings["positive"],
-        accuracy=share_text(max(rate, 1 - rate)),
         top=top,
         things=contest.study.things,
         found=contest.tuned[contest.chosen].lift(top) * top,
