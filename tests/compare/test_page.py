@@ -60,6 +60,8 @@ PENGUINS = "dataset=penguins&folds=2"
         (f"{PENGUINS}&split=group&split_by=island&reduce_to=2", "tree", "tree&max_depth=1"),
         ("dataset=wine", "pca&keep=share", "kernel-pca", "lda"),
         ("dataset=moons&n_samples=1100", "pca&n_components=1", "pca&whiten=true"),
+        ("dataset=iris", "pca", "tsne&max_iter=20"),
+        (PENGUINS, "knn", "logistic", "svm", "naive-bayes"),
     ],
 )
 def test_the_script_gives_the_same_numbers(arguments, tmp_path):

@@ -48,6 +48,20 @@ def checkout(tmp_path_factory):
     return folder
 
 
+def errors_of(visits, url):
+    errors = []
+    # Playwright keeps an event loop running in this thread.
+    with ThreadPoolExecutor() as other:
+        other.submit(asyncio.run, asyncio.wait_for(visits(url, errors), 180)).result()
+    return errors
+
+
+async def open_every_page(url, errors):
+    for each in PAGES:
+        async with visiting(url, each.name.removeprefix("home"), errors):
+            pass
+
+
 def opens(page, url):
     page.goto(url)
     page.wait_for_selector(".stMain h1, .stMain h3, .stException", timeout=120_000)
@@ -89,10 +103,7 @@ def test_a_git_url_installs_a_command_that_runs_every_page(checkout, page, tmp_p
     shown = subprocess.check_output([programs / "mlscope", "--help"], cwd=tmp_path, text=True)
     assert "--server.port" in shown
     with serving([programs / "mlscope", "--server.baseUrlPath=school/ml"], tmp_path) as server:
-        for each in PAGES:
-            assert opens(page, f"{server.url}/school/ml/{each.name.removeprefix('home')}"), (
-                each.name
-            )
+        assert not errors_of(open_every_page, f"{server.url}/school/ml")
         visit(page, f"{server.url}/school/ml/clustering?dataset=iris")
         grab(page, "k")
         page.mouse.move(*slider_point(page, "k", 0.5))
@@ -156,17 +167,14 @@ def test_a_server_short_of_memory_forgets_closed_tabs_and_says_so(monkeypatch):
         async with visiting(url, "lessons", [], session) as again:
             return again.session == session
 
-    async def lesson(url):
-        errors = []
+    async def lesson(url, errors):
         async with visiting(url, "lessons", errors) as closed:
             assert not errors
         while not await comes_back(url, closed.session):
             pass  # the server has yet to notice that the tab has closed
         async with visiting(url, "data?dataset=upload", errors) as heavy:
             await heavy.upload(b"a,b\n" + b"1,2\n" * (LARGE_TABLE_BYTES // 4))
-        assert "100 MB" in errors[0]
         assert not await comes_back(url, closed.session)
 
-    # Playwright keeps an event loop running in this thread.
-    with serving() as server, ThreadPoolExecutor() as other:
-        other.submit(asyncio.run, asyncio.wait_for(lesson(server.url), 120)).result()
+    with serving() as server:
+        assert "100 MB" in errors_of(lesson, server.url)[0]
