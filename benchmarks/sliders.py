@@ -33,6 +33,8 @@ def open_case(browser: Browser, url: str, case: Case) -> Page:
     page = browser.new_page(viewport=WINDOW)
     page.add_init_script(CLOCK)
     visit(page, url)
+    if failed := page.locator(".stException").all_inner_texts():
+        raise RuntimeError(f"{url}: {failed[0]}")
     if case.upload:
         send_file(page, case.upload())
         settle(page)
