@@ -13,7 +13,8 @@ from benchmarks.browser import grab, settle, slider_point
 
 # Plotly makes a new _fullLayout whenever it draws. A change counts once its frame is painted.
 WATCH = """(start) => {
-  const charts = () => [...document.querySelectorAll('.st-key-overview .js-plotly-plot')];
+  const view = () => document.querySelector('.stMain :is(.stBidiComponent:has(.js-plotly-plot), .st-key-overview)');
+  const charts = () => [...(view()?.querySelectorAll('.js-plotly-plot') ?? [])];
   const count = charts().length;
   const watch = (window.watch = { paints: [], blank: 0 });
   let before = charts().map((chart) => chart._fullLayout);
