@@ -28,7 +28,7 @@ def render(panel: Panel) -> None:
         "Case study: {data}", data=source.title if source else clipped(study.dataset.name, 40)
     )
     toolbar(panel, title, lambda: export_of(study))
-    steps = st.container(key="stages", horizontal=True, vertical_alignment="center")
+    steps = st.container(key="chapters", horizontal=True, vertical_alignment="center")
     if panel.screen.name in ("whole", "projector"):
         with steps:
             show_stepper(panel, study)

@@ -97,9 +97,13 @@ def test_step(case):
     name, number, step = STEPS[case]
     assert not uncovered(step)
     lab = Lab(f"{step.lab}?lesson={name}&lesson_step={number}")
-    assert not lab.messages and step.explain not in bar(lab)
+    assert not lab.messages and step.say in bar(lab)
     check(lab, step.before)
     declared = set(lab.panel.params)
+    if not step.task:
+        assert {*step.settings, step.control} - {""} <= declared
+        return
+    assert step.explain not in bar(lab)
     if not step.goal:
         assert step.ask in bar(lab)
         press(lab, f"lesson_choice_{step.answer}")

@@ -17,6 +17,7 @@ from ui.data.choose import data_settings
 from ui.export.results import Export, plain_value
 from ui.locales.tag import language_tag
 from ui.runtime.server import WEB
+from ui.teaching.glossary import glossary_script
 
 Frames = Callable[[], Iterable[Board]]
 
@@ -39,6 +40,7 @@ def report(title: str, export: Export, panel: Panel, link: str) -> str:
     body += "".join(
         f"<h2>{escape(name)}</h2>{content}" for name, content in sections.items() if content
     )
+    body += f"<script>{glossary_script(panel.link.page)}</script>"
     return document(title, body + drawing_scripts(boards.values()))
 
 

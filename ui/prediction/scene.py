@@ -13,7 +13,7 @@ from algorithms.text import _
 from algorithms.work import Array, Work, cached_property
 from datasets import Prepared
 from ui.algorithm import Algorithm
-from ui.charts.board import number, percent
+from ui.charts.board import number, percent, rounded
 from ui.charts.text import clipped, fixed
 from ui.charts.view import View
 from ui.runtime.cache import cached
@@ -123,9 +123,10 @@ class Scene(Generic[Fit]):
         if not self.n_classes:
             return fixed(value, 3)
         if self.balanced and 0.99 < value < 1:
-            return f"{value:.2%}"  # mistakes on a rare class show only in the last digits
+            # Mistakes on a rare class show only in the last digits.
+            return rounded(f"{value:.2%}", 100 * value, "%")
         # Exact halves go to the even digit, so that accuracy and error add up to 100%.
-        return percent(round(round(value * 1000, 6)) / 1000)
+        return rounded(percent(round(round(value * 1000, 6)) / 1000), 100 * value, "%")
 
     def error_text(self, value: float) -> str:
         """An error rate or an RMSE."""

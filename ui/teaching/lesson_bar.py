@@ -64,9 +64,11 @@ def lesson_bar(panel: Panel) -> None:
     solved = cache(lambda: is_solved(panel, step))
     panel.screen = screen_of(step, dock, tools, solved)
     with body:
+        if step.say:
+            st.markdown(plain(shown(_(step.say))), width="stretch")
         if step.goal:
             challenge(panel, step, solved)
-        else:
+        elif step.ask:
             experiment(panel, step)
     with tools:
         if number > 1:
@@ -179,6 +181,8 @@ def experiment(panel: Panel, step: Step) -> None:
         show_text(_("Correct: “{choice}”.", choice=chosen), step.explain, "green")
     else:
         right = _(step.choices[step.answer - 1])
+        if step.why:
+            show_text(_("Not “{choice}”.", choice=chosen), step.why[int(guess[0]) - 1], "orange")
         show_text(_("The answer is “{choice}”.", choice=right), step.explain, "orange")
 
 

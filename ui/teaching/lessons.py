@@ -17,10 +17,12 @@ class Step:
     settings: Mapping[str, list[str]]  # the lab's link as the step opens
     control: str  # the one that the student moves
     target: str  # where to; in a challenge, one solution
-    task: str
-    explain: str
+    say: str = ""  # what the picture shows. A step with nothing else is a plain view.
+    task: str = ""
+    explain: str = ""
     ask: str = ""
     choices: Sequence[str] = ()
+    why: Sequence[str] = ()  # for each choice, why it is wrong; "" for the right one
     answer: int = 0  # counted from 1
     goal: Mapping[str, Sequence[float]] = field(default_factory=dict)  # metric -> least, most
     # Where the numbers in the text come from, before and after the move. The tests read these.
@@ -28,7 +30,8 @@ class Step:
     after: Mapping[str, Any] = field(default_factory=dict)
 
     def texts(self) -> list[str]:
-        return [text for text in (self.ask, *self.choices, self.task, self.explain) if text]
+        texts = self.say, self.ask, *self.choices, *self.why, self.task, self.explain
+        return [text for text in texts if text]
 
     def is_target(self, token: str) -> bool:
         try:
@@ -51,6 +54,8 @@ class Lesson:
     title: str
     about: str
     steps: Sequence[Step]
+    part: str = ""  # the heading that it stands under in the course
+    recap: Sequence[str] = ()
 
 
 def read_lesson(file: Path) -> Lesson:
@@ -58,9 +63,14 @@ def read_lesson(file: Path) -> Lesson:
     steps = []
     for step in content["steps"]:
         settings = parse_qs(content.get("link", "")) | parse_qs(step.pop("link", ""))
-        control, target = step.pop("move").split("=")
+        control, __, target = step.pop("move", "").partition("=")
         steps.append(Step(step.pop("lab", content["lab"]), settings, control, target, **step))
-    return Lesson(file.stem.partition("-")[2], content["title"], content["about"], steps)
+    name, part, recap = (
+        file.stem.partition("-")[2],
+        content.get("part", ""),
+        content.get("recap", ()),
+    )
+    return Lesson(name, content["title"], content["about"], steps, part, recap)
 
 
 @cache
@@ -72,6 +82,6 @@ def lessons() -> dict[str, Lesson]:
 def messages() -> Iterator[str]:
     """Every string of the lesson files that a translation must cover."""
     for lesson in lessons().values():
-        yield from (lesson.title, lesson.about)
+        yield from filter(None, (lesson.title, lesson.about, lesson.part, *lesson.recap))
         for step in lesson.steps:
             yield from step.texts()

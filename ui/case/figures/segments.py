@@ -8,7 +8,7 @@ from algorithms.case.choices import USEFUL_KS, useful_peak
 from algorithms.clustering.outliers import Outliers
 from algorithms.text import _
 from ui.case.study import Study, default_k
-from ui.charts.board import Board, Chart, Table, number, percent
+from ui.charts.board import Board, Chart, Table, number
 from ui.charts.marks import ring_dots, safe
 from ui.charts.text import clipped
 from ui.charts.view import row_names
@@ -68,7 +68,7 @@ def segment_board(study: Study) -> Board:
         (_("Segments"), str(scene.fit.count)),
         (_("Suggested k"), str(best)),
         quality.headline(scene, None)[2],
-        (_("Smallest segment"), percent(sizes.min() / sizes.sum())),
+        (_("Smallest segment"), quality.share_text(sizes.min(), sizes.sum())),
     ]
     return Board([centres_chart(scene), evidence], numbers, " ".join(said))
 

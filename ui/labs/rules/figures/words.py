@@ -8,7 +8,7 @@ from unicodedata import east_asian_width
 import numpy as np
 
 from algorithms.rules import Rules
-from algorithms.text import _
+from algorithms.text import _, shown_name
 from algorithms.work import Array
 from ui.charts.board import number
 from ui.charts.marks import safe
@@ -32,6 +32,7 @@ def lift_text(lift: float) -> str:
 
 def shortened(name: str, most: int) -> str:
     """A name loses its middle, as products often differ only at the end. A range stays whole."""
+    name = shown_name(name)
     if len(name) <= most:
         return name
     column, found, values = name.rpartition("=[")
