@@ -8,52 +8,31 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.boosting.trees import check_size
-from algorithms.params import Choice, Settings
+from algorithms.params import Settings
 from algorithms.prediction.family import check_outputs
 from algorithms.text import N_, Phrase, UserError, _
 from algorithms.work import Array
-from datasets import BUILT_IN, Dataset, Prepared, Recipe, decode_drawing, from_drawing, prepare
+from datasets import BUILT_IN, Dataset, Prepared, Recipe, prepare
 from ui.charts.text import clipped, first_few
 from ui.controls.links import DATA_SETTINGS
 from ui.controls.panel import Panel, pick
-from ui.data.draw import add_canvas
 from ui.data.notes import Detail, Summary
 from ui.data.preparation import preparation_params
-from ui.data.questions import ask, leak_questions, offer_target, reading_questions
+from ui.data.questions import ask, leak_questions, offer_target
 from ui.data.sampling import offering_sample
-from ui.data.shapes import add_shapes
 from ui.data.skew import TREE_LABS, suggest_log
-from ui.data.upload import add_upload, uploaded_dataset
-from ui.data.upload_store import command_file
+from ui.data.source import add_source, load_source
 from ui.runtime.cache import cached
 from ui.runtime.memory import LIMIT_BYTES
 from ui.runtime.workers import run_if_large
 
-OWN = {"upload": N_("Your own file…"), "draw": N_("Draw your own…")}
-
-
-def add_dataset_choice(panel: Panel, default: str) -> str:
-    titles = {name: source.title for name, source in BUILT_IN.items()}
-    about = N_("Your choice follows you to every lab. The Data page describes each set.")
-    default = "upload" if command_file() else default
-    return str(panel.add(Choice("dataset", N_("Data"), about, default, OWN | titles)))
-
 
 def add_dataset(panel: Panel, default: str, easel: DeltaGenerator | None = None) -> Dataset:
-    """Draw the choice of data and whatever that choice needs: sliders, a file or a canvas."""
-    name = add_dataset_choice(panel, default)
-    add_shapes(panel)
-    if name == "upload":
-        add_upload(panel)
-        questions = reading_questions(panel, load_dataset(panel.values))
-        ask(panel, questions, wait=panel.link.page != "data")
-    elif name == "draw":
-        add_canvas(panel, easel)
-    elif sliders := [param for param in BUILT_IN[name].params if not param.folded]:
-        for column, param in zip(st.columns(len(sliders)), sliders, strict=True):
-            with column:
-                panel.add(param)
-    return load_dataset(panel.values)
+    return add_source(panel, default, easel)
+
+
+def load_dataset(settings: Settings) -> Dataset:
+    return load_source(settings)
 
 
 def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
@@ -94,21 +73,6 @@ def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
     with advice:
         suggest_log(panel, data)
     return data
-
-
-def load_dataset(settings: Settings) -> Dataset:
-    if settings["dataset"] == "upload":
-        return uploaded_dataset(settings["table"])
-    if settings["dataset"] == "draw":
-        return from_drawing(decode_drawing(settings["drawing"]))
-    params = BUILT_IN[settings["dataset"]].params
-    values = {param.name: settings.get(param.name, param.default) for param in params}
-    return built_in(settings["dataset"], values)
-
-
-@cached
-def built_in(name: str, values: Settings) -> Dataset:
-    return BUILT_IN[name].load(**values)
 
 
 @cached

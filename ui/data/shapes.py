@@ -44,7 +44,7 @@ def style() -> str:
 
 
 def add_shapes(panel: Panel) -> None:
-    if "dataset" in panel.hidden or panel["dataset"] == "upload":
+    if "dataset" in panel.hidden or panel["dataset"] not in (*BUILT_IN, "draw"):
         return
     st.html(style())
     with st.container(key="shapes", horizontal=True):

@@ -21,6 +21,16 @@ FORMAT = 1
 
 
 @dataclass(frozen=True)
+class Conclusion:
+    """What a report says first, in plain sentences for a reader who knows no machine learning."""
+
+    question: str
+    finding: str
+    certainty: str  # how sure the finding is, and why
+    method: str = ""  # what the algorithm did; the report itself describes the data
+
+
+@dataclass(frozen=True)
 class Export:
     algorithm: str
     params: Settings
@@ -31,6 +41,7 @@ class Export:
     extra: Mapping[str, Any] = field(default_factory=dict)  # more keys for the results file
     data: Prepared | None = None  # with `apply`, which takes new prepared rows to new columns
     apply: Callable[[Array], Mapping[str, Any]] | None = None
+    conclusion: Callable[[], Conclusion] | None = None
 
 
 def results_json(export: Export, data_settings: Settings) -> str:

@@ -25,9 +25,10 @@ from datasets.baskets.tables import guess_table_form, near_constant_columns, usu
 from ui.charts.text import first_few
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
-from ui.data.choose import add_dataset_choice, load_dataset
+from ui.data.choose import load_dataset
 from ui.data.draw import add_canvas
 from ui.data.questions import ask, marker_questions
+from ui.data.source import add_dataset_choice, is_file
 from ui.data.upload import add_file, add_upload
 from ui.data.upload_store import Upload
 from ui.runtime.cache import cached
@@ -182,7 +183,7 @@ def add_baskets(panel: Panel, below: DeltaGenerator | None = None) -> Reading:
     Sets `reading`, and `origin`, which identifies where the baskets came from.
     """
     name = add_dataset_choice(panel, "baskets")
-    if name == "upload":
+    if is_file(name):
         reading = add_file_baskets(panel)
     elif name == "five-baskets":
         reading = add_typed(panel)
