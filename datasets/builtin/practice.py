@@ -9,12 +9,14 @@ from math import isqrt
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
+from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from algorithms.boosting.adaboost import samme
 from algorithms.boosting.learners import stump_finder
 from algorithms.clustering.kmeans import lloyd
 from algorithms.text import N_, Phrase
+from algorithms.trees.splits import gain
 from algorithms.work import Array
 from datasets.builtin.generated import DATA_SEED, NO_LICENCE, points
 from datasets.builtin.shapes import as_frame
@@ -22,6 +24,9 @@ from datasets.dataset import Card, Dataset, Source, digest
 
 ROUNDS = 3
 BASKETS, ITEMS, LEAST_COUNT, LEAST_CONFIDENCE = 10, "ABCDE", 3, 0.75
+EPS, MIN_PTS = 2.5, 3  # distances are whole numbers, so none equals eps
+CATEGORIES = {"x1": "ABC", "x2": "PQ", "x3": "ST"}
+QUERY = "APS"  # the new row that naive Bayes classifies
 EXERCISE = replace(
     DATA_SEED,
     label=N_("Exercise number"),
@@ -124,6 +129,55 @@ def apriori_baskets(rng: Generator) -> pd.DataFrame | None:
     return pd.DataFrame({"basket": basket + 1, "item": [ITEMS[each] for each in item]})
 
 
+def dbscan_points(rng: Generator) -> pd.DataFrame | None:
+    """Two clusters, with border points and noise. At MinPts = 3, a border point has only one
+    other neighbour, so two clusters cannot both claim it."""
+    X = grid_points(rng, 9, 8)
+    near = cdist(X, X, "cityblock") <= EPS
+    core = near.sum(axis=1) >= MIN_PTS
+    reached = near[:, core].any(axis=1)
+    if not 1 <= (~reached).sum() <= 2 or (reached & ~core).sum() < 2:
+        return None
+    return as_frame(X, None) if connected_components(near[core][:, core])[0] == 2 else None
+
+
+def tree_points(rng: Generator) -> pd.DataFrame | None:
+    """Of six cuts, one is clearly best. It is not perfect, and each of its sides has a majority."""
+    X, y = grid_points(rng, 8, 4), (rng.permutation(8) < rng.integers(3, 6)).astype(int)
+    if any(len(set(column)) < 4 for column in X.T):
+        return None
+    sides = np.array([[column <= cut, column > cut] for column in X.T for cut in (1, 2, 3)])
+    counts = sides @ np.eye(2)[y]
+    gains = gain(counts, "gini")
+    second, best = np.sort(gains)[-2:]
+    chosen = counts[gains.argmax()]
+    if best - second < 0.03 or not chosen.min(axis=1).any():
+        return None
+    return as_frame(X, y) if np.diff(chosen).prod() < 0 else None
+
+
+def bayes_rows(rng: Generator) -> pd.DataFrame | None:
+    """Every value occurs, the query is a new row, and one class is clearly the likelier."""
+    y = (rng.permutation(10) < rng.choice([4, 6])).astype(int)
+    columns = {name: rng.choice(list(values), 10) for name, values in CATEGORIES.items()}
+    sizes = np.array([len(values) for values in CATEGORIES.values()])
+    matches = np.column_stack(list(columns.values())) == list(QUERY)
+    if [len(set(each)) for each in columns.values()] != sizes.tolist() or matches.all(axis=1).any():
+        return None
+    products = [
+        rows.mean() * np.prod((matches[rows].sum(axis=0) + 1) / (rows.sum() + sizes))
+        for rows in (y == 0, y == 1)
+    ]
+    clear = min(products) >= 0.015 and max(products) >= 1.5 * min(products)
+    return pd.DataFrame({**columns, "y": y}) if clear else None
+
+
+def backprop_points(rng: Generator) -> pd.DataFrame | None:
+    """Small whole inputs. None is 0, so every weight has a gradient."""
+    X = np.array([-2, -1, 1, 2])[grid_points(rng, 6, 4) - 1]
+    return as_frame(X, rng.permutation(6) % 2)
+
+
 def make(name: str, draw: Draw, data_seed: int) -> Dataset:
     rng = np.random.default_rng(data_seed)
     while (frame := draw(rng)) is None:
@@ -137,7 +191,9 @@ def make(name: str, draw: Draw, data_seed: int) -> Dataset:
             name=name, key=key, frame=frame, kinds=kinds, features=(), write_code=lambda: code
         )
     task = "classes" if "y" in frame else None
-    return points(name, frame, task, key=key, write_code=lambda: code, clusters=2, test_size=0.0)
+    data = points(name, frame, task, key=key, write_code=lambda: code, clusters=2, test_size=0.0)
+    categories = dict.fromkeys(frame.select_dtypes(exclude="number"), "category")
+    return replace(data, kinds={**data.kinds, **categories})
 
 
 def practice(
@@ -146,7 +202,7 @@ def practice(
     kind, row = "table", N_("One point of an exercise.")
     if draw is apriori_baskets:
         kind, row = "baskets", N_("One item in one of ten baskets.")
-    source = N_("Generated for the printable exercise, in the Export menu")
+    source = N_("Generated for the Exercises page")
     card = Card(row, good_for, source, "MLScope", NO_LICENCE)
     load = partial(make, name, draw)
     return name, Source(title, card, "examples", task, load, params=(EXERCISE,), kind=kind)
@@ -183,5 +239,32 @@ PRACTICE = [
         N_("Exercise: Apriori"),
         N_("At a support of 0.3, Apriori prunes a candidate and finds one frequent triple."),
         apriori_baskets,
+    ),
+    practice(
+        "practice-dbscan",
+        N_("Exercise: DBSCAN"),
+        N_("With Manhattan distance, eps = 2.5 and MinPts = 3, there are two clusters and noise."),
+        dbscan_points,
+    ),
+    practice(
+        "practice-tree",
+        N_("Exercise: decision tree"),
+        N_("Of the six cuts that a tree can make first, one has clearly the highest gain."),
+        tree_points,
+        "classes",
+    ),
+    practice(
+        "practice-bayes",
+        N_("Exercise: naive Bayes"),
+        N_("Three categorical features, with few enough rows to count by hand."),
+        bayes_rows,
+        "classes",
+    ),
+    practice(
+        "practice-backprop",
+        N_("Exercise: backpropagation"),
+        N_("Small whole inputs, for following one row through a network by hand."),
+        backprop_points,
+        "classes",
     ),
 ]

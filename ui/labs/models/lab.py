@@ -20,6 +20,7 @@ from ui.controls.panel import Panel
 from ui.export.results import Export
 from ui.labs.models import tabs
 from ui.labs.models.algorithms import ALGORITHMS, adapt_to_data
+from ui.labs.models.exercises import EXERCISES
 from ui.labs.models.export import results_of
 from ui.labs.models.figures import bayes, descent, knn, linear, logistic, svm, svm_replay
 from ui.labs.models.fits import training, with_cache
@@ -57,6 +58,7 @@ class ModelsLab(PredictionLab):
         "svm": Display(svm.overview, tabs.svm_tabs, svm_replay.replay),
         "naive-bayes": Display(bayes.overview, tabs.bayes_tabs, bayes.replay),
     }
+    exercises = EXERCISES
 
     def params(self, name: str, data: Prepared) -> Sequence[Param]:
         return adapt_to_data(data, super().params(name, data))

@@ -15,6 +15,7 @@ from ui.charts.board import Board, Figure
 from ui.controls.panel import Panel
 from ui.export.results import Export
 from ui.labs.network.algorithms import ALGORITHMS, INPUTS, WIDE
+from ui.labs.network.exercises import EXERCISES
 from ui.labs.network.export import export_of, notes_of
 from ui.labs.network.figures import overview, perceptron, sample
 from ui.labs.network.presets import presets_menu
@@ -65,6 +66,7 @@ class NetworkLab(PredictionLab):
         "mlp": Display(overview.overview, tabs_of, network_replay),
         "perceptron": Display(perceptron.overview, tabs_of, perceptron.replay),
     }
+    exercises = EXERCISES
 
     def params(self, name: str, data: Prepared) -> Sequence[Param]:
         planar = len(data.names) == 2

@@ -1,0 +1,42 @@
+from dataclasses import replace
+
+import streamlit as st
+
+from algorithms.params import Choice
+from algorithms.text import N_, _
+from datasets.builtin.practice import EXERCISE
+from ui.controls.panel import Panel
+from ui.page.shell import run_page
+from ui.teaching.exercise_screen import show_exercise
+from ui.teaching.exercise_sheet import class_downloads, download_with_key, variant_input
+from ui.teaching.exercises import exercises
+
+VARIANT = replace(EXERCISE, name="variant", resets_with=())
+
+
+def render(panel: Panel) -> None:
+    st.subheader(_("Exercises"), anchor=False)
+    titles = {name: each.title for name, (__, each) in exercises().items()}
+    choice = Choice("exercise", N_("Exercise"), "", "kmeans", titles)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = panel.add(choice, width=300, filter_mode=None)
+        variant = panel.read(VARIANT, always_linked=True)
+        if st.session_state.get("variant") != variant:
+            st.session_state["variant"] = variant
+        variant_input(
+            "variant", on_change=lambda: panel.set({"variant": st.session_state["variant"]})
+        )
+        with st.popover(_("On paper"), icon=":material/print:", key="paper"):
+            download_with_key(name, variant)
+            class_downloads(name, variant)
+    st.caption(
+        _(
+            "A cell is marked when you leave it. Type 0.75, 0,75 or 3/4, and keep three decimals in your "
+            "working. Your answers stay in this browser, so you can open the replay and go back."
+        )
+    )
+    show_exercise(name, variant)
+
+
+if __name__ == "__main__":
+    run_page(render)

@@ -1,0 +1,147 @@
+"""An exercise on screen: tables to type into, with marks that come from the server."""
+
+import weakref
+from collections.abc import Callable, Mapping
+from html import escape
+from typing import Any
+
+import streamlit as st
+
+from algorithms.text import _
+from ui.page.navigation import FILES
+from ui.runtime.server import WEB
+from ui.runtime.streamlit_internals import component_registry
+from ui.teaching.exercise_answers import Amount, Answer, Pick
+from ui.teaching.exercise_paper import answer_html, task_html
+from ui.teaching.exercises import Grid, Sheet, cell_name, exercises, replay_query, sheet_of
+from ui.teaching.marking import LONGEST, Mark, mark_sheet
+
+_components: weakref.WeakKeyDictionary[Any, Callable[..., Any]] = weakref.WeakKeyDictionary()
+
+
+def show_exercise(name: str, variant: int) -> None:
+    """The browser keeps what is typed, and sends it as `work`, with the keys that are asked for."""
+    sheet, key = sheet_of(name, variant), f"work_{name}_{variant}"
+    typed, opened = read_work(st.session_state.get(key, {}).get("work"))
+    marks, answers = mark_sheet(sheet, typed), sheet.answers()
+    data = {
+        "id": f"{name} {variant}",
+        "html": sheet_html(sheet),
+        "received": bool(typed or opened),
+        "marks": {
+            cell: [typed[cell], each.verdict, advice(each, answers[cell])]
+            for cell, each in marks.items()
+            if each.verdict
+        },
+        "keys": [answer_html(each) * (at in opened) for at, each in enumerate(sheet.questions)],
+        "score": score(marks),
+        "words": {"replay": _("See this step"), "clear": _("Erase all that you typed here?")},
+    }
+    events = component()(
+        key=key, data=data, on_work_change=lambda: None, on_replay_change=lambda: None
+    )
+    if chosen := marks.get(str(events.get("replay"))):
+        query = replay_query(name, variant, chosen.step)
+        st.switch_page(FILES[exercises()[name][0].name], query_params=query)
+
+
+def read_work(work: object) -> tuple[dict[str, str], list[object]]:
+    """The typed cells, and the questions whose key is open. The browser's storage may hold anything."""
+    match work:
+        case {"cells": dict(cells), "keys": list(opened)}:
+            return {name: text for name, text in cells.items() if isinstance(text, str)}, opened
+    return {}, []
+
+
+def advice(mark: Mark, answer: Answer) -> str:
+    if mark.verdict == "unreadable":
+        return str(answer.how)
+    if mark.verdict == "close":
+        return _("This is close. Check your arithmetic, and keep more digits.")
+    return _("This is not right.") if mark.verdict == "wrong" else ""
+
+
+def score(marks: Mapping[str, Mark]) -> str:
+    right = sum(each.verdict == "right" for each in marks.values())
+    if right == len(marks):
+        return _("Every cell is right. Another exercise number gives you a new one.")
+    return _("Right so far: {right} of {count} cells.", right=right, count=len(marks))
+
+
+def sheet_html(sheet: Sheet) -> str:
+    """The exercise with no answer in it."""
+    buttons = button_html("key", _("Answer key")) + button_html("replay", _("Open the replay"))
+    questions = (
+        f'<li data-question="{index}"><p>{escape(question.ask)}</p><div class="answer">'
+        + "".join(grid_html(grid, index, place) for place, grid in enumerate(question.grids))
+        + f'</div><ul aria-live="polite"></ul><p>{buttons}</p><div class="key"></div></li>'
+        for index, question in enumerate(sheet.questions)
+    )
+    return (
+        f"{task_html(sheet)}<ol>{''.join(questions)}</ol>"
+        f'<footer><span role="status"></span>{button_html("clear", _("Start again"))}</footer>'
+    )
+
+
+def button_html(action: str, label: str) -> str:
+    return f'<button data-action="{action}">{escape(label)}</button>'
+
+
+def grid_html(grid: Grid, question: int, place: int) -> str:
+    def cell_html(down: int, across: int) -> str:
+        if not isinstance(cell := grid.lines[down][across], Answer):
+            tag = "th" if cell and not (down and across) else "td"
+            return f"<{tag}>{escape(cell)}</{tag}>"
+        name, label = cell_name(question, place, down, across), label_of(grid, down, across)
+        return f"<td>{field_html(cell, name, label)}</td>"
+
+    lines = (
+        f"<tr>{''.join(cell_html(down, across) for across in range(len(line)))}</tr>"
+        for down, line in enumerate(grid.lines)
+    )
+    caption = grid.title and f"<caption>{escape(grid.title)}</caption>"
+    return f"<table>{caption}{''.join(lines)}</table>"
+
+
+def label_of(grid: Grid, down: int, across: int) -> str:
+    """Where a cell is, in words. A heading that the student must find is not given away."""
+    column, row, corner = grid.header[across], grid.lines[down][0], grid.header[0]
+    if isinstance(column, Answer) or not column:
+        column = _("column {number}", number=across) if across else _("heading")
+    elif column.isdecimal():
+        column = _("point {number}", number=column)
+    if not down:
+        return _("Heading of {column}", column=column)
+    if len(grid.rows) == 1:
+        return column
+    if isinstance(row, Answer):
+        row = _("Line {number}", number=down)
+    elif row.isdecimal():
+        row = f"{corner or _('Point')} {row}"
+    return f"{row}, {column}"
+
+
+def field_html(answer: Answer, name: str, label: str) -> str:
+    common = f'name="{name}" aria-label="{escape(label)}"'
+    if isinstance(answer, Pick):
+        options = (
+            f'<option value="{escape(token)}">{escape(text)}</option>'
+            for token, text in {"": "", **answer.options}.items()
+        )
+        return f"<select {common}>{''.join(options)}</select>"
+    # A phone's numeric keypad may have no minus sign or slash, so these are plain text fields.
+    return (
+        f'<input {common} class="{"number" if isinstance(answer, Amount) else "list"}" maxlength="{LONGEST}" '
+        'autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="next">'
+    )
+
+
+def component() -> Callable[..., Any]:
+    """Registered once for each server."""
+    registry = component_registry()
+    if registry not in _components:
+        js, css = ((WEB / f"exercise.{kind}").read_text("utf-8") for kind in ("js", "css"))
+        _components[registry] = st.components.v2.component(
+            "exercise", js=js, css=css, isolate_styles=False
+        )
+    return _components[registry]
