@@ -34,6 +34,7 @@ PAGES = [
     Page("case", N_("Case study")),
     Page("data", N_("Data")),
     Page("lessons", N_("Lessons")),
+    Page("exercises", N_("Exercises")),
 ]
 FILES = {page.name: page.file for page in PAGES}
 
