@@ -31,8 +31,8 @@ def render(panel: Panel) -> None:
             class_downloads(name, variant)
     st.caption(
         _(
-            "A cell is marked when you leave it. Type 0.75, 0,75 or 3/4, and keep three decimals in your "
-            "working. Your answers stay in this browser, so you can open the replay and go back."
+            "A cell is marked when you leave it. You may type fractions or a decimal comma. If you round, "
+            "keep three decimals. Your answers stay in this browser: after a replay, use its Back button."
         )
     )
     show_exercise(name, variant)

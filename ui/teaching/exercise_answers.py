@@ -56,6 +56,7 @@ class Answer(ABC):
     text: str  # as the key writes it
     step: int  # of the replay, where it is worked out
     how: ClassVar[Phrase]  # what to type, for a student whose text could not be read
+    placeholder: ClassVar[Phrase | str] = ""
 
     def __str__(self) -> str:
         return self.text
@@ -95,6 +96,7 @@ def amount(text: str, step: int, slack: float = 0) -> Amount:
 class Point(Answer):
     values: Sequence[float]
     how = N_("Type both coordinates, such as (2.5, 4) or (2,5; 4).")
+    placeholder = "x1; x2"
 
     def judge(self, typed: str) -> Verdict:
         typed = re.sub(r" ?/ ?", "/", typed.strip("()[] "))
@@ -126,6 +128,7 @@ class Members(Answer):
 @dataclass(frozen=True)
 class Itemsets(Members):
     how = N_("List the itemsets, such as AB, AC. For none, type a dash.")
+    placeholder = N_("XY XZ or -")
     pattern = r"[\w,;、+{}() -]+"
 
     def read(self, text: str) -> object:
@@ -138,6 +141,7 @@ class Itemsets(Members):
 @dataclass(frozen=True)
 class Rule(Members):
     how = N_("Type a rule, such as AB -> C.")
+    placeholder = "XY -> Z"
     pattern = r"[a-z,、{}() ]+(?:[-=]*>|[→⇒-])[a-z,、{}() ]+"
 
     def read(self, text: str) -> object:

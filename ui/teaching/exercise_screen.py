@@ -93,7 +93,11 @@ def grid_html(grid: Grid, question: int, place: int) -> str:
             tag = "th" if cell and not (down and across) else "td"
             return f"<{tag}>{escape(cell)}</{tag}>"
         name, label = cell_name(question, place, down, across), label_of(grid, down, across)
-        return f"<td>{field_html(cell, name, label)}</td>"
+        is_heading = not down or (not across and not grid.header[0])
+        placeholder = _("Points") if is_heading else str(cell.placeholder)
+        return (
+            f"<td{' class=heading' * is_heading}>{field_html(cell, name, label, placeholder)}</td>"
+        )
 
     lines = (
         f"<tr>{''.join(cell_html(down, across) for across in range(len(line)))}</tr>"
@@ -121,7 +125,7 @@ def label_of(grid: Grid, down: int, across: int) -> str:
     return f"{row}, {column}"
 
 
-def field_html(answer: Answer, name: str, label: str) -> str:
+def field_html(answer: Answer, name: str, label: str, placeholder: str) -> str:
     common = f'name="{name}" aria-label="{escape(label)}"'
     if isinstance(answer, Pick):
         options = (
@@ -132,7 +136,8 @@ def field_html(answer: Answer, name: str, label: str) -> str:
     # A phone's numeric keypad may have no minus sign or slash, so these are plain text fields.
     return (
         f'<input {common} class="{"number" if isinstance(answer, Amount) else "list"}" maxlength="{LONGEST}" '
-        'autocomplete="off" autocapitalize="off" spellcheck="false" enterkeyhint="next">'
+        f'placeholder="{escape(placeholder)}" autocomplete="off" autocapitalize="off" spellcheck="false" '
+        'enterkeyhint="next">'
     )
 
 
