@@ -305,6 +305,8 @@ def test_from_the_theory_screen_to_an_exercise_and_a_preset(page, server):
     with page.expect_download() as download:
         dialog.locator(".st-key-download_exercise button").click()
     assert "Answer key: K-Means by hand, exercise 0" in download.value.path().read_text("utf-8")
+    link = dialog.get_by_role("link", name="Work it on screen").get_attribute("href")
+    assert link.endswith("exercises?exercise=kmeans&variant=0")
     dialog.get_by_text("Fails here").click()
     page.wait_for_url(re.compile("dataset=moons"))
     settle(page)

@@ -20,8 +20,8 @@ TERM = re.compile(rf"([-+]?)(?:({DECIMAL})|(?:√|sqrt)\(?({DECIMAL})\)?)", re.A
 @dataclass(frozen=True)
 class Reading:
     value: float
-    half_unit: float = 0  # of the last digit typed: the most that rounding can have changed
-    precise: bool = True  # it has a decimal and two significant digits, or is not rounded
+    half_unit: float  # of the last digit typed: the most that rounding can have changed
+    precise: bool = True  # it has three significant digits, or two and a decimal
 
 
 def read_number(text: str) -> Reading | None:
@@ -38,10 +38,11 @@ def read_number(text: str) -> Reading | None:
     if bottom == [0]:
         return None
     if bottom or terms[0][2]:
-        return Reading(scale * top / math.prod(bottom))
+        # Its parts may have been rounded, so it need only agree to three decimals.
+        return Reading(scale * top / math.prod(bottom), 0.0005)
     whole, __, decimals = terms[0][1].replace(",", ".").partition(".")
     unit = scale / 10 ** len(decimals)
-    precise = unit < 1 and len((whole + decimals).lstrip("0")) >= 2
+    precise = len((whole + decimals).lstrip("0")) >= (2 if unit < 1 else 3)
     return Reading(scale * top, unit / 2, precise)
 
 

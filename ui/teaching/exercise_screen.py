@@ -94,7 +94,7 @@ def grid_html(grid: Grid, question: int, place: int) -> str:
             return f"<{tag}>{escape(cell)}</{tag}>"
         name, label = cell_name(question, place, down, across), label_of(grid, down, across)
         is_heading = not down or (not across and not grid.header[0])
-        placeholder = _("Points") if is_heading else str(cell.placeholder)
+        placeholder = _("Cluster") if is_heading else str(cell.placeholder)
         return (
             f"<td{' class=heading' * is_heading}>{field_html(cell, name, label, placeholder)}</td>"
         )

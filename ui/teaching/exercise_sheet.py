@@ -44,7 +44,7 @@ def class_downloads(name: str, variant: int) -> None:
     )
     with st.container(horizontal=True, vertical_alignment="bottom"):
         size = st.number_input(
-            _("Students"), 2, LARGEST_CLASS, USUAL_CLASS, key="class_size", width=150
+            _("Number of students"), 2, LARGEST_CLASS, USUAL_CLASS, key="class_size", width=150
         )
         download(
             _("Class set (ZIP)"),

@@ -136,7 +136,7 @@ def dbscan_sheet(scene: Scene[Any]) -> Sheet:
     questions = [
         Question(
             _("List each point's neighbours, and count them."),
-            [Grid([_("Row"), _("Point"), _("Neighbours"), _("Count")], neighbours)],
+            [Grid([_("Row"), _("Point"), _("Its neighbours"), _("Count")], neighbours)],
         ),
         Question(
             _(

@@ -56,14 +56,14 @@ def tree_sheet(scene: Grown) -> Sheet:
             _(
                 "For each cut, find the impurity of the points that answer yes and no, and the gain."
             ),
-            [Grid([_("Question"), _("Gini if yes"), _("Gini if no"), _("Gain")], rows)],
+            [Grid([_("Condition"), _("Gini if yes"), _("Gini if no"), _("Gain")], rows)],
             f"{words.split_name(data, best)}\n{words.split_formula(data, best, 'gini')}",
         ),
         Question(
             _(
                 "Which cut does the tree make? If it stops there, which class does each side predict?"
             ),
-            [Grid([_("Question"), _("y if yes"), _("y if no")], [chosen])],
+            [Grid([_("Condition"), _("y if yes"), _("y if no")], [chosen])],
             splitting.split_sentence(scene, 0),
         ),
     ]
