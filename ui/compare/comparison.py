@@ -106,7 +106,7 @@ class Comparison:
 
     def dispute(self) -> str:
         return _(
-            "They disagree on {count:,} of {total:,} rows.",
+            "They disagree on {count:,} of {total:,} points.",
             count=len(self.disagreement.rows),
             total=len(self.disagreement.checked),
         )

@@ -33,7 +33,7 @@ def notes_of(comparison: Comparison) -> list[object]:
     ]
     if (checked := len(comparison.disagreement.checked)) < len(comparison.data.train):
         notes.append(
-            N_("Neighbours are compared on a sample of {rows:,} of the fitted rows.", rows=checked)
+            N_("Neighbours are compared on a sample of {rows:,} of the fitted points.", rows=checked)
         )
     return notes
 

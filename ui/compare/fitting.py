@@ -91,7 +91,7 @@ def of_clusterings(data: Prepared, view: View, entries: list[Entry], __: Setting
         paints = steady_paints(each.output[rows], each.scene.fit.count, before)
         entries[place] = replace(each, scene=replace(each.scene, paints=paints))
     rule = N_(
-        "Cluster numbers are arbitrary, so each cluster is first matched with one of A's, to agree on the most rows. "
+        "Cluster numbers are arbitrary, so each cluster is first matched with one of A's, to agree on the most points. "
         "Noise matches only noise."
     )
     found = of_clusters([each.output for each in entries])
@@ -108,12 +108,12 @@ def of_predictions(
     outputs = [each.output for each in compared]
     if data.classes:
         found = disagreement.of_classes(outputs)
-        rule = N_("A row counts if any two models predict different classes for it.")
+        rule = N_("A point counts if any two models predict different classes for it.")
     else:
         limit = disagreement.FAR_APART * baseline.scene.y[data.train].std()
         found = disagreement.of_numbers(outputs, limit)
         rule = N_(
-            "A row counts if two predictions differ by more than {limit}, half the target's standard deviation.",
+            "A point counts if two predictions differ by more than {limit}, half the target's standard deviation.",
             limit=number(limit, 3),
         )
     if len(compared) < len(entries):
@@ -142,7 +142,7 @@ def of_predictions(
 def of_reductions(data: Prepared, view: View, entries: list[Entry], __: Settings) -> Comparison:
     rows = checked_rows(data)
     rule = N_(
-        "A row counts if two reductions share fewer than half of its {count} nearest neighbours.",
+        "A point counts if two reductions share fewer than half of its {count} nearest neighbours.",
         count=disagreement.neighbour_count(len(rows)),
     )
     found = of_neighbours(rows, [each.output for each in entries])

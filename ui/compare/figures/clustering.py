@@ -12,7 +12,7 @@ from ui.labs.clustering.scene import points_chart
 
 
 def rounded(score: float | None) -> str:
-    return fixed(score, 3)
+    return fixed(score, 2)
 
 
 def pair_scores(comparison: Comparison) -> dict[str, float | None]:

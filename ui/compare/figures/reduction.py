@@ -5,8 +5,8 @@ from typing import Any
 from algorithms.reduction.family import Linear
 from algorithms.text import _
 from ui.charts.board import Board, Table, percent
+from ui.charts.text import fixed
 from ui.compare.comparison import Comparison, settings_of
-from ui.compare.figures.clustering import rounded
 from ui.labs.reduction.figures.scores import scores_chart
 from ui.labs.reduction.scene import Scene
 
@@ -25,7 +25,7 @@ def kept_text(scene: Scene[Any]) -> str:
 def overview(comparison: Comparison) -> Board:
     charts, numbers, rows = [], [], []
     for each in comparison.entries:
-        scene, trust = each.scene, rounded(each.metrics["trustworthiness"])
+        scene, trust = each.scene, fixed(each.metrics["trustworthiness"], 3)
         drawn = scores_chart(scene, "").figure
         # Each algorithm's axes have their own units, so only its own charts zoom together.
         charts.append(each.chart(drawn, linked=scene.algorithm.name))
