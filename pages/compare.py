@@ -13,6 +13,7 @@ from ui.compare.export import export_of, notes_of
 from ui.compare.figures import clustering, prediction, reduction
 from ui.compare.figures.rules import overview as rules_overview
 from ui.compare.fitting import comparison_for
+from ui.compare.ranking.page import EVERY_MODEL, show_ranking
 from ui.compare.sidebar import add_family, add_sidebar
 from ui.compare.tabs import tabs_of
 from ui.controls.dock import docking
@@ -31,8 +32,10 @@ OVERVIEWS = {
 
 def render(panel: Panel) -> None:
     with st.sidebar:
-        family = add_family(panel)
-    if family == "rules":
+        family = None if panel.add(EVERY_MODEL) else add_family(panel)
+    if family is None:
+        show_ranking(panel)
+    elif family == "rules":
         compare_rules(panel)
     else:
         compare_fits(panel)

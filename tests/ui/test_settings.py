@@ -158,7 +158,7 @@ def test_the_target_is_never_listed_among_the_features(link):
     others = [name for name in shops() if name != lab.panel["target"]]
     assert lab.results()["data"]["features"] == lab.link["features"] == others
     page = report("", lab.build(), lab.panel, "")
-    assert f"<dt>features</dt><dd>{', '.join(others)}</dd>" in page
+    assert f"<dt>Features</dt><dd>{', '.join(others)}</dd>" in page
 
 
 def test_an_older_link_that_lists_the_target_still_opens():

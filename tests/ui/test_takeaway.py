@@ -123,7 +123,26 @@ def test_the_report_opens_offline_and_a_second_file_downloads(browser, page, ser
         offline.wait_for_selector(".st-key-overview [data-drawn]")
         assert offline.inner_text(".st-key-overview .board-sentence") == finding
         assert QUOTED in offline.locator(".ytitle").first.text_content()
-        assert "Missing values" in offline.inner_text("ul") and "silhouette" in offline.inner_text(
-            "dl"
-        )
-        assert offline.get_attribute("body > a", "href").startswith(f"{server}/clustering?")
+        method = offline.inner_text(".method")
+        assert "Missing values" in method and "Silhouette" in method and QUOTED in method
+        assert offline.get_attribute(".method a", "href").startswith(f"{server}/clustering?")
+
+        offline.fill("h1", title := "Q3 <b>groups</b>")
+        offline.locator(".summary p").first.fill(summary := "Two groups.\n</p><script>")
+        with offline.expect_download() as saved:
+            offline.click("#save")
+        saved.value.save_as(tmp_path / "edited.html")
+        offline.set_viewport_size({"width": 400, "height": 800})
+        offline.goto((tmp_path / "edited.html").as_uri())
+        offline.wait_for_selector(".st-key-overview [data-drawn]")
+        assert offline.inner_text("h1") == offline.title() == title
+        assert offline.locator(".summary p").first.inner_text() == summary
+        assert offline.locator(".st-key-overview .board").count() == 1
+
+        # Even from a phone, the charts are printed side by side at the width of the page.
+        widths = offline.evaluate("""() => {
+          dispatchEvent(new Event("beforeprint"));
+          const plots = [...document.querySelectorAll(".st-key-overview .board-plot")];
+          return plots.map((plot) => plot._fullLayout.width);
+        }""")
+        assert sum(widths) == approx(930, abs=30)

@@ -10,6 +10,7 @@ from algorithms.compare.verdict import fold_summary
 from algorithms.text import N_
 from algorithms.work import Array
 from ui.compare.comparison import Comparison, Entry
+from ui.compare.conclusion import conclusion_of
 from ui.compare.figures.clustering import pair_scores
 from ui.compare.script import prediction_code, unsupervised_code
 from ui.export.results import Export, rows_with, split_column
@@ -33,7 +34,10 @@ def notes_of(comparison: Comparison) -> list[object]:
     ]
     if (checked := len(comparison.disagreement.checked)) < len(comparison.data.train):
         notes.append(
-            N_("Neighbours are compared on a sample of {rows:,} of the fitted points.", rows=checked)
+            N_(
+                "Neighbours are compared on a sample of {rows:,} of the fitted points.",
+                rows=checked,
+            )
         )
     return notes
 
@@ -112,4 +116,5 @@ def export_of(comparison: Comparison) -> Export:
         extra,
         data,
         apply,
+        lambda: conclusion_of(comparison),
     )

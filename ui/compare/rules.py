@@ -14,6 +14,7 @@ from algorithms.text import _
 from algorithms.work import Array
 from datasets.baskets import Reading
 from ui.compare.comparison import Entry
+from ui.compare.conclusion import of_rules
 from ui.compare.export import lettered
 from ui.compare.figures.rules import RuleComparison
 from ui.compare.fitting import entries_of
@@ -105,4 +106,5 @@ def export_of(reading: Reading, comparison: RuleComparison, settings: Settings) 
         code,
         [*reading.method, *notes_of(reading, comparison)],
         extra,
+        conclusion=lambda: of_rules(comparison),
     )

@@ -1,11 +1,16 @@
 """One script for a whole comparison. Each configuration is its lab's own code, inside a function."""
 
+from collections.abc import Mapping, Sequence
+
 from algorithms.compare.disagreement import NEIGHBOUR_ROWS, neighbour_count
 from algorithms.compare.verdict import fold_summary
+from algorithms.params import Settings
 from algorithms.prediction.family import decide
 from algorithms.prediction.metrics import balanced_accuracy
 from algorithms.sampling import sample_code
 from algorithms.source import embed, function
+from datasets import Prepared
+from ui.algorithm import Algorithm
 from ui.compare.comparison import Comparison
 from ui.data.choose import training_rows
 from ui.export.results import Export
@@ -40,32 +45,29 @@ def unsupervised_code(comparison: Comparison, exports: dict[str, Export]) -> str
     )
 
 
-def prediction_code(comparison: Comparison) -> str:
-    data, entries = comparison.data, comparison.contestants
-    n_classes = len(data.classes)
+def models_code(data: Prepared, models: Mapping[str, tuple[Algorithm, Settings]]) -> str:
+    """Lines that define the data and `models`, a function for each that fits it and predicts."""
+    n_classes, functions = len(data.classes), []
     code = data.code + f"n_classes = {n_classes}\n" * bool(n_classes)
-    for each in entries:
-        fitting = each.scene.algorithm.code(*training_rows(data), n_classes, **each.params)
-        code += function(f"fit_{each.letter}", "X, y, train", fitting, "output")
-    models = ", ".join(f"{each.letter!r}: fit_{each.letter}" for each in entries)
-    code += function("measure", "output", metrics_code(n_classes), "metrics") + (
-        f"models = {{{models}}}\n"
-        "outputs = {name: fit(X, y, train) for name, fit in models.items()}\n"
-        "metrics = {name: measure(output) for name, output in outputs.items()}\n"
-    )
-    if not comparison.verdict:
-        return code
-    score = "accuracy_score" if n_classes else "r2_score"
-    measures = f'"cv": {score}'
-    if entries[0].scene.balanced:
-        measures += f', "cv_balanced": {balanced_accuracy.__name__}'
+    for name, (algorithm, params) in models.items():
+        fitting = algorithm.code(*training_rows(data), n_classes, **params)
+        called = f"fit_{name.replace('-', '_')}"
+        code += function(called, "X, y, train", fitting, "output")
+        functions.append(f"{name!r}: {called}")
+    return code + f"models = {{{', '.join(functions)}}}\n"
+
+
+def validation_code(data: Prepared, folds: int, prefixes: Sequence[str]) -> str:
+    """Lines that add the folds' scores to `metrics`. A prefix is "cv" or "cv_balanced"."""
+    score = "accuracy_score" if data.classes else "r2_score"
+    scorers = {"cv": score, "cv_balanced": balanced_accuracy.__name__}
+    measures = ", ".join(f'"{prefix}": {scorers[prefix]}' for prefix in prefixes)
     return (
-        code
-        + function("prepare_on", "train", data.plan.code(set(), split=True), "X")
-        + embed(decide, fold_summary, *[balanced_accuracy] * entries[0].scene.balanced)
+        function("prepare_on", "train", data.plan.code(set(), split=True), "X")
+        + embed(decide, fold_summary, *[balanced_accuracy] * ("cv_balanced" in prefixes))
         + f"from sklearn.metrics import {score}\n"
         + "# The same folds of the training rows for every model, with the preparation refitted.\n"
-        + data.folds_code(comparison.folds)
+        + data.folds_code(folds)
         + "validated = {name: [] for name in models}\n"
         "for fitting, validating in folds:\n"
         "    X_fold, held = prepare_on(train[fitting]), train[validating]\n"
@@ -77,3 +79,16 @@ def prediction_code(comparison: Comparison) -> str:
         "        found = [score(*pair) for pair in pairs]\n"
         "        metrics[name] |= fold_summary([each for each in found if each is not None], prefix)\n"
     )
+
+
+def prediction_code(comparison: Comparison) -> str:
+    data, entries = comparison.data, comparison.contestants
+    code = models_code(data, {each.letter: (each.scene.algorithm, each.params) for each in entries})
+    code += function("measure", "output", metrics_code(len(data.classes)), "metrics") + (
+        "outputs = {name: fit(X, y, train) for name, fit in models.items()}\n"
+        "metrics = {name: measure(output) for name, output in outputs.items()}\n"
+    )
+    if not comparison.verdict:
+        return code
+    prefixes = ["cv", "cv_balanced"] if entries[0].scene.balanced else ["cv"]
+    return code + validation_code(data, comparison.folds, prefixes)

@@ -8,13 +8,13 @@ from typing import Any
 
 from plotly.offline import get_plotlyjs
 
-from algorithms.text import _
-from ui.charts.board import Board, number
-from ui.charts.component import player_words
+from algorithms.text import _, shown
+from ui.charts.board import Board, closed_up
+from ui.charts.component import PICTURES, player_words
 from ui.charts.wire import encode
 from ui.controls.panel import Panel
-from ui.data.choose import data_settings
-from ui.export.results import Export, plain_value
+from ui.export.method import method_html, source_name
+from ui.export.results import Conclusion, Export
 from ui.locales.tag import language_tag
 from ui.runtime.server import WEB
 from ui.teaching.glossary import glossary_script
@@ -23,25 +23,48 @@ Frames = Callable[[], Iterable[Board]]
 
 
 def report(title: str, export: Export, panel: Panel, link: str) -> str:
+    """The summary, the pictures and then the method."""
     boards = {key: data for key, data in panel.shown.items() if key != "canvas"}
-    settings = {**data_settings(panel.values), "algorithm": export.algorithm, **export.params}
-    notes = "".join(f"<li>{escape(str(note))}</li>" for note in export.notes)
-    sections = {
-        _("Results"): listing(export.metrics),
-        _("Notes on the data"): notes and f"<ul>{notes}</ul>",
-        _("Settings"): listing(settings),
-        _("Open this view in MLScope"): f'<a href="{escape(link)}">{escape(link)}</a>',
-    }
+    conclusion = export.conclusion() if export.conclusion else Conclusion("", sentence(boards), "")
     # A page may also give ready HTML, whose links are relative.
-    body = f'<base href="{escape(link)}">' + "".join(
+    pictures = "".join(
         f'<section class="st-key-{escape(key)}">{data.get("html", "")}</section>'
         for key, data in boards.items()
     )
-    body += "".join(
-        f"<h2>{escape(name)}</h2>{content}" for name, content in sections.items() if content
-    )
-    body += f"<script>{glossary_script(panel.link.page)}</script>"
+    cut = json.dumps(_("Only the first 30 rows of this table are printed."), ensure_ascii=False)
+    body = f"""<base href="{escape(link)}"><style>:root {{ --cut-short: {cut}; }}</style>
+<p class="source">{escape(_("Data: {name}", name=source_name(panel)))}</p>
+<div class="tools">
+<span>{escape(_("You can type over the title and the summary."))}</span>
+<button id="save">{escape(_("Save with my changes"))}</button>
+<button id="print">{escape(_("Print"))}</button>
+</div>
+{summary_html(conclusion)}
+<h2>{escape(_("Results"))}</h2>{pictures}
+<div class="method">{method_html(export, panel, conclusion.method, link)}</div>
+<script>{glossary_script(panel.link.page)}</script>"""
     return document(title, body + drawing_scripts(boards.values()))
+
+
+def sentence(boards: Mapping[str, Mapping[str, Any]]) -> str:
+    """The main picture's sentence, or else the first that there is. A replay ends on its result."""
+    drawn = (boards[key].get("content") for key in sorted(boards, key=lambda k: k not in PICTURES))
+    sentences = (json.loads(content)["frames"][-1]["sentence"] for content in drawn if content)
+    return next(filter(None, sentences), "")
+
+
+def summary_html(conclusion: Conclusion) -> str:
+    parts = {
+        _("The question"): conclusion.question,
+        _("The finding"): conclusion.finding,
+        _("How sure it is"): conclusion.certainty,
+    }
+    paragraphs = "".join(
+        f"<h3>{escape(name)}</h3><p>{escape(closed_up(shown(text)))}</p>"
+        for name, text in parts.items()
+        if text
+    )
+    return f'<div class="summary"><h2>{escape(_("Summary"))}</h2>{paragraphs}</div>'
 
 
 def replay_page(title: str, frames: Frames) -> str:
@@ -63,23 +86,6 @@ def document(title: str, body: str) -> str:
     )
 
 
-def listing(values: Mapping[str, object]) -> str:
-    def written(value: object) -> str:
-        if isinstance(value, list | tuple):
-            return ", ".join(map(written, value)) or "—"
-        if isinstance(value, Mapping):
-            return "; ".join(f"{name}: {written(each)}" for name, each in value.items())
-        return number(value, 7) if value is None or isinstance(value, float) else str(value)
-
-    plain = json.loads(json.dumps(values, default=plain_value))
-    rows = (
-        f"<dt>{escape(name)}</dt><dd>{escape(written(value))}</dd>"
-        for name, value in plain.items()
-        if value != ""
-    )
-    return f"<dl>{''.join(rows)}</dl>"
-
-
 def drawing_scripts(boards: Iterable[Mapping[str, Any]]) -> str:
     modules = {
         file.name: "data:text/javascript;base64,"
@@ -92,7 +98,6 @@ def drawing_scripts(boards: Iterable[Mapping[str, Any]]) -> str:
     return f"""<script>{get_plotlyjs()}</script>
 <script type="importmap">{json.dumps({"imports": modules})}</script>
 <script type="module">
-import {{ Board }} from "board.js";
-const places = document.querySelectorAll("section");
-{data}.forEach((data, i) => data && new Board(places[i], false).receive(data, () => {{}}));
+import {{ openReport }} from "report.js";
+openReport({data});
 </script>"""

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from algorithms.params import Settings
+from algorithms.params import Param, Settings
 from algorithms.source import packages_of
 from algorithms.work import Array
 from datasets import Prepared
@@ -42,6 +42,7 @@ class Export:
     data: Prepared | None = None  # with `apply`, which takes new prepared rows to new columns
     apply: Callable[[Array], Mapping[str, Any]] | None = None
     conclusion: Callable[[], Conclusion] | None = None
+    declared: Mapping[str, Param] = field(default_factory=dict)  # for params with no control
 
 
 def results_json(export: Export, data_settings: Settings) -> str:

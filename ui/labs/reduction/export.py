@@ -11,6 +11,7 @@ from algorithms.text import N_
 from algorithms.work import Array
 from ui.data.choose import data_notes
 from ui.export.results import Export, rows_with, split_column
+from ui.labs.reduction.conclusion import conclusion_of
 from ui.labs.reduction.scene import Scene, accuracy_of, held_out, predictions, row_errors
 from ui.labs.reduction.script import helper_code
 
@@ -138,4 +139,5 @@ def export_of(scene: Scene[Any]) -> Export:
         extra,
         data,
         lambda new: new_columns(scene, new),
+        lambda: conclusion_of(scene),
     )

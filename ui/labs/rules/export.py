@@ -13,6 +13,7 @@ from datasets.baskets import Reading
 from ui.controls.panel import pick
 from ui.export.results import Export
 from ui.labs.rules.algorithms import ALGORITHMS, HYPERPARAMETERS
+from ui.labs.rules.conclusion import conclusion_of
 from ui.labs.rules.data import SHAPING
 from ui.runtime.workers import compute
 
@@ -68,4 +69,5 @@ def export_of(reading: Reading, mined: Mined, settings: Settings) -> Export:
         lambda: ALGORITHMS[settings["algorithm"]].code(reading, mined, settings),
         notes,
         extra,
+        conclusion=lambda: conclusion_of(mined),
     )

@@ -1,0 +1,1 @@
+"""Every model that suits the data, ranked by cross-validation."""

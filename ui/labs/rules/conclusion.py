@@ -1,0 +1,57 @@
+"""What a report says first about association rules."""
+
+from math import comb
+
+from scipy.stats import hypergeom
+
+from algorithms.rules import Mined, Rules
+from algorithms.text import _
+from ui.export.results import Conclusion
+from ui.labs.rules.figures.overview import reading_of
+from ui.labs.rules.figures.words import counts_of, rule_sentence
+
+SIGNIFICANCE = 0.05
+
+
+def beyond_chance(rules: Rules, rule: int) -> bool:
+    """Fisher's exact test, with a Bonferroni correction for every rule that the items could form."""
+    both, x, y, n = counts_of(rules, rule)
+    size = int(rules.itemsets.sizes[rules.whole[rule]])
+    splits = comb(len(rules.itemsets.baskets.items), size) * (2 ** (size - 1) - 1)
+    # Pairs get half of the significance level, triples a quarter, and so on.
+    return bool(hypergeom.sf(both - 1, n, x, y) < SIGNIFICANCE / (splits * 2 ** (size - 1)))
+
+
+def conclusion_of(mined: Mined) -> Conclusion:
+    rules, metrics = mined.rules, mined.metrics
+    question = _(
+        "Which items go together in these {baskets:,} baskets?", baskets=metrics["n_baskets"]
+    )
+    method = _(
+        "Every combination of items that occurs in {count:,} or more baskets was counted, and split into "
+        "rules of the form “if these items, then those”. The strongest rule is the one with the highest "
+        "lift: how many times likelier the “then” items are when the “if” items are there.",
+        count=mined.count,
+    )
+    if not rules:
+        unsure = _("No rule is listed at these settings. That does not show that there are none.")
+        return Conclusion(question, reading_of(mined, None), unsure, method)
+    finding = _(
+        "{rule} This is the strongest of the rules found ({count:,}).",
+        rule=rule_sentence(rules, 0),
+        count=len(rules),
+    )
+    if beyond_chance(rules, 0):
+        chance = _(
+            "This rule is very unlikely to be chance, even allowing for all the combinations searched."
+        )
+    else:
+        chance = _(
+            "This rule could be chance: a search of so many combinations can find one like it among "
+            "unrelated items."
+        )
+    caution = _(
+        "The strongest rule tends to be weaker in new baskets, and no rule shows that one item causes another."
+    )
+    test = _("Chance was judged by Fisher's exact test at 5%, with a Bonferroni correction.")
+    return Conclusion(question, finding, f"{chance} {caution}", f"{method} {test}")
