@@ -56,7 +56,8 @@ def check_against(models, data, metrics, folds, key="cv_scores", **options):
 
 def test_the_page_its_exports_and_its_links_agree_with_scikit_learn(tmp_path):
     lab = Lab("compare?dataset=wine&scale=standard&every_model=true&folds=2")
-    lab.check_figures()
+    assert "12 models have not finished" in lab.frames("compared")[0]["sentence"]
+    lab.run().check_figures()  # as the browser's timer would
     results, export = lab.results(), lab.build()
     metrics, order = results["metrics"], [each["algorithm"] for each in results["ranking"]]
     assert {*order} == {"baseline", *(n for n, a in ALGORITHMS.items() if "classes" in a.tasks)} - {
@@ -138,7 +139,10 @@ def slow(X, y, n_classes):
 
 
 def test_a_slow_refused_or_diverged_model_stops_no_other():
-    ranking = only(begin(load_data({"dataset": "boston", "task": "numbers"}), 2), ["mlp", "linear"])
+    ranking = only(
+        begin(load_data({"dataset": "boston", "task": "numbers"}), 2),
+        ["mlp", "linear"],
+    )
     mlp, params = ranking.models["mlp"]
     models = {
         **ranking.models,

@@ -14,7 +14,7 @@ from datasets.reading.description import TYPES
 from ui.charts.board import closed_up, number
 from ui.charts.text import first_few
 from ui.controls.links import DATA_SETTINGS
-from ui.controls.panel import Panel
+from ui.controls.panel import Panel, pick
 from ui.data.reading_params import READING, TYPE_LISTS
 from ui.data.upload import describe
 from ui.export.measures import measure_name
@@ -47,7 +47,7 @@ def label_of(name: str, param: Param | None) -> str:
     group, __, own = name.rpartition(".")
     label = str((param and param.label) or LABELS.get(own) or own.replace("_", " ").capitalize())
     label = label.removeprefix(f"{group.upper()} · ")
-    return re.sub(rf"[,，] ?{re.escape(own)}\b", "", label)
+    return re.sub(rf"(?:[,，] ?|(?<=[一-鿿]) ){re.escape(own)}\b", "", label)
 
 
 def written(value: Any, param: Param | None = None, digits: int = 7) -> str:
@@ -58,8 +58,8 @@ def written(value: Any, param: Param | None = None, digits: int = 7) -> str:
     if isinstance(value, bool | np.bool_):
         return _("Yes") if value else _("No")
     if value is None or isinstance(value, float | np.floating):
-        return number(value, digits)
-    return str(value)
+        return number(None if value is None else float(value), digits)
+    return f"{value:,}" if isinstance(value, int | np.integer) else str(value)
 
 
 def settings_in_words(values: Mapping[str, Any], params: Mapping[str, Param]) -> Pairs:
@@ -108,7 +108,12 @@ def origin(panel: Panel) -> list[object]:
     if not (source := BUILT_IN.get(panel["dataset"])):
         return [source_name(panel)]
     card = source.card
-    return [source.title, card.row, _("Source: {source}", source=card.source), card.caution]
+    return [
+        source.title,
+        _("Each row: {row}", row=card.row),
+        _("Source: {source}", source=card.source),
+        card.caution,
+    ]
 
 
 def method_html(export: Export, panel: Panel, about: str, link: str) -> str:
@@ -116,12 +121,13 @@ def method_html(export: Export, panel: Panel, about: str, link: str) -> str:
     reading = {each.name for each in READING}
     preparing = DATA_SETTINGS.union(export.extra.get("baskets", ())) - reading
     chosen = {"algorithm": export.algorithm} if "algorithm" in params else {}
+    chosen |= {**export.params, **pick(export.extra, ["threshold"])}
     source = _("How the file was read") if "latest_file" in panel.values else _("The data")
     parts = {
         source: bullets(origin(panel)) + listing(in_effect(panel, reading)),
         _("What was done to the data"): listing(in_effect(panel, preparing)),
         _("Notes"): bullets(export.notes),
-        _("Settings"): listing(settings_in_words({**chosen, **export.params}, params)),
+        _("Settings"): listing(settings_in_words(chosen, params)),
         _("All the scores"): listing(scores_in_words(export, params)),
         _("Open this view in MLScope"): f'<a href="{escape(link)}">{escape(link)}</a>',
     }

@@ -3,6 +3,7 @@ import { Board } from "./board.js";
 import { element } from "./dom.js";
 
 const EDITABLE = "h1, .summary p";
+const tables = () => document.querySelectorAll(".board table");
 
 export function openReport(contents) {
   // Taken before anything is drawn, so that a saved copy opens just as this file does.
@@ -21,8 +22,13 @@ export function openReport(contents) {
   addEventListener("beforeprint", () => {
     document.body.classList.add("printing");
     for (const board of boards) for (const chart of board.charts) chart.redraw?.();
+    // A table that is wider than the page would make the browser shrink the whole report.
+    for (const table of tables()) table.style.zoom = Math.min(1, document.body.clientWidth / table.offsetWidth);
   });
-  addEventListener("afterprint", () => document.body.classList.remove("printing"));
+  addEventListener("afterprint", () => {
+    document.body.classList.remove("printing");
+    for (const table of tables()) table.style.zoom = "";
+  });
 }
 
 function allowEdits(undrawn) {

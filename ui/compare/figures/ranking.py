@@ -76,7 +76,7 @@ def ranking_chart(ranking: Ranking) -> Chart:
         points = np.column_stack([means, places])[among]
         traces += [dots(points, marker, error_x=bars, hoverinfo="x"), key(label, paint, symbol)]
     titles = [ranking.models[name][0].title for name in names]
-    label = {"x": 1, "xref": "paper", "xanchor": "left", "showarrow": False}
+    beside = {"x": 1, "xref": "paper", "xanchor": "left", "showarrow": False}
     note = _("{count} folds of the training rows", count=scores.shape[1])
     drawn = figure(
         traces,
@@ -86,11 +86,14 @@ def ranking_chart(ranking: Ranking) -> Chart:
             scene.cv_name,
             range=[low - margin, highest + margin],
             tickformat=".1~%" if scene.n_classes else "",
+            tickangle=0,
             zeroline=False,
         ),
         yaxis=named_axis(titles, range=[len(names) - 0.4, -0.6], automargin=True, zeroline=False),
         shapes=[rule("x", least, color=GREY)],
-        annotations=[label | {"y": i, "text": score_text(ranking, n)} for i, n in enumerate(names)],
+        annotations=[
+            beside | {"y": i, "text": score_text(ranking, n)} for i, n in enumerate(names)
+        ],
         margin={"r": 115},
     )
     return Chart(drawn)

@@ -1,8 +1,10 @@
 """Compare's “Try every model”. The page is drawn, then some models are scored, and it runs again."""
 
 import time
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 import streamlit as st
 
@@ -58,8 +60,19 @@ def show_ranking(panel: Panel) -> None:
         add_links(panel, ranking)
         show(panel, "ranking", folds_board(ranking))
     show_notes([*target_notes(data), *notes_of(ranking)])
-    if ranking.waiting:
+    if ranking.waiting and st.session_state.pop("_ranking_drawn", None) == ranking.key:
         panel.later.append(partial(carry_on, panel, ranking))
+    elif ranking.waiting:
+        # Streamlit clears the previous view only when a run ends, so the work waits for the next run.
+        st.session_state["_ranking_drawn"] = ranking.key
+        run_again_soon(count())
+
+
+@st.fragment(run_every=0.2)
+def run_again_soon(calls: Iterator[int]) -> None:
+    """The first call is part of the page's run, and the next comes from the browser's timer."""
+    if next(calls):
+        st.rerun()
 
 
 def add_links(panel: Panel, ranking: Ranking) -> None:
@@ -96,4 +109,5 @@ def carry_on(panel: Panel, ranking: Ranking) -> None:
         # The data stays out of the session, where it would outlive the page.
         progress = pick(vars(ranking), ["searches", "waiting", "refusals"])
         st.session_state["_ranking"] = ranking.key, progress
+    st.session_state["_ranking_drawn"] = ranking.key
     st.rerun()
