@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 
 from datasets import BUILT_IN, Recipe, from_table, prepare, read_table
+from datasets.reshaping.reshaped import reshape
+from datasets.reshaping.steps import Steps
 
 ROWS, COLUMNS, RUNS = 100_000, 20, 9
 
@@ -23,6 +25,36 @@ def milliseconds(*jobs: Callable[[], object]) -> list[float]:
 def move_noise_slider() -> None:
     dataset = BUILT_IN["moons"].load(n_samples=2000)
     prepare(dataset, Recipe.of(dataset))
+
+
+def reshape_transactions(count: int = 540_000) -> None:
+    rng = np.random.default_rng(0)
+    order, item = np.sort(rng.integers(0, count // 20, count)), rng.integers(0, 4000, count)
+    times = pd.Timestamp("2024-01-01") + pd.to_timedelta(order * 20, unit="min")
+    columns = {
+        "Invoice": np.char.add("A", order.astype(str)),
+        "Item": np.char.add("Article ", item.astype(str)),
+        "Quantity": rng.choice([-1, 1, 1, 2, 2, 3, 6, 12], count),
+        "Date": times.astype(str),
+        "Price": rng.lognormal(1, 1, 4000).round(2)[item],
+        "CustomerID": rng.integers(12_000, 16_400, count // 20)[order],
+    }
+    table = from_table(read_table(pd.DataFrame(columns).to_csv(index=False).encode(), "sales.csv"))
+
+    def bare() -> None:
+        frame = table.frame
+        days, amount = pd.to_datetime(frame["Date"]), frame["Quantity"] * frame["Price"]
+        lines = frame.assign(days=days, amount=amount, order=frame["Invoice"].mask(amount < 0))
+        customers = lines.groupby("CustomerID").agg(
+            last=("days", "max"), frequency=("order", "nunique"), spend=("amount", "sum")
+        )
+        customers["recency"] = (days.max() - customers["last"]).dt.days
+
+    theirs, ours = milliseconds(bare, partial(reshape, table, Steps(per="CustomerID")))
+    print(
+        f"\nOne row per customer from {count:,} lines, with the columns guessed: {ours:.0f} ms, "
+        f"against {theirs:.0f} ms in pandas (ratio {ours / theirs:.1f})"
+    )
 
 
 def main() -> None:
@@ -54,6 +86,7 @@ def main() -> None:
             f"| {ours / theirs:.1f} | {guesses:.0f} ms |"
         )
     print(f"\nGenerating and preparing 2,000 points: {milliseconds(move_noise_slider)[0]:.1f} ms")
+    reshape_transactions()
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ from algorithms.params import Param
 from algorithms.text import Phrase
 from algorithms.work import cached_property
 from datasets.reading.description import Description
+from datasets.reshaping.steps import Steps
 
 MOST_CODES = 20  # whole numbers with more values than this are taken for amounts
 
@@ -23,6 +24,18 @@ def digest(*parts: object) -> str:
         total.update(len(data).to_bytes(8))
         total.update(data)
     return total.hexdigest()[:32]
+
+
+@dataclass(frozen=True, eq=False)
+class Reshaping:
+    """How a dataset was made from another."""
+
+    source: "Dataset"
+    steps: Steps  # with every guess filled in
+    lines: pd.DataFrame  # the rows that met the conditions, before any grouping
+    formats: Mapping[str, str]  # of the date columns
+    latest: Mapping[str, pd.Timestamp]  # the date up to which each new column counts days
+    notes: tuple[Phrase, ...]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,6 +59,7 @@ class Dataset:
     read_as_written: Callable[[], pd.DataFrame] | None = None
     uploaded: bool = False
     description: Description | None = None  # how an upload was read
+    reshaping: Reshaping | None = None
     # Whether each choice of rows and features has copies, kept so that a slider need not search again.
     copied: dict[object, bool] = field(default_factory=dict, init=False)
 
@@ -53,6 +67,20 @@ class Dataset:
     def code(self) -> str:
         """Stand-alone Python that defines `frame`."""
         return self.write_code()
+
+    @property
+    def source(self) -> "Dataset":
+        """The dataset before any reshaping."""
+        return self.reshaping.source if self.reshaping else self
+
+    @property
+    def per(self) -> str:
+        """The column for whose values the rows stand, if they are summaries."""
+        return self.reshaping.steps.per if self.reshaping else ""
+
+    @property
+    def step_notes(self) -> tuple[Phrase, ...]:
+        return self.reshaping.notes if self.reshaping else ()
 
     def as_written(self) -> pd.DataFrame:
         """The rows of `frame` for export: an upload's cells are spelled as in its file."""

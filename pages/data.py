@@ -37,7 +37,10 @@ def render(panel: Panel) -> None:
                 st.subheader(plain(dataset.name), anchor=False, width="content")
                 st.caption(plain(describe_file(panel["table"])))
             reading: dict[str, Tab] = {"import": (N_("How the file was read"), show_import)}
-            show_tabs(panel, with_roles(panel, dataset), reading | TABS)
+            if dataset.reshaping:
+                st.caption(plain(" ".join(map(str, dataset.step_notes))))
+            tabs = TABS | reading if dataset.reshaping else reading | TABS
+            show_tabs(panel, with_roles(panel, dataset), tabs)
         else:
             describe(panel, dataset)
             show_tabs(panel, dataset, TABS)
@@ -63,7 +66,7 @@ def describe(panel: Panel, dataset: Dataset) -> None:
         st.markdown("  \n".join(labelled(lines)))
         credit = {_("Source"): card.source, _("Credit"): card.credit, _("Licence"): card.licence}
         st.caption(" · ".join(labelled(credit)))
-    show_notes(dataset.notes)
+    show_notes([*dataset.notes, *dataset.step_notes])
 
 
 def labelled(texts: Mapping[str, object]) -> list[str]:

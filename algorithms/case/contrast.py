@@ -27,9 +27,11 @@ class Contrast:
     apart: Array  # the rules that set the segment apart, the clearest first
 
 
-def segments_of(baskets: Baskets, lines: pd.DataFrame, segments: pd.Series) -> Array:
-    """Each basket's segment, from its household's. -1 if the household has none."""
-    owners = lines.groupby(lines["basket"].astype(str))["household"].first()
+def segments_of(
+    baskets: Baskets, lines: pd.DataFrame, segments: pd.Series, owner: str = "household"
+) -> Array:
+    """Each basket's segment, from its owner's. -1 if the owner has none."""
+    owners = lines.groupby(lines["basket"].astype(str))[owner].first()
     return np.asarray(owners[baskets.ids].map(segments).fillna(-1), dtype=int)
 
 

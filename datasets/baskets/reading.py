@@ -255,7 +255,7 @@ def convert(dataset: Dataset, function: Callable[..., Baskets], **settings: Any)
     check_entries(baskets.holds.nnz, len(baskets.items))
     arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
     call = f"baskets = {function.__name__}(frame, {arguments})\n"
-    rows, columns = dataset.frame.shape
+    rows, columns = dataset.source.frame.shape
     shape = N_(
         "{file} was read as a table of {rows:,} rows and {columns:,} columns.",
         file=dataset.name,
@@ -265,7 +265,7 @@ def convert(dataset: Dataset, function: Callable[..., Baskets], **settings: Any)
     return Reading(
         baskets,
         lambda: f"{dataset.code}\n{embed(function)}{call}",
-        look_alikes(baskets),
+        [*dataset.step_notes, *look_alikes(baskets)],
         [shape] * dataset.uploaded,
         dataset.description,
     )

@@ -217,10 +217,13 @@ def test_the_report_holds_every_chapter_from_the_first():
     lab = uploaded(shoppers(), f"target={TARGET}&{QUICK}")
     page = report("Case", lab.build(), lab.panel, "")
     sentences = [
-        json.loads(each["content"])["frames"][0]["sentence"] for each in lab.panel.shown.values()
+        json.loads(each["content"])["frames"][0]["sentence"]
+        for each in lab.panel.shown.values()
+        if "content" in each
     ]
     assert all(finding in sentences for finding in lab.results()["findings"].values())
     assert all(f'class="st-key-{chapter}"' in page for chapter in CHAPTERS)
+    assert page.count('class="segment-card"') == lab.panel["k"]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from algorithms.case.ranking import lift
 from algorithms.text import N_, UserError
 from algorithms.work import Array, cached_property
 from datasets import BUILT_IN, Prepared
+from ui.case.conclusion import conclusion_of
 from ui.case.contest import Contest
 from ui.case.figures.chapters import CHAPTERS, finding, whole_story
 from ui.case.figures.segments import outliers_of
@@ -43,7 +44,8 @@ class ReportBoards(Mapping[str, dict[str, str]]):
         return whole_story(self.study)
 
     def __getitem__(self, key: str) -> dict[str, str]:
-        return {"content": encode([self.boards[key]])}
+        board = self.boards[key]
+        return {"html": board} if isinstance(board, str) else {"content": encode([board])}
 
     def __setitem__(self, key: str, shown: object) -> None:
         """Ignored, because `boards` already includes the chapter on screen."""
@@ -106,7 +108,7 @@ def metrics_of(study: Study, contest: Contest | None) -> dict[str, Any]:
     metrics = pick(found, ["n_clusters", "inertia", "silhouette"])
     metrics["explained_variance_ratio"] = study.reduction.fit.shares[: study.reduction.count]
     metrics["segment_sizes"] = np.bincount(fit.labels)
-    if study.is_grocer:
+    if study.has_baskets:
         metrics["n_rules"] = [len(each.rules) if each else 0 for each in study.contrasts]
         metrics["n_rules_apart"] = [len(each.apart) if each else 0 for each in study.contrasts]
     for name, tuned in contest.tuned.items() if contest else ():
@@ -154,7 +156,7 @@ def export_of(study: Study) -> Export:
     notes = [*segment_notes(scene)]
     extra: dict[str, Any] = {"findings": {name: finding(study, name) for name in CHAPTERS}}
     extra |= {"segment_names": scene.names, "labels": scene.fit.labels, "rows": data.rows}
-    extra |= {"rules_apart": rules_apart(study)} if study.is_grocer else {}
+    extra |= {"rules_apart": rules_apart(study)} if study.has_baskets else {}
     if contest:
         notes += model_notes(study)
         extra["tuned"] = {name: each.params for name, each in contest.tuned.items()}
@@ -162,16 +164,18 @@ def export_of(study: Study) -> Export:
         extra |= {"model": contest.chosen, "test_rows": contest.data.rows[contest.data.test]}
         parts = {each.name: getattr(contest.data, each.name) for each in fields(Prepared)}
         data = ModelAndSegmentData(**parts, reduced=data)
+    metrics = metrics_of(study, contest)
     return Export(
         "case",
         pick(study.settings, SETTINGS),
-        metrics_of(study, contest),
+        metrics,
         rows,
         lambda: study_code(study, contest),
         notes,
         extra,
         data,
         apply,
+        conclusion=lambda: conclusion_of(study, contest, metrics["silhouette"]),
     )
 
 

@@ -7,7 +7,7 @@ from algorithms.source import embed, function
 from algorithms.work import finish
 from datasets.baskets import from_long
 from ui.case.contest import Contest
-from ui.case.study import Study, grocer
+from ui.case.study import Study
 from ui.compare.families import ALGORITHMS
 from ui.labs.clustering.script import kmeans_code, scores_code
 
@@ -16,7 +16,7 @@ FUNCTIONS = {"samme": "adaboost", "mlp": "network"}
 
 def study_code(study: Study, contest: Contest | None) -> str:
     parts = [segment_code(study)]
-    parts += [rules_code(study)] if study.is_grocer else []
+    parts += [rules_code(study)] if study.has_baskets else []
     parts += [contest_code(contest)] if contest else []
     return "\n".join(parts)
 
@@ -35,12 +35,12 @@ metrics["segment_sizes"] = np.bincount(labels).tolist()
 
 
 def rules_code(study: Study) -> str:
-    lines = grocer()[0].code.replace("\nframe = ", "\nlines = ")
+    bought = study.purchases
     k, chosen = study.segments.fit.count, study.settings
     return f"""# Chapter 4: each segment's rules, against the other segments.
-{lines}
+{bought.write_code()}
 {embed(from_long, segments_of, contrast, finish)}baskets = from_long(lines, "basket", "item")
-segments = segments_of(baskets, lines, pd.Series(labels, data["household"]))
+segments = segments_of(baskets, lines, pd.Series(labels, data[{bought.table_column!r}]), {bought.owner!r})
 min_support, min_confidence = {chosen["min_support"]!r}, {chosen["min_confidence"]!r}
 contrasts = [
     finish(contrast(baskets, segments, {k}, each, min_support, min_confidence)) for each in range({k})

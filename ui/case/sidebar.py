@@ -1,6 +1,6 @@
 """Every chapter's controls, with those of the chapter on screen unfolded."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -8,18 +8,20 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.case.choices import skewed_columns, suggested_count, suggested_k
-from algorithms.params import SEED, Choice, Flag, Number, Settings
-from algorithms.text import N_, UserError, _
+from algorithms.params import SEED, Choice, Flag, Number, Param, Settings
+from algorithms.text import N_, Phrase, UserError, _
 from datasets import BUILT_IN, Dataset, Recipe
 from ui.case.contest import MODELS, split_data
 from ui.case.export import MODEL_SETTINGS
 from ui.case.figures.chapters import CHAPTERS
 from ui.case.study import Study, default_names
+from ui.charts.text import clipped
 from ui.controls.links import DATA_SETTINGS
+from ui.controls.markdown import plain
 from ui.controls.panel import Panel, pick
 from ui.data.choose import add_dataset
 from ui.data.preparation import preparation_params, split_params
-from ui.data.questions import ask, leak_questions
+from ui.data.questions import Question, ask, leak_questions
 from ui.labs.boosting.algorithms import MAX_DEPTH, N_ESTIMATORS
 from ui.labs.clustering.algorithms import K
 from ui.labs.clustering.names import following_rows, name_params
@@ -30,6 +32,7 @@ from ui.prediction.search import FOLDS
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute
 
+OFFERED_TARGETS = 4
 OF_DATA = ("dataset", "file")
 OF_SEGMENTS = (*sorted(DATA_SETTINGS), "file", "n_components", "k", "seed")
 INPUTS = Choice(
@@ -92,18 +95,20 @@ REVEAL = Flag("reveal", "", "", False, resets_with=(*OF_SEGMENTS, *MODEL_SETTING
 def add_study(panel: Panel, chapter: str) -> Study:
     dataset = add_dataset(panel, "households")
     if source := BUILT_IN.get(panel["dataset"]):
-        if source.kind == "baskets":
+        if source.kind == "baskets" and not dataset.per:
             raise UserError(
                 _(
                     "The case study needs a table. Choose Grocery households, which comes with its baskets."
                 )
             )
         panel.add_all([param for param in source.params if param.folded])
+    params = preparation_params(dataset, panel.values, predict=False, predict_later=True)
+    add_target(panel, dataset, next(params), chapter)
     places = {
         name: st.expander(str(each.title), expanded=name == chapter)
         for name, each in CHAPTERS.items()
     }
-    predicting = add_cleaning(panel, dataset, places)
+    predicting = add_cleaning(panel, dataset, params, places)
     with places["reduce"]:
         study = Study(dataset, panel.values)
         fit = study.reduction.fit
@@ -112,7 +117,7 @@ def add_study(panel: Panel, chapter: str) -> Study:
     with places["segment"]:
         add_segmenting(panel, dataset)
     with places["rules"]:
-        if study.is_grocer:
+        if study.has_baskets:
             panel.add(replace(MIN_SUPPORT, default=0.01, low=0.002, high=0.2, limits=(0.001, 1)))
             panel.add(replace(MIN_CONFIDENCE, default=0.2))
         else:
@@ -122,17 +127,45 @@ def add_study(panel: Panel, chapter: str) -> Study:
     return Study(dataset, panel.values)
 
 
+def add_target(panel: Panel, dataset: Dataset, param: Param, chapter: str) -> None:
+    """Draw the target above the chapters. A study of a file begins by asking for it, if it is unknown."""
+    about = N_("The column to predict. The earlier chapters never see it.")
+    panel.add(replace(param, label=N_("Target"), help=about))
+    if dataset.uploaded and chapter == "look" and not panel["target"]:
+        ask(panel, target_questions(dataset))
+
+
+@cached
+def possible_targets(dataset: Dataset) -> list[str]:
+    """The columns that hold classes, those with the fewest first. A summary's counts are no classes."""
+    kinds = ("category",) if dataset.per else ("category", "number")
+    names = [
+        n for n in dataset.features if dataset.kinds[n] in kinds and dataset.task_of(n) == "classes"
+    ]
+    return sorted(names, key=lambda name: dataset.frame[name].nunique())
+
+
+def target_questions(dataset: Dataset) -> Iterator[Question]:
+    if names := possible_targets(dataset)[:OFFERED_TARGETS]:
+        text = N_(
+            "Is there a column that you want to predict? Name it first, here or as the Target in "
+            "the sidebar, so that it does not shape the components and segments."
+        )
+        answers: dict[str, tuple[Phrase, Settings]] = {
+            f"target_{place}": (N_("{name}", name=plain(clipped(name, 30))), {"target": name})
+            for place, name in enumerate(names)
+        }
+        yield Question("no-target", text, answers, N_("Nothing to predict"))
+
+
 def add_cleaning(
-    panel: Panel, dataset: Dataset, places: Mapping[str, DeltaGenerator]
+    panel: Panel, dataset: Dataset, params: Iterator[Param], places: Mapping[str, DeltaGenerator]
 ) -> DeltaGenerator:
-    """Draw the target, the split and the cleaning, and return the place for the models' controls.
+    """Draw the split and the cleaning, and return the place for the models' controls.
 
     The split is read first, because the columns to log-transform are chosen on training rows.
     """
-    params = preparation_params(dataset, panel.values, predict=False, predict_later=True)
     with places["predict"]:
-        about = N_("The column to predict. The earlier chapters never see it.")
-        panel.add(replace(next(params), label=N_("Target"), help=about))
         between = st.container()
         for param in split_params(dataset, {"task": None, "split": "random"}, {}):
             if param.name != "split":

@@ -14,6 +14,7 @@ from ui.charts.component import show_live, show_notes
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.columns import show_columns
+from ui.labs.clustering.tabs import CARDS_TITLE, show_cards
 from ui.page.tabs import board_tab
 
 CHAPTER = Choice(
@@ -95,6 +96,11 @@ def chapter_tabs(study: Study, chapter: str, drawn: bool) -> dict[str, Tab]:
         token: (N_("{name}", name=plain(title)) if chapter == "rules" else title, board_tab(draw))
         for token, (title, draw) in (tabs_of(study, chapter) if drawn else {}).items()
     }
+    if chapter == "segment" and drawn:
+        cards: dict[str, Tab] = {
+            "cards": (CARDS_TITLE, lambda panel, study: show_cards(panel, study.profiled))
+        }
+        tabs = cards | tabs if study.dataset.uploaded else tabs | cards
     if chapter == "look":
         tabs["columns"] = (
             N_("What is in each column?"),

@@ -1,5 +1,6 @@
 """The study up to its segments and their rules. Each part is worked out when it is first needed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -14,15 +15,19 @@ from algorithms.clustering.choosing import Sweep, sweep_of
 from algorithms.clustering.kmeans import means
 from algorithms.params import Settings
 from algorithms.rules import Baskets
+from algorithms.source import embed
 from algorithms.text import UserError, _
 from algorithms.work import Array, cached_property
 from datasets import BUILT_IN, Dataset, Prepared, Recipe
 from datasets.baskets import from_long
+from datasets.baskets.reading import check_entries
+from datasets.reshaping.reshaped import basket_lines
 from ui.charts.marks import Trace, key
 from ui.charts.view import view_of
 from ui.data.choose import prepared
 from ui.labs.clustering.figures.quality import moments
 from ui.labs.clustering.scene import LEGEND_CLUSTERS, Scene, paints_for
+from ui.labs.clustering.segments import plain_names
 from ui.labs.reduction import scene as reduction
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute
@@ -42,13 +47,30 @@ class Segments(Scene[Any]):
 
 
 @dataclass(frozen=True, eq=False)
+class Purchases:
+    """The baskets of the table's rows."""
+
+    key: str
+    lines: pd.DataFrame  # with the columns "basket", "item" and `owner`
+    baskets: Baskets
+    owner: str
+    table_column: str  # the column of the table that holds the owners
+    write_code: Callable[[], str]  # defines `lines`
+
+
+@dataclass(frozen=True, eq=False)
 class Study:
     dataset: Dataset
     settings: Settings
 
     @property
     def is_grocer(self) -> bool:
-        return bool(self.settings["dataset"] == "households")
+        return self.settings["dataset"] == "households" and not self.dataset.per
+
+    @property
+    def has_baskets(self) -> bool:
+        steps = self.dataset.reshaping and self.dataset.reshaping.steps
+        return self.is_grocer or bool(steps and steps.per and steps.per_order and steps.per_item)
 
     @property
     def things(self) -> str:
@@ -93,39 +115,82 @@ class Study:
         ]
         return Segments(self.reduced, view, {"algorithm": "kmeans"}, params, fit, paints, names)
 
+    @property
+    def profiled(self) -> Segments:
+        """The segments in the prepared columns, which are easier to read than components."""
+        return replace(self.segments, data=self.data)
+
     @cached_property
-    def basket_segments(self) -> Array:
-        if not self.is_grocer:
+    def purchases(self) -> Purchases:
+        if not self.has_baskets:
             raise SkippedError(
                 _(
-                    "Rules need baskets, and only Grocery households comes with them. "
-                    "To find rules in a file of your own, open the Rules lab."
+                    "Rules need baskets. Grocery households comes with them. So does a file of "
+                    "transactions, once it has one row per customer, an Order and an Item under "
+                    "“Reshape the table”."
                 )
             )
-        return segment_of_each_basket(self.data, self.segments.fit.labels)
+        return grocer() if self.is_grocer else own_purchases(self.dataset)
+
+    @cached_property
+    def basket_segments(self) -> Array:
+        return segment_of_each_basket(self.purchases, self.data, self.segments.fit.labels)
 
     @cached_property
     def contrasts(self) -> list[Contrast | None]:
         segments, k = self.basket_segments, self.segments.fit.count
         thresholds = self.settings["min_support"], self.settings["min_confidence"]
-        return [contrast_of(grocer()[1], segments, k, each, *thresholds) for each in range(k)]
+        return [
+            contrast_of(self.purchases.baskets, segments, k, each, *thresholds) for each in range(k)
+        ]
 
 
 @cached
-def grocer() -> tuple[Dataset, Baskets]:
+def grocer() -> Purchases:
     lines = BUILT_IN["baskets"].load()
-    return lines, from_long(lines.frame, "basket", "item")
+    baskets = from_long(lines.frame, "basket", "item")
+    return Purchases(
+        lines.key,
+        lines.frame,
+        baskets,
+        "household",
+        "household",
+        lambda: lines.code.replace("\nframe = ", "\nlines = "),
+    )
 
 
 @cached
-def segment_of_each_basket(data: Prepared, labels: Array) -> Array:
-    lines, baskets = grocer()
-    households = data.dataset.frame["household"].iloc[data.rows]
-    return segments_of(baskets, lines.frame, pd.Series(labels, households))
+def own_purchases(dataset: Dataset) -> Purchases:
+    """The baskets in the rows that the dataset summarises."""
+    assert dataset.reshaping
+    steps = dataset.reshaping.steps
+    columns = steps.per, steps.per_order or "", steps.per_item or "", list(steps.per_amount or ())
+    lines = basket_lines(dataset.reshaping.lines, *columns)
+    if lines.empty:
+        raise SkippedError(_("No row has both an order and an item."))
+    baskets = from_long(lines, "basket", "item")
+    check_entries(baskets.holds.nnz, len(baskets.items))
+    call = f"lines = basket_lines(lines, {', '.join(map(repr, columns))})\n"
+    return Purchases(
+        dataset.key, lines, baskets, "owner", steps.per, lambda: embed(basket_lines) + call
+    )
+
+
+@cached
+def segment_of_each_basket(bought: Purchases, data: Prepared, labels: Array) -> Array:
+    owners = data.dataset.frame[bought.table_column].iloc[data.rows]
+    return segments_of(bought.baskets, bought.lines, pd.Series(labels, owners), bought.owner)
 
 
 def default_names(data: Prepared, labels: Array) -> list[str]:
-    """A different name for each segment, from the column in which it is furthest from the mean."""
+    """A different name for each segment. Built-in data has short ones, which suit a projector."""
+    own = data.dataset.uploaded or data.dataset.per
+    names = plain_names(data, labels) if own else short_names(data, labels)
+    return [name or _("Segment {n}", n=each) for each, name in enumerate(names)]
+
+
+def short_names(data: Prepared, labels: Array) -> list[str]:
+    """A name for each segment, from the column in which it is furthest from the mean, if any."""
     middle, spread = moments(data.X)
     unusual = (means(data.X, labels, labels.max() + 1) - middle) / np.where(spread > 0, spread, 1)
 
@@ -144,4 +209,4 @@ def default_names(data: Prepared, labels: Array) -> list[str]:
         if segment not in names and abs(unusual[segment, column]) > 0.25:
             name = trait(column, unusual[segment, column] > 0)
             names |= {} if name in names.values() else {segment: name}
-    return [names.get(each) or _("Segment {n}", n=each) for each in range(len(unusual))]
+    return [names.get(each, "") for each in range(len(unusual))]

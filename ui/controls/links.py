@@ -13,6 +13,8 @@ DATA_SETTINGS = frozenset(
     | {"encoding", "separator", "decimal", "header", "marker", "sheet", "as_number", "as_category"}
     | {"header_rows", "not_missing", "kept_rows", "skipped_rows", "read_rows", "sample"}
     | {"as_text", "as_date", "as_identifier", "as_read"}
+    | {"compute", "where", "per", "summary", "date_order"}
+    | {"per_date", "per_order", "per_amount", "per_item"}
 )
 # These are about how the page is shown, and cannot be hidden.
 VIEW_SETTINGS = frozenset({"lang", "projector", "hide", "sliders"})

@@ -19,6 +19,7 @@ from ui.controls.panel import Panel, pick
 from ui.data.notes import Detail, Summary
 from ui.data.preparation import preparation_params
 from ui.data.questions import ask, leak_questions, offer_target
+from ui.data.reshaping import STEP_SETTINGS, add_steps, apply_steps
 from ui.data.sampling import offering_sample
 from ui.data.skew import TREE_LABS, suggest_log
 from ui.data.source import add_source, load_source
@@ -28,18 +29,18 @@ from ui.runtime.workers import run_if_large
 
 
 def add_dataset(panel: Panel, default: str, easel: DeltaGenerator | None = None) -> Dataset:
-    return add_source(panel, default, easel)
+    return add_steps(panel, add_source(panel, default, easel))
 
 
 def load_dataset(settings: Settings) -> Dataset:
-    return load_source(settings)
+    return apply_steps(load_source(settings), settings)
 
 
 def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
     """Draw all the data controls of a lab on tables. To `predict` adds a target and a split."""
     dataset = add_dataset(panel, default)
     source = BUILT_IN.get(panel["dataset"])
-    if source and source.kind == "baskets":
+    if source and source.kind == "baskets" and not dataset.per:
         raise UserError(
             _(
                 "This lab needs a table with a row for each thing and a column for each feature. "
@@ -78,7 +79,7 @@ def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
 @cached
 def prepared(dataset: Dataset, recipe: Recipe) -> Prepared:
     # A worker needs the table, but not the functions that go back to the file.
-    table = replace(dataset, write_code=str, read_as_written=None)
+    table = replace(dataset, write_code=str, read_as_written=None, reshaping=None)
     return replace(run_if_large(prepare, table, recipe, LIMIT_BYTES), dataset=dataset)
 
 
@@ -99,7 +100,8 @@ def training_rows(data: Prepared) -> tuple[Array, Array | None]:
 def data_settings(settings: Settings) -> Settings:
     """What the results file records about the data."""
     file = {"file": settings["table"].name} if "table" in settings else {}
-    return file | {name: value for name, value in settings.items() if name in DATA_SETTINGS}
+    names = DATA_SETTINGS - {name for name in STEP_SETTINGS if not settings.get(name)}
+    return file | {name: value for name, value in settings.items() if name in names}
 
 
 def data_notes(data: Prepared) -> Sequence[object]:
@@ -111,9 +113,10 @@ def data_notes(data: Prepared) -> Sequence[object]:
         dataset = replace(dataset, left_out={**dataset.left_out, **usual})
     left_out = left_out_notes(dataset, [*data.features, data.recipe.target])
     if not dataset.uploaded:
-        return [*dataset.notes, *left_out, *data.notes]
+        return [*dataset.notes, *dataset.step_notes, *left_out, *data.notes]
     details = (Detail(n.template, n.values) for n in (*dataset.notes, *left_out, *data.routine))
-    return [*(note for note in data.notes if note not in data.routine), summary(data), *details]
+    unusual = (note for note in data.notes if note not in data.routine)
+    return [*dataset.step_notes, *unusual, summary(data), *details]
 
 
 def summary(data: Prepared) -> Summary:

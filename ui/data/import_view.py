@@ -80,7 +80,10 @@ def with_roles(panel: Panel, dataset: Dataset) -> Dataset:
         panel.read(param)
     assert dataset.description
     features, target = panel["features"], panel["target"] or None
-    description = dataset.description.with_roles(features, target)
+    # Summaries are no columns of the file, whose roles then stay as they were read.
+    description = (
+        dataset.description if dataset.per else dataset.description.with_roles(features, target)
+    )
     return replace(dataset, features=features, target=target, description=description)
 
 
@@ -129,10 +132,13 @@ def edited(settings: Settings, description: Description, event: Mapping[str, Any
 
 
 def with_role(settings: Settings, column: Column, role: str) -> dict[str, Any]:
+    if settings.get("per"):
+        return {}  # the features are summaries
     wanted = {*settings["features"]} - {column.name} | (
         {column.name} if role == "feature" else set()
     )
-    changes: dict[str, Any] = {"features": [n for n in settings["table"].frame if n in wanted]}
+    columns = dict.fromkeys([*settings["table"].frame, *settings["features"]])
+    changes: dict[str, Any] = {"features": [name for name in columns if name in wanted]}
     if "target" in (role, column.role):
         changes["target"] = column.name if role == "target" else ""
     return changes

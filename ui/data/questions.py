@@ -16,12 +16,14 @@ from ui.charts.text import clipped, first_few
 from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
+from ui.controls.resets import source_of
 from ui.data.notes import import_link
 from ui.data.reading_params import retyped
 from ui.runtime.cache import cached
 from ui.runtime.progress import PromptError
 
 markers_in, codes_in = cached(likely_markers), cached(likely_codes)
+KEEP = N_("Keep as read")
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,13 @@ class Question:
     token: str  # listed in the link's `as_read` once the visitor answers "Keep as read"
     text: Phrase
     answers: dict[str, tuple[Phrase, Settings]]  # by key: a button, and what it sets
+    decline: Phrase = KEEP
 
 
 def stated(panel: Panel, name: str) -> list[str] | None:
-    """What a link or a choice has set for this file, before the control has been drawn."""
+    """What a link or a choice has set for this data, before the control has been drawn."""
     slot = panel.link.slot(name)
-    return slot.get(FROM_LINK) or slot.get((panel["dataset"], panel["file"]))
+    return slot.get(FROM_LINK) or slot.get(source_of(panel.values))
 
 
 def marker_questions(
@@ -128,7 +131,7 @@ def ask(panel: Panel, questions: Iterator[Question], wait: bool = True) -> None:
     question = next((each for each in questions if each.token not in panel["as_read"]), None)
     if not question:
         return
-    keep = N_("Keep as read"), {"as_read": (*panel["as_read"], question.token)}
+    keep = question.decline, {"as_read": (*panel["as_read"], question.token)}
     with panel.notices.container(border=True, key="question", gap="xsmall"):
         st.warning(plain(question.text), icon=":material/help:")
         with st.container(horizontal=True, vertical_alignment="center"):

@@ -6,6 +6,7 @@ from algorithms.text import _, ngettext
 from datasets import Prepared
 from datasets.preparation.skew import skewed_columns
 from ui.charts.text import clipped, first_few
+from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.runtime.cache import cached
@@ -15,8 +16,16 @@ TREE_LABS = ("boosting",)
 skewed_in = cached(skewed_columns)
 
 
+def fits_trees(panel: Panel) -> bool:
+    # The data comes before the algorithm in the sidebar, so the panel has not read it yet.
+    # The models lab opens with a tree.
+    slot = panel.link.slot("algorithm")
+    algorithm = slot.get(FROM_LINK) or slot.get(()) or ["tree"] * (panel.link.page == "models")
+    return panel.link.page in TREE_LABS or algorithm == ["tree"]
+
+
 def suggest_log(panel: Panel, data: Prepared) -> None:
-    if panel.link.page in TREE_LABS or "log" in panel.hidden or not (skewed := skewed_in(data)):
+    if fits_trees(panel) or "log" in panel.hidden or not (skewed := skewed_in(data)):
         return
     said = ngettext(
         "{n} column is heavily skewed ({columns}), so a few large values can decide the result.",

@@ -10,9 +10,11 @@ import streamlit as st
 
 from algorithms.text import UserError, _
 from datasets import Dataset, Prepared, Table
+from datasets.export import written_in
 from datasets.preparation.prepared import conform
 from datasets.reading.description import Column, Description, Dialect
 from datasets.reading.layout import MISSING
+from datasets.reshaping.reshaped import reshape_like
 from ui.charts.text import first_few
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
@@ -41,7 +43,10 @@ def apply_dialog(panel: Panel, export: Export) -> None:
             for param in DIALECT:
                 panel.add(replace(param, name=f"second_{param.name}"))
         assert export.data
-        options, like = dialect_options(panel.values, "second_"), reading_of(export.data.dataset)
+        options, like = (
+            dialect_options(panel.values, "second_"),
+            reading_of(export.data.dataset.source),
+        )
         try:
             if refusal:
                 raise UserError(refusal)
@@ -64,18 +69,27 @@ def reading_of(dataset: Dataset) -> Description:
 
 def show_applied(table: Table, export: Export) -> None:
     assert export.data and export.apply
-    st.caption("  \n".join(map(plain, [describe(table), *table.notes])))
-    columns = applied(table.frame, export)
-    for remark in remarks(export.data, table.frame):
+    dataset = export.data.dataset
+    frame, notes = reshape_like(dataset, table.frame, export.data.features)
+    st.caption("  \n".join(map(plain, [describe(table), *table.notes, *notes])))
+    columns = applied(frame, export)
+
+    def as_written() -> pd.DataFrame:
+        if dataset.per and frame is not table.frame:
+            return written_in(table.description, frame.copy())
+        computed = frame.columns[table.frame.shape[1] :]
+        return with_columns(table.as_written(), {name: frame[name] for name in computed})
+
+    for remark in remarks(export.data, frame):
         st.warning(plain(remark))
-    count = rows_shown(table.frame.shape[1] + len(columns))
+    count = rows_shown(frame.shape[1] + len(columns))
     first = with_columns(
-        table.frame.head(count), {name: values[:count] for name, values in columns.items()}
+        frame.head(count), {name: values[:count] for name, values in columns.items()}
     )
     show_rows(
         first.infer_objects(),
-        len(table.frame),
-        lambda: with_columns(table.as_written(), columns),
+        len(frame),
+        lambda: with_columns(as_written(), columns),
         "applied",
         height=250,
         # The answers come first, or a wide file would push them out of sight.

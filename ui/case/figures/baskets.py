@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.case.contrast import FEWEST_BASKETS, STANDARD_ERRORS, Contrast, item_shares
 from algorithms.text import _
 from algorithms.work import Array
-from ui.case.study import Study, grocer
+from ui.case.study import Study
 from ui.charts.board import Board, Chart, Figure, Table, number, percent
 from ui.charts.grids import cell_frame, grid_figure
 from ui.charts.marks import PALETTE, safe
@@ -74,7 +74,7 @@ def rules_chart(study: Study, distinct: Mapping[int, Contrast]) -> Chart:
 
 
 def items_chart(study: Study) -> Chart:
-    baskets, k = grocer()[1], study.segments.fit.count
+    baskets, k = study.purchases.baskets, study.segments.fit.count
     here, elsewhere = item_shares(baskets, study.basket_segments, k)
     best = np.argsort(elsewhere - here, axis=1, kind="stable")[:, : max(DRAWN_ROWS // k, 1)]
     shown = [(at, item) for at in range(k) for item in best[at] if here[at, item]]
@@ -128,7 +128,7 @@ def segment_rules_board(study: Study, segment: int) -> Board:
 
 
 def baskets_board(study: Study) -> Board:
-    baskets, segments = grocer()[1], study.basket_segments
+    baskets, segments = study.purchases.baskets, study.basket_segments
     sizes, rows = np.diff(baskets.holds.indptr), []
     shares = item_shares(baskets, segments, study.segments.fit.count)[0]
     for segment, name in enumerate(study.segments.names):
@@ -141,7 +141,8 @@ def baskets_board(study: Study) -> Board:
     said = _(
         "A rule sets a segment apart when its confidence there beats that in the other segments by more than "
         "{errors} standard errors. Treat such rules as hints: about one in 700 passes by chance, larger baskets "
-        "raise every confidence, and one household can supply many of a rule's baskets.",
+        "raise every confidence, and one {buyer} can supply many of a rule's baskets.",
+        buyer=_("household") if study.is_grocer else _("customer"),
         errors=STANDARD_ERRORS,
     )
     header = [_("Segment"), _("Baskets"), _("Items in a basket"), _("Commonest items")]

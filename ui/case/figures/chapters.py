@@ -9,6 +9,7 @@ from ui.case.figures import baskets, look, predict, segments
 from ui.case.study import Study
 from ui.charts.board import Board
 from ui.data import figures as table
+from ui.labs.clustering.figures.cards import cards_html
 from ui.labs.clustering.figures.choosing import choosing_board
 from ui.labs.reduction.figures.loadings import loadings_board
 
@@ -121,15 +122,17 @@ def finding(study: Study, chapter: str) -> str:
         return skipped(error)
 
 
-def whole_story(study: Study) -> dict[str, Board]:
-    """Every chapter's boards under its heading, for the report."""
-    boards = {}
+def whole_story(study: Study) -> dict[str, Board | str]:
+    """Every chapter's boards under its heading, for the report. The segments' cards are HTML."""
+    boards: dict[str, Board | str] = {}
     for name, chapter in CHAPTERS.items():
         boards[f"{name}_heading"] = Board(
             numbers=[(str(chapter.title), str(question_of(study, name)))]
         )
         try:
             boards[name] = chapter.draw(study)
+            if name == "segment":
+                boards["cards"] = cards_html(study.profiled)
             # The first chapter's tabs are dozens of histograms, too many for a report.
             for token, (__, draw) in tabs_of(study, name).items() if name != "look" else ():
                 boards[f"{name}_{token}"] = draw(study)

@@ -25,6 +25,7 @@ from ui.charts.marks import (
 )
 from ui.charts.text import clipped
 from ui.compare.families import ALGORITHMS
+from ui.labs.clustering.figures.quality import share_text
 from ui.prediction.figures.findings import joined
 
 PAINTS = {"samme": colour(0), "mlp": colour(2), "baseline": GREY}
@@ -34,11 +35,6 @@ def score_text(tuned: Tuned) -> str:
     if np.all(tuned.search.diverged):
         return _("Diverged")
     return f"{tuned.auc:.3f} ± {tuned.spread:.3f}"
-
-
-def share_text(share: float | None) -> str:
-    """A percentage with enough digits that a rare class does not round to nothing."""
-    return f"{share:.2%}" if share and not 0.01 <= share <= 0.99 else percent(share)
 
 
 def predict_board(study: Study) -> Board:
@@ -55,7 +51,13 @@ def predict_board(study: Study) -> Board:
             f"{tuned[chosen].lift(top):.2f}×",
         )
     )
-    numbers.append((_("Baseline accuracy"), share_text(contest.baseline_accuracy)))
+    baseline, count = contest.baseline_accuracy, len(contest.data.test)
+    numbers.append(
+        (
+            _("Baseline accuracy"),
+            "—" if baseline is None else share_text(round(baseline * count), count),
+        )
+    )
     numbers.append((_("Test AUC"), _("Hidden") if tested is None else f"{tested[0]:.3f}"))
     said = tuning_finding(contest) if tested is None else test_finding(contest)
     return Board(
@@ -83,11 +85,11 @@ def verdict(contest: Contest) -> str:
 
 
 def tuning_finding(contest: Contest) -> str:
-    top, rate = contest.settings["top"], contest.y[contest.data.train].mean()
+    top, trained = contest.settings["top"], contest.y[contest.data.train]
     return _(
         "In cross-validation, the {top:.0%} of {things} with the highest scores include {found:.0%} of those with "
         "{target} = {name}. That class makes up {rate} of the training rows.",
-        rate=share_text(rate),
+        rate=share_text(int(trained.sum()), len(trained)),
         target=contest.settings["target"],
         name=contest.settings["positive"],
         top=top,

@@ -74,8 +74,7 @@ def segment_board(study: Study) -> Board:
 
 
 def profile_board(study: Study) -> Board:
-    """The profiles in the prepared columns, which are easier to read than components."""
-    board = quality.profile_board(replace(study.segments, data=study.data))
+    board = quality.profile_board(study.profiled)
     return replace(board, charts=board.charts[1:], height=420)  # the table has the sizes
 
 

@@ -11,6 +11,7 @@ from algorithms.work import Array
 from ui.data.choose import data_notes
 from ui.export.results import Export, rows_with
 from ui.labs.clustering import measures
+from ui.labs.clustering.conclusion import conclusion_of
 from ui.labs.clustering.measures import elbow, sweep_for
 from ui.labs.clustering.scene import Scene
 from ui.labs.clustering.script import scores_code
@@ -54,16 +55,18 @@ def export_of(scene: Scene[Any]) -> Export:
         naming = f"cluster_names = {extra['cluster_names']!r}\n" if any(scene.names) else ""
         return "\n".join([data.code, fitting + naming, scores_code(data.X, scene.truth, fit)])
 
+    metrics = measures.all_scores(data.X, scene.truth, fit)
     return Export(
         scene.settings["algorithm"],
         scene.params,
-        measures.all_scores(data.X, scene.truth, fit),
+        metrics,
         lambda: rows_with(data, columns(fit.labels)),
         code,
         notes_of(scene),
         extra,
         data,
         lambda new: columns(fit.predict(data.X, new)),
+        conclusion=lambda: conclusion_of(scene, metrics["silhouette"]),
     )
 
 

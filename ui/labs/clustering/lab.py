@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from itertools import zip_longest
+from typing import Any, cast
 
 from algorithms.clustering.tree import TreeFit, round_height
 from algorithms.params import Param, Settings
@@ -21,7 +22,8 @@ from ui.labs.clustering.figures.displays import DISPLAYS, overview
 from ui.labs.clustering.figures.silhouette import POINT
 from ui.labs.clustering.names import following_rows, name_params
 from ui.labs.clustering.scene import Scene, paints_for
-from ui.labs.clustering.tabs import tabs_of
+from ui.labs.clustering.segments import plain_names
+from ui.labs.clustering.tabs import LateCards, tabs_of
 
 
 def overview_in_view(scene: Scene[Any]) -> Any:
@@ -54,6 +56,9 @@ class ClusteringLab(Lab[Prepared, Scene[Any]]):
         # A drag makes other clusters, to which the typed names do not belong.
         named = range(0 if "dragging" in settings else result.count)
         names = [settings.get(f"name_{each}", "").strip()[:40] for each in named]
+        if data.dataset.per:
+            usual = plain_names(data, result.labels)
+            names = [typed or plain for typed, plain in zip_longest(names, usual, fillvalue="")]
         view, paints = flat_view(data, settings), paints_for(data.X, result)
         return Scene(data, view, settings, self.chosen(data, settings), result, paints, names)
 
@@ -74,6 +79,11 @@ class ClusteringLab(Lab[Prepared, Scene[Any]]):
         panel.read(POINT)
         if isinstance(fit, TreeFit):
             self.carry_cut(panel, data, fit)
+
+    def show_notes(self, panel: Panel, scene: Scene[Any]) -> None:
+        super().show_notes(panel, scene)
+        if scene.data.dataset.uploaded:
+            panel.shown["cards"] = cast(Any, LateCards(scene))
 
     def carry_cut(self, panel: Panel, data: Prepared, fit: TreeFit) -> None:
         """Set the hidden one of `k` and `height` to the current cut, so that switching keeps it."""

@@ -42,7 +42,8 @@ def following_rows(panel: Panel, params: list[Text], data: Prepared, labels: Arr
     """The clusters' name settings, which take over the names of the same groups of rows."""
     everywhere = np.full(len(data.dataset.frame), -1, dtype=np.int32)
     everywhere[data.rows] = labels
-    table = panel.values.get("file", data.dataset.key), len(everywhere)
+    kept = panel.values.get("where"), data.dataset.per
+    table = panel.values.get("file", data.dataset.key), len(everywhere), kept
     key = digest(table, everywhere.tobytes())
     now = Named(key, source_of(panel.values), table, everywhere, params)
     before = st.session_state.get(f"_named_{panel.link.page}", now)

@@ -1,6 +1,7 @@
 """The tabs under the clustering lab's main pictures."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from ui.export.downloads import rows_shown, show_rows
 from ui.export.results import rows_with
 from ui.labs.clustering import measures
 from ui.labs.clustering.figures import distances, labelling, quality
+from ui.labs.clustering.figures.cards import cards_html
 from ui.labs.clustering.figures.displays import choosing_board, display_of
 from ui.labs.clustering.figures.lasso import LASSO, inside, with_lasso
 from ui.labs.clustering.figures.silhouette import POINT
@@ -27,6 +29,28 @@ from ui.labs.clustering.scene import Scene, cluster_dots
 from ui.page.tabs import board_tab, show_in_tab
 
 RINGED = 10
+CARDS_TITLE = N_("Who is in each segment?")
+
+
+@dataclass(frozen=True, eq=False)
+class LateCards(Mapping[str, str]):
+    """The cards as an entry of `panel.shown`. They are drawn only if a report asks for them."""
+
+    scene: Scene[Any]
+
+    def __getitem__(self, key: str) -> str:
+        return {"html": cards_html}[key](self.scene)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(["html"])
+
+    def __len__(self) -> int:
+        return 1
+
+
+def show_cards(panel: Panel, scene: Scene[Any]) -> None:
+    panel.shown["cards"] = {"html": (html := cards_html(scene))}
+    st.html(html)
 
 
 def show_names(panel: Panel, scene: Scene[Any]) -> None:
@@ -122,4 +146,7 @@ def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
     if scene.data.X.shape[1] > 2:
         spread = board_tab(distances.distances_board, distances.COLUMNS)
         tabs["distances"] = N_("Do more columns help?"), spread
-    return tabs
+    dataset, listed = scene.data.dataset, list(tabs.items())
+    place = 0 if dataset.per else 1 if dataset.uploaded else len(listed)
+    listed.insert(place, ("cards", (CARDS_TITLE, show_cards)))
+    return dict(listed)

@@ -25,10 +25,10 @@ from datasets.baskets.tables import guess_table_form, near_constant_columns, usu
 from ui.charts.text import first_few
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
-from ui.data.choose import load_dataset
 from ui.data.draw import add_canvas
 from ui.data.questions import ask, marker_questions
-from ui.data.source import add_dataset_choice, is_file
+from ui.data.reshaping import add_steps
+from ui.data.source import add_dataset_choice, is_file, load_source
 from ui.data.upload import add_file, add_upload
 from ui.data.upload_store import Upload
 from ui.runtime.cache import cached
@@ -238,16 +238,24 @@ def add_typed(panel: Panel) -> Reading:
     return typed_baskets(text)
 
 
+def add_table(panel: Panel) -> Dataset:
+    """The table after its reshaping steps. Rows are not grouped, as that would lose their items."""
+    return add_steps(panel, load_source(panel.values), grouping=False)
+
+
 def add_built_in(panel: Panel, name: str) -> Reading:
     if name == "draw":
         add_canvas(panel)
     elif BUILT_IN[name].kind == "baskets":
         panel.add_all(BUILT_IN[name].params)
-        return order_baskets(load_dataset(panel.values), OrderLines(("basket",), "item"))
+        return order_baskets(add_table(panel), OrderLines(("basket",), "item"))
+    steps = st.container()
     with st.expander(_("Items are column=value")):
         for param in BUILT_IN[name].params if name in BUILT_IN else ():
             panel.add(param)
-        return add_columns(panel, load_dataset(panel.values), "table")
+        with steps:
+            dataset = add_table(panel)
+        return add_columns(panel, dataset, "table")
 
 
 def add_file_baskets(panel: Panel) -> Reading:
@@ -262,13 +270,14 @@ def add_file_baskets(panel: Panel) -> Reading:
     try:
         if panel.read(form) != "lines":
             add_upload(panel)
-            dataset = load_dataset(panel.values)
-            form = replace(FORM, default=form_of(dataset)) if form is FORM else form
+            source = load_source(panel.values)
+            form = replace(FORM, default=form_of(source)) if form is FORM else form
     finally:  # drawn even if reading fails, so that the visitor can choose another form
         with row:
             panel.add(form, width=200)
     if panel["form"] == "lines":
         return add_lines(panel, add_file(panel))
+    dataset = add_table(panel)
     if panel["form"] == "long":
         with row:
             return add_order_lines(panel, dataset)
@@ -300,7 +309,7 @@ def add_lines(panel: Panel, upload: Upload) -> Reading:
 
 
 def add_order_lines(panel: Panel, dataset: Dataset) -> Reading:
-    names, guess = {name: name for name in dataset.frame}, order_lines_of(dataset)
+    names, guess = {name: name for name in dataset.frame}, order_lines_of(dataset.source)
     order = panel.add(replace(ORDER, default=guess.order, options=names), width=270)
     item = panel.add(replace(ITEM, default=guess.item, options=names), width=165)
     amounts: dict[str, Phrase | str] = {"": N_("None"), **names}

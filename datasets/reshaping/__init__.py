@@ -1,0 +1,1 @@
+"""Steps between reading and preparation: computed columns, conditions, and one row per value."""
