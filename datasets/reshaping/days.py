@@ -1,5 +1,8 @@
 """A column of dates as calendar days. Exported code embeds `as_days`."""
 
+import time
+from contextlib import suppress
+
 import pandas as pd
 
 from algorithms.text import N_, UserError
@@ -17,14 +20,17 @@ class UnclearDatesError(UserError):
     """The dates can be read with the day first or with the month first."""
 
 
+def with_dashes(dates: pd.Series) -> pd.Series:
+    """The dates as text without their times, and with "-" between their fields."""
+    text = dates.astype("str").str.replace(r"[ T,]+\d\d?:\d\d.*|\.0$", "", regex=True)
+    return text.str.replace("[-/., 年月日]+", "-", regex=True).str.strip("-")
+
+
 def as_days(cells: pd.Series, spelling: str) -> pd.Series:
-    """The dates without their times. `spelling` is a format with "-" between its fields, or a unit."""
+    """The day of each date. `spelling` is a format for `with_dashes`, or the unit of numbers."""
     codes, distinct = pd.factorize(cells, use_na_sentinel=False)
     if "%" in spelling:
-        text = pd.Series(distinct).astype("str")
-        text = text.str.replace(r"[ T,]+\d\d?:\d\d.*|\.0$", "", regex=True)
-        text = text.str.replace("[-/., 年月日]+", "-", regex=True).str.strip("-")
-        days = pd.to_datetime(text, format=spelling, errors="coerce")
+        days = pd.to_datetime(with_dashes(pd.Series(distinct)), format=spelling, errors="coerce")
     else:
         origin = "1899-12-30" if spelling == "D" else "unix"
         days = pd.to_datetime(pd.Series(distinct), unit=spelling, origin=origin, errors="coerce")
@@ -38,7 +44,12 @@ def possible_formats(cells: pd.Series) -> list[str]:
     first = cells.loc[[place]]
     if cells.dtype.kind in "iuf":
         return [each for end, each in NUMBER_FORMATS.items() if 0 < first.iloc[0] < end][:1]
-    return [each for each in FORMATS if as_days(first, each).notna().all()]
+    text, formats = with_dashes(first).iloc[0], []
+    for each in FORMATS:
+        with suppress(ValueError):
+            time.strptime(text, each)
+            formats.append(each)
+    return formats
 
 
 def read_days(cells: pd.Series, first: str = "", known: str = "") -> tuple[pd.Series, str]:

@@ -21,6 +21,13 @@ def reshape(source: Dataset, steps: Steps) -> Dataset:
     """Add the computed columns, keep the rows that meet the conditions, and then group them."""
     if max(len(steps.compute), len(steps.where), len(steps.summary or ())) > MOST_STEPS:
         raise UserError(N_("A table can have at most {most} steps of each kind.", most=MOST_STEPS))
+    if steps.per and source.description and source.description.sample:
+        raise UserError(
+            N_(
+                "Only a sample of this file was read, so its counts and sums would be wrong. "
+                "Choose “Read all rows” on the Data page, or upload a shorter period."
+            )
+        )
     steps = with_guesses(steps, source) if steps.per else steps
     work = Reshaper(source.frame, dict(source.kinds), steps)
     from_target = {source.target, source.likely_target}

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -115,6 +117,12 @@ def test_computed_columns_reach_conditions_and_summaries(checked):
 def test_a_step_that_does_not_fit_says_why(steps, reason):
     with pytest.raises(UserError, match=reason):
         reshape(SHOP, Steps(**steps))
+
+
+def test_a_sample_of_a_file_is_not_added_up():
+    sampled = replace(SHOP, description=replace(SHOP.description, sample=100))
+    with pytest.raises(UserError, match="Only a sample"):
+        reshape(sampled, Steps(per="customer"))
 
 
 def test_odd_names_and_values_stay_text_in_the_script(tmp_path, monkeypatch):

@@ -22,11 +22,10 @@ from datasets import BUILT_IN, Dataset, Prepared, Recipe
 from datasets.baskets import from_long
 from datasets.baskets.reading import check_entries
 from datasets.reshaping.reshaped import basket_lines
-from ui.charts.marks import Trace, key
 from ui.charts.view import view_of
 from ui.data.choose import prepared
 from ui.labs.clustering.figures.quality import moments
-from ui.labs.clustering.scene import LEGEND_CLUSTERS, Scene, paints_for
+from ui.labs.clustering.scene import Scene, paints_for
 from ui.labs.clustering.segments import plain_names
 from ui.labs.reduction import scene as reduction
 from ui.runtime.cache import cached
@@ -37,13 +36,6 @@ contrast_of, default_k = partial(compute, contrast), partial(compute, suggested_
 
 class SkippedError(UserError):
     """The data has nothing for this chapter. The message says why."""
-
-
-class Segments(Scene[Any]):
-    def legend(self) -> list[Trace]:
-        """Segments have longer names than the lab's clusters."""
-        listed = range(self.fit.count if self.fit.count <= LEGEND_CLUSTERS else 0)
-        return [key(self.name(each), self.colour(each)) for each in listed]
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +95,7 @@ class Study:
         return compute(sweep_of, kmeans.fit, self.reduced.X, params)
 
     @cached_property
-    def segments(self) -> Segments:
+    def segments(self) -> Scene[Any]:
         params = {name: self.settings[name] for name in ("k", "seed")}
         fit = compute(kmeans.fit, self.reduced.X, **params)
         view = view_of(self.reduced, {"view": "columns", "x": "PC1", "y": "PC2"})
@@ -113,10 +105,10 @@ class Study:
             self.settings.get(f"name_{each}", "").strip()[:40] or usual
             for each, usual in enumerate(default_names(self.data, fit.labels))
         ]
-        return Segments(self.reduced, view, {"algorithm": "kmeans"}, params, fit, paints, names)
+        return Scene(self.reduced, view, {"algorithm": "kmeans"}, params, fit, paints, names)
 
     @property
-    def profiled(self) -> Segments:
+    def profiled(self) -> Scene[Any]:
         """The segments in the prepared columns, which are easier to read than components."""
         return replace(self.segments, data=self.data)
 

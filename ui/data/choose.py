@@ -112,14 +112,15 @@ def data_notes(data: Prepared) -> Sequence[object]:
         usual = {dataset.target: N_("It is the default target.")}
         dataset = replace(dataset, left_out={**dataset.left_out, **usual})
     left_out = left_out_notes(dataset, [*data.features, data.recipe.target])
+    steps = [joined(Phrase, dataset.step_notes, " ")] if dataset.step_notes else []
     if not dataset.uploaded:
-        return [*dataset.notes, *dataset.step_notes, *left_out, *data.notes]
+        return [*dataset.notes, *steps, *left_out, *data.notes]
     details = (Detail(n.template, n.values) for n in (*dataset.notes, *left_out, *data.routine))
     unusual = (note for note in data.notes if note not in data.routine)
-    return [*dataset.step_notes, *unusual, summary(data), *details]
+    return [*steps, *unusual, summary(data), *details]
 
 
-def summary(data: Prepared) -> Summary:
+def summary(data: Prepared) -> Phrase:
     dataset, target = data.dataset, data.recipe.target
     assert dataset.description
     runs = [run for run in dataset.description.skipped if run.reason not in ("empty", "title")]
@@ -132,8 +133,13 @@ def summary(data: Prepared) -> Summary:
         N_("not used: {columns}", columns=first_few([clipped(n, 20) for n in unused], 3)): unused,
         N_("missing values filled in"): data.plan.impute,
     }
-    shown = {f"part{index}": part for index, (part, holds) in enumerate(parts.items()) if holds}
-    return Summary(" · ".join(f"{{{name}}}" for name in shown), shown)
+    return joined(Summary, [part for part, holds in parts.items() if holds], " · ")
+
+
+def joined(kind: type[Phrase], parts: Sequence[Phrase], between: str) -> Phrase:
+    """Several phrases as one, which is still translated only when it is shown."""
+    named = {f"part{index}": part for index, part in enumerate(parts)}
+    return kind(between.join(f"{{{name}}}" for name in named), named)
 
 
 def left_out_notes(dataset: Dataset, used: Sequence[str | None] = ()) -> list[Phrase]:

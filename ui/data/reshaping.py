@@ -59,15 +59,15 @@ def add_steps(panel: Panel, source: Dataset, grouping: bool = True) -> Dataset:
     built_in = BUILT_IN.get(panel["dataset"])
     if not (linked or source.uploaded or (built_in and built_in.group == "real")):
         return source
-    # Built-in data is seldom reshaped, so its forms are drawn only while the fold is open.
-    lazy = not (linked or source.uploaded)
     hidden = all(name in panel.hidden for name in ("compute", "where", "per"))
-    fold = None
+    in_lesson = panel.screen.name == "lesson" and not hidden
+    lazy, fold = not (linked or source.uploaded or in_lesson), None
     if not hidden:
         title = _("Reshape the table")
         fold = st.expander(
             title, key="reshaping", on_change="ignore" if source.uploaded else "rerun"
         )
+    # Built-in data is seldom reshaped, so its forms are drawn only while the fold is open.
     if lazy and not (fold and fold.open):
         return source
     with fold or st.container(), asking_date_order(panel):

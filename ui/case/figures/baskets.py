@@ -1,6 +1,7 @@
 """Chapter 4: the rules that set each segment apart."""
 
 from collections.abc import Mapping, Sequence
+from textwrap import wrap
 
 import numpy as np
 
@@ -47,7 +48,10 @@ def outlined(
     """Shares by segment. Each of the `rows` has a name, and a segment whose cell is outlined."""
     drawn = grid_figure(shares, [""] * len(rows), study.segments.names, title, note, ".0%")
     down = [safe(name) for __, name in rows]
-    across = [safe(clipped(name, 24)).replace(" ", "<br>", 1) for name in study.segments.names]
+    across = [
+        "<br>".join(map(safe, wrap(clipped(name, 36), 11, break_long_words=False)))
+        for name in study.segments.names
+    ]
     for side, names in (("yaxis", down), ("xaxis", across)):
         drawn["layout"][side] |= {"ticktext": names, "tickfont": {"size": 11}}
     drawn["layout"]["shapes"] = [

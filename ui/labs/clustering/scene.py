@@ -15,7 +15,7 @@ from datasets import Prepared
 from ui.algorithm import Algorithm
 from ui.charts.board import Board, Chart, Figure
 from ui.charts.marks import GREY, PALETTE, Trace, colour, colours, key
-from ui.charts.text import class_labels
+from ui.charts.text import class_labels, short_names
 from ui.charts.view import View, name_tags, row_dots
 from ui.labs.clustering.algorithms import ALGORITHMS
 from ui.runtime.cache import cached
@@ -68,7 +68,7 @@ class Scene(Generic[Fit]):
         if self.fit.count > LEGEND_CLUSTERS:
             return []
         names = [self.name(each) for each in range(self.fit.count)]
-        labels = class_labels(None if any(self.names) else _("Cluster"), names)
+        labels = short_names(names, 50) if any(self.names) else class_labels(_("Cluster"), names)
         return [key(label, self.colour(each)) for each, label in enumerate(labels)]
 
     def sample_note(self) -> str:
