@@ -29,7 +29,8 @@ LAST_YEAR = 2100  # four digits up to this may be years
 FIXED = 0.9  # the dependence above which one column's value fixes another's
 CUSTOMER_NAME = re.compile(rf"{BUYER_NAME.pattern}|client|kund|buyer|客户")
 MONEY_NAME = re.compile(r"(?i)amount|total|sales|revenue|betrag|umsatz|montant|importe|金额")
-PRICE_NAME = re.compile(r"(?i)unit|单价")
+PRICE_NAME = re.compile(r"(?i)price|preis|prix|precio|价")
+UNIT_NAME = re.compile(r"(?i)unit|einzel|单价")
 
 
 @dataclass(frozen=True)
@@ -66,8 +67,12 @@ def holds_money(column: pd.Series) -> bool:
     paid = values[values > 0]
     if len(paid) < 0.6 * len(column) or paid.nunique() < 3:
         return False
+    # Small whole numbers are more often counts or codes, such as a line's number, than prices.
+    named = MONEY_NAME.search(str(column.name)) or PRICE_NAME.search(str(column.name))
+    if not (named or holds_fractions(paid)) and (paid.median() < 100 or groups_of(paid).in_runs):
+        return False
     cents = np.isclose(paid * 100, (paid * 100).round(), rtol=0, atol=1e-4).mean() > 0.9
-    return bool((cents or MONEY_NAME.search(str(column.name))) and paid.std() > 0.3 * paid.mean())
+    return bool((cents or named) and paid.std() > 0.3 * paid.mean())
 
 
 def is_code(column: pd.Series, kind: str) -> bool:
@@ -108,7 +113,7 @@ def guess_amount(numbers: pd.DataFrame, orders: Groups, items: Groups) -> tuple[
         return (total,)
     # A few small numbers may also be a rating, by which nothing should be multiplied.
     price = money[0]
-    named = QUANTITY_NAME.search(quantity) or PRICE_NAME.search(price)
+    named = QUANTITY_NAME.search(quantity) or UNIT_NAME.search(price)
     return (quantity, price) if named or fixed_by_item(numbers[price]) > 0.5 else (price,)
 
 

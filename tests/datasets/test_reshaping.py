@@ -182,6 +182,16 @@ def test_transactions_are_recognised_by_their_values(shape):
         assert roles.item == names.get("item", "")
 
 
+def test_a_line_number_is_no_amount_but_a_price_in_yen_is():
+    frame = lines()
+    frame = frame.assign(
+        line=frame.groupby("order").cumcount() + 1, yen=(frame["price"] * 100).round()
+    )
+    columns = ["order", "line", "date", "customer", "item", "quantity"]
+    assert guess_roles(dataset_of(frame[columns])).amount == ()
+    assert guess_roles(dataset_of(frame[[*columns, "yen"]])).amount == ("quantity", "yen")
+
+
 def test_other_tables_are_not_taken_for_transactions():
     for seed in range(3):
         found = {

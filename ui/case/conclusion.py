@@ -15,7 +15,7 @@ def conclusion_of(study: Study, contest: Contest | None, silhouette: float | Non
     parts += [rules_conclusion(study)] if study.has_baskets else []
     parts += [prediction_conclusion(contest)] if contest else []
     reduced = _(
-        "The columns were first condensed into their main directions of variation (PCA), of which {count} were kept.",
+        "The columns were first condensed into their main directions of variation (PCA), keeping {count}.",
         count=study.reduction.count,
     )
     return Conclusion(

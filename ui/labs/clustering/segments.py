@@ -121,7 +121,11 @@ def wording(trait: Trait, dataset: Dataset) -> str:
     meaning = trait.column if dataset.per else ""
     if meaning == "recency":
         time = duration(trait.value)
-        return _("Not seen for {time}", time=time) if high else _("Last seen {time} ago", time=time)
+        return (
+            _("Not seen for {time}", time=time)
+            if high
+            else _("Recent buyers, about {time} ago", time=time)
+        )
     if meaning == "frequency" and high:
         return _("Frequent buyers, about {value} orders", value=value)
     if meaning == "frequency":
