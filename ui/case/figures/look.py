@@ -140,8 +140,9 @@ def reduce_board(study: Study) -> Board:
             columns=len(names),
             kept=percent(scene.kept),
         ),
-        _("It takes {count} to keep over half.", count=scene.fit.count_for(0.5)),
     ]
+    if (half := scene.fit.count_for(0.5)) != scene.count:
+        said.append(_("It takes {count} to keep over half.", count=half))
     for index, loadings in enumerate(scene.fit.axes[: min(scene.count, 2)]):
         heaviest = np.argsort(-np.abs(loadings), kind="stable")[:3]
         terms = [

@@ -100,7 +100,7 @@ def cluster_dots(scene: Scene[Clustering]) -> list[Trace]:
 
 
 def points_chart(scene: Scene[Clustering]) -> Chart:
-    return Chart(scene.figure(cluster_dots(scene), _("Clusters")), width=1.2)
+    return Chart(scene.figure(cluster_dots(scene), _("The clusters")), width=1.2)
 
 
 def noise_dots(scene: Scene[Clustering], only: Array) -> Trace:

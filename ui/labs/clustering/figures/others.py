@@ -64,7 +64,7 @@ def mixture_picture(scene: Scene[MixtureFit]) -> Chart:
         key(_("Mean"), INK, "x"),
     ]
     if not view.flat:
-        return Chart(scene.figure(traces, _("Clusters")), 1.2)
+        return Chart(scene.figure(traces, _("The clusters")), 1.2)
     spreads, axes = np.linalg.eigh(scene.fit.covariance_along(view.basis))
     turn = np.linspace(0, 2 * np.pi, 49)
     circle = np.column_stack([np.cos(turn), np.sin(turn)])

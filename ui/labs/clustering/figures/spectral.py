@@ -36,7 +36,7 @@ def diagnosis(scene: Scene[SpectralFit]) -> tuple[Chart, str]:
     sentence = _("The eigenvalues show no clear gap, so they suggest no k.")
     if gap:
         sentence = _(
-            "The eigenvalues suggest k = {k}: a clear before the gap the first {k}.", k=gap
+            "The eigenvalues suggest k = {k}: a clear gap follows the first {k}.", k=gap
         )
     if gap == pieces:
         sentence = _(

@@ -85,7 +85,7 @@ class Stages:
 
 
 def result(stages: Stages, shown: Array, tables: list[Table], code: Sequence[str]) -> Board:
-    picture = stages.picture(stages.tops(stages.kept), _("Clusters"), *stages.scene.legend())
+    picture = stages.picture(stages.tops(stages.kept), _("The clusters"), *stages.scene.legend())
     return Board(
         [picture, stages.dendrogram(shown, None, tables)],
         sentence=_(

@@ -35,7 +35,7 @@ def support_chart(mined: Mined, support: float) -> Chart:
     traces = []
     for name, totals, here, paint in [
         (_("Itemsets"), itemsets, mined.metrics["n_itemsets"], PALETTE[0]),
-        (_("Rules"), rules, mined.metrics["n_rules"], PALETTE[1]),
+        (_("Number of rules"), rules, mined.metrics["n_rules"], PALETTE[1]),
     ]:
         traces.append(curve(stops, np.where(totals > 0, totals, np.nan), paint, name))
         traces.append(dots(np.array([[support, here or np.nan]]), {"color": paint, "size": 11}))
