@@ -4,53 +4,22 @@ import json
 import runpy
 from contextlib import chdir
 from pathlib import Path
-from unittest.mock import patch
-from urllib.parse import parse_qs
 
 import plotly.graph_objects as go
-from streamlit.testing.v1 import AppTest
 
-from ui.controls.panel import Panel
 from ui.data.choose import data_settings
 from ui.export import results as export
-from ui.page import shell
 from ui.page.navigation import labs
+from ui.page.visit import Visit
 
 ROOT = Path(__file__).resolve().parents[1]
-# Each AppTest searches every installed package for components, which takes longer than the page.
-patch("streamlit.components.v2.manifest_scanner.scan_component_manifests", list).start()
 
 
-class Lab:
-    def __init__(self, link):
-        page, _, query = link.partition("?")
-        self.app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
-        self.app.switch_page(f"pages/{page}.py")
-        self.app.query_params.update(parse_qs(query, keep_blank_values=True))
-        self.run()
-
+class Lab(Visit):
     def run(self):
-        panels = []
-        with patch.object(
-            shell, "Panel", lambda *a, **k: panels.append(Panel(*a, **k)) or panels[-1]
-        ):
-            self.app.run()
-        assert not self.app.exception, [
-            *self.app.exception[0].stack_trace,
-            self.app.exception[0].value,
-        ]
-        self.panel = panels[-1]
+        super().run()
         self.build, self.data_settings = self.panel.export, data_settings(self.panel.values)
         return self
-
-    def set(self, **values):
-        for name, value in values.items():
-            self.control(name).set_value(value)
-            self.run()
-        return self
-
-    def control(self, name):
-        return next(each for each in self.app if getattr(each, "key", None) == name)
 
     def go(self, page):
         self.app.switch_page(f"pages/{page}.py")
@@ -65,21 +34,8 @@ class Lab:
         return dict(self.app.query_params)
 
     @property
-    def messages(self):
-        alerts = [*self.app.error, *self.app.warning, *self.app.info]
-        return " ".join(alert.value for alert in alerts).replace("\\", "")
-
-    @property
     def notes(self):
         return " ".join(caption.value for caption in self.app.caption).replace("\\", "")
-
-    def boards(self):
-        """What the browser receives, by the key of each board."""
-        return {
-            each.proto.id.split("-", 2)[2]: json.loads(json.loads(each.proto.json)["content"])
-            for each in self.app.get("bidi_component")
-            if each.proto.component_name == "board"
-        }
 
     def frames(self, key="overview"):
         return self.boards()[key]["frames"]
@@ -101,9 +57,6 @@ class Lab:
     def scene(self):
         lab, settings = labs()[self.panel.link.page], self.panel.values
         return lab.fit(lab.data(settings), settings)
-
-    def results(self):
-        return json.loads(export.results_json(self.build(), self.data_settings))
 
     def script(self):
         return export.script(self.build())

@@ -74,11 +74,3 @@ def test_terms_and_numbers_explain_themselves(tab, server):
     tab.locator(".st-key-theory_screen .stMarkdown .described", has_text="centroid").first.click()
     expect(tooltip).to_have_text(known["centroid"])
     tab.locator(".stDialog").get_by_role("button", name="Close").click()
-
-    # Streamlit rewrites a lesson's text in place, and none of the old text may stay.
-    follow(tab, f"{server}/clustering?lesson=choosing-k&dataset=four-blobs")
-    words = tab.locator(".st-key-lesson_body")
-    expect(words.locator(".described")).to_have_text(["SSE"])
-    tab.click(".st-key-lesson_choice_1 button")
-    expect(words).to_contain_text("Now try it")
-    expect(words).not_to_contain_text("Students are often told")

@@ -79,7 +79,7 @@ def phone(browser):
 def test_every_page_fits_a_phone_and_names_its_charts(phone, server):
     phone.goto(server)
     heading = None
-    for index, each in enumerate(PAGES):
+    for index, each in enumerate(each for each in PAGES if each.listed):
         phone.get_by_test_id("stSidebarNavLink").nth(index).evaluate("(link) => link.click()")
         heading = phone.wait_for_function(NEW_HEADING, arg=heading, timeout=120_000).json_value()
         settle(phone)

@@ -1,4 +1,4 @@
-"""The projector, a phone, a frame and a lesson, measured in a browser."""
+"""The projector, a phone and a frame, measured in a browser."""
 
 import os
 import re
@@ -87,25 +87,6 @@ def test_the_embed_code_has_the_chosen_slider_and_it_is_live(page, server):
     grab(page, "k")
     page.mouse.move(*slider_point(page, "k", 0.5))
     expect(page.locator(".board-numbers strong").first).to_have_text("8")
-
-
-def test_a_lesson_by_keyboard_on_every_screen(page, server):
-    visit(page, f"{server}/clustering?lesson=choosing-k&projector=true&lang=zh")
-    assert page.get_attribute("html", "lang").startswith("zh")
-    check(page, PROJECTOR, 540, SLIDERS, ".st-key-lesson_body")
-    page.keyboard.press("q")
-    code = page.locator(".st-key-qr_code img")
-    expect(code).to_be_in_viewport(ratio=1)
-    assert code.bounding_box()["height"] > 600
-    assert code.get_attribute("alt") == f"{server}/clustering?lang=zh&lesson=choosing-k"
-    page.keyboard.press("q")
-    expect(code).to_be_hidden()
-    check_phone(page, SLIDERS, ".st-key-lesson_body")
-    page.press(".st-key-lesson_choice_1 button", "Enter")
-    expect(page.locator(".st-key-k input")).to_be_focused()
-    page.press(".st-key-lesson_move button", "Enter")
-    expect(page.locator(".st-key-lesson_head a")).to_be_focused()
-    check_phone(page, SLIDERS, ".st-key-lesson_body")
 
 
 @pytest.mark.skipif("AXE" not in os.environ, reason="set AXE to the path of axe-core's axe.min.js")

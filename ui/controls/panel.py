@@ -1,7 +1,7 @@
 """Turns a declared setting into a value, a control and a part of the link."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -38,6 +38,8 @@ class Panel:
         self.params: dict[str, Param] = {}  # after `adapt_to_data`
         self.sliders: dict[str, list[float] | None] = {}  # with their stops, if uneven
         self.controls: list[str] = []  # the settings that have a control, even a hidden one
+        self.saved: Mapping[str, list[str]] = {}  # the defaults that come with a course's file
+        self.editable: Container[str] | None = None  # in a lesson, all that a click may change
         self.hidden: tuple[str, ...] = self.read(Names("hide", "", "", ()))
         self.read(Names("sliders", "", "", ()))
         self.screen = Screen()
@@ -79,6 +81,9 @@ class Panel:
         if fresh := FROM_LINK in slot:
             slot[context] = slot.pop(FROM_LINK)
         tokens = slot.get(context)
+        if param.name in self.saved:
+            with suppress(ValueError):
+                param = replace(param, default=param.parse(self.saved[param.name]))
         if param.adapt_to_data:
             param = replace(param, **param.adapt_to_data(X, self.values))
             usual = param.tokens(param.default)
@@ -210,8 +215,10 @@ class Panel:
     def set(self, changes: Settings) -> None:
         """From a callback: change settings as if their controls had been moved."""
         for name, value in changes.items():
-            param = self.params.get(name)
-            self.link.choose(name, param.tokens(value) if param else [str(value)])
+            if self.editable is None or name in self.editable:
+                param = self.params.get(name)
+                self.link.choose(name, param.tokens(value) if param else [str(value)])
+        self.link.memory.touched = True
 
 
 def pick(settings: Settings, names: Iterable[str]) -> dict[str, Any]:

@@ -1,6 +1,8 @@
-"""A visitor's own file. It stays in memory, and follows them from page to page."""
+"""A visitor's own file, or a course's. It stays in memory, and follows them from page to page."""
 
 from dataclasses import replace
+from pathlib import PurePath
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -12,12 +14,16 @@ from datasets.reading.description import FORMATS, Description
 from datasets.reading.formats import format_of
 from datasets.reading.options import TABLE_SEPARATORS
 from ui.charts.text import clipped
+from ui.controls.links import DATA_SETTINGS
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
+from ui.data.course_files import PREFIX, READING_SUFFIX, course_file, saved_reading
 from ui.data.notes import import_link
 from ui.data.reading_params import READING, TYPE_LISTS, dialect_options, row_numbers
 from ui.data.sampling import offering_sample
-from ui.data.upload_store import MOST_MEGABYTES, Upload, hold, receive
+from ui.data.upload_store import MOST_MEGABYTES, OWN_FILE, Upload, hold, receive
+from ui.export.downloads import download
+from ui.page.navigation import labs
 from ui.runtime.cache import cached
 from ui.runtime.memory import LIMIT_BYTES
 from ui.runtime.progress import PromptError
@@ -34,8 +40,46 @@ def uploader(panel: Panel, key: str) -> tuple[Upload | None, str]:
     return receive(panel, key)
 
 
+def choose_file(panel: Panel) -> None:
+    """Put the file that `dataset` names in the session, and make its saved reading the default."""
+    name, state = panel["dataset"], st.session_state
+    state["_upload"] = course_file(name) if name.startswith(PREFIX) else state.get(OWN_FILE)
+    panel.saved = saved_reading(name)
+
+
 def add_file(panel: Panel) -> Upload:
-    """Draw the uploader, and return the latest file."""
+    """Draw the uploader or a course's file, and return the file that is in use."""
+    if panel["dataset"].startswith(PREFIX):
+        upload: Upload = st.session_state["_upload"]
+        label = _("Download this file")
+        download(label, lambda: upload.content, upload.name, "course_file", type="tertiary")
+    else:
+        upload = st.session_state["_upload"] = add_uploader(panel)
+    panel.values["latest_file"] = upload.key
+    if panel.link.page in ("data", "rules"):
+        offer_reading(panel, upload)
+    return upload
+
+
+def offer_reading(panel: Panel, upload: Upload) -> None:
+    """Draw a button that saves the data settings in use, to go beside the file in a course."""
+    names = getattr(labs().get(panel.link.page), "data_settings", DATA_SETTINGS) - {"dataset"}
+
+    def reading() -> str:
+        # Called on a click, when the page has read all of its settings.
+        stated = {n: tokens for n, tokens in panel.link.in_use.items() if n in names and tokens}
+        lines = (
+            urlencode({name: tokens}, doseq=True) + "\n"
+            for name, tokens in {**panel.saved, **stated}.items()
+        )
+        return "".join(lines)
+
+    file = PurePath(upload.name).stem + READING_SUFFIX
+    about = _("Put it beside the file in a course's folder, and everyone reads the file this way.")
+    download(_("Save this reading"), reading, file, "reading", help=about, type="tertiary")
+
+
+def add_uploader(panel: Panel) -> Upload:
     upload, refusal = uploader(panel, "upload")
     if refusal:
         panel.notices.error(plain(refusal), icon=":material/error:")
@@ -46,7 +90,6 @@ def add_file(panel: Panel) -> Upload:
                 "“Controls and pages”). A link's settings will apply to it."
             )
         )
-    panel.values["latest_file"] = upload.key
     return upload
 
 
@@ -66,14 +109,15 @@ def add_upload(panel: Panel) -> None:
     try:
         with offering_sample(panel):
             table = read_held(upload, options := read_options(panel.values))
-        st.session_state["_readable"] = upload, options
+        if upload.session:
+            st.session_state["_readable"] = upload, options
     except UserError as error:
         panel.link.slot("sheet").clear()
         if panel.link.page != "data":
             with panel.notices:
                 import_link()
         earlier, options = st.session_state.get("_readable", (None, None))
-        if not earlier:
+        if not earlier or not upload.session:
             raise
         table = read(earlier, options)
         kept = _(
@@ -139,7 +183,8 @@ def read(upload: Upload, options: ReadOptions, like: Description | None = None) 
 def read_held(upload: Upload, options: ReadOptions, like: Description | None = None) -> Table:
     """The table, if the visitors' budget has room for it."""
     table = read(upload, options, like)
-    hold(upload, table.frame_bytes)
+    if upload.session:  # no visitor's upload can crowd out a course's file
+        hold(upload, table.frame_bytes)
     return table
 
 

@@ -28,11 +28,13 @@ from ui.runtime.streamlit_internals import (
 
 MOST_HELD = LIMIT_BYTES // 5
 MOST_MEGABYTES = Limits.of(LIMIT_BYTES).upload >> 20
+# The session's name for the visitor's upload. "_upload" is the file in use, which may be a course's.
+OWN_FILE = "_own_file"
 
 
 @dataclass(eq=False)
 class Upload:
-    """One visitor's file."""
+    """One visitor's file, or with no `session`, a course's."""
 
     key: str
     name: str
@@ -122,10 +124,11 @@ def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
     """Draw an uploader. Returns the latest file that was accepted, and why a later one was not."""
     state = st.session_state
     widget = state.get(f"_{key}_widget", key)
+    held = OWN_FILE if key == "upload" else f"_{key}"
 
     if key == "upload" and "_command_file" not in state and (opened := command_file()):
         state["_command_file"], (name, content) = True, contents(opened)
-        state["_upload"] = Upload(name, opened.name, content, session_id())
+        state[held] = Upload(name, opened.name, content, session_id())
 
     def keep() -> None:
         if is_taken(file := state[widget]):
@@ -137,7 +140,7 @@ def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
         if file is None:
             # The uploader also empties itself just before a new file, which may yet be refused.
             if not replacing:
-                state.pop(f"_{key}", None)
+                state.pop(held, None)
                 if key == "upload":
                     state.pop("_readable", None)  # the file to fall back on
             return
@@ -145,7 +148,7 @@ def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
         upload = Upload(digest(content, file.name), file.name, content, session_id())
         try:
             hold(upload)
-            state[f"_{key}"] = upload
+            state[held] = upload
         except UserError as error:
             state[f"_{key}_refused"] = str(error)
 
@@ -157,4 +160,4 @@ def receive(panel: Panel, key: str) -> tuple[Upload | None, str]:
         max_upload_size=MOST_MEGABYTES,
         label_visibility="collapsed",
     )
-    return state.get(f"_{key}"), str(state.get(f"_{key}_refused", ""))
+    return state.get(held), str(state.get(f"_{key}_refused", ""))

@@ -16,6 +16,7 @@ class Page:
     name: str  # its address, and its file in pages/
     title: Phrase
     promise: Phrase | None = None  # a lab's line on the home page
+    listed: bool = True  # in the navigation
 
     @property
     def file(self) -> Path:
@@ -34,6 +35,7 @@ PAGES = [
     Page("case", N_("Case study")),
     Page("data", N_("Data")),
     Page("lessons", N_("Lessons")),
+    Page("write", N_("Write a lesson"), listed=False),
 ]
 FILES = {page.name: page.file for page in PAGES}
 

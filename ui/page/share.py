@@ -14,6 +14,7 @@ from ui.controls.dock import IN_A_ROW
 from ui.controls.links import Tokens
 from ui.controls.panel import Panel
 from ui.runtime.server import LOOPBACK
+from ui.teaching.draft import add_view
 
 PROJECTOR = Flag(
     "projector",
@@ -79,6 +80,8 @@ def share_menu(panel: Panel) -> None:
                 st.caption(_("This link opens the view as it is now."))
                 st.code(link_of(page, panel), language=None)
                 warn_if_local(page)
+                if st.button(_("Add this view to a lesson"), "add_view", icon=":material/add:"):
+                    add_view(panel)
             show_qr_code(link_to(page, panel.short_query()), 360)
 
     if menu.open:

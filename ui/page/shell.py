@@ -59,7 +59,13 @@ def navigate() -> None:
 def pages_in(language: object) -> list[Any]:
     """The pages, cached because making one reads the disk. Streamlit changes them, so use copies."""
     return [
-        st.Page(page.file, title=str(page.title), url_path=page.name, default=page.name == "home")
+        st.Page(
+            page.file,
+            title=str(page.title),
+            url_path=page.name,
+            default=page.name == "home",
+            visibility="visible" if page.listed else "hidden",
+        )
         for page in PAGES
     ]
 
@@ -95,6 +101,8 @@ def run_page(render: Callable[[Panel], None]) -> None:
         st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
         progress = st.empty()
     panel = Panel(page, notices=st.container(key="notices"))
+    panel.places["corner"] = corner
+    st.session_state["_panel"] = panel  # for a visit without a browser
     # connection.js presses this hidden button to run the page again after a reconnect.
     corner.button("↻", key="reconnected", on_click=catch_up, args=[panel])
     note_lost_file()
@@ -112,10 +120,9 @@ def run_page(render: Callable[[Panel], None]) -> None:
         panel.screen = Screen(
             "frame" if framed else "projector", dock, offers_tab=lambda title: False
         )
-    lesson_bar(panel)
-    st.html(f"<style>{SCREEN_STYLES[panel.screen.name]}</style>")
     try:
-        with showing_progress(progress):
+        with showing_progress(progress), lesson_bar(panel):
+            st.html(f"<style>{SCREEN_STYLES[panel.screen.name]}</style>")
             render(panel)
             theory_button(panel)
             for finish in panel.later:

@@ -10,7 +10,8 @@ from urllib.parse import unquote
 import streamlit as st
 from cachetools import TTLCache
 from starlette.datastructures import Headers
-from streamlit import config, net_util
+from streamlit import config, logger, net_util
+from streamlit.components.v2 import manifest_scanner
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile
@@ -23,6 +24,17 @@ from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIO
 def stop_address_lookups() -> None:
     """Stop Streamlit from contacting other hosts to learn this machine's addresses."""
     net_util.get_external_ip = net_util.get_internal_ip = lambda: None  # type: ignore[assignment]
+
+
+def quieten() -> None:
+    """Without a server, Streamlit warns on every use that there is none."""
+    config.set_option("logger.level", "error")
+    logger.set_log_level("error")
+
+
+def skip_component_search() -> None:
+    """Each AppTest searches every installed package for components, which takes longer than the page."""
+    manifest_scanner.scan_component_manifests = list  # type: ignore[assignment]
 
 
 def allow_hosts(names: Sequence[str]) -> None:

@@ -1,14 +1,16 @@
 """The card beside a lab's picture while a lesson is open: predict, move one control, read why."""
 
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.params import Choice, Number
-from algorithms.text import _, shown
+from algorithms.text import UserError, _, catalogue
+from algorithms.work import cached_property
 from ui.charts.trim import Trim
 from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
@@ -16,209 +18,228 @@ from ui.controls.panel import Panel
 from ui.controls.screen import Screen
 from ui.locales.names import translate_names_of
 from ui.page.navigation import FILES
-from ui.teaching.lessons import Lesson, Step, lessons
+from ui.runtime.browser_storage import Storage, storage, synchronise
+from ui.teaching.draft import PREVIEW, load_draft, remember_view
+from ui.teaching.lesson_format import Lesson
+from ui.teaching.lesson_links import address, go_to, link_to, page_of
+from ui.teaching.lessons import lessons
+from ui.teaching.progress import Progress
+from ui.teaching.step_settings import changed, lock, set_lab, shorten_link
+from ui.teaching.verdict import DONE, Attempt, Verdict, verdict
 
 # On a projector or in a frame, a lesson does without the header, and has type of its own size.
-TYPE_SIZES = {"projector": 1.2, "frame": 0.9}
+TYPE_SIZES = {"projector": 1.3, "frame": 0.9}
 BARE_STYLE = """<style>
 .stApp.stApp {{ --type: {size}; --top: 0.8rem; }}
 .stAppHeader, .st-key-lang {{ display: none !important; }}
 </style>"""
-# These stay out of the address, so that a shared link does not give the answer away.
-GUESS, MOVED = "lesson guess", "lesson moved"
-NO_REPLAY = ["off"]
+# This stays out of the address, so that a shared link does not give the answer away.
+MOVED = "lesson moved"
 
 
-class AllBut(tuple[str, ...]):
-    """Hides every control except one, before the lab has said which it has."""
+def find_lesson(panel: Panel) -> Lesson | None:
+    """The lesson that the link names. The visitor's own draft is among them."""
+    slot = panel.link.slot("lesson")
+    if panel.link.page == "lessons" and "lesson" not in st.query_params:
+        slot.clear()  # the navigation's link leads to the list, and not back to a recap
+    known = lessons() if slot else {}
+    if [PREVIEW] in slot.values():
+        if not storage().loaded:
+            synchronise(panel, must_load=True)
+            st.stop()
+        with suppress(UserError):
+            known[PREVIEW] = load_draft().lesson()
+    return known.get(panel.read(Choice("lesson", "", "", "", dict.fromkeys(known, ""))))
 
-    def __contains__(self, name: object) -> bool:
-        return name != self[0]
+
+def progress_in(lesson: Lesson) -> Progress:
+    """A preview is no part of the visitor's progress, so its own is never sent to the browser."""
+    if lesson.name == PREVIEW:
+        return Progress(st.session_state.setdefault("_previewed", Storage()))
+    return Progress(storage())
 
 
-def lesson_bar(panel: Panel) -> None:
+@contextmanager
+def lesson_bar(panel: Panel) -> Iterator[None]:
+    """Draw the page inside this block. The card's verdict follows it, since it needs the result."""
     # Holds its place even when empty; otherwise the charts below would be rebuilt.
     place = st.container(key="lesson")
     fresh = FROM_LINK in panel.link.slot("lesson")
-    name = panel.read(Choice("lesson", "", "", "", dict.fromkeys(lessons(), "")))
-    if not name:
+    if not (lesson := find_lesson(panel)):
+        yield
         return
-    lesson = lessons()[name]
-    number = panel.read(Number("lesson_step", "", "", 1, 1, len(lesson.steps)))
-    step = lesson.steps[number - 1]
-    if step.lab != panel.link.page:
+    number = panel.read(Number("lesson_step", "", "", 1, 1, len(lesson.steps) + 1))
+    panel.link.in_use["lesson_step"] = [str(number)]
+    if page_of(lesson, number) != panel.link.page:
         panel.link.slot("lesson").clear()
-        st.switch_page(FILES[step.lab], query_params=address(panel, lesson, number))
-    if fresh:
-        set_lab(panel, step)
-    translate_names_of(step.settings.get("dataset", [""])[-1])
-    panel.hidden, panel.link.supplied = AllBut([step.control]), step.settings
+        go_to(panel, lesson, number)
+    if number > len(lesson.steps):
+        yield
+        return
     with place:
+        card = Card(panel, lesson, number, fresh)
+    try:
+        yield
+    except UserError:
+        card.finish(has_result=False)
+        raise
+    card.finish(has_result=True)
+
+
+class Card:
+    def __init__(self, panel: Panel, lesson: Lesson, number: int, fresh: bool) -> None:
+        self.panel, self.lesson, self.number = panel, lesson, number
+        self.step = step = lesson.steps[number - 1]
+        self.progress = progress_in(lesson)
+        if fresh:
+            assert panel.link.memory.address
+            set_lab(panel, step, panel.link.memory.address[1])
+        translate_names_of(step.settings.get("dataset", [""])[-1])
+        lock(panel, step)
         if size := TYPE_SIZES.get(panel.screen.name):
             st.html(BARE_STYLE.format(size=size))
-        heading(panel, lesson, number)
+        self.heading()
         body, dock = st.container(key="lesson_body"), st.container(key="lesson_control")
-        warning = st.container()
-        tools = st.container(key="lesson_tools", horizontal=True, vertical_alignment="center")
-    # The page has no result yet, and it costs a fit, so this is worked out once, when first needed.
-    solved = cache(lambda: is_solved(panel, step))
-    panel.screen = screen_of(step, dock, tools, solved)
-    with body:
+        self.warning = st.container()
+        self.tools = st.container(key="lesson_tools", horizontal=True, vertical_alignment="center")
+        panel.screen = self.screen(dock)
         if step.say:
-            st.markdown(plain(shown(_(step.say))), width="stretch")
-        if step.goal:
-            challenge(panel, step, solved)
-        elif step.ask:
-            experiment(panel, step)
-    with tools:
-        if number > 1:
-            link_to(panel, lesson, number - 1, _("Back"))
-        link_to(panel, lesson, number, _("Restart step"))
-        st.button(_("End lesson"), "lesson_leave", on_click=leave, args=[panel], type="tertiary")
-    panel.later.append(lambda: warn_if_changed(panel, step, warning))
-    panel.later.append(lambda: keep_view(panel, step))
+            with body.container(key="lesson_say"):
+                st.markdown(plain(lesson.shown(step.say)), width="stretch")
+        self.words = body.container(key="lesson_words")
+        self.choice = self.progress.choice(lesson, step)
+        at_target = any(map(step.is_target, self.control_tokens()))
+        self.moved = at_target or bool(panel.link.slot(MOVED))
+        # Words that do not depend on the result need not wait for it.
+        self.said = not step.goal and not (self.choice and self.moved)
+        if self.said:
+            self.say(verdict(step, Attempt(self.choice)))
+        self.add_tools()
 
+    def control_tokens(self) -> list[str]:
+        return [tokens[-1] for tokens in self.panel.link.slot(self.step.control).values() if tokens]
 
-def screen_of(
-    step: Step, dock: DeltaGenerator, tools: DeltaGenerator, solved: Callable[[], bool]
-) -> Screen:
-    """The screen for a step, which keeps only the numbers and tabs that the step mentions."""
-    text = " ".join(_(each) for each in step.texts())
-    # A check on n_itemsets keeps the number labelled "Itemsets", in any language.
-    checked = (name.removeprefix("n_") for name in (*step.before, *step.after, *step.goal))
-    metrics = tuple(_(name.replace("_", " ").capitalize()) for name in checked)
-    quoted = (*step.before.get("shows", ()), *step.after.get("shows", ()))
-    names_a_tab = bool(re.search(r"\btab\b", " ".join(step.texts())))
-    return Screen(
-        "lesson",
-        dock,
-        tools,
-        tab_is_picture="tab" in step.settings,
-        offers_tab=lambda title: names_a_tab and title in text,
-        trim=lambda: Trim(text, quoted, metrics, hide_answer=bool(step.goal) and not solved()),
-    )
+    @cached_property
+    def metrics(self) -> Mapping[str, Any]:
+        """The lab's metrics, if the step has a goal. They cost a fit, so they are found only once."""
+        return self.panel.export().metrics if self.step.goal and self.panel.export else {}
 
+    def verdict(self) -> Verdict:
+        other = bool(changed(self.panel, self.step))
+        return verdict(self.step, Attempt(self.choice, self.moved, other, self.metrics))
 
-def address(panel: Panel, lesson: Lesson, number: int = 1) -> dict[str, list[str]]:
-    view = {name: panel.link.in_use.get(name) for name in ("lang", "projector")}
-    own = {"lesson": [lesson.name], "lesson_step": [str(number)]}
-    return own | {name: tokens for name, tokens in view.items() if tokens}
+    def finish(self, has_result: bool) -> None:
+        panel, step = self.panel, self.step
+        found = self.verdict() if has_result else verdict(step, Attempt(self.choice))
+        if not self.said:
+            self.say(found)
+        if changed(panel, step):
+            said = _(
+                "Other settings have changed, so the lab may not match this text. Restart the step."
+            )
+            self.warning.warning(plain(said))
+        elif has_result and self.moved:
+            panel.link.slot(MOVED)[()] = []  # the explanation stays while the student explores
+        self.progress.visit(self.lesson)
+        if has_result and found in DONE:
+            self.progress.finish(self.lesson, step)
+        if has_result and self.lesson.name == PREVIEW and not self.moved:
+            remember_view(panel, step.settings)
+        shorten_link(panel, step)
+        synchronise(panel)
 
-
-def set_lab(panel: Panel, step: Step) -> None:
-    """Apply the step's settings, except those that the link states itself."""
-    assert panel.link.memory.address
-    linked = panel.link.memory.address[1]
-    settings = {**step.settings, **linked}
-    if settings.get("step") == NO_REPLAY:
-        del settings["step"]
-    panel.link.open(settings)
-    del panel.link.slot("lesson")[FROM_LINK]
-    panel.link.slot("lesson")[()] = linked["lesson"]
-
-
-def keep_view(panel: Panel, step: Step) -> None:
-    """State a closed replay or the first tab in the link, or a reload would restore the step's own."""
-    for name, default in {"step": NO_REPLAY, "tab": [panel.values.get("tab", "")]}.items():
-        if name in step.settings and panel.link.in_use.get(name) == []:
-            panel.link.in_use[name] = default
-
-
-def link_to(panel: Panel, lesson: Lesson, number: int, label: str) -> None:
-    file = FILES[lesson.steps[number - 1].lab]
-    st.page_link(file, label=label, query_params=address(panel, lesson, number))
-
-
-def heading(panel: Panel, lesson: Lesson, number: int) -> None:
-    count, course = len(lesson.steps), list(lessons().values())
-    progress = _("Step {number} of {count}", number=number, count=count)
-    with st.container(key="lesson_head", horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(_(lesson.title))}** · {plain(progress)}", width="stretch")
-        if number < count:
-            link_to(panel, lesson, number + 1, f"**{_('Next step')} →**")
-        elif following := course[course.index(lesson) + 1 :]:
-            link_to(panel, following[0], 1, f"**{_('Next lesson')} →**")
-        else:
-            st.page_link(FILES["lessons"], label=f"**{_('All lessons')} →**")
-
-
-def leave(panel: Panel) -> None:
-    """End the lesson. The lab keeps its settings, and shows all of its controls again."""
-    panel.link.slot("lesson").clear()
-    panel.link.memory.touched = True
-
-
-def show_text(lead: str, text: str, colour: str = "primary") -> None:
-    st.markdown(f":{colour}[**{plain(shown(lead))}**] {plain(shown(_(text)))}", width="stretch")
-
-
-def move_button(panel: Panel, step: Step, label: str) -> None:
-    assert panel.screen.tools
-    move = step.control, [step.target]
-    panel.screen.tools.button(label, "lesson_move", on_click=panel.link.choose, args=move)
-
-
-def experiment(panel: Panel, step: Step) -> None:
-    guess, moved = panel.link.slot(GUESS).get(()), panel.link.slot(MOVED)
-    if any(step.is_target(tokens[-1]) for tokens in panel.link.slot(step.control).values()):
-        moved[()] = []  # the explanation stays while the student explores further
-    if not guess:
-        show_text(_("Predict."), step.ask)
-        with st.container(horizontal=True, gap="xsmall"):
-            for number, choice in enumerate(step.choices, 1):
-                st.button(
-                    plain(shown(_(choice))),
-                    f"lesson_choice_{number}",
-                    on_click=panel.link.choose,
-                    args=(GUESS, [str(number)], ()),
-                )
-        return
-    chosen = _(step.choices[int(guess[0]) - 1])
-    if not moved:
-        show_text(_("You predict “{choice}”. Now try it.", choice=chosen), step.task)
-        move_button(panel, step, _("Do it for me"))
-    elif int(guess[0]) == step.answer:
-        show_text(_("Correct: “{choice}”.", choice=chosen), step.explain, "green")
-    else:
-        right = _(step.choices[step.answer - 1])
-        if step.why:
-            show_text(_("Not “{choice}”.", choice=chosen), step.why[int(guess[0]) - 1], "orange")
-        show_text(_("The answer is “{choice}”.", choice=right), step.explain, "orange")
-
-
-def is_solved(panel: Panel, step: Step) -> bool:
-    return bool(panel.export and not changed(panel, step) and step.is_met(panel.export().metrics))
-
-
-def challenge(panel: Panel, step: Step, solved: Callable[[], bool]) -> None:
-    words = st.container(width="stretch")
-    move_button(panel, step, _("Show a solution"))
-
-    def judge() -> None:
-        with words:
-            if solved():
-                show_text(_("Solved."), step.explain, "green")
-            else:
-                show_text(_("Challenge."), step.task)
-
-    panel.later.append(judge)
-
-
-def changed(panel: Panel, step: Step) -> bool:
-    """Has a setting that the step relies on changed, as by a click on a chart?"""
-    for name, tokens in step.settings.items():
-        if name in panel.params and name not in (step.control, "step", "tab"):
-            try:
-                if panel.params[name].parse(tokens) != panel[name]:
-                    return True
-            except ValueError:
-                return True
-    return False
-
-
-def warn_if_changed(panel: Panel, step: Step, place: DeltaGenerator) -> None:
-    if changed(panel, step):
-        said = _(
-            "Other settings have changed, so the lab may not match this text. Restart the step."
+    def screen(self, dock: DeltaGenerator) -> Screen:
+        """The screen for the step, which keeps only the numbers and tabs that the step mentions."""
+        step = self.step
+        text = " ".join(map(self.lesson.translated, step.texts()))
+        # A check on n_itemsets keeps the number labelled "Itemsets", in any language.
+        checked = (name.removeprefix("n_") for name in (*step.before, *step.after, *step.goal))
+        labels = (name.replace("_", " ").capitalize() for name in checked)
+        metrics = tuple(map(catalogue.get().gettext, labels))
+        quoted = (*step.before.get("shows", ()), *step.after.get("shows", ()))
+        names_a_tab = bool(re.search(r"\btab\b|选项卡|标签页", " ".join(step.texts())))
+        return Screen(
+            "lesson",
+            dock,
+            self.tools,
+            tab_is_picture="tab" in step.settings,
+            offers_tab=lambda title: names_a_tab and title in text,
+            trim=lambda: Trim(
+                text, quoted, metrics, hide_answer=bool(step.goal) and self.verdict() != "solved"
+            ),
         )
-        place.warning(plain(said))
+
+    def heading(self) -> None:
+        lesson, number, count = self.lesson, self.number, len(self.lesson.steps)
+        place = _("Step {number} of {count}", number=number, count=count)
+        # keyboard.js gives a clicker to the player only where the player is the step's control.
+        clicker = "player" if self.step.control == "step" else "steps"
+        st.html(
+            f"<style>.st-key-lesson {{ --share: {number / count:.0%}; --clicker: {clicker}; }}</style>"
+        )
+        with st.container(key="lesson_head", horizontal=True, vertical_alignment="center"):
+            title = plain(lesson.translated(lesson.title))
+            st.markdown(f"**{title}** · {plain(place)}", width="stretch")
+            with st.container(key="lesson_next", width="content"):
+                label = _("Next step") if number < count else _("Recap")
+                link_to(self.panel, lesson, number + 1, f"**{label} →**")
+
+    def add_tools(self) -> None:
+        with self.tools:
+            if self.number > 1:
+                with st.container(key="lesson_back", width="content"):
+                    link_to(self.panel, self.lesson, self.number - 1, _("Back"))
+            st.button(_("Restart step"), "lesson_restart", on_click=self.restart, type="tertiary")
+            if self.lesson.name == PREVIEW:
+                st.page_link(FILES["write"], label=_("Edit the lesson"))
+            st.button(_("End lesson"), "lesson_leave", on_click=self.leave, type="tertiary")
+
+    def restart(self) -> None:
+        self.progress.choose(self.lesson, self.step, 0)
+        set_lab(self.panel, self.step, address(self.panel, self.lesson, self.number))
+        self.panel.link.memory.touched = True
+
+    def leave(self) -> None:
+        """End the lesson. The lab keeps its settings, and shows all of its controls again."""
+        self.panel.link.slot("lesson").clear()
+        self.panel.link.memory.touched = True
+
+    def predict(self, choice: int) -> None:
+        self.progress.choose(self.lesson, self.step, choice)
+        self.panel.link.memory.touched = True
+
+    def paragraph(self, lead: str, text: str, colour: str = "primary") -> None:
+        words = f":{colour}[**{plain(lead)}**] {plain(self.lesson.shown(text))}"
+        self.words.markdown(words, width="stretch")
+
+    def move_button(self, label: str) -> None:
+        move = self.step.control, [self.step.target]
+        self.tools.button(label, "lesson_move", on_click=self.panel.link.choose, args=move)
+
+    def say(self, found: Verdict) -> None:
+        step, choices = self.step, list(map(self.lesson.shown, self.step.choices))
+        chosen = choices[self.choice - 1] if self.choice else ""
+        if step.task and found in DONE:
+            self.words = self.words.container(key="lesson_verdict")
+        match found:
+            case "unanswered":
+                self.paragraph(_("Predict."), step.ask)
+                row = self.words.container(horizontal=True, gap="xsmall")
+                for number, choice in enumerate(choices, 1):
+                    key = f"lesson_choice_{number}"
+                    row.button(plain(choice), key, on_click=self.predict, args=[number])
+            case "untried":
+                self.paragraph(_("You predict “{choice}”. Now try it.", choice=chosen), step.task)
+                self.move_button(_("Do it for me"))
+            case "correct":
+                self.paragraph(_("Correct: “{choice}”.", choice=chosen), step.explain, "green")
+            case "wrong":
+                if why := step.why and step.why[self.choice - 1]:
+                    self.paragraph(_("Not “{choice}”.", choice=chosen), why, "orange")
+                right = choices[step.answer - 1]
+                self.paragraph(_("The answer is “{choice}”.", choice=right), step.explain)
+            case "unsolved":
+                self.paragraph(_("Challenge."), step.task)
+                self.move_button(_("Show a solution"))
+            case "solved":
+                self.paragraph(_("Solved."), step.explain, "green")

@@ -1,87 +1,74 @@
-"""Reads the lesson files. docs/lessons.md describes their format."""
+"""The lessons on offer: those in a teacher's folder, and then the built-in ones."""
 
-import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
-from urllib.parse import parse_qs
 
-COURSE = Path(__file__).parents[1] / "lessons" / "course"
+from algorithms.text import N_, UserError
+from ui.data.course_files import course_folder, files_in, folder_faults, version_of
+from ui.teaching.lesson_format import MOST_BYTES, Lesson, lesson_of, read_content
+
+BUILT_IN_COURSE = Path(__file__).resolve().parents[1] / "lessons" / "course"
+NUMBERED = re.compile(r"(?:([0-9]+)[-_ ](?=.))?(.*)", re.DOTALL)
 
 
-@dataclass(frozen=True)
-class Step:
-    lab: str
-    settings: Mapping[str, list[str]]  # the lab's link as the step opens
-    control: str  # the one that the student moves
-    target: str  # where to; in a challenge, one solution
-    say: str = ""  # what the picture shows. A step with nothing else is a plain view.
-    task: str = ""
-    explain: str = ""
-    ask: str = ""
-    choices: Sequence[str] = ()
-    why: Sequence[str] = ()  # for each choice, why it is wrong; "" for the right one
-    answer: int = 0  # counted from 1
-    goal: Mapping[str, Sequence[float]] = field(default_factory=dict)  # metric -> least, most
-    # Where the numbers in the text come from, before and after the move. The tests read these.
-    before: Mapping[str, Any] = field(default_factory=dict)
-    after: Mapping[str, Any] = field(default_factory=dict)
+@dataclass
+class Course:
+    lessons: dict[str, Lesson] = field(default_factory=dict)  # by name, in order
+    files: dict[str, str] = field(default_factory=dict)  # each lesson's file
+    faults: dict[str, object] = field(default_factory=dict)  # by the file that was skipped
 
-    def texts(self) -> list[str]:
-        texts = self.say, self.ask, *self.choices, *self.why, self.task, self.explain
-        return [text for text in texts if text]
 
-    def is_target(self, token: str) -> bool:
+def place_and_name(file: Path) -> tuple[float, str]:
+    """07-k-means.toml is the seventh lesson, and is named k-means. Files with no number come last."""
+    number, name = NUMBERED.findall(file.stem)[0]
+    return float(number or "inf"), name
+
+
+@lru_cache(1000)
+def read_lesson(file: Path, version: object) -> Lesson:
+    with file.open("rb") as opened:
+        content = read_content(opened.read(MOST_BYTES + 1))
+    return lesson_of(place_and_name(file)[1], content, file.parent == BUILT_IN_COURSE)
+
+
+def read_course(folder: Path) -> Course:
+    """The folder as it is now. A faulty file is skipped."""
+    course = Course(faults=dict(folder_faults(folder)))
+    for file in sorted(files_in(folder, ["toml"]), key=place_and_name):
         try:
-            if self.control == "step":  # the player may run past it
-                return float(token) >= float(self.target)
-            return float(token) == float(self.target)
-        except ValueError:
-            return token.replace(" ", "") == self.target
-
-    def is_met(self, metrics: Mapping[str, Any]) -> bool:
-        return all(
-            metrics.get(name) is not None and least <= metrics[name] <= most
-            for name, (least, most) in self.goal.items()
-        )
-
-
-@dataclass(frozen=True)
-class Lesson:
-    name: str
-    title: str
-    about: str
-    steps: Sequence[Step]
-    part: str = ""  # the heading that it stands under in the course
-    recap: Sequence[str] = ()
-
-
-def read_lesson(file: Path) -> Lesson:
-    content = tomllib.loads(file.read_text("utf-8"))
-    steps = []
-    for step in content["steps"]:
-        settings = parse_qs(content.get("link", "")) | parse_qs(step.pop("link", ""))
-        control, __, target = step.pop("move", "").partition("=")
-        steps.append(Step(step.pop("lab", content["lab"]), settings, control, target, **step))
-    name, part, recap = (
-        file.stem.partition("-")[2],
-        content.get("part", ""),
-        content.get("recap", ()),
-    )
-    return Lesson(name, content["title"], content["about"], steps, part, recap)
+            lesson = read_lesson(file, version_of(file))
+        except OSError as error:
+            course.faults[file.name] = N_("It cannot be read: {error}.", error=error.strerror)
+        except UserError as error:
+            course.faults[file.name] = error.args[0]
+        else:
+            if (first := course.files.setdefault(lesson.name, file.name)) == file.name:
+                course.lessons[lesson.name] = lesson
+            else:
+                course.faults[file.name] = N_("{file} has the same name in links.", file=first)
+    return course
 
 
 @cache
+def built_in_course() -> Course:
+    return read_course(BUILT_IN_COURSE)
+
+
+def own_course() -> Course:
+    folder = course_folder()
+    return read_course(folder) if folder else Course()
+
+
 def lessons() -> dict[str, Lesson]:
-    """By name, in course order: 07-k-means.toml is the seventh, and is named k-means."""
-    return {each.name: each for each in map(read_lesson, sorted(COURSE.glob("*.toml")))}
+    """By name, in course order. A teacher's lesson replaces a built-in one of the same name."""
+    own = own_course().lessons
+    return own | {name: each for name, each in built_in_course().lessons.items() if name not in own}
 
 
 def messages() -> Iterator[str]:
-    """Every string of the lesson files that a translation must cover."""
-    for lesson in lessons().values():
-        yield from filter(None, (lesson.title, lesson.about, lesson.part, *lesson.recap))
-        for step in lesson.steps:
-            yield from step.texts()
+    """Every string of the built-in lessons that a translation must cover."""
+    for lesson in built_in_course().lessons.values():
+        yield from lesson.texts()

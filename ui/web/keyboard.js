@@ -14,6 +14,20 @@ if (!window.watchingKeys) {
     if (!event.target.closest?.(TYPING)) document.querySelector(".st-key-qr button")?.click();
   });
 
+  // In Present, a clicker goes from step to step. A replay that is the step's control runs to its end first.
+  const TURNS = { PageDown: [".st-key-lesson_next a, .st-key-recap .st-key-course_next a", "max"], PageUp: [".st-key-lesson_back a", "min"] };
+  addEventListener("keydown", (event) => {
+    const [link, end] = TURNS[event.key] ?? [];
+    const card = document.querySelector(".st-key-lesson_head, .st-key-recap");
+    if (!link || !card || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (new URLSearchParams(location.search).get("projector") !== "true") return;
+    const player = getComputedStyle(card).getPropertyValue("--clicker").trim() === "player" && document.querySelector(".player input");
+    if (player && player.value !== player[end]) return;
+    event.preventDefault();
+    event.stopImmediatePropagation(); // or the player, or a slider with the focus, would move too
+    document.querySelector(link)?.click();
+  }, true);
+
   addEventListener("click", (event) => {
     const pressed = Object.keys(ONWARD).find((each) => event.target.closest?.(`${each} button`));
     if (!pressed) return;
