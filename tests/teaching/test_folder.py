@@ -28,7 +28,7 @@ def test_own_lessons_come_first_in_the_order_of_their_numbers():
         (VIEW + "before.ari = 0.5", "“before” must be"),
         (VIEW + "task = 'x'", "needs a question"),
         (VIEW + "lab = '../app'", "“lab” must be one of"),
-        (VIEW + "say = 'again'", "line 5"),
+        (VIEW + "say = 'again'\n", "line 5"),
         (QUESTION + "answer = 3", "from 1 to 2"),
         (QUESTION + "answer = 1\nwhy = ['']", "one text for each choice"),
         (QUESTION.replace("k=2", "k") + "answer = 1", "the value to reach"),
