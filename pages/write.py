@@ -73,7 +73,7 @@ def edit(panel: Panel) -> None:
     bound(
         st.text_area,
         _("Recap, one sentence on each line"),
-        "recap",
+        "recap_lines",
         "\n".join(draft.keys.get("recap", ())),
         lambda draft, text: set_key("recap", draft, lines_of(text)),
     )

@@ -132,7 +132,9 @@ def test_other_baskets_give_no_verdict():
 def test_a_click_on_a_chart_changes_only_the_steps_control():
     lab = Lab("clustering?lesson=rings&lesson_step=2")
     lab.panel.set({"eps": 0.15, "min_pts": 9})
-    assert "Solved" in bar(lab.run()) and lab.panel["min_pts"] == 5
+    assert (lab.run().panel["eps"], lab.panel["min_pts"]) == (0.05, 5)
+    lab.panel.set({"eps": 0.15, "min_pts": 5})
+    assert "Solved" in bar(lab.run())
 
 
 def test_a_step_takes_no_data_settings_from_the_last_page(course):

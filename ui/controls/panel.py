@@ -1,6 +1,6 @@
 """Turns a declared setting into a value, a control and a part of the link."""
 
-from collections.abc import Callable, Container, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
 from functools import partial
@@ -39,7 +39,7 @@ class Panel:
         self.sliders: dict[str, list[float] | None] = {}  # with their stops, if uneven
         self.controls: list[str] = []  # the settings that have a control, even a hidden one
         self.saved: Mapping[str, list[str]] = {}  # the defaults that come with a course's file
-        self.editable: Container[str] | None = None  # in a lesson, all that a click may change
+        self.allows: Callable[[Settings], bool] = lambda changes: True  # a lesson refuses some
         self.hidden: tuple[str, ...] = self.read(Names("hide", "", "", ()))
         self.read(Names("sliders", "", "", ()))
         self.screen = Screen()
@@ -214,11 +214,11 @@ class Panel:
 
     def set(self, changes: Settings) -> None:
         """From a callback: change settings as if their controls had been moved."""
+        if not self.allows(changes):
+            return
         for name, value in changes.items():
-            if self.editable is None or name in self.editable:
-                param = self.params.get(name)
-                self.link.choose(name, param.tokens(value) if param else [str(value)])
-        self.link.memory.touched = True
+            param = self.params.get(name)
+            self.link.choose(name, param.tokens(value) if param else [str(value)])
 
 
 def pick(settings: Settings, names: Iterable[str]) -> dict[str, Any]:

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from algorithms.params import Settings
+from ui.charts.component import redraw_boards
 from ui.controls.links import FROM_LINK, VIEW_SETTINGS, Tokens
 from ui.controls.panel import Panel
 from ui.teaching.lesson_format import Step
@@ -31,8 +33,16 @@ def set_lab(panel: Panel, step: Step, linked: Mapping[str, Tokens]) -> None:
 
 def lock(panel: Panel, step: Step) -> None:
     """Leave the step's control as the only setting that can be edited."""
-    panel.hidden, panel.link.supplied = AllBut([step.control]), step.settings
-    panel.editable = FREE | {step.control}
+
+    def allows(changes: Settings) -> bool:
+        others = changes.keys() - FREE - {step.control}
+        if all(changes[name] == panel.values.get(name) for name in others):
+            return True
+        panel.link.memory.touched = True
+        redraw_boards()  # so that a dragged mark goes back to its place
+        return False
+
+    panel.hidden, panel.link.supplied, panel.allows = AllBut([step.control]), step.settings, allows
 
 
 def differs(panel: Panel, step: Step, name: str) -> bool:

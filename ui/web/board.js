@@ -68,6 +68,8 @@ export class Board {
     this.secret = data.secret;
     this.root.classList.toggle("main", !!data.main);
     if (data.content) this.committed = { ...JSON.parse(data.content), pause: data.pause };
+    // A link can rebuild a board from its last data, which after a pause has no frames. New data follows.
+    if (!this.committed) return;
     if (data.replay) {
       this.content = this.committed;
       this.player ??= new Player(this, (at) => this.send("step", at));

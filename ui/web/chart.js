@@ -62,7 +62,12 @@ export class Chart {
     this.node = element("div", { className: "board-plot" });
     this.legend = element("div", { className: "board-legend" });
     this.frame = element("div", { className: "board-chart", role: "figure" }, this.node, this.legend);
-    this.report = (kind, what) => this.gestures.includes(kind) && report({ kind, ...what });
+    this.report = (kind, what) => {
+      if (!this.gestures.includes(kind)) return;
+      // A drag has changed the picture, so it must be drawn again even if the server keeps the figure.
+      if (kind !== "click") this.signature = null;
+      report({ kind, ...what });
+    };
     parent.append(this.frame);
     charts.add(this);
     this.resizing = new ResizeObserver(() => this.node.clientWidth && this.redraw?.());

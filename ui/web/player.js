@@ -36,6 +36,8 @@ export class Player {
     );
     const early = { capture: true, signal: this.listeners.signal };
     addEventListener("keydown", (event) => this.press(event), early);
+    // A late report of this replay's step would land in the lesson's next one.
+    addEventListener("click", (event) => event.target.closest?.(".st-key-lesson a") && clearTimeout(this.settling), early);
     addEventListener("click", (event) => event.target.closest?.(".st-key-save_gif button") && this.record(event), early);
   }
 
