@@ -149,7 +149,7 @@ def shift(step: DraftStep, by: int) -> None:
 def step_head(
     panel: Panel, lesson: Lesson | None, step: DraftStep, number: int, count: int
 ) -> None:
-    def button(name: str, label: str, action: Callable[[], object], disabled: bool = False) -> None:
+    def button(name: str, label: str, action: Callable[[], None], disabled: bool = False) -> None:
         st.button(label, f"{name}_{step.id}", on_click=action, type="tertiary", disabled=disabled)
 
     lab = next((page.title for page in PAGES if page.name == step.lab), step.lab)

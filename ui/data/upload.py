@@ -1,5 +1,6 @@
 """A visitor's own file, or a course's. It stays in memory, and follows them from page to page."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import PurePath
 from urllib.parse import urlencode
@@ -80,7 +81,10 @@ def offer_reading(panel: Panel, upload: Upload) -> None:
 
 
 def add_uploader(panel: Panel) -> Upload:
-    upload, refusal = uploader(panel, "upload")
+    # A lesson hides the sidebar.
+    in_sight = panel.screen.name == "lesson" and not st.session_state["_upload"]
+    with panel.notices if in_sight else nullcontext():
+        upload, refusal = uploader(panel, "upload")
     if refusal:
         panel.notices.error(plain(refusal), icon=":material/error:")
     if not upload:

@@ -178,4 +178,5 @@ def add_view(panel: Panel) -> None:
     remember_view(panel, settings)
     file = st.session_state["_upload"].name if settings.get("dataset") == ["upload"] else ""
     st.session_state["_new_step"] = DraftStep(panel.link.page, link_of(settings), file=file)
+    storage().loaded = False  # another tab may have changed the draft
     st.switch_page(FILES["write"])

@@ -244,7 +244,7 @@ class Card:
             case "correct":
                 self.paragraph(_("Correct: “{choice}”.", choice=chosen), step.explain, "green")
             case "wrong":
-                if why := step.why and step.why[self.choice - 1]:
+                if why := step.why[self.choice - 1] if step.why else "":
                     self.paragraph(_("Not “{choice}”.", choice=chosen), why, "orange")
                 right = choices[step.answer - 1]
                 self.paragraph(_("The answer is “{choice}”.", choice=right), step.explain)

@@ -1,7 +1,15 @@
 // Writes the server's changes to local storage, and reports whatever the server does not know.
 const PREFIX = "mlscope:";
 
-export default function ({ data, parentElement, setStateValue }) {
+export default function (host) {
+  // Another tab may have written in the meantime.
+  const again = () => synchronise(host);
+  again();
+  addEventListener("focus", again);
+  return () => removeEventListener("focus", again);
+}
+
+function synchronise({ data, parentElement, setStateValue }) {
   if (window.stored?.session !== data.session) window.stored = { session: data.session, serial: 0, known: {} };
   const tab = window.stored;
   const fresh = Object.entries(data.changes).filter(([, [serial]]) => serial > tab.serial);
@@ -16,6 +24,6 @@ export default function ({ data, parentElement, setStateValue }) {
   }
   const news = Object.keys({ ...items, ...tab.known }).some((name) => (items[name] ?? "") !== (tab.known[name] ?? ""));
   tab.known = items;
-  if (news || data.asks) setStateValue("report", { session: tab.session, serial: tab.serial, items: { ...items } });
+  if (news || data.asks) setStateValue("report", { session: tab.session, serial: tab.serial, items: { ...items }, at: Date.now() });
   if (!parentElement.querySelector("[data-drawn]")) parentElement.appendChild(document.createElement("span")).dataset.drawn = 1;
 }
