@@ -11,7 +11,7 @@ import streamlit as st
 from algorithms.text import N_, _
 from ui.controls.markdown import plain, plain_label
 from ui.teaching.draft import Draft, DraftStep, View, load_draft, save_draft, view_of
-from ui.teaching.lesson_format import LONGEST_TEXT
+from ui.teaching.lesson_format import LONGEST_TEXT, STEP_KEYS
 
 KINDS = {"view": N_("Plain view"), "prediction": N_("Prediction"), "challenge": N_("Challenge")}
 
@@ -58,6 +58,9 @@ class StepEditor:
                 if step.id == self.step.id:
                     write(step, value)
 
+        # A fault names the key of the lesson file, so the label does too.
+        key = "move" if name.endswith(("control", "target")) else name
+        label += f" ({key})" if key in STEP_KEYS else ""
         bound(widget, label, f"{name}_{self.step.id}", value, in_draft, **look)
 
     def text(self, label: str, key: str) -> None:
@@ -105,7 +108,7 @@ class StepEditor:
 
     def prediction(self) -> None:
         keys = self.step.keys
-        self.text(_("Question"), "ask")
+        self.text(_("Question to ask"), "ask")
         choices = keys.get("choices", [])
         self.field(
             st.text_area,
