@@ -39,7 +39,7 @@ def test_a_lesson_by_keyboard_on_every_screen(page, server):
     expect(code).to_be_hidden()
     check_phone(page, SLIDERS, ".st-key-lesson_body")
     words = page.locator(".st-key-lesson_body")
-    expect(words.locator(".described")).to_have_text(["SSE"])
+    expect(words.locator(".described")).to_have_text(["cluster", "SSE"])
     page.press(".st-key-lesson_choice_1 button", "Enter")
     expect(page.locator(".st-key-k input")).to_be_focused()
     # Streamlit rewrites the text in place, and none of the old text may stay.
