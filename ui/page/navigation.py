@@ -16,6 +16,7 @@ class Page:
     name: str  # its address, and its file in pages/
     title: Phrase
     promise: Phrase | None = None  # a lab's line on the home page
+    listed: bool = True  # in the navigation
 
     @property
     def file(self) -> Path:
@@ -35,6 +36,7 @@ PAGES = [
     Page("data", N_("Data")),
     Page("lessons", N_("Lessons")),
     Page("exercises", N_("Exercises")),
+    Page("write", N_("Write a lesson"), listed=False),
 ]
 FILES = {page.name: page.file for page in PAGES}
 

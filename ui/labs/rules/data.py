@@ -228,6 +228,8 @@ def add_exclusions(panel: Panel, reading: Reading) -> Reading:
 
 def add_typed(panel: Panel) -> Reading:
     st.session_state["typed"] = text = panel.read(TYPED)
+    if "typed" in panel.hidden:
+        return typed_baskets(text)
     st.text_area(
         plain(TYPED.label),
         key="typed",
