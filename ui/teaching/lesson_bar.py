@@ -162,9 +162,10 @@ class Card:
         """The screen for the step, which keeps only the numbers and tabs that the step mentions."""
         step = self.step
         text = " ".join(map(self.lesson.translated, step.texts()))
-        # A check on n_itemsets keeps the number labelled "Itemsets", in any language.
-        checked = (name.removeprefix("n_") for name in (*step.before, *step.after, *step.goal))
-        labels = (name.replace("_", " ").capitalize() for name in checked)
+        # A check on n_itemsets keeps the number labelled "Itemsets" or "Number of itemsets".
+        checked = (*step.before, *step.after, *step.goal)
+        names = (re.sub("^n_", lead, name) for name in checked for lead in ("", "number of "))
+        labels = (name.replace("_", " ").capitalize() for name in names)
         metrics = tuple(map(catalogue.get().gettext, labels))
         quoted = (*step.before.get("shows", ()), *step.after.get("shows", ()))
         names_a_tab = bool(re.search(r"\btab\b|选项卡|标签页", " ".join(step.texts())))

@@ -70,7 +70,7 @@ def overview(mined: Mined, settings: Settings) -> Board:
         "maximal": _("Maximal itemsets"),
     }
     numbers = [
-        (_("Rules found"), f"{metrics['n_rules']:,}"),
+        (_("Number of rules"), f"{metrics['n_rules']:,}"),
         (kinds[mined.wanted.itemsets], f"{metrics['n_itemsets']:,}"),
         (
             _("Minimum support, in baskets"),
