@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from typing import ClassVar, TypeAlias
 from uuid import uuid4
 
+import numpy as np
+
 from algorithms.limits import TooLargeError
 from algorithms.text import N_, Phrase
 from algorithms.work import Array, Work
@@ -65,7 +67,10 @@ def check_outputs(rows: int, n_classes: int) -> None:
         raise TooLargeError(message, MOST_OUTPUTS // n_classes)
 
 
-def decide(output: Array) -> Array:
+def decide(output: Array, threshold: float = 0.5, positive: int = 1) -> Array:
+    """The number or the likeliest class. Of two classes, another threshold can favour either."""
+    if threshold != 0.5:
+        return np.where(output[:, positive] > threshold, positive, 1 - positive)
     return output if output.ndim == 1 else output.argmax(axis=1)
 
 

@@ -19,11 +19,10 @@ from algorithms.work import Array, Work
 CHUNK_ROWS = 4000
 
 
-def class_metrics(y: np.ndarray, output: np.ndarray) -> dict:
+def class_metrics(y: np.ndarray, output: np.ndarray, predicted: np.ndarray) -> dict:
     """Of two classes, the second is the positive one. More are averaged over those present."""
     if not len(y):
         return dict.fromkeys(["accuracy", "precision", "recall", "f1", "roc_auc"])
-    predicted = output.argmax(axis=1)
     scored = [1] if output.shape[1] == 2 else np.unique(y)
     precision, recall, f1, _support = precision_recall_fscore_support(
         y, predicted, labels=scored, average="macro", zero_division=0
@@ -43,9 +42,9 @@ def balanced_accuracy(y: np.ndarray, predicted: np.ndarray) -> float | None:
     return float(np.mean(np.bincount(y, predicted == y)[counts > 0] / counts[counts > 0]))
 
 
-def rare_metrics(y: np.ndarray, output: np.ndarray, rare: int) -> dict:
+def rare_metrics(y: np.ndarray, output: np.ndarray, predicted: np.ndarray, rare: int) -> dict:
     """The rare class against the rest."""
-    truth, called = y == rare, output.argmax(axis=1) == rare
+    truth, called = y == rare, predicted == rare
     found = {"rare_recall": called[truth].mean() if truth.any() else None}
     found["rare_precision"] = truth[called].mean() if called.any() else None
     found["rare_average_precision"] = None
@@ -67,12 +66,20 @@ def number_metrics(y: np.ndarray, output: np.ndarray) -> dict:
     }
 
 
-def score_classes(y: np.ndarray, output: np.ndarray, train: np.ndarray, test: np.ndarray) -> dict:
+def score_classes(
+    y: np.ndarray,
+    output: np.ndarray,
+    train: np.ndarray,
+    test: np.ndarray,
+    predicted: np.ndarray | None = None,
+) -> dict:
+    """Unless the predicted classes are given, they are the likeliest ones."""
+    predicted = output.argmax(axis=1) if predicted is None else predicted
     metrics, rare = dict[str, float | None](), rare_class(y[train])
     for side, rows in [("train", train), ("test", test)]:
-        found = class_metrics(y[rows], output[rows])
-        found["balanced_accuracy"] = balanced_accuracy(y[rows], output[rows].argmax(axis=1))
-        found |= {} if rare is None else rare_metrics(y[rows], output[rows], rare)
+        found = class_metrics(y[rows], output[rows], predicted[rows])
+        found["balanced_accuracy"] = balanced_accuracy(y[rows], predicted[rows])
+        found |= {} if rare is None else rare_metrics(y[rows], output[rows], predicted[rows], rare)
         metrics |= {f"{side}_{name}": value for name, value in found.items()}
     return metrics | {"baseline_accuracy": baseline_accuracy(y, train, test)}
 
@@ -93,8 +100,12 @@ def score_numbers(y: np.ndarray, output: np.ndarray, train: np.ndarray, test: np
     }
 
 
-def all_metrics(y: Array, output: Array, train: Array, test: Array) -> dict[str, float | None]:
-    return (score_numbers if output.ndim == 1 else score_classes)(y, output, train, test)
+def all_metrics(
+    y: Array, output: Array, train: Array, test: Array, predicted: Array | None = None
+) -> dict[str, float | None]:
+    if output.ndim == 1:
+        return score_numbers(y, output, train, test)
+    return score_classes(y, output, train, test, predicted)
 
 
 def total_loss(y: Array, predicted: Array, n_classes: int) -> float:

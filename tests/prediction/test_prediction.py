@@ -46,7 +46,8 @@ def scene_on(name):
 def test_class_metrics_equal_the_library(count):
     rng = np.random.default_rng(count)
     y, output = rng.integers(count, size=200), rng.dirichlet(np.ones(count), 200)
-    predicted, found = output.argmax(axis=1), metrics.class_metrics(y, output)
+    predicted = output.argmax(axis=1)
+    found = metrics.class_metrics(y, output, predicted)
     assert found["f1"] == approx(
         library.f1_score(y, predicted, average="binary" if count == 2 else "macro")
     )

@@ -1,6 +1,7 @@
 """What the labs that predict a target have in common."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from algorithms.params import Param, Settings
@@ -8,15 +9,20 @@ from algorithms.prediction.family import check_outputs
 from algorithms.text import N_, _
 from datasets import Prepared
 from ui.algorithm import Algorithm, Display
+from ui.charts.board import Board
 from ui.charts.view import view_of, view_params
 from ui.controls.panel import Panel
 from ui.data.choose import load_data, load_dataset, training_rows
 from ui.export.results import Export
 from ui.lab import Lab
 from ui.prediction import tree
+from ui.prediction.explain.tabs import with_explanations
 from ui.prediction.export import export_of, notes_of
 from ui.prediction.figures.overview import overview
-from ui.prediction.scene import Scene
+from ui.prediction.figures.summary import summary_board
+from ui.prediction.scene import Scene, threshold_of
+from ui.prediction.settings import THRESHOLD
+from ui.prediction.summary import show_drivers, shows_summary, with_summary
 from ui.prediction.tabs import scores_tab
 
 
@@ -35,7 +41,7 @@ class PredictionLab(Lab[Prepared, Scene[Any]]):
         return tree.adapt_to_data(data, super().params(name, data))
 
     def view_params(self, name: str, data: Prepared) -> Sequence[Param]:
-        return view_params(data, solid=False)
+        return with_summary(data, view_params(data, solid=False))
 
     def inputs(self, data: Prepared) -> tuple[Any, ...]:
         check_outputs(len(data.X), len(data.classes))
@@ -44,7 +50,20 @@ class PredictionLab(Lab[Prepared, Scene[Any]]):
     def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
         algorithm, params = self.algorithms[settings["algorithm"]], self.chosen(data, settings)
         stage = result.reached(params.get(algorithm.path or ""))
-        return Scene(data, view_of(data, settings), settings, algorithm, params, result, stage)
+        scene = Scene(data, view_of(data, settings), settings, algorithm, params, result, stage)
+        return replace(scene, threshold=threshold_of(data, settings))
+
+    def summary(self, scene: Scene[Any]) -> Board:
+        """The main board when `view` asks for scores and main features."""
+        return summary_board(scene)
+
+    def display_of(self, name: str) -> Display[Scene[Any]]:
+        own = super().display_of(name)
+        return replace(
+            own,
+            overview=lambda scene: (self.summary if shows_summary(scene) else own.overview)(scene),
+            tabs=lambda scene: with_explanations(scene, own.tabs(scene)),
+        )
 
     def notes(self, scene: Scene[Any]) -> Sequence[object]:
         return notes_of(scene)
@@ -55,6 +74,12 @@ class PredictionLab(Lab[Prepared, Scene[Any]]):
     def read_settings(self, panel: Panel, data: Prepared) -> None:
         if panel["algorithm"] == tree.ALGORITHM.name:
             panel.read(tree.NODE)
+        if len(data.classes) == 2:
+            panel.read(THRESHOLD)
+
+    def show_notes(self, panel: Panel, scene: Scene[Any]) -> None:
+        show_drivers(panel, scene)
+        super().show_notes(panel, scene)
 
 
 def target_notes(data: Prepared) -> list[str]:

@@ -33,6 +33,10 @@ def output_of(model: Model, X: Array, stage: int) -> Work[Array]:
     return np.concatenate(parts)
 
 
+def threshold_of(data: Prepared, settings: Settings) -> float:
+    return float(settings.get("threshold", 0.5)) if len(data.classes) == 2 else 0.5
+
+
 @dataclass(frozen=True, eq=False)
 class Scene(Generic[Fit]):
     data: Prepared
@@ -43,6 +47,7 @@ class Scene(Generic[Fit]):
     model: Fit
     stage: int  # the one shown, at most model.stages
     pixels: int = 120  # along each side of the boundary picture
+    threshold: float = 0.5  # of two classes, the positive one is predicted above this probability
 
     @property
     def y(self) -> Array:
@@ -60,7 +65,16 @@ class Scene(Generic[Fit]):
 
     @cached_property
     def predicted(self) -> Array:
-        return decide(self.output)
+        return self.decided(self.output)
+
+    def decided(self, output: Array) -> Array:
+        """The predictions for these outputs, at the scene's threshold."""
+        return output if output.ndim == 1 else decide(output, self.threshold, self.positive)
+
+    @property
+    def positive(self) -> int:
+        """Of two classes, the rare one, or else the second."""
+        return 1 if self.rare is None else self.rare
 
     @property
     def tested(self) -> bool:
@@ -173,7 +187,8 @@ class Scene(Generic[Fit]):
         if self.rare is None:
             return []
         name = clipped(self.label(self.rare), 14)
-        found = rare_metrics(self.y[self.judged], self.output[self.judged], self.rare)
+        rows = self.judged
+        found = rare_metrics(self.y[rows], self.output[rows], self.predicted[rows], self.rare)
         return [
             (_("Recall of “{name}”", name=name), percent(found["rare_recall"])),
             (_("Precision of “{name}”", name=name), percent(found["rare_precision"])),

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from algorithms.prediction.family import decide
 from algorithms.prediction.metrics import score_classes, score_numbers
 from algorithms.source import embed
 
@@ -26,7 +27,12 @@ def output_code(n_classes: int, balanced: bool = False) -> str:
     )
 
 
-def metrics_code(n_classes: int) -> str:
+def metrics_code(n_classes: int, threshold: float = 0.5, positive: int = 1) -> str:
     """Lines that define `metrics` as all_metrics does."""
+    if threshold != 0.5:
+        return embed(decide, score_classes) + (
+            f"predicted = decide(output, threshold={threshold!r}, positive={positive})\n"
+            "metrics = score_classes(y, output, train, test, predicted)\n"
+        )
     measure = score_classes if n_classes else score_numbers
     return f"{embed(measure)}metrics = {measure.__name__}(y, output, train, test)\n"

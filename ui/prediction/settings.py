@@ -1,6 +1,6 @@
 """Settings that any predicting algorithm may have."""
 
-from algorithms.params import Choice
+from algorithms.params import Choice, Number
 from algorithms.text import N_
 
 CLASS_WEIGHT = Choice(
@@ -14,4 +14,15 @@ CLASS_WEIGHT = Choice(
     {"none": N_("None"), "balanced": N_("Balanced")},
     folded=True,
     when=lambda settings: settings.get("task") != "numbers",
+)
+THRESHOLD = Number(
+    "threshold",
+    N_("Decision threshold"),
+    N_("A higher threshold calls fewer rows positive: recall falls, and precision tends to rise."),
+    default=0.5,
+    low=0,
+    high=1,
+    step=0.005,
+    lookup=True,
+    resets_with=("dataset", "file", "target", "algorithm"),
 )

@@ -9,9 +9,10 @@ from ui.charts.board import Board
 from ui.charts.component import show_live
 from ui.controls.panel import Panel
 from ui.page.tabs import show_in_tab, tab_key
-from ui.prediction.figures.classes import THRESHOLD, classes_board
+from ui.prediction.figures.classes import classes_board
 from ui.prediction.figures.residuals import residuals_board
 from ui.prediction.scene import Scene
+from ui.prediction.settings import THRESHOLD
 
 
 def slider_tab(
@@ -19,7 +20,7 @@ def slider_tab(
 ) -> None:
     """A board that follows one slider of its own."""
     name = slider.name
-    if name not in panel.values:  # a replay may have the slider already
+    if name not in panel.controls:  # a replay may have the slider already
         panel.add(slider, scene.data.train, width=360)
     key, cells = tab_key(panel), scene.data.X.size
     show_live(panel, key, lambda settings: draw(scene, settings[name]), cells, sliders=[name])

@@ -12,7 +12,7 @@ from algorithms.params import Settings
 from algorithms.text import UserError
 from datasets import Prepared
 from ui.algorithm import Display
-from ui.charts.board import Figure
+from ui.charts.board import Board, Figure
 from ui.charts.component import show_notes
 from ui.charts.view import view_of
 from ui.controls.panel import Panel
@@ -22,7 +22,7 @@ from ui.labs.boosting.exercises import EXERCISES
 from ui.labs.boosting.export import export_of, notes_of
 from ui.labs.boosting.figures.bagging_replay import bagging_replay
 from ui.labs.boosting.figures.gradient_replay import gradient_replay
-from ui.labs.boosting.figures.overview import overview
+from ui.labs.boosting.figures.overview import overview, path_board
 from ui.labs.boosting.figures.replay import replay
 from ui.labs.boosting.figures.votes import ROW
 from ui.labs.boosting.path import is_small, path_of
@@ -30,8 +30,10 @@ from ui.labs.boosting.scene import Boosted, scene_of
 from ui.labs.boosting.tabs import boston_link, tabs_of, tree_tabs
 from ui.prediction import tree
 from ui.prediction.figures.boundary import boundary
+from ui.prediction.figures.summary import summary_board
 from ui.prediction.lab import PredictionLab, target_notes
-from ui.prediction.scene import Scene
+from ui.prediction.scene import Scene, threshold_of
+from ui.prediction.summary import show_drivers
 
 
 def fit_ahead(scene: Boosted) -> None:
@@ -65,7 +67,11 @@ class BoostingLab(PredictionLab):
         if settings["algorithm"] == tree.ALGORITHM.name:
             return super().fit(data, settings)
         algorithm, params = self.algorithms[settings["algorithm"]], self.chosen(data, settings)
-        return scene_of(data, view_of(data, settings), settings, algorithm, params)
+        scene = scene_of(data, view_of(data, settings), settings, algorithm, params)
+        return replace(scene, threshold=threshold_of(data, settings))
+
+    def summary(self, scene: Scene[Any]) -> Board:
+        return summary_board(scene, path_board(scene) if scene.algorithm.path else None)
 
     def notes(self, scene: Boosted) -> Sequence[object]:
         return notes_of(scene)
@@ -82,6 +88,7 @@ class BoostingLab(PredictionLab):
         super().read_settings(panel, data)
 
     def show_notes(self, panel: Panel, scene: Boosted) -> None:
+        show_drivers(panel, scene)
         # The overview's sentence has already said why boosting stopped.
         replaying = "player" in panel.shown
         notes = [note for note in notes_of(scene) if replaying or note not in scene.model.notes]

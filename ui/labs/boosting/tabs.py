@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import cast
 
 import streamlit as st
 
@@ -16,7 +17,7 @@ from ui.labs.boosting.scene import Boosted, is_adaboost, rival
 from ui.page.navigation import FILES
 from ui.page.tabs import Fill, board_tab, show_in_tab
 from ui.prediction import tree
-from ui.prediction.scene import Scene
+from ui.prediction.explain.tabs import importance_tab
 from ui.prediction.search import search_tab
 from ui.prediction.tabs import scores_tab, slider_tab
 from ui.prediction.tree.scene import Grown
@@ -78,6 +79,14 @@ def each_vote(panel: Panel, scene: Boosted) -> None:
     show_in_tab(panel, votes.votes_board(scene))
 
 
+def importance(panel: Panel, scene: Boosted) -> None:
+    own = rows.importance_board(scene)
+    if scene.diverged:
+        show_in_tab(panel, own)
+    else:
+        importance_tab(panel, scene, own)
+
+
 def search(panel: Panel, scene: Boosted) -> None:
     search_tab(panel, scene, GRID)
     if panel["dataset"] != "boston":
@@ -93,7 +102,7 @@ def tabs_of(scene: Boosted) -> dict[str, Tab]:
         "learners": (N_("What did each round learn?"), each_learner),
         "votes": (N_("Why this prediction?"), each_vote),
         "margins": (N_("Which points are hard?"), board_tab(rows.hardest_board)),
-        "importance": (N_("Which features matter?"), board_tab(rows.importance_board)),
+        "importance": (N_("Which features matter?"), importance),
         "search": (N_("Which settings are best?"), search),
         "bagging": (N_("Bagging or boosting?"), board_tab(rivals.bagging_board, rivals.RESAMPLES)),
     }
@@ -105,7 +114,7 @@ def tabs_of(scene: Boosted) -> dict[str, Tab]:
 def tree_tabs(scene: Grown) -> dict[str, Tab]:
     """A tree's own tabs, and then the others of an ensemble that has only this tree."""
     tabs, model = dict(tree.DISPLAY.tabs(scene)), as_ensemble(scene.model)
-    alone = Scene(scene.data, scene.view, scene.settings, scene.algorithm, scene.params, model, 1)
+    alone = replace(cast(Boosted, scene), model=model)
     for token, (title, fill) in tabs_of(alone).items():
         tabs.setdefault(token, (title, partial(fill_with, fill, alone)))
     return tabs

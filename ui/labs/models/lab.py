@@ -29,6 +29,7 @@ from ui.prediction import tree
 from ui.prediction.export import export_of
 from ui.prediction.lab import PredictionLab, target_notes
 from ui.prediction.scene import Scene
+from ui.prediction.summary import show_drivers
 
 QUERIED = ("knn", "logistic", "naive-bayes")
 PIXELS = {"knn": 100, "linear": 80, "svm": 70}  # the finest that keeps up with a drag
@@ -102,6 +103,7 @@ class ModelsLab(PredictionLab):
     def show_notes(self, panel: Panel, scene: Scene[Any]) -> None:
         if QUERY.name in panel.values and (problem := query_of(scene).problem):
             panel.notices.warning(plain(problem), icon=":material/edit_off:")
+        show_drivers(panel, scene)
         show_notes([*target_notes(scene.data), *self.notes(scene)])
 
 

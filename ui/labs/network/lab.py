@@ -21,6 +21,7 @@ from ui.labs.network.presets import presets_menu
 from ui.labs.network.scene import has_ended
 from ui.labs.network.tabs import tabs_of
 from ui.prediction.figures.boundary import boundary
+from ui.prediction.figures.summary import summary_board
 from ui.prediction.lab import PredictionLab
 from ui.prediction.scene import Scene
 from ui.runtime.server import WEB
@@ -84,6 +85,12 @@ class NetworkLab(PredictionLab):
         scenes = (self.scene(data, settings, model) for model in train(*task, reuse=compute))
         return ((scene, {"epochs": int(scene.stage)}) for scene in scenes)
 
+    def summary(self, scene: Scene[Any]) -> Board:
+        if not scene.algorithm.train:
+            return super().summary(scene)
+        figures = overview if isinstance(scene.model, Network) else perceptron
+        return summary_board(scene, figures.path_board(scene))
+
     def notes(self, scene: Scene[Any]) -> Sequence[object]:
         return notes_of(scene) if scene.algorithm.train else super().notes(scene)
 
@@ -114,6 +121,7 @@ class NetworkLab(PredictionLab):
     def add_result_controls(self, panel: Panel, scene: Scene[Any], done: bool) -> None:
         if not scene.algorithm.train:
             return
+        panel.values["training"] = not done  # explanations wait for the end
         with panel.places["train"]:
             train_button(panel, scene, done)
         with panel.places["follow"]:

@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import auc, average_precision_score, precision_recall_curve, roc_curve
 
-from algorithms.params import Number
+from algorithms.prediction.family import decide
 from algorithms.prediction.metrics import class_rates, confusion, score
-from algorithms.text import N_, _
+from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Table, number
 from ui.charts.grids import cells
@@ -15,16 +15,6 @@ from ui.charts.marks import GREY, INK, PALETTE, axis, colour, curve, dots, figur
 from ui.charts.text import class_labels, clipped, short_names
 from ui.prediction.scene import Scene
 
-THRESHOLD = Number(
-    "threshold",
-    N_("Decision threshold"),
-    N_("A higher threshold calls fewer rows positive: recall falls, and precision tends to rise."),
-    default=0.5,
-    low=0,
-    high=1,
-    step=0.005,
-    lookup=True,
-)
 CURVE_POINTS = 1000
 
 
@@ -39,19 +29,11 @@ def confusion_chart(scene: Scene[Any], counts: Array) -> Chart:
     return Chart(figure([grid], _("Confusion matrix"), scene.judged_name, xaxis=across, yaxis=up))
 
 
-def positive_of(scene: Scene[Any]) -> int:
-    """Of two classes, the rare one, or else the second."""
-    return 1 if scene.rare is None else scene.rare
-
-
 def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
     """Each class against the rest; of two classes, only the positive one."""
     y, output, two = scene.y[scene.judged], scene.output[scene.judged], scene.n_classes == 2
     rocs, precisions, areas = [curve([0, 1], [0, 1], GREY, line={"dash": "dot"})], [], []
-    positive, labels = (
-        positive_of(scene),
-        class_labels(scene.data.recipe.target, scene.data.classes),
-    )
+    positive, labels = scene.positive, class_labels(scene.data.recipe.target, scene.data.classes)
     for each in [positive] if two else np.unique(y):
         truth, chance = y == each, output[:, each].round(12)  # as in rare_metrics
         if truth.all() or not truth.any():
@@ -98,9 +80,7 @@ def thinned(values: Array) -> Array:
 
 def classes_board(scene: Scene[Any], threshold: float = 0.5) -> Board:
     rows, two = scene.judged, scene.n_classes == 2
-    predicted, positive = scene.predicted[rows], positive_of(scene)
-    if two and threshold != 0.5:
-        predicted = np.where(scene.output[rows, positive] > threshold, positive, 1 - positive)
+    predicted, positive = decide(scene.output[rows], threshold, scene.positive), scene.positive
     counts = confusion(scene.y[rows], predicted, scene.n_classes)
     rates, sizes = class_rates(counts), counts.sum(axis=1)
     overall = rates[positive] if two else np.nan_to_num(rates[sizes > 0]).mean(axis=0)
@@ -114,8 +94,8 @@ def classes_board(scene: Scene[Any], threshold: float = 0.5) -> Board:
     if two:
         sentence = _(
             "On the {count:,} {rows}, a row is called “{name}” when its probability is above {threshold}. "
-            "Precision, recall and F1 are those of “{name}”. The threshold changes only this tab, "
-            "not the pictures above or the exports.",
+            "Precision, recall and F1 are those of “{name}”. The threshold also applies to "
+            "the scores above and to the exports.",
             count=len(rows),
             rows=scene.judged_name,
             name=scene.data.classes[positive],

@@ -8,7 +8,9 @@ import numpy as np
 from algorithms.prediction.metrics import score, standard_error
 from algorithms.text import _
 from algorithms.work import Array
+from ui.charts.board import number
 from ui.charts.text import clipped
+from ui.prediction.figures.words import class_text, quoted
 from ui.prediction.scene import Scene
 
 ROUNDING = 1e-9
@@ -67,6 +69,40 @@ def baseline_finding(scene: Scene[Any]) -> str:
     least = score(truth, np.full(len(truth), scene.guess), scene.n_classes, balanced=True)
     better = scene.score(scene.judged, balanced=True) > least + ROUNDING
     return joined(text, better and _("Its balanced accuracy does beat it."))
+
+
+def performance(scene: Scene[Any]) -> str:
+    """How the model does beside the baseline, for a reader who knows no scores by name."""
+    y, predicted = scene.y[scene.judged], scene.predicted[scene.judged]
+    words = {"count": len(y), "rows": scene.judged_name}
+    if not scene.n_classes:
+        return _(
+            "On {count:,} {rows}, the model misses {target} by {error} on average, "
+            "against {baseline} for always guessing the mean.",
+            target=quoted(scene.data.recipe.target),
+            error=number(np.abs(y - predicted).mean(), 3),
+            baseline=number(np.abs(y - scene.guess).mean(), 3),
+            **words,
+        )
+    text = _(
+        "On {count:,} {rows}, the model is right for {accuracy}, "
+        "against {baseline} for always guessing “{name}”.",
+        accuracy=scene.score_text(scene.score(scene.judged)),
+        baseline=scene.score_text(scene.baseline),
+        name=class_text(scene, scene.guess),
+        **words,
+    )
+    if scene.rare is None:
+        return text
+    present, called = y == scene.rare, predicted == scene.rare
+    rare = _(
+        "It finds {found:,} of the {count:,} rows with “{name}”, and wrongly gives that answer for {wrong:,} others.",
+        found=np.sum(present & called),
+        count=present.sum(),
+        wrong=np.sum(called & ~present),
+        name=class_text(scene, scene.rare),
+    )
+    return joined(text, rare)
 
 
 def standing(scene: Scene[Any]) -> str:

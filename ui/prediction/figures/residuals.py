@@ -29,8 +29,7 @@ def side_dots(scene: Scene[Any], across: Array, up: Array) -> list[Trace]:
     ]
 
 
-def residuals_board(scene: Scene[Any], rivals: Mapping[str, Array] | None = None) -> Board:
-    """`rivals` holds other models' predictions for every row, by name."""
+def residual_charts(scene: Scene[Any]) -> list[Chart]:
     data, y, predicted = scene.data, scene.y, scene.predicted
     actual = axis(_("Actual {target}", target=data.recipe.target))
     guessed = axis(_("Predicted {target}", target=data.recipe.target))
@@ -51,6 +50,12 @@ def residuals_board(scene: Scene[Any], rivals: Mapping[str, Array] | None = None
         yaxis=axis(_("Actual − predicted")),
         shapes=[rule("y", 0)],
     )
+    return [Chart(against), Chart(residuals)]
+
+
+def residuals_board(scene: Scene[Any], rivals: Mapping[str, Array] | None = None) -> Board:
+    """`rivals` holds other models' predictions for every row, by name."""
+    data, y, predicted = scene.data, scene.y, scene.predicted
     header = [_("Model"), _("Training R²"), _("Training RMSE"), _("Training MAE")]
     header += [_("Test R²"), _("Test RMSE"), _("Test MAE")]
     lines = []
@@ -66,4 +71,4 @@ def residuals_board(scene: Scene[Any], rivals: Mapping[str, Array] | None = None
         "A perfect prediction lies on the dashed line. A pattern in the residuals is something "
         "that the model has missed."
     )
-    return Board([Chart(against), Chart(residuals)], (), sentence, tables=[Table(header, lines)])
+    return Board(residual_charts(scene), (), sentence, tables=[Table(header, lines)])

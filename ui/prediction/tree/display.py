@@ -14,6 +14,7 @@ from ui.charts.board import Board
 from ui.charts.component import show_live
 from ui.controls.panel import Panel
 from ui.page.tabs import board_tab, show_in_tab, tab_key
+from ui.prediction.explain.tabs import importance_tab
 from ui.prediction.search import search_tab
 from ui.prediction.tabs import scores_tab
 from ui.prediction.tree.figures import splitting, words
@@ -110,7 +111,10 @@ def tabs_of(scene: Grown) -> dict[str, Tab]:
         "size": (N_("How large a tree?"), board_tab(size_board)),
         "nodes": (N_("What is in a node?"), nodes_tab),
         "scores": (N_("How good is it?"), scores_tab),
-        "importance": (N_("Which features matter?"), board_tab(importance_board)),
+        "importance": (
+            N_("Which features matter?"),
+            lambda panel, scene: importance_tab(panel, scene, importance_board(scene)),
+        ),
         "search": (
             N_("Which settings are best?"),
             lambda panel, scene: search_tab(panel, scene, GRID),

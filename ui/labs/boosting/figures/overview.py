@@ -82,5 +82,10 @@ def diagnostic(scene: Boosted) -> Chart:
     return stage_chart(scene, stages_shown(scene), curves, title, up)
 
 
+def path_board(scene: Boosted) -> Board:
+    """The overview without the model's picture."""
+    return Board([diagnostic(scene)], headline(scene), summary(scene))
+
+
 def overview(scene: Boosted) -> Board:
     return Board([picking_chart(scene), diagnostic(scene)], headline(scene), summary(scene))

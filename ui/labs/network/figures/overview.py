@@ -139,6 +139,13 @@ def headline(scene: Scene[Any]) -> list[tuple[str, str]]:
     return [(_("Epoch"), epoch), *scene.headline()]
 
 
+def path_board(scene: Net) -> Board:
+    """The overview without the network's pictures."""
+    return Board(
+        [replace(loss_chart(scene, scene.stage), width=1)], headline(scene), reading(scene)
+    )
+
+
 def overview(scene: Net) -> Board:
     numbers = headline(scene)
     if not scene.balanced:  # with a rare class, its scores need the space

@@ -1,6 +1,7 @@
 """The perceptron: its line, its mistakes by epoch, and each update in numbers."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -76,13 +77,14 @@ def proof_marks(scene: Line) -> list[Trace]:
     ]
 
 
-def reading(scene: Line) -> str:
+def reading(scene: Line, starred: bool = True) -> str:
     errors = scene.model.errors
     worse = errors is not None and scene.stage and error_worsening(scene, errors[:, : scene.stage])
-    return joined(standing(scene), convergence(scene), worse)
+    return joined(standing(scene), convergence(scene, starred), worse)
 
 
-def convergence(scene: Line) -> str:
+def convergence(scene: Line, starred: bool = True) -> str:
+    """`starred` is whether the picture that marks the proof is in sight."""
     if has_ended(scene):
         return ngettext(
             "It converged after {n} update: epoch {epoch} had no mistake, so the training rows are separable.",
@@ -91,6 +93,8 @@ def convergence(scene: Line) -> str:
             epoch=scene.stage,
         )
     if overlap := overlap_proof(scene):
+        if not starred:
+            return _("It can never converge: no straight line separates the classes.")
         one, other = map(scene.label, overlap.classes)
         return _(
             "It can never converge: no straight line separates {one} from {other}. The star lies "
@@ -105,18 +109,21 @@ def convergence(scene: Line) -> str:
     )
 
 
-def overview(scene: Line) -> Board:
+def path_board(scene: Line) -> Board:
+    """The overview without the picture of the line."""
     counts = scene.model.counts[: scene.stage]
     numbers = [*headline(scene), (_("Updates"), f"{sum(counts):,}")]
     stages, values = np.arange(scene.stage + 1), np.array([np.nan, *counts])
     up = axis(_("Mistakes"), rangemode="tozero", **({"dtick": 1} if max([0, *counts]) <= 8 else {}))
-    curves = [("", SUGGESTED, values)]
-    W = scene.model.weights[scene.stage]
-    charts = [
-        line_chart(scene, W, [*split_dots(scene), *proof_marks(scene)], updated=bool(counts)),
-        stage_chart(scene, stages, curves, _("Mistakes in each epoch"), up),
-    ]
-    return Board(charts, numbers, reading(scene))
+    chart = stage_chart(scene, stages, [("", SUGGESTED, values)], _("Mistakes in each epoch"), up)
+    return Board([chart], numbers, reading(scene, starred=False))
+
+
+def overview(scene: Line) -> Board:
+    board, points = path_board(scene), [*split_dots(scene), *proof_marks(scene)]
+    updated = bool(scene.model.counts[: scene.stage])
+    line = line_chart(scene, scene.model.weights[scene.stage], points, updated=updated)
+    return replace(board, charts=[line, *board.charts], sentence=reading(scene))
 
 
 def weights_table(scene: Line, columns: dict[str, Array], most: int, title: str = "") -> Table:
