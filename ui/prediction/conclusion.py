@@ -84,7 +84,7 @@ def certainty(scene: Scene[Any]) -> str:
     else:
         lead = _("The test rows do not show that it is better than always giving the same answer.")
     related = (data.recipe.split in ("group", "time") or data.copies is not None) and _(
-        "Some test rows are related to each other, so the true uncertainty is larger."
+        "Some test rows are alike or related, so the true uncertainty may be larger."
     )
     cause = _("The model shows what goes together, and not what causes what.")
     return joined(interval(scene), lead, related, cause)

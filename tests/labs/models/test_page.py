@@ -108,7 +108,10 @@ def test_a_link_to_linear_regression_opens_on_numbers():
     lab = Lab("models?algorithm=linear&step=1&learning_rate=0.5")
     assert not lab.messages and lab.panel["dataset"] == "curve"
     assert "0.5 ×" in lab.frames("player")[1]["formula"]
-    assert list(lab.tabs()) == ["line", "descent", "weights", "scores", "search"]
+    assert list(lab.tabs()) == [
+        *("line", "descent", "weights", "scores", "search"),
+        *("importance", "dependence", "explain"),
+    ]
 
 
 def test_each_model_has_its_own_example_until_data_is_chosen():

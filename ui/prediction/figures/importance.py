@@ -69,8 +69,8 @@ def reliance(found: Importance) -> str:
 def importance_board(scene: Scene[Any], found: Importance, own: Board | None = None) -> Board:
     """`own` shows a measure that only this kind of model has, such as the impurity removed."""
     how = _(
-        "Each column is shuffled {repeats} times. A whisker is one standard deviation, and a grey bar "
-        "is within two of 0. Columns that move together can hide each other's importance.",
+        "Each column is shuffled {repeats} times. Whiskers show one standard deviation, and grey bars "
+        "are too small to tell from 0. Columns that move together can hide each other's importance.",
         repeats=found.falls.shape[1],
     )
     untested = not scene.tested and _("Without test rows, this also rewards fitting noise.")

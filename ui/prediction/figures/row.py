@@ -31,8 +31,9 @@ UP, DOWN = colour(1), colour(0)
 
 def push_text(scene: Scene[Any], push: float) -> str:
     size = output_text(scene, abs(push))
+    sign = "" if size == output_text(scene, 0) else "−" if push < 0 else "+"
     size = _("{size} points", size=size[:-1]) if is_probability(scene) else size
-    return f"{'−' if push < 0 else '+'}{size}"
+    return sign + size
 
 
 def waterfall(scene: Scene[Any], found: Contributions, labels: list[str]) -> Chart:
@@ -69,7 +70,7 @@ def waterfall(scene: Scene[Any], found: Contributions, labels: list[str]) -> Cha
         **output_ticks(scene),
     )
     up = named_axis(
-        [_("Average row"), *names, _("This row")],
+        [_("Average prediction"), *names, _("This row")],
         range=[len(places) - 0.5, -0.5],
         automargin=True,
         ticklabelstandoff=4,
@@ -123,7 +124,9 @@ def row_board(
         values = [own[name].iloc[0], *([changes[name]] if name in changes else [])]
         written = " → ".join(value_text(data, name, each) for each in values)
         labels.append(f"{clipped(name, 24)} = {written}")
-    words = {"name": clipped(row_names(data, [row])[0], 30)}
+    words = {"name": str(data.rows[row] + 1)}
+    if data.dataset.row_names is not None:
+        words["name"] += f" ({clipped(row_names(data, [row])[0], 60)})"
     side = (
         _("Row {name} is a test row.", **words)
         if row in data.test

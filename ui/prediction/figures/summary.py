@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from algorithms.prediction.metrics import confusion
-from ui.charts.board import Board, Chart, Gesture, setting
+from ui.charts.board import Board, Chart
 from ui.prediction.explain.scene import Dependence, Importance
 from ui.prediction.figures.classes import confusion_chart, curve_charts
 from ui.prediction.figures.dependence import dependence_chart, effect
@@ -44,17 +44,6 @@ def summary_board(scene: Scene[Any], path: Board | None = None) -> Board:
 
 
 def drivers_board(scene: Scene[Any], found: Importance, effects: list[Dependence]) -> Board:
-    def open_column(click: Gesture) -> dict[str, str]:
-        place = min(max(round(click.y), 0), len(found.names) - 1)
-        return {"tab": "dependence", "feature": found.names[place]}
-
-    charts: list[Chart] = [
-        replace(importance_chart(scene, found, TOP_COLUMNS), width=1.2, on_click=open_column)
-    ]
-    charts += [
-        replace(
-            dependence_chart(scene, each), on_click=setting(tab="dependence", feature=each.name)
-        )
-        for each in effects
-    ]
+    charts = [replace(importance_chart(scene, found, TOP_COLUMNS), width=1.2)]
+    charts += [dependence_chart(scene, each) for each in effects]
     return compact(Board(charts, sentence=joined(reliance(found), effect(scene, effects[0]))))
