@@ -15,11 +15,11 @@ from ui.prediction.figures.curves import TEST, TRAINING
 from ui.prediction.scene import Scene
 
 
-def side_dots(scene: Scene[Any], across: Array, up: Array) -> list[Trace]:
-    tested = np.isin(scene.view.rows, scene.data.test)
+def side_dots(scene: Scene[Any], drawn: Array, across: Array, up: Array) -> list[Trace]:
+    tested = np.isin(drawn, scene.data.test)
     sides: list[tuple[Array, str, dict[str, Any]]] = [
-        (scene.view.rows[~tested], _("Training"), {"color": TRAINING, "opacity": 0.6}),
-        (scene.view.rows[tested], _("Test"), {"color": TEST, "symbol": "diamond"}),
+        (drawn[~tested], _("Training"), {"color": TRAINING, "opacity": 0.6}),
+        (drawn[tested], _("Test"), {"color": TEST, "symbol": "diamond"}),
     ]
     shown = {"showlegend": True, "hoverinfo": "x+y"}
     return [
@@ -29,21 +29,23 @@ def side_dots(scene: Scene[Any], across: Array, up: Array) -> list[Trace]:
     ]
 
 
-def residual_charts(scene: Scene[Any]) -> list[Chart]:
+def residual_charts(scene: Scene[Any], drawn: Array | None = None, note: str = "") -> list[Chart]:
+    """Of the view's rows, or of those `drawn`, which the `note` describes."""
     data, y, predicted = scene.data, scene.y, scene.predicted
     actual = axis(_("Actual {target}", target=data.recipe.target))
     guessed = axis(_("Predicted {target}", target=data.recipe.target))
     ends = [y.min(), y.max()]
-    note = drawn_note(len(scene.view.rows), len(y))
+    if drawn is None:
+        drawn, note = scene.view.rows, drawn_note(len(scene.view.rows), len(y))
     against = figure(
-        [*side_dots(scene, y, predicted), curve(ends, ends, INK, line={"dash": "dash"})],
+        [*side_dots(scene, drawn, y, predicted), curve(ends, ends, INK, line={"dash": "dash"})],
         _("Predicted against actual"),
         note,
         xaxis=actual,
         yaxis=guessed,
     )
     residuals = figure(
-        side_dots(scene, predicted, y - predicted),
+        side_dots(scene, drawn, predicted, y - predicted),
         _("Residuals"),
         note,
         xaxis=guessed,

@@ -7,6 +7,7 @@ import numpy as np
 from algorithms.boosting.adaboost import Samme, SammeR
 from algorithms.boosting.ensemble import Gradient, Median
 from algorithms.params import Number, Settings
+from algorithms.prediction.family import decide
 from algorithms.text import N_, _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Gesture, Table, number, thin
@@ -16,6 +17,7 @@ from ui.charts.view import row_names
 from ui.labs.boosting.scene import Boosted
 from ui.prediction.figures.boundary import boundary, is_curve, places, ranges, split_dots
 from ui.prediction.figures.curves import stage_chart
+from ui.prediction.figures.findings import joined
 
 ROW = Number(
     "row",
@@ -144,5 +146,9 @@ def votes_board(scene: Boosted) -> Board:
         predicted=scene.label(scene.predicted[row]),
     )
     side = _("It is a test point.") if row in scene.data.test else _("It is a training point.")
+    overruled = scene.predicted[row] != decide(scene.output[[row]])[0] and _(
+        "Here the threshold of {threshold} overrules the vote.", threshold=number(scene.threshold)
+    )
     picture = picking_chart(scene, row, _("click another point"))
-    return Board([picture, chart], sentence=f"{sentence} {side} {combining(scene)}", tables=[table])
+    sentence = joined(sentence, side, combining(scene), overruled)
+    return Board([picture, chart], sentence=sentence, tables=[table])
