@@ -50,6 +50,7 @@ REFUSALS = [
         "holds no numbers",
         "The drawing",
         "Choose the column that holds",
+        "(condition|computed column) .* does not fit this table",
     ),
 ]
 

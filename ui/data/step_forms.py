@@ -60,6 +60,8 @@ def choose(label: str, options: Mapping[str, object] | list[str], key: str, **mo
     # Streamlit may call format_func outside the run, where the visitor's language is unknown.
     labels = {each: shown(str(names.get(each, each))) for each in options}
     more |= {"format_func": lambda each: labels.get(each, each), "placeholder": _("Choose")}
+    if st.session_state.get(key) not in (None, *labels):  # it was chosen for another table
+        del st.session_state[key]
     return st.selectbox(label, list(labels), key=key, **more)
 
 

@@ -59,7 +59,8 @@ def add_row(panel: Panel, scene: Scene[Any]) -> int:
 
 def value_param(data: Prepared, name: str, own: Any) -> Param:
     """A control that starts at the row's own value, or for a missing number, at the median."""
-    words = f"value.{name}", clipped(name, 30), ""
+    about = N_("Try another value for this row. The data and the model do not change.")
+    words = f"value.{name}", clipped(name, 30), about
     tied = ("dataset", "file", ROW.name)
     if name in data.plan.categories:
         known = sorted({*list(categories_of(data, name))[:MOST_OPTIONS], label(own)})
