@@ -62,7 +62,7 @@ def date_columns(dataset: Dataset) -> list[str]:
 
 
 def holds_money(column: pd.Series) -> bool:
-    """Mostly positive numbers of at most two decimals, which vary as prices do."""
+    """Mostly positive numbers of at most two decimals, which vary as prices do or are named so."""
     values = column[np.isfinite(column)].astype(float)
     paid = values[values > 0]
     if len(paid) < 0.6 * len(column) or paid.nunique() < 3:
@@ -72,7 +72,7 @@ def holds_money(column: pd.Series) -> bool:
     if not (named or holds_fractions(paid)) and (paid.median() < 100 or groups_of(paid).in_runs):
         return False
     cents = np.isclose(paid * 100, (paid * 100).round(), rtol=0, atol=1e-4).mean() > 0.9
-    return bool((cents or named) and paid.std() > 0.3 * paid.mean())
+    return bool(named or (cents and paid.std() > 0.3 * paid.mean()))
 
 
 def is_code(column: pd.Series, kind: str) -> bool:

@@ -223,3 +223,8 @@ def test_a_second_file_counts_days_like_the_first():
     fitted = reshape(SHOP, Steps(per="customer"))
     some = SHOP.frame[SHOP.frame["customer"].isin(fitted.frame["customer"][:3])]
     pd.testing.assert_frame_equal(reshape_like(fitted, some, fitted.features)[0], fitted.frame[:3])
+
+
+def test_a_price_that_varies_little_still_gives_spend():
+    narrow = LINES.assign(price=10 + pd.factorize(LINES["item"])[0] % 5 / 2)
+    assert guess_roles(dataset_of(narrow)).amount == ("quantity", "price")

@@ -12,6 +12,7 @@ from algorithms.text import N_, Phrase, _
 from algorithms.work import Work
 from datasets import Dataset, Prepared
 from datasets.reading.doubts import likely_codes, likely_markers
+from datasets.reshaping.transactions import guess_roles
 from ui.charts.text import clipped, first_few
 from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
@@ -23,6 +24,7 @@ from ui.runtime.cache import cached
 from ui.runtime.progress import PromptError
 
 markers_in, codes_in = cached(likely_markers), cached(likely_codes)
+roles_in = cached(guess_roles)
 KEEP = N_("Keep as read")
 
 
@@ -79,7 +81,11 @@ def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
             )
             using = N_("No, use it as a feature"), retyped(panel.values, [column.name], "number")
             yield Question("identifier", text, {"feature": using})
-    if codes := [n for n in codes_in(dataset) if n != target and n not in panel["as_number"]]:
+    codes = [n for n in codes_in(dataset) if n != target and n not in panel["as_number"]]
+    if codes and "date" in dataset.kinds.values():
+        # The quantities in a table of transactions also run 1, 2, 3.
+        codes = [name for name in codes if name not in roles_in(dataset).amount]
+    if codes:
         text = N_(
             "Are the numbers in {columns} codes for categories? They were read as amounts, "
             "so 1 counts as nearer to 2 than to 3.",

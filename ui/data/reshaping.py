@@ -13,11 +13,11 @@ from datasets import BUILT_IN, Dataset
 from datasets.reshaping.days import UnclearDatesError
 from datasets.reshaping.reshaped import reshape
 from datasets.reshaping.steps import Steps
-from datasets.reshaping.transactions import guess_roles, with_guesses
+from datasets.reshaping.transactions import with_guesses
 from ui.charts.text import clipped
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel, pick
-from ui.data.questions import answer, stated
+from ui.data.questions import answer, roles_in, stated
 from ui.data.step_forms import Add, condition_form, dates_in, formula_form, numbers_in, summary_form
 from ui.runtime.cache import cached
 
@@ -43,7 +43,7 @@ DATE_ORDER = Choice(
     {"": N_("Automatic"), **DATE_ORDERS},
     resets_with=OF_DATA,
 )
-reshaped, roles_in = cached(reshape), cached(guess_roles)
+reshaped = cached(reshape)
 
 
 def apply_steps(source: Dataset, settings: Settings) -> Dataset:
