@@ -6,17 +6,17 @@ from typing import Any
 
 from algorithms.compare.disagreement import Disagreement
 from algorithms.compare.verdict import Verdict
-from algorithms.params import Settings
+from algorithms.params import Param, Settings
 from algorithms.text import Phrase, _
 from algorithms.work import Array
 from datasets import Prepared
 from ui.charts.board import Chart, Figure, number, percent
 from ui.charts.marks import safe
-from ui.charts.text import clipped, first_few
+from ui.charts.text import first_few
 from ui.charts.view import View
+from ui.export.labels import brief_settings
 
 NAMED_SETTINGS = 2
-UNLIMITED_AT_ZERO = ("max_depth", "max_length")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,7 @@ class Entry:
     metrics: Mapping[str, Any] = field(
         default_factory=dict
     )  # in addition to those that its lab reports
+    declared: Sequence[Param] = ()  # the params' controls
 
     @property
     def name(self) -> str:
@@ -65,16 +66,8 @@ def settings_of(entry: Entry, entries: Sequence[Entry]) -> str:
     ]
     apart = [name for name in params if any(twin.get(name) != params[name] for twin in twins)]
     numbers = [n for n in params if type(params[n]) in (int, float) and n != "seed"]
-    written = [setting_text(name, params[name]) for name in apart or numbers[:NAMED_SETTINGS]]
-    return first_few(written, NAMED_SETTINGS)
-
-
-def setting_text(name: str, value: object) -> str:
-    if name in UNLIMITED_AT_ZERO and value == 0:
-        value = "∞"
-    elif isinstance(value, tuple):
-        value = f"{{{', '.join(map(str, value))}}}"
-    return clipped(f"{name} = {value}", 32)
+    chosen = {name: params[name] for name in apart or numbers[:NAMED_SETTINGS]}
+    return first_few(brief_settings(chosen, entry.declared), NAMED_SETTINGS, "; ")
 
 
 @dataclass(frozen=True, eq=False)

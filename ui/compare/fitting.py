@@ -47,14 +47,19 @@ def timed_scene(data: Any, shared: Settings, name: str, params: Settings) -> tup
     return LAB_OF[name].scene(data, settings, result), seconds
 
 
+def entry_of(data: Prepared, letter: str, name: str, *fitted: Any) -> Entry:
+    entry = Entry(letter, ALGORITHMS[name].title, *fitted)
+    return replace(entry, declared=LAB_OF[name].params(name, data))
+
+
 def clustered(data: Prepared, shared: Settings, letter: str, name: str, params: Settings) -> Entry:
     scene, seconds = timed_scene(data, shared, name, params)
-    return Entry(letter, ALGORITHMS[name].title, params, scene, seconds, scene.fit.labels)
+    return entry_of(data, letter, name, params, scene, seconds, scene.fit.labels)
 
 
 def predicted(data: Prepared, shared: Settings, letter: str, name: str, params: Settings) -> Entry:
     scene, seconds = timed_scene(data, shared, name, params)
-    return Entry(letter, ALGORITHMS[name].title, params, scene, seconds, scene.predicted)
+    return entry_of(data, letter, name, params, scene, seconds, scene.predicted)
 
 
 def baseline_entry(data: Prepared, view: View) -> Entry:
@@ -68,9 +73,7 @@ def projected(data: Prepared, shared: Settings, letter: str, name: str, params: 
     scene = LAB_OF[name].fit(data, {"algorithm": name, **params})
     scores, trust = checked_scores(scene, scene.count)
     seconds = timed_fit(data, name, scene.params)[1]
-    return Entry(
-        letter, ALGORITHMS[name].title, params, scene, seconds, scores, {"trustworthiness": trust}
-    )
+    return entry_of(data, letter, name, params, scene, seconds, scores, {"trustworthiness": trust})
 
 
 def checked_rows(data: Prepared) -> Array:

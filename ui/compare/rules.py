@@ -35,7 +35,8 @@ def comparison_for(reading: Reading, settings: Settings) -> RuleComparison:
             raise mined.refusal(compute)
         # The lab mines below the chosen support to serve its slider, so time a separate run.
         seconds = compute_timed(MINERS[name], reading.baskets, mined.count, params["max_length"])[1]
-        return Entry(letter, LAB.algorithms[name].title, params, mined, seconds, mined.rows)
+        title, declared = LAB.algorithms[name].title, LAB.params(name, reading)
+        return Entry(letter, title, params, mined, seconds, mined.rows, declared=declared)
 
     entries = entries_of(settings, fit)
     return RuleComparison(entries, overlap([each.scene.rules for each in entries]))

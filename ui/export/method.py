@@ -1,27 +1,23 @@
 """The last part of a report: the data, what was done to it and the settings, in the controls' words."""
 
-import re
 from collections.abc import Iterable, Mapping
 from html import escape
 from typing import Any
 
-import numpy as np
-
-from algorithms.params import Choice, Param
+from algorithms.params import Param
 from algorithms.text import N_, Phrase, _, shown
 from datasets import BUILT_IN
 from datasets.reading.description import TYPES
-from ui.charts.board import closed_up, number
-from ui.charts.text import first_few
+from ui.charts.board import closed_up
 from ui.controls.links import DATA_SETTINGS
 from ui.controls.panel import Panel, pick
 from ui.data.reading_params import READING, TYPE_LISTS
 from ui.data.upload import describe
+from ui.export.labels import plain_label, written
 from ui.export.measures import measure_name
 from ui.export.results import Export
 
 Pairs = list[tuple[str, str]]
-MOST_LISTED = 60
 # The settings whose controls have no label.
 LABELS: dict[str, Phrase] = {
     "sheet": N_("Sheet"),
@@ -45,21 +41,8 @@ def source_name(panel: Panel) -> str:
 def label_of(name: str, param: Param | None) -> str:
     """The control's label, without the letter and the scikit-learn name that it may show."""
     group, __, own = name.rpartition(".")
-    label = str((param and param.label) or LABELS.get(own) or own.replace("_", " ").capitalize())
-    label = label.removeprefix(f"{group.upper()} · ")
-    return re.sub(rf"(?:[,，] ?|(?<=[一-鿿]) ){re.escape(own)}\b", "", label)
-
-
-def written(value: Any, param: Param | None = None, digits: int = 7) -> str:
-    if isinstance(value, list | tuple | np.ndarray):
-        return first_few((written(each, param, digits) for each in value), MOST_LISTED) or "—"
-    if isinstance(param, Choice) and value in param.options:
-        return shown(str(param.options[value]))
-    if isinstance(value, bool | np.bool_):
-        return _("Yes") if value else _("No")
-    if value is None or isinstance(value, float | np.floating):
-        return number(None if value is None else float(value), digits)
-    return f"{value:,}" if isinstance(value, int | np.integer) else str(value)
+    label = (param and param.label) or LABELS.get(own)
+    return plain_label(own, label).removeprefix(f"{group.upper()} · ")
 
 
 def settings_in_words(values: Mapping[str, Any], params: Mapping[str, Param]) -> Pairs:

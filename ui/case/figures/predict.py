@@ -25,6 +25,7 @@ from ui.charts.marks import (
 )
 from ui.charts.text import clipped
 from ui.compare.families import ALGORITHMS
+from ui.export.labels import brief_settings, plain_label
 from ui.labs.clustering.figures.quality import share_text
 from ui.prediction.figures.findings import joined
 
@@ -163,7 +164,9 @@ def tuning_board(study: Study) -> Board:
     contest, top = Contest(study), study.settings["top"]
     rows = []
     for name, each in contest.tuned.items():
-        best = ", ".join(f"{k} = {v}" for k, v in each.search.settings(each.search.best).items())
+        best = "; ".join(
+            brief_settings(each.search.settings(each.search.best), ALGORITHMS[name].params)
+        )
         rows.append([str(MODELS[name]), best, score_text(each), f"{each.lift(top):.2f}"])
     rows.append([_("Baseline"), _("the same score for every row"), "0.500", "1.00"])
     header = [_("Model"), _("Best settings"), _("ROC AUC"), _("Lift, top {top:.0%}", top=top)]
@@ -185,7 +188,9 @@ def search_chart(model: str, tuned: Tuned) -> Chart:
     ]
     traces.append(ring_dots(np.array([[stages[tuned.search.best[1]], tuned.auc]])))
     axes = {"xaxis": axis(ALGORITHMS[model].unit), "yaxis": axis(_("Cross-validated AUC"))}
-    return Chart(figure(traces, str(MODELS[model]), _("A line for each {name}", name=name), **axes))
+    label = next(each.label for each in ALGORITHMS[model].params if each.name == name)
+    note = _("Lines: {setting}", setting=plain_label(name, label))
+    return Chart(figure(traces, str(MODELS[model]), note, **axes))
 
 
 def by_segment_board(study: Study) -> Board:
