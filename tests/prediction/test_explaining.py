@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import permutations
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from sklearn.base import clone
 from sklearn.calibration import calibration_curve
 from sklearn.inspection import partial_dependence, permutation_importance
 from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.metrics import confusion_matrix
+from sklearn.metrics import balanced_accuracy_score, confusion_matrix
 from sklearn.model_selection import cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.tree import DecisionTreeClassifier
@@ -22,10 +23,14 @@ from algorithms.prediction.calibration import calibration
 from algorithms.work import finish
 from datasets import Dataset, Recipe, prepare
 from datasets.dataset import digest
+from ui.labs.models.figures.logistic import level_lines
 from ui.page.navigation import labs
+from ui.prediction.conclusion import conclusion_of
 from ui.prediction.explain import scene as explain
 from ui.prediction.explain.columns import owners
+from ui.prediction.figures.boundary import SHADES, boundary, pixel_rows
 from ui.prediction.figures.costs import best_threshold
+from ui.prediction.tree.scene import by_depth
 
 PREDICTING = [
     (lab.name, name)
@@ -232,3 +237,53 @@ def test_a_lead_over_the_baseline_is_claimed_only_where_there_is_one(n_classes, 
         good = np.where(rng.random(200) < 0.8, y, blind)
         claims += [intervals.beats_guess(y, p, 0, n_classes, balanced) for p in (blind, good)]
     assert claims[0] <= 3 and claims[1] == 40
+
+
+@pytest.mark.parametrize("target", ["saved", "hero"])
+@pytest.mark.parametrize("threshold", [0.0, 0.2, 0.8, 1.0])
+def test_the_boundary_is_shaded_as_the_threshold_decides(target, threshold):
+    scene = scene_of(target, "knn", threshold=threshold)  # its votes can equal the threshold
+    chances = scene.model.output(pixel_rows(scene))[:, scene.positive]
+    with patch("ui.prediction.figures.boundary.backdrop") as backdrop:
+        boundary(scene)
+    painted = backdrop.call_args.args[1] // SHADES
+    assert np.array_equal(painted == scene.positive, chances > threshold)
+
+
+@pytest.mark.parametrize("target", ["saved", "hero"])
+def test_the_solid_line_of_logistic_regression_lies_at_the_threshold(target):
+    scene = scene_of(target, "logistic", threshold=0.3)
+    (line,) = [each for each in level_lines(scene) if "dash" not in each["line"]]
+    ends = scene.view.lift(np.array([[line["x0"], line["y0"]], [line["x1"], line["y1"]]]))
+    assert scene.model.output(ends)[:, scene.positive] == approx(0.3)
+
+
+def test_a_column_that_moves_a_row_or_two_is_not_said_to_matter():
+    falls = np.array([[0.05, 0.06], [1 / 300, 1 / 300]])
+    assert explain.Importance(("plan", "age"), falls, 300).drivers == ["plan"]
+
+
+def test_a_model_that_searches_many_rows_is_explained_on_fewer():
+    scene, rows = scene_of("saved", "knn"), np.arange(5000)
+    assert scene.stored_rows == len(scene.data.train)
+    assert len(explain.sampled(scene, rows)) == 1000
+    assert len(explain.sampled(replace(scene, stored_rows=20_000), rows)) == 300
+
+
+def test_a_tree_with_balanced_weights_is_advised_by_balanced_error():
+    frame = passengers(600).assign(saved=lambda f: np.where(f.luck > 2.2, "yes", "no"))
+    scene = scene_of("saved", "tree", frame=frame, class_weight="balanced", max_depth=2)
+    assert scene.rare is None
+    curves, train = by_depth(scene), scene.data.train
+    expected = 1 - balanced_accuracy_score(scene.y[train], scene.predicted[train])
+    assert curves.errors[0, curves.values.index(2)] == approx(expected)
+
+
+def test_a_low_threshold_is_reported_by_what_it_finds():
+    frame = passengers(600).assign(saved=lambda f: np.where(f.luck > 2.2, "yes", "no"))
+    scene = scene_of("saved", "logistic", frame=frame, threshold=0.02)
+    test, said = scene.data.test, conclusion_of(scene, [])
+    assert scene.rare is None and scene.score(test) < scene.baseline
+    missed, found = confusion_matrix(scene.y[test], scene.predicted[test])[1]
+    assert f"finds {found} of the {missed + found} rows" in said.finding
+    assert "too large to be chance" in said.certainty

@@ -27,6 +27,7 @@ def numbers(lab, key="overview"):
 def test_an_upload_opens_on_what_drives_the_model_and_a_drag_explains_nothing(link, slider):
     lab = uploaded(link)
     assert "“sex”" in lab.frames("drivers")[0]["sentence"]
+    assert list(lab.panel.shown)[:2] == ["overview", "drivers"]  # the order in the report
     assert "PC1" not in str(lab.boards()["overview"]["figures"])
     with patch("ui.prediction.explain.scene.predictor_of", side_effect=AssertionError):
         assert "Confusion matrix" in lab.panel.followers[0](slider, 7, ())

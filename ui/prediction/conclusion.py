@@ -53,14 +53,14 @@ def interval(scene: Scene[Any]) -> str:
             low=number(max(low, 0), 3),
             high=number(high, 3),
         )
-    if scene.rare is not None and (rare := y == scene.rare).any():
-        low, high = share_interval(np.sum(predicted[rare] == scene.rare), rare.sum())
+    if scene.sought is not None and (sought := y == scene.sought).any():
+        low, high = share_interval(np.sum(predicted[sought] == scene.sought), sought.sum())
         return _(
             "On new rows like these, it is likely to find between {low} and {high} "
             "of those with “{name}” (a 95% interval).",
             low=percent(low),
             high=percent(high),
-            name=class_text(scene, scene.rare),
+            name=class_text(scene, scene.sought),
         )
     low, high = share_interval(np.sum(predicted == y), len(y))
     return _(
@@ -79,15 +79,18 @@ def certainty(scene: Scene[Any]) -> str:
             "Too few rows were kept for testing to say how well the model would do on new ones."
         )
     y, predicted = scene.y[data.test], scene.predicted[data.test]
-    if beats_guess(y, predicted, scene.guess, scene.n_classes, scene.balanced):
+    # Class weights and a threshold give up accuracy on purpose, so it would be the wrong judge.
+    balanced = scene.weighted or scene.sought is not None
+    if beats_guess(y, predicted, scene.guess, scene.n_classes, balanced):
         lead = _("Its lead over always giving the same answer is too large to be chance.")
     else:
         lead = _("The test rows do not show that it is better than always giving the same answer.")
+    measure = balanced and _("This comparison counts every class the same, however large it is.")
     related = (data.recipe.split in ("group", "time") or data.copies is not None) and _(
         "Some test rows are alike or related, so the true uncertainty may be larger."
     )
     cause = _("The model shows what goes together, and not what causes what.")
-    return joined(interval(scene), lead, related, cause)
+    return joined(interval(scene), lead, measure, related, cause)
 
 
 def method(scene: Scene[Any]) -> str:

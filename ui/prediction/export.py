@@ -63,8 +63,8 @@ def notes_of(scene: Scene[Any]) -> list[object]:
         notes.append(N_("Training scores are measured against the noisy labels."))
     if scene.threshold != 0.5:
         note = N_(
-            "The scores and exports predict “{name}” above a probability of {threshold}. "
-            "Pictures of the fit, such as its boundary and error curves, and the grid search use 0.5.",
+            "The scores, the boundary and the exports predict “{name}” above a probability of {threshold}. "
+            "The steps of the fit, its error curves and the grid search use 0.5.",
             name=scene.label(scene.positive),
             threshold=number(scene.threshold),
         )

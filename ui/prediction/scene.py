@@ -1,9 +1,10 @@
 """Everything that a picture of a predicting model is drawn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 import numpy as np
+from scipy.special import logit
 
 from algorithms.params import Settings
 from algorithms.prediction.family import Model, decide
@@ -47,6 +48,7 @@ class Scene(Generic[Fit]):
     model: Fit
     stage: int  # the one shown, at most model.stages
     pixels: int = 120  # along each side of the boundary picture
+    stored_rows: int = 0  # the training rows with which the model compares each new row
     threshold: float = 0.5  # of two classes, the positive one is predicted above this probability
 
     @property
@@ -70,6 +72,16 @@ class Scene(Generic[Fit]):
     def decided(self, output: Array) -> Array:
         """The predictions for these outputs, at the scene's threshold."""
         return output if output.ndim == 1 else decide(output, self.threshold, self.positive)
+
+    @property
+    def as_fitted(self) -> "Scene[Fit]":
+        """The scene without the visitor's threshold, which plays no part in the steps of a fit."""
+        return replace(self, threshold=0.5)
+
+    @property
+    def cut(self) -> float:
+        """The threshold, as the log-odds of the second of two classes."""
+        return float(logit(self.threshold)) * (1 if self.positive else -1)
 
     @property
     def positive(self) -> int:
@@ -104,6 +116,17 @@ class Scene(Generic[Fit]):
     def balanced(self) -> bool:
         """With a rare class, scores and errors count every class the same."""
         return self.rare is not None
+
+    @property
+    def weighted(self) -> bool:
+        """Whether every class counts the same, because one is rare or the model was fitted so."""
+        asked = self.params.get("class_weight") == "balanced"
+        return self.balanced or (asked and self.n_classes > 0)
+
+    @property
+    def sought(self) -> int | None:
+        """The class whose finding matters more than accuracy: a rare one, or that of a threshold."""
+        return self.rare if self.threshold == 0.5 else self.positive
 
     @property
     def diverged(self) -> bool:

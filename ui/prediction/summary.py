@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.params import Choice, Param
 from algorithms.text import N_, _
@@ -45,19 +47,25 @@ def shows_summary(scene: Scene[Any]) -> bool:
 def show_drivers(panel: Panel, scene: Scene[Any]) -> None:
     """Draw what drives the model, under the main board.
 
-    It is a board of its own, so neither a drag nor the main board ever waits for it.
+    It is a board of its own, so and is drawn last, so neither a drag nor the rest of the page waits for it.
     """
     summary = shows_summary(scene)
     if "player" in panel.shown or panel.screen.tab_is_picture:
         return
     if not summary and not is_real_table(scene.data):
         return
-    with st.container(gap="xsmall"):
-        if summary and not scene.diverged and not panel.values.get("training"):
+
+    def fill(place: DeltaGenerator) -> None:
+        with place:
             with showing_progress(st.empty()):
                 found = importance_of(scene)
                 effects = [dependence_of(scene, name) for name in found.names[:SHOWN_EFFECTS]]
             show(panel, "drivers", drivers_board(scene, found, effects))
+
+    with st.container(gap="xsmall"):
+        if summary and not scene.diverged and not panel.values.get("training"):
+            panel.shown["drivers"] = {}  # keeps its place in the report, before the open tab
+            panel.later.append(partial(fill, st.container(gap="xsmall")))
         if panel.screen.name == "whole":
             st.button(
                 _("Show the model itself") if summary else _("Show scores and main features"),

@@ -41,6 +41,13 @@ def with_cache(model: Model) -> Model:
     return caching_searches(model) if isinstance(model, knn.Neighbours) else model
 
 
+def stored_rows(model: Model) -> int:
+    """How many training rows the model compares each new row with."""
+    if isinstance(model, knn.Neighbours):
+        return len(model.index.rows)
+    return len(model.support) if isinstance(model, Machine) else 0
+
+
 def refitted(scene: Scene[Any], data: Prepared | None = None, **changes: Any) -> Scene[Any]:
     """The same algorithm on other data, or with other hyperparameters."""
     data, params = data or scene.data, {**scene.params, **changes}

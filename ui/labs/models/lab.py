@@ -23,7 +23,7 @@ from ui.labs.models.algorithms import ALGORITHMS, adapt_to_data
 from ui.labs.models.exercises import EXERCISES
 from ui.labs.models.export import results_of
 from ui.labs.models.figures import bayes, descent, knn, linear, logistic, svm, svm_replay
-from ui.labs.models.fits import training, with_cache
+from ui.labs.models.fits import stored_rows, training, with_cache
 from ui.labs.models.query import QUERY, query_of, usual_query
 from ui.page.navigation import FILES
 from ui.prediction import tree
@@ -70,7 +70,8 @@ class ModelsLab(PredictionLab):
 
     def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
         scene = super().scene(data, settings, with_cache(result))
-        return replace(scene, pixels=PIXELS.get(settings["algorithm"], scene.pixels))
+        pixels = PIXELS.get(settings["algorithm"], scene.pixels)
+        return replace(scene, pixels=pixels, stored_rows=stored_rows(result))
 
     def export(self, scene: Scene[Any]) -> Export:
         return export_of(scene, **results_of(scene))

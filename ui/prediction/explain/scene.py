@@ -18,6 +18,8 @@ from ui.runtime.cache import cached
 from ui.runtime.workers import compute, run
 
 FEWEST_ROWS, MOST_ROWS, MOST_CELLS = 200, 1000, 12_000
+MOST_COMPARISONS = 24_000_000  # cells × the training rows with which a model compares each row
+FEWEST_MOVED = 4  # in a sign test, a loss of this many rows or fewer may be chance
 MANY_COLUMNS = 20  # more than this are shuffled half as often
 REPEATS = 10
 BACKGROUND_ROWS = 100
@@ -40,8 +42,8 @@ class Importance:
 
     @property
     def drivers(self) -> list[str]:
-        """The columns whose mean fall is over twice its spread."""
-        clear = self.means > 2 * self.spreads + 1e-9
+        """The columns whose mean fall is over twice its spread, and more than a few rows could cause."""
+        clear = self.means > np.maximum(2 * self.spreads, FEWEST_MOVED / self.rows) + 1e-9
         return [name for name, holds in zip(self.names, clear, strict=True) if holds]
 
 
@@ -76,7 +78,8 @@ def predictor_of(scene: Scene[Any]) -> Predictor:
 
 
 def sampled(scene: Scene[Any], rows: Array, limit: int = 0) -> Array:
-    usual = np.clip(MOST_CELLS // len(scene.data.features), FEWEST_ROWS, MOST_ROWS)
+    most = min(MOST_CELLS, MOST_COMPARISONS // max(scene.stored_rows, 1))
+    usual = np.clip(most // len(scene.data.features), FEWEST_ROWS, MOST_ROWS)
     return np.asarray(rows[sample_rows(len(rows), limit or int(usual))])
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
+from algorithms.prediction.family import decide
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Figure, number
@@ -30,6 +31,7 @@ from ui.runtime.cache import cached
 # Viridis without its darkest end, which vanishes on the dark theme.
 RAMP = ("#46509b", "#2a788e", "#22a884", "#7ad151", "#fde725")
 SHADES = 16
+TINY = 1e-9
 LEGEND_LINE = 32  # characters of legend that a narrow chart holds in one line
 CURVE_POINTS = 500
 MOST_CELLS = 2_000_000  # of the rows that stand for a picture's pixels
@@ -80,6 +82,15 @@ def class_pixels(output: Array, calibrated: bool) -> tuple[Array, Array]:
     shades = (lead * ((SHADES - 1) / full) + 0.5).astype(np.uint8)
     opacity = np.tile(np.linspace(22, 135, SHADES), len(PALETTE))
     return winner * SHADES + shades, np.column_stack([rgb(PALETTE).repeat(SHADES, axis=0), opacity])
+
+
+def leads(output: Array, threshold: float, positive: int) -> Array:
+    """An output for `class_pixels`, in which the class predicted at this threshold is ahead."""
+    winner, gap = decide(output, threshold, positive), output[:, positive] - threshold
+    room = np.where(winner == positive, 1 - threshold, threshold)
+    # A row that lies exactly on the threshold must not become a tie.
+    lead = (np.abs(gap) / room.clip(TINY)).clip(TINY, 1)
+    return np.asarray(np.eye(2)[winner] * lead[:, None])
 
 
 def number_pixels(output: Array, low: float, high: float) -> tuple[Array, Array]:
@@ -158,7 +169,7 @@ def boundary(
 ) -> Figure:
     """The picture at the scene's stage, or of another `output` for `pixel_rows(scene)`.
 
-    `points` replace the training and test rows.
+    Two classes meet at the scene's threshold. `points` replace the training and test rows.
     """
     view, rows, target = scene.view, pixel_rows(scene), scene.data.recipe.target
     output = scene.model.output(rows, scene.stage) if output is None else output
@@ -174,6 +185,9 @@ def boundary(
     else:
         if scene.n_classes:
             heading = _("Decision boundary and confidence")
+            if scene.threshold != 0.5:
+                output = leads(output, scene.threshold, scene.positive)
+                notes = *notes, _("threshold {threshold}", threshold=number(scene.threshold))
             pixels = class_pixels(output, scene.model.calibrated)
         else:
             heading = _("Fitted surface: {target}", target=target)

@@ -10,6 +10,7 @@ from algorithms.text import _
 from ui.charts.board import Board, Chart, number
 from ui.charts.marks import SUGGESTED, SUGGESTION, axis, colour, curve, figure, rule
 from ui.prediction.explain.scene import Mistakes
+from ui.prediction.figures.findings import joined
 from ui.prediction.figures.words import class_text
 from ui.prediction.scene import Scene
 
@@ -52,4 +53,9 @@ def costs_board(scene: Scene[Any], found: Mistakes, prices: Sequence[float]) -> 
         name=class_text(scene, scene.positive),
         best=number(best),
     )
-    return Board([Chart(drawn)], numbers, sentence)
+    priced = _(
+        "A false positive costs {first}, and a false negative costs {second}.",
+        first=number(prices[0]),
+        second=number(prices[1]),
+    )
+    return Board([Chart(drawn)], numbers, joined(sentence, priced))

@@ -15,10 +15,10 @@ TRAINING, VALIDATION, TEST = ACCENT, colour(2), SUGGESTED
 LARGEST_POWER = 250  # of ten, with room for a tick beyond it
 
 
-def error_axis(scene: Scene[Any]) -> dict[str, Any]:
+def error_axis(scene: Scene[Any], balanced: bool = False) -> dict[str, Any]:
     if scene.n_classes:
         # Whole percentages would label the ticks of a small error 1%, 1%, 2%, 2%.
-        title = _("Balanced error rate") if scene.balanced else _("Error rate")
+        title = _("Balanced error rate") if balanced or scene.balanced else _("Error rate")
         return axis(title, tickformat=".2~%", rangemode="tozero")
     return axis(_("RMSE"), rangemode="tozero")
 

@@ -63,7 +63,7 @@ def baseline_finding(scene: Scene[Any]) -> str:
         "The model's accuracy does not beat the baseline, which always guesses “{name}”.",
         name=clipped(scene.label(scene.guess), 20),
     )
-    if not scene.balanced:
+    if not scene.weighted and scene.sought is None:
         return text
     truth = scene.y[scene.judged]
     least = score(truth, np.full(len(truth), scene.guess), scene.n_classes, balanced=True)
@@ -92,17 +92,17 @@ def performance(scene: Scene[Any]) -> str:
         name=class_text(scene, scene.guess),
         **words,
     )
-    if scene.rare is None:
+    if scene.sought is None:
         return text
-    present, called = y == scene.rare, predicted == scene.rare
-    rare = _(
+    present, called = y == scene.sought, predicted == scene.sought
+    found = _(
         "It finds {found:,} of the {count:,} rows with “{name}”, and wrongly gives that answer for {wrong:,} others.",
         found=np.sum(present & called),
         count=present.sum(),
         wrong=np.sum(called & ~present),
-        name=class_text(scene, scene.rare),
+        name=class_text(scene, scene.sought),
     )
-    return joined(text, rare)
+    return joined(text, found)
 
 
 def standing(scene: Scene[Any]) -> str:

@@ -82,16 +82,18 @@ def has_path(data: Prepared) -> bool:
 
 
 @cached
-def path_of(data: Prepared, params: Settings, depths: Sequence[int]) -> Path:
+def path_of(data: Prepared, params: Settings, depths: Sequence[int], balanced: bool) -> Path:
     X, y = training_rows(data)
     assert y is not None
-    return fit_path(X, y, len(data.classes), folds_of(data), params, depths, compute)
+    path = fit_path(X, y, len(data.classes), folds_of(data), params, depths, compute)
+    return replace(path, balanced=balanced)
 
 
 def path_and_depths(scene: Grown) -> tuple[Path, list[int]]:
     params = scene.model.params
     depths = [*sorted({*map(int, MAX_DEPTH.stops()), params["max_depth"]} - {0}), 0]
-    return path_of(scene.data, {**params, "max_depth": 0, "ccp_alpha": 0}, depths), depths
+    unpruned = {**params, "max_depth": 0, "ccp_alpha": 0}
+    return path_of(scene.data, unpruned, depths, scene.weighted), depths
 
 
 @cached

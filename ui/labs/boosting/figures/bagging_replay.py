@@ -61,7 +61,7 @@ def sample_chart(scene: Boosted, counts: Array, output: Array, title: str) -> Ch
     ]
     note = _("larger points were drawn more often")
     output = output / 2 if scene.n_classes else output  # paler, so that hollow points stand out
-    return Chart(boundary(scene, note, title=title, output=output, points=points))
+    return Chart(boundary(scene.as_fitted, note, title=title, output=output, points=points))
 
 
 def drawing(counts: Array) -> tuple[str, str]:

@@ -97,7 +97,9 @@ def first_guess(scene: Boosted) -> tuple[Chart, str, str]:
     model, title = scene.model, _("First guess")
     output = model.finish(next(model.totals(pixel_rows(scene), [0])), 1)
     chart = Chart(
-        boundary(scene, title=title, output=model.widen(output) if scene.n_classes else output)
+        boundary(
+            scene.as_fitted, title=title, output=model.widen(output) if scene.n_classes else output
+        )
     )
     if not scene.n_classes:
         return (

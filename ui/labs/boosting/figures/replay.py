@@ -64,7 +64,8 @@ def weights_chart(
         ring_dots(places(scene)[drawn][missed], size=sizes[missed] + 5, width=1),
         key(_("Mistake") if scene.n_classes else _("Large error"), INK, "circle-open"),
     ]
-    return Chart(boundary(scene, _("area shows weight"), title=title, output=output, points=points))
+    note = _("area shows weight")
+    return Chart(boundary(scene.as_fitted, note, title=title, output=output, points=points))
 
 
 def weights_table(scene: Boosted, step: Round, updated: bool) -> list[Table]:

@@ -44,7 +44,7 @@ def ensemble_chart(scene: Boosted, output: Array, stage: int) -> Chart:
     notes = [_("train {measure} {value}", measure=scene.error_name, value=training)]
     notes += [_("test {value}", value=test)] if scene.tested else []
     title = _("The ensemble after round {round}", round=stage)
-    drawn = boundary(scene, title=title, output=output)
+    drawn = boundary(scene.as_fitted, title=title, output=output)
     # The chart beside it says what view this is, which leaves room here for the errors.
     drawn["layout"]["title"]["subtitle"]["text"] = safe(subtitle(*notes))
     return Chart(drawn)
@@ -64,7 +64,8 @@ def shown_rounds(scene: Boosted, start: Chart | None = None) -> Iterator[Shown |
     charts = (ensemble_chart(scene, output, stage) for stage, output in outputs)
     stage, chart = (
         0,
-        start or Chart(boundary(scene, title=_("No learner yet"), output=no_output(scene))),
+        start
+        or Chart(boundary(scene.as_fitted, title=_("No learner yet"), output=no_output(scene))),
     )
     name, value = scene.judged_score()
     last = _("That was the last round. {score}: {value}.", score=name, value=value)

@@ -34,17 +34,19 @@ def is_binary(scene: Fitted) -> bool:
 
 
 def level_lines(scene: Fitted) -> list[dict[str, Any]]:
-    """Shapes along which the probability is 10%, 50% and 90%."""
+    """Shapes along which the probability is 10% and 90%, and a solid one at the threshold."""
     view, ends = scene.view, ranges(scene.view)
     slopes = scene.model.unscaled()[1][:, 0] @ view.basis
     height = scene.model.scores(view.origin[None])[0, 0]
     solved = int((np.abs(slopes) * np.ptp(ends, axis=1)).argmax())
     shapes = []
-    for level in (-np.log(9), 0, np.log(9)) if slopes[solved] else ():
+    for index, level in enumerate((-np.log(9), scene.cut, np.log(9))):
+        if not slopes[solved] or np.isinf(level):
+            continue
         line = ends.copy()
         line[solved] = (level - height - slopes[1 - solved] * ends[1 - solved]) / slopes[solved]
         place = dict(zip(("x0", "x1", "y0", "y1"), line.ravel().tolist(), strict=True))
-        style = {"width": 1.2, "dash": "dash"} if level else {"width": 2.5}
+        style = {"width": 2.5} if index == 1 else {"width": 1.2, "dash": "dash"}
         shapes.append({"type": "line", **place, "line": {"color": INK} | style})
     return shapes
 
@@ -52,7 +54,8 @@ def level_lines(scene: Fitted) -> list[dict[str, Any]]:
 def picture(scene: Fitted) -> Figure:
     if not is_binary(scene):
         return boundary(scene)
-    return boundary(scene, _("lines at 10%, 50% and 90%"), shapes=level_lines(scene))
+    note = _("lines at 10%, 50% and 90%") if scene.threshold == 0.5 else _("dashes at 10% and 90%")
+    return boundary(scene, note, shapes=level_lines(scene))
 
 
 def sigmoid_chart(scene: Fitted) -> Chart:

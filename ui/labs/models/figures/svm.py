@@ -42,18 +42,21 @@ TOLERANCE = 2e-3  # of the solver, on a decision value
 
 
 def margin_lines(scene: Fitted, values: Array) -> list[Trace]:
-    """Where a grid of decision values, line by line from the top, is −1, 0 and 1."""
+    """Where a grid of decision values, line by line from the top, is −1, 1 and at the threshold."""
     (left, right), (bottom, top) = ranges(scene.view)
     values = values.repeat(COARSE, axis=0) if len(values) == 1 else values
     dx, dy = (right - left) / values.shape[1], (bottom - top) / len(values)
     grid = {"z": values, "x0": left + dx / 2, "dx": dx, "y0": top + dy / 2, "dy": dy}
     plain = {"type": "contour", "showscale": False, "hoverinfo": "skip", "autocontour": False}
+    lines = [(-1, 1, 1.2, "dash"), (scene.cut, scene.cut, 2.5, "solid")]
+    lines += [(0, 0, 1.2, "dot")] if scene.cut else []  # the middle of the margin
     return [
         plain
         | grid
-        | {"contours": {"coloring": "none", "start": -level, "end": level, "size": 2}}
+        | {"contours": {"coloring": "none", "start": start, "end": end, "size": 2}}
         | {"line": {"color": INK, "width": width, "dash": dash}}
-        for level, width, dash in [(1, 1.2, "dash"), (0, 2.5, "solid")]
+        for start, end, width, dash in lines
+        if np.isfinite(start)
     ]
 
 

@@ -50,7 +50,7 @@ def size_chart(scene: Grown, curves: Curves, width: float = 1) -> Chart:
         xaxis=axis(
             across, tickvals=list(ticks), ticktext=list(ticks.values()), range=ends, zeroline=False
         ),
-        yaxis=error_axis(scene) | {"range": [-0.02 * top, 1.05 * top]},
+        yaxis=error_axis(scene, scene.weighted) | {"range": [-0.02 * top, 1.05 * top]},
         shapes=[rule("x", place_of(scene, curves))],
     )
 
@@ -67,10 +67,10 @@ def size_finding(scene: Grown, curves: Curves) -> str:
     here = place_of(scene, curves)
     now, lowest = curves.errors[1, [here, best]]
     y = scene.y[scene.data.train]
-    if now - lowest <= standard_error(now, y, scene.n_classes, scene.balanced):
+    if now - lowest <= standard_error(now, y, scene.n_classes, scene.weighted):
         return ""
     words = {
-        "measure": scene.error_name,
+        "measure": _("balanced error") if scene.weighted else scene.error_name,
         "now": scene.error_text(now),
         "lowest": scene.error_text(lowest),
     }
