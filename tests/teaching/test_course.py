@@ -34,3 +34,11 @@ def test_messages_suit_the_catalogue():
     assert [text for text in texts if re.search("[{}]", text)] == []
     # Nothing could check a number there.
     assert not any(NUMBER.search(f"{each.title} {each.about}") for each in LESSONS.values())
+
+
+def test_a_step_that_asks_for_a_drag_has_a_control_to_move():
+    for lesson in LESSONS.values():
+        for step in lesson.steps:
+            # Turning a 3-D picture changes no setting, and a step never locks your own line.
+            if re.search("(Drag|Move) (?!the picture|the diamonds to)", step.say):
+                assert step.control, step.say
