@@ -42,7 +42,8 @@ def render(panel: Panel) -> None:
             tabs = TABS | reading if dataset.reshaping else reading | TABS
             show_tabs(panel, with_roles(panel, dataset), tabs)
         else:
-            describe(panel, dataset)
+            if not panel.screen.tab_is_picture:
+                describe(panel, dataset)
             show_tabs(panel, dataset, TABS)
 
 

@@ -52,6 +52,7 @@ class Table:
     rows: Sequence[Sequence[str]]
     marked: Sequence[tuple[int, int]] = ()  # (row, column) of the cells to highlight
     title: str = ""
+    suggestion: bool = False  # it advises a setting, so an unsolved challenge leaves it out
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Board:
     line: int = -1  # the index of the line of `code` that this step runs
     columns: int = 0  # charts in a row, if they wrap
     height: int = 0  # of a row of charts in pixels, if it should not follow the window's
+    formula_below: bool = False  # for a formula that comes and goes, so that the charts stay still
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "sentence", closed_up(self.sentence))

@@ -92,7 +92,7 @@ def show_live(
 def trim_for(panel: Panel, key: str) -> Trim:
     """What a lesson leaves out of this board. A tab keeps all of its numbers."""
     trim = panel.screen.trim()
-    return trim if key in PICTURES else replace(trim, text=None)
+    return trim if key in PICTURES else replace(trim, all_numbers=True)
 
 
 def replay_switch(panel: Panel) -> None:

@@ -80,7 +80,8 @@ class View:
         else:
             spans = np.ptp(self.bounds(), axis=1)
             ratio = dict(zip("xyz", (spans / spans.max()).tolist(), strict=True))
-            scene = {"aspectratio": ratio, "annotations": layout.pop("annotations", [])}
+            tags = layout.pop("annotations", [])
+            scene = {"aspectratio": ratio, "annotations": tags, "camera": camera()}
             axes = {"scene": axes | scene, "margin": {"l": 0, "r": 0, "b": 30}}
             axes |= {"xaxis": {"visible": False}, "yaxis": {"visible": False}}
             layout.pop("shapes", None)
@@ -89,13 +90,21 @@ class View:
         return figure(traces, title, *notes, **{"uirevision": self.revision, **axes, **layout})
 
 
+def camera(distance: float = 1.1) -> dict[str, Any]:
+    """A 3-D figure's camera, far enough away to keep the axes' titles in sight."""
+    eye = {"x": 0.9 * distance, "y": -1.95 * distance, "z": 0.65 * distance}
+    return {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.12}}
+
+
 def view_params(data: Prepared, solid: bool = True) -> list[Param]:
     """The settings that choose a view. With one or two columns there is no choice."""
     if len(data.names) <= 2:
         return []
     kinds = {"pca": N_("Two principal components"), "columns": N_("Two columns")}
     kinds |= {"3d": N_("3-D")} if solid else {}
-    default = "3d" if solid and len(data.names) == 3 else "pca"
+    # 3-D suits a shape such as the Swiss roll. A table of records is easier to read flat.
+    records = data.dataset.uploaded or data.dataset.per
+    default = "3d" if solid and len(data.names) == 3 and not records else "pca"
     columns = {name: name for name in data.names}
     tied = ("dataset", "file")
     view_help = N_("Changes only the picture. The model uses every feature.")

@@ -137,6 +137,7 @@ export class Board {
     const sentence = [frame.sentence, this.interactive && frame.hint].filter(Boolean).join(" ");
     this.fill("sentence", sentence, (text) => (text ? [text] : []));
     this.fill("formula", frame.formula, (text) => (text ? typeset(text) : []));
+    this.root.classList.toggle("formula-below", frame.formula_below);
     const code = this.showsCode ? frame.code : [];
     this.fill("code", [code, frame.line], () => code.map((line, i) => element(i === frame.line ? "mark" : "div", {}, line)));
     this.fill("tables", frame.tables, (tables) => tables.map(table));

@@ -130,3 +130,10 @@ def test_outliers_have_a_column_of_marks_only_if_there_are_any(query, marked):
 def test_k_medoids_finds_the_elbow_of_clear_blobs():
     lab = Lab("clustering?dataset=four-blobs&n_samples=200&algorithm=kmedoids")
     assert "The elbow is at k = 4." in lab.frames()[0]["sentence"]
+
+
+def test_only_built_in_data_opens_in_three_dimensions():
+    lab = Lab("clustering?dataset=swiss-roll&n_samples=100")
+    assert lab.panel["view"] == "3d"
+    rows = "".join(f"{i % 7}.5,{i % 5}.25,{i % 11}.1\n" for i in range(30))
+    assert lab.set(dataset="upload").upload(f"a,b,c\n{rows}".encode()).panel["view"] == "pca"

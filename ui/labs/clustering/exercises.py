@@ -22,11 +22,12 @@ from ui.teaching.exercises import Cell, Exercise, Grid, Question, Sheet, data_ta
 
 def assigning(X: Array, board: Board, step: Step, index: int) -> Question:
     distances = cdist(X, step.centres)
+    clusters = {str(each): str(each) for each in range(len(step.centres))}
 
     def cells(row: int, texts: Sequence[str]) -> list[Cell]:
         pairs = zip(texts[2:-1], distances[row], strict=True)
         found = (Amount(text, index, float(value)) for text, value in pairs)
-        return [*texts[:2], *found, amount(texts[-1], index)]
+        return [*texts[:2], *found, Pick(texts[-1], index, clusters)]
 
     # The task allows squaring distances that were rounded to two decimals.
     sse = amount(number(step.sse, 6), index, 0.01 * distances.min(axis=1).sum())
@@ -50,7 +51,7 @@ def kmeans_sheet(scene: Scene[Any]) -> Sheet:
     data, (start, *boards) = scene.data, kmeans_replay.replay(scene)
     task = _(
         "Run K-Means with k = 2 and Euclidean distance, until no point changes cluster. Start from points 1 and 2: "
-        "{centroids}. Give distances to two decimals.",
+        "{centroids}. Two decimals are enough for the distances.",
         centroids=start.formula,
     )
     steps = kmeans_replay.steps(data.X, scene.fit.start, scene.params["max_iter"], False)[1:]

@@ -90,11 +90,7 @@ def elbow_chart(scene: Scene[Clustering]) -> Chart:
     notes = [] if elbow else [_("no clear elbow")]
     if scene.params.get("init") != swept_params(scene).get("init"):
         notes.append(_("from k-means++ starts"))
-    measure = (
-        _("Total distance")
-        if "total_distance" in scene.fit.metrics
-        else _("Sum of squared distances, SSE")
-    )
+    measure = _("Total distance") if "total_distance" in scene.fit.metrics else _("SSE (inertia)")
     titles, note = (_("Elbow curve"), measure), dotted(*notes)
     return by_k_chart(scene, swept.sse, *titles, elbow, _("elbow"), note, rangemode="tozero")
 
@@ -142,11 +138,11 @@ def choosing_board(scene: Scene[Clustering], own: Votes) -> Board:
     lowest = swept.best(davies_bouldin, lowest=True)
     add(davies_bouldin, _("Davies-Bouldin"), _("Davies-Bouldin"), lowest, _("lowest"))
     bent = choosing.ratio_bend(ratios)
-    add(ratios, _("Within / between distance"), _("Ratio of mean distances"), bent, _("bend"))
-    add(steady, _("Stability over repeated runs"), _("Mean ARI with the repeats"), steadiest)
+    add(ratios, _("Within / between distance"), _("Distance ratio"), bent, _("bend"))
+    add(steady, _("Stability over repeated runs"), _("Mean ARI"), steadiest)
     rule_of_thumb = round(math.sqrt(len(scene.data.X) / 2))
     rows = [(name, str(k or "—")) for name, k in [*votes.items(), ("√(n/2)", rule_of_thumb)]]
-    table = Table([_("Evidence"), _("Suggested k")], rows)
+    table = Table([_("Evidence"), _("Suggested k")], rows, suggestion=True)
     for chart in charts:  # a third of a row is too narrow to number every k
         chart.figure["layout"]["xaxis"]["dtick"] = 1 + len(swept.ks) // 11
     sentence = verdict(votes, rule_of_thumb)

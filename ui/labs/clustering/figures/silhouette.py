@@ -103,4 +103,4 @@ def with_silhouette(scene: Scene[Any], board: Board) -> Board:
     if found := measures.point_silhouette(scene.data.X, labels, scene.fit.metric, row):
         clusters, (sentence, formula) = [labels[row], found.rival], words(scene, row, found)
     charts = [with_spokes(scene, picture, row, clusters), *others]
-    return replace(board, charts=charts, sentence=sentence, formula=formula)
+    return replace(board, charts=charts, sentence=sentence, formula=formula, formula_below=True)

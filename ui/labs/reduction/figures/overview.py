@@ -20,7 +20,6 @@ from ui.labs.reduction.figures.scores import (
     score_view,
     scores_chart,
     shown_axes,
-    with_camera_back,
 )
 from ui.labs.reduction.scene import Scene, pca_beside
 
@@ -133,7 +132,7 @@ def data_chart(scene: Scene[Any]) -> Chart:
     traces = painted_dots(scene, view)
     # The chart beside this one has the colour bar, and this one needs the room.
     traces[0]["marker"] |= {"showscale": False}
-    return Chart(with_camera_back(view.figure(traces, _("The data"), annotations=tags), 1.1))
+    return Chart(view.figure(traces, _("The data"), annotations=tags))
 
 
 def kernel_board(scene: Scene[Kernelised]) -> Board:

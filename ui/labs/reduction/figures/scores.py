@@ -16,7 +16,7 @@ from datasets.preparation.pipeline import label
 from ui.charts.board import Chart, Figure, percent
 from ui.charts.marks import GREY, PALETTE, Trace, axis, colour, colours, figure, key, safe
 from ui.charts.text import class_labels, clipped
-from ui.charts.view import AXIS_HELP, DRAWN_ROWS, View, name_tags, row_dots
+from ui.charts.view import AXIS_HELP, DRAWN_ROWS, View, camera, name_tags, row_dots
 from ui.labs.reduction.scene import DRAWN_AXES, Scene, drawn_scores
 from ui.runtime.cache import cached
 
@@ -176,10 +176,9 @@ def painted_dots(scene: Scene[Any], view: View) -> list[Trace]:
 
 
 def with_camera_back(drawn: Figure, distance: float = NARROW) -> Figure:
-    """Move a 3-D figure's camera far enough away to keep the axes' titles in sight."""
+    """The figure, seen from this distance if it is 3-D."""
     if box := drawn["layout"].get("scene"):
-        eye = {"x": 0.9 * distance, "y": -1.95 * distance, "z": 0.65 * distance}
-        box["camera"] = {"eye": eye, "center": {"x": 0, "y": 0, "z": -0.12}}
+        box["camera"] = camera(distance)
     return drawn
 
 
