@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -12,7 +11,6 @@ from streamlit.delta_generator import DeltaGenerator
 from algorithms.params import Choice, Number
 from algorithms.text import UserError, _, catalogue
 from algorithms.work import cached_property
-from ui.charts.board import Board
 from ui.charts.trim import Trim
 from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
@@ -37,14 +35,6 @@ BARE_STYLE = """<style>
 </style>"""
 # This stays out of the address, so that a shared link does not give the answer away.
 MOVED = "lesson moved"
-
-
-class StepTrim(Trim):
-    """Also drops each chart's hint, as most invite a gesture that a lesson refuses."""
-
-    def __call__(self, board: Board) -> Board:
-        charts = [replace(chart, hint="") for chart in board.charts]
-        return super().__call__(replace(board, charts=charts))
 
 
 def find_lesson(panel: Panel) -> Lesson | None:
@@ -175,7 +165,7 @@ class Card:
             self.tools,
             tab_is_picture="tab" in step.settings,
             offers_tab=lambda title: names_a_tab and title in text,
-            trim=lambda: StepTrim(
+            trim=lambda: Trim(
                 text, quoted, metrics, hide_answer=bool(step.goal) and self.verdict() != "solved"
             ),
         )

@@ -10,7 +10,7 @@ from ui.teaching.lesson_format import Step
 
 NO_REPLAY = ["off"]
 # These choose what is looked at, and change no result.
-FREE = VIEW_SETTINGS | {"lesson", "lesson_step", "step", "tab", "as_read"}
+FREE = VIEW_SETTINGS | {"lesson", "lesson_step", "step", "tab", "as_read", "slope", "intercept"}
 
 
 class AllBut(tuple[str, ...]):
