@@ -3,6 +3,8 @@ import os
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # A process that has run hundreds of tests is larger than any server.
 os.environ.setdefault("MLSCOPE_MEMORY_MB", "100000")
+# No test may reach the classes of whoever runs it.
+os.environ["MLSCOPE_DATABASE_URL"] = "sqlite:///tests/no such folder/classes.sqlite"
 
 import pytest
 from playwright.sync_api import sync_playwright

@@ -36,6 +36,8 @@ PAGES = [
     Page("data", N_("Data")),
     Page("lessons", N_("Lessons")),
     Page("exercises", N_("Exercises")),
+    Page("class", N_("Class")),
+    Page("join", N_("Join a class"), listed=False),
     Page("write", N_("Write a lesson"), listed=False),
 ]
 FILES = {page.name: page.file for page in PAGES}

@@ -10,6 +10,7 @@ import streamlit as st
 
 from algorithms.params import Choices, Flag
 from algorithms.text import N_, _
+from ui.classes.handing import class_button
 from ui.controls.dock import IN_A_ROW
 from ui.controls.links import Tokens
 from ui.controls.panel import Panel
@@ -24,6 +25,7 @@ PROJECTOR = Flag(
 )
 # A phone cannot read a denser code from across a room.
 QR_CHARACTERS = 1_200
+LOCAL_ONLY = N_("This address works only here. For a class, start `mlscope --classroom`.")
 
 
 def page_address() -> str:
@@ -54,14 +56,22 @@ def show_qr_code(link: str, width: int | Literal["stretch"]) -> None:
     if len(link) > QR_CHARACTERS:
         st.caption(_("This link is too long for a QR code that a phone could read."))
     else:
-        code = segno.make_qr(link, error="l", boost_error=False)
-        image = code.svg_data_uri(light="white", omitsize=True)
-        st.html(f'<img src="{escape(image)}" alt="{escape(link)}" width="100%">', width=width)
+        st.html(qr_image(link), width=width)
+
+
+def qr_image(link: str) -> str:
+    code = segno.make_qr(link, error="l", boost_error=False)
+    image = code.svg_data_uri(light="white", omitsize=True)
+    return f'<img src="{escape(image)}" alt="{escape(link)}" width="100%">'
+
+
+def is_local_link(link: str) -> bool:
+    return urlsplit(link).hostname in LOOPBACK
 
 
 def warn_if_local(link: str) -> None:
-    if urlsplit(link).hostname in LOOPBACK:
-        st.caption(_("This address works only here. For a class, start `mlscope --classroom`."))
+    if is_local_link(link):
+        st.caption(str(LOCAL_ONLY))
 
 
 def share_menu(panel: Panel) -> None:
@@ -82,6 +92,7 @@ def share_menu(panel: Panel) -> None:
                 warn_if_local(page)
                 if st.button(_("Add this view to a lesson"), "add_view", icon=":material/add:"):
                     add_view(panel)
+                class_button(panel, "ask_class")
             show_qr_code(link_to(page, panel.short_query()), 360)
 
     if menu.open:

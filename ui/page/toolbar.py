@@ -8,6 +8,7 @@ import streamlit as st
 from algorithms.params import Param
 from algorithms.text import _
 from ui.charts.component import STEP, replay_switch
+from ui.classes.handing import class_button
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.export.menu import export_menu
@@ -46,6 +47,8 @@ def toolbar(
             st.subheader(plain(title), anchor=False, width="stretch")
         if replay and (screen.name != "lesson" or replaying or "step" in panel.link.supplied):
             replay_switch(panel)
+        if screen.name != "lesson" and "_teaching" in st.session_state:
+            class_button(panel, "to_class")
         if screen.name != "whole":
             if panel["projector"]:
                 qr_menu(panel)

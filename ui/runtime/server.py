@@ -15,6 +15,7 @@ from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 from weakref import WeakValueDictionary
 
 import plotly
@@ -26,6 +27,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from ui.classes.database import keep_deleting_expired
 from ui.page.navigation import PAGES
 from ui.runtime import streamlit_internals as internals
 
@@ -33,7 +35,7 @@ WEB = Path(__file__).parents[1] / "web"
 WEB_TYPES = {".js": "text/javascript", ".css": "text/css"}
 CACHE_FOREVER = {"Cache-Control": "max-age=31536000, immutable"}
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-MOST_REQUEST_BYTES = 64_000  # on the sliders' socket
+MOST_REQUEST_BYTES = 64_000  # on the sockets of sliders and classes
 SESSION_BYTES = 400_000  # about what a session holds without a file
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
 # Takes a slider's name, its position and the arrays that the browser has. Returns the board, or
@@ -48,9 +50,11 @@ _loading = threading.Lock()
 
 def routes() -> list[BaseRoute]:
     base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
-    internals.limit_messages(f"{base}/live", MOST_REQUEST_BYTES)
+    for path in ("live", "live/class"):
+        internals.limit_messages(f"{base}/{path}", MOST_REQUEST_BYTES)
     return [
         WebSocketRoute(f"{base}/live", follow),
+        WebSocketRoute(f"{base}/live/class", attend_class),
         Route(f"{base}/{PLOTLY_ADDRESS}", plotly_script),
         Route(f"{base}/web/{{version}}/{{name}}", web_file),
     ]
@@ -66,6 +70,21 @@ async def follow(socket: WebSocket) -> None:
             if message["type"] == "websocket.disconnect":
                 return
         await socket.close(WS_1008_POLICY_VIOLATION)
+
+
+async def attend_class(socket: WebSocket) -> None:
+    with suppress(WebSocketDisconnect):
+        if internals.is_connection_allowed(socket.headers):
+            await socket.accept()
+            await (await run_in_threadpool(class_connection)).attend(socket)
+        else:
+            await socket.close(WS_1008_POLICY_VIOLATION)
+
+
+@cache
+def class_connection() -> ModuleType:
+    load_pages()
+    return import_module("ui.classes.connection")
 
 
 def slider_request(text: str | None) -> tuple[str, str, float, Collection[str]] | None:
@@ -117,16 +136,22 @@ async def lifespan(app: object) -> AsyncIterator[None]:
     threading.Thread(target=prepare, args=[asyncio.get_running_loop()], daemon=True).start()
     if not st.get_option("server.headless"):
         threading.Thread(target=webbrowser.open, args=[internals.address()], daemon=True).start()
+    deleting = asyncio.create_task(keep_deleting_expired())
     yield
+    deleting.cancel()
+
+
+def may_be_on_cloud() -> bool:
+    """Community Cloud uses a headless `streamlit run`."""
+    return bool(st.get_option("server.headless")) and "MLSCOPE_COMMAND" not in os.environ
 
 
 def is_local() -> bool:
     """Whether the app is for this computer only. A hosted copy may be on loopback too, behind a proxy.
 
-    A school server has a base path, and Community Cloud uses a headless `streamlit run`.
+    A school server has a base path.
     """
-    on_cloud = st.get_option("server.headless") and "MLSCOPE_COMMAND" not in os.environ
-    hosted = on_cloud or st.get_option("server.baseUrlPath")
+    hosted = may_be_on_cloud() or st.get_option("server.baseUrlPath")
     return st.get_option("server.address") in LOOPBACK and not hosted
 
 

@@ -3,7 +3,8 @@
 The `mlscope` command imports this before the app is on the path, so it imports nothing of ours.
 """
 
-from collections.abc import Callable, Sequence
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 from urllib.parse import unquote
 
@@ -12,6 +13,8 @@ from cachetools import TTLCache
 from starlette.datastructures import Headers
 from streamlit import config, logger, net_util
 from streamlit.components.v2 import manifest_scanner
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile
@@ -133,6 +136,47 @@ def is_connected(session: str) -> bool:
 
 def close_session(session: str) -> None:
     get_instance().close_session(session)
+
+
+class UnseenBrowser:
+    """Collects the elements of a page's last run, in the page's order."""
+
+    client_context = None
+
+    def __init__(self) -> None:
+        self.elements: dict[tuple[int, ...], Any] = {}
+        self.finished = asyncio.Event()
+
+    def write_forward_msg(self, msg: ForwardMsg) -> None:
+        kind = msg.WhichOneof("type")
+        if kind == "new_session":
+            self.elements.clear()
+        elif kind == "delta":
+            self.elements[tuple(msg.metadata.delta_path)] = msg.delta.new_element
+        elif kind == "script_finished" and msg.script_finished != msg.FINISHED_EARLY_FOR_RERUN:
+            self.finished.set()
+
+
+async def run_unseen(
+    page: str, query: str, state: Mapping[str, Any], wanted: str
+) -> tuple[list[Any], Any]:
+    """Run a page in a session of its own that begins with `state`. Returns its elements and one item
+    of its state. AppTest cannot do this inside a server, since it replaces the runtime.
+    """
+    runtime, browser, request = get_instance(), UnseenBrowser(), BackMsg()
+    request.rerun_script.page_name, request.rerun_script.query_string = page, query
+    session = runtime.connect_session(browser, {})
+    try:
+        info = runtime._session_mgr.get_session_info(session)
+        assert info
+        for name, value in state.items():
+            info.session.session_state[name] = value
+        runtime.handle_backmsg(session, request)
+        await browser.finished.wait()
+        elements = [element for __, element in sorted(browser.elements.items())]
+        return elements, info.session.session_state[wanted]
+    finally:
+        runtime.close_session(session)
 
 
 def take_file(file: UploadedFile) -> bytes:

@@ -37,6 +37,8 @@ BARE_STYLE = """<style>
 </style>"""
 # This stays out of the address, so that a shared link does not give the answer away.
 MOVED = "lesson moved"
+# The name of a lesson that the server itself has put in the session, to draw a step for a class.
+GIVEN = "~given"
 
 
 class StepTrim(Trim):
@@ -49,10 +51,14 @@ class StepTrim(Trim):
 
 def find_lesson(panel: Panel) -> Lesson | None:
     """The lesson that the link names. The visitor's own draft is among them."""
+    if panel.link.page == "class":
+        return None  # there, it names the lesson to teach
     slot = panel.link.slot("lesson")
     if panel.link.page == "lessons" and "lesson" not in st.query_params:
         slot.clear()  # the navigation's link leads to the list, and not back to a recap
     known = lessons() if slot else {}
+    if GIVEN in st.session_state:
+        known[GIVEN] = st.session_state[GIVEN]
     if [PREVIEW] in slot.values():
         if not storage().loaded:
             synchronise(panel, must_load=True)

@@ -15,7 +15,7 @@ MOST_BYTES, MOST_STEPS = 1_000_000, 200
 ENDS = ("low", "high")
 # A link that was copied from the address bar may hold these, which belong to the visitor.
 NOT_OF_A_STEP = ("lesson", "lesson_step", "lang", "projector", "embed", "hide", "sliders")
-NOT_LABS = ("home", "lessons", "write")
+NOT_LABS = ("home", "lessons", "write", "class", "join")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,110 @@
+import csv
+import io
+from dataclasses import replace
+from datetime import date, timedelta
+
+import pytest
+
+from algorithms.text import UserError
+from datasets import BUILT_IN
+from datasets.builtin.practice import EXERCISE
+from ui.classes import rules
+from ui.classes.gradebook import gradebook
+from ui.classes.limits import Limit, network_of
+from ui.classes.model import Answer, Classroom, Student, end_of, plan_of
+from ui.classes.papers import paper_of
+from ui.classes.roster import roster
+from ui.teaching.exercise_answers import Pick
+from ui.teaching.exercises import exercises
+from ui.teaching.lessons import lessons
+
+PLAN = plan_of(lessons()["density"], ["kmeans"])
+PREDICTION, CHALLENGE, SHEET = (PLAN.find(place) for place in (3, 5, 6))
+LECTURE = Classroom("BCDFGH", PLAN, 0)
+OWN_PACE = replace(LECTURE, following=False)
+CLOSED = replace(OWN_PACE, due="2020-01-01T23:59:59+08:00")
+
+
+def test_a_prediction_can_change_only_while_its_outcome_is_unknown():
+    first = rules.choose(LECTURE, PREDICTION, Answer(), 1)
+    assert rules.choose(LECTURE, PREDICTION, first, 2).choice == 2
+    moved = rules.move(OWN_PACE, PREDICTION, first, ["0.05"])
+    assert rules.prediction_verdict(OWN_PACE, PREDICTION, moved) == "wrong"
+    for classroom, answer in [(OWN_PACE, first), (LECTURE, moved), (CLOSED, Answer())]:
+        with pytest.raises(UserError):
+            rules.choose(classroom, PREDICTION, answer, 2)
+    for classroom, answer in [(LECTURE, first), (OWN_PACE, Answer())]:
+        with pytest.raises(UserError):
+            rules.move(classroom, PREDICTION, answer, ["0.05"])
+
+
+def test_a_challenge_counts_each_value_once_and_none_after_the_end():
+    answer = Answer()
+    for value in "0.1", "0.1", "0.17":
+        answer = rules.move(LECTURE, CHALLENGE, answer, [value])
+    assert not rules.solve(LECTURE, CHALLENGE, answer, ["0.18"]).done
+    solved = rules.solve(LECTURE, CHALLENGE, answer, ["0.17"])
+    assert solved == Answer(value=["0.17"], done=True, tries=1)
+    assert rules.move(LECTURE, CHALLENGE, solved, ["0.5"]) == solved
+    for late in CLOSED, replace(LECTURE, revealed=[CHALLENGE.id]):
+        tried = rules.move(late, CHALLENGE, Answer(), ["0.17"])
+        assert rules.solve(late, CHALLENGE, tried, ["0.17"]) == Answer()
+
+
+@pytest.mark.parametrize("name", exercises())
+def test_a_students_variant_is_out_of_any_links_reach_and_is_marked(name):
+    variant = Student(1, "Ann", "seed", 0).variant(name)
+    assert Student(2, "Bo", "seed", 3).variant(name) == variant
+    assert Student(1, "Ann", "other", 0).variant(name) != variant
+    for param in EXERCISE, *BUILT_IN[exercises()[name][1].settings["dataset"]].params:
+        with pytest.raises(ValueError):
+            param.parse([str(variant)])
+    paper, answer = paper_of(name, variant), Answer()
+    assert not any(paper.marks(answer, False, False)["keys"]) and str(variant) not in paper.html
+    for cell, key in paper.sheet.answers().items():
+        tokens = {text: token for token, text in key.options.items()} if type(key) is Pick else {}
+        text = tokens.get(key.text, key.text)
+        answer = rules.fill(OWN_PACE, SHEET, answer, paper.sheet, cell, text)
+    assert answer.done and rules.points(SHEET, answer) == 1
+    with pytest.raises(UserError, match="closed"):
+        rules.fill(CLOSED, SHEET, answer, paper.sheet, cell, "99")
+
+
+def test_the_gradebook_and_the_table_of_who_is_stuck():
+    stuck = Answer(right=[[3, 3], [0, 1]], tries=4)
+    title = f"6. {exercises()['kmeans'][1].title}"
+    work = {3: Answer(choice=2), 5: Answer(value=["0.1"], tries=1), 6: stuck}
+    students = [Student(1, "=1+2", "", 0), Student(2, '<b>李, "A"', "", 6, work)]
+    assert list(csv.reader(io.StringIO(gradebook(PLAN, students).decode("utf-8-sig")))) == [
+        ["Student", "3. Prediction", "5. Challenge", title, "Total", "Out of", "Wrong tries"],
+        ["'=1+2", "", "", "", "0.0", "3", "0"],
+        ['<b>李, "A"', "1.0", "0.0", "0.75", "1.75", "3", "5"],
+    ]
+    assert gradebook(PLAN, []).count(b"\n") == 1
+    named = roster(OWN_PACE, students, names=True)
+    assert "<b>" not in named and named.index("李") < named.index("=1+2")
+    assert "75%, at question 2" in named and "Stuck: 1" in named
+    assert "李" not in roster(OWN_PACE, students, names=False)
+
+
+def test_homework_ends_at_the_teachers_midnight():
+    day = date.today() + timedelta(3)
+    assert end_of(day, "Asia/Shanghai") == f"{day}T23:59:59+08:00"
+    assert end_of(day, "../nowhere") == f"{day}T23:59:59+00:00"
+    with pytest.raises(UserError):
+        end_of(day + timedelta(400), None)
+
+
+def test_one_tab_cannot_use_up_its_schools_limit():
+    limit = Limit(2, 5)
+
+    def passes(tab, address="school"):
+        try:
+            limit.spend((tab, address))
+        except UserError:
+            return False
+        return True
+
+    assert [passes(tab) for tab in "aaaaaabcde"] == [1, 1, 0, 0, 0, 0, 1, 1, 1, 0]
+    assert passes("f", "home")
+    assert network_of("2001:db8::1") == network_of("2001:db8::2") != network_of("2001:db8:1::1")

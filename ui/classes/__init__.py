@@ -1,0 +1,1 @@
+"""Live classes and homework. docs/classes.md describes them."""

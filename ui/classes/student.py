@@ -1,0 +1,229 @@
+"""A student's screen, and what they may ask of the server. It holds nothing of another student's."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from functools import partial
+from typing import Any
+
+from algorithms.params import Number
+from algorithms.text import UserError, _
+from ui.classes import markup, rules
+from ui.classes.gradebook import kind_of
+from ui.classes.markup import Html, button, paragraph, tag, together
+from ui.classes.member import Member, Screen
+from ui.classes.model import END, NOT_IN_CLASS, WELCOME, Activity, Answer, Student, UnknownError
+from ui.classes.papers import Paper, order_paper
+from ui.classes.pictures import Picture
+from ui.classes.room import Room, write
+from ui.classes.shelf import Urgency
+from ui.classes.store import Rule
+
+# For a class this large, a quick challenge's pictures are all made while the students read it.
+LARGE_CLASS, QUICK_SECONDS, MOST_STOPS = 20, 1, 250
+
+
+class StudentMember(Member):
+    def __init__(self, room: Room, wake: asyncio.Event, language: str, student: int) -> None:
+        super().__init__(room, wake, language)
+        self.id = student
+
+    @property
+    def student(self) -> Student:
+        if self.id not in self.room.students:
+            raise UnknownError(NOT_IN_CLASS)
+        return self.room.students[self.id]
+
+    def value_of(self, activity: Activity) -> Sequence[str]:
+        step, answer = activity.step, self.student.answer(activity)
+        if not rules.may_move(self.classroom, activity, answer):
+            return ()
+        played = [step.target] if step.ask and step.target and self.is_revealed(activity) else []
+        return self.moved.get(self.slot(activity)) or played or answer.value
+
+    def paper(
+        self, activity: Activity, urgency: Urgency = Urgency.FOR_ONE
+    ) -> asyncio.Future[Paper]:
+        variant = self.student.variant(activity.exercise)
+        return order_paper(activity.exercise, variant, self.language, urgency)
+
+    async def act(self, do: str, place: int, value: Any) -> None:
+        match do, value:
+            case "go", int():
+                await write(self.room.store.walk, self.room.code, self.id, int(value))
+            case "choose", int():
+                await self.answer(place, partial(rules.choose, choice=int(value)))
+            case "fill", [str(cell), str(text)] if self.activity_at(place).exercise:
+                if not (sheet := (await asyncio.shield(self.paper(self.activity_at(place)))).sheet):
+                    raise UserError(rules.BAD_REQUEST)
+                await self.answer(place, partial(rules.fill, sheet=sheet, cell=cell, text=text))
+            case "look" | "move" | "gesture", _:
+                await self.move(self.activity_at(place), do, value)
+            case _:
+                raise UserError(rules.BAD_REQUEST)
+
+    async def answer(self, place: int, rule: Rule) -> None:
+        await write(self.room.store.answer, self.room.code, self.id, place, rule)
+
+    async def move(self, activity: Activity, do: str, sent: Any) -> None:
+        """A value is stored before it is judged, so that it reaches the projector at once."""
+        if not rules.may_move(self.classroom, activity, self.student.answer(activity)):
+            return
+        if not (value := await self.read_value(activity, do, sent)):
+            return
+        # A held slider shows a prediction's outcome too, so there it counts as a move.
+        counts = do != "look" or (activity.step.ask and not self.student.answer(activity).value)
+        if counts:
+            await self.answer(activity.id, partial(rules.move, value=value))
+        if (await self.look(activity, value)).solved and counts:
+            await self.answer(activity.id, partial(rules.solve, value=value))
+
+    def screen(self) -> Screen:
+        classroom, student = self.classroom, self.student
+        plan, place = classroom.plan, student.place_in(classroom)
+        activity = plan.find(place)
+        screen = Screen("page", place, tools=self.tools(place, activity), menu=self.menu())
+        if not activity:
+            screen.page = tag(
+                "div", self.welcome() if place == WELCOME else markup.recap(plan), kind="message"
+            )
+        elif activity.exercise:
+            self.show_exercise(screen, activity)
+        else:
+            self.show_step(screen, activity)
+        if following := plan.find(plan.beside(place, 1)):
+            self.prepare(following)
+            if following.exercise:
+                self.paper(following, Urgency.SOON)
+        return screen
+
+    def welcome(self) -> Html:
+        return together(
+            [
+                tag("p", markup.title_of(self.classroom.plan)),
+                tag("h2", _("You are in, {name}.", name=self.student.name)),
+                tag("p", _("This page will follow your teacher.")),
+            ]
+        )
+
+    def show_exercise(self, screen: Screen, activity: Activity) -> None:
+        classroom = self.classroom
+        note = _("These numbers are your own. A cell is saved and marked when you leave it.")
+        if self.is_revealed(activity):
+            note = _("The keys have been revealed, so your answers can no longer change.")
+        screen.banner = together(
+            [tag("strong", kind_of(activity)), tag("small", note, " ", markup.due_note(classroom))]
+        )
+        if paper := self.when_ready(self.paper(activity)):
+            final, answer = rules.is_final(classroom, activity), self.student.answer(activity)
+            screen.page = paper.html
+            screen.sheet = paper.marks(answer, self.is_revealed(activity), final)
+        else:
+            screen.page = tag("p", _("Working…"))
+
+    def show_step(self, screen: Screen, activity: Activity) -> None:
+        classroom, answer = self.classroom, self.student.answer(activity)
+        self.speak_of(activity)
+        free = rules.may_move(classroom, activity, answer)
+        screen.layout, screen.head = "picture", markup.heading(classroom.plan, activity)
+        screen.words = together(self.words(activity, answer))
+        self.show_picture(screen, activity, lambda each: each.packed if free else each.packed_still)
+        if free and (first := self.when_ready(self.order(activity))):
+            screen.control = markup.control(first, self.value_of(activity))
+            self.prepare_challenge(activity, first)
+
+    def prepare_challenge(self, activity: Activity, first: Picture) -> None:
+        worthwhile = len(self.room.students) >= LARGE_CLASS and first.seconds < QUICK_SECONDS
+        mark = activity.id, self.language
+        if (
+            activity.step.goal
+            and isinstance(first.param, Number)
+            and worthwhile
+            and mark not in self.room.prepared
+        ):
+            self.room.prepared.add(mark)
+            for stop in first.param.stops()[:MOST_STOPS]:
+                self.order(activity, first.param.tokens(stop), Urgency.SOON)
+
+    def words(self, activity: Activity, answer: Answer) -> Iterator[Html]:
+        classroom, step, revealed = self.classroom, activity.step, self.is_revealed(activity)
+        text = partial(markup.text_of, classroom.plan, activity)
+        if step.say and not (step.task and (answer.done or revealed)):
+            yield tag("p", text(step.say))
+        if step.ask:
+            yield from self.prediction(activity, answer)
+        elif step.goal and answer.done:
+            yield paragraph(_("Solved."), text(step.explain), "right")
+        elif step.goal:
+            yield paragraph(_("Challenge."), text(step.task))
+            if revealed:
+                yield button(_("Show a solution"), "look", [step.target])
+            elif answer.value:
+                yield tag("small", _("Your value was received. It does not meet the goal yet."))
+        if classroom.is_closed:
+            yield tag("small", markup.due_note(classroom))
+
+    def prediction(self, activity: Activity, answer: Answer) -> Iterator[Html]:
+        classroom, step = self.classroom, activity.step
+        text = partial(markup.text_of, classroom.plan, activity)
+        choices = list(map(text, step.choices))
+        chosen = choices[answer.choice - 1] if answer.choice else ""
+        found = rules.prediction_verdict(classroom, activity, answer)
+        if step.answer and (answer.done or self.is_revealed(activity)):
+            if found == "correct":
+                yield paragraph(
+                    _("Correct: “{choice}”.", choice=chosen), text(step.explain), "right"
+                )
+                return
+            if found == "wrong":
+                why = step.why[answer.choice - 1] if step.why else ""
+                yield paragraph(_("Not “{choice}”.", choice=chosen), text(why), "wrong")
+            right = choices[step.answer - 1]
+            yield paragraph(_("The answer is “{choice}”.", choice=right), text(step.explain))
+        elif step.target and rules.may_move(classroom, activity, answer):
+            yield paragraph(
+                _("You predict “{choice}”. Now try it.", choice=chosen), text(step.task)
+            )
+            yield button(_("Do it for me"), "move", [step.target])
+        else:
+            final = not rules.may_choose(classroom, activity, answer)
+            yield paragraph(_("Question.") if activity.handed else _("Predict."), text(step.ask))
+            buttons = (
+                button(
+                    each,
+                    "choose",
+                    number,
+                    aria_pressed=str(number == answer.choice).lower(),
+                    disabled=final,
+                )
+                for number, each in enumerate(choices, 1)
+            )
+            yield tag("div", *buttons, kind="choices")
+            if answer.choice:
+                more = "" if final else _("You can change it until the reveal.")
+                yield tag("small", "✓ ", _("Your answer was received."), " ", more, kind="received")
+
+    def tools(self, place: int, activity: Activity | None) -> Html:
+        classroom, parts = self.classroom, []
+        if not classroom.following:
+            back, onward = (classroom.plan.beside(place, offset) for offset in (-1, 1))
+            parts.append(button(f"← {_('Back')}", "go", back, disabled=not back, data_name="back"))
+            parts.append(
+                button(f"{_('Next step')} →", "go", onward, disabled=place == END, data_name="next")
+            )
+        if activity and activity.handed:
+            link = f"join?code={classroom.code}&open={activity.id}"
+            parts.append(tag("a", _("Open in the lab"), href=link, target="_blank"))
+        return together(parts)
+
+    def menu(self) -> Html:
+        leaving = _(
+            "Leave this class? Without your own link, you cannot come back to your answers."
+        )
+        items = tag(
+            "div",
+            tag("small", markup.due_note(self.classroom)),
+            button(_("Copy my own link"), "copy", "join"),
+            tag("small", _("It opens your work on another device. Keep it to yourself.")),
+            button(_("Leave the class"), "leave", True, data_confirm=leaving),
+        )
+        return tag("details", tag("summary", self.student.name), items)
