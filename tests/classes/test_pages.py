@@ -27,8 +27,9 @@ def test_the_file_is_made_only_when_a_class_starts(tmp_path, monkeypatch):
 
 
 def test_guessing_codes_is_limited(app_store):
-    code, student = app_store.start(Plan())[0], Lab("join?code=BCDFGH").set(student_name="Ann")
+    code, student = app_store.start(Plan())[0], Lab("join?code=BCDFGH")
     for __ in range(10):
+        student.control("student_name").set_value("Ann")
         assert "no class" in student.press("join").messages
     student.control("class_code").set_value(code)
     assert "too many" in student.press("join").messages

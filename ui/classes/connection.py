@@ -102,7 +102,8 @@ class Connection:
         member = self.member
         while True:
             member.wake.clear()
-            fields = vars(member.screen()) | {"problem": str(member.room.problem or "")}
+            fields: dict[str, Any] = vars(member.screen())
+            fields |= {"problem": str(member.room.problem or "")}
             picture, reply, self.reply = fields.pop("picture"), self.reply, {}
             changes = {n: each for n, each in fields.items() if self.sent.get(n, ...) != each}
             self.sent = fields

@@ -57,12 +57,9 @@ def start_form(panel: Panel) -> None:
     course = lessons()
     titles = {name: each.translated(each.title) for name, each in course.items()}
     options = {"none": _("No lesson"), **titles}
-    default = (
-        "none"
-        if panel.link.slot("exercise") and not panel.link.slot("lesson")
-        else next(iter(titles))
-    )
-    name = panel.add(Choice("lesson", N_("Lesson"), "", default, options))
+    linked = panel.read(Choice("lesson", "", "", next(iter(titles)), options))
+    # The key "lesson" belongs to the card that a lesson has on other pages.
+    name = st.selectbox(_("Lesson"), list(options), list(options).index(linked), lambda each: options.get(each, each))
     sheets = {name: each.title for name, (__, each) in exercises().items()}
     about = N_("Each student gets their own numbers, and the server marks them.")
     chosen = panel.add(Choices("exercise", N_("Exercises"), about, (), sheets))

@@ -50,7 +50,8 @@ def load(connection: sa.Connection, code: str, lock: str = "", key: str | None =
         query = query.where(classes.c.key_hash == hash_of(key))
     if not (row := connection.execute(query).mappings().first()):
         raise UnknownError(NO_CLASS)
-    fields = dict(row) | {"plan": read_plan(row["plan"]), "revealed": json.loads(row["revealed"])}
+    fields: dict[str, Any] = dict(row)
+    fields |= {"plan": read_plan(row["plan"]), "revealed": json.loads(row["revealed"])}
     del fields["key_hash"]
     return Classroom(**fields)
 
