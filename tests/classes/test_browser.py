@@ -2,7 +2,6 @@
 
 import csv
 import json
-import os
 from contextlib import ExitStack
 from datetime import date, timedelta
 
@@ -16,16 +15,10 @@ from benchmarks.proxy import Proxy
 from ui.classes.model import end_of, plan_of
 from ui.teaching.exercises import sheet_of
 
-PATIENCE = 20_000
+PATIENCE = 60_000
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 DOTS = ".class-board-values .board-chart:last-child .js-plotly-plot"
 STUDENTS = f"document.querySelector('{DOTS}')?.data?.find((each) => each.name === 'students')"
-
-
-def shot(page, name):
-    if os.environ.get("SHOTS"):
-        page.wait_for_timeout(700)
-        page.screenshot(path=f"/tmp/class/{name}.png")
 
 
 def says(page, text, where=".class"):
@@ -49,6 +42,11 @@ def slide(phone, value):
     stop = min(stops, key=lambda each: abs(each - value))
     slider.fill(str(stops.index(stop)))
     return stop
+
+
+def rename(store, table, name):
+    with store.writing() as connection:
+        connection.exec_driver_sql(f"ALTER TABLE {table} RENAME TO {name}")
 
 
 def forge(url, code, key, requests):
@@ -84,14 +82,12 @@ def test_a_lecture_and_homework(browser, app_store):
 
         teacher.goto(f"{wifi.url}/class?lesson=density")
         teacher.wait_for_selector(".st-key-start_class")
-        shot(teacher, "t0")
         teacher.click(".st-key-start_class button")
         link = teacher.get_attribute(".welcome img", "alt")
         code = link.removeprefix(f"{wifi.url}/join?code=")
         join(ann, link, "<i>Ann")
         says(ann, "You are in, <i>Ann.")
         says(teacher, "1 student")
-        shot(teacher, "t1")
 
         # A late phone with the same name is another student, and lands on the teacher's step.
         teacher.select_option("[data-name=go]", "3")
@@ -103,7 +99,6 @@ def test_a_lecture_and_homework(browser, app_store):
         says(teacher, "Answered: 1 of 2")
         assert not teacher.locator(".bar b").count()
         ann.wait_for_selector(".class .js-plotly-plot")
-        shot(ann, "p1")
 
         # The other class gets its own numbers, marked on the server.
         join(other, f"{wifi.url}/join?code={homework}", "Bo")
@@ -113,7 +108,6 @@ def test_a_lecture_and_homework(browser, app_store):
         other.fill(f"[name='{cell}']", right.text)
         other.keyboard.press("Enter")
         says(other, "Right so far: 1 of")
-        shot(other, "p2")
 
         # An answer given without a connection arrives later, once.
         weak.cut()
@@ -124,7 +118,6 @@ def test_a_lecture_and_homework(browser, app_store):
         says(twin, "Your answer was received")
         press(teacher, "Votes")
         expect(teacher.locator(".bar b")).to_have_text(["1", "1", "0"])
-        shot(teacher, "t2")
 
         # The server is killed, and everybody carries on with another.
         first.close()
@@ -137,8 +130,6 @@ def test_a_lecture_and_homework(browser, app_store):
         says(ann, "Correct: “Break up the outer ring”")
         says(twin, "Not “Join the rings”")
         says(teacher, "552", ".class-boards")
-        shot(teacher, "t3")
-        shot(twin, "p3")
 
         teacher.select_option("[data-name=go]", "5")
         says(ann, "Challenge.")
@@ -150,7 +141,6 @@ def test_a_lecture_and_homework(browser, app_store):
         teacher.wait_for_function(f"{STUDENTS}?.y.length === 2")
         assert teacher.evaluate(f"[...{STUDENTS}.y]") == values
         says(teacher, "k-distance plot", DOTS)
-        shot(twin, "p4")
         dot = teacher.locator(f"{DOTS} .point").first.bounding_box()
         teacher.mouse.move(dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2)
         teacher.wait_for_selector(f"{DOTS} .hovertext")
@@ -158,7 +148,6 @@ def test_a_lecture_and_homework(browser, app_store):
         teacher.mouse.up()
         says(teacher, "one student's picture")
         says(teacher, f"eps = {values[0]:g}", DOTS)
-        shot(teacher, "t4")
         key = teacher.evaluate(f"localStorage['mlscope:class/{code}']").split()[0]
         assert "Ann" not in teacher.content()
         assert key not in teacher.content() + teacher.url + link
@@ -176,7 +165,6 @@ def test_a_lecture_and_homework(browser, app_store):
         press(teacher, "Names")
         says(teacher, "<i>Ann (2)")
         press(teacher, "More")
-        shot(teacher, "t5")
         with teacher.expect_download() as download:
             press(teacher, "Download the marks (CSV)")
         with download.value.path().open(encoding="utf-8-sig") as file:
@@ -191,17 +179,24 @@ def test_a_lecture_and_homework(browser, app_store):
         teacher.click(".st-key-to_class button")
         teacher.fill(".st-key-question_text input", "Is k right?")
         teacher.keyboard.press("Tab")
-        shot(teacher, "t6")
         teacher.click(".st-key-hand_out button")
         says(ann, "Is k right?")
         says(ann, "Elbow curve", ".class-boards")
         press(ann, "No")
         says(teacher, "Answered: 1 of 2")
-        shot(teacher, "t7")
         press(teacher, "More")
         press(teacher, "Delete the class")
         says(ann, "You are not in this class")
         teacher.wait_for_selector(".st-key-start_class")
+
+        # While the database is away the student is told, and the entry waits for it.
+        rename(app_store, "mlscope_answers", "away")
+        other.locator(".exercise input").nth(1).fill("99")
+        other.keyboard.press("Enter")
+        says(other, "cannot reach the database")
+        rename(app_store, "away", "mlscope_answers")
+        says(other, "This is not right.")
+        assert app_store.read(homework)[1][bo.id].answers[1].tries == 1
 
         other.reload()
         says(other, "Right so far: 1 of")

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from algorithms.params import Choice, Number, Param
 from algorithms.text import _
 from ui.charts.board import Board, Chart, Figure
-from ui.charts.marks import ACCENT, PAPER, axis, colour, figure, here_dot, named_axis, safe
+from ui.charts.marks import ACCENT, INK, PAPER, axis, colour, figure, here_dot, named_axis, safe
 from ui.charts.text import clipped
 from ui.charts.wire import encode
 from ui.classes.pictures import Boards, Picture
@@ -28,12 +28,12 @@ class Dot:
     chosen: bool = False
 
 
-def axis_of(drawn: Figure, value: float) -> str | None:
-    """The axis on which a figure marks the control's current value, with a line."""
+def axis_of(drawn: Figure, value: float, colours: Sequence[str]) -> str | None:
+    """The axis on which a figure marks the control's current value, with a line of these colours."""
     for shape in drawn["layout"].get("shapes", ()):
         for letter, other in ("xy", "yx"):
             across = shape.get(f"{other}ref") == "paper" and shape["type"] == "line"
-            if across and shape["line"].get("color") == ACCENT and shape.get(f"{letter}0") == value:
+            if across and shape["line"].get("color") in colours and shape[f"{letter}0"] == value:
                 return letter
     return None
 
@@ -71,6 +71,9 @@ def add_dots(
         "visible": False,
         "fixedrange": True,
     }
+    for shape in layout.get("shapes", ()) if letter == "y" else ():
+        if "label" in shape:  # the dots begin where it would stand
+            shape["label"] |= {"textposition": "end", "xanchor": "right"}
     marker = {
         "color": [colour(2 if dot.solved else 1) for dot in dots],
         "size": [20 if dot.chosen else 13 for dot in dots],
@@ -116,15 +119,18 @@ def with_dots(picture: Picture, dots: Sequence[Dot]) -> Boards:
     charts = sorted(frame["charts"], key=lambda chart: not chart["main"])
     figures = [json.loads(content["figures"][chart["figure"]]) for chart in charts]
     value, found = picture.settings[param.name], None
+    # A plain line may also mark zero, or another setting that has the same value.
+    numbers = [each for each in picture.settings.values() if type(each) in (int, float)]
+    colours = [ACCENT, INK] if value and numbers.count(value) == 1 else [ACCENT]
     for drawn in figures if isinstance(param, Number) else ():
-        if letter := axis_of(drawn, value) or ("x" if has_dot_at(drawn, value) else None):
+        if letter := axis_of(drawn, value, colours) or ("x" if has_dot_at(drawn, value) else None):
             add_dots(found := drawn, letter, param, dots, [float(dot.value[-1]) for dot in dots])
             break
     shown = [*[each for each in figures if each is not found][:1], found or own_figure(param, dots)]
     shown[-1]["layout"]["title"].setdefault("subtitle", {})["text"] = _(
         "Each dot is a student. Click one to see their picture."
     )
-    frame["columns"], frame["height"], frame["tables"], frame["formula"] = 0, 0, [], ""
+    frame.update(columns=0, height=0, tables=[], formula="", sentence="", hint="")
     frame["charts"] = [
         {"figure": index, "width": 1, "hint": "", "main": True, "gestures": []}
         for index in range(len(shown))

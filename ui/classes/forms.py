@@ -59,7 +59,12 @@ def start_form(panel: Panel) -> None:
     options = {"none": _("No lesson"), **titles}
     linked = panel.read(Choice("lesson", "", "", next(iter(titles)), options))
     # The key "lesson" belongs to the card that a lesson has on other pages.
-    name = st.selectbox(_("Lesson"), list(options), list(options).index(linked), lambda each: options.get(each, each))
+    name = st.selectbox(
+        _("Lesson"),
+        list(options),
+        list(options).index(linked),
+        lambda each: options.get(each, each),
+    )
     sheets = {name: each.title for name, (__, each) in exercises().items()}
     about = N_("Each student gets their own numbers, and the server marks them.")
     chosen = panel.add(Choices("exercise", N_("Exercises"), about, (), sheets))
@@ -106,7 +111,9 @@ def hand_form(panel: Panel, view: View, current: str) -> None:
     st.subheader(_("Ask the class"), anchor=False)
     classes = dict(sorted(kept_classes("class").items(), key=lambda each: each[0] != current))
     classes[""] = _("A new class")
-    code = st.selectbox(_("Class"), list(classes), format_func=lambda each: classes.get(each, each))
+    code = st.selectbox(
+        _("Which class?"), list(classes), format_func=lambda each: classes.get(each, each)
+    )
     ask = st.text_input(
         _("Question"),
         key="question_text",

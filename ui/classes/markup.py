@@ -52,7 +52,7 @@ def bar(label: str, count: int, total: int, kind: str = "", hidden: bool = False
 
 
 def title_of(plan: Plan) -> str:
-    return plan.lesson.translated(plan.title) or _("Class")
+    return plan.lesson.translated(plan.title) or _("Live class")
 
 
 def heading(plan: Plan, activity: Activity | None) -> Html:

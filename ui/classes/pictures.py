@@ -73,6 +73,15 @@ def still(board: Mapping[str, Any]) -> Mapping[str, Any]:
     return {**board, "content": json.dumps(content), "replay": None}
 
 
+def without_hints(content: str) -> str:
+    """Most hints invite a gesture that changes a setting other than the class's one control."""
+    board = json.loads(content)
+    for frame in board["frames"]:
+        for part in (frame, *frame["charts"]):
+            part["hint"] = ""
+    return json.dumps(board)
+
+
 async def draw(
     plan: Plan, activity: Activity, value: Sequence[str], language: str, upload: Upload | None
 ) -> Picture:
@@ -99,6 +108,8 @@ def picture_of(activity: Activity, elements: Sequence[Any], panel: Panel) -> Pic
                 element.bidi_component.id.split("-", 2)[2],
                 json.loads(element.bidi_component.json),
             )
+            if activity.handed:
+                data["content"] = without_hints(data["content"])
             if key != "canvas":
                 boards.append(
                     {"key": key} | {n: data.get(n) for n in ("content", "replay", "main")}

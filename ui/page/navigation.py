@@ -36,7 +36,7 @@ PAGES = [
     Page("data", N_("Data")),
     Page("lessons", N_("Lessons")),
     Page("exercises", N_("Exercises")),
-    Page("class", N_("Class")),
+    Page("class", N_("Live class")),
     Page("join", N_("Join a class"), listed=False),
     Page("write", N_("Write a lesson"), listed=False),
 ]

@@ -169,8 +169,8 @@ async def run_unseen(
     try:
         info = runtime._session_mgr.get_session_info(session)
         assert info
-        for name, value in state.items():
-            info.session.session_state[name] = value
+        # Setting an item the usual way would log a warning, as this is not a page's thread.
+        info.session.session_state._new_session_state.update(state)
         runtime.handle_backmsg(session, request)
         await browser.finished.wait()
         elements = [element for __, element in sorted(browser.elements.items())]

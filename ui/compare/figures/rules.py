@@ -69,7 +69,13 @@ def overview(comparison: RuleComparison, hover: bool = True) -> Board:
         lift = lift_text(np.median(rules.measures["lift"])) if len(rules) else "—"
         rows.append([each.name, settings_of(each, entries), *counts, lift, each.time])
         numbers.append((f"{each.letter.upper()} · {_('Rules')}", counts[1]))
-    header = [_("Configuration"), _("Settings"), _("Itemsets"), _("Number of rules"), _("Only here")]
+    header = [
+        _("Configuration"),
+        _("Settings"),
+        _("Itemsets"),
+        _("Number of rules"),
+        _("Only here"),
+    ]
     said = comparison.dispute()
     if overlap.disputed.any() and len({str(each.title) for each in entries}) > 1:
         said += " " + _("At the same settings, both algorithms list the same rules.")

@@ -35,9 +35,7 @@ def diagnosis(scene: Scene[SpectralFit]) -> tuple[Chart, str]:
     chart = by_k_chart(scene, values, title, measure, gap, mark, note, swept=False)
     sentence = _("The eigenvalues show no clear gap, so they suggest no k.")
     if gap:
-        sentence = _(
-            "The eigenvalues suggest k = {k}: a clear gap follows the first {k}.", k=gap
-        )
+        sentence = _("The eigenvalues suggest k = {k}: a clear gap follows the first {k}.", k=gap)
     if gap == pieces:
         sentence = _(
             "The first {n} eigenvalues are zero, so the graph has {n} separate pieces.", n=pieces
