@@ -62,8 +62,9 @@ def test_an_upload_is_shared_only_with_consent_and_opens_in_a_students_lab(app_s
     content = b"a,b\n" + b"".join(b"%d.5,%d.25\n" % (n % 7, n % 5) for n in range(30))
     teacher = Lab("clustering?dataset=upload&k=4").upload(content)
     expected = teacher.results()["labels"]
-    teacher.app.session_state["_teaching"] = True
-    teacher.run().press("to_class").app.switch_page("pages/class.py")
+    teacher.app.session_state["share"] = True
+    teacher.run().app.session_state["share"] = True
+    teacher.press("ask_class").app.switch_page("pages/class.py")
     assert "Every student" in teacher.run().messages and teacher.control("hand_out").disabled
     code = teacher.set(share_file=True).press("hand_out").panel["code"]
     student = Lab(f"join?code={code}&key={app_store.join(code, 'Ann')}&open=1")

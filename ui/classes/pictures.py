@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Any
 from urllib.parse import urlencode
 
-from algorithms.params import Param, Settings
+from algorithms.params import Choice, Param, Settings
 from algorithms.text import UserError, _
 from algorithms.work import cached_property
 from ui.charts.board import Gesture
@@ -100,6 +100,11 @@ async def draw(
     return replace(picture, seconds=monotonic() - start)
 
 
+def tab_title(panel: Panel) -> str:
+    tabs = panel.params.get("tab")
+    return str(tabs.options[panel["tab"]]) if isinstance(tabs, Choice) else ""
+
+
 def picture_of(activity: Activity, elements: Sequence[Any], panel: Panel) -> Picture:
     step, boards, errors = activity.step, [], []
     for element in elements:
@@ -110,9 +115,11 @@ def picture_of(activity: Activity, elements: Sequence[Any], panel: Panel) -> Pic
             )
             if activity.handed:
                 data["content"] = without_hints(data["content"])
+            # A step's text may name the tab, which has no bar here.
+            data["title"] = key.startswith("tab_") and tab_title(panel)
             if key != "canvas":
                 boards.append(
-                    {"key": key} | {n: data.get(n) for n in ("content", "replay", "main")}
+                    {"key": key} | {n: data.get(n) for n in ("content", "replay", "main", "title")}
                 )
         elif element.alert.format == element.alert.ERROR:
             errors.append(element.alert.body.replace("\\", ""))

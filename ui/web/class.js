@@ -181,10 +181,11 @@ class ClassScreen {
       board.destroy();
       this.boards.delete(name);
     }
-    [...wanted].forEach(([name, { key, replay, ...data }], order) => {
+    [...wanted].forEach(([name, { key, replay, title, ...data }], order) => {
       if (!this.boards.has(name)) this.boards.set(name, new this.Board(this.parts.boards.appendChild(make("div", `class-board-${key}`))));
       const board = this.boards.get(name);
       board.root.parentNode.style.order = order;
+      board.root.parentNode.dataset.title = data.main ? "" : title || "";
       const report = (kind, event) => {
         if (kind === "gesture") this.send(kind, [key, event]);
         else if (this.state.plays) this.send("move", [String(event.step)]);
