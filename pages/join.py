@@ -4,9 +4,15 @@ from algorithms.params import Number
 from algorithms.text import UserError, _
 from ui.classes.codes import LONGEST_NAME, read_code
 from ui.classes.database import store
-from ui.classes.entry import keep_key, kept_classes, key_for, read_link, show_class, visitor
+from ui.classes.entry import (
+    form_place,
+    join_once,
+    kept_classes,
+    key_for,
+    read_link,
+    show_class,
+)
 from ui.classes.forms import open_class, showing_errors
-from ui.classes.limits import joining
 from ui.classes.shared_files import shared_file
 from ui.classes.steering import MOST_ACTIVITIES
 from ui.controls.markdown import plain
@@ -14,20 +20,16 @@ from ui.controls.panel import Panel
 from ui.data.upload_store import OWN_FILE
 from ui.page.navigation import FILES
 from ui.page.shell import run_page
-from ui.runtime.browser_storage import storage, synchronise
+from ui.runtime.browser_storage import synchronise
 
 OPEN = Number("open", "", "", 0, 0, MOST_ACTIVITIES)
-# The browser may be about to say that it has joined already, and the form should not flash by.
-PATIENT = "<style>.st-key-joining { animation: unseen 0.8s; } @keyframes unseen { 0%, 100% { opacity: 0; } }</style>"
 
 
 def render(panel: Panel) -> None:
     code, place = read_link(panel, "join"), panel.read(OPEN)
     if not key_for("join", code):
-        with st.container(key="joining", width=420):
+        with form_place(420):
             join_form(panel, code)
-        if code and not storage().loaded:
-            st.html(PATIENT)
     elif place:
         open_in_lab(panel, code, place)
     else:
@@ -43,9 +45,7 @@ def join_form(panel: Panel, linked: str) -> None:
         pressed = st.form_submit_button(_("Join"), key="join", type="primary", width="stretch")
     if pressed:
         with showing_errors():
-            if not key_for("join", code := read_code(typed)):
-                with joining(visitor()):
-                    keep_key("join", code, store().join(code, name), name)
+            join_once(code := read_code(typed), name)
             open_class(panel, code)
     st.caption(_("Only your teacher sees your name and your answers, and may show them in class."))
     for code, label in kept_classes("join").items():

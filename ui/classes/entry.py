@@ -1,7 +1,9 @@
 """What the two pages share: the keys that a browser keeps, and the component that shows a class."""
 
+import threading
 import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, Literal
 from urllib.parse import urljoin
 
@@ -12,7 +14,7 @@ from algorithms.text import _
 from ui.charts.component import board_script
 from ui.classes.codes import read_code
 from ui.classes.database import named_database, store
-from ui.classes.limits import Visitor, network_of
+from ui.classes.limits import Visitor, joining, network_of
 from ui.classes.model import NOT_IN_CLASS, TEACHER, UnknownError
 from ui.controls.panel import Panel
 from ui.page.share import page_address
@@ -45,6 +47,26 @@ def key_for(role: Role, code: str) -> str:
 def keep_key(role: Role, code: str, key: str, title: str = "") -> None:
     """An empty key forgets the class."""
     storage().set(f"{role}/{code}", key and f"{key} {title}")
+
+
+def join_once(code: str, name: str) -> None:
+    """A second tap stops the first one's run at its next use of the session, and must find its key."""
+    kept, who, item = storage(), visitor(), f"join/{code}"
+    with st.session_state.setdefault("_joining", threading.Lock()):
+        if not kept.get(item):
+            with joining(who):
+                kept.set(item, f"{store().join(code, name)} {name}")
+
+
+@contextmanager
+def form_place(width: int) -> Iterator[None]:
+    """Out of sight until the browser has said which keys it holds. Its answer runs the page again,
+    which would cut short a button pressed meanwhile, and may show that no form is needed.
+    """
+    with st.container(key="class_form", width=width):
+        hidden = "" if storage().loaded else "display: none;"
+        st.html(f"<style>.st-key-class_form {{ {hidden} }}</style>")
+        yield
 
 
 def kept_classes(role: Role) -> dict[str, str]:

@@ -47,7 +47,9 @@ _page: ContextVar[str | None] = ContextVar("page", default=None)
 def navigate() -> None:
     st.set_page_config(layout="wide", page_icon=ICON)
     speak(language())
-    chosen = st.navigation(list(map(copy, pages_in(catalogue.get()))), position="top")
+    # A phone lists the pages in its sidebar, which would fold away those after the tenth.
+    pages = list(map(copy, pages_in(catalogue.get())))
+    chosen = st.navigation(pages, position="top", expanded=True)
     outer = _page.set(chosen.url_path)
     try:
         chosen.run()
