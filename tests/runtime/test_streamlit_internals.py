@@ -4,9 +4,12 @@ Origins, hosts and message sizes are in test_sockets.py, and lost sessions in te
 """
 
 import inspect
+import re
+from concurrent.futures import ThreadPoolExecutor
 
 from starlette.datastructures import Headers
-from streamlit import net_util
+from streamlit import config, net_util
+from streamlit.elements.widgets import selectbox, slider
 from streamlit.testing.v1 import AppTest
 from streamlit.web import bootstrap  # noqa: TID251
 
@@ -32,6 +35,39 @@ def test_the_greeting_can_be_replaced(monkeypatch):
     internals.replace_greeting(lambda: greeted.append(internals.address()))
     bootstrap._print_url(False)
     assert greeted[0].startswith("http://")
+
+
+def test_widgets_find_their_own_state_without_a_copy(monkeypatch):
+    def page():
+        import streamlit as st
+
+        st.session_state.setdefault("range", (2, 5))
+        st.session_state.setdefault("empty", None)
+        st.text([st.slider(key, 0, 9, key=key) for key in ("range", "new")])
+        st.text([st.selectbox(key, ["a", "b"], key=key) for key in ("empty", "first")])
+
+    for module in (selectbox, slider):
+        uses = re.findall(r"get_session_state\(\)(\S*)", inspect.getsource(module))
+        assert uses == [".filtered_state"]
+        monkeypatch.setattr(module, "get_session_state", module.get_session_state)
+    internals.skip_state_copies()
+    app = AppTest.from_function(page).run()
+    assert [each.value for each in app.text] == ["[(2, 5), 0]", "[None, 'a']"]
+
+
+def test_options_are_read_without_the_lock_and_follow_changes(monkeypatch):
+    theme, name = config.get_options_for_section("theme"), "theme.baseFontSize"
+    for each in ("get_option", "get_options_for_section", "_config_options"):
+        monkeypatch.setattr(config, each, getattr(config, each))
+    monkeypatch.setattr(config, "_on_config_parsed", type(config._on_config_parsed)())
+    internals.read_options_without_lock()
+    with ThreadPoolExecutor() as pool, config._config_lock:
+        assert pool.submit(config.get_options_for_section, "theme").result(5) == theme
+        assert pool.submit(config.get_option, name).result(5) == theme["baseFontSize"]
+    config.get_config_options(force_reparse=True, options_from_flags={name: 21})
+    assert config.get_option(name) == 21
+    config.set_option(name, 22)
+    assert config.get_option(name) == 22
 
 
 def test_a_taken_file_leaves_streamlit():

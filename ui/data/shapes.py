@@ -9,6 +9,7 @@ from datasets import BUILT_IN
 from ui.charts.marks import PALETTE, svg_address
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
+from ui.controls.verbatim import Verbatim
 from ui.runtime.server import WEB
 
 SHAPES = ("blobs", "moons", "circles", "spirals", "xor", "smiley", "curve")
@@ -46,7 +47,7 @@ def style() -> str:
 def add_shapes(panel: Panel) -> None:
     if "dataset" in panel.hidden or panel["dataset"] not in (*BUILT_IN, "draw"):
         return
-    st.html(style())
+    st.html(Verbatim(style()))
     with st.container(key="shapes", horizontal=True):
         for name in SHAPES:
             title = plain(BUILT_IN[name].title)

@@ -15,6 +15,7 @@ from ui.controls.links import VIEW_SCOPE, Memory
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.controls.screen import Screen
+from ui.controls.verbatim import Verbatim
 from ui.data.upload_store import note_lost_file
 from ui.locales.language import LANGUAGES, browser_language, speak
 from ui.locales.tag import language_tag
@@ -100,7 +101,7 @@ def run_page(render: Callable[[Panel], None]) -> None:
         # The charts' scripts load while the first fit runs, or while a file is being chosen.
         set_language = f'document.documentElement.lang = "{language_tag()}"'
         script = ";".join([SCRIPT, set_language, glossary_script(page), board_script()])
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        st.html(Verbatim(f"<script>{script}</script>"), unsafe_allow_javascript=True)
         progress = st.empty()
     panel = Panel(page, notices=st.container(key="notices"))
     panel.places["corner"] = corner
@@ -110,7 +111,7 @@ def run_page(render: Callable[[Panel], None]) -> None:
     note_lost_file()
     projecting = panel.read(PROJECTOR)
     names = f':root {{ --sidebar-name: "{_("Controls and pages")}"; }}'
-    st.html(f"<style>{names}{STYLE}</style>")
+    st.html(Verbatim(f"<style>{names}{STYLE}</style>"))
     framed = bool(st.context.is_embedded)
     st.set_page_config(initial_sidebar_state="collapsed" if projecting or framed else "auto")
     # Only a choice goes into the link, so that each student's browser can pick its own language.
@@ -124,7 +125,7 @@ def run_page(render: Callable[[Panel], None]) -> None:
         )
     try:
         with showing_progress(progress), lesson_bar(panel):
-            st.html(f"<style>{SCREEN_STYLES[panel.screen.name]}</style>")
+            st.html(Verbatim(f"<style>{SCREEN_STYLES[panel.screen.name]}</style>"))
             render(panel)
             theory_button(panel)
             for finish in panel.later:

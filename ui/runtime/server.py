@@ -130,6 +130,8 @@ def packed_plotly() -> bytes:
 async def lifespan(app: object) -> AsyncIterator[None]:
     use_one_heap()
     internals.stop_address_lookups()
+    internals.skip_state_copies()
+    internals.read_options_without_lock()
     if is_local() and not st.get_option("server.allowedHosts"):
         # Otherwise a web site could point its own name at this computer, and so pass as the app.
         internals.allow_hosts([*LOOPBACK, st.get_option("browser.serverAddress")])

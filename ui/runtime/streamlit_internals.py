@@ -5,6 +5,7 @@ The `mlscope` command imports this before the app is on the path, so it imports 
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
+from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote
 
@@ -13,10 +14,12 @@ from cachetools import TTLCache
 from starlette.datastructures import Headers
 from streamlit import config, logger, net_util
 from streamlit.components.v2 import manifest_scanner
+from streamlit.elements.widgets import selectbox, slider
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import get_instance
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import get_session_state
 from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile
 from streamlit.web import bootstrap, cli
 from streamlit.web.server import server_util
@@ -38,6 +41,37 @@ def quieten() -> None:
 def skip_component_search() -> None:
     """Each AppTest searches every installed package for components, which takes longer than the page."""
     manifest_scanner.scan_component_manifests = list  # type: ignore[assignment]
+
+
+def skip_state_copies() -> None:
+    """Every slider and selectbox copies the whole session state, only to look up its own key."""
+
+    def uncopied() -> SimpleNamespace:
+        return SimpleNamespace(filtered_state=get_session_state())
+
+    for module in (selectbox, slider):
+        module.get_session_state = uncopied  # type: ignore[attr-defined]
+
+
+def read_options_without_lock() -> None:
+    """Streamlit takes a lock to read an option, several times for each element, so runs queue for it.
+
+    The lock hides a half-read config file. Here, the old options serve until the new ones are whole.
+    """
+    locked, options = config.get_option, config.get_config_options()
+
+    def renew() -> None:
+        nonlocal options
+        options = config.get_config_options()
+
+    def get_option(key: str) -> Any:
+        return option.value if (option := options.get(key)) else locked(key)
+
+    def get_options_for_section(section: str) -> dict[str, Any]:
+        return {each.name: each.value for each in options.values() if each.section == section}
+
+    config.get_option, config.get_options_for_section = get_option, get_options_for_section
+    config.on_config_parsed(renew, force_connect=True)
 
 
 def allow_hosts(names: Sequence[str]) -> None:

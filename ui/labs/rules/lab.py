@@ -7,9 +7,10 @@ from typing import Any
 import streamlit as st
 
 from algorithms.params import Param, Settings, algorithm_choice
-from algorithms.rules import TooManyError, mine, suggest
+from algorithms.rules import Rules, TooManyError, mine, suggest
 from algorithms.rules.supports import supports_for
-from algorithms.text import _
+from algorithms.text import _, catalogue
+from algorithms.work import Array
 from datasets import BUILT_IN
 from datasets.baskets import Reading, from_long
 from ui.algorithm import Display
@@ -31,11 +32,18 @@ from ui.labs.rules.figures.overview import overview
 from ui.labs.rules.figures.scatter import rule_dots
 from ui.labs.rules.scene import Scene
 from ui.labs.rules.tabs import TABS
+from ui.runtime.cache import cached
 from ui.runtime.workers import compute
 
 
 def first_view(scene: Scene) -> Board:
     return overview(scene.mined, scene.settings)
+
+
+@cached
+def encoded_table(rules: Rules, members: Array, language: object) -> str:
+    """The report's table. Rules are row numbers, so the itemsets in those rows are in the key."""
+    return encode([Board(tables=[rule_table(rules)])])
 
 
 def offer(panel: Panel, error: TooManyError) -> None:
@@ -128,7 +136,8 @@ class RulesLab(Lab[Reading, Scene]):
         super().show_notes(panel, scene)
         if rules := scene.mined.rules:
             # The page's table of rules is a widget, so the report gets a board in its place.
-            panel.shown["rule_table"] = {"content": encode([Board(tables=[rule_table(rules)])])}
+            content = encoded_table(rules, rules.itemsets.members, catalogue.get())
+            panel.shown["rule_table"] = {"content": content}
 
 
 LAB = RulesLab()

@@ -59,13 +59,14 @@ def chosen_rule(panel: Panel, rules: Rules, otherwise: int) -> int:
 
 def show_frame(frame: pd.DataFrame, total: int, **options: Any) -> None:
     columns: dict[str, Any] = {name: str(HEADINGS.get(name, name)) for name in frame}
-    for name in frame.select_dtypes("number"):
-        decimals = "%.4f" if name in ("support", "leverage") else "%.2f"
-        form = decimals if frame[name].dtype.kind == "f" else "%,d"
-        columns[name] = st.column_config.NumberColumn(columns[name], format=form, width=78)
-    # Left to itself the grid sizes a column by a sample of its rows, and cuts longer sides short.
-    for name in frame.select_dtypes(exclude=["number", "bool"]):
-        columns[name] = st.column_config.TextColumn(columns[name], width=280)
+    for name, dtype in zip(frame, frame.dtypes, strict=True):
+        if dtype.kind in "iuf":
+            decimals = "%.4f" if name in ("support", "leverage") else "%.2f"
+            form = decimals if dtype.kind == "f" else "%,d"
+            columns[name] = st.column_config.NumberColumn(columns[name], format=form, width=78)
+        elif dtype.kind != "b":
+            # The grid would size a column by a sample of its rows, and cut longer sides short.
+            columns[name] = st.column_config.TextColumn(columns[name], width=280)
     height = min(285, 38 + 35 * len(frame))
     st.dataframe(frame, hide_index=True, column_config=columns, height=height, **options)
     if len(frame) < total:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import auc, average_precision_score, precision_recall_curve, roc_curve
+from sklearn.metrics import auc, precision_recall_curve, roc_curve
 
 from algorithms.prediction.family import decide
 from algorithms.prediction.metrics import class_rates, confusion, score
@@ -14,6 +14,7 @@ from ui.charts.grids import cells
 from ui.charts.marks import GREY, INK, PALETTE, axis, colour, curve, dots, figure, named_axis, safe
 from ui.charts.text import class_labels, clipped, short_names
 from ui.prediction.scene import Scene
+from ui.runtime.cache import cached
 
 CURVE_POINTS = 1000
 
@@ -38,15 +39,12 @@ def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
         truth, chance = y == each, output[:, each].round(12)  # as in rare_metrics
         if truth.all() or not truth.any():
             return []
-        false, true, __ = roc_curve(truth, chance)
-        precision, recall, __ = precision_recall_curve(truth, chance)
-        areas.append((auc(false, true), average_precision_score(truth, chance)))
+        (false, true, recall, precision), under = class_curves(truth, chance)
+        areas.append(under)
         name = safe(labels[each]) if scene.n_classes <= len(PALETTE) else ""
-        rocs.append(curve(thinned(false), thinned(true), colour(each), name))
+        rocs.append(curve(false, true, colour(each), name))
         steps = {"shape": "hv"}
-        precisions.append(
-            curve(thinned(recall), thinned(precision), colour(each), name, line=steps)
-        )
+        precisions.append(curve(recall, precision, colour(each), name, line=steps))
     if two:
         precision, recall, __ = class_rates(counts)[positive]
         others = counts[1 - positive]
@@ -72,6 +70,16 @@ def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
             (precisions, _("Precision and recall"), notes[1], _("Recall"), _("Precision")),
         ]
     ]
+
+
+@cached
+def class_curves(truth: Array, chance: Array) -> tuple[list[Array], tuple[float, float]]:
+    """The x and y of the ROC and the precision-recall curve; then the AUC and average precision."""
+    false, true, __ = roc_curve(truth, chance)
+    precision, recall, __ = precision_recall_curve(truth, chance)
+    # This sum is average_precision_score, which would work out the curve a second time.
+    average = float(-np.sum(np.diff(recall) * precision[:-1]))
+    return [thinned(each) for each in (false, true, recall, precision)], (auc(false, true), average)
 
 
 def thinned(values: Array) -> Array:

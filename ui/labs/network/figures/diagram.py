@@ -27,9 +27,11 @@ from ui.charts.marks import (
     sketch,
 )
 from ui.charts.text import short_names
+from ui.charts.view import View
 from ui.labs.network.algorithms import widths_text
 from ui.labs.network.scene import Net, dead_at, input_names, layers_at, neuron_names, output_names
 from ui.prediction.figures.boundary import CURVE_POINTS, backdrop, blend, lattice
+from ui.runtime.cache import cached
 
 SHOWN = 10  # neurons of a layer
 BY_HAND = 3  # with no more neurons than this in any layer, each is named and worked out
@@ -107,13 +109,19 @@ def responses(scene: Net) -> list[Array]:
 def tiles(scene: Net, places: list[Array]) -> list[dict[str, Any]]:
     size = {"sizex": TILE_WIDTH, "sizey": 0.82 / max(*map(len, places), 6), "sizing": "contain"}
     style = size | {"xanchor": "center", "yanchor": "middle", "layer": "above"}
+    pictures, spots = tile_pictures(scene.view, np.hstack(responses(scene))), np.vstack(places)
+    return [
+        picture | style | {"x": x, "y": y}
+        for picture, (x, y) in zip(pictures, spots.tolist(), strict=True)
+    ]
+
+
+@cached
+def tile_pictures(view: View, shades: Array) -> list[dict[str, Any]]:
+    """A layout image for each column of `shades`, which run from −1 to 1."""
     # A picture of one column is one line of pixels, but a tile is square even then.
-    plane, images = replace(scene.view, basis=np.eye(2), points=np.eye(2)), []
-    for at, values in zip(places, responses(scene), strict=True):
-        for (x, y), shades in zip(at.tolist(), values.T, strict=True):
-            codes = (127.75 + 127.5 * shades).astype(np.uint8)
-            images.append(backdrop(plane, codes, SIGNED) | style | {"x": x, "y": y})
-    return images
+    plane = replace(view, basis=np.eye(2), points=np.eye(2))
+    return [backdrop(plane, (127.75 + 127.5 * each).astype(np.uint8), SIGNED) for each in shades.T]
 
 
 def buttons(scene: Net) -> dict[tuple[float, float], tuple[str, list[int]]]:
