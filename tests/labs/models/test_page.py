@@ -1,5 +1,7 @@
 """The models lab's pictures, gestures and exports."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -53,6 +55,26 @@ def test_awkward_tables_are_drawn(name, table):
     assert np.isfinite(scene.output).all()
     assert all(5 <= len(each.code) <= 10 and 0 <= each.line < len(each.code) for each in steps)
     assert encode([display.overview(scene), *steps, *(draw(scene) for draw in TABS[name])])
+    assert encode([display.overview(dragged(scene))])
+
+
+def dragged(scene):
+    return replace(scene, settings={**scene.settings, "dragging": True})
+
+
+def corners(shape):
+    pairs = shape["path"].removeprefix("M").split("L")
+    return np.array([pair.split(",") for pair in pairs], dtype=float)
+
+
+def test_a_drag_moves_the_fitted_curve_and_no_trace():
+    link, overview = {"dataset": "curve", "algorithm": "linear"}, LAB.display_of("linear").overview
+    line, cubic = (LAB.fit_link(link | {"degree": degree}) for degree in (1, 3))
+    before, after = (overview(dragged(each)).charts[0].figure for each in (line, cubic))
+    np.testing.assert_equal(before["data"], after["data"])
+    curve = overview(cubic).charts[0].figure["data"][-1]
+    expected = np.column_stack([curve["x"], curve["y"]])
+    assert corners(after["layout"]["shapes"][0]) == approx(expected, abs=1e-3)
 
 
 def test_a_click_sets_the_query_in_the_original_units():
