@@ -1,11 +1,10 @@
 import streamlit as st
 
 from algorithms.text import _
-from ui.classes.entry import form_place, key_for, read_link, show_class
+from ui.classes.entry import form_place, key_for, read_link, show_class, synchronise_keys
 from ui.classes.forms import hand_form, return_form, start_form
 from ui.controls.panel import Panel
 from ui.page.shell import run_page
-from ui.runtime.browser_storage import synchronise
 
 
 def render(panel: Panel) -> None:
@@ -22,7 +21,7 @@ def render(panel: Panel) -> None:
                 st.info(_("Only the teacher's link opens this class. Students join at /join."))
             start_form(panel)
             return_form(panel)
-    synchronise(panel, must_load=True)
+    synchronise_keys(panel)
 
 
 if __name__ == "__main__":

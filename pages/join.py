@@ -11,6 +11,7 @@ from ui.classes.entry import (
     key_for,
     read_link,
     show_class,
+    synchronise_keys,
 )
 from ui.classes.forms import open_class, showing_errors
 from ui.classes.shared_files import shared_file
@@ -20,7 +21,6 @@ from ui.controls.panel import Panel
 from ui.data.upload_store import OWN_FILE
 from ui.page.navigation import FILES
 from ui.page.shell import run_page
-from ui.runtime.browser_storage import synchronise
 
 OPEN = Number("open", "", "", 0, 0, MOST_ACTIVITIES)
 
@@ -34,7 +34,7 @@ def render(panel: Panel) -> None:
         open_in_lab(panel, code, place)
     else:
         show_class(panel, "join", code)
-    synchronise(panel, must_load=True)
+    synchronise_keys(panel)
 
 
 def join_form(panel: Panel, linked: str) -> None:

@@ -18,7 +18,7 @@ from ui.classes.limits import Visitor, joining, network_of
 from ui.classes.model import NOT_IN_CLASS, TEACHER, UnknownError
 from ui.controls.panel import Panel
 from ui.page.share import page_address
-from ui.runtime.browser_storage import storage
+from ui.runtime.browser_storage import storage, synchronise
 from ui.runtime.server import WEB, may_be_on_cloud
 from ui.runtime.streamlit_internals import component_registry, session_id
 
@@ -47,6 +47,15 @@ def key_for(role: Role, code: str) -> str:
 def keep_key(role: Role, code: str, key: str, title: str = "") -> None:
     """An empty key forgets the class."""
     storage().set(f"{role}/{code}", key and f"{key} {title}")
+
+
+def synchronise_keys(panel: Panel) -> None:
+    """The browser's first answer can start a run before it has drawn any control. That run must
+    send their values again, or the language menu would fall back to its first option.
+    """
+    if not storage().loaded:
+        st.session_state.pop("_shapes", None)  # see Panel.add
+    synchronise(panel, must_load=True)
 
 
 def join_once(code: str, name: str) -> None:
