@@ -65,16 +65,21 @@ class StudentMember(Member):
         await write(self.room.store.answer, self.room.code, self.id, place, rule)
 
     async def move(self, activity: Activity, do: str, sent: Any) -> None:
-        """A value is stored before it is judged, so that it reaches the projector at once."""
         if not rules.may_move(self.classroom, activity, self.student.answer(activity)):
             return
         if not (value := await self.read_value(activity, do, sent)):
             return
         # A held slider shows a prediction's outcome too, so there it counts as a move.
-        counts = do != "look" or (activity.step.ask and not self.student.answer(activity).value)
-        if counts:
-            await self.answer(activity.id, partial(rules.move, value=value))
-        if (await self.look(activity, value)).solved and counts:
+        if do != "look" or (activity.step.ask and not self.student.answer(activity).value):
+            # A stored value must get its mark even if the phone leaves during the fit.
+            await asyncio.shield(self.submit(activity, value))
+        else:
+            await self.look(activity, value)
+
+    async def submit(self, activity: Activity, value: Sequence[str]) -> None:
+        """A value is stored before it is judged, so that it reaches the projector at once."""
+        await self.answer(activity.id, partial(rules.move, value=value))
+        if (await self.look(activity, value)).solved:
             await self.answer(activity.id, partial(rules.solve, value=value))
 
     def screen(self) -> Screen:
@@ -158,7 +163,11 @@ class StudentMember(Member):
             if revealed:
                 yield button(_("Show a solution"), "look", [step.target])
             elif answer.value:
-                yield tag("small", _("Your value was received. It does not meet the goal yet."))
+                judged = self.when_ready(self.order(activity, answer.value))
+                if judged and not judged.solved:
+                    yield tag("small", _("Your value was received. It does not meet the goal yet."))
+                else:
+                    yield tag("small", _("Your answer was received."))
         if classroom.is_closed:
             yield tag("small", markup.due_note(classroom))
 
