@@ -122,7 +122,11 @@ class ClassScreen {
   draw() {
     const { state, parts, root } = this;
     if (!state.layout || this.gone || (this.held && this.held.type !== "range")) return;
-    if (state.place !== this.place) this.written.page = this.written.control = this.held = null;
+    if (state.place !== this.place) {
+      // Leaving a cell sends what was typed in it, which belongs to the old step.
+      parts.page.querySelector(".exercise :focus")?.blur();
+      this.written.page = this.written.control = this.held = null;
+    }
     this.place = state.place;
     Object.assign(root.dataset, { layout: state.layout, place: state.place, drawn: "" });
     root.classList.toggle("waiting", state.waiting);
@@ -230,8 +234,10 @@ class ClassScreen {
     this.send(action, [value]);
   }
 
-  nextCell({ key, target, isComposing }) {
+  nextCell(event) {
+    const { key, target, isComposing } = event;
     if (key !== "Enter" || isComposing || !target.matches(".exercise input")) return;
+    event.preventDefault(); // or the same key would open a menu in the next cell
     const fields = [...this.parts.page.querySelectorAll("[name]")];
     target.blur();
     fields[fields.indexOf(target) + 1]?.focus();
