@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 from ui.classes import member, steering
 from ui.classes.model import plan_of
@@ -41,6 +42,7 @@ def test_a_solution_is_not_called_wrong_during_its_fit_and_counts_if_the_phone_l
             fit.set_result(Picture(solved=True))
             await until("done")
 
-    asyncio.run(asyncio.wait_for(lecture(), 20))
+    with ThreadPoolExecutor(1) as pool:  # Playwright may have a loop running in this thread
+        pool.submit(asyncio.run, asyncio.wait_for(lecture(), 20)).result()
     answer = app_store.read(code)[1][ann].answers[CHALLENGE]
     assert answer.done and not answer.tries
