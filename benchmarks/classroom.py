@@ -17,7 +17,6 @@ from benchmarks.browser import Server, serving, serving_baseline
 from benchmarks.cases.clustering import table
 from benchmarks.visitor import LABS, visiting
 
-VISITORS = 60
 # What one more visitor does meanwhile, again and again, with a new seed each time.
 HEAVY = {
     "K-Means on 300,000 x 14": "clustering?dataset=upload&k=15",
@@ -113,6 +112,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="a regular expression for the titles")
     parser.add_argument("--seconds", type=float, default=40, help="the length of each run")
+    parser.add_argument("--visitors", type=int, default=60, help="the size of the class")
     parser.add_argument("--rounds", type=int, default=3, help="how often each run is repeated")
     parser.add_argument("--abandon", action="store_true", help="time the stopping of heavy jobs")
     options = parser.parse_args()
@@ -121,12 +121,12 @@ def main() -> None:
             for title in filter(re.compile(options.only).search, HEAVY):
                 asyncio.run(abandon(server, title, HEAVY[title]))
         return
-    runs = [("the class alone", VISITORS, "")]
+    runs = [("the class alone", options.visitors, "")]
     for name, link in HEAVY.items():
-        runs += [(f"{name}, alone", 0, link), (f"{name}, beside the class", VISITORS, link)]
+        runs += [(f"{name}, alone", 0, link), (f"{name}, beside the class", options.visitors, link)]
     results: dict[str, Results] = defaultdict(Results)
     # The runs take turns, so that they share the machine's slow spells.
-    for title, visitors, heavy in [("the baseline", VISITORS, ""), *runs * options.rounds]:
+    for title, visitors, heavy in [("the baseline", options.visitors, ""), *runs * options.rounds]:
         if re.search(options.only, title):
             with (serving_baseline if "baseline" in title else serving)(weighed=True) as server:
                 asyncio.run(results[title].measure(server, visitors, heavy, options.seconds))
