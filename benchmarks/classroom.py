@@ -17,6 +17,7 @@ from benchmarks.browser import Server, serving, serving_baseline
 from benchmarks.cases.clustering import table
 from benchmarks.visitor import LABS, visiting
 
+VISITORS = 60
 # What one more visitor does meanwhile, again and again, with a new seed each time.
 HEAVY = {
     "K-Means on 300,000 x 14": "clustering?dataset=upload&k=15",
@@ -112,7 +113,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="a regular expression for the titles")
     parser.add_argument("--seconds", type=float, default=40, help="the length of each run")
-    parser.add_argument("--visitors", type=int, default=60, help="the size of the class")
+    parser.add_argument("--visitors", type=int, default=VISITORS, help="the class size")
     parser.add_argument("--rounds", type=int, default=3, help="how often each run is repeated")
     parser.add_argument("--abandon", action="store_true", help="time the stopping of heavy jobs")
     options = parser.parse_args()
