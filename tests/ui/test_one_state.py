@@ -39,6 +39,13 @@ def second_server():
         yield running.url
 
 
+def switch(network, target):
+    """The browser reuses open connections, which would take an upload to the other server."""
+    network.target = target
+    network.cut()
+    network.restore()
+
+
 def headline(page):
     return page.locator(".st-key-overview .board-numbers strong").first
 
@@ -82,7 +89,7 @@ def remove_file(page, inside="body"):
 def test_a_deep_link_on_a_cold_server_and_the_first_move_after_a_lost_session(
     page, network, server, second_server
 ):
-    network.target = second_server
+    switch(network, second_server)
     visit(page, f"{network.url}/clustering?dataset=wine&algorithm=agnes&k=6")
     expect(headline(page)).to_have_text("6")
     page.get_by_role("link", name="MLScope").click()
@@ -156,7 +163,7 @@ def test_a_stalled_network_dims_the_picture(tab, network):
 def test_a_file_outlasts_a_break_and_its_loss_in_a_restart_is_explained(
     page, network, server, second_server
 ):
-    network.target = second_server
+    switch(network, second_server)
     visit(page, f"{network.url}/clustering?dataset=upload&k=4&features=a&features=c")
     upload(page, TABLE)
     expect(headline(page)).to_have_text("4", **PATIENT)
