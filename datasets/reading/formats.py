@@ -1,17 +1,14 @@
-"""A file's format and dialect, where its table starts, and the call that loads its cells."""
+"""A file's format, where its table starts, and the call that loads its cells."""
 
-import csv
 import io
 import re
 import warnings
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import chardet
-import clevercsv
 import pandas as pd
 import pyreadstat
 
@@ -22,22 +19,19 @@ from algorithms.text import N_, Phrase, UserError
 from datasets.preparation.pipeline import bracket
 from datasets.reading import loading
 from datasets.reading.description import Description, Dialect
+from datasets.reading.dialect import PATTERNS, find_dialect, named_separator, quoting_of, split_rows
 from datasets.reading.layout import (
     MISSING,
     SAMPLE_ROWS,
     Layout,
     Rows,
     decimal_marks,
-    filled,
     find_decimal,
     find_layout,
     unique_names,
-    usual_width,
 )
 from datasets.reading.options import (
     MOST_ROWS,
-    SEPARATORS,
-    TABLE_SEPARATORS,
     Limits,
     ReadOptions,
     check_lines,
@@ -52,8 +46,6 @@ ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:%[^\r\n]*+\s*+)*+@relation\s")
 STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 LABELLED = {"spss": "read_sav", "stata": "read_dta"}
 AS_WRITTEN: dict[str, Any] = {"header": None, "dtype": object, "na_filter": False}
-# For "none", the separator is a control character that no text file holds.
-PATTERNS = {" ": r"\s+", "tabs": "\t+", "none": "\x1f"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -209,17 +201,6 @@ def stored_names(frame: pd.DataFrame) -> list[str]:
     return unique_names(["" if each is None else str(each) for each in labels])
 
 
-def quoting_of(dialect: Dialect) -> dict[str, Any]:
-    """The settings that differ from the usual ones, as csv and pandas both take them."""
-    settings = {
-        "quoting": not dialect.quote and csv.QUOTE_NONE,
-        "quotechar": dialect.quote == "'" and "'",
-        "escapechar": dialect.escape,
-        "skipinitialspace": dialect.padded,
-    }
-    return {name: value for name, value in settings.items() if value}
-
-
 def names_in(like: Description | None) -> list[str]:
     return [column.name for column in like.columns] if like else []
 
@@ -289,70 +270,6 @@ def text_columns(
     cells = (pair for row in body[:10] for pair in zip(names, row, strict=False))
     found = {name for name, cell in cells if cell not in na_markers and not plain.fullmatch(cell)}
     return tuple(name for name in names if name in found)
-
-
-def named_separator(lines: list[str], names: list[str]) -> str | None:
-    """The separator that splits the first line into names that are known."""
-    for separator in ",;\t|" if lines else "":
-        cells = [cell.strip().strip('"') for cell in lines[0].split(separator)]
-        if len(cells) > 1 and all(cell in names for cell in cells):
-            return separator
-    return None
-
-
-def find_dialect(lines: list[str], separator: str | None) -> Dialect:
-    if separator and separator not in TABLE_SEPARATORS:
-        raise UserError(N_("“{text}” is not a known separator. Choose another.", text=separator))
-    candidates = [each for each in ([separator] if separator else SEPARATORS) if len(each) == 1]
-    sample = "".join(lines[:20])
-    sample = sample if len(sample) < 20_000 else "".join(lines[:4])
-    counts = {mark: {line.count(mark) for line in lines[:20]} for mark in "\t;|,"}
-    steady = [mark for mark, seen in counts.items() if len(seen) == 1 and 0 not in seen]
-    # If one separator is equally frequent in every line and nothing is quoted, no detector is needed.
-    plain = len(steady) == 1 and " " not in sample and not set(sample) & set("\"'\\")
-    found = None if plain else clevercsv.Detector().detect(sample, candidates)
-    if not separator:
-        # A tab is seldom part of a cell, so the same number in every line settles it.
-        if not (found or steady) and sample.strip():
-            raise UserError(N_("It is unclear what separates the columns. Choose the separator."))
-        guess = found.delimiter if found and "\t" not in steady else next(iter(steady), "")
-        separator = guess or "none"
-        separator = "tabs" if separator == "\t" and lines_up_with_tabs(lines) else separator
-    return Dialect(
-        separator=separator,
-        quote="'" if found and found.quotechar == "'" else '"',
-        escape="\\" if found and found.escapechar == "\\" else "",
-        # Skipping spaces slows pandas down, so it is asked for only if the file has some.
-        padded=separator != " " and any(f"{separator} " in line for line in lines[:SAMPLE_ROWS]),
-    )
-
-
-def lines_up_with_tabs(lines: list[str]) -> bool:
-    """Do the rows differ in their number of tabs, but not in their number of values?"""
-    rows = [row for line in lines if filled(row := line.strip().split("\t")) > 1]
-    return len(set(map(len, rows))) > 1 and len(set(map(filled, rows))) == 1
-
-
-def split_rows(lines: list[str], dialect: Dialect, count: int) -> Rows:
-    delimiter = PATTERNS["none"] if dialect.separator == "none" else dialect.separator
-    if delimiter == "tabs":
-        return [re.split("\t+", line.strip()) for line in lines[:count]]
-    if delimiter == " ":
-        lines = [line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines]
-    settings: dict[str, Any] = quoting_of(dialect) | {"skipinitialspace": True}
-    rows = list(islice(csv.reader(lines, delimiter=delimiter, **settings), count))
-    return with_comments_joined(rows) if delimiter == " " else rows
-
-
-def with_comments_joined(rows: Rows) -> Rows:
-    """A line that starts with # is one cell, unless it has a name for each column, as in "# x y"."""
-    if not (data := [row for row in rows if any(row) and row[0] != "#"]):
-        return rows
-    width = usual_width(data)
-    return [
-        row if row[:1] != ["#"] else row[1:] if len(row) == width + 1 else [" ".join(row)]
-        for row in rows
-    ]
 
 
 def read_sheet(

@@ -1,0 +1,99 @@
+"""Finds a text file's separator and quoting, and splits its first lines into rows."""
+
+import csv
+import re
+from itertools import islice
+from typing import Any
+
+import clevercsv
+
+from algorithms.text import N_, UserError
+from datasets.reading.description import Dialect
+from datasets.reading.layout import (
+    SAMPLE_ROWS,
+    Rows,
+    filled,
+    usual_width,
+)
+from datasets.reading.options import (
+    SEPARATORS,
+    TABLE_SEPARATORS,
+)
+
+# For "none", the separator is a control character that no text file holds.
+PATTERNS = {" ": r"\s+", "tabs": "\t+", "none": "\x1f"}
+
+
+def quoting_of(dialect: Dialect) -> dict[str, Any]:
+    """The settings that differ from the usual ones, as csv and pandas both take them."""
+    settings = {
+        "quoting": not dialect.quote and csv.QUOTE_NONE,
+        "quotechar": dialect.quote == "'" and "'",
+        "escapechar": dialect.escape,
+        "skipinitialspace": dialect.padded,
+    }
+    return {name: value for name, value in settings.items() if value}
+
+
+def named_separator(lines: list[str], names: list[str]) -> str | None:
+    """The separator that splits the first line into names that are known."""
+    for separator in ",;\t|" if lines else "":
+        cells = [cell.strip().strip('"') for cell in lines[0].split(separator)]
+        if len(cells) > 1 and all(cell in names for cell in cells):
+            return separator
+    return None
+
+
+def find_dialect(lines: list[str], separator: str | None) -> Dialect:
+    if separator and separator not in TABLE_SEPARATORS:
+        raise UserError(N_("“{text}” is not a known separator. Choose another.", text=separator))
+    candidates = [each for each in ([separator] if separator else SEPARATORS) if len(each) == 1]
+    sample = "".join(lines[:20])
+    sample = sample if len(sample) < 20_000 else "".join(lines[:4])
+    counts = {mark: {line.count(mark) for line in lines[:20]} for mark in "\t;|,"}
+    steady = [mark for mark, seen in counts.items() if len(seen) == 1 and 0 not in seen]
+    # If one separator is equally frequent in every line and nothing is quoted, no detector is needed.
+    plain = len(steady) == 1 and " " not in sample and not set(sample) & set("\"'\\")
+    found = None if plain else clevercsv.Detector().detect(sample, candidates)
+    if not separator:
+        # A tab is seldom part of a cell, so the same number in every line settles it.
+        if not (found or steady) and sample.strip():
+            raise UserError(N_("It is unclear what separates the columns. Choose the separator."))
+        guess = found.delimiter if found and "\t" not in steady else next(iter(steady), "")
+        separator = guess or "none"
+        separator = "tabs" if separator == "\t" and lines_up_with_tabs(lines) else separator
+    return Dialect(
+        separator=separator,
+        quote="'" if found and found.quotechar == "'" else '"',
+        escape="\\" if found and found.escapechar == "\\" else "",
+        # Skipping spaces slows pandas down, so it is asked for only if the file has some.
+        padded=separator != " " and any(f"{separator} " in line for line in lines[:SAMPLE_ROWS]),
+    )
+
+
+def lines_up_with_tabs(lines: list[str]) -> bool:
+    """Do the rows differ in their number of tabs, but not in their number of values?"""
+    rows = [row for line in lines if filled(row := line.strip().split("\t")) > 1]
+    return len(set(map(len, rows))) > 1 and len(set(map(filled, rows))) == 1
+
+
+def split_rows(lines: list[str], dialect: Dialect, count: int) -> Rows:
+    delimiter = PATTERNS["none"] if dialect.separator == "none" else dialect.separator
+    if delimiter == "tabs":
+        return [re.split("\t+", line.strip()) for line in lines[:count]]
+    if delimiter == " ":
+        lines = [line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines]
+    settings: dict[str, Any] = quoting_of(dialect) | {"skipinitialspace": True}
+    rows = list(islice(csv.reader(lines, delimiter=delimiter, **settings), count))
+    return with_comments_joined(rows) if delimiter == " " else rows
+
+
+def with_comments_joined(rows: Rows) -> Rows:
+    """A line that starts with # is one cell, unless it has a name for each column, as in "# x y"."""
+    if not (data := [row for row in rows if any(row) and row[0] != "#"]):
+        return rows
+    width = usual_width(data)
+    return [
+        row if row[:1] != ["#"] else row[1:] if len(row) == width + 1 else [" ".join(row)]
+        for row in rows
+    ]
