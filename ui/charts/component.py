@@ -3,7 +3,6 @@
 import hashlib
 import secrets
 import time
-import weakref
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import replace
 from functools import cache
@@ -20,15 +19,14 @@ from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.notes import Detail, Summary, import_link
 from ui.runtime.cache import cached, key_of
+from ui.runtime.components import component
 from ui.runtime.progress import TooSlowError, in_this_language, keeping_up
 from ui.runtime.server import PLOTLY_ADDRESS, WEB, followers
-from ui.runtime.streamlit_internals import component_registry
 
 # Above this many cells a refit cannot keep up with a drag, so only look-ups are tried.
 LIVE_CELLS = 150_000
 STEP = Number("step", "", "", default=-1, low=0, high=10**6)
 PICTURES = ("overview", "player", "compared")  # the keys of the boards that lead a page
-_components: weakref.WeakKeyDictionary[Any, Callable[..., Any]] = weakref.WeakKeyDictionary()
 
 
 def show(panel: Panel, key: str, board: Board) -> None:
@@ -185,7 +183,8 @@ def mount(panel: Panel, key: str, data: dict[str, Any], board: Callable[[], Boar
     if made.get(key, (None,))[0] != outline:
         made[key] = outline, time.time()
     data = data | {"made": made[key][1]}
-    component()(
+    loader = f"export default async (host) => (await {board_script()}).render(host);"
+    component("board", script=loader)(
         key=key,
         data=data,
         on_gesture_change=on_gesture,
@@ -198,15 +197,6 @@ def redraw_boards() -> None:
     """Have the browser draw the next run's boards, even those that have not changed."""
     st.session_state.pop("_made", None)
     st.session_state.pop("_held_replay", None)
-
-
-def component() -> Callable[..., Any]:
-    """The board component, registered once for each server."""
-    registry = component_registry()
-    if registry not in _components:
-        loader = f"export default async (host) => (await {board_script()}).render(host);"
-        _components[registry] = st.components.v2.component("board", js=loader, isolate_styles=False)
-    return _components[registry]
 
 
 @cache

@@ -1,10 +1,9 @@
 """What the two pages share: the keys that a browser keeps, and the component that shows a class."""
 
 import threading
-import weakref
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Literal
+from typing import Literal
 from urllib.parse import urljoin
 
 import streamlit as st
@@ -19,12 +18,12 @@ from ui.classes.model import NOT_IN_CLASS, TEACHER, UnknownError
 from ui.controls.panel import Panel
 from ui.page.share import page_address
 from ui.runtime.browser_storage import storage, synchronise
-from ui.runtime.server import WEB, may_be_on_cloud
-from ui.runtime.streamlit_internals import component_registry, session_id
+from ui.runtime.components import component
+from ui.runtime.server import may_be_on_cloud
+from ui.runtime.streamlit_internals import session_id
 
 Role = Literal["class", "join"]  # the teacher's page or the students'
 CODE = Text("code", "", "", "")
-_components: weakref.WeakKeyDictionary[Any, Callable[..., Any]] = weakref.WeakKeyDictionary()
 
 
 def visitor() -> Visitor:
@@ -109,14 +108,6 @@ def accept_key(role: Role, code: str, key: str) -> None:
 
 
 def show_class(panel: Panel, role: Role, code: str) -> None:
-    registry = component_registry()
-    if registry not in _components:
-        js, *css = ((WEB / n).read_text("utf-8") for n in ("class.js", "exercise.css", "class.css"))
-        js += f"\nfunction boardModule() {{ return {board_script()}; }}"
-        _components[registry] = st.components.v2.component(
-            "class", js=js, css="\n".join(css), isolate_styles=False
-        )
-
     def leave() -> None:
         if st.session_state["class_screen"]["leave"]["forget"]:
             keep_key(role, code, "")
@@ -133,4 +124,6 @@ def show_class(panel: Panel, role: Role, code: str) -> None:
     }
     greeting["address"] = urljoin(page_address(), "join")
     data = {"role": role, "greeting": greeting, "words": words}
-    _components[registry](key="class_screen", data=data, on_leave_change=leave)
+    script = f"function boardModule() {{ return {board_script()}; }}"
+    screen = component("class", ["class.js", "exercise.css", "class.css"], script)
+    screen(key="class_screen", data=data, on_leave_change=leave)

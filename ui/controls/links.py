@@ -60,6 +60,11 @@ class Link:
     def hash_of(self, query: Mapping[str, Tokens]) -> int:
         return hash((self.page, frozenset((name, *tokens) for name, tokens in query.items())))
 
+    def algorithm(self) -> str:
+        """The one that was asked for, if any. The data's controls come first, and may depend on it."""
+        slot = self.slot("algorithm")
+        return (slot.get(FROM_LINK) or slot.get(()) or [""])[-1]
+
     def slot(self, name: str) -> dict[Hashable, Tokens]:
         scope = self.page
         if name in DATA_SETTINGS:

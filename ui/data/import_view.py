@@ -1,7 +1,6 @@
 """The Data page's view of how a file was read, where any of it can be corrected."""
 
-import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import Any
@@ -30,15 +29,13 @@ from ui.data.reading_params import (
 )
 from ui.data.upload_store import Upload
 from ui.runtime.cache import cached
-from ui.runtime.server import WEB
-from ui.runtime.streamlit_internals import component_registry
+from ui.runtime.components import component
 from ui.runtime.workers import run_if_large
 
 # The settings that a format has no use for.
 NOT_TEXT = ("encoding", "separator")
 STORED = ("separator", "decimal", "header", "header_rows")
 UNUSED = {"text": (), "excel": NOT_TEXT, "arff": STORED}
-_components: weakref.WeakKeyDictionary[Any, Callable[..., Any]] = weakref.WeakKeyDictionary()
 
 
 def add_reading_controls(panel: Panel, upload: Upload) -> None:
@@ -101,7 +98,9 @@ def show_import(panel: Panel, dataset: Dataset) -> None:
             panel.set(edited(panel.values, description, event))
 
     html = grid_html(table, description, excerpt_of(table))
-    component()(key="import_grid", data={"html": html}, on_edit_change=on_edit)
+    component("import_grid", ["import_grid.js", "import_grid.css"])(
+        key="import_grid", data={"html": html}, on_edit_change=on_edit
+    )
     st.caption(_("Click a row to skip it or to keep it. Yellow cells are missing values."))
     show_notes([*dataset.notes, *left_out_notes(dataset, [*dataset.features, dataset.target])])
 
@@ -153,14 +152,3 @@ def toggled(table: Table, row: int) -> Settings:
         (kept if skip_reason(table.description, row) else skipped).add(row)
     lists = {KEPT.name: kept, SKIPPED.name: skipped}
     return {name: ", ".join(map(str, sorted(rows))) for name, rows in lists.items()}
-
-
-def component() -> Callable[..., Any]:
-    """Registered once for each server."""
-    registry = component_registry()
-    if registry not in _components:
-        js, css = ((WEB / f"import_grid.{kind}").read_text("utf-8") for kind in ("js", "css"))
-        _components[registry] = st.components.v2.component(
-            "import_grid", js=js, css=css, isolate_styles=False
-        )
-    return _components[registry]

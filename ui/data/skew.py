@@ -6,7 +6,6 @@ from algorithms.text import _, ngettext
 from datasets import Prepared
 from datasets.preparation.skew import skewed_columns
 from ui.charts.text import clipped, first_few
-from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.runtime.cache import cached
@@ -17,11 +16,8 @@ skewed_in = cached(skewed_columns)
 
 
 def fits_trees(panel: Panel) -> bool:
-    # The data comes before the algorithm in the sidebar, so the panel has not read it yet.
-    # The models lab opens with a tree.
-    slot = panel.link.slot("algorithm")
-    algorithm = slot.get(FROM_LINK) or slot.get(()) or ["tree"] * (panel.link.page == "models")
-    return panel.link.page in TREE_LABS or algorithm == ["tree"]
+    default = "tree" if panel.link.page == "models" else ""
+    return panel.link.page in TREE_LABS or (panel.link.algorithm() or default) == "tree"
 
 
 def suggest_log(panel: Panel, data: Prepared) -> None:

@@ -1,19 +1,14 @@
 """Named texts that the visitor's own browser keeps from one visit to the next."""
 
 import secrets
-import weakref
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
 
 import streamlit as st
 
 from ui.controls.panel import Panel
-from ui.runtime.server import WEB
-from ui.runtime.streamlit_internals import component_registry
+from ui.runtime.components import component
 
 MOST_CHARACTERS = 5_000_000  # about what a browser's local storage holds
-_components: weakref.WeakKeyDictionary[Any, Callable[..., Any]] = weakref.WeakKeyDictionary()
 
 
 @dataclass
@@ -57,12 +52,7 @@ def synchronise(panel: Panel, must_load: bool = False) -> None:
 
     With `must_load`, it answers the first time even if it holds nothing.
     """
-    kept, registry = storage(), component_registry()
-    if registry not in _components:
-        script = (WEB / "storage.js").read_text("utf-8")
-        _components[registry] = st.components.v2.component(
-            "storage", js=script, isolate_styles=False
-        )
+    kept = storage()
 
     def receive() -> None:
         panel.link.memory.touched = True
@@ -70,4 +60,4 @@ def synchronise(panel: Panel, must_load: bool = False) -> None:
 
     data = {"session": kept.session, "changes": kept.changes, "asks": must_load and not kept.loaded}
     with panel.places["corner"]:
-        _components[registry](key="storage", data=data, on_report_change=receive)
+        component("storage", ["storage.js"])(key="storage", data=data, on_report_change=receive)

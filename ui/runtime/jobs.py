@@ -17,9 +17,7 @@ from algorithms.work import T, Work, finish
 @dataclass
 class Job:
     report: Callable[[float], None] = lambda share: None  # called with the share that is done
-    queued: Callable[[int], None] = lambda place: (
-        None
-    )  # called with its place in the workers' queue
+    queued: Callable[[int], None] = lambda place: None  # called with its place in the queue
     seconds: float = 0  # spent fitting in the server's own process
 
 

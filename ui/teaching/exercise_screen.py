@@ -1,22 +1,17 @@
 """An exercise on screen: tables to type into, with marks that come from the server."""
 
-import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from html import escape
-from typing import Any
 
 import streamlit as st
 
 from algorithms.text import _
 from ui.page.navigation import FILES
-from ui.runtime.server import WEB
-from ui.runtime.streamlit_internals import component_registry
+from ui.runtime.components import component
 from ui.teaching.exercise_answers import Amount, Answer, Pick
 from ui.teaching.exercise_paper import answer_html, task_html
 from ui.teaching.exercises import Grid, Sheet, cell_name, exercises, replay_query, sheet_of
 from ui.teaching.marking import LONGEST, Mark, mark_sheet
-
-_components: weakref.WeakKeyDictionary[Any, Callable[..., Any]] = weakref.WeakKeyDictionary()
 
 
 def show_exercise(name: str, variant: int) -> None:
@@ -37,7 +32,7 @@ def show_exercise(name: str, variant: int) -> None:
         "score": score(marks),
         "words": {"replay": _("See this step"), "clear": _("Erase all that you typed here?")},
     }
-    events = component()(
+    events = component("exercise", ["exercise.js", "exercise.css"])(
         key=key, data=data, on_work_change=lambda: None, on_replay_change=lambda: None
     )
     if chosen := marks.get(str(events.get("replay"))):
@@ -139,14 +134,3 @@ def field_html(answer: Answer, name: str, label: str, placeholder: str) -> str:
         f'placeholder="{escape(placeholder)}" autocomplete="off" autocapitalize="off" spellcheck="false" '
         'enterkeyhint="next">'
     )
-
-
-def component() -> Callable[..., Any]:
-    """Registered once for each server."""
-    registry = component_registry()
-    if registry not in _components:
-        js, css = ((WEB / f"exercise.{kind}").read_text("utf-8") for kind in ("js", "css"))
-        _components[registry] = st.components.v2.component(
-            "exercise", js=js, css=css, isolate_styles=False
-        )
-    return _components[registry]

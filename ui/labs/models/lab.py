@@ -14,7 +14,6 @@ from datasets import Prepared
 from ui.algorithm import Display
 from ui.charts.board import Figure
 from ui.charts.component import show_notes
-from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.export.results import Export
@@ -81,10 +80,7 @@ class ModelsLab(PredictionLab):
         return svm.picture(self.fit_link(link | {"algorithm": "svm", "C": 10.0}))
 
     def add_data(self, panel: Panel, dataset: str, predict: bool) -> Any:
-        # The data comes before the algorithm in the sidebar, so the panel has not read it yet.
-        slot = panel.link.slot("algorithm")
-        name = (slot.get(FROM_LINK) or slot.get(()) or [""])[-1]
-        return super().add_data(panel, EXAMPLE_DATA.get(name, dataset), predict)
+        return super().add_data(panel, EXAMPLE_DATA.get(panel.link.algorithm(), dataset), predict)
 
     def add_sidebar(self, panel: Panel) -> Prepared:
         data = super().add_sidebar(panel)

@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from scipy.stats import binomtest
 
+from algorithms.prediction.intervals import share_interval
 from algorithms.prediction.metrics import baseline_accuracy
 from algorithms.reduction.lda import Discriminant
 from algorithms.reduction.pca import Principal
@@ -105,7 +105,7 @@ def of_lda(scene: Scene[Discriminant]) -> Conclusion:
     if not len(data.test):
         untested = _("No rows were held out for a test, so this score is probably too hopeful.")
         return Conclusion(question, finding, untested, method)
-    low, high = binomtest(right, len(rows)).proportion_ci(method="wilson")
+    low, high = share_interval(right, len(rows))
     certainty = _(
         "Those rows were kept out of the fit that classified them. On more rows like them, expect between "
         "{low} and {high} to be right (a 95% confidence interval).",
