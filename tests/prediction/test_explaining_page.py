@@ -30,7 +30,7 @@ def test_an_upload_opens_on_what_drives_the_model_and_a_drag_explains_nothing(li
     assert list(lab.panel.shown)[:2] == ["overview", "drivers"]  # the order in the report
     assert "PC1" not in str(lab.boards()["overview"]["figures"])
     with patch("ui.prediction.explain.scene.predictor_of", side_effect=AssertionError):
-        assert "Confusion matrix" in lab.panel.followers[0](slider, 7, ())
+        assert "Confusion matrix" in lab.panel.followers[0](slider, 7, (), 60)
     lab.control("switch_view").click()
     assert "drivers" not in lab.run().boards() and lab.link["view"] in ("pca", ["pca"])
     assert "PC1" in str(lab.boards()["overview"]["figures"])

@@ -20,7 +20,7 @@ from benchmarks.visitor import visiting
 from ui.runtime import launcher, server
 
 COMMAND = [sys.executable, "-c", "from ui.runtime import launcher; launcher.main()"]
-REQUEST = {"secret": "none", "name": "k", "position": 3, "held": []}
+REQUEST = {"secret": "none", "name": "k", "position": 3, "held": [], "ahead": False}
 
 
 @pytest.fixture(scope="module")

@@ -68,10 +68,10 @@ def show_chapter(panel: Panel, study: Study) -> bool:
     chapter = CHAPTERS[panel["stage"]]
 
     def draw(settings: Settings) -> Board:
-        if all(settings[name] == panel[name] for name in live):
+        if "dragging" not in settings:
             return chapter.draw(study)
         # A drag that changes the segments must not keep the names typed for the old ones.
-        renamed = settings["k"] != panel["k"] or settings["n_components"] != panel["n_components"]
+        renamed = settings["dragging"] in ("k", "n_components")
         kept = {k: v for k, v in settings.items() if not (renamed and k.startswith("name_"))}
         return chapter.draw(Study(study.dataset, kept))
 

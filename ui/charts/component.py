@@ -14,14 +14,15 @@ from algorithms.params import Number, Settings
 from algorithms.text import UserError, _, catalogue, shown
 from ui.charts.board import Board, Gesture
 from ui.charts.trim import Trim
-from ui.charts.wire import encode
+from ui.charts.wire import Encoded, encode, in_pieces
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.notes import Detail, Summary, import_link
-from ui.runtime.cache import cached, key_of
+from ui.runtime.cache import cached, key_of, known, once
 from ui.runtime.components import component
 from ui.runtime.progress import TooSlowError, in_this_language, keeping_up
-from ui.runtime.server import PLOTLY_ADDRESS, WEB, followers
+from ui.runtime.server import PLOTLY_ADDRESS, WEB
+from ui.runtime.sliders import followers
 
 # Above this many cells a refit cannot keep up with a drag, so only look-ups are tried.
 LIVE_CELLS = 150_000
@@ -34,6 +35,23 @@ def show(panel: Panel, key: str, board: Board) -> None:
     mount(panel, key, {"content": encode([trim_for(panel, key)(board)])}, lambda: board)
 
 
+def show_shared(panel: Panel, key: str, draw: Callable[[], Board]) -> None:
+    """Like `show`, for a board that depends only on the settings so far. It is drawn once for all visitors."""
+    trim = trim_for(panel, key)
+    content = once(board_key(panel, key, trim), lambda: encode([trim(draw())]))
+    mount(panel, key, {"content": content}, draw)
+
+
+def board_key(panel: Panel, key: str, trim: Trim, without: Collection[str] = ()) -> Hashable:
+    """All that a board depends on. An upload is among the settings, so only those who have it share its boards."""
+    stated = {n: v for n, v in panel.values.items() if n not in without and not is_blank(v)}
+    return panel.link.page, key, catalogue.get(), trim, key_of(stated)
+
+
+def is_blank(value: object) -> bool:
+    return isinstance(value, str) and not value
+
+
 def show_live(
     panel: Panel,
     key: str,
@@ -44,8 +62,8 @@ def show_live(
 ) -> None:
     """A board that follows sliders while they are held: those named, or all drawn so far.
 
-    `draw` makes it from the settings alone, and during a drag has no session to use.
-    The settings then also hold `dragging`.
+    `draw` makes it from the settings alone, once for all visitors, and has no session to use.
+    During a drag the settings also hold `dragging`, which is the slider's name.
     `cells` is the size of the data. While work goes on, `pause` has the settings that would stop it
     at this board. The Pause button applies those of the board on screen.
     """
@@ -57,34 +75,51 @@ def show_live(
         and (cells <= LIVE_CELLS or getattr(panel.params[name], "lookup", False))
     }
     trim = trim_for(panel, key)
-    committed = trim(draw(settings))
+    view = board_key(panel, key, trim, without=live), key_of(pause)
+
+    def key_at(moved: Settings) -> Hashable:
+        return view, moved.get("dragging"), *(moved.get(name, settings[name]) for name in live)
+
+    def board_at(moved: Settings) -> Encoded:
+        found: Encoded = once(key_at(moved), lambda: in_pieces([trim(draw({**settings, **moved}))]))
+        return found
 
     @in_this_language
-    def follow(name: str, position: float, held: Collection[str]) -> str | None:
+    def follow(name: str, position: float, held: Collection[str], seconds: float) -> str | None:
         try:
             param, stops = live[name]
-            moved = {name: param.parse([str(stops[int(position)] if stops else position)])}
+            value = param.parse([str(stops[int(position)] if stops else position)])
         except (LookupError, ValueError):
-            return None  # the slider has changed since this request was sent
+            return None
+        moved = {name: value, "dragging": name}
         try:
-            with keeping_up():
-                board = trim(draw(settings | moved | {"dragging": True}))
+            if not (board := known(key_at(moved))) and seconds:
+                with keeping_up(seconds):
+                    board = board_at(moved)
         except TooSlowError:
             return None
         except UserError as error:
+            committed = trim(draw(settings))
             numbers = [(label, "—") for label, __ in committed.numbers]
-            board = Board(committed.charts, numbers, str(error))
-        return encode([board], held)
+            board = in_pieces([Board(committed.charts, numbers, str(error))])
+        return board.text(held) if board else None
 
-    secret = f"{st.session_state.setdefault('_secret', secrets.token_hex())} {key}"
-    followers[secret] = follow
-    panel.followers.append(follow)
     positions = {
         name: stops.index(settings[name]) if stops else settings[name]
         for name, (__, stops) in live.items()
     }
-    data = {"content": encode([committed]), "secret": secret, "sliders": positions, "pause": pause}
-    mount(panel, key, data, lambda: committed)
+    # The browser keeps a slider's boards for as long as this name and the other sliders stay.
+    view_name = short_hash(repr((view, [stops for __, stops in live.values()])))
+    session = st.session_state.setdefault("_secret", secrets.token_hex())
+    secret = f"{session} {view_name} {short_hash(repr(positions))}"
+    data = {"content": board_at({}).text(), "view": view_name, "sliders": positions}
+    followers[secret] = follow
+    panel.followers.append(follow)
+    mount(panel, key, data | {"secret": secret, "pause": pause}, lambda: draw(settings))
+
+
+def short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def trim_for(panel: Panel, key: str) -> Trim:
@@ -140,7 +175,7 @@ def player_words() -> dict[str, str]:
 def encoded_replay(name: Hashable, _frames: Callable[[], Iterable[Board]]) -> tuple[str, str, int]:
     frames = list(_frames())
     content = encode(frames)
-    return content, hashlib.sha256(content.encode()).hexdigest()[:16], len(frames)
+    return content, short_hash(content), len(frames)
 
 
 def show_notes(notes: Iterable[object]) -> None:

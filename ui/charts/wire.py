@@ -3,7 +3,8 @@
 import base64
 import hashlib
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,9 +16,28 @@ from ui.charts.names import with_names_shown
 GESTURES = ("click", "move", "path")
 
 
-def encode(boards: Iterable[Board], held: Collection[str] = ()) -> str:
-    """`held` names the arrays that the browser already has."""
-    arrays: dict[str, Any] = {}
+@dataclass(frozen=True)
+class Encoded:
+    """Boards as pieces of JSON, so that each browser can be sent only the arrays that it lacks."""
+
+    frames: str
+    figures: str
+    arrays: Mapping[str, str]
+
+    def text(self, held: Collection[str] = ()) -> str:
+        """`held` names the arrays that the browser already has."""
+        arrays = ",".join(
+            f'"{name}":{"null" if name in held else text}' for name, text in self.arrays.items()
+        )
+        return f'{{"frames":{self.frames},"figures":{self.figures},"arrays":{{{arrays}}}}}'
+
+
+def encode(boards: Iterable[Board]) -> str:
+    return in_pieces(boards).text()
+
+
+def in_pieces(boards: Iterable[Board]) -> Encoded:
+    arrays: dict[str, str] = {}
     figures: dict[str, int] = {}
 
     def refer(value: Any) -> Any:
@@ -26,7 +46,7 @@ def encode(boards: Iterable[Board], held: Collection[str] = ()) -> str:
         content = repr(value.tolist()).encode() if value.dtype.hasobject else value.tobytes()
         name = hashlib.sha256(f"{value.dtype}{value.shape}".encode() + content).hexdigest()[:16]
         if name not in arrays:
-            arrays[name] = None if name in held else pack(value)
+            arrays[name] = to_json(pack(value), refer)
         return {"$": name}
 
     frames = []
@@ -46,7 +66,7 @@ def encode(boards: Iterable[Board], held: Collection[str] = ()) -> str:
         tables = [vars(table) for table in board.tables]
         digits = [full_digits(value) for __, value in board.numbers]
         frames.append(vars(board) | {"charts": charts, "tables": tables, "digits": digits})
-    return to_json({"frames": frames, "figures": list(figures), "arrays": arrays}, refer)
+    return Encoded(to_json(frames, refer), to_json(list(figures), refer), arrays)
 
 
 def to_json(value: Any, default: Any) -> str:

@@ -35,6 +35,7 @@ class Panel:
         self.notices = notices
         self.resets = Resets(self.link, notices)
         self.values: dict[str, Any] = {}
+        self.derived: dict[str, Hashable] = {}  # what follows from the result, for `resets_with`
         self.params: dict[str, Param] = {}  # after `adapt_to_data`
         self.sliders: dict[str, list[float] | None] = {}  # with their stops, if uneven
         self.controls: list[str] = []  # the settings that have a control, even a hidden one
@@ -57,7 +58,7 @@ class Panel:
         return self.values[name]
 
     def context(self, param: Param) -> Hashable:
-        return tuple(self.values.get(name) for name in param.resets_with)
+        return tuple(self.values.get(name, self.derived.get(name)) for name in param.resets_with)
 
     def suggestion_context(self, param: Param, X: Any) -> Hashable:
         """What a suggested value depends on: the data's settings, except those that are sliders."""

@@ -10,7 +10,7 @@ from algorithms.params import Choice, Param
 from algorithms.text import UserError, _
 from ui.algorithm import Tab
 from ui.charts.board import Board
-from ui.charts.component import show
+from ui.charts.component import show, show_shared
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 
@@ -94,6 +94,6 @@ def board_tab(draw: Callable[[Any], Board], *controls: Param) -> Fill:
     def fill(panel: Panel, scene: Any) -> None:
         if controls:
             panel.add_row(controls, scene.data.X)
-        show_in_tab(panel, draw(scene))
+        show_shared(panel, tab_key(panel), lambda: draw(scene))
 
     return fill

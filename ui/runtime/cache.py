@@ -4,7 +4,7 @@ import hashlib
 import inspect
 import threading
 import weakref
-from collections.abc import Callable, Generator, Hashable, Mapping
+from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import wraps
@@ -46,34 +46,44 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
         call = signature.bind(*args, **kwargs)
         call.apply_defaults()
         key = function, key_of({k: v for k, v in call.arguments.items() if k[0] != "_"})
-        while True:
-            with _guard:
-                if (entry := _results.get(key)) is not None:
-                    return entry[0]
-                if (held := _in_use.get(key)) is not None:
-                    return held
-                if (other := _running.get(key)) is None:
-                    _running[key] = threading.Event()
-                    break
-            # Another visitor is making this result. If they leave first, we make it ourselves.
-            while not other.wait(0.05):
-                current_job().report(0)
-        try:
-            result = function(*args, **kwargs)
-            if isinstance(result, Generator):
-                result = finish_job(result)
-            size = size_of(result, set(map(id, [*args, *kwargs.values()])))
-            with _guard:
-                # The cap keeps one huge result from being refitted on every move.
-                _results[key] = result, min(size + 2000, BUDGET_BYTES // 3)
-                with suppress(TypeError):  # a tuple or a number has no weak reference
-                    _in_use[key] = result
-            return result
-        finally:
-            with _guard:
-                _running.pop(key).set()
+        return once(key, lambda: function(*args, **kwargs), [*args, *kwargs.values()])
 
     return lookup
+
+
+def known(key: Hashable) -> Any:
+    """The result that is kept under this key, or None."""
+    with _guard:
+        return entry[0] if (entry := _results.get(key)) else None
+
+
+def once(key: Hashable, make: Callable[[], Any], inputs: Iterable[object] = ()) -> Any:
+    """The result under this key, made if need be. Any `inputs` inside it do not count towards its size."""
+    while True:
+        with _guard:
+            if (entry := _results.get(key)) is not None:
+                return entry[0]
+            if (held := _in_use.get(key)) is not None:
+                return held
+            if (other := _running.get(key)) is None:
+                _running[key] = threading.Event()
+                break
+        # Another visitor is making this result. If they leave first, we make it ourselves.
+        while not other.wait(0.05):
+            current_job().report(0)
+    try:
+        if isinstance(result := make(), Generator):
+            result = finish_job(result)
+        size = size_of(result, set(map(id, inputs)))
+        with _guard:
+            # The cap keeps one huge result from being refitted on every move.
+            _results[key] = result, min(size + 2000, BUDGET_BYTES // 3)
+            with suppress(TypeError):  # a tuple or a number has no weak reference
+                _in_use[key] = result
+        return result
+    finally:
+        with _guard:
+            _running.pop(key).set()
 
 
 def drop_oldest(missing: int) -> bool:

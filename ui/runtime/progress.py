@@ -13,7 +13,6 @@ from ui.runtime.cache import P
 from ui.runtime.jobs import watching
 
 QUIET_SECONDS = 0.4
-DRAG_SECONDS = 0.35
 
 
 class PromptError(UserError):
@@ -58,9 +57,9 @@ def showing_progress(place: DeltaGenerator) -> Iterator[None]:
 
 
 @contextmanager
-def keeping_up() -> Iterator[None]:
+def keeping_up(seconds: float) -> Iterator[None]:
     """Raise TooSlowError in work that takes too long for one frame of a drag."""
-    deadline = time.monotonic() + DRAG_SECONDS
+    deadline = time.monotonic() + seconds
 
     def report(share: float) -> None:
         if time.monotonic() > deadline:

@@ -4,19 +4,16 @@ import asyncio
 import ctypes
 import gc
 import gzip
-import json
-import math
 import os
 import platform
 import threading
 import webbrowser
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from weakref import WeakValueDictionary
 
 import plotly
 import streamlit as st
@@ -30,6 +27,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from ui.classes.database import keep_deleting_expired
 from ui.page.navigation import PAGES
 from ui.runtime import streamlit_internals as internals
+from ui.runtime.sliders import follow
 
 WEB = Path(__file__).parents[1] / "web"
 WEB_TYPES = {".js": "text/javascript", ".css": "text/css"}
@@ -38,11 +36,6 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 MOST_REQUEST_BYTES = 64_000  # on the sockets of sliders and classes
 SESSION_BYTES = 400_000  # about what a session holds without a file
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
-# Takes a slider's name, its position and the arrays that the browser has. Returns the board, or
-# None if it takes too long to draw.
-Follower = Callable[[str, float, Collection[str]], str | None]
-# Keyed by a secret that only the visitor's page knows. The visitor's session keeps each one alive.
-followers: WeakValueDictionary[str, Follower] = WeakValueDictionary()
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with large arrays kept out of it.
 MALLOC_OPTIONS = (-8, 1), (-3, 8_000_000), (-1, 32_000_000)
 _loading = threading.Lock()
@@ -60,18 +53,6 @@ def routes() -> list[BaseRoute]:
     ]
 
 
-async def follow(socket: WebSocket) -> None:
-    """Answer held sliders. Through Streamlit, every answer would also redraw the whole page."""
-    with suppress(WebSocketDisconnect):
-        if internals.is_connection_allowed(socket.headers):
-            await socket.accept()
-            while asked := slider_request((message := await socket.receive()).get("text")):
-                await socket.send_text(await run_in_threadpool(answer, *asked))
-            if message["type"] == "websocket.disconnect":
-                return
-        await socket.close(WS_1008_POLICY_VIOLATION)
-
-
 async def attend_class(socket: WebSocket) -> None:
     with suppress(WebSocketDisconnect):
         if internals.is_connection_allowed(socket.headers):
@@ -85,25 +66,6 @@ async def attend_class(socket: WebSocket) -> None:
 def class_connection() -> ModuleType:
     load_pages()
     return import_module("ui.classes.connection")
-
-
-def slider_request(text: str | None) -> tuple[str, str, float, Collection[str]] | None:
-    """The arguments of `answer`, or None if the message is malformed."""
-    with suppress(ValueError, OverflowError, RecursionError):
-        match json.loads(text or ""):
-            case {
-                "secret": str(secret),
-                "name": str(name),
-                "position": int(position) | float(position),
-                "held": list(held),
-            } if math.isfinite(position):
-                return secret, name, position, held
-    return None
-
-
-def answer(secret: str, name: str, position: float, held: Collection[str]) -> str:
-    follower = followers.get(secret)
-    return (follower and follower(name, position, held)) or "null"
 
 
 def web_file(request: Request) -> Response:

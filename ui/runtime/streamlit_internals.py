@@ -5,6 +5,7 @@ The `mlscope` command imports this before the app is on the path, so it imports 
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote
@@ -12,7 +13,7 @@ from urllib.parse import unquote
 import streamlit as st
 from cachetools import TTLCache
 from starlette.datastructures import Headers
-from streamlit import config, logger, net_util
+from streamlit import config, file_util, logger, net_util
 from streamlit.components.v2 import manifest_scanner
 from streamlit.elements.widgets import selectbox, slider
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -72,6 +73,11 @@ def read_options_without_lock() -> None:
 
     config.get_option, config.get_options_for_section = get_option, get_options_for_section
     config.on_config_parsed(renew, force_connect=True)
+
+
+def static_folder() -> Path:
+    """Where the scripts, style sheets and fonts of Streamlit's own pages are."""
+    return Path(file_util.get_static_dir())
 
 
 def allow_hosts(names: Sequence[str]) -> None:

@@ -2,14 +2,12 @@
 import { Chart, readTheme } from "./chart.js";
 import { element, nextTask } from "./dom.js";
 import { typeset } from "./formula.js";
-import { ask, connect } from "./live.js";
+import { connect } from "./live.js";
 import { Player } from "./player.js";
 import { SliderWatch } from "./sliders.js";
 import { described } from "./terms.js";
 
 const boards = new WeakMap();
-const PATIENCE = 800; // milliseconds for which a picture may be behind a held slider, undimmed
-const MOST_HELD = 2000; // array names in one request, as the server limits a request's size
 
 export function render(host) {
   const parent = host.parentElement;
@@ -41,7 +39,7 @@ export class Board {
     // These can scroll, so the keyboard must be able to focus them.
     this.formula.tabIndex = this.code.tabIndex = 0;
     parent.append(this.root);
-    this.sliders = new SliderWatch((...at) => this.follow(...at), () => this.present(this.committed));
+    this.sliders = new SliderWatch(this);
     const look = (seen) => (this.unseen = seen.at(-1).intersectionRatio < 0.3);
     this.sight = new IntersectionObserver(look, { threshold: 0.3 });
     this.sight.observe(this.grid);
@@ -65,7 +63,6 @@ export class Board {
     this.stillUntil = 0;
     this.made = data.made;
     this.send = send;
-    this.secret = data.secret;
     this.root.classList.toggle("main", !!data.main);
     if (data.content) this.committed = { ...JSON.parse(data.content), pause: data.pause };
     // A link can rebuild a board from its last data, which after a pause has no frames. New data follows.
@@ -75,28 +72,12 @@ export class Board {
       this.player ??= new Player(this, (at) => this.send("step", at));
       return this.player.update(data.replay, this.content.frames);
     }
-    if (this.secret) connect();
-    this.present(this.committed);
-    this.sliders.update(data.sliders);
-  }
-
-  async follow(name, position) {
-    const { secret, content: { arrays } } = this;
-    const request = (this.request = { secret, name, position, held: Object.keys(arrays).slice(0, MOST_HELD) });
-    this.dimming ??= setTimeout(() => this.root.classList.add("behind"), PATIENCE);
-    const content = await ask(request);
-    if (!content) return false;
-    for (const each in content.arrays) content.arrays[each] ??= arrays[each];
-    // If the page sent a board while we waited, that board is newer than this answer.
-    if (this.request === request) this.present(content);
-    return true;
+    if (data.secret) connect();
+    this.sliders.update(data, this.committed);
   }
 
   async present(content) {
     this.content = content;
-    clearTimeout(this.dimming);
-    this.request = this.dimming = null;
-    this.root.classList.remove("behind");
     // Let the next request leave first, so that the server works while we draw.
     // Charts that are out of sight wait until those in sight have been drawn.
     await nextTask();

@@ -1,58 +1,90 @@
-// A Streamlit slider reports only on release. This follows it while it moves,
-// with one request in flight, so that a slow server is never flooded.
+// A Streamlit slider reports only on release. This follows it while it moves.
 import { nextTask } from "./dom.js";
+import { Track } from "./track.js";
+
+const PATIENCE = 800; // milliseconds for which a picture may be behind a held slider, undimmed
 
 export class SliderWatch {
   positions = {};
-  moves = new MutationObserver(() => this.report());
+  moves = new MutationObserver(() => this.follow());
   listeners = new AbortController();
 
-  // `follow` shows the board for a slider's position, and resolves to whether the server kept up.
-  constructor(follow, restore) {
-    Object.assign(this, { follow, restore });
+  constructor(board) {
+    this.board = board;
     const listen = (type, action) => addEventListener(type, action, { capture: true, signal: this.listeners.signal });
     listen("pointerdown", (event) => this.grab(event.target, true));
     listen("keydown", (event) => /^(Arrow|Page|Home|End)/.test(event.key) && this.grab(event.target, false));
     for (const end of ["pointerup", "pointercancel", "keyup"]) listen(end, () => this.held && this.release(this.held));
   }
 
-  // The page has run, and is showing the board for these positions.
-  update(positions) {
-    this.positions = positions ?? {};
-    if (!this.held?.byPointer) return;
-    Object.assign(this.held, { sent: this.positions[this.held.name], slow: false });
-    this.report();
+  // The page has run. `committed` is its board for these positions, and `view` names all its other settings.
+  update({ secret, view, sliders }, committed) {
+    Object.assign(this, { secret, view, positions: sliders ?? {}, committed });
+    if (!(this.held?.byPointer && this.held.name in this.positions)) return this.show(committed, true);
+    this.takeTrack();
+    this.follow();
   }
 
   grab(target, byPointer) {
     const name = Object.keys(this.positions).find((each) => target.closest?.(`.st-key-${each.replace(/[^\w-]/g, "-")}`));
     const input = name && target.closest(".stSlider")?.querySelector("input[type=range]");
     if (!input || (input === this.held?.input && !this.held.over)) return;
-    this.held = { name, input, byPointer, sent: Number(input.value) };
+    this.held = { name, input, byPointer };
     this.moves.observe(input, { attributeFilter: ["aria-valuetext"] });
+    this.takeTrack();
+    // A press on the rail has not moved the slider yet, and its board must be asked for first.
+    nextTask().then(() => this.follow());
   }
 
-  async report() {
-    const held = this.held;
-    if (!held || held.slow || this.waiting || Number(held.input.value) === held.sent) return;
-    held.sent = Number(held.input.value);
-    this.waiting = true;
-    held.slow = !(await this.follow(held.name, held.sent));
-    this.waiting = false;
-    this.report();
+  // A slider's boards stay right for as long as nothing else changes.
+  takeTrack() {
+    const { name } = this.held;
+    const id = JSON.stringify([this.view, name, { ...this.positions, [name]: null }]);
+    if (this.track?.id !== id) this.track = new Track(id, name, () => this.follow());
+    this.track.start(this.secret, this.positions[name], this.committed);
+  }
+
+  follow() {
+    if (!this.held) return;
+    const { input, byPointer } = this.held;
+    // A key's move runs the page at once, which may have shown a later board than the track began with.
+    if (!byPointer && this.track.committed !== this.committed) {
+      if (!(this.held.name in this.positions)) return;
+      this.takeTrack();
+    }
+    const position = Number(input.value);
+    this.track.fetch(position, input);
+    const [at, content] = this.track.nearest(position);
+    this.show(content, at === position);
+  }
+
+  show(content, exact) {
+    const changed = content !== this.shown;
+    if (changed) this.board.present((this.shown = content));
+    if (exact || changed) {
+      this.dimming = clearTimeout(this.dimming);
+      this.board.root.classList.remove("behind");
+    }
+    if (!exact) this.dimming ??= setTimeout(() => this.board.root.classList.add("behind"), PATIENCE);
   }
 
   async release(held) {
     held.over = true;
     await nextTask(); // by then the slider has taken its last step, and another may be held
-    // Back where it started, the slider itself reports nothing.
-    if (Number(held.input.value) === this.positions[held.name]) this.restore();
     if (this.held !== held) return;
+    this.follow();
+    // The last answer may still come before the page does.
+    const { track, committed } = this;
+    const position = Number(held.input.value);
     this.held = null;
     this.moves.disconnect();
+    const content = await track.asked.get(position);
+    if (content && !this.held && this.committed === committed) this.show(content, true);
   }
 
   destroy() {
+    clearTimeout(this.dimming);
+    this.held = null;
     this.moves.disconnect();
     this.listeners.abort();
   }

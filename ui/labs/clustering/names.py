@@ -49,7 +49,7 @@ def following_rows(panel: Panel, params: list[Text], data: Prepared, labels: Arr
     before = st.session_state.get(f"_named_{panel.link.page}", now)
     if before.key != key and before.source == now.source:
         transfer_names(panel, before, now)
-    st.session_state[f"_named_{panel.link.page}"], panel.values["clusters"] = now, key
+    st.session_state[f"_named_{panel.link.page}"], panel.derived["clusters"] = now, key
     return params
 
 

@@ -118,7 +118,8 @@ def row_tab(panel: Panel, scene: Scene[Any]) -> None:
             for name, value in moved.items()
         }
 
-    changes = changes_in(panel.values)
+    # During a drag the bars stay at these changes, so they are part of every board.
+    changes = panel.values["explained"] = changes_in(panel.values)
     top.button(
         _("Undo the changes"),
         key="undo_values",
