@@ -1,29 +1,76 @@
-"""A class of 60 on one server, with and without a heavy job: python -m benchmarks.classroom"""
+"""Many students on one server: python -m benchmarks.classroom [TITLE] [--students N] [--seconds S]"""
 
 import argparse
 import asyncio
 import random
 import re
 import time
-from collections import defaultdict
-from contextlib import AsyncExitStack, suppress
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
+import pandas as pd
 import psutil
 
-from benchmarks.browser import Server, serving, serving_baseline
-from benchmarks.cases.clustering import table
-from benchmarks.visitor import LABS, visiting
+from benchmarks.browser import Server, serving
+from benchmarks.student import Student, Waits, timing
+from benchmarks.visitor import visiting
 
-VISITORS = 60
+# A link, its slider, and the setting that makes a student's fit their own.
+Seat = tuple[str, str, str]
+LABS = [
+    ("clustering?dataset=five-blobs", "k", "seed"),
+    ("boosting?dataset=moons", "n_estimators", "data_seed"),
+    ("models?dataset=moons&algorithm=tree&max_depth=3", "max_depth", "data_seed"),
+    ("reduction?dataset=wine", "n_components", "reduce_to"),
+    ("rules?dataset=baskets", "min_confidence", "max_length"),
+    ("network?dataset=moons", "epochs", "seed"),
+]
+LESSONS = [
+    ("clustering?lesson=choosing-k&lesson_step=2", "k", ""),
+    ("models?lesson=svm&lesson_step=2", "C", ""),
+    ("boosting?lesson=bagging-and-boosting&lesson_step=2", "n_estimators", ""),
+    ("reduction?lesson=pca-scores&lesson_step=6", "n_components", ""),
+    ("rules?lesson=real-baskets&lesson_step=6", "min_lift", ""),
+    ("network?lesson=perceptron&lesson_step=2", "epochs", ""),
+]
 # What one more visitor does meanwhile, again and again, with a new seed each time.
 HEAVY = {
+    "500 deep trees": "boosting?dataset=digits&algorithm=forest&n_estimators=500",
+    "the widest network": "network?dataset=digits&hidden_layer_sizes=128,128&epochs=110",
     "K-Means on 300,000 x 14": "clustering?dataset=upload&k=15",
-    "the widest network on digits": "network?dataset=digits&hidden_layer_sizes=128,128&epochs=110",
-    "500 deep trees on digits": "boosting?dataset=digits&algorithm=forest&n_estimators=500",
 }
+
+
+@dataclass(frozen=True)
+class Room:
+    seats: Sequence[Seat]
+    students: int
+    dragging: bool = True  # for 1.5 s in every 5. Otherwise they release a slider every 2 s
+    heavy: str = ""
+    # Each student leaves after 1 to 3 minutes, and one newcomer in ten uploads a new file.
+    turnover: bool = False
+
+
+ROOMS = {
+    **{f"a lesson in {seat[0].partition('?')[0]}": Room([seat], 300) for seat in LESSONS},
+    "all labs": Room(LABS, 100),
+    "all labs, with uploads": Room(LABS, 100, turnover=True),
+    "releases": Room(LABS, 60, dragging=False),
+    **{f"releases beside {name}": Room(LABS, 60, False, link) for name, link in HEAVY.items()},
+    **{f"only {name}": Room(LABS, 0, False, link) for name, link in HEAVY.items()},
+}
+
+
+def table(rows: int, columns: int, seed: int = 0) -> bytes:
+    rng = np.random.default_rng(seed)
+    groups = rng.integers(3, size=rows)
+    frame = pd.DataFrame((rng.normal(size=(rows, columns)) + groups[:, None]).round(3))
+    return str(
+        frame.add_prefix("c").assign(y=np.array([*"abc"])[groups]).to_csv(index=False)
+    ).encode()
 
 
 def file_for(link: str) -> bytes:
@@ -31,47 +78,73 @@ def file_for(link: str) -> bytes:
 
 
 @dataclass
-class Results:
-    moves: list[float] = field(default_factory=list)  # the seconds that each took
-    jobs: list[float] = field(default_factory=list)  # the same for the heavy jobs that finished
+class Run:
+    server: Server
+    room: Room
+    waits: Waits = field(default_factory=Waits)
+    jobs: list[float] = field(default_factory=list)  # the seconds of each heavy job that finished
     errors: list[str] = field(default_factory=list)
-    peak: float = 0
+    begun: asyncio.Event = field(default_factory=asyncio.Event)
 
-    async def repeat_job(self, url: str, link: str, content: bytes) -> None:
+    async def sit(self, number: int, seated: asyncio.Event) -> None:
+        dice, room = random.Random(number), self.room
+        for visit in count():
+            link, slider, own = room.seats[(number + visit) % len(room.seats)]
+            uploading = visit and own != "max_length" and dice.random() < 0.1
+            if uploading:
+                link = re.sub(r"dataset=[^&]*", "dataset=upload&target=y", link)
+            elif own and dice.random() < 1 / 3:
+                link += f"&{own}={dice.randrange(5, 10**6 if 'seed' in own else 11)}"
+            async with visiting(self.server.url, link, self.errors) as visitor:
+                if uploading:
+                    rows, seed = dice.choice([500, 2_000, 10_000, 40_000]), dice.getrandbits(32)
+                    await visitor.upload(await asyncio.to_thread(table, rows, 8, seed))
+                if "lesson_choice_1" in visitor.widgets:
+                    await visitor.press("lesson_choice_1")
+                seated.set()
+                await self.begun.wait()
+                student = Student(visitor, slider, dice, self.waits)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(dice.uniform(60, 180) if room.turnover else None):
+                        await student.keep_moving(5 if room.dragging else 2, room.dragging)
+
+    async def repeat_job(self, content: bytes) -> None:
         for seed in count():
-            start, errors = time.monotonic(), list[str]()
-            async with visiting(url, f"{link}&seed={seed}", errors) as visitor:
-                if content:
-                    await visitor.upload(content)
+            errors, seconds = list[str](), list[float]()
+            with timing(seconds):
+                link = f"{self.room.heavy}&seed={seed}"
+                async with visiting(self.server.url, link, errors) as visitor:
+                    if content:
+                        await visitor.upload(content)
             self.errors += errors
-            self.jobs += [] if errors else [time.monotonic() - start]
+            self.jobs += [] if errors else seconds
 
-    async def measure(self, server: Server, visitors: int, heavy: str, seconds: float) -> None:
-        async with AsyncExitStack() as room:
-            work = [self.repeat_job(server.url, heavy, file_for(heavy))] if heavy else []
-            # Even a job alone has one idle visitor, whose page waits for the server to load.
-            for number in range(max(visitors, 1)):
-                link, slider, values, own = LABS[number % len(LABS)]
-                link += f"&{own}={5 + number // 15}" * (number % 3 == 0)
-                visitor = await room.enter_async_context(visiting(server.url, link, self.errors))
-                if visitors:
-                    dice = random.Random(number)
-                    work.append(visitor.keep_moving(slider, values, dice, self.moves))
-            tasks = [asyncio.create_task(each) for each in work]
-            failed, __ = await asyncio.wait(tasks, timeout=seconds)
-            self.errors += [repr(task.exception()) for task in failed]
+    async def measure(self, seconds: float) -> str:
+        """A row of the table. The clock starts when every student has the page."""
+        async with visiting(self.server.url, "lessons", self.errors):
+            await watch_workers(self.server)
+        content, process = file_for(self.room.heavy), psutil.Process(self.server.pid)
+        async with asyncio.TaskGroup() as group:
+            tasks = []
+            for number in range(self.room.students):
+                tasks.append(group.create_task(self.sit(number, seated := asyncio.Event())))
+                await seated.wait()
+            tasks += [group.create_task(self.repeat_job(content))] if self.room.heavy else []
+            self.begun.set()
+            process.cpu_percent()
+            await asyncio.sleep(seconds)
+            cores = process.cpu_percent() / 100
             for task in tasks:
                 task.cancel()
-            await asyncio.wait(tasks)
-        self.peak = max(self.peak, server.peak)
+        waits = self.waits
+        times = ms(waits.releases, 0.5), ms(waits.releases, 0.95), ms(waits.frames, 0.95)
+        frozen = f"{waits.frozen} of {waits.drags:,}"
+        cells = self.room.students, *times, frozen, ms(self.jobs, 0.5), f"{cores:.2f}"
+        return " | ".join(map(str, [*cells, f"{self.server.peak:,.0f}", len(self.errors)]))
 
-    def __str__(self) -> str:
-        def ms(times: list[float], quantile: float) -> str:
-            return f"{1000 * np.quantile(times, quantile):,.0f}" if times else "–"
 
-        moves = f"{len(self.moves):,} | {ms(self.moves, 0.5)} | {ms(self.moves, 0.95)}"
-        jobs = f"{len(self.jobs)} | {ms(self.jobs, 0.5)}"
-        return f"{moves} | {jobs} | {len(self.errors)} | {self.peak:,.0f}"
+def ms(times: list[float], quantile: float) -> str:
+    return f"{1000 * np.quantile(times, quantile):,.0f}" if times else "–"
 
 
 async def watch_workers(server: Server, until: float = np.inf) -> tuple[float, bool]:
@@ -112,9 +185,8 @@ async def abandon(server: Server, title: str, link: str) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("only", nargs="?", default="", help="a regular expression for the titles")
-    parser.add_argument("--seconds", type=float, default=40, help="the length of each run")
-    parser.add_argument("--visitors", type=int, default=VISITORS, help="the class size")
-    parser.add_argument("--rounds", type=int, default=3, help="how often each run is repeated")
+    parser.add_argument("--seconds", type=float, default=30, help="the length of each run")
+    parser.add_argument("--students", type=int, help="another class size")
     parser.add_argument("--abandon", action="store_true", help="time the stopping of heavy jobs")
     options = parser.parse_args()
     if options.abandon:
@@ -122,21 +194,16 @@ def main() -> None:
             for title in filter(re.compile(options.only).search, HEAVY):
                 asyncio.run(abandon(server, title, HEAVY[title]))
         return
-    runs = [("the class alone", options.visitors, "")]
-    for name, link in HEAVY.items():
-        runs += [(f"{name}, alone", 0, link), (f"{name}, beside the class", options.visitors, link)]
-    results: dict[str, Results] = defaultdict(Results)
-    # The runs take turns, so that they share the machine's slow spells.
-    for title, visitors, heavy in [("the baseline", options.visitors, ""), *runs * options.rounds]:
-        if re.search(options.only, title):
-            with (serving_baseline if "baseline" in title else serving)(weighed=True) as server:
-                asyncio.run(results[title].measure(server, visitors, heavy, options.seconds))
     print(
-        "| run | moves | median, ms | 95th percentile, ms | heavy jobs | median, ms | errors | peak, MB |"
+        "| class | students | release, median ms | release, p95 | drag frame, p95 | frozen drags "
+        "| heavy job, ms | server's cores | peak, MB | errors |\n" + "| --- " * 10 + "|"
     )
-    print("| --- " * 8 + "|")
-    for title, found in results.items():
-        print(f"| {title} | {found} |", *set(found.errors), sep="\n")
+    for title in filter(re.compile(options.only).search, ROOMS):
+        with serving(weighed=True) as server:
+            room = ROOMS[title]
+            run = Run(server, replace(room, students=options.students or room.students))
+            row = asyncio.run(run.measure(options.seconds))
+        print(f"| {title} | {row} |", *set(run.errors), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,9 +1,7 @@
-"""A visitor who speaks Streamlit's protocol, so that sixty of them need no browser."""
+"""A visitor who speaks Streamlit's protocol, so that hundreds of them need no browser."""
 
 import asyncio
-import random
-import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -12,22 +10,18 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import ClientConnection, connect
 
-PAUSE = 2  # seconds from one move to the next
-# A link, the slider and its values, and the setting that makes a visitor's fit their own.
-LABS: list[tuple[str, str, Sequence[float], str]] = [
-    ("clustering?dataset=five-blobs", "k", range(2, 11), "seed"),
-    ("boosting?dataset=moons", "n_estimators", range(1, 201), "data_seed"),
-    ("reduction?dataset=wine", "n_components", range(1, 6), "reduce_to"),
-    ("rules?dataset=baskets", "min_confidence", [n / 100 for n in range(30, 80)], "max_length"),
-    ("network?dataset=moons", "epochs", range(1, 101), "seed"),
-]
+PATIENT: Any = {"max_size": None, "ping_interval": None, "open_timeout": None, "close_timeout": 1}
 
 
 class Visitor:
     def __init__(self, url: str, socket: ClientConnection, link: str) -> None:
         self.url, self.socket, self.request = url, socket, BackMsg()
         self.go_to(link)
-        self.widgets: dict[str, str] = {}  # their ids, by key
+        self.widgets: dict[str, Any] = {}  # by key
+        self.boards: list[Any] = []
+        self.cached: dict[
+            str, ForwardMsg
+        ] = {}  # as in a browser, large elements are sent only once
         self.errors: list[str] = []
         self.session = ""
 
@@ -41,30 +35,57 @@ class Visitor:
 
     async def run(self) -> None:
         """Run the page to its end."""
+        self.request.rerun_script.cached_message_hashes[:] = list(self.cached)
         await self.socket.send(self.request.SerializeToString())
+        used, self.boards = {}, []
         while True:
             message = await self.receive()
-            kind, element = message.WhichOneof("type"), message.delta.new_element
-            if element.HasField("exception") or element.alert.format == element.alert.ERROR:
-                self.errors.append(element.exception.message or element.alert.body)
+            if message.ref_hash or message.metadata.cacheable:
+                name = message.ref_hash or message.hash
+                message = used[name] = used.get(name) or self.cached.get(name, message)
+            kind = message.WhichOneof("type")
+            if kind == "delta":
+                self.notice(message.delta.new_element)
             elif kind == "page_not_found":
                 self.errors.append(f"no page {message.page_not_found.page_name}")
-            elif widget := element.slider.id or element.button.id:
-                self.widgets[widget.split("-", 2)[2]] = widget
-            elif element.HasField("file_uploader"):
-                self.widgets["file"] = element.file_uploader.id
             elif kind == "new_session":
-                self.session = message.new_session.initialize.session_id
+                self.session, self.boards = message.new_session.initialize.session_id, []
             elif kind == "page_info_changed":
                 self.request.rerun_script.query_string = message.page_info_changed.query_string
             elif kind == "script_finished" and not message.script_finished:
+                self.cached = used
                 return
 
-    async def move(self, slider: str, value: float) -> None:
-        states = self.request.rerun_script.widget_states.widgets
-        state = next((each for each in states if each.id == self.widgets[slider]), None)
-        (state or states.add(id=self.widgets[slider])).double_array_value.data[:] = [value]
+    def notice(self, element: Any) -> None:
+        match element.WhichOneof("type"):
+            case "exception":
+                self.errors.append(element.exception.message)
+            case "alert" if element.alert.format == element.alert.ERROR:
+                self.errors.append(element.alert.body)
+            case "slider" | "button" as kind:
+                widget = getattr(element, kind)
+                self.widgets[widget.id.split("-", 2)[2]] = widget
+            case "file_uploader":
+                self.widgets["file"] = element.file_uploader
+            case "bidi_component" if element.bidi_component.component_name == "board":
+                self.boards.append(element.bidi_component)
+
+    async def move(self, slider: str, position: float) -> None:
+        """Release a slider. On one with uneven stops, the position is a stop's index."""
+        states, widget = self.request.rerun_script.widget_states.widgets, self.widgets[slider]
+        state = next((each for each in states if each.id == widget.id), None)
+        state = state or states.add(id=widget.id)
+        if widget.options:
+            state.string_array_value.data[:] = [widget.options[int(position)]]
+        else:
+            state.double_array_value.data[:] = [position]
         await self.run()
+
+    async def press(self, button: str) -> None:
+        states = self.request.rerun_script.widget_states.widgets
+        states.add(id=self.widgets.pop(button).id, trigger_value=True)
+        await self.run()
+        del states[-1]
 
     async def upload(self, content: bytes) -> None:
         asking = BackMsg()
@@ -74,15 +95,13 @@ class Visitor:
         while not (urls := (await self.receive()).file_urls_response.file_urls):
             pass
         await asyncio.to_thread(self.put, urls[0].upload_url, content)
-        state = self.request.rerun_script.widget_states.widgets.add(id=self.widgets["file"])
+        state = self.request.rerun_script.widget_states.widgets.add(id=self.widgets["file"].id)
         state.file_uploader_state_value.uploaded_file_info.add(
             name="table.csv", size=len(content), file_id=urls[0].file_id, file_urls=urls[0]
         )
         await self.run()
-        while keep := self.widgets.pop("answer_keep", None):  # a question about the file
-            self.request.rerun_script.widget_states.widgets.add(id=keep, trigger_value=True)
-            await self.run()
-            del self.request.rerun_script.widget_states.widgets[-1]
+        while "answer_keep" in self.widgets:  # a question about the file
+            await self.press("answer_keep")
 
     def put(self, path: str, content: bytes) -> None:
         with requests.Session() as web:
@@ -93,19 +112,6 @@ class Visitor:
                 self.url + path, files=files, headers={"X-Xsrftoken": str(token)}
             ).raise_for_status()
 
-    async def keep_moving(
-        self, slider: str, values: Sequence[float], dice: random.Random, times: list[float]
-    ) -> None:
-        """Until cancelled. A move that is then unanswered counts with its wait so far."""
-        await asyncio.sleep(dice.uniform(0, PAUSE))
-        while True:
-            start = time.monotonic()
-            try:
-                await self.move(slider, dice.choice(values))
-            finally:
-                times.append(time.monotonic() - start)
-            await asyncio.sleep(max(PAUSE - times[-1], 0))
-
 
 @asynccontextmanager
 async def visiting(
@@ -114,10 +120,7 @@ async def visiting(
     """With a `session`, the visitor asks to have that one back."""
     stream = f"{url.replace('http', 'ws')}/_stcore/stream"
     names: Any = ["streamlit", "none", session] if session else None
-    patient: Any = {"max_size": None, "ping_interval": None, "open_timeout": None}
-    async with connect(
-        stream, subprotocols=names, proxy=None, close_timeout=1, **patient
-    ) as socket:
+    async with connect(stream, subprotocols=names, proxy=None, **PATIENT) as socket:
         visitor = Visitor(url, socket, link)
         visitor.errors = errors
         await visitor.run()

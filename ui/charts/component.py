@@ -26,6 +26,8 @@ from ui.runtime.sliders import followers
 
 # Above this many cells a refit cannot keep up with a drag, so only look-ups are tried.
 LIVE_CELLS = 150_000
+# A look-up may wait this many times longer than a refit, as the path that it fits serves later frames.
+LOOKUP_PATIENCE = 5
 STEP = Number("step", "", "", default=-1, low=0, high=10**6)
 PICTURES = ("overview", "player", "compared")  # the keys of the boards that lead a page
 
@@ -69,10 +71,11 @@ def show_live(
     """
     settings = dict(panel.values)
     live = {
-        name: (panel.params[name], panel.sliders[name])
+        name: (param, panel.sliders[name])
         for name in (panel.sliders if sliders is None else sliders)
         if name in panel.sliders
-        and (cells <= LIVE_CELLS or getattr(panel.params[name], "lookup", False))
+        and isinstance(param := panel.params[name], Number)
+        and (cells <= LIVE_CELLS or param.lookup)
     }
     trim = trim_for(panel, key)
     view = board_key(panel, key, trim, without=live), key_of(pause)
@@ -94,7 +97,7 @@ def show_live(
         moved = {name: value, "dragging": name}
         try:
             if not (board := known(key_at(moved))) and seconds:
-                with keeping_up(seconds):
+                with keeping_up(seconds * (LOOKUP_PATIENCE if param.lookup else 1)):
                     board = board_at(moved)
         except TooSlowError:
             return None

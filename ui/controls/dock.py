@@ -6,9 +6,11 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.text import UserError, _
 from ui.controls.panel import Panel
+from ui.runtime.streamlit_internals import nowhere
 
 IN_A_ROW = 2
 DATA_SLIDERS = ("n_samples", "noise", "test_size", "label_noise")
@@ -24,13 +26,18 @@ def docking(panel: Panel) -> Iterator[list[list[str]]]:
     algorithms: list[list[str]] = []
     panel.waiting = {} if panel.screen.name in ("projector", "frame") else None
     try:
-        with st.sidebar, data_sliders_last(panel):
+        with sidebar(panel), data_sliders_last(panel):
             yield algorithms
     except UserError:
         place_sliders(panel, [])
         raise
     panel.dockable = [name for name in panel.sliders if not panel.params[name].folded]
     place_sliders(panel, rows_of(panel, algorithms))
+
+
+def sidebar(panel: Panel) -> DeltaGenerator:
+    """A lesson shows no sidebar, so its controls there only read their settings."""
+    return nowhere() if panel.screen.name == "lesson" else st.sidebar
 
 
 @contextmanager

@@ -51,11 +51,9 @@ def growing(panel: Panel, identity: object, steps: Iterable[T]) -> Iterator[tupl
             except StopIteration:
                 done = True
     count, latest = taken[0]
-    # Pictures become less frequent, as Streamlit silently drops a browser that falls 500 messages behind.
+    # Pictures become less frequent, as Streamlit silently drops a browser that falls far behind.
     st.session_state["_grown"] = name, count, min(1.25 * gap, LONGEST_GAP), job.seconds * (not done)
     yield latest, done
     if not done:
         panel.link.write(finished=True)
-        # A new run drops what the server has not sent yet, which would be this picture.
-        time.sleep(0.05)
         st.rerun()

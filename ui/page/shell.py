@@ -21,6 +21,7 @@ from ui.locales.language import LANGUAGES, browser_language, speak
 from ui.locales.tag import language_tag
 from ui.page.navigation import PAGES
 from ui.page.share import PROJECTOR
+from ui.runtime import turns
 from ui.runtime.progress import PromptError, showing_progress
 from ui.runtime.server import WEB
 from ui.teaching.glossary import glossary_script
@@ -45,6 +46,7 @@ ICON = (WEB / "icon.svg").read_text("utf-8")
 _page: ContextVar[str | None] = ContextVar("page", default=None)
 
 
+@turns.server.turn()
 def navigate() -> None:
     st.set_page_config(layout="wide", page_icon=ICON)
     speak(language())

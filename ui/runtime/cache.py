@@ -16,6 +16,7 @@ from cachetools import TTLCache
 from algorithms.work import Array, T, Work
 from ui.runtime.jobs import current_job, finish_job
 from ui.runtime.memory import releasers, size_of
+from ui.runtime.turns import give_way
 
 P = ParamSpec("P")
 BUDGET_BYTES = 150_000_000
@@ -69,6 +70,7 @@ def once(key: Hashable, make: Callable[[], Any], inputs: Iterable[object] = ()) 
                 _running[key] = threading.Event()
                 break
         # Another visitor is making this result. If they leave first, we make it ourselves.
+        give_way()
         while not other.wait(0.05):
             current_job().report(0)
     try:

@@ -38,6 +38,8 @@ SESSION_BYTES = 400_000  # about what a session holds without a file
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with large arrays kept out of it.
 MALLOC_OPTIONS = (-8, 1), (-3, 8_000_000), (-1, 32_000_000)
+# A run of a page makes thousands of short-lived objects, and by default a collection follows each 700.
+YOUNG_OBJECTS = 20_000
 _loading = threading.Lock()
 
 
@@ -92,8 +94,7 @@ def packed_plotly() -> bytes:
 async def lifespan(app: object) -> AsyncIterator[None]:
     use_one_heap()
     internals.stop_address_lookups()
-    internals.skip_state_copies()
-    internals.read_options_without_lock()
+    internals.speed_up_runs()
     if is_local() and not st.get_option("server.allowedHosts"):
         # Otherwise a web site could point its own name at this computer, and so pass as the app.
         internals.allow_hosts([*LOOPBACK, st.get_option("browser.serverAddress")])
@@ -166,4 +167,5 @@ def import_pages() -> None:
     finally:
         # The libraries' objects never die, and looking through them takes the collector 100 ms.
         gc.freeze()
+        gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()

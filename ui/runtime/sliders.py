@@ -12,10 +12,11 @@ from starlette.concurrency import run_in_threadpool
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
+from ui.runtime import turns
 from ui.runtime.streamlit_internals import is_connection_allowed
 
 # How long a board may take: one that the slider is at, and one that it may reach next.
-DRAG_SECONDS, AHEAD_SECONDS = 0.35, 0.05
+DRAG_SECONDS, AHEAD_SECONDS = 0.35, 0.03
 BUSY_SHARE = 0.6  # of a core. Above it, no board is drawn ahead
 # Takes a slider's name, its position, the arrays that the browser has, and the seconds allowed.
 # Returns the board, or None if it takes longer. With no time, it only looks in the cache.
@@ -80,5 +81,9 @@ async def answer(request: Request) -> str | None:
     asked = request.name, request.position, request.held
     if (board := follower(*asked, 0)) or (request.ahead and load.is_high()):
         return board
-    seconds = AHEAD_SECONDS if request.ahead else DRAG_SECONDS
-    return await run_in_threadpool(follower, *asked, seconds)
+
+    def draw() -> str | None:
+        with turns.drags.turn(), turns.server.turn():
+            return follower(*asked, AHEAD_SECONDS if request.ahead else DRAG_SECONDS)
+
+    return await run_in_threadpool(draw)

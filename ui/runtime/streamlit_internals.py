@@ -4,28 +4,38 @@ The `mlscope` command imports this before the app is on the path, so it imports 
 """
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 from urllib.parse import unquote
+from weakref import WeakKeyDictionary
 
 import streamlit as st
 from cachetools import TTLCache
 from starlette.datastructures import Headers
 from streamlit import config, file_util, logger, net_util
 from streamlit.components.v2 import manifest_scanner
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.elements.widgets import selectbox, slider
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import get_instance
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.scriptrunner import ScriptRunnerEvent as Event
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.session_manager import SessionClientDisconnectedError
 from streamlit.runtime.state import get_session_state
 from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile
 from streamlit.web import bootstrap, cli
 from streamlit.web.server import server_util
 from streamlit.web.server.starlette import starlette_websocket
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+
+BATCH_SECONDS = 0.05
+MOST_UNSENT = 2000  # messages. Streamlit drops a browser that falls further behind
 
 
 def stop_address_lookups() -> None:
@@ -42,6 +52,12 @@ def quieten() -> None:
 def skip_component_search() -> None:
     """Each AppTest searches every installed package for components, which takes longer than the page."""
     manifest_scanner.scan_component_manifests = list  # type: ignore[assignment]
+
+
+def speed_up_runs() -> None:
+    skip_state_copies()
+    read_options_without_lock()
+    send_in_batches()
 
 
 def skip_state_copies() -> None:
@@ -73,6 +89,47 @@ def read_options_without_lock() -> None:
 
     config.get_option, config.get_options_for_section = get_option, get_options_for_section
     config.on_config_parsed(renew, force_connect=True)
+
+
+def send_in_batches() -> None:
+    """Send a run's elements together when it ends, and every BATCH_SECONDS until then.
+
+    Streamlit sends one at a time, and looks through all sessions between two of them.
+    """
+    starlette_websocket.WEBSOCKET_MAX_SEND_QUEUE_SIZE = MOST_UNSENT  # type: ignore[attr-defined,misc]
+    unhandled: WeakKeyDictionary[AppSession, deque[Callable[[], None]]] = WeakKeyDictionary()
+    handle = AppSession._handle_scriptrunner_event_on_event_loop
+
+    def on_event(session: AppSession, sender: Any, event: Event, **details: Any) -> None:
+        events = unhandled.setdefault(session, deque())
+        events.append(partial(handle, session, sender, event, **details))
+        if event not in (Event.SCRIPT_STARTED, Event.ENQUEUE_FORWARD_MSG):
+            session._call_soon_on_event_loop(partial(handle_all, events))
+        elif len(events) == 1:
+            later = partial(session._event_loop.call_later, BATCH_SECONDS, handle_all, events)
+            session._call_soon_on_event_loop(later)  # type: ignore[arg-type]
+
+    def handle_all(events: deque[Callable[[], None]]) -> None:
+        while events:
+            events.popleft()()
+
+    def send(session: AppSession, msg: ForwardMsg) -> None:
+        session._browser_queue.enqueue(msg)  # it waits here while the browser is away
+        runtime = get_instance()
+        if info := runtime._session_mgr.get_active_session_info(session.id):
+            try:
+                for message in session.flush_browser_queue():
+                    runtime._send_message(info, message)
+            except SessionClientDisconnectedError:
+                runtime.disconnect_session(session.id, client=info.client)
+
+    AppSession._on_scriptrunner_event = on_event  # type: ignore[method-assign,assignment]
+    AppSession._enqueue_forward_msg = send  # type: ignore[method-assign,assignment]
+
+
+def nowhere() -> DeltaGenerator:
+    """A container whose elements are not sent to the browser."""
+    return DeltaGenerator(root_container=None, parent=st.sidebar)
 
 
 def static_folder() -> Path:

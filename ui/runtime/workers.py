@@ -15,12 +15,14 @@ from algorithms.work import T, Work, finish
 from ui.runtime import memory
 from ui.runtime.cache import cached, key_of
 from ui.runtime.jobs import Job, current_job
+from ui.runtime.turns import give_way, others_came
 from ui.runtime.worker import POLL_SECONDS, Worker
 
 P = ParamSpec("P")
 # A job may run in the server for QUICK_SECONDS. After TRIAL_SECONDS, it moves to a worker if its
 # progress so far predicts that it needs longer.
 QUICK_SECONDS, TRIAL_SECONDS = 0.5, 0.1
+SHARED = 0.1  # of those times, while other visitors want the server and a worker is free
 # Work on more input than this starts in a worker. Work that yields no progress cannot be moved
 # once it has begun, so it has the lower limit.
 LARGE_BYTES, LARGE_SILENT_BYTES = 8_000_000, 40_000
@@ -54,7 +56,9 @@ def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     # Work yields progress only if every function passed to it does too.
     stepwise = all(map(inspect.isgeneratorfunction, filter(callable, [function, *args])))
     size = memory.size_of((args, kwargs), set(), samples=4)
-    if job.seconds < QUICK_SECONDS and size < (LARGE_BYTES if stepwise else LARGE_SILENT_BYTES):
+    if job.seconds < allowed(QUICK_SECONDS) and size < (
+        LARGE_BYTES if stepwise else LARGE_SILENT_BYTES
+    ):
         start = time.thread_time()
         try:
             if not stepwise:
@@ -63,13 +67,17 @@ def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
                 while True:
                     job.report(share := next(work))
                     seconds = time.thread_time() - start
-                    if seconds > max(TRIAL_SECONDS, share * QUICK_SECONDS):
+                    if seconds > allowed(max(TRIAL_SECONDS, share * QUICK_SECONDS)):
                         break
         except StopIteration as done:
             return done.value
         finally:
             job.seconds += time.thread_time() - start
     return in_worker(job, function, args, kwargs)
+
+
+def allowed(seconds: float) -> float:
+    return seconds * SHARED if _idle and others_came() else seconds
 
 
 @overload
@@ -123,6 +131,7 @@ def in_worker(job: Job, function: Callable[..., Any], args: Any, kwargs: Any) ->
             ticket.alone = ticket.alone or len(running) == 1
             raise MemoryError
 
+    give_way()
     for alone in (False, True):
         ticket = Ticket(alone)
         try:

@@ -37,7 +37,7 @@ SCREEN_STYLE = """<style>
 
 def theory_button(panel: Panel) -> None:
     name = panel.values.get("algorithm")
-    if name not in screens():
+    if name not in screens() or panel.screen.name == "lesson":  # which has no sidebar
         return
     st.html(BUTTON_STYLE)
     title = _(screens()[name].title)

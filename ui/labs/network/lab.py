@@ -112,8 +112,9 @@ class NetworkLab(PredictionLab):
             with st.container(key="training"):
                 panel.places["follow"] = st.container()
                 panel.places["train"], presets = st.columns(2)
-                with presets:
-                    presets_menu()
+                if panel.screen.name != "lesson":
+                    with presets:
+                        presets_menu()
 
     def add_data(self, panel: Panel, dataset: str, predict: bool) -> Any:
         data = super().add_data(panel, dataset, predict)
