@@ -79,6 +79,8 @@ def fit(
     common = {"n_classes": n_classes, "stages": rounds, "seen": seen, "state": model}
     alphas = np.full(rounds, own.get("learning_rate", 1.0))
     if name != "gbdt":
+        # To add independent trees, scikit-learn needs only the number of the earlier ones.
+        model.estimators_ = model.estimators_[:1] * rounds
         return Ensemble(**common, learners=tuple(learners), alphas=alphas)
     if n_classes:
         common["offset"] = np.log(np.bincount(y, weights) / len(y))

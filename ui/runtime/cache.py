@@ -15,11 +15,11 @@ from cachetools import TTLCache
 
 from algorithms.work import Array, T, Work
 from ui.runtime.jobs import current_job, finish_job
-from ui.runtime.memory import releasers, size_of
+from ui.runtime.memory import LIMIT_BYTES, releasers, size_of
 from ui.runtime.turns import give_way
 
 P = ParamSpec("P")
-BUDGET_BYTES = 150_000_000
+BUDGET_BYTES = min(150_000_000, LIMIT_BYTES // 10)
 KEPT_SECONDS = 3600
 
 _results: TTLCache = TTLCache(BUDGET_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1])

@@ -38,8 +38,6 @@ SESSION_BYTES = 400_000  # about what a session holds without a file
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with large arrays kept out of it.
 MALLOC_OPTIONS = (-8, 1), (-3, 8_000_000), (-1, 32_000_000)
-# A run of a page makes thousands of short-lived objects, and by default a collection follows each 700.
-YOUNG_OBJECTS = 20_000
 _loading = threading.Lock()
 
 
@@ -167,5 +165,4 @@ def import_pages() -> None:
     finally:
         # The libraries' objects never die, and looking through them takes the collector 100 ms.
         gc.freeze()
-        gc.set_threshold(YOUNG_OBJECTS)
         gc.enable()

@@ -4,9 +4,11 @@ The `mlscope` command imports this before the app is on the path, so it imports 
 """
 
 import asyncio
+import gc
+import sys
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -55,6 +57,10 @@ def skip_component_search() -> None:
 
 
 def speed_up_runs() -> None:
+    # A run makes thousands of short-lived objects, and by default a collection follows each 700.
+    gc.set_threshold(20_000)
+    # After each system call, a run waits this long for any thread that is calculating.
+    sys.setswitchinterval(0.001)
     skip_state_copies()
     read_options_without_lock()
     send_in_batches()
@@ -84,8 +90,12 @@ def read_options_without_lock() -> None:
     def get_option(key: str) -> Any:
         return option.value if (option := options.get(key)) else locked(key)
 
+    @cache
+    def keys_in(section: str) -> list[str]:
+        return [key for key, each in options.items() if each.section == section]
+
     def get_options_for_section(section: str) -> dict[str, Any]:
-        return {each.name: each.value for each in options.values() if each.section == section}
+        return {options[key].name: options[key].value for key in keys_in(section)}
 
     config.get_option, config.get_options_for_section = get_option, get_options_for_section
     config.on_config_parsed(renew, force_connect=True)

@@ -34,17 +34,19 @@ from ui.prediction.figures.summary import summary_board
 from ui.prediction.lab import PredictionLab, target_notes
 from ui.prediction.scene import Scene, threshold_of
 from ui.prediction.summary import show_drivers
+from ui.runtime.turns import others_came
 
 
 def fit_ahead(scene: Boosted) -> None:
     """Once the page is drawn, finish the path for a visitor who has moved `n_estimators`.
 
     Doing it for everyone would be five times the work, for rounds that most never look at.
+    It is left out when others are waiting for the server.
     """
     data, rounds = scene.data, scene.params.get("n_estimators")
     if rounds is None or st.session_state.setdefault("_first_rounds", rounds) == rounds:
         return
-    if is_small(data.X, data.train, scene.n_classes):
+    if is_small(data.X, data.train, scene.n_classes) and not others_came():
         params = {**scene.params, "n_estimators": MOST_ROUNDS}
         with suppress(UserError):  # too large a path is reported if the visitor asks for it
             path_of(scene.algorithm, data.X, scene.y, data.train, scene.n_classes, params)

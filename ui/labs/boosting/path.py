@@ -1,6 +1,7 @@
 """An ensemble's whole path, fitted once, so that n_estimators only reads it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -40,13 +41,21 @@ def path_of(
     stumps = "numbers" not in algorithm.tasks and options_of(params) == {"max_depth": 1}
     if stumps and step == 100 and params[algorithm.path] >= NEAR_THE_END * step:
         ends = step, MOST_ROUNDS
-    model = None
+    last, stretches = None, []
     for rounds in ends:
-        model = stretch(algorithm, X, y, rows, n_classes, held | {algorithm.path: rounds}, model)
-        if model.state is None or model.stages < rounds:
+        last = stretch(algorithm, X, y, rows, n_classes, held | {algorithm.path: rounds}, last)
+        stretches.append(last)
+        if last.state is None or last.stages < rounds:
             break
-    assert model
-    return model
+    assert last
+    return joined(last, stretches)[0]
+
+
+@cached
+def joined(last: Ensemble, _stretches: Sequence[Ensemble]) -> tuple[Ensemble, object]:
+    """The whole model. It keeps its stretches, so that a path larger than the cache is not fitted again."""
+    learners = tuple(learner for each in _stretches for learner in each.learners)
+    return replace(last, learners=learners), _stretches
 
 
 @cached
@@ -73,8 +82,12 @@ def stretch(
     rows: Array,
     n_classes: int,
     params: Settings,
-    _start: Ensemble | None,
+    _before: Ensemble | None,
 ) -> Ensemble:
-    model = run(algorithm.fit, X[rows], y[rows], n_classes, start=_start, **params)
+    """The model after the next stretch, holding only that stretch's learners."""
+    done = _before.stages if _before else 0
+    # Earlier learners are only passed through, so one stands in for all, and a worker is sent no forest.
+    start = _before and replace(_before, learners=_before.learners[:1] * done)
+    model = run(algorithm.fit, X[rows], y[rows], n_classes, start=start, **params)
     assert isinstance(model, Ensemble)
-    return model
+    return replace(model, learners=model.learners[done:])

@@ -8,7 +8,7 @@ import streamlit as st
 from algorithms.text import N_, _, ngettext
 from datasets import to_csv
 from ui.algorithm import Tab
-from ui.charts.component import show_live
+from ui.charts.component import show_live, show_shared
 from ui.charts.mosaics import are_images
 from ui.controls.panel import Panel
 from ui.export.downloads import download
@@ -31,7 +31,7 @@ NEXT_LABS = {"clustering": False, "boosting": True, "network": True}
 
 
 def show_loadings(panel: Panel, scene: Scene[Any]) -> None:
-    show_in_tab(panel, loadings.loadings_board(scene))
+    show_shared(panel, tab_key(panel), lambda: loadings.loadings_board(scene))
     download(
         _("Loadings (CSV)"),
         lambda: to_csv(loadings.loadings_frame(scene)),

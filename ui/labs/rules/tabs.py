@@ -13,6 +13,7 @@ from algorithms.rules.rules import misleading
 from algorithms.text import N_, Phrase, _
 from datasets.dataset import digest
 from ui.algorithm import Tab
+from ui.charts.component import show_shared
 from ui.controls.panel import Panel
 from ui.labs.rules.algorithms import TIED
 from ui.labs.rules.data import item_options
@@ -21,7 +22,7 @@ from ui.labs.rules.figures import detail, pictures, scatter
 from ui.labs.rules.figures.words import find_rule, token_of
 from ui.labs.rules.figures.work import work_board
 from ui.labs.rules.scene import Scene
-from ui.page.tabs import Fill, board_tab, show_in_tab
+from ui.page.tabs import Fill, board_tab, show_in_tab, tab_key
 
 LISTED = 1000
 MEASURES = {
@@ -89,7 +90,8 @@ def rules_tab(panel: Panel, rules: Rules) -> None:
             panel.set({"rule": token_of(listed, cells[0][0])})
 
     show_frame(listed.frame(), len(order), key=key, on_select=choose, selection_mode="single-cell")
-    show_in_tab(panel, detail.rule_board(rules, chosen_rule(panel, rules, order[0])))
+    chosen = chosen_rule(panel, rules, order[0])
+    show_shared(panel, tab_key(panel), lambda: detail.rule_board(rules, chosen))
 
 
 def network_tab(panel: Panel, rules: Rules) -> None:
