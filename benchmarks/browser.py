@@ -32,7 +32,7 @@ IDLE = """() => document.querySelector('[data-test-script-state="notRunning"]')
 class Memory:
     """The most megabytes that a process and its workers have held, with shared pages counted once."""
 
-    def __init__(self, pid: int, every: float = 0.25) -> None:
+    def __init__(self, pid: int, every: float = 1) -> None:
         self.peak = 0.0
         threading.Thread(target=self.watch, args=[psutil.Process(pid), every], daemon=True).start()
 
