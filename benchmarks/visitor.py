@@ -37,7 +37,7 @@ class Visitor:
         """Run the page to its end."""
         self.request.rerun_script.cached_message_hashes[:] = list(self.cached)
         await self.socket.send(self.request.SerializeToString())
-        used, self.boards = {}, []
+        used: dict[str, ForwardMsg] = {}
         while True:
             message = await self.receive()
             if message.ref_hash or message.metadata.cacheable:

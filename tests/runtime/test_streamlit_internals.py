@@ -10,8 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 from starlette.datastructures import Headers
 from streamlit import config, net_util
 from streamlit.elements.widgets import selectbox, slider
+from streamlit.runtime.app_session import AppSession  # noqa: TID251
 from streamlit.testing.v1 import AppTest
 from streamlit.web import bootstrap  # noqa: TID251
+from streamlit.web.server.starlette.starlette_websocket import StarletteSessionClient  # noqa: TID251
 
 from ui.runtime import streamlit_internals as internals
 
@@ -68,6 +70,31 @@ def test_options_are_read_without_the_lock_and_follow_changes(monkeypatch):
     assert config.get_option(name) == 21
     config.set_option(name, 22)
     assert config.get_option(name) == 22
+
+
+def test_a_control_in_no_container_has_its_value_and_is_not_sent():
+    def page():
+        import streamlit as st
+
+        from ui.runtime.streamlit_internals import nowhere
+
+        outside = st.container()
+        with nowhere(), st.expander("Folded"), st.columns(2)[1]:
+            value = st.slider("Unseen", 0, 9, 4)
+            outside.text(value)
+
+    app = AppTest.from_function(page).run()
+    assert not app.exception and not app.slider and app.text[0].value == "4"
+
+
+def test_a_runs_events_still_go_where_the_batches_take_them():
+    """Every test with a server uses the batches. This names what changed if they fail."""
+    source = inspect.getsource(AppSession._on_scriptrunner_event)
+    handler = inspect.signature(AppSession._handle_scriptrunner_event_on_event_loop)
+    assert "_handle_scriptrunner_event_on_event_loop" in source
+    assert handler.parameters == inspect.signature(AppSession._on_scriptrunner_event).parameters
+    assert inspect.getsource(AppSession).count("_browser_queue.enqueue(") == 1
+    assert "WEBSOCKET_MAX_SEND_QUEUE_SIZE" in inspect.getsource(StarletteSessionClient)
 
 
 def test_a_taken_file_leaves_streamlit():

@@ -31,6 +31,18 @@ def test_quick_work_stays_in_the_server_and_slow_work_leaves():
     assert run(spin, 0) == os.getpid() != run(spin, 2 * workers.TRIAL_SECONDS)
 
 
+def test_work_leaves_sooner_when_others_want_the_server(monkeypatch):
+    def spin():
+        start = time.thread_time()
+        while (spent := time.thread_time() - start) < workers.TRIAL_SECONDS:
+            yield spent / workers.TRIAL_SECONDS
+        return os.getpid()
+
+    assert run(spin) == os.getpid()
+    monkeypatch.setattr(workers, "others_came", lambda: True)
+    assert run(spin) != os.getpid()
+
+
 def test_work_that_reports_nothing_leaves_unless_its_input_is_small():
     assert run(lambda X: os.getpid(), np.zeros(9)) == os.getpid()
     assert run(lambda X: os.getpid(), np.zeros(99_999)) != os.getpid()

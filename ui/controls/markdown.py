@@ -1,7 +1,9 @@
 """Escapes text for Streamlit, which reads most of it as Markdown. Use it on any text of a visitor's."""
 
 import re
+import string
 
+ESCAPES = {ord(mark): f"\\{mark}" for mark in string.punctuation}
 # Words, and punctuation in places where it means nothing to Markdown.
 HARMLESS = re.compile(
     r"(?!\d+[.)])[^\W_](?:[^!-/:-@\[-`{-~]|[,;()'%/?+^]|[.:](?= |$)|(?<=\d)\.(?=\d)| = "
@@ -10,7 +12,7 @@ HARMLESS = re.compile(
 
 
 def plain(text: object) -> str:
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
+    return " ".join(str(text).split()).translate(ESCAPES)
 
 
 def plain_label(text: object) -> str:

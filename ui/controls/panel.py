@@ -39,6 +39,7 @@ class Panel:
         self.params: dict[str, Param] = {}  # after `adapt_to_data`
         self.sliders: dict[str, list[float] | None] = {}  # with their stops, if uneven
         self.controls: list[str] = []  # the settings that have a control, even a hidden one
+        self.shapes = st.session_state.setdefault("_shapes", {})  # each control, as last drawn
         self.saved: Mapping[str, list[str]] = {}  # the defaults that come with a course's file
         self.allows: Callable[[Settings], bool] = lambda changes: True  # a lesson refuses some
         self.hidden: tuple[str, ...] = self.read(Names("hide", "", "", ()))
@@ -128,7 +129,6 @@ class Panel:
                 return value
         widget, shape = self.widget_for(param, value)
         # Set the widget's value only if it differs, or a move made during this run would be undone.
-        shapes = st.session_state.setdefault("_shapes", {})
         held = list(value) if isinstance(param, Choices) else value
         outline = (
             self.link.page,
@@ -136,8 +136,8 @@ class Panel:
             widget,
             {k: v for k, v in shape.items() if not callable(v)},
         )
-        if st.session_state.get(param.name) != held or shapes.get(param.name) != outline:
-            st.session_state[param.name], shapes[param.name] = held, outline
+        if st.session_state.get(param.name) != held or self.shapes.get(param.name) != outline:
+            st.session_state[param.name], self.shapes[param.name] = held, outline
         context = self.context(param)
         draw = partial(
             widget,

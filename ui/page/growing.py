@@ -53,6 +53,8 @@ def growing(panel: Panel, identity: object, steps: Iterable[T]) -> Iterator[tupl
     count, latest = taken[0]
     # Pictures become less frequent, as Streamlit silently drops a browser that falls far behind.
     st.session_state["_grown"] = name, count, min(1.25 * gap, LONGEST_GAP), job.seconds * (not done)
+    if not done:
+        panel.places["corner"].html('<span class="growing" hidden></span>')  # for connection.js
     yield latest, done
     if not done:
         panel.link.write(finished=True)

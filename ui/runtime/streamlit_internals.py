@@ -106,7 +106,7 @@ def send_in_batches() -> None:
 
     Streamlit sends one at a time, and looks through all sessions between two of them.
     """
-    starlette_websocket.WEBSOCKET_MAX_SEND_QUEUE_SIZE = MOST_UNSENT  # type: ignore[attr-defined,misc]
+    starlette_websocket.WEBSOCKET_MAX_SEND_QUEUE_SIZE = MOST_UNSENT  # type: ignore[misc]
     unhandled: WeakKeyDictionary[AppSession, deque[Callable[[], None]]] = WeakKeyDictionary()
     handle = AppSession._handle_scriptrunner_event_on_event_loop
 

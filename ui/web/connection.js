@@ -9,7 +9,7 @@ if (!window.watchingConnection) {
   const sleep = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
   const connected = () => app.dataset.testConnectionState === "CONNECTED";
   // A network in training runs the page over and over, and every picture is current.
-  const running = () => app.dataset.testScriptState !== "notRunning" && !app.querySelector(".st-key-pause");
+  const running = () => app.dataset.testScriptState !== "notRunning" && !app.querySelector(".growing");
   let askedAt, silentSince, heardAt, mustRerun, catchingUp, dropped;
 
   // Without a connection a slider ignores its release, yet stays where it was dropped.
