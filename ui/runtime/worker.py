@@ -1,5 +1,6 @@
 """One worker process, seen from the server and from inside. It imports little, to start quickly."""
 
+import gc
 import io
 import multiprocessing
 import os
@@ -135,6 +136,7 @@ def begin(status: Status) -> None:
         psutil.Process().nice(getattr(psutil, "BELOW_NORMAL_PRIORITY_CLASS", 5))
         Path("/proc/self/oom_score_adj").write_text("1000")
     openmp_pools()
+    gc.freeze()  # a collection would write to the pages that the fork server shares, and so copy them
 
 
 def work(message: bytes) -> bytes:

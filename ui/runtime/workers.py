@@ -22,12 +22,15 @@ P = ParamSpec("P")
 # A job may run in the server for QUICK_SECONDS. After TRIAL_SECONDS, it moves to a worker if its
 # progress so far predicts that it needs longer.
 QUICK_SECONDS, TRIAL_SECONDS = 0.5, 0.1
-SHARED = 0.1  # of those times, while other visitors want the server and a worker is free
+SHARED = 0.1  # of those times, while other visitors want the server
 # Work on more input than this starts in a worker. Work that yields no progress cannot be moved
 # once it has begun, so it has the lower limit.
 LARGE_BYTES, LARGE_SILENT_BYTES = 8_000_000, 40_000
 LARGE_TABLE_BYTES = 2_000_000
-WORKER_COUNT = min(max((os.cpu_count() or 1) - 1, 2), 8)
+WORKER_BYTES = 200_000_000  # about what one holds, with its libraries, during a small job
+WORKER_COUNT = min(
+    max((os.cpu_count() or 1) - 1, 2), 8, memory.LIMIT_BYTES // 2 // WORKER_BYTES or 1
+)
 
 
 @dataclass(eq=False)
@@ -56,7 +59,7 @@ def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     # Work yields progress only if every function passed to it does too.
     stepwise = all(map(inspect.isgeneratorfunction, filter(callable, [function, *args])))
     size = memory.size_of((args, kwargs), set(), samples=4)
-    if job.seconds < allowed(QUICK_SECONDS) and size < (
+    if not should_leave(job.seconds, QUICK_SECONDS) and size < (
         LARGE_BYTES if stepwise else LARGE_SILENT_BYTES
     ):
         start = time.thread_time()
@@ -67,7 +70,7 @@ def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
                 while True:
                     job.report(share := next(work))
                     seconds = time.thread_time() - start
-                    if seconds > allowed(max(TRIAL_SECONDS, share * QUICK_SECONDS)):
+                    if should_leave(seconds, max(TRIAL_SECONDS, share * QUICK_SECONDS)):
                         break
         except StopIteration as done:
             return done.value
@@ -76,8 +79,10 @@ def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     return in_worker(job, function, args, kwargs)
 
 
-def allowed(seconds: float) -> float:
-    return seconds * SHARED if _idle and others_came() else seconds
+def should_leave(spent: float, allowed: float) -> bool:
+    """Whether work has had its seconds in the server. It has fewer if a worker can relieve the server."""
+    relieves = spent > allowed * SHARED and bool(_idle) and others_came()
+    return spent > allowed or (relieves and memory.free_bytes() > WORKER_BYTES)
 
 
 @overload
