@@ -21,11 +21,19 @@ def test_the_key_is_the_whole_content():
 def test_it_is_bounded():
     calls = []
     block = cached(
-        lambda number: calls.append(number) or {"array": np.empty(cache.BUDGET_BYTES // 80)}
+        lambda number: calls.append(number) or {"array": np.empty(cache.results.budget // 80)}
     )
     for number in [*range(12), 11, 0]:
         block(number)
     assert calls == [*range(12), 0]
+
+
+def test_a_result_inside_another_counts_once():
+    calls = []
+    large = cached(lambda: calls.append(1) or {"array": np.empty(cache.results.budget // 80)})
+    small = cached(lambda number: [number, large()])
+    first = [small(number) for number in range(30)]
+    assert small(0) is first[0] and len(calls) == 1
 
 
 def test_visitors_share_one_fit():

@@ -37,8 +37,8 @@ def test_a_frame_does_not_depend_on_where_the_drag_began(link, slider, values):
         return [follow(slider, values[2], (), 60) for follow in lab.panel.followers]
 
     with (
-        patch.object(component, "once", lambda key, make: make()),
-        patch.object(component, "known", lambda key: None),
+        patch.object(component.boards, "once", lambda key, make: make()),
+        patch.object(component.boards, "known", lambda key: None),
     ):
         one, other = map(frames, values[:2])
     assert one[0] and one == other

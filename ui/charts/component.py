@@ -18,7 +18,7 @@ from ui.charts.wire import Encoded, encode, in_pieces
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.notes import Detail, Summary, import_link
-from ui.runtime.cache import cached, key_of, known, once
+from ui.runtime.cache import boards, cached, key_of
 from ui.runtime.components import component
 from ui.runtime.progress import TooSlowError, in_this_language, keeping_up
 from ui.runtime.server import PLOTLY_ADDRESS, WEB
@@ -40,7 +40,7 @@ def show(panel: Panel, key: str, board: Board) -> None:
 def show_shared(panel: Panel, key: str, draw: Callable[[], Board]) -> None:
     """Like `show`, for a board that depends only on the settings so far. It is drawn once for all visitors."""
     trim = trim_for(panel, key)
-    content = once(board_key(panel, key, trim), lambda: encode([trim(draw())]))
+    content = boards.once(board_key(panel, key, trim), lambda: encode([trim(draw())]))
     mount(panel, key, {"content": content}, draw)
 
 
@@ -84,7 +84,9 @@ def show_live(
         return view, moved.get("dragging"), *(moved.get(name, settings[name]) for name in live)
 
     def board_at(moved: Settings) -> Encoded:
-        found: Encoded = once(key_at(moved), lambda: in_pieces([trim(draw({**settings, **moved}))]))
+        found: Encoded = boards.once(
+            key_at(moved), lambda: in_pieces([trim(draw({**settings, **moved}))])
+        )
         return found
 
     @in_this_language
@@ -96,7 +98,7 @@ def show_live(
             return None
         moved = {name: value, "dragging": name}
         try:
-            if not (board := known(key_at(moved))) and seconds:
+            if not (board := boards.known(key_at(moved))) and seconds:
                 with keeping_up(seconds * (LOOKUP_PATIENCE if param.lookup else 1)):
                     board = board_at(moved)
         except TooSlowError:

@@ -1,4 +1,4 @@
-"""One bounded cache for all visitors, keyed on content."""
+"""Bounded caches for all visitors, keyed on content."""
 
 import hashlib
 import inspect
@@ -6,6 +6,7 @@ import threading
 import weakref
 from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
 from contextlib import suppress
+from contextvars import ContextVar
 from dataclasses import fields, is_dataclass
 from functools import wraps
 from typing import Any, ParamSpec, overload
@@ -19,14 +20,78 @@ from ui.runtime.memory import LIMIT_BYTES, releasers, size_of
 from ui.runtime.turns import give_way
 
 P = ParamSpec("P")
-BUDGET_BYTES = min(150_000_000, LIMIT_BYTES // 10)
 KEPT_SECONDS = 3600
+KEY_BYTES = 2000  # about what an entry's key holds
+_counted: ContextVar[list[object]] = ContextVar("counted")  # for the result that is being made
 
-_results: TTLCache = TTLCache(BUDGET_BYTES, KEPT_SECONDS, getsizeof=lambda entry: entry[1])
-# A result that was pushed out while a page still holds it must not be made a second time.
-_in_use: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
-_running: dict[Hashable, threading.Event] = {}
-_guard = threading.Lock()
+
+class Cache:
+    def __init__(self, budget: int) -> None:
+        """`budget` is in bytes. Beyond it, what was used longest ago is dropped."""
+        self.budget = budget
+        self.kept: TTLCache = TTLCache(budget, KEPT_SECONDS, getsizeof=lambda entry: entry[1])
+        # A result that was pushed out while a page still holds it must not be made a second time.
+        self.in_use: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
+        self.running: dict[Hashable, threading.Event] = {}
+        self.guard = threading.Lock()
+        releasers.append(self.drop_oldest)
+
+    def known(self, key: Hashable) -> Any:
+        """The result that is kept under this key, or None."""
+        with self.guard:
+            return entry[0] if (entry := self.kept.get(key)) else None
+
+    def once(self, key: Hashable, make: Callable[[], Any], inputs: Iterable[object] = ()) -> Any:
+        """The result under this key, made if need be.
+
+        Its size leaves out the `inputs` and the other cached results that it holds.
+        """
+        result = self.find_or_make(key, make, list(inputs))
+        _counted.get([]).append(result)
+        return result
+
+    def find_or_make(self, key: Hashable, make: Callable[[], Any], counted: list[object]) -> Any:
+        while True:
+            with self.guard:
+                with suppress(KeyError):
+                    return self.kept[key][0]
+                if (held := self.in_use.get(key)) is not None:
+                    return held
+                if (other := self.running.get(key)) is None:
+                    self.running[key] = threading.Event()
+                    break
+            # Another visitor is making this result. If they leave first, we make it ourselves.
+            give_way()
+            while not other.wait(0.05):
+                current_job().report(0)
+        outer = _counted.set(counted)
+        try:
+            if isinstance(result := make(), Generator):
+                result = finish_job(result)
+            size = size_of(result, set(map(id, counted)))
+            with self.guard:
+                # The cap keeps one huge result from being refitted on every move.
+                self.kept[key] = result, min(size + KEY_BYTES, self.budget // 3)
+                with suppress(TypeError):  # a tuple or a number has no weak reference
+                    self.in_use[key] = result
+            return result
+        finally:
+            _counted.reset(outer)
+            with self.guard:
+                self.running.pop(key).set()
+
+    def drop_oldest(self, missing: int) -> bool:
+        """Free some results, and return whether any are left."""
+        with self.guard:
+            enough = self.kept.currsize - max(missing, self.budget // 4)
+            while self.kept and self.kept.currsize > enough:
+                self.kept.popitem()
+            return bool(self.kept)
+
+
+# A drag makes many boards, each quickly. Among the fits they would push out what is slow to make.
+boards = Cache(min(60_000_000, LIMIT_BYTES // 35))
+results = Cache(min(150_000_000, LIMIT_BYTES // 12))
 _digests: dict[int, str] = {}
 
 
@@ -47,57 +112,9 @@ def cached(function: Callable[P, Any]) -> Callable[P, Any]:
         call = signature.bind(*args, **kwargs)
         call.apply_defaults()
         key = function, key_of({k: v for k, v in call.arguments.items() if k[0] != "_"})
-        return once(key, lambda: function(*args, **kwargs), [*args, *kwargs.values()])
+        return results.once(key, lambda: function(*args, **kwargs), [*args, *kwargs.values()])
 
     return lookup
-
-
-def known(key: Hashable) -> Any:
-    """The result that is kept under this key, or None."""
-    with _guard:
-        return entry[0] if (entry := _results.get(key)) else None
-
-
-def once(key: Hashable, make: Callable[[], Any], inputs: Iterable[object] = ()) -> Any:
-    """The result under this key, made if need be. Any `inputs` inside it do not count towards its size."""
-    while True:
-        with _guard:
-            if (entry := _results.get(key)) is not None:
-                return entry[0]
-            if (held := _in_use.get(key)) is not None:
-                return held
-            if (other := _running.get(key)) is None:
-                _running[key] = threading.Event()
-                break
-        # Another visitor is making this result. If they leave first, we make it ourselves.
-        give_way()
-        while not other.wait(0.05):
-            current_job().report(0)
-    try:
-        if isinstance(result := make(), Generator):
-            result = finish_job(result)
-        size = size_of(result, set(map(id, inputs)))
-        with _guard:
-            # The cap keeps one huge result from being refitted on every move.
-            _results[key] = result, min(size + 2000, BUDGET_BYTES // 3)
-            with suppress(TypeError):  # a tuple or a number has no weak reference
-                _in_use[key] = result
-        return result
-    finally:
-        with _guard:
-            _running.pop(key).set()
-
-
-def drop_oldest(missing: int) -> bool:
-    """Free cached results, and return whether any are left."""
-    with _guard:
-        enough = _results.currsize - max(missing, BUDGET_BYTES // 4)
-        while _results and _results.currsize > enough:
-            _results.popitem()
-        return bool(_results)
-
-
-releasers.append(drop_oldest)
 
 
 def key_of(value: Any) -> Any:

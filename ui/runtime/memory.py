@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -46,7 +47,12 @@ def make_room(need: int) -> bool:
 
 
 def free_bytes() -> int:
-    return LIMIT_BYTES - int(psutil.Process().memory_info().rss)
+    return LIMIT_BYTES - int(this_process().memory_info().rss)
+
+
+@cache
+def this_process() -> psutil.Process:
+    return psutil.Process()
 
 
 def size_of(result: object, seen: set[int], samples: int = 100) -> int:
