@@ -5,7 +5,10 @@ import inspect
 import re
 import sys
 from collections.abc import Callable
+from copy import copy
+from functools import cache
 from textwrap import indent
+from types import ModuleType
 from typing import Any
 
 OUR_PACKAGES = ("algorithms", "datasets")
@@ -23,9 +26,10 @@ def embed(*functions: Callable[..., Any]) -> str:
         if (module, name) in seen:
             return
         seen.add((module, name))
-        source = inspect.getsource(sys.modules[module])
-        for node in ast.parse(source).body:
+        lines, statements = parsed(sys.modules[module])
+        for node in statements:
             if isinstance(node, ast.Import | ast.ImportFrom):
+                node = copy(node)
                 node.names = [each for each in node.names if (each.asname or each.name) == name]
                 origin = getattr(node, "module", "")
                 if node.names and origin.split(".")[0] in OUR_PACKAGES:
@@ -37,11 +41,17 @@ def embed(*functions: Callable[..., Any]) -> str:
                     if isinstance(used, ast.Name):
                         add(module, used.id)
                 first = min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
-                pieces["\n".join(source.splitlines()[first - 1 : node.end_lineno])] = None
+                pieces["\n".join(lines[first - 1 : node.end_lineno])] = None
 
     for function in functions:
         add(function.__module__, function.__name__)
     return "\n\n\n".join(pieces) + "\n\n\n"
+
+
+@cache
+def parsed(module: ModuleType) -> tuple[list[str], list[ast.stmt]]:
+    source = inspect.getsource(module)
+    return source.splitlines(), ast.parse(source).body
 
 
 def function(name: str, arguments: str, body: str, result: str) -> str:

@@ -68,7 +68,7 @@ def shown(text: str) -> str:
     if not isinstance(language, CatalogueWithNames):
         return text
     translated = language.translate_names(text)
-    return text if translated == text else translated
+    return text if translated == text else translated  # `text` may be a subclass of str
 
 
 def shown_name(name: str) -> str:

@@ -42,6 +42,11 @@ def part(work: Work[T] | T, index: int, count: int) -> Work[T]:
             return result
 
 
+def row_blocks(X: Array, size: int) -> Iterator[Array]:
+    """The rows, `size` at a time. A table without rows gives one empty block."""
+    return (X[start : start + size] for start in range(0, max(len(X), 1), size))
+
+
 def slices(rows: int, columns: int) -> Iterator[slice]:
     """Slices of a table's rows, each small enough to copy."""
     size = max(SLICE_CELLS // max(columns, 1), 1)

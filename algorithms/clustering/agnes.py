@@ -33,7 +33,8 @@ def row_limit(X: Array, linkage: str) -> int:
     if linkage != "ward":
         return MATRIX_ROWS
     most = by_columns(X, WARD_ROWS, MATRIX_ROWS)
-    return most if len(X) <= most else 20_000 if X.shape[1] <= 10 else MATRIX_ROWS
+    # A sample is smaller, to leave time for assigning the other rows.
+    return most if len(X) <= most else by_columns(X, {10: 20_000}, MATRIX_ROWS)
 
 
 def single_tree(X: Array, metric: str) -> Work[Array]:

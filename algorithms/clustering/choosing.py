@@ -158,8 +158,8 @@ def reliable_bic(swept: Sweep, covariance_type: str) -> Array:
     Such a component can shrink onto its rows, and so lower BIC without limit.
     """
     too_few = {"full": swept.points.shape[1], "tied": 0}.get(covariance_type, 2)
-    sound = [np.bincount(fit.labels).min() > too_few for fit in swept.fits]
-    return np.where(sound, [fit.metrics["bic"] or 0 for fit in swept.fits], np.inf)
+    reliable = [np.bincount(fit.labels).min() > too_few for fit in swept.fits]
+    return np.where(reliable, [fit.metrics["bic"] or 0 for fit in swept.fits], np.inf)
 
 
 def stability(

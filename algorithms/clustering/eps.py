@@ -3,30 +3,22 @@
 import numpy as np
 
 from algorithms.clustering import dbscan
-from algorithms.clustering.dbscan import (
-    POWER,
-    distances_of,
-    eps_power,
-    fitted_count,
-    neighbours,
-    space,
-)
+from algorithms.clustering.dbscan import POWER, distances_of, eps_power, fitted_count, neighbours
 from algorithms.clustering.density import density_labels
 from algorithms.clustering.family import NOISE
 from algorithms.curves import knee, round_scale
 from algorithms.work import Array, Reuse, afresh
 
-ROOM = 1.6  # the suggested ball has this many times the volume of the knee's
-SPECKLED_ROWS = 2_000  # up to here, the knee seldom leaves specks
-RAISES = 1.25 ** np.arange(5)
+VOLUME_RATIO = 1.6  # the suggested ball has this many times the volume of the knee's
+FEW_ROWS = 2_000  # up to here, the knee seldom leaves tiny clusters
+FACTORS = 1.25 ** np.arange(5)  # by which the knee's eps may be raised
 
 
 def core_distances(X: Array, metric: str, min_pts: int, reuse: Reuse = afresh) -> Array:
     """The eps at which each fitted row becomes core. Empty if there are too few rows."""
     count = fitted_count(X, min_pts)
-    return distances_of(
-        neighbours(X, metric, count, reuse)[1][:, count - 1 : count].ravel(), metric
-    )
+    powers = neighbours(X, metric, count, reuse)[1][:, count - 1 : count]
+    return distances_of(powers.ravel(), metric)
 
 
 def k_distances(X: Array, metric: str, min_pts: int, reuse: Reuse = afresh) -> Array:
@@ -40,20 +32,20 @@ def knee_eps(X: Array, metric: str, min_pts: int, reuse: Reuse = afresh) -> floa
         return None
     # One far outlier would pull the knee to the very end.
     body = distances[distances <= (10 * np.quantile(distances, 0.9) or np.inf)]
-    return float(body[knee(body)] * ROOM ** (1 / max(X.shape[1], 2))) or None
+    return float(body[knee(body)] * VOLUME_RATIO ** (1 / max(X.shape[1], 2))) or None
 
 
 def suggested_eps(X: Array, metric: str, min_pts: int, reuse: Reuse = afresh) -> float | None:
-    """The knee's eps, raised if that leaves fewer specks and joins no large clusters.
+    """The knee's eps, raised if that leaves fewer tiny clusters and joins no large ones.
 
     Among many rows, a few on the fringe of a cluster lie close by chance, and count as a cluster.
     """
     eps = knee_eps(X, metric, min_pts, reuse)
-    if eps is None or len(X) <= SPECKLED_ROWS:
+    if eps is None or len(X) <= FEW_ROWS:
         return eps
-    points, count = space(X, metric), fitted_count(X, min_pts)
+    points, count = dbscan.space(X, metric), fitted_count(X, min_pts)
     listed, tried = neighbours(X, metric, count, reuse), list[tuple[int, float, int]]()
-    for radius in eps * RAISES:
+    for radius in eps * FACTORS:
         reach = eps_power(radius, metric)
         labels = reuse(density_labels, points, *listed, reach, count, POWER[metric])[0]
         sizes = np.bincount(labels[labels != NOISE])

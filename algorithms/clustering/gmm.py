@@ -14,7 +14,7 @@ from algorithms.work import Array, slices
 
 ROW_LIMIT = 20_000
 MOST_FULL_COLUMNS = 100
-# The result says so itself.
+# A fit that does not converge is reported in the result's notes.
 warnings.filterwarnings("ignore", category=ConvergenceWarning, module="sklearn.mixture")
 
 
@@ -56,13 +56,12 @@ def fit(X: Array, k: int, covariance_type: str = "full", seed: int = 0) -> Mixtu
         raise UserError(
             N_("A component collapsed onto too few rows. Lower k, or standardise the data.")
         ) from None
+    unsettled = N_("The mixture had not settled after 100 rounds of EM.")
     return MixtureFit(
         labels=likeliest(model, X),
         centres=model.means_,
         metrics={"bic": float(model.bic(points))},
         sample=len(points) if len(points) < len(X) else None,
-        notes=()
-        if model.converged_
-        else (N_("The mixture had not settled after 100 rounds of EM."),),
+        notes=() if model.converged_ else (unsettled,),
         model=model,
     )

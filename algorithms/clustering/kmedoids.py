@@ -14,9 +14,10 @@ from algorithms.clustering.family import (
 )
 from algorithms.clustering.kmeans import assign
 from algorithms.sampling import sample_rows
-from algorithms.work import Array, Reuse, Work, afresh
+from algorithms.work import Array, Reuse, Work, afresh, row_blocks
 
 ROW_LIMIT = 1_000
+BLOCK = 32  # rows of the distance matrix that stay in the processor's cache
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -30,9 +31,8 @@ def pam(distances: Array, k: int) -> Iterator[list[int]]:
     medoids: list[int] = []
     nearest, slack = np.full(len(distances), np.inf), 1e-12 * distances.sum(axis=1).max()
     for _ in range(k):
-        totals = np.hstack(
-            [np.minimum(part, nearest).sum(axis=1) for part in row_blocks(distances)]
-        )
+        parts = row_blocks(distances, BLOCK)
+        totals = np.hstack([np.minimum(part, nearest).sum(axis=1) for part in parts])
         totals[medoids] = np.inf
         medoids = [*medoids, int(np.flatnonzero(totals <= totals.min() + slack)[-1])]
         nearest = np.minimum(nearest, distances[medoids[-1]])
@@ -49,18 +49,13 @@ def totals_after_swaps(distances: Array, medoids: list[int]) -> Array:
     own = distances[medoids].argmin(axis=0)
     nearest, second = np.sort([*distances[medoids], np.full(len(distances), np.inf)], axis=0)[:2]
     members, totals = np.eye(len(medoids))[own], []
-    for part in row_blocks(distances):
+    for part in row_blocks(distances, BLOCK):
         kept = np.minimum(part, nearest)
         # Only the rows of the medoid that leaves must fall back on their second nearest.
         extra = np.minimum(part, second)
         extra -= kept
         totals.append(kept.sum(axis=1)[:, None] + extra @ members)
     return np.vstack(totals)
-
-
-def row_blocks(distances: Array) -> list[Array]:
-    """The matrix in blocks of rows that fit in the processor's cache."""
-    return [distances[start : start + 32] for start in range(0, len(distances), 32)]
 
 
 def all_steps(distances: Array, k: int) -> Work[list[list[int]]]:

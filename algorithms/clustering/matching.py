@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from algorithms.clustering.colouring import overlap
 from algorithms.work import Array
 
 # Of the rows in either cluster, the share that is in both (Jaccard's index). Hennig (2008) calls a
@@ -11,8 +12,7 @@ SAME_GROUP = 0.75
 
 def same_groups(old: Array, new: Array) -> dict[int, int]:
     """Each old cluster's number among the new ones, if it is still there. -1 is in no cluster."""
-    shared = np.zeros((old.max() + 2, new.max() + 2))
-    np.add.at(shared, (old + 1, new + 1), 1)
+    shared = overlap(old + 1, new + 1, old.max() + 2, new.max() + 2)
     either = shared.sum(axis=0) + shared.sum(axis=1)[:, None] - shared
     olds, news = np.nonzero((shared / np.maximum(either, 1))[1:, 1:] >= SAME_GROUP)
     return dict(zip(olds.tolist(), news.tolist(), strict=True))

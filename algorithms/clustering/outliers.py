@@ -38,15 +38,7 @@ def outliers(X: Array, labels: Array, centres: Array | None, metric: str) -> Out
     elif stray.any():
         places = np.flatnonzero(real)
         nearest[stray] = places[pairwise_distances_argmin(X[stray], centres[places], metric=metric)]
-    distances = np.concatenate(
-        [
-            paired_distances(X[each], centres[nearest[each]], metric=metric)
-            for each in slices(*X.shape)
-        ]
-    )
-    return Outliers(
-        np.argsort(-distances, kind="stable"),
-        distances,
-        stray & (labels != NOISE),
-        bool(real.any()),
-    )
+    parts = ((X[rows], centres[nearest[rows]]) for rows in slices(*X.shape))
+    distances = np.concatenate([paired_distances(*pair, metric=metric) for pair in parts])
+    order = np.argsort(-distances, kind="stable")
+    return Outliers(order, distances, stray & (labels != NOISE), bool(real.any()))

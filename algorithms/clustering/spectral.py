@@ -93,7 +93,7 @@ def graph_of(X: Array, n_neighbors: int, gamma: float | None) -> Any:
 
 
 def decompose(X: Array, n_neighbors: int, gamma: float | None, count: int) -> Any:
-    return finish(spectrum(graph_of(X, n_neighbors, gamma), count, X.shape[1] <= 2))
+    return finish(spectrum(graph_of(X, n_neighbors, gamma), count, flat=X.shape[1] <= 2))
 
 
 def eigenpairs_for(k: int) -> int:

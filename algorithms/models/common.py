@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 from scipy.special import softmax
 
+from algorithms.sampling import sample_rows
 from algorithms.text import N_, Phrase, UserError
 
 # A solver that does not converge is reported in the model's notes.
@@ -17,11 +18,11 @@ warnings.filterwarnings(
 
 def kept_rows(y: np.ndarray, n_classes: int, limit: int) -> np.ndarray:
     """All rows, or a seeded sample of `limit` and one row of any class that it missed."""
-    if len(y) <= limit:
-        return np.arange(len(y))
-    rows = np.random.default_rng(0).choice(len(y), limit, replace=False)
-    missed = np.setdiff1d(y, y[rows]) if n_classes else y[:0]
-    return np.sort([*rows, *(np.argmax(y == each) for each in missed)])
+    rows = sample_rows(len(y), limit)
+    if not n_classes or len(rows) == len(y):
+        return rows
+    classes, firsts = np.unique(y, return_index=True)
+    return np.union1d(rows, firsts[~np.isin(classes, y[rows])])
 
 
 def sample_notes(kept: int, total: int) -> tuple[Phrase, ...]:

@@ -138,10 +138,8 @@ def fold_errors(
 ) -> list[float]:
     """The error on some of a fold's held-out rows, for k = 1 to `largest`."""
     X, y, X_valid, y_valid = fold
-    model, rows = (
-        fit(X, y, n_classes, largest, weights, metric),
-        kept_rows(y_valid, n_classes, CHECKED_ROWS),
-    )
+    model = fit(X, y, n_classes, largest, weights, metric)
+    rows = kept_rows(y_valid, n_classes, CHECKED_ROWS)
     predictions = model.predictions(X_valid[rows], [model.reached(k + 1) for k in range(largest)])
     return [error(y_valid[rows], each, n_classes, balanced) for each in predictions]
 

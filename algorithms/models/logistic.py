@@ -52,9 +52,7 @@ class Logistic(Weighted):
         return self.theta[0] - self.centre @ weights, weights
 
     def scores(self, X: Array) -> Array:
-        return np.asarray(
-            self.theta[0] + (X - self.centre) @ (self.theta[1:] / self.spread[:, None])
-        )
+        return np.asarray(self.theta[0] + (X - self.centre) @ self.unscaled()[1])
 
     def outputs(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
         return (probabilities(self.scores(X), self.seen, self.n_classes) for __ in stages)

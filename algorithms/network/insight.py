@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.network.backprop import Layers, backward, forward, layers_of, loss, respond
 from algorithms.network.problem import Problem
-from algorithms.work import Array
+from algorithms.work import Array, row_blocks
 
 ROWS_AT_ONCE = 2048
 
@@ -50,9 +50,9 @@ def dead_neurons(problem: Problem, theta: Array, X: Array) -> list[Array]:
     """For each hidden layer, which neurons are ReLUs that give 0 for every row."""
     dead = [np.full(size, problem.plan.activation == "relu") for size in problem.sizes[1:-1]]
     layers = layers_of(theta, problem.sizes)
-    for start in range(0, len(X), ROWS_AT_ONCE):
+    for block in row_blocks(X, ROWS_AT_ONCE):
         if not any(each.any() for each in dead):
             break
-        values = forward(layers, problem.inputs(X[start : start + ROWS_AT_ONCE]), "relu")
+        values = forward(layers, problem.inputs(block), "relu")
         dead = [each & ~seen.any(axis=0) for each, seen in zip(dead, values[1:], strict=False)]
     return dead

@@ -89,12 +89,12 @@ def most_epochs(problem: Problem, rows: int) -> int:
 
 def check(problem: Problem, X: Array, epochs: int) -> None:
     check_outputs(len(X), problem.n_classes)
-    if epochs > most_epochs(problem, len(X)):
+    if epochs > (most := most_epochs(problem, len(X))):
         raise UserError(
             N_(
                 "Every epoch's weights are kept, and a network of this size has room for {most:,} epochs. "
                 "Lower the epochs, or use fewer neurons.",
-                most=most_epochs(problem, len(X)),
+                most=most,
             )
         )
     if min(problem.plan.batch_size, len(X)) > (most := MOST_IN_BATCH // sum(problem.sizes)):
@@ -111,8 +111,7 @@ def stop_notes(problem: Problem, state: State) -> tuple[Phrase, ...]:
     if state.stopped == "overflow":
         overflow = N_(
             "The network diverged: its loss overflowed in epoch {epoch}, so training stopped at epoch {last}. "
-            "The learning rate is "
-            "too high: each step overshoots further than the last. Lower it from {rate:g}.",
+            "The learning rate is too high: each step overshoots further than the last. Lower it from {rate:g}.",
             epoch=state.epoch,
             last=state.epoch - 1,
             rate=problem.plan.learning_rate,

@@ -41,8 +41,7 @@ def mistakes(W: Array, X: Array, y: Array, rule: Rule, epoch: int) -> Iterator[t
     shuffled = np.random.default_rng([rule.seed, epoch]).permutation
     order = shuffled(len(y)) if rule.shuffle else np.arange(len(y))
     inputs, truth = np.column_stack([X, np.ones(len(y))])[order], y[order]
-    if len(W) == 1:
-        signs = 2.0 * truth[:, None] - 1
+    signs = 2.0 * truth[:, None] - 1  # for two classes
     place, rates = 0, rule.rates(y)
     while place < len(y):
         # Right answers change nothing, so many rows are tried at once.
@@ -52,8 +51,8 @@ def mistakes(W: Array, X: Array, y: Array, rule: Rule, epoch: int) -> Iterator[t
             wrong = (signs[ahead] * scores)[:, 0] <= 0
         else:
             own = np.arange(len(scores)), truth[ahead]
-            earned, scores[own] = scores[own], -np.inf
-            wrong = earned <= scores.max(axis=1)
+            true_scores, scores[own] = scores[own], -np.inf
+            wrong = true_scores <= scores.max(axis=1)
         first = int(wrong.argmax())
         if not wrong[first]:
             place += LOOKAHEAD

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.network.backprop import forward, layers_of, respond
 from algorithms.prediction.imbalance import class_weights
-from algorithms.work import Array
+from algorithms.work import Array, row_blocks
 
 EXTRAS: dict[str, Callable[[Array], Array]] = {
     "squares": np.square,
@@ -63,7 +63,7 @@ class Problem:
     def sums(self, theta: Array, inputs: Array) -> Array:
         """The last layer's sums."""
         layers, size = layers_of(theta, self.sizes), max(VALUES_AT_ONCE // max(self.sizes), 64)
-        parts = (inputs[start : start + size] for start in range(0, len(inputs) or 1, size))
+        parts = row_blocks(inputs, size)
         return np.concatenate([forward(layers, part, self.plan.activation)[-1] for part in parts])
 
     def output(self, theta: Array, X: Array) -> Array:
@@ -92,11 +92,8 @@ def pose(X: Array, y: Array, n_classes: int, plan: Plan) -> Problem:
 
 def hold_out(y: Array, plan: Plan) -> tuple[Array, Array]:
     """The rows to learn from and those to validate on, which are spread evenly over the target."""
-    rows = np.arange(len(y))
-    if not plan.early_stopping:
-        return rows, rows[:0]
     order = np.random.default_rng(plan.seed).permutation(len(y))
     order = order[np.argsort(y[order], kind="stable")]
     count = max(round(plan.validation_fraction * len(y)), 1)
     held = np.sort(order[((np.arange(count) + 0.5) * len(y) / count).astype(int)])
-    return np.delete(rows, held), held
+    return np.delete(np.arange(len(y)), held), held

@@ -13,7 +13,7 @@ from algorithms.network.backprop import (
     random_start,
 )
 from algorithms.network.problem import Plan, Problem, hold_out
-from algorithms.work import Array, Work
+from algorithms.work import Array, Work, row_blocks
 
 MOMENTUM = 0.9
 DECAY = 0.999  # of Adam's mean square
@@ -25,7 +25,7 @@ IMPROVEMENT = 1e-4  # a smaller fall in validation loss does not count
 class State:
     theta: Array  # every weight and bias
     velocity: Array  # a running mean of the gradient
-    energy: Array  # and of its square
+    mean_square: Array  # and of its square
     best: Array  # theta when the validation loss was lowest
     best_loss: float = np.inf
     best_epoch: int = 0
@@ -58,10 +58,10 @@ def descend(state: State, gradient: Array, plan: Plan) -> None:
         state.theta -= plan.learning_rate * state.velocity
     else:
         state.velocity += (1 - MOMENTUM) * (gradient - state.velocity)
-        state.energy += (1 - DECAY) * (gradient * gradient - state.energy)
+        state.mean_square += (1 - DECAY) * (gradient * gradient - state.mean_square)
         # Both means start at 0, which this corrects for.
         rate = plan.learning_rate * (1 - DECAY**state.steps) ** 0.5 / (1 - MOMENTUM**state.steps)
-        state.theta -= rate * state.velocity / (np.sqrt(state.energy) + EPSILON)
+        state.theta -= rate * state.velocity / (np.sqrt(state.mean_square) + EPSILON)
 
 
 def learn(problem: Problem, state: State, X: Array, targets: Array) -> None:
@@ -72,8 +72,8 @@ def learn(problem: Problem, state: State, X: Array, targets: Array) -> None:
     for start in range(0, len(X), plan.batch_size):
         batch = slice(start, start + plan.batch_size)
         values = forward(layers, X[batch], plan.activation)
-        wanted, heavier = targets[batch], problem.row_weights(targets[batch])
-        backward(layers, values, wanted, plan.activation, problem.n_classes, gradients, heavier)
+        wanted, row_weights = targets[batch], problem.row_weights(targets[batch])
+        backward(layers, values, wanted, plan.activation, problem.n_classes, gradients, row_weights)
         if plan.alpha:
             gradient[weights] += plan.alpha * state.theta[weights]
         if plan.l1:
@@ -85,9 +85,8 @@ def one_epoch(problem: Problem, state: State, X: Array, targets: Array) -> Work[
     """Train one epoch. The row order depends only on the seed and epoch, so resuming is exact."""
     order = np.random.default_rng([problem.plan.seed, state.epoch]).permutation(len(X))
     size = problem.plan.batch_size * max(min(200, 8000 // problem.plan.batch_size), 1)
-    for start in range(0, len(X), size):
-        yield start / len(X)
-        rows = order[start : start + size]
+    for done, rows in enumerate(row_blocks(order, size)):
+        yield done * size / len(X)
         with np.errstate(all="ignore"):
             learn(problem, state, X[rows], targets[rows])
 
@@ -101,7 +100,7 @@ def run_epochs(
     tested: tuple[Array, Array] | None = None,
 ) -> Work[Stretch]:
     """Go on from `state` to epoch `until`. The `tested` X and y are only measured."""
-    state = replace(state, velocity=state.velocity.copy(), energy=state.energy.copy())
+    state = replace(state, velocity=state.velocity.copy(), mean_square=state.mean_square.copy())
     thetas, losses = list[Array](), []
     sides = [(X, y), (X[:0], y[:0])]
     if problem.plan.early_stopping:
@@ -129,8 +128,8 @@ def run_epochs(
         if measured[1] < state.best_loss - IMPROVEMENT:
             state.best, state.best_loss, state.best_epoch = state.theta, measured[1], state.epoch
         elif problem.plan.early_stopping:
-            patient = state.epoch - state.best_epoch < problem.plan.n_iter_no_change
-            state.stopped = "" if patient else "early"
+            waiting = state.epoch - state.best_epoch < problem.plan.n_iter_no_change
+            state.stopped = "" if waiting else "early"
     return Stretch(thetas, np.reshape(losses, (-1, 3)), state)
 
 

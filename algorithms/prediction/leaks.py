@@ -26,11 +26,7 @@ def giveaways(features: pd.DataFrame, y: Array, n_classes: int) -> Work[dict[str
         # Ranks are all that a tree needs, and they suit text, missing values and huge numbers alike.
         ranks = pd.factorize(features[name], sort=True)[0][:, None]
         tree = DecisionTreeClassifier() if n_classes else DecisionTreeRegressor()
-        predicted, truth = tree.fit(ranks[fit], y[fit]).predict(ranks[held]), y[held]
-        if n_classes:
-            result = np.mean([np.mean(predicted[truth == k] == k) for k in np.unique(truth)])
-        else:
-            result = score(truth, predicted, 0)
-        if result >= SUSPICIOUS:
-            found[name] = float(result)
+        predicted = tree.fit(ranks[fit], y[fit]).predict(ranks[held])
+        if (result := score(y[held], predicted, n_classes, bool(n_classes))) >= SUSPICIOUS:
+            found[name] = result
     return found

@@ -78,22 +78,20 @@ def grid_search(
     longest = {path: stages[-1]} if path and stages else {}
     cells = list(product(*(range(len(values)) for values in others.values())))
     results = np.full([*map(len, grid.values()), count, 3], np.nan)
-    done, failure = 0, None
-    scored = np.ones(count, bool)
+    scored, failure = np.ones(count, bool), None
     for index, fold in enumerate(folds(count)):
         scored[index] = not balanced or np.ptp(fold[3]) > 0
-        for cell in cells:
+        for done, cell in enumerate(cells):
             at = dict(zip(others, cell, strict=True))
             tried = {**params, **longest, **{name: grid[name][i] for name, i in at.items()}}
             place: Any = (*(at.get(name, slice(None)) for name in grid), index)
-            yield done / (count * len(cells))
+            yield (index + done / len(cells)) / count
             try:
                 scored_at = stages or [tried.get(path or "")]
                 found = reuse(path_scores, fit, fold, n_classes, tried, scored_at)
                 results[place] = found if stages else found[0]
             except UserError as error:
                 failure = error
-            done += 1
     if scored.sum() < 2:
         raise UserError(N_("Too few folds hold a row of the rare class. It needs more rows."))
     scores, diverged = results[..., scored, int(balanced)], (results[..., 2] == 1).any(axis=-1)

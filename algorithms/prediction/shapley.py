@@ -28,12 +28,12 @@ def contributions(
     start = float(output(background, np.zeros(count, bool)).mean())
     if count <= EXACT_COLUMNS:
         subsets = (np.arange(2**count)[:, None] >> np.arange(count) & 1).astype(bool)
-        worth = []
+        payoffs = []
         for index, some in enumerate(parts := np.array_split(subsets, min(STEPS, len(subsets)))):
             yield index / len(parts)
             found = output(np.tile(background, (len(some), 1)), some.repeat(size, axis=0))
-            worth.append(found.reshape(len(some), size).mean(axis=1))
-        return start, from_subsets(subsets, np.concatenate(worth))
+            payoffs.append(found.reshape(len(some), size).mean(axis=1))
+        return start, from_subsets(subsets, np.concatenate(payoffs))
 
     # The columns become known in random orders, each also reversed, which cancels much of the
     # noise. The gains along any order add up to the whole gap, so the estimates do too.
@@ -49,11 +49,13 @@ def contributions(
     return start, gains / len(rows)
 
 
-def from_subsets(subsets: Array, worth: Array) -> Array:
+def from_subsets(subsets: Array, payoffs: Array) -> Array:
     """Shapley's weighted mean of what a column adds to each subset of the others."""
     count, sizes = subsets.shape[1], subsets.sum(axis=1)
     values = np.zeros(count)
     for column, has in enumerate(subsets.T):
         # In binary order, the subsets with a column and those without it pair up.
-        values[column] = (worth[has] - worth[~has]) @ (1 / (count * comb(count - 1, sizes[~has])))
+        values[column] = (payoffs[has] - payoffs[~has]) @ (
+            1 / (count * comb(count - 1, sizes[~has]))
+        )
     return values

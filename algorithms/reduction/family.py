@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from algorithms.text import N_, Phrase, UserError
-from algorithms.work import Array
+from algorithms.work import Array, row_blocks
 
 MOST_WIDTH = 1500  # the side of the largest square matrix of columns that is decomposed
 BLOCK_CELLS = 100_000  # stays in the processor's cache
@@ -51,9 +51,8 @@ class Linear(Projection):
         return np.vstack([(block - self.mean) @ self.axes[:count].T for block in blocks(X)])
 
 
-def blocks(X: Array, rows: int = 0) -> Iterator[Array]:
-    rows = rows or max(BLOCK_CELLS // X.shape[1], 500)
-    return (X[start : start + rows] for start in range(0, max(len(X), 1), rows))
+def blocks(X: Array) -> Iterator[Array]:
+    return row_blocks(X, max(BLOCK_CELLS // X.shape[1], 500))
 
 
 def signs_of(axes: np.ndarray) -> np.ndarray:

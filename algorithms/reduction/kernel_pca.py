@@ -9,10 +9,10 @@ from scipy.linalg import eigh
 from scipy.sparse.linalg import ArpackError, eigsh
 
 from algorithms.curves import log_stops
-from algorithms.reduction.family import Projection, blocks, check_varies, signs_like
-from algorithms.sampling import sample_rows
+from algorithms.reduction.family import Projection, check_varies, signs_like
+from algorithms.sampling import sample_of
 from algorithms.text import N_, UserError
-from algorithms.work import Array, Reuse, Work, afresh
+from algorithms.work import Array, Reuse, Work, afresh, row_blocks
 
 FITTED_ROWS = 2000
 MOST_AXES = 20
@@ -64,7 +64,7 @@ class Kernelised(Projection):
     def transform(self, X: Array, count: int) -> Array:
         # Centring is linear, so it is applied to the narrow product and not to the wide kernel.
         weights = self.weights[:, :count] - self.weights[:, :count].mean(axis=0)
-        parts = [self.kernel(block, self.fitted) @ weights for block in blocks(X, 250)]
+        parts = [self.kernel(block, self.fitted) @ weights for block in row_blocks(X, 250)]
         return np.asarray(np.vstack(parts) - self.typical @ weights)
 
 
@@ -80,14 +80,17 @@ def largest_eigenpairs(K: Array, count: int) -> tuple[Array, Array]:
     return values[-count:], vectors[:, -count:]
 
 
-def decompose(X: Array, kernel: Kernel) -> tuple[Array, Array, Array, float]:
-    """The centred kernel's eigenvalues and eigenvectors, largest first; `typical`; the trace."""
+def decompose(X: Array, kernel: Kernel, reference: Array) -> tuple[Array, Array, Array, float]:
+    """The centred kernel's eigenvalues and eigenvectors, largest first; `typical`; the trace.
+
+    Each eigenvector takes the sign of the column of `reference` that is most like it.
+    """
     K = kernel(X, X)
     typical, noise = K.mean(axis=0), 1e-13 * np.trace(K)
     total = float(np.trace(centre(K, typical)))
     values, vectors = largest_eigenpairs(K, min(MOST_AXES, len(X)))
-    real = values > noise
-    return values[real][::-1], vectors[:, real][:, ::-1], typical, total
+    real = np.flatnonzero(values > noise)[::-1]
+    return values[real], vectors[:, real] * signs_like(vectors[:, real], reference), typical, total
 
 
 def ladder(usual: Kernel, kernel: Kernel) -> list[Kernel]:
@@ -99,13 +102,8 @@ def ladder(usual: Kernel, kernel: Kernel) -> list[Kernel]:
     return list(dict.fromkeys([usual, *passed, kernel]))
 
 
-def oriented(X: Array, kernel: Kernel, reference: Array) -> tuple[Array, Array, Array, float]:
-    values, vectors, typical, total = decompose(X, kernel)
-    return values, vectors * signs_like(vectors, reference), typical, total
-
-
 def suggested_gamma(X: Array, kernel: str) -> float:
-    variance = X[sample_rows(len(X), FITTED_ROWS)].var(axis=0).sum()
+    variance = sample_of(X, FITTED_ROWS).var(axis=0).sum()
     # In two columns a narrow kernel can follow a curve. In many, it would see no neighbours.
     sharpness = max(6 / X.shape[1], 0.5) if kernel == "rbf" else 1
     return float(f"{sharpness / (variance if variance > 1e-200 else 1):.1g}")
@@ -123,14 +121,14 @@ def fit(
 ) -> Work[Kernelised]:
     """Kernel PCA. If `steady`, axes keep their signs from one stop of gamma to the next."""
     check_varies(X)
-    fitted, usual = X[sample_rows(len(X), FITTED_ROWS)], suggested_gamma(X, kernel)
+    fitted, usual = sample_of(X, FITTED_ROWS), suggested_gamma(X, kernel)
     similarity = Kernel(kernel, gamma or usual, degree, coef0)
     # The last column is for an axis that runs from the middle outwards, and so follows no other.
     reference = np.column_stack([fitted, ((fitted - fitted.mean(axis=0)) ** 2).sum(axis=1)])
     rungs = ladder(Kernel(kernel, usual, 2, 1.0), similarity) if steady else [similarity]
     for index, rung in enumerate(rungs):
         yield index / len(rungs)
-        values, vectors, typical, total = reuse(oriented, fitted, rung, reference)
+        values, vectors, typical, total = reuse(decompose, fitted, rung, reference)
         reference = vectors if len(values) else reference
     if not len(values):
         raise UserError(N_("To this kernel all rows look alike. Raise gamma, or scale the data."))

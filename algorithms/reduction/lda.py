@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.reduction.family import MOST_WIDTH, Linear, check_varies, signs_like, signs_of
 from algorithms.text import N_, UserError
-from algorithms.work import Array, Work
+from algorithms.work import Array, Work, row_blocks
 
 
 def scatter_matrices(X: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -39,9 +39,9 @@ def fisher_axes(within: np.ndarray, between: np.ndarray) -> tuple[np.ndarray, np
     spread, basis = np.linalg.eigh(total / np.outer(unit, unit))
     real = spread > 1e-11 * spread[-1]
     basis = basis[:, real] / np.sqrt(spread[real]) / unit[:, None]  # total is the identity here
-    parts, turn = np.linalg.eigh(basis.T @ between @ basis)
+    parts, rotation = np.linalg.eigh(basis.T @ between @ basis)
     useful = parts > max(1e-10 * parts[-1], 1e-20)
-    parts, axes = parts[useful][::-1], (basis @ turn[:, useful]).T[::-1]
+    parts, axes = parts[useful][::-1], (basis @ rotation[:, useful]).T[::-1]
     inside = ((axes @ within) * axes).sum(axis=1)
     finite = inside > 1e-12
     inside = np.where(finite, inside, 1)
@@ -84,7 +84,7 @@ class Discriminant(Linear):
 
     def predict(self, X: Array, count: int) -> Array:
         centres, offsets = self.rule(count)
-        parts = np.array_split(X, len(X) // 10_000 + 1)
+        parts = row_blocks(X, 10_000)
         best = [(self.transform(part, count) @ centres.T + offsets).argmax(1) for part in parts]
         return np.asarray(self.classes[np.concatenate(best)])
 

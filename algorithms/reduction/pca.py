@@ -7,7 +7,7 @@ from sklearn.decomposition import PCA
 
 from algorithms.reduction.family import MOST_WIDTH, Linear, blocks, check_varies, signs_of
 from algorithms.text import N_, UserError
-from algorithms.work import Array, Work
+from algorithms.work import Array, Work, row_blocks
 
 EPSILON = np.finfo(float).eps
 PARTIAL_SOLVERS = ("randomized", "arpack")
@@ -67,7 +67,7 @@ def by_covariance(X: Array, mean: Array, careful: bool) -> Work[tuple[Array, Arr
 def by_svd(X: Array, mean: Array) -> Work[tuple[Array, Array]]:
     """The same from the singular values. Tall data is folded into its triangle R, block by block."""
     folded, done = X[:0], 0
-    for block in blocks(X, max(2000, 2 * X.shape[1])):
+    for block in row_blocks(X, max(2000, 2 * X.shape[1])):
         yield done / len(X)
         folded = np.vstack([folded, block - mean])
         if len(folded) > X.shape[1]:
@@ -88,9 +88,8 @@ def by_approximation(X: Array, solver: str, seed: int) -> tuple[Array, Array]:
         raise UserError(N_("ARPACK needs at least two columns. Choose another solver."))
     model = PCA(count, svd_solver=solver, random_state=seed).fit(X)
     values = model.explained_variance_
-    return np.where(
-        values < values[0] * (EPSILON * max(X.shape)) ** 2, 0, values
-    ), model.components_
+    noise = values[0] * (EPSILON * max(X.shape)) ** 2
+    return np.where(values < noise, 0, values), model.components_
 
 
 def fit(

@@ -202,7 +202,8 @@ def notes_for(X: Array) -> tuple[Phrase, ...]:
     checked = N_(
         "Trustworthiness is measured on a seeded sample of {rows:,} rows.", rows=NEIGHBOUR_ROWS
     )
-    return *[sampled] * (len(X) > FITTED_ROWS), *[checked] * (len(X) > NEIGHBOUR_ROWS), placing
+    shown_above = {sampled: FITTED_ROWS, checked: NEIGHBOUR_ROWS, placing: 0}
+    return tuple(note for note, rows in shown_above.items() if len(X) > rows)
 
 
 def train(

@@ -1,6 +1,6 @@
 """FP-growth: pack the baskets into a tree, then mine each item's conditional tree."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -109,13 +109,13 @@ def fp_growth(baskets: Baskets, floor: int, max_length: int = 0) -> Work[tuple[I
             raise UserError(
                 N_("The FP-tree passes the limit of {most:,} nodes. Use Apriori.", most=MOST_NODES)
             )
-    counts, work = {}, Counter[str]()
+    counts, items_done, trees, nodes = {}, 0, 0, 0
     for branch in branches(tree, order, floor, max_length):
         counts[tuple(sorted(branch.itemset))] = branch.count
         size = len(branch.tree.items) - 1
-        work["items"] += len(branch.itemset) == 1
-        work["trees"] += size > 0
-        work["nodes"] += size
-        yield 0.2 + 0.8 * work["items"] / len(order)
-    growth = Growth(len(tree.items) - 1, work["trees"], work["nodes"])
+        items_done += len(branch.itemset) == 1
+        trees += size > 0
+        nodes += size
+        yield 0.2 + 0.8 * items_done / len(order)
+    growth = Growth(len(tree.items) - 1, trees, nodes)
     return from_counts(baskets, counts, floor, max_length), growth

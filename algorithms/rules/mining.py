@@ -137,9 +137,8 @@ def suggest(baskets: Baskets, reuse: Reuse = afresh) -> dict[str, float]:
     for least in (2 if n < 500 else 5, 1):
         for confidence in (0.5, 0.3, 0.1, 0.0):
             wanted = Wanted(confidence)
-            stops, __, rules = Mined(
-                path, 1, wanted, path.rows(1), reuse(tally, path, wanted), None
-            ).curves()
+            mined = Mined(path, 1, wanted, path.rows(1), reuse(tally, path, wanted), None)
+            stops, __, rules = mined.curves()
             for stop, found in zip(stops[::-1].tolist(), rules[::-1].tolist(), strict=True):
                 if most < found <= MOST_RULES and min_count(stop, n) >= least:
                     best, most = {"min_support": stop, "min_confidence": confidence}, found
