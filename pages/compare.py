@@ -1,16 +1,20 @@
 from dataclasses import replace
-from typing import Any
+from functools import partial
 
 import streamlit as st
 
 from algorithms.params import Settings
 from algorithms.text import _
+from datasets import Prepared
+from datasets.baskets import Reading
 from ui.charts.board import Board
 from ui.charts.component import show_live, show_notes
 from ui.charts.view import view_params
 from ui.compare import rules
+from ui.compare.comparison import Comparison
 from ui.compare.export import export_of, notes_of
 from ui.compare.figures import clustering, prediction, reduction
+from ui.compare.figures.rules import RuleComparison
 from ui.compare.figures.rules import overview as rules_overview
 from ui.compare.fitting import comparison_for
 from ui.compare.ranking.page import EVERY_MODEL, show_ranking
@@ -35,19 +39,15 @@ def render(panel: Panel) -> None:
         family = None if panel.add(EVERY_MODEL) else add_family(panel)
     if family is None:
         show_ranking(panel)
-    elif family == "rules":
-        compare_rules(panel)
-    else:
-        compare_fits(panel)
-
-
-def add_configurations(panel: Panel) -> Any:
+        return
     with docking(panel) as algorithms:
         data = add_sidebar(panel)
         algorithms += [
             [name for name in panel.params if name[:2] == f"{each}."] for each in LETTERS
         ]
-    return data
+    remember(panel)
+    comparison = compare_rules(panel, data) if family == "rules" else compare_fits(panel, data)
+    show_tabs(panel, comparison, tabs_of(family))
 
 
 def as_equals(board: Board) -> Board:
@@ -55,31 +55,23 @@ def as_equals(board: Board) -> Board:
     return replace(board, charts=[replace(chart, main=True) for chart in board.charts])
 
 
-def compare_rules(panel: Panel) -> None:
-    reading = add_configurations(panel)
-    remember(panel)
-    baskets = reading.baskets
+def compare_rules(panel: Panel, reading: Reading) -> RuleComparison:
     comparison = rules.comparison_for(reading, panel.values)
-    toolbar(
-        panel,
-        _("Side by side"),
-        lambda: rules.export_of(reading, comparison, panel.values),
-        applies=False,
-    )
+    export = partial(rules.export_of, reading, comparison, panel.values)
+    toolbar(panel, _("Side by side"), export, applies=False)
+    cells = reading.baskets.holds.nnz * len(comparison.entries)
     sliders = [name for name in panel.sliders if "." in name]
 
     def draw(settings: Settings) -> Board:
         compared = rules.comparison_for(reading, settings)
         return as_equals(rules_overview(compared, "dragging" not in settings))
 
-    show_live(panel, "compared", draw, baskets.holds.nnz * len(comparison.entries), sliders)
+    show_live(panel, "compared", draw, cells, sliders)
     show_notes(rules.notes_of(reading, comparison))
-    show_tabs(panel, comparison, tabs_of(panel["family"]))
+    return comparison
 
 
-def compare_fits(panel: Panel) -> None:
-    data = add_configurations(panel)
-    remember(panel)
+def compare_fits(panel: Panel, data: Prepared) -> Comparison:
     view, overview = view_params(data, solid=False), OVERVIEWS[panel["family"]]
     toolbar(panel, _("Side by side"), lambda: export_of(comparison), view)
     comparison = comparison_for(panel.values)
@@ -88,7 +80,7 @@ def compare_fits(panel: Panel) -> None:
         panel, "compared", lambda settings: as_equals(overview(comparison_for(settings))), cells
     )
     show_notes(notes_of(comparison))
-    show_tabs(panel, comparison, tabs_of(panel["family"]))
+    return comparison
 
 
 if __name__ == "__main__":

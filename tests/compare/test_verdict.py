@@ -1,17 +1,12 @@
 """The winner rule, on generated contests whose truth is known."""
 
 import json
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from algorithms.case.ranking import Tuned
 from algorithms.compare.verdict import Verdict
-from algorithms.prediction.search import Search
 from tests.lab import Lab
-from ui.case.contest import Contest
-from ui.case.figures import predict
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -66,14 +61,3 @@ def test_the_page_calls_it_diverged(diverging):
     assert (
         len(folds["data"][1]["error_y"]["array"]) == 2 > max(folds["data"][1]["error_y"]["array"])
     )
-
-
-def test_a_diverged_model_loses_the_case_study():
-    def tuned(area, diverged):
-        judged = area + np.array([[0], [0.01], [0.02]])
-        return Tuned(Search({}, judged[:, 0], (), np.bool_(diverged)), {}, judged)
-
-    contest = Contest(SimpleNamespace(settings={"folds": 3, "model": "best"}))
-    vars(contest)["tuned"] = {"samme": tuned(0.7, False), "mlp": tuned(0.9, True)}
-    assert contest.chosen == "samme"
-    assert predict.verdict(contest) == "AdaBoost wins. Network diverged, so it loses."

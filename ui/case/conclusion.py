@@ -3,7 +3,7 @@
 from algorithms.case.ranking import lift
 from algorithms.text import _
 from ui.case.contest import Contest
-from ui.case.figures.baskets import rule_finding
+from ui.case.figures.baskets import clearest_finding
 from ui.case.study import Study
 from ui.export.results import Conclusion
 from ui.labs.clustering import conclusion as segments
@@ -29,27 +29,22 @@ def conclusion_of(study: Study, contest: Contest | None, silhouette: float | Non
 def rules_conclusion(study: Study) -> Conclusion:
     question = _("What does each group buy together?")
     method = _("Apriori looked for pairs of items in each group's baskets.")
-    distinct = {at: each for at, each in enumerate(study.contrasts) if each and len(each.apart)}
-    if not distinct:
+    if not study.distinctive:
         return Conclusion(question, _("No pair of items clearly sets one group apart."), "", method)
-    clearest = max(distinct, key=lambda at: distinct[at].gap.max())
     caution = _("Many pairs of items were tried, so treat any one of them as a hint.")
-    return Conclusion(
-        question, rule_finding(study.segments.names[clearest], distinct[clearest]), caution, method
-    )
+    return Conclusion(question, clearest_finding(study), caution, method)
 
 
 def prediction_conclusion(contest: Contest) -> Conclusion:
-    chosen = contest.settings
-    outcome, top = f"{chosen['target']} = {chosen['positive']}", chosen["top"]
+    top = contest.settings["top"]
     if contest.tested is None:
         gain = contest.tuned[contest.chosen].lift(top)
-        sure = _(
+        certainty = _(
             "The prediction was checked by cross-validation only, so it may be slightly too hopeful."
         )
     else:
         gain = lift(contest.tested, top)
-        sure = _(
+        certainty = _(
             "The prediction was checked on {count:,} rows that the model never saw.",
             count=len(contest.data.test),
         )
@@ -58,12 +53,12 @@ def prediction_conclusion(contest: Contest) -> Conclusion:
         "A random choice would include {top:.0%}.",
         top=top,
         found=gain * top,
-        outcome=outcome,
+        outcome=contest.outcome,
     )
     weak = not contest.verdict.beats(contest.chosen, "baseline")
     return Conclusion(
-        _("Can “{column}” be predicted?", column=chosen["target"]),
+        _("Can “{column}” be predicted?", column=contest.settings["target"]),
         joined(found, weak and _("The model is not clearly better than chance.")),
-        sure,
+        certainty,
         _("AdaBoost and a neural network were tuned and compared on the training rows."),
     )

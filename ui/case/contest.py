@@ -19,6 +19,7 @@ from algorithms.work import Array, Work, cached_property
 from datasets import Dataset, Prepared, Recipe
 from ui.case.study import SkippedError, Study
 from ui.compare.families import ALGORITHMS
+from ui.controls.panel import pick
 from ui.data.choose import prepared
 from ui.labs.reduction.scene import scene_of
 from ui.runtime.cache import cached
@@ -47,7 +48,7 @@ def split_data(dataset: Dataset, recipe: Recipe, settings: Settings) -> Prepared
                 column=target,
             )
         )
-    split = {name: settings[name] for name in ("test_size", "split_seed")}
+    split = pick(settings, ["test_size", "split_seed"])
     return prepared(dataset, replace(recipe, target=target, task="classes", **split))
 
 
@@ -78,10 +79,6 @@ def folds_of(
     return folds
 
 
-def tuned(name: str, folds: list[Fold], params: Settings, tried: Settings) -> Tuned:
-    return compute(tune, ALGORITHMS[name].fit, str(ALGORITHMS[name].path), folds, params, tried)
-
-
 @dataclass(frozen=True, eq=False)
 class Contest:
     study: Study
@@ -100,7 +97,7 @@ class Contest:
         inputs = self.settings.get("inputs", "columns")
         names = {"columns": (), "components": ("n_components",), "segments": ("n_components", "k")}
         if inputs == "columns" or self.settings["counts"] == "stages":
-            return {name: self.settings[name] for name in names[inputs]}
+            return pick(self.settings, names[inputs])
         # Chapters 2 and 3 show all rows, so their suggestions depend on the test rows.
         fit = scene_of(self.split(0), {"algorithm": "pca"}).fit
         counts = {"n_components": min(suggested_count(fit), len(fit.values))}
@@ -117,6 +114,10 @@ class Contest:
     def positive(self) -> int:
         return self.data.classes.index(self.settings["positive"])
 
+    @property
+    def outcome(self) -> str:
+        return f"{self.settings['target']} = {self.settings['positive']}"
+
     @cached_property
     def y(self) -> Array:
         return np.asarray(self.data.y == self.positive, dtype=int)
@@ -128,31 +129,35 @@ class Contest:
 
     @cached_property
     def tuned(self) -> dict[str, Tuned]:
-        data, chosen = self.data, self.settings
-        if (rarer := np.bincount(self.y[data.train], minlength=2).min()) < chosen["folds"]:
+        data, settings = self.data, self.settings
+        if (rarer := np.bincount(self.y[data.train], minlength=2).min()) < settings["folds"]:
             raise UserError(
                 _(
                     "Each of the {folds} folds needs rows with and without “{name}”, but the rarer kind has "
                     "only {count} training rows. Use fewer folds, or choose another class.",
-                    folds=chosen["folds"],
-                    name=chosen["positive"],
+                    folds=settings["folds"],
+                    name=settings["positive"],
                     count=rarer,
                 )
             )
-        folds = folds_of(data, chosen["folds"], self.positive, self.segmenting)
-        trees = {name: chosen[name] for name in ("n_estimators", "max_depth", "seed")}
-        layers = {"epochs": chosen["epochs"], "learning_rate": NETWORK_RATE, "seed": chosen["seed"]}
+        folds = folds_of(data, settings["folds"], self.positive, self.segmenting)
+        trees = pick(settings, ["n_estimators", "max_depth", "seed"])
+        layers = pick(settings, ["epochs", "seed"]) | {"learning_rate": NETWORK_RATE}
+
+        def search(name: str, params: Settings, **tried: Any) -> Tuned:
+            algorithm = ALGORITHMS[name]
+            return compute(tune, algorithm.fit, str(algorithm.path), folds, params, tried)
+
         return {
-            "samme": tuned("samme", folds, trees, {"learning_rate": RATES}),
-            "mlp": tuned("mlp", folds, layers, {"hidden_layer_sizes": WIDTHS}),
+            "samme": search("samme", trees, learning_rate=RATES),
+            "mlp": search("mlp", layers, hidden_layer_sizes=WIDTHS),
         }
 
     @property
     def verdict(self) -> Verdict:
-        """The comparison by ROC AUC. A model has diverged if it did with every setting that was tried."""
+        """The comparison by ROC AUC."""
         areas = {name: each.judged[:, 0] for name, each in self.tuned.items()}
-        diverged = [name for name, each in self.tuned.items() if np.all(each.search.diverged)]
-        return Verdict(areas | {"baseline": np.full(self.settings["folds"], 0.5)}, diverged)
+        return Verdict(areas | {"baseline": np.full(self.settings["folds"], 0.5)})
 
     @property
     def ranked(self) -> list[str]:

@@ -36,12 +36,12 @@ metrics["segment_sizes"] = np.bincount(labels).tolist()
 
 def rules_code(study: Study) -> str:
     bought = study.purchases
-    k, chosen = study.segments.fit.count, study.settings
+    k, settings = study.segments.fit.count, study.settings
     return f"""# Chapter 4: each segment's rules, against the other segments.
 {bought.write_code()}
 {embed(from_long, segments_of, contrast, finish)}baskets = from_long(lines, "basket", "item")
 segments = segments_of(baskets, lines, pd.Series(labels, data[{bought.table_column!r}]), {bought.owner!r})
-min_support, min_confidence = {chosen["min_support"]!r}, {chosen["min_confidence"]!r}
+min_support, min_confidence = {settings["min_support"]!r}, {settings["min_confidence"]!r}
 contrasts = [
     finish(contrast(baskets, segments, {k}, each, min_support, min_confidence)) for each in range({k})
 ]
@@ -51,7 +51,7 @@ metrics["n_rules_apart"] = [len(each.apart) if each else 0 for each in contrasts
 
 
 def contest_code(contest: Contest) -> str:
-    data, chosen = contest.data, contest.settings
+    data, settings = contest.data, contest.settings
     preparing = data.plan.code(set(), split=True)
     helpers = embed(ranking.judge, ranking.lift, baseline_accuracy)
     if contest.segmenting:
@@ -63,10 +63,10 @@ def contest_code(contest: Contest) -> str:
         functions += function(FUNCTIONS[name], "X, y, train, n_classes=2", fitting, "output[:, 1]")
     code = f"""# Chapter 5: predict. It starts again from the table, so nothing fitted above reaches it.
 {data.code.removeprefix(data.dataset.code)}
-{helpers}{functions}{data.folds_code(chosen["folds"])}
-y = (y == {contest.positive}).astype(int)  # {chosen["positive"]!r} against the rest
+{helpers}{functions}{data.folds_code(settings["folds"])}
+y = (y == {contest.positive}).astype(int)  # {settings["positive"]!r} against the rest
 metrics["baseline_accuracy"] = baseline_accuracy(y, train, test)
-top = {chosen["top"]!r}
+top = {settings["top"]!r}
 # Each model has the settings that scored best on these folds.
 for name, ranker in [("samme", adaboost), ("mlp", network)]:
     judged = np.array(

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from algorithms.case.choices import skewed_columns, suggested_count, suggested_k
+from algorithms.case.choices import skewed_columns, suggested_count
 from algorithms.params import SEED, Choice, Flag, Number, Param, Settings
 from algorithms.text import N_, Phrase, UserError, _
 from datasets import BUILT_IN, Dataset, Recipe
@@ -16,6 +16,7 @@ from ui.case.export import MODEL_SETTINGS
 from ui.case.figures.chapters import CHAPTERS
 from ui.case.study import Study, default_names
 from ui.charts.text import clipped
+from ui.compare.families import FIVE_FOLDS
 from ui.controls.links import DATA_SETTINGS
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel, pick
@@ -28,9 +29,7 @@ from ui.labs.clustering.names import following_rows, name_params
 from ui.labs.network.algorithms import EPOCHS
 from ui.labs.reduction.algorithms import count_param
 from ui.labs.rules.algorithms import MIN_CONFIDENCE, MIN_SUPPORT
-from ui.prediction.search import FOLDS
 from ui.runtime.cache import cached
-from ui.runtime.workers import compute
 
 OFFERED_TARGETS = 4
 OF_DATA = ("dataset", "file")
@@ -67,7 +66,7 @@ TOP = Number(
     lookup=True,
 )
 TUNING = (
-    replace(FOLDS, default=5, folded=True),
+    replace(FIVE_FOLDS, folded=True),
     replace(N_ESTIMATORS, label=N_("Maximum rounds"), default=200, lookup=False, folded=True),
     replace(MAX_DEPTH, low=1, high=4, limits=None, folded=True),
     replace(
@@ -166,7 +165,7 @@ def add_cleaning(
     The split is read first, because the columns to log-transform are chosen on training rows.
     """
     with places["predict"]:
-        between = st.container()
+        above_split = st.container()
         for param in split_params(dataset, {"task": None, "split": "random"}, {}):
             if param.name != "split":
                 panel.add(replace(param, resets_with=OF_DATA))
@@ -181,7 +180,7 @@ def add_cleaning(
         unlogged = Study(dataset, {**panel.values, "log": ()}).recipe
         split = pick(panel.values, ["target", "test_size", "split_seed"])
         panel.add(replace(logs, default=columns_to_log(dataset, unlogged, split)))
-    return between
+    return above_split
 
 
 @cached
@@ -195,18 +194,13 @@ def columns_to_log(dataset: Dataset, recipe: Recipe, split: Settings) -> tuple[s
 
 
 def add_segmenting(panel: Panel, dataset: Dataset) -> None:
-    first = st.container()
+    above_seed = st.container()
     panel.add(SEED)
     study = Study(dataset, panel.values)
     # Trying every k takes a while, so it is done only when its answer is needed.
     suggest = panel.needs_suggestion(K, study.reduced.X)
-    k = replace(
-        K,
-        adapt_to_data=lambda X, settings: (
-            {"default": compute(suggested_k, study.sweep)} if suggest else {}
-        ),
-    )
-    with first:
+    k = replace(K, adapt_to_data=lambda X, __: {"default": study.suggested_k} if suggest else {})
+    with above_seed:
         panel.add(k, study.reduced.X)
     labels = study.segments.fit.labels
     names = [

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,6 @@ from algorithms.case.choices import suggested_k
 from algorithms.case.contrast import Contrast, contrast, segments_of
 from algorithms.clustering import kmeans
 from algorithms.clustering.choosing import Sweep, sweep_of
-from algorithms.clustering.kmeans import means
 from algorithms.params import Settings
 from algorithms.rules import Baskets
 from algorithms.source import embed
@@ -30,8 +28,6 @@ from ui.labs.clustering.segments import plain_names
 from ui.labs.reduction import scene as reduction
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute
-
-contrast_of, default_k = partial(compute, contrast), partial(compute, suggested_k)
 
 
 class SkippedError(UserError):
@@ -65,16 +61,16 @@ class Study:
         return self.is_grocer or bool(steps and steps.per and steps.per_order and steps.per_item)
 
     @property
-    def things(self) -> str:
+    def row_noun(self) -> str:
         return _("households") if self.is_grocer else _("rows")
 
     @cached_property
     def recipe(self) -> Recipe:
         """The preparation of the features. Only the last chapter sees the target."""
-        chosen = self.settings
-        features = tuple(name for name in chosen["features"] if name != chosen["target"])
-        log = tuple(name for name in chosen["log"] if name in features)
-        return Recipe(features, scale=chosen["scale"], missing=chosen["missing"], log=log)
+        settings = self.settings
+        features = tuple(name for name in settings["features"] if name != settings["target"])
+        log = tuple(name for name in settings["log"] if name in features)
+        return Recipe(features, scale=settings["scale"], missing=settings["missing"], log=log)
 
     @cached_property
     def data(self) -> Prepared:
@@ -93,6 +89,10 @@ class Study:
     def sweep(self) -> Sweep:
         params = {"k": self.settings.get("k", 0), "seed": self.settings["seed"]}
         return compute(sweep_of, kmeans.fit, self.reduced.X, params)
+
+    @property
+    def suggested_k(self) -> int:
+        return compute(suggested_k, self.sweep)
 
     @cached_property
     def segments(self) -> Scene[Any]:
@@ -132,9 +132,13 @@ class Study:
     def contrasts(self) -> list[Contrast | None]:
         segments, k = self.basket_segments, self.segments.fit.count
         thresholds = self.settings["min_support"], self.settings["min_confidence"]
-        return [
-            contrast_of(self.purchases.baskets, segments, k, each, *thresholds) for each in range(k)
-        ]
+        baskets = self.purchases.baskets
+        return [compute(contrast, baskets, segments, k, each, *thresholds) for each in range(k)]
+
+    @property
+    def distinctive(self) -> dict[int, Contrast]:
+        """The contrasts of the segments that some rule sets apart."""
+        return {at: each for at, each in enumerate(self.contrasts) if each and len(each.apart)}
 
 
 @cached
@@ -184,7 +188,9 @@ def default_names(data: Prepared, labels: Array) -> list[str]:
 def short_names(data: Prepared, labels: Array) -> list[str]:
     """A name for each segment, from the column in which it is furthest from the mean, if any."""
     middle, spread = moments(data.X)
-    unusual = (means(data.X, labels, labels.max() + 1) - middle) / np.where(spread > 0, spread, 1)
+    unusual = (kmeans.means(data.X, labels, labels.max() + 1) - middle) / np.where(
+        spread > 0, spread, 1
+    )
 
     def trait(column: int, high: bool) -> str:
         name = data.names[column][:30]

@@ -10,6 +10,7 @@ from algorithms.params import Param, Settings
 from algorithms.text import Phrase, _
 from algorithms.work import Array
 from datasets import Prepared
+from ui.algorithm import Algorithm
 from ui.charts.board import Chart, Figure, number, percent
 from ui.charts.marks import safe
 from ui.charts.text import first_few
@@ -24,15 +25,21 @@ class Entry:
     """One configuration, fitted."""
 
     letter: str
-    title: Phrase
+    algorithm: Algorithm
     params: Settings
     scene: Any  # the scene that its lab would draw
     seconds: float
     output: Array  # a cluster or prediction for every row, or the scores of the checked rows
-    metrics: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # in addition to those that its lab reports
+    metrics: Mapping[str, Any] = field(default_factory=dict)  # beyond those of its lab
     declared: Sequence[Param] = ()  # the params' controls
+
+    @property
+    def title(self) -> Phrase:
+        return self.algorithm.title
+
+    @property
+    def settings(self) -> Settings:
+        return {"algorithm": self.algorithm.name, **self.params}
 
     @property
     def name(self) -> str:
@@ -61,10 +68,10 @@ class Entry:
 def settings_of(entry: Entry, entries: Sequence[Entry]) -> str:
     """The settings in which it differs from entries of the same kind, or else its first numeric ones."""
     params = entry.params
-    twins = [
+    alike = [
         e.params for e in entries if e.title == entry.title or e.params.keys() == params.keys()
     ]
-    apart = [name for name in params if any(twin.get(name) != params[name] for twin in twins)]
+    apart = [name for name in params if any(other.get(name) != params[name] for other in alike)]
     numbers = [n for n in params if type(params[n]) in (int, float) and n != "seed"]
     chosen = {name: params[name] for name in apart or numbers[:NAMED_SETTINGS]}
     return first_few(brief_settings(chosen, entry.declared), NAMED_SETTINGS, "; ")

@@ -139,10 +139,8 @@ def of_rules(comparison: RuleComparison) -> Conclusion:
     )
 
 
-def conclusion_of(comparison: Comparison) -> Conclusion:
-    writers = {
-        "clustering": of_clusterings,
-        "prediction": of_predictions,
-        "reduction": of_reductions,
-    }
-    return writers[comparison.family](comparison)
+CONCLUSIONS = {
+    "clustering": of_clusterings,
+    "prediction": of_predictions,
+    "reduction": of_reductions,
+}

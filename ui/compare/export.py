@@ -10,7 +10,7 @@ from algorithms.compare.verdict import fold_summary
 from algorithms.text import N_
 from algorithms.work import Array
 from ui.compare.comparison import Comparison, Entry
-from ui.compare.conclusion import conclusion_of
+from ui.compare.conclusion import CONCLUSIONS
 from ui.compare.figures.clustering import pair_scores
 from ui.compare.script import prediction_code, unsupervised_code
 from ui.export.results import Export, rows_with, split_column
@@ -70,10 +70,10 @@ def all_rows(comparison: Comparison) -> pd.DataFrame:
 def fold_metrics(comparison: Comparison, entry: Entry) -> dict[str, Any]:
     if not comparison.verdict:
         return {}
-    scores, scene = comparison.verdict.scores[entry.letter], entry.scene
-    if not scene.balanced:
+    scores = comparison.verdict.scores[entry.letter]
+    if not entry.scene.balanced:
         return fold_summary(scores)
-    plain = searched(scene.algorithm, scene.data, comparison.folds, entry.params, {}).scores
+    plain = searched(entry.algorithm, comparison.data, comparison.folds, entry.params, {}).scores
     return fold_summary(plain) | fold_summary(scores, "cv_balanced")
 
 
@@ -85,7 +85,7 @@ def export_of(comparison: Comparison) -> Export:
         | fold_metrics(comparison, each)
         for each in comparison.contestants
     }
-    params = {e.letter: {"algorithm": exports[e.letter].algorithm, **e.params} for e in entries}
+    params = {each.letter: each.settings for each in entries}
     extra: dict[str, Any] = {
         "family": comparison.family,
         "fit_seconds": {each.letter: each.seconds for each in comparison.contestants},
@@ -116,5 +116,5 @@ def export_of(comparison: Comparison) -> Export:
         extra,
         data,
         apply,
-        lambda: conclusion_of(comparison),
+        lambda: CONCLUSIONS[comparison.family](comparison),
     )

@@ -9,6 +9,7 @@ from algorithms.text import N_, Phrase
 from ui.algorithm import Algorithm
 from ui.lab import Lab
 from ui.page.navigation import labs
+from ui.prediction.search import FOLDS
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,7 @@ FAMILIES = {
     "reduction": Family(N_("Reductions"), "iris", ("pca", "kernel-pca")),
     "rules": Family(N_("Rules"), "baskets", ("apriori", "fpgrowth")),
 }
+FIVE_FOLDS = replace(FOLDS, default=5)
 # An algorithm that two labs offer has the defaults of the later one.
 LAB_OF: dict[str, Lab[Any, Any]] = {name: lab for lab in labs().values() for name in lab.algorithms}
 ALGORITHMS = {name: lab.algorithms[name] for name, lab in LAB_OF.items()}

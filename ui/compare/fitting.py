@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -30,6 +29,8 @@ from ui.prediction.scene import Scene as Predicted
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute_timed
 
+Fitted = tuple[Any, float, Array, dict[str, Any]]  # an Entry's scene, seconds, output and metrics
+Fit = Callable[[Any, Settings, str, Settings], Fitted]
 of_clusters, of_neighbours = cached(disagreement.of_clusters), cached(disagreement.of_neighbours)
 
 
@@ -47,33 +48,27 @@ def timed_scene(data: Any, shared: Settings, name: str, params: Settings) -> tup
     return LAB_OF[name].scene(data, settings, result), seconds
 
 
-def entry_of(data: Prepared, letter: str, name: str, *fitted: Any) -> Entry:
-    entry = Entry(letter, ALGORITHMS[name].title, *fitted)
-    return replace(entry, declared=LAB_OF[name].params(name, data))
-
-
-def clustered(data: Prepared, shared: Settings, letter: str, name: str, params: Settings) -> Entry:
+def clustered(data: Prepared, shared: Settings, name: str, params: Settings) -> Fitted:
     scene, seconds = timed_scene(data, shared, name, params)
-    return entry_of(data, letter, name, params, scene, seconds, scene.fit.labels)
+    return scene, seconds, scene.fit.labels, {}
 
 
-def predicted(data: Prepared, shared: Settings, letter: str, name: str, params: Settings) -> Entry:
+def predicted(data: Prepared, shared: Settings, name: str, params: Settings) -> Fitted:
     scene, seconds = timed_scene(data, shared, name, params)
-    return entry_of(data, letter, name, params, scene, seconds, scene.predicted)
+    return scene, seconds, scene.predicted, {}
 
 
 def baseline_entry(data: Prepared, view: View) -> Entry:
     assert data.y is not None
     model, seconds = compute_timed(BASELINE.fit, data.X[:0], data.y[data.train], len(data.classes))
     scene = Predicted(data, view, {"algorithm": BASELINE.name}, BASELINE, {}, model, 1)
-    return Entry(BASELINE.name, BASELINE.title, {}, scene, seconds, scene.predicted)
+    return Entry(BASELINE.name, BASELINE, {}, scene, seconds, scene.predicted)
 
 
-def projected(data: Prepared, shared: Settings, letter: str, name: str, params: Settings) -> Entry:
+def projected(data: Prepared, shared: Settings, name: str, params: Settings) -> Fitted:
     scene = LAB_OF[name].fit(data, {"algorithm": name, **params})
     scores, trust = checked_scores(scene, scene.count)
-    seconds = timed_fit(data, name, scene.params)[1]
-    return entry_of(data, letter, name, params, scene, seconds, scores, {"trustworthiness": trust})
+    return scene, timed_fit(data, name, scene.params)[1], scores, {"trustworthiness": trust}
 
 
 def checked_rows(data: Prepared) -> Array:
@@ -106,8 +101,8 @@ def of_predictions(
 ) -> Comparison:
     baseline = baseline_entry(data, view)
     # A diverged model would disagree on every row, and hide where the others do.
-    sound = [each for each in entries if not each.scene.diverged]
-    compared = sound if len(sound) > 1 else entries
+    converged = [each for each in entries if not each.scene.diverged]
+    compared = converged if len(converged) > 1 else entries
     outputs = [each.output for each in compared]
     if data.classes:
         found = disagreement.of_classes(outputs)
@@ -122,16 +117,10 @@ def of_predictions(
     if len(compared) < len(entries):
         rule = N_("{rule} Models that diverged are left out.", rule=rule)
     comparison = Comparison("prediction", data, view, entries, found, rule, baseline)
+    folds, balanced = shared["folds"], baseline.scene.balanced
     try:
         searches = {
-            each.letter: searched(
-                each.scene.algorithm,
-                data,
-                shared["folds"],
-                each.params,
-                {},
-                baseline.scene.balanced,
-            )
+            each.letter: searched(each.algorithm, data, folds, each.params, {}, balanced)
             for each in comparison.contestants
         }
     except UserError as error:
@@ -139,7 +128,7 @@ def of_predictions(
     scores = {letter: each.scores for letter, each in searches.items()}
     diverged = [e.letter for e in entries if e.scene.diverged or searches[e.letter].diverged]
     verdict, notes = Verdict(scores, diverged), searches[BASELINE.name].notes
-    return replace(comparison, verdict=verdict, folds=shared["folds"], fold_notes=notes)
+    return replace(comparison, verdict=verdict, folds=folds, fold_notes=notes)
 
 
 def of_reductions(data: Prepared, view: View, entries: list[Entry], __: Settings) -> Comparison:
@@ -152,27 +141,28 @@ def of_reductions(data: Prepared, view: View, entries: list[Entry], __: Settings
     return Comparison("reduction", data, view, entries, found, rule)
 
 
-BUILDERS: dict[str, tuple[Callable[..., Entry], Callable[..., Comparison]]] = {
+BUILDERS: dict[str, tuple[Fit, Callable[..., Comparison]]] = {
     "clustering": (clustered, of_clusterings),
     "prediction": (predicted, of_predictions),
     "reduction": (projected, of_reductions),
 }
 
 
-def entries_of(settings: Settings, fit: Callable[[str, str, Settings], Entry]) -> list[Entry]:
+def entries_of(data: Any, settings: Settings, fit: Fit) -> list[Entry]:
     entries = []
     for letter, params in configurations(settings).items():
         name = params.pop("algorithm")
         try:
-            entries.append(fit(letter, name, params))
+            fitted = fit(data, settings, name, params)
         except UserError as error:
             raise UserError(
                 _("Configuration {letter}: {reason}", letter=letter.upper(), reason=error)
             ) from None
+        declared = LAB_OF[name].params(name, data)
+        entries.append(Entry(letter, ALGORITHMS[name], params, *fitted, declared))
     return entries
 
 
 def comparison_for(settings: Settings) -> Comparison:
     data, (fit, gather) = load_data(settings), BUILDERS[settings["family"]]
-    view = flat_view(data, settings)
-    return gather(data, view, entries_of(settings, partial(fit, data, settings)), settings)
+    return gather(data, flat_view(data, settings), entries_of(data, settings, fit), settings)

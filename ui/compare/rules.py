@@ -1,7 +1,5 @@
 """Rule settings on the same baskets: their comparison, the rules that they disagree on and the exports."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -13,11 +11,10 @@ from algorithms.source import function
 from algorithms.text import _
 from algorithms.work import Array
 from datasets.baskets import Reading
-from ui.compare.comparison import Entry
 from ui.compare.conclusion import of_rules
 from ui.compare.export import lettered
 from ui.compare.figures.rules import RuleComparison
-from ui.compare.fitting import entries_of
+from ui.compare.fitting import Fitted, entries_of
 from ui.controls.panel import Panel, pick
 from ui.export.downloads import download_rows, rows_shown
 from ui.export.results import Export
@@ -28,17 +25,17 @@ from ui.labs.rules.tabs import show_frame
 from ui.runtime.workers import compute, compute_timed
 
 
-def comparison_for(reading: Reading, settings: Settings) -> RuleComparison:
-    def fit(letter: str, name: str, params: Settings) -> Entry:
-        mined = LAB.fit(reading, {"algorithm": name, **params}).mined
-        if mined.rules is None:
-            raise mined.refusal(compute)
-        # The lab mines below the chosen support to serve its slider, so time a separate run.
-        seconds = compute_timed(MINERS[name], reading.baskets, mined.count, params["max_length"])[1]
-        title, declared = LAB.algorithms[name].title, LAB.params(name, reading)
-        return Entry(letter, title, params, mined, seconds, mined.rows, declared=declared)
+def timed_mining(reading: Reading, shared: Settings, name: str, params: Settings) -> Fitted:
+    mined = LAB.fit(reading, {"algorithm": name, **params}).mined
+    if mined.rules is None:
+        raise mined.refusal(compute)
+    # The lab mines below the chosen support to serve its slider, so time a separate run.
+    seconds = compute_timed(MINERS[name], reading.baskets, mined.count, params["max_length"])[1]
+    return mined, seconds, mined.rows, {}
 
-    entries = entries_of(settings, fit)
+
+def comparison_for(reading: Reading, settings: Settings) -> RuleComparison:
+    entries = entries_of(reading, settings, timed_mining)
     return RuleComparison(entries, overlap([each.scene.rules for each in entries]))
 
 
@@ -75,23 +72,15 @@ def notes_of(reading: Reading, comparison: RuleComparison) -> list[object]:
 
 def export_of(reading: Reading, comparison: RuleComparison, settings: Settings) -> Export:
     entries = comparison.entries
-    params: dict[str, Any] = {
-        each.letter: {"algorithm": settings[f"{each.letter}.algorithm"], **each.params}
-        for each in entries
-    }
 
     def code() -> str:
-        start, parts = reading.write_code(), []
+        start, functions, calls = reading.write_code(), "", "rules, metrics = {}, {}\n"
         for each in entries:
-            body = (
-                LAB.algorithms[params[each.letter]["algorithm"]]
-                .code(reading, each.scene, params[each.letter])
-                .removeprefix(start)
-            )
-            parts.append(function(f"mine_{each.letter}", "baskets", body, "rules, metrics"))
-        parts.append("rules, metrics = {}, {}\n")
-        parts += [f"rules[{at!r}], metrics[{at!r}] = mine_{at}(baskets)\n" for at in params]
-        return start + "".join(parts)
+            body = each.algorithm.code(reading, each.scene, each.settings).removeprefix(start)
+            letter = each.letter
+            functions += function(f"mine_{letter}", "baskets", body, "rules, metrics")
+            calls += f"rules[{letter!r}], metrics[{letter!r}] = mine_{letter}(baskets)\n"
+        return start + functions + calls
 
     extra = {
         "family": "rules",
@@ -101,7 +90,7 @@ def export_of(reading: Reading, comparison: RuleComparison, settings: Settings) 
     }
     return Export(
         "compare",
-        lettered(params),
+        lettered({each.letter: each.settings for each in entries}),
         {each.letter: each.scene.metrics for each in entries},
         lambda: rule_frame(comparison, False),
         code,

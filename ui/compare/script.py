@@ -26,11 +26,11 @@ def unsupervised_code(comparison: Comparison, exports: dict[str, Export]) -> str
     )
     code += f"{result}, metrics = {{}}, {{}}\n"
     for each in comparison.entries:
-        place, call = f"{result}[{each.letter!r}]", f"fit_{each.letter}(X)"
+        place = f"{result}[{each.letter!r}]"
         # A supervised reduction's code applies the split itself. The others get training rows.
-        knows_split = not clustering and bool(each.scene.algorithm.tasks)
-        call = f"fit_{each.letter}(X[train])" if data.recipe.task and not knows_split else call
-        code += f"{place}, metrics[{each.letter!r}] = {call}\n"
+        knows_split = not clustering and bool(each.algorithm.tasks)
+        rows = "X[train]" if data.recipe.task and not knows_split else "X"
+        code += f"{place}, metrics[{each.letter!r}] = fit_{each.letter}({rows})\n"
         code += f"{place} = {place}[train]\n" * knows_split
     if clustering:
         return code
@@ -83,7 +83,7 @@ def validation_code(data: Prepared, folds: int, prefixes: Sequence[str]) -> str:
 
 def prediction_code(comparison: Comparison) -> str:
     data, entries = comparison.data, comparison.contestants
-    code = models_code(data, {each.letter: (each.scene.algorithm, each.params) for each in entries})
+    code = models_code(data, {each.letter: (each.algorithm, each.params) for each in entries})
     code += function("measure", "output", metrics_code(len(data.classes)), "metrics") + (
         "outputs = {name: fit(X, y, train) for name, fit in models.items()}\n"
         "metrics = {name: measure(output) for name, output in outputs.items()}\n"

@@ -6,13 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from algorithms.params import Choice, Number, Param, Settings
+from algorithms.params import Choice, Number, Param, Settings, algorithm_choice
 from algorithms.text import N_
-from ui.compare.families import FAMILIES, LAB_OF, algorithms_of, params_of
+from ui.compare.families import FAMILIES, FIVE_FOLDS, LAB_OF, algorithms_of, params_of
 from ui.controls.links import FROM_LINK
 from ui.controls.panel import Panel
 from ui.page.to_compare import LETTERS, SHARED, own
-from ui.prediction.search import FOLDS
 
 FAMILY = Choice(
     "family",
@@ -27,19 +26,17 @@ def with_letter(param: Param, letter: str) -> Param:
     def local(settings: Settings) -> Settings:
         return {**settings, **own(settings, letter)}
 
-    adapt_to_data = param.adapt_to_data
+    adapt, label = param.adapt_to_data, param.label
+    # In Present and on a phone, sliders of several configurations appear together.
+    if isinstance(param, Number):
+        label = N_("{letter} · {label}", letter=letter.upper(), label=label)
     tied = [name if name in SHARED else f"{letter}.{name}" for name in param.resets_with]
     return replace(
         param,
         name=f"{letter}.{param.name}",
-        # In Present and on a phone, sliders of several configurations appear together.
-        label=N_("{letter} · {label}", letter=letter.upper(), label=param.label)
-        if isinstance(param, Number)
-        else param.label,
+        label=label,
         when=lambda settings: param.when(local(settings)),
-        adapt_to_data=(lambda X, settings: adapt_to_data(X, local(settings)))
-        if adapt_to_data
-        else None,
+        adapt_to_data=(lambda X, settings: adapt(X, local(settings))) if adapt else None,
         resets_with=(FAMILY.name, *tied),
     )
 
@@ -55,16 +52,9 @@ def algorithm_param(panel: Panel, letter: str, offered: Mapping[str, Any]) -> Ch
     first = next(
         each for each in FAMILIES[panel["family"]].first if each in titles and each != taken
     )
+    choice = replace(algorithm_choice(titles, first), name=name, label=label, resets_with=tied)
     # A default from `adapt_to_data` is remembered, so B does not change when A does.
-    return Choice(
-        name,
-        label,
-        N_("The method to run on the data. Its own settings follow below."),
-        first,
-        titles,
-        adapt_to_data=lambda X, settings: {"default": first},
-        resets_with=tied,
-    )
+    return replace(choice, adapt_to_data=lambda X, settings: {"default": first})
 
 
 def add_family(panel: Panel) -> str:
@@ -93,5 +83,5 @@ def add_sidebar(panel: Panel) -> Any:
                 params = [with_letter(each, letter) for each in params_of(name, data, letter)]
                 panel.add_all(params, lab.points(data))
     if panel["family"] == "prediction":
-        panel.add(replace(FOLDS, default=5))
+        panel.add(FIVE_FOLDS)
     return data

@@ -32,9 +32,8 @@ def disputes_tab(panel: Panel, comparison: Comparison) -> None:
             heading = _("{letter} in {first}'s numbers", **letters)
             outputs[heading] = matched(each.output, reference.output)
     first = rows[: rows_shown(data.dataset.frame.shape[1] + len(outputs))]
-    columns = {_("Row"): data.rows[first] + 1} | {
-        k: np.asarray(v)[first] for k, v in outputs.items()
-    }
+    columns = {_("Row"): data.rows[first] + 1}
+    columns |= {name: np.asarray(values)[first] for name, values in outputs.items()}
     frame = with_columns(data.dataset.frame.iloc[data.rows[first]], columns).infer_objects()
     # The outputs go first, where a wide table cannot push them out of sight.
     frame = frame.iloc[:, np.roll(np.arange(frame.shape[1]), len(columns))]

@@ -43,10 +43,8 @@ def apply_dialog(panel: Panel, export: Export) -> None:
             for param in DIALECT:
                 panel.add(replace(param, name=f"second_{param.name}"))
         assert export.data
-        options, like = (
-            dialect_options(panel.values, "second_"),
-            reading_of(export.data.dataset.source),
-        )
+        options = dialect_options(panel.values, "second_")
+        like = reading_of(export.data.dataset.source)
         try:
             if refusal:
                 raise UserError(refusal)
@@ -68,7 +66,7 @@ def reading_of(dataset: Dataset) -> Description:
 
 
 def show_applied(table: Table, export: Export) -> None:
-    assert export.data and export.apply
+    assert export.data
     dataset = export.data.dataset
     frame, notes = reshape_like(dataset, table.frame, export.data.features)
     st.caption("  \n".join(map(plain, [describe(table), *table.notes, *notes])))

@@ -14,20 +14,14 @@ def notebook(script: str) -> str:
         if not block[0]:
             paragraphs.append([])
         paragraphs[-1] += block
-    cells: list[dict[str, object]] = [
-        {"cell_type": "markdown", "source": f"# {ast.get_docstring(module)}"}
-    ]
-    for paragraph in paragraphs:
-        source = "\n".join(paragraph).strip("\n")
-        cells.append(
-            {"cell_type": "code", "source": source, "execution_count": None, "outputs": []}
-        )
+    code: dict[str, object] = {"cell_type": "code", "execution_count": None, "outputs": []}
+    title: dict[str, object] = {"cell_type": "markdown", "source": f"# {ast.get_docstring(module)}"}
+    cells = [title, *(code | {"source": "\n".join(each).strip("\n")} for each in paragraphs)]
     kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
-    cells = [cell | {"id": f"cell-{number}", "metadata": {}} for number, cell in enumerate(cells)]
     content = {
         "nbformat": 4,
         "nbformat_minor": 5,
         "metadata": {"kernelspec": kernel},
-        "cells": cells,
+        "cells": [cell | {"id": f"cell-{at}", "metadata": {}} for at, cell in enumerate(cells)],
     }
     return json.dumps(content, ensure_ascii=False, indent=1)

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -83,8 +84,7 @@ def script(export: Export) -> str:
     imports = sorted(modules)
     imports += [f"from {name} import {', '.join(sorted(names[name]))}" for name in sorted(names)]
     body = "\n".join(line for line in lines if line is not None).strip("\n")
-    while "\n\n\n\n" in body:
-        body = body.replace("\n\n\n\n", "\n\n\n")
+    body = re.sub(r"\n{4,}", "\n\n\n", body)
     return "\n\n".join([heading(export.algorithm, code), "\n".join(imports), body]) + "\n"
 
 

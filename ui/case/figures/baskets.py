@@ -1,6 +1,6 @@
 """Chapter 4: the rules that set each segment apart."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from textwrap import wrap
 
 import numpy as np
@@ -20,26 +20,24 @@ DRAWN_ROWS, LISTED_RULES = 12, 10
 
 
 def rules_board(study: Study) -> Board:
-    contrasts, names = study.contrasts, study.segments.names
-    mined = {segment: found for segment, found in enumerate(contrasts) if found}
-    distinct = {segment: found for segment, found in mined.items() if len(found.apart)}
+    names, distinct = study.segments.names, study.distinctive
+    mined = list(filter(None, study.contrasts))
     numbers = [
         (_("Baskets"), f"{(study.basket_segments >= 0).sum():,}"),
-        (_("Rules in all segments"), f"{sum(len(each.rules) for each in mined.values()):,}"),
-        (_("Distinctive rules"), f"{sum(len(each.apart) for each in mined.values()):,}"),
+        (_("Rules in all segments"), f"{sum(len(each.rules) for each in mined):,}"),
+        (_("Distinctive rules"), f"{sum(len(each.apart) for each in mined):,}"),
         (_("Segments that have one"), f"{len(distinct)} / {len(names)}"),
     ]
     if not distinct:
-        said = _(
+        sentence = _(
             "No rule has clearly higher confidence in one segment than in the rest. "
             "Lower the minimum support or confidence, or choose another k."
         )
-        return Board([items_chart(study)], numbers, said)
-    clearest = max(distinct, key=lambda at: distinct[at].gap.max())
-    said = rule_finding(names[clearest], distinct[clearest])
-    if plain := [name for at, name in enumerate(names) if at not in distinct]:
-        said += " " + _("No rule sets these apart: {names}.", names=", ".join(plain))
-    return Board([rules_chart(study, distinct), items_chart(study)], numbers, said)
+        return Board([items_chart(study)], numbers, sentence)
+    sentence = clearest_finding(study)
+    if others := [name for at, name in enumerate(names) if at not in distinct]:
+        sentence += " " + _("No rule sets these apart: {names}.", names=", ".join(others))
+    return Board([rules_chart(study), items_chart(study)], numbers, sentence)
 
 
 def outlined(
@@ -60,9 +58,10 @@ def outlined(
     return drawn
 
 
-def rules_chart(study: Study, distinct: Mapping[int, Contrast]) -> Chart:
-    each = max(DRAWN_ROWS // len(distinct), 1)
-    shown = [(at, found, rule) for at, found in distinct.items() for rule in found.apart[:each]]
+def rules_chart(study: Study) -> Chart:
+    distinct = study.distinctive
+    count = max(DRAWN_ROWS // len(distinct), 1)
+    shown = [(at, found, rule) for at, found in distinct.items() for rule in found.apart[:count]]
     both = np.array([found.both[rule] for __, found, rule in shown])
     left = np.array([found.left[rule] for __, found, rule in shown])
     confidence = both / np.where(left >= FEWEST_BASKETS, left, np.nan)
@@ -88,6 +87,11 @@ def items_chart(study: Study) -> Chart:
     return Chart(outlined(study, shares, rows, _("Most over-represented items"), note))
 
 
+def clearest_finding(study: Study) -> str:
+    segment, found = max(study.distinctive.items(), key=lambda item: item[1].gap.max())
+    return rule_finding(study.segments.names[segment], found)
+
+
 def rule_finding(name: str, found: Contrast) -> str:
     rule = found.apart[0]
     (left,), (right,) = found.rules.sides(rule)
@@ -108,12 +112,12 @@ def segment_rules_board(study: Study, segment: int) -> Board:
     if not found:
         return Board(sentence=_("“{segment}” has too few baskets to mine.", segment=name))
     if not len(found.apart):
-        said = _(
+        sentence = _(
             "None of the {count:,} rules of “{segment}” has clearly higher confidence there than elsewhere.",
             segment=name,
             count=len(found.rules),
         )
-        return Board(sentence=said)
+        return Board(sentence=sentence)
     top, measures = found.apart[:LISTED_RULES], found.rules.measures
     rows = [
         [
@@ -127,8 +131,8 @@ def segment_rules_board(study: Study, segment: int) -> Board:
     ]
     header = [_("Rule"), _("Baskets"), _("Confidence here"), _("Elsewhere"), _("Lift here")]
     drawn = network_figure(found.rules, top, top[0], _("Each dot is a rule; size shows support"))
-    said, tables = rule_finding(name, found), [Table(header, rows)]
-    return Board([Chart(drawn)], sentence=said, tables=tables, height=NETWORK_HEIGHT)
+    sentence, tables = rule_finding(name, found), [Table(header, rows)]
+    return Board([Chart(drawn)], sentence=sentence, tables=tables, height=NETWORK_HEIGHT)
 
 
 def baskets_board(study: Study) -> Board:
@@ -142,7 +146,7 @@ def baskets_board(study: Study) -> Board:
         rows.append(
             [name, f"{own.sum():,}", number(sizes[own].mean() if own.any() else None, 2), items]
         )
-    said = _(
+    sentence = _(
         "A rule sets a segment apart when its confidence there beats that in the other segments by more than "
         "{errors} standard errors. Treat such rules as hints: about one in 700 passes by chance, larger baskets "
         "raise every confidence, and one {buyer} can supply many of a rule's baskets.",
@@ -150,4 +154,4 @@ def baskets_board(study: Study) -> Board:
         errors=STANDARD_ERRORS,
     )
     header = [_("Segment"), _("Baskets"), _("Items in a basket"), _("Commonest items")]
-    return Board(sentence=said, tables=[Table(header, rows)])
+    return Board(sentence=sentence, tables=[Table(header, rows)])

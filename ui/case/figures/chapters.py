@@ -38,8 +38,8 @@ def prepared_board(study: Study) -> Board:
 def loadings(study: Study) -> Board:
     """The loadings, without the biplot that the main board already shows."""
     board = loadings_board(study.reduction)
-    said = _("A score is the sum of a row's centred values, each times its loading.")
-    return replace(board, charts=board.charts[-1:], sentence=said)
+    sentence = _("A score is the sum of a row's centred values, each times its loading.")
+    return replace(board, charts=board.charts[-1:], sentence=sentence)
 
 
 CHAPTERS = {
@@ -97,8 +97,9 @@ CHAPTERS = {
 
 def question_of(study: Study, chapter: str) -> Phrase:
     other_target = chapter == "predict" and study.settings["target"] != study.dataset.target
-    told = study.is_grocer and not other_target
-    return CHAPTERS[chapter].grocer_question if told else CHAPTERS[chapter].question
+    if study.is_grocer and not other_target:
+        return CHAPTERS[chapter].grocer_question
+    return CHAPTERS[chapter].question
 
 
 def tabs_of(study: Study, chapter: str) -> dict[str, tuple[Phrase, Draw]]:

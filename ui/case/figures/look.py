@@ -67,7 +67,7 @@ def look_board(study: Study) -> Board:
         # Plotly drops slanted names that would run off the edge.
         layout["xaxis"] = layout["xaxis"] | {"tickangle": 90}
         charts.append(replace(chart, width=1.6))
-    said = [*cleaning_finding(data, name), *([related.sentence] if related.charts else [])]
+    sentences = [*cleaning_finding(data, name), *([related.sentence] if related.charts else [])]
     missing = int(data.dataset.frame[list(data.features)].isna().sum().sum())
     numbers = [
         (_("Households") if study.is_grocer else _("Rows"), f"{len(data.X):,}"),
@@ -75,14 +75,14 @@ def look_board(study: Study) -> Board:
         (_("Missing values"), f"{missing:,}"),
         (_("Columns log-transformed"), str(len(data.plan.log))),
     ]
-    return Board(charts, numbers, " ".join(said) or _("No value is missing in these columns."))
+    return Board(charts, numbers, " ".join(sentences) or _("No value is missing in these columns."))
 
 
 def cleaning_finding(data: Prepared, name: str) -> list[str]:
-    raw, said = raw_spread(data), []
+    raw, sentences = raw_spread(data), []
     after = cleaned(data).frame[data.plan.numbers]
     if len(raw) > 1 and raw["var"].sum() and after.var().sum():
-        said.append(
+        sentences.append(
             _(
                 "“{column}” holds {before} of the numeric columns' variance before preparation, and {after} after.",
                 column=name,
@@ -91,7 +91,7 @@ def cleaning_finding(data: Prepared, name: str) -> list[str]:
             )
         )
     if name in data.recipe.log:
-        said.append(
+        sentences.append(
             _(
                 "The log transform changes its skew from {before} to {after}.",
                 before=number(raw["skew"][name], 2),
@@ -99,16 +99,16 @@ def cleaning_finding(data: Prepared, name: str) -> list[str]:
             )
         )
     if dropped := len(data.dataset.frame) - len(data.X):
-        said.append(
+        sentences.append(
             ngettext(
                 "{n} row was dropped for a missing value.",
                 "{n} rows were dropped for a missing value.",
                 dropped,
             )
         )
-        return said
+        return sentences
     if filled := int(raw["missing"].sum()):
-        said.append(
+        sentences.append(
             ngettext(
                 "{n} missing number was filled with the median.",
                 "{n} missing numbers were filled with the median.",
@@ -117,14 +117,14 @@ def cleaning_finding(data: Prepared, name: str) -> list[str]:
         )
     categories = [each for each in data.features if each not in data.plan.numbers]
     if kept := int(data.dataset.frame[categories].isna().sum().sum()):
-        said.append(
+        sentences.append(
             ngettext(
                 "{n} missing label forms a category of its own.",
                 "{n} missing labels form a category of their own.",
                 kept,
             )
         )
-    return said
+    return sentences
 
 
 def reduce_board(study: Study) -> Board:
@@ -133,16 +133,15 @@ def reduce_board(study: Study) -> Board:
     charts = list(board.charts[:2])
     if len(scene.fit.values) > 1:
         charts[0] = biplot(scene)
-    said = [
-        _(
-            "Segments will be found in {count} of {columns} dimensions, which keep {kept} of the variance.",
-            count=scene.count,
-            columns=len(names),
-            kept=percent(scene.kept),
-        ),
-    ]
+    kept = _(
+        "Segments will be found in {count} of {columns} dimensions, which keep {kept} of the variance.",
+        count=scene.count,
+        columns=len(names),
+        kept=percent(scene.kept),
+    )
+    sentences = [kept]
     if (half := scene.fit.count_for(0.5)) != scene.count:
-        said.append(_("It takes {count} to keep over half.", count=half))
+        sentences.append(_("It takes {count} to keep over half.", count=half))
     for index, loadings in enumerate(scene.fit.axes[: min(scene.count, 2)]):
         heaviest = np.argsort(-np.abs(loadings), kind="stable")[:3]
         terms = [
@@ -150,11 +149,11 @@ def reduce_board(study: Study) -> Board:
             for i in heaviest
             if abs(loadings[i]) > 0.1
         ]
-        said.append(
+        sentences.append(
             _(
                 "The largest loadings of PC{n} are {terms}.",
                 n=index + 1,
                 terms=", ".join(terms) or names[heaviest[0]],
             )
         )
-    return Board(charts, board.numbers, " ".join(said))
+    return Board(charts, board.numbers, " ".join(sentences))

@@ -29,12 +29,10 @@ from ui.export.labels import brief_settings, plain_label
 from ui.labs.clustering.figures.quality import share_text
 from ui.prediction.figures.findings import joined
 
-PAINTS = {"samme": colour(0), "mlp": colour(2), "baseline": GREY}
+COLOURS = {"samme": colour(0), "mlp": colour(2), "baseline": GREY}
 
 
 def score_text(tuned: Tuned) -> str:
-    if np.all(tuned.search.diverged):
-        return _("Diverged")
     return f"{tuned.auc:.3f} ± {tuned.spread:.3f}"
 
 
@@ -46,33 +44,23 @@ def predict_board(study: Study) -> Board:
         (_("{model}: cross-validated AUC", model=MODELS[name]), score_text(each))
         for name, each in tuned.items()
     ]
-    numbers.append(
-        (
-            _("{model}: cross-validated lift, top {top:.0%}", model=MODELS[chosen], top=top),
-            f"{tuned[chosen].lift(top):.2f}×",
-        )
-    )
+    lift_name = _("{model}: cross-validated lift, top {top:.0%}", model=MODELS[chosen], top=top)
     baseline, count = contest.baseline_accuracy, len(contest.data.test)
-    numbers.append(
-        (
-            _("Baseline accuracy"),
-            "—" if baseline is None else share_text(round(baseline * count), count),
-        )
-    )
-    numbers.append((_("Test AUC"), _("Hidden") if tested is None else f"{tested[0]:.3f}"))
-    said = tuning_finding(contest) if tested is None else test_finding(contest)
-    return Board(
-        [gains_chart(contest), folds_chart(contest)], numbers, f"{verdict(contest)} {said}"
-    )
+    accuracy = "—" if baseline is None else share_text(round(baseline * count), count)
+    numbers += [
+        (lift_name, f"{tuned[chosen].lift(top):.2f}×"),
+        (_("Baseline accuracy"), accuracy),
+        (_("Test AUC"), _("Hidden") if tested is None else f"{tested[0]:.3f}"),
+    ]
+    finding = tuning_finding(contest) if tested is None else test_finding(contest)
+    charts = [gains_chart(contest), folds_chart(contest)]
+    return Board(charts, numbers, joined(verdict(contest), finding))
 
 
 def verdict(contest: Contest) -> str:
     (first, second), judged = contest.ranked, contest.verdict
-    lost = [_("{model} diverged, so it loses.", model=MODELS[name]) for name in judged.diverged]
     if not judged.beats(first, "baseline"):
-        return joined(_("Neither model clearly beats the baseline's AUC of 0.5."), *lost)
-    if lost:
-        return joined(_("{model} wins.", model=MODELS[first]), *lost)
+        return _("Neither model clearly beats the baseline's AUC of 0.5.")
     values = {"model": MODELS[first], "gap": judged.lead(first, second)}
     if judged.leads_by_spread(first, second):
         return _(
@@ -94,7 +82,7 @@ def tuning_finding(contest: Contest) -> str:
         target=contest.settings["target"],
         name=contest.settings["positive"],
         top=top,
-        things=contest.study.things,
+        things=contest.study.row_noun,
         found=contest.tuned[contest.chosen].lift(top) * top,
     )
 
@@ -105,7 +93,7 @@ def test_finding(contest: Contest) -> str:
         "On {count:,} test {things} that no model was fitted to, {model} scores an AUC of {auc:.3f}. Its top {top:.0%} "
         "hold {found:.0%} of those with {target} = {name}: a lift of {lift:.2f}.",
         count=len(contest.data.test),
-        things=contest.study.things,
+        things=contest.study.row_noun,
         model=MODELS[contest.chosen],
         auc=contest.tested[0],
         top=top,
@@ -121,7 +109,7 @@ def test_finding(contest: Contest) -> str:
 
 def gains_chart(contest: Contest) -> Chart:
     traces = [
-        curve(SHARES, each.judged[:, 1:].mean(axis=0), PAINTS[name], str(MODELS[name]))
+        curve(SHARES, each.judged[:, 1:].mean(axis=0), COLOURS[name], str(MODELS[name]))
         for name, each in contest.tuned.items()
     ]
     traces.append(curve([0, 1], [0, 1], GREY, _("Baseline"), line={"dash": "dot"}))
@@ -153,7 +141,7 @@ def folds_chart(contest: Contest) -> Chart:
     traces = []
     for place, (name, areas) in enumerate(contest.verdict.scores.items()):
         at = np.column_stack([place + np.linspace(-0.2, 0.2, len(areas)), areas])
-        traces.append(dots(at, {"color": PAINTS[name], "size": 10}, hoverinfo="y"))
+        traces.append(dots(at, {"color": COLOURS[name], "size": 10}, hoverinfo="y"))
         traces.append(curve([place - 0.3, place + 0.3], [areas.mean()] * 2, INK, hoverinfo="y"))
     across = named_axis([*MODELS.values(), _("Baseline")])
     note = _("A dot for each fold, and their mean")
@@ -164,20 +152,19 @@ def tuning_board(study: Study) -> Board:
     contest, top = Contest(study), study.settings["top"]
     rows = []
     for name, each in contest.tuned.items():
-        best = "; ".join(
-            brief_settings(each.search.settings(each.search.best), ALGORITHMS[name].params)
-        )
+        settings = each.search.settings(each.search.best)
+        best = "; ".join(brief_settings(settings, ALGORITHMS[name].params))
         rows.append([str(MODELS[name]), best, score_text(each), f"{each.lift(top):.2f}"])
     rows.append([_("Baseline"), _("the same score for every row"), "0.500", "1.00"])
     header = [_("Model"), _("Best settings"), _("ROC AUC"), _("Lift, top {top:.0%}", top=top)]
-    said = _(
+    sentence = _(
         "Each point is a mean over {folds} folds of the training rows, with the preparation fitted anew in each. "
         "The best of many settings scores a little too high, so the test rows are kept for a final check. "
         "± is the standard deviation over the folds.",
         folds=study.settings["folds"],
     )
     charts = [search_chart(name, each) for name, each in contest.tuned.items()]
-    return Board(charts, sentence=said, tables=[Table(header, rows)], height=320)
+    return Board(charts, sentence=sentence, tables=[Table(header, rows)], height=320)
 
 
 def search_chart(model: str, tuned: Tuned) -> Chart:
@@ -204,13 +191,12 @@ def by_segment_board(study: Study) -> Board:
         for name, size, hit in zip(scene.names, sizes, hits, strict=True)
     ]
     best = int((hits / np.maximum(sizes, 1)).argmax())
-    outcome = f"{study.settings['target']} = {study.settings['positive']}"
-    said = _(
+    sentence = _(
         "Among the training rows, {outcome} is commonest in “{segment}”: {share}, against {usual} in all.",
-        outcome=outcome,
+        outcome=contest.outcome,
         segment=scene.name(best),
         share=rows[best][2],
         usual=percent(hits.sum() / sizes.sum()),
     )
-    table = Table([_("Segment"), _("Training rows"), outcome], rows, [(best, 2)])
-    return Board(sentence=said, tables=[table])
+    table = Table([_("Segment"), _("Training rows"), contest.outcome], rows, [(best, 2)])
+    return Board(sentence=sentence, tables=[table])

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.case.choices import USEFUL_KS, useful_peak
 from algorithms.clustering.outliers import Outliers
 from algorithms.text import _
-from ui.case.study import Study, default_k
+from ui.case.study import Study
 from ui.charts.board import Board, Chart, Table, number
 from ui.charts.marks import ring_dots, safe
 from ui.charts.text import clipped
@@ -16,61 +16,59 @@ from ui.labs.clustering import measures
 from ui.labs.clustering.figures import quality
 from ui.labs.clustering.figures.choosing import by_k_chart, elbow_chart
 from ui.labs.clustering.figures.kmeans import centres_chart
-from ui.labs.clustering.measures import elbow
 
 LISTED_OUTLIERS = 10
 WEAK_SILHOUETTE = 0.25  # Kaufman and Rousseeuw's bound for "no substantial structure"
 
 
-def segment_board(study: Study) -> Board:
-    scene, swept = study.segments, study.sweep
-    sizes, best = np.bincount(scene.fit.labels), default_k(swept)
-    silhouette = measures.silhouettes(scene.data.X, scene.fit.labels, "euclidean").mean
-    if elbow(swept):
-        evidence, said = elbow_chart(scene), [_("The elbow is at k = {k}.", k=best)]
+def evidence_for_k(study: Study) -> tuple[Chart, str]:
+    """The chart that the suggested k rests on, and what it shows."""
+    scene, swept, best = study.segments, study.sweep, study.suggested_k
+    tried = {"low": USEFUL_KS[0], "high": min(USEFUL_KS[1], len(swept.ks))}
+    if measures.elbow(swept):
+        sentence = _("The elbow is at k = {k}.", k=best)
     elif useful_peak(swept):
-        titles = _("Evidence for k"), _("Calinski-Harabasz")
-        evidence = by_k_chart(scene, swept.calinski_harabasz, *titles, best, _("suggested"))
-        said = [
-            _(
-                "There is no clear elbow; of k = {low} to {high}, Calinski-Harabasz is highest at {k}.",
-                low=USEFUL_KS[0],
-                high=min(USEFUL_KS[1], len(swept.ks)),
-                k=best,
-            )
-        ]
+        sentence = _(
+            "There is no clear elbow; of k = {low} to {high}, Calinski-Harabasz is highest at {k}.",
+            k=best,
+            **tried,
+        )
         if (peak := swept.best(swept.calinski_harabasz)) not in (best, None):
-            said.append(_("Over all k it is highest at {k}.", k=peak))
+            sentence += " " + _("Over all k it is highest at {k}.", k=peak)
+        titles = _("Evidence for k"), _("Calinski-Harabasz")
+        return by_k_chart(scene, swept.calinski_harabasz, *titles, best, _("suggested")), sentence
     elif len(swept.ks) > USEFUL_KS[0]:
-        evidence = elbow_chart(scene)
-        said = [
-            _(
-                "There is no clear elbow, and Calinski-Harabasz has no peak from k = {low} to {high}, "
-                "so {low} is only a place to start.",
-                low=USEFUL_KS[0],
-                high=min(USEFUL_KS[1], len(swept.ks)),
-            )
-        ]
+        sentence = _(
+            "There is no clear elbow, and Calinski-Harabasz has no peak from k = {low} to {high}, "
+            "so {low} is only a place to start.",
+            **tried,
+        )
     else:
-        evidence = elbow_chart(scene)
-        said = [_("There are too few different rows to compare values of k.")]
+        sentence = _("There are too few different rows to compare values of k.")
+    return elbow_chart(scene), sentence
+
+
+def segment_board(study: Study) -> Board:
+    scene, best = study.segments, study.suggested_k
+    sizes, (evidence, *sentences) = np.bincount(scene.fit.labels), evidence_for_k(study)
     if best != scene.fit.count:
-        said.append(_("The slider is at k = {k}.", k=scene.fit.count))
+        sentences.append(_("The slider is at k = {k}.", k=scene.fit.count))
     largest = np.argsort(-sizes, kind="stable")
     shares = [f"{scene.name(each)} ({sizes[each] / sizes.sum():.0%})" for each in largest[:5]]
     if len(shares) < len(sizes):
-        said.append(_("The largest segments: {names}.", names=", ".join(shares)))
+        sentences.append(_("The largest segments: {names}.", names=", ".join(shares)))
     else:
-        said.append(_("The segments: {names}.", names=", ".join(shares)))
+        sentences.append(_("The segments: {names}.", names=", ".join(shares)))
+    silhouette = measures.silhouettes(scene.data.X, scene.fit.labels, "euclidean").mean
     if silhouette is not None and silhouette < WEAK_SILHOUETTE:
-        said.append(_("The silhouette is low, so the segments are not well separated."))
+        sentences.append(_("The silhouette is low, so the segments are not well separated."))
     numbers = [
         (_("Segments"), str(scene.fit.count)),
         (_("Suggested k"), str(best)),
         quality.headline(scene, None)[2],
         (_("Smallest segment"), quality.share_text(sizes.min(), sizes.sum())),
     ]
-    return Board([centres_chart(scene), evidence], numbers, " ".join(said))
+    return Board([centres_chart(scene), evidence], numbers, " ".join(sentences))
 
 
 def profile_board(study: Study) -> Board:
@@ -108,11 +106,11 @@ def outlier_board(study: Study) -> Board:
         scene.view.project(scene.data.X[far]), hovertext=list(map(safe, names)), hoverinfo="text"
     )
     chart = Chart(scene.figure([scene.dots(), rings, *scene.legend()], _("The farthest rows")))
-    said = _(
+    sentence = _(
         "The farthest, {name}, lies {far} from its segment's centre in the kept components; the median is {median}. "
         "For a row in a tiny segment, the distance is to the centre of the nearest larger one.",
         name=f"{header[0]} {names[0]}" if names[0].isdigit() else names[0],
         far=number(found.distances.max(), 3),
         median=number(float(np.median(found.distances)), 3),
     )
-    return Board([chart], sentence=said, tables=[Table(header, rows)], height=340)
+    return Board([chart], sentence=sentence, tables=[Table(header, rows)], height=340)

@@ -20,7 +20,7 @@ from ui.export.results import Conclusion, Export
 from ui.prediction.export import leak_notes
 from ui.prediction.figures.findings import joined
 
-UNEVEN = 10  # times between the standard deviations of two columns of numbers
+UNEVEN = 10  # the ratio of two columns' standard deviations from which their scales get a note
 
 
 def notes_of(ranking: Ranking) -> list[object]:
@@ -61,11 +61,10 @@ def export_of(ranking: Ranking) -> Export:
     ]
     titles = ranking.titles
     params = {name: {"algorithm": name, **ranking.models[name][1]} for name in titles}
-    declared: dict[str, dict[str, Param]] = {
-        name: {
-            each.name: each for each in (algorithm_choice(titles), *LAB_OF[name].params(name, data))
-        }
+    declared: dict[str, Param] = {
+        f"{name}.{each.name}": each
         for name in titles
+        for each in (algorithm_choice(titles), *LAB_OF[name].params(name, data))
     }
 
     def rows() -> pd.DataFrame:
@@ -92,5 +91,5 @@ def export_of(ranking: Ranking) -> Export:
         {"family": "prediction", "ranking": standings, "winner": winner},
         data,
         conclusion=lambda: conclusion_of(ranking),
-        declared=lettered(declared),
+        declared=declared,
     )

@@ -18,7 +18,7 @@ from ui.runtime.jobs import current_job, watching
 from ui.runtime.progress import TooSlowError
 
 FIRST_TURN_SECONDS = 3.0
-LONGER = 4  # times the turn that a model has just used up
+LONGER = 4  # a model that runs out of time gets this many times as long on its next turn
 
 
 def starting_params(name: str, data: Prepared) -> Settings:

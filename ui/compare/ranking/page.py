@@ -11,7 +11,7 @@ import streamlit as st
 from algorithms.params import Choice, Flag
 from algorithms.text import N_, _
 from ui.charts.component import show, show_notes
-from ui.compare.families import FAMILIES, LAB_OF
+from ui.compare.families import FAMILIES, FIVE_FOLDS, LAB_OF
 from ui.compare.figures.ranking import folds_board, overview
 from ui.compare.ranking.export import export_of, notes_of
 from ui.compare.ranking.fitting import begin, take_turn
@@ -22,7 +22,6 @@ from ui.data.choose import add_data
 from ui.page.navigation import FILES
 from ui.page.toolbar import toolbar
 from ui.prediction.lab import target_notes
-from ui.prediction.search import FOLDS
 
 PICTURE_SECONDS = 0.4  # of work before the page is drawn again
 EVERY_MODEL = Flag(
@@ -52,7 +51,7 @@ RIVAL = Choice(
 def show_ranking(panel: Panel) -> None:
     with docking(panel):
         data = add_data(panel, FAMILIES["prediction"].dataset, predict=True)
-        folds = panel.add(replace(FOLDS, default=5))
+        folds = panel.add(FIVE_FOLDS)
     ranking = resumed(begin(data, folds))
     toolbar(panel, EVERY_MODEL.label, partial(export_of, ranking), applies=False)
     show(panel, "compared", overview(ranking))
@@ -61,7 +60,7 @@ def show_ranking(panel: Panel) -> None:
         show(panel, "ranking", folds_board(ranking))
     show_notes([*target_notes(data), *notes_of(ranking)])
     if ranking.waiting and st.session_state.pop("_ranking_drawn", None) == ranking.key:
-        panel.later.append(partial(carry_on, panel, ranking))
+        panel.later.append(partial(score_more_models, panel, ranking))
     elif ranking.waiting:
         # Streamlit clears the previous view only when a run ends, so the work waits for the next run.
         st.session_state["_ranking_drawn"] = ranking.key
@@ -82,9 +81,8 @@ def add_links(panel: Panel, ranking: Ranking) -> None:
 
     def choose(param: Choice) -> str:
         # The default is a place and not a model, so the control stays still while the order changes.
-        return str(
-            panel.add(replace(param, options={**param.options, **ranking.titles}), width=220)
-        )
+        options = {**param.options, **ranking.titles}
+        return str(panel.add(replace(param, options=options), width=220))
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         model = choose(MODEL) or order[0]
@@ -101,7 +99,7 @@ def resumed(ranking: Ranking) -> Ranking:
     return replace(ranking, **progress) if identity == ranking.key else ranking
 
 
-def carry_on(panel: Panel, ranking: Ranking) -> None:
+def score_more_models(panel: Panel, ranking: Ranking) -> None:
     panel.link.write(finished=True)
     until = time.monotonic() + PICTURE_SECONDS
     while ranking.waiting and time.monotonic() < until:
