@@ -4,6 +4,7 @@ from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
+import pandas as pd
 import pytest
 from mlxtend.frequent_patterns import association_rules, fpgrowth
 from pytest import approx
@@ -13,7 +14,6 @@ from algorithms.rules.apriori import apriori, count_bits
 from algorithms.rules.fpgrowth import fp_growth
 from algorithms.rules.rules import at_least, misleading
 from algorithms.work import finish
-from benchmarks.rules import one_hot
 from datasets import BUILT_IN
 from datasets.baskets import from_long, read_baskets, read_text
 from datasets.baskets.example import FIVE_BASKETS
@@ -25,6 +25,10 @@ FIVE = read_text(FIVE_BASKETS).baskets
 
 def from_reference(name):
     return read_baskets(reference(name).read_bytes(), name).baskets
+
+
+def one_hot(baskets):
+    return pd.DataFrame(baskets.holds.toarray().astype(bool), columns=baskets.items)
 
 
 def subsets(items):
