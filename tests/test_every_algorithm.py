@@ -12,12 +12,13 @@ from tests.lab import Lab
 from ui.page.navigation import labs
 
 EVERY = [(lab.name, name) for lab in labs().values() for name in lab.algorithms]
+# Enough for every kind of step: t-SNE's early exaggeration ends at 250.
+SHORT_PATHS = {"n_estimators": 8, "epochs": 12, "max_iter": 260}
 
 
-def small_link(lab, name):
-    tasks = labs()[lab].algorithms[name].tasks
-    data = "practice-baskets" if lab == "rules" else "diabetes" if tasks == ("numbers",) else "iris"
-    return f"{lab}?algorithm={name}&dataset={data}"
+def small_data(lab, algorithm):
+    numbers = algorithm.tasks == ("numbers",)
+    return "practice-baskets" if lab == "rules" else "diabetes" if numbers else "iris"
 
 
 def arrays_in(inputs):
@@ -46,17 +47,19 @@ def same(found, expected):
 
 
 def check_algorithm(lab, name, folder):
-    page = Lab(small_link(lab, name))
+    algorithm = labs()[lab].algorithms[name]
+    data, settings = f"dataset={small_data(lab, algorithm)}", [f"algorithm={name}"]
+    if algorithm.path in SHORT_PATHS:
+        settings.append(f"{algorithm.path}={SHORT_PATHS[algorithm.path]}")
+    page = Lab("&".join([f"{lab}?{data}", *settings]))
     assert not page.messages and page.frames()[0]["charts"]
     page.check_figures()
     results = page.results()
     assert results["algorithm"] == name
     assert same(page.run_script(folder)["metrics"], results["metrics"])
     check_pure(page, labs()[lab])
-    params = labs()[lab].algorithms[name].params
-    assert all(str(each.label) and str(each.help) for each in params)
-    data = small_link(lab, name).partition("&")[2]
-    assert not Lab(f"compare?a.algorithm={name}&{data}&folds=2").messages
+    assert all(str(each.label) and str(each.help) for each in algorithm.params)
+    assert not Lab("&a.".join([f"compare?{data}&folds=2", *settings])).messages
 
 
 @pytest.mark.parametrize(("lab", "name"), EVERY)

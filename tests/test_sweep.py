@@ -21,6 +21,12 @@ from ui.compare.families import FAMILIES as COMPARED
 from ui.controls.links import DATA_SETTINGS
 from ui.page.navigation import labs
 
+EVERYTHING = os.environ.get("SWEEP") == "all"
+SHORT_FITS = {
+    "boosting": "&n_estimators=8&resamples=3",
+    "network": "&epochs=12",
+    "case": "&folds=2&n_estimators=10&epochs=5",
+}
 FAMILIES = {name: lab.algorithms for name, lab in labs().items()}
 LINKS = [f"{page}?algorithm={name}" for page, family in FAMILIES.items() for name in family]
 STUDIES = [f"compare?family={name}" for name in COMPARED]
@@ -79,38 +85,48 @@ TABLES = {
 }
 
 
+def shortened(link):
+    """The link with fewer rounds and epochs, as the later ones only repeat the same code."""
+    page = link.partition("?")[0]
+    return link if EVERYTHING else link + SHORT_FITS.get(page, "")
+
+
 def sliced(cases, count):
-    return cases if os.environ.get("SWEEP") == "all" else random.Random(0).sample(cases, count)
+    return cases if EVERYTHING else random.Random(0).sample(cases, count)
 
 
 def one_each(cases):
     """A case for every algorithm. A case begins with its link."""
-    if os.environ.get("SWEEP") == "all":
+    if EVERYTHING:
         return cases
     return [
         random.Random(link).choice([each for each in cases if each[0] == link]) for link in LINKS
     ]
 
 
-def check(lab):
-    """A result that can be exported, or an expected refusal. `Lab` itself fails on a traceback."""
+def check_screen(lab):
+    """Finite numbers, or an expected refusal. `Lab` itself fails on a traceback."""
     for error in lab.app.error:
         assert re.search("|".join(REFUSALS), error.value.replace("\\", "")), error.value
-    assert lab.app.error or lab.app.info or not lab.build or lab.results()["metrics"]
     for board in filter(None, lab.boards().values()):
         for frame in board["frames"]:
             assert not [v for _, v in frame["numbers"] if re.search(r"(?i)\b(nan|inf)\b|∞", v)]
 
 
+def check(lab):
+    check_screen(lab)
+    assert lab.app.error or lab.app.info or not lab.build or lab.results()["metrics"]
+
+
 def uploaded(link, content, scale="standard"):
-    return Lab(f"{link}&dataset=upload&scale={scale}").upload(content)
+    return Lab(f"{shortened(link)}&dataset=upload&scale={scale}").upload(content)
 
 
 def check_awkward(lab):
     check(lab)
     if not lab.app.error and "tab" in lab.panel.params:
         for _tab in lab.tabs():
-            check(lab)
+            check_screen(lab)  # a tab does not change the export
         lab.app.query_params["step"] = "0"
         check(lab.run())
 
@@ -172,7 +188,7 @@ def test_the_data_page_describes_extreme_values(size):
     ("link", "name"), sliced([(link, name) for link in LINKS for name in BUILT_IN], 12)
 )
 def test_every_dataset(link, name):
-    check(Lab(f"{link}&dataset={name}&n_samples=200"))
+    check(Lab(f"{shortened(link)}&dataset={name}&n_samples=200"))
 
 
 def on_small_data(link):
@@ -196,11 +212,11 @@ def ends(param):
 @pytest.mark.parametrize("link", LINKS)
 def test_each_control_at_its_ends(link):
     """Usually three of the algorithm's own. The data's controls are the same for all."""
-    start = on_small_data(link)
+    start = shortened(on_small_data(link))
     panel = Lab(start).panel
     names = sorted(set(panel.controls) - {"dataset", "algorithm"})
     moves = [(name, value) for name in names for value in ends(panel.params[name])]
-    if os.environ.get("SWEEP") != "all":
+    if not EVERYTHING:
         own = [each for each in moves if each[0] not in DATA_SETTINGS]
         moves = random.Random(link).sample(own, 3)
     for name, value in moves:
@@ -235,7 +251,10 @@ def same(token, written):
 @pytest.mark.parametrize(("start", "seed"), sliced([(a, b) for a in STARTS for b in range(5)], 5))
 def test_damaged_links(start, seed):
     """A bad value is named in a notice, and the page shows what its mended address says."""
-    chance, lab = random.Random(f"{start}{seed}"), Lab(start)
+    chance, lab = (
+        random.Random(f"{start}{seed}"),
+        Lab(shortened(start) if start.startswith("case") else start),
+    )
     if "tab" in lab.panel.params:
         lab.app.query_params["tab"] = chance.choice(list(lab.panel.params["tab"].options))
     page, declared = lab.run().panel.link.page or "home", lab.panel.params
@@ -271,7 +290,7 @@ def shown(lab):
 @pytest.mark.parametrize("link", sorted({*sliced(LINKS, 1), "network?algorithm=perceptron"}))
 def test_other_data_and_another_algorithm_during_a_replay(link):
     chance, page = random.Random(link), link.partition("?")[0]
-    lab = Lab(f"{on_small_data(link)}&step=1000")
+    lab = Lab(f"{shortened(on_small_data(link))}&step=1000")
     others = [name for name in FAMILIES[page] if name != lab.panel["algorithm"]]
     for change in (
         {"dataset": "ten-points"},

@@ -5,7 +5,7 @@ from benchmarks.browser import settle, visit
 
 def test_a_reader_follows_the_story_and_takes_the_report(page, server, tmp_path):
     page.set_default_timeout(60_000)
-    visit(page, f"{server}/case?stage=rules&folds=2&n_estimators=20&epochs=5")
+    visit(page, f"{server}/case?stage=rules&k=2&folds=2&n_estimators=20&epochs=5")
     page.get_by_role("button", name="Next chapter").click()
     expect(page.locator(".st-key-positive")).to_be_visible(timeout=60_000)
     expect(page.locator(".st-key-min_support")).to_be_hidden()

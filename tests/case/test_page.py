@@ -40,11 +40,6 @@ def predicting(frame, query=""):
     return uploaded(frame, f"stage=predict&target={TARGET}&{QUICK}&{query}")
 
 
-def press(lab, name):
-    lab.control(name).click()
-    return lab.run()
-
-
 def assert_same(found, metrics):
     assert found.keys() == metrics.keys()
     for name, value in metrics.items():
@@ -63,7 +58,7 @@ def test_the_story_runs_from_chapter_to_chapter():
         assert lab.frames()[0]["sentence"]
         assert list(lab.tabs())
         if chapter != "predict":
-            press(lab, "next")
+            lab.press("next")
 
 
 def test_the_grocer_is_predicted_well_and_no_winner_is_invented(grocer):
@@ -87,7 +82,8 @@ def test_rules_agree_with_a_plain_join(grocer):
         assert rule["confidence_elsewhere"] == approx(len(x & y - own) / len(x - own))
 
 
-def test_the_notebook_repeats_the_grocer_in_a_fresh_process(grocer, tmp_path):
+def test_the_notebook_repeats_the_grocer_in_a_fresh_process(tmp_path):
+    grocer = Lab(f"case?stage=predict&reveal=true&{QUICK}")
     cells = json.loads(notebook(grocer.script()))["cells"]
     code = "\n".join(cell["source"] for cell in cells if cell["cell_type"] == "code")
     (tmp_path / "cells.py").write_text(code, encoding="utf-8")
@@ -117,15 +113,14 @@ def test_the_test_score_waits_for_the_button_and_hides_again():
     lab = predicting(shoppers())
 
     def everything():
-        parts = [lab.results(), lab.boards(), dict(lab.panel.shown), lab.script()]
-        return json.dumps(parts)
+        return json.dumps([lab.results(), lab.boards(), dict(lab.panel.shown), lab.script()])
 
     before, rows = everything(), lab.build().rows()
     assert rows["score"][rows["split"] == "test"].isna().all()
-    score = press(lab, "reveal").results()["metrics"]["test_roc_auc"]
+    score = lab.press("reveal").results()["metrics"]["test_roc_auc"]
+    after = everything()
     for trace in (f"AUC of {score:.3f}", "test_roc_auc", "test_lift", "Test rows"):
-        assert trace in everything()
-        assert trace not in before
+        assert trace in after and trace not in before
     assert "test_roc_auc" in lab.set(top=0.3).results()["metrics"]
     assert "test_roc_auc" not in lab.set(scale="minmax").results()["metrics"]
     assert "reveal" not in lab.link
@@ -137,18 +132,19 @@ def test_the_test_score_waits_for_the_button_and_hides_again():
         "",
         "inputs=components",
         "inputs=segments",
-        "inputs=segments&counts=chapters&n_components=2&k=3",
+        "inputs=segments&counts=stages&n_components=2&k=3",
     ],
 )
 def test_nothing_from_the_test_rows_reaches_a_model(query):
     frame = shoppers()
     first = predicting(frame, query)
+    assert not first.messages
     # Enough to change every all-rows fit, and which columns look skewed.
     frame.loc[first.results()["test_rows"], [SPEND, "年龄", TOWN]] = [-3, 9000.5, "拉萨"]
     second = predicting(frame, query)
     assert "stand for a missing value" in second.messages and not second.boards()
     while any(each.key == "answer_keep" for each in second.app.button):
-        press(second, "answer_keep")
+        second.press("answer_keep")
     assert (second.link["stage"], second.panel["folds"]) == ("predict", 2)
     assert first.results()["labels"] != second.results()["labels"]
     assert first.results()["tuned"] == second.results()["tuned"]
@@ -161,7 +157,7 @@ def test_a_feature_that_gives_the_target_away_is_asked_about_before_any_score():
     frame.insert(0, "refund", frame[TARGET].map({"是": "paid", "否": "none"}))
     lab = predicting(frame)
     assert "“refund”" in lab.messages and not lab.boards()
-    assert "refund" not in press(lab, "answer_leave_out").panel["features"]
+    assert "refund" not in lab.press("answer_leave_out").panel["features"]
     assert lab.results()["metrics"]["samme_cv_roc_auc"] < 0.95
 
 

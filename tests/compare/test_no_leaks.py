@@ -1,10 +1,13 @@
 """Nothing from the test rows reaches a fit: change them all, and every fitted thing stays."""
 
+from functools import cache
+from unittest.mock import patch
+
 import numpy as np
 import pandas as pd
 import pytest
 
-from datasets import Dataset, Recipe, prepare
+from datasets import Dataset, Prepared, Recipe, prepare
 from datasets.dataset import digest
 from ui.compare.families import LAB_OF, algorithms_of
 from ui.compare.fitting import timed_fit
@@ -13,6 +16,14 @@ from ui.prediction.fitting import searched
 
 ALGORITHMS = algorithms_of("prediction")
 STEPS = {"scale": "standard", "log": ("spend",), "reduce_to": 3}
+
+
+@pytest.fixture(autouse=True, scope="module")
+def folds_prepared_once():
+    """Every algorithm gets the same folds of a table, and preparing them takes longer than a fit."""
+    folds = Prepared.folds
+    with patch.object(Prepared, "folds", cache(lambda data, count: list(folds(data, count)))):
+        yield
 
 
 def prepared(frame, task, **steps):
@@ -48,6 +59,7 @@ def spoiled(data, rows, targets):
     return frame
 
 
+@cache
 def twins(task, split, **steps):
     data = prepared(table(task), task, split=split, **steps)
     # A stratified split reads the labels to choose the test rows, so there they must stay.
