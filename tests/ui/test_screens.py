@@ -75,18 +75,24 @@ def test_the_picture_and_its_controls_share_every_screen(tab, server, name):
     check(tab, FRAME, 340, SLIDERS)
 
 
-def test_the_embed_code_has_the_chosen_slider_and_it_is_live(page, server):
-    visit(page, f"{server}/clustering?dataset=iris&algorithm=kmeans&k=2&sliders=k")
-    page.locator(".st-key-share button").first.click()
-    code = page.locator("[data-testid=stPopoverBody] code", has_text="<iframe").inner_text()
+def test_a_laptop_shows_every_page_in_the_navigation(tab, server):
+    follow(tab, f"{server}/clustering?dataset=iris")
+    expect(tab.locator(".stSidebar")).to_have_attribute("data-collapsed", "false")
+    expect(tab.get_by_role("link", name="Live class")).to_be_visible()
+
+
+def test_the_embed_code_has_the_chosen_slider_and_it_is_live(tab, server):
+    follow(tab, f"{server}/clustering?dataset=iris&algorithm=kmeans&k=2&sliders=k")
+    tab.locator(".st-key-share button").first.click()
+    code = tab.locator("[data-testid=stPopoverBody] code", has_text="<iframe").inner_text()
     assert 'width="800" height="500"' in code
-    page.set_viewport_size({"width": FRAME[0], "height": FRAME[1]})
-    visit(page, unescape(re.search('src="(.*?)"', code)[1]))
-    assert page.locator(".stSlider:visible").count() == 1
-    assert page.eval_on_selector(".stMain", "(main) => main.scrollHeight <= innerHeight")
-    grab(page, "k")
-    page.mouse.move(*slider_point(page, "k", 0.5))
-    expect(page.locator(".board-numbers strong").first).to_have_text("8")
+    tab.set_viewport_size({"width": FRAME[0], "height": FRAME[1]})
+    visit(tab, unescape(re.search('src="(.*?)"', code)[1]))
+    assert tab.locator(".stSlider:visible").count() == 1
+    assert tab.eval_on_selector(".stMain", "(main) => main.scrollHeight <= innerHeight")
+    grab(tab, "k")
+    tab.mouse.move(*slider_point(tab, "k", 0.5))
+    expect(tab.locator(".board-numbers strong").first).to_have_text("8")
 
 
 @pytest.mark.skipif("AXE" not in os.environ, reason="set AXE to the path of axe-core's axe.min.js")
