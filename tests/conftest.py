@@ -1,4 +1,5 @@
 import os
+from contextlib import contextmanager
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
 # A process that has run hundreds of tests is larger than any server.
@@ -41,19 +42,43 @@ def server(playwright):
         yield running.url
 
 
-@pytest.fixture
-def page(profile):
-    """A tab that fails its test on a script error, a traceback or a request to another host."""
+@contextmanager
+def faultless(tab):
+    """Fail the test on a script error, a traceback or a request to another host."""
     faults = []
 
-    def check(request):
+    def on_error(error):
+        faults.append(error)
+
+    def on_request(request):
         if not request.url.startswith(("http://127.0.0.1:", "blob:", "data:")):
             faults.append(request.url)
 
-    with profile.new_page() as tab:
-        tab.on("pageerror", faults.append)
-        tab.on("request", check)
-        yield tab
-        assert not tab.locator(".stException").all_inner_texts()
-        tab.evaluate("location.protocol === 'http:' && localStorage.clear()")
-    assert not faults
+    tab.on("pageerror", on_error)
+    tab.on("request", on_request)
+    yield tab
+    tracebacks = tab.locator(".stException").all_inner_texts()
+    tab.evaluate("location.protocol === 'http:' && localStorage.clear()")
+    tab.remove_listener("pageerror", on_error)
+    tab.remove_listener("request", on_request)
+    assert not tracebacks and not faults
+
+
+@pytest.fixture
+def page(profile):
+    with profile.new_page() as new, faultless(new):
+        yield new
+
+
+@pytest.fixture(scope="module")
+def shared_tab(profile):
+    with profile.new_page() as new:
+        yield new
+
+
+@pytest.fixture
+def tab(shared_tab):
+    """Like `page`, but it stays open for a whole file, so that `follow` need not reload the app."""
+    shared_tab.set_viewport_size(WINDOW)
+    with faultless(shared_tab):
+        yield shared_tab

@@ -87,27 +87,27 @@ def remove_file(page, inside="body"):
 
 # This is the first test to use the second server, so that server is still cold.
 def test_a_deep_link_on_a_cold_server_and_the_first_move_after_a_lost_session(
-    page, network, server, second_server
+    tab, network, server, second_server
 ):
     switch(network, second_server)
-    visit(page, f"{network.url}/clustering?dataset=wine&algorithm=agnes&k=6")
-    expect(headline(page)).to_have_text("6")
-    page.get_by_role("link", name="MLScope").click()
-    page.locator(".st-key-cards").get_by_role("link", name="Clustering").click()
-    page.wait_for_url("**k=6**")
-    expect(headline(page)).to_have_text("6", **PATIENT)
-    settle(page)
-    link, network.target = page.url, server
-    cut(page, network)
-    expect_dimmed(page, True)
+    visit(tab, f"{network.url}/clustering?dataset=wine&algorithm=agnes&k=6")
+    expect(headline(tab)).to_have_text("6")
+    tab.get_by_role("link", name="MLScope").click()
+    tab.locator(".st-key-cards").get_by_role("link", name="Clustering").click()
+    tab.wait_for_url("**k=6**")
+    expect(headline(tab)).to_have_text("6", **PATIENT)
+    settle(tab)
+    link, network.target = tab.url, server
+    cut(tab, network)
+    expect_dimmed(tab, True)
     network.restore()
-    expect_k_everywhere(page, 6)
-    assert page.url == link and not page.locator(".stAlert").count()
-    grab(page, "k")
-    page.mouse.move(*slider_point(page, "k", 0.5))
-    expect(headline(page)).to_have_text("8", **PATIENT)
-    page.mouse.up()
-    expect_k_everywhere(page, 8)
+    expect_k_everywhere(tab, 6)
+    assert tab.url == link and not tab.locator(".stAlert").count()
+    grab(tab, "k")
+    tab.mouse.move(*slider_point(tab, "k", 0.5))
+    expect(headline(tab)).to_have_text("8", **PATIENT)
+    tab.mouse.up()
+    expect_k_everywhere(tab, 8)
 
 
 def test_a_slider_released_without_a_connection_counts_after_it_returns(tab, network):
@@ -161,29 +161,29 @@ def test_a_stalled_network_dims_the_picture(tab, network):
 
 
 def test_a_file_outlasts_a_break_and_its_loss_in_a_restart_is_explained(
-    page, network, server, second_server
+    tab, network, server, second_server
 ):
     switch(network, second_server)
-    visit(page, f"{network.url}/clustering?dataset=upload&k=4&features=a&features=c")
-    upload(page, TABLE)
-    expect(headline(page)).to_have_text("4", **PATIENT)
-    settle(page)
-    cut(page, network)
-    expect_dimmed(page, True)
+    visit(tab, f"{network.url}/clustering?dataset=upload&k=4&features=a&features=c")
+    upload(tab, TABLE)
+    expect(headline(tab)).to_have_text("4", **PATIENT)
+    settle(tab)
+    cut(tab, network)
+    expect_dimmed(tab, True)
     network.restore()
-    expect_k_everywhere(page, 4)
-    link, network.target = page.url, server
-    cut(page, network)
+    expect_k_everywhere(tab, 4)
+    link, network.target = tab.url, server
+    cut(tab, network)
     network.restore()
-    page.get_by_text("no longer has any file").wait_for(**PATIENT)
-    settle(page)
-    assert not page.get_by_text("mine.csv").count()
-    upload(page, TABLE)
-    expect(headline(page)).to_have_text("4", **PATIENT)
-    expect_k_everywhere(page, 4)
-    assert page.url == link and not page.get_by_text("no longer has any file").count()
-    page.press(".st-key-k input", "ArrowRight")
-    expect_k_everywhere(page, 5)
+    tab.get_by_text("no longer has any file").wait_for(**PATIENT)
+    settle(tab)
+    assert not tab.get_by_text("mine.csv").count()
+    upload(tab, TABLE)
+    expect(headline(tab)).to_have_text("4", **PATIENT)
+    expect_k_everywhere(tab, 4)
+    assert tab.url == link and not tab.get_by_text("no longer has any file").count()
+    tab.press(".st-key-k input", "ArrowRight")
+    expect_k_everywhere(tab, 5)
 
 
 def test_scripts_that_fail_to_download_are_tried_again(page, server):
@@ -251,32 +251,33 @@ def test_pause_stops_at_the_epoch_on_screen(tab, network):
     expect(headline(tab)).to_have_text(shown, **PATIENT)
 
 
-def test_a_new_file_that_cannot_be_read_keeps_the_old_one_unless_that_was_removed(page, server):
-    visit(page, f"{server}/clustering?dataset=upload&k=4")
-    upload(page, TABLE)
-    expect(headline(page)).to_have_text("4", **PATIENT)
-    upload(page, "", "empty.csv")
-    page.get_by_text("Still showing mine.csv").wait_for()
-    remove_file(page)
-    page.get_by_text("Upload a CSV").wait_for()
-    upload(page, "", "empty.csv")
-    page.locator("[data-testid=stAlertContentError]").wait_for()
-    settle(page)
-    assert not page.locator(".board").count() and not page.get_by_text("mine.csv").count()
+def test_a_file_stays_until_it_is_itself_removed(tab, network):
+    follow(tab, f"{network.url}/clustering?dataset=upload&k=4")
+    upload(tab, TABLE, "first.csv")
+    tab.locator(".stSidebar").get_by_text("first.csv").first.wait_for()
+    expect(headline(tab)).to_have_text("4", **PATIENT)
+    settle(tab)
 
+    # A second file is removed.
+    tab.locator(".st-key-export button").first.click()
+    tab.locator(".st-key-apply button").click()
+    upload(tab, TABLE, "second.csv", ".stDialog")
+    tab.locator(".st-key-download_applied").wait_for()
+    remove_file(tab, ".stDialog")
+    tab.locator(".st-key-download_applied").wait_for(state="detached")
+    tab.keyboard.press("Escape")
+    tab.press(".st-key-k input", "ArrowRight")
+    expect_k_everywhere(tab, 5)
 
-def test_removing_the_second_file_leaves_the_first(page, server):
-    visit(page, f"{server}/clustering?dataset=upload&k=4")
-    upload(page, TABLE)
-    page.locator(".st-key-export button").first.click()
-    page.locator(".st-key-apply button").click()
-    upload(page, TABLE, "second.csv", ".stDialog")
-    page.locator(".st-key-download_applied").wait_for()
-    remove_file(page, ".stDialog")
-    page.locator(".st-key-download_applied").wait_for(state="detached")
-    page.keyboard.press("Escape")
-    page.press(".st-key-k input", "ArrowRight")
-    expect_k_everywhere(page, 5)
+    # A new file cannot be read, before and after the old one is removed.
+    upload(tab, "", "empty.csv")
+    tab.get_by_text("Still showing first.csv").wait_for()
+    remove_file(tab)
+    tab.get_by_text("Upload a CSV").wait_for()
+    upload(tab, "", "empty.csv")
+    tab.locator("[data-testid=stAlertContentError]").wait_for()
+    settle(tab)
+    assert not tab.locator(".board").count() and not tab.get_by_text("first.csv").count()
 
 
 @pytest.mark.parametrize(
