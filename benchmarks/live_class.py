@@ -64,6 +64,10 @@ class Person:
         await self.socket.send(json.dumps(request))
         await self.until(lambda: self.state.get("done") == self.serial)
 
+    def tallies(self, label: str) -> list[tuple[float, int]]:
+        """Each number that followed this label on the card, and when it arrived."""
+        return [(at, int(w.split(label)[1].split()[0])) for at, w in self.words if label in w]
+
     async def sees(self, place: int, after: float) -> float:
         """When this step's words and picture have both arrived."""
         return await self.until(
@@ -71,9 +75,8 @@ class Person:
         )
 
 
-def counted(teacher: Person, label: str, sent: list[float]) -> list[float]:
+def delays(sent: list[float], tallies: list[tuple[float, int]]) -> list[float]:
     """The time from the nth answer's sending until the projector counted n."""
-    tallies = [(at, int(w.split(label)[1].split()[0])) for at, w in teacher.words if label in w]
     assert tallies[-1][1] == len(sent), "an answer was lost or counted twice"
     return [
         next(at for at, count in tallies if count >= number) - start
@@ -121,29 +124,15 @@ async def lecture(url: str, code: str, keys: list[str]) -> dict[str, tuple[list[
             *(answer(s, "move", [value]) for s, value in zip(students, values, strict=True))
         )
         await asyncio.sleep(1.5)
-        solved = [
-            at for at, s in zip(moves, students, strict=True) if "Solved." in s.state["words"]
-        ]
-        dots = [
-            (at, gzip.decompress(picture).count(b"student ")) for at, picture in teacher.pictures
-        ]
-        assert dots[-1][1] == len(students), "a value was lost or counted twice"
-        shown = [
-            next(at for at, count in dots if count >= number) - start
-            for number, start in enumerate(sorted(moves), 1)
-        ]
-        return {
-            "a step and its picture reach a phone": (steps, STEP_TARGET),
-            "a prediction reaches the projector": (
-                counted(teacher, "Answered: ", votes),
-                ANSWER_TARGET,
-            ),
-            "a challenge's value reaches the projector": (shown, ANSWER_TARGET),
-            "a solution is counted on the projector": (
-                counted(teacher, "Solved: ", solved),
-                ANSWER_TARGET,
-            ),
-        }
+    solved = [at for at, s in zip(moves, students, strict=True) if "Solved." in s.state["words"]]
+    dots = [(at, gzip.decompress(each).count(b"student ")) for at, each in teacher.pictures]
+    answers = {
+        "a prediction reaches the projector": delays(votes, teacher.tallies("Answered: ")),
+        "a challenge's value reaches the projector": delays(moves, dots),
+        "a solution is counted on the projector": delays(solved, teacher.tallies("Solved: ")),
+    }
+    results = {name: (seconds, ANSWER_TARGET) for name, seconds in answers.items()}
+    return {"a step and its picture reach a phone": (steps, STEP_TARGET)} | results
 
 
 def main() -> None:

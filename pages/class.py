@@ -1,10 +1,11 @@
 import streamlit as st
 
 from algorithms.text import _
-from ui.classes.entry import form_place, key_for, read_link, show_class, synchronise_keys
+from ui.classes.entry import form_place, key_for, read_link, show_class
 from ui.classes.forms import hand_form, return_form, start_form
 from ui.controls.panel import Panel
 from ui.page.shell import run_page
+from ui.runtime.browser_storage import synchronise
 
 
 def render(panel: Panel) -> None:
@@ -18,10 +19,10 @@ def render(panel: Panel) -> None:
     else:
         with form_place(640):
             if code:
-                st.info(_("Only the teacher's link opens this class. Students join at /join."))
+                st.info(_("Only the teacher's key opens this class. Students join at /join."))
             start_form(panel)
             return_form(panel)
-    synchronise_keys(panel)
+    synchronise(panel, must_load=True)
 
 
 if __name__ == "__main__":

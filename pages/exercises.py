@@ -8,16 +8,15 @@ from datasets.builtin.practice import EXERCISE
 from ui.controls.panel import Panel
 from ui.page.shell import run_page
 from ui.teaching.exercise_screen import show_exercise
-from ui.teaching.exercise_sheet import class_downloads, download_with_key, variant_input
-from ui.teaching.exercises import exercises
+from ui.teaching.exercise_sheet import class_downloads, sheet_download, variant_input
+from ui.teaching.exercises import exercise_titles
 
 VARIANT = replace(EXERCISE, name="variant", resets_with=())
 
 
 def render(panel: Panel) -> None:
     st.subheader(_("Exercises"), anchor=False)
-    titles = {name: each.title for name, (__, each) in exercises().items()}
-    choice = Choice("exercise", N_("Exercise"), "", "kmeans", titles)
+    choice = Choice("exercise", N_("Exercise"), "", "kmeans", exercise_titles())
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = panel.add(choice, width=300, filter_mode=None)
         variant = panel.read(VARIANT, always_linked=True)
@@ -27,7 +26,7 @@ def render(panel: Panel) -> None:
             "variant", on_change=lambda: panel.set({"variant": st.session_state["variant"]})
         )
         with st.popover(_("On paper"), icon=":material/print:", key="paper"):
-            download_with_key(name, variant)
+            sheet_download(name, variant, with_key=True)
             class_downloads(name, variant)
     st.caption(
         _(

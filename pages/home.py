@@ -7,15 +7,14 @@ from ui.charts.board import Board
 from ui.charts.component import show
 from ui.controls.panel import Panel
 from ui.page.cards import FIRST_STEP, card_chart, moving_picture
-from ui.page.navigation import FILES, PAGES, Page
-from ui.page.shell import run_page
-from ui.runtime.server import WEB
+from ui.page.navigation import FILES, PAGES, TITLES
+from ui.page.shell import run_page, web_text
 
-STYLE = (WEB / "home.css").read_text("utf-8")
+STYLE = web_text("home.css")
 BESIDE_THE_LABS = {
     "lessons": N_("Short lessons take you through every lab."),
-    "case": N_("A table of grocery shoppers, from first look to prediction."),
     "data": N_("Open your own spreadsheet, or draw some points."),
+    "case": N_("A table of grocery shoppers, from first look to prediction."),
     "compare": N_("Set up to four methods side by side on the same data."),
 }
 
@@ -42,16 +41,15 @@ def render(panel: Panel) -> None:
                 with st.container(key=f"tile_{lab.name}", border=True, gap=None):
                     chart = card_chart(lab.name, str(lab.title))
                     show(panel, f"card_{lab.name}", Board([chart], height=110))
-                    card_words(lab, lab.promise)
+                    card_words(lab.name, lab.promise)
     with st.container(key="cards_beside"):
-        for page in reversed(PAGES):
-            if page.name in BESIDE_THE_LABS:
-                with st.container(key=f"tile_{page.name}", gap=None):
-                    card_words(page, BESIDE_THE_LABS[page.name])
+        for name, promise in BESIDE_THE_LABS.items():
+            with st.container(key=f"tile_{name}", gap=None):
+                card_words(name, promise)
 
 
-def card_words(page: Page, promise: object) -> None:
-    st.page_link(page.file, label=f"**{page.title}** →")
+def card_words(page: str, promise: object) -> None:
+    st.page_link(FILES[page], label=f"**{TITLES[page]}** →")
     st.caption(str(promise))
 
 

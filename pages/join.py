@@ -3,24 +3,16 @@ import streamlit as st
 from algorithms.params import Number
 from algorithms.text import UserError, _
 from ui.classes.codes import LONGEST_NAME, read_code
-from ui.classes.database import store
-from ui.classes.entry import (
-    form_place,
-    join_once,
-    kept_classes,
-    key_for,
-    read_link,
-    show_class,
-    synchronise_keys,
-)
+from ui.classes.database import shared_file, store
+from ui.classes.entry import form_place, join_once, kept_classes, key_for, read_link, show_class
 from ui.classes.forms import open_class, showing_errors
-from ui.classes.shared_files import shared_file
 from ui.classes.steering import MOST_ACTIVITIES
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.upload_store import OWN_FILE
 from ui.page.navigation import FILES
 from ui.page.shell import run_page
+from ui.runtime.browser_storage import synchronise
 
 OPEN = Number("open", "", "", 0, 0, MOST_ACTIVITIES)
 
@@ -34,7 +26,7 @@ def render(panel: Panel) -> None:
         open_in_lab(panel, code, place)
     else:
         show_class(panel, "join", code)
-    synchronise_keys(panel)
+    synchronise(panel, must_load=True)
 
 
 def join_form(panel: Panel, linked: str) -> None:

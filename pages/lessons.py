@@ -5,7 +5,7 @@ import streamlit as st
 from algorithms.text import _, ngettext
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
-from ui.page.navigation import FILES, PAGES
+from ui.page.navigation import FILES, TITLES
 from ui.page.shell import run_page, web_text
 from ui.runtime.browser_storage import storage, synchronise
 from ui.teaching.draft import PREVIEW, load_draft
@@ -29,16 +29,12 @@ def render(panel: Panel) -> None:
     synchronise(panel)
 
 
-def title_of(lesson: Lesson) -> str:
-    return plain(lesson.translated(lesson.title))
-
-
 def part_of(lesson: Lesson) -> str:
     if lesson.part:
         return lesson.translated(lesson.part)
     if not lesson.built_in:
         return _("This course's own lessons")
-    return next(str(page.title) for page in PAGES if page.name == lesson.steps[0].lab)
+    return str(TITLES[lesson.steps[0].lab])
 
 
 def show_course(panel: Panel, course: list[Lesson]) -> None:
@@ -67,13 +63,12 @@ def show_course(panel: Panel, course: list[Lesson]) -> None:
 
 
 def show_next(panel: Panel, course: list[Lesson], progress: Progress) -> None:
-    """The way in: the first lesson, or the step at which the student left off."""
+    """The link to the first lesson, or to the step at which the student left off."""
     with st.container(horizontal=True, vertical_alignment="center"):
         if lesson := progress.next_lesson(course):
-            title = lesson.translated(lesson.title)
-            label = _("Start: {lesson}", lesson=title)
+            label = _("Start: {lesson}", lesson=lesson.heading)
             if progress.has_begun():
-                label = _("Continue: {lesson}", lesson=title)
+                label = _("Continue: {lesson}", lesson=lesson.heading)
             with st.container(key="course_next", width="content"):
                 link_to(panel, lesson, progress.steps_left(lesson)[0], f"**{plain(label)}** →")
         if progress.has_begun():
@@ -90,7 +85,7 @@ def show_tile(panel: Panel, lesson: Lesson, number: int, left: list[int]) -> Non
         begun = _("{done} of {count} steps done", done=count - len(left), count=count)
         state = f":primary[**{begun}**]"
     with st.container(key=f"tile_{number}", border=True, gap=None):
-        link_to(panel, lesson, left[0] if left else 1, f"**{number}\\. {title_of(lesson)}**")
+        link_to(panel, lesson, left[0] if left else 1, f"**{number}\\. {plain(lesson.heading)}**")
         st.caption(f"{plain(lesson.translated(lesson.about))}  \n{state}")
 
 
@@ -98,7 +93,7 @@ def show_recap(panel: Panel, lesson: Lesson, course: list[Lesson]) -> None:
     left = progress_in(lesson).steps_left(lesson)
     with st.container(key="recap"):
         st.caption(_("Recap") if left else f":green[**✓ {_('Lesson done')}**]")
-        st.subheader(title_of(lesson), anchor=False)
+        st.subheader(plain(lesson.heading), anchor=False)
         if sentences := [*filter(None, lesson.recap or [lesson.about])]:
             st.markdown("\n".join(f"- {plain(lesson.translated(each))}" for each in sentences))
         if left:
@@ -111,8 +106,7 @@ def show_recap(panel: Panel, lesson: Lesson, course: list[Lesson]) -> None:
                 if lesson.name == PREVIEW:
                     st.page_link(FILES["write"], label=f"**{_('Edit the lesson')}** →")
                 elif following := course[course.index(lesson) + 1 :]:
-                    title = following[0].translated(following[0].title)
-                    label = plain(_("Next lesson: {lesson}", lesson=title))
+                    label = plain(_("Next lesson: {lesson}", lesson=following[0].heading))
                     link_to(panel, following[0], 1, f"**{label}** →")
             with st.container(key="lesson_back", width="content"):
                 link_to(panel, lesson, len(lesson.steps), _("Back"))

@@ -10,7 +10,7 @@ from ui.charts.text import clipped
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.export.downloads import download
-from ui.page.navigation import FILES, PAGES
+from ui.page.navigation import FILES, TITLES
 from ui.page.shell import run_page, web_text
 from ui.runtime.browser_storage import storage, synchronise
 from ui.teaching.draft import Draft, DraftStep, draft_of, load_draft, save_draft, view_item
@@ -44,6 +44,7 @@ def edit(panel: Panel) -> None:
     lesson, fault = None, ""
     try:
         if draft.steps:
+            # The file is checked too, since it names an upload differently from the preview.
             lesson_of("", read_content(draft.toml().encode()))
             lesson = draft.lesson()
     except UserError as error:
@@ -57,10 +58,9 @@ def edit(panel: Panel) -> None:
         for file in dict.fromkeys(step.file for step in draft.steps if step.file):
             st.caption(plain(_("Put {file} in the course's folder too.", file=file)))
     with st.container(horizontal=True):
-        for key, label in {"title": _("Title"), "about": _("What it is about")}.items():
+        labels = {"title": _("Title"), "about": _("What it is about")}
+        for key, label in (labels | {"part": _("Part of the course")}).items():
             bound(st.text_input, label, key, draft.keys.get(key, ""), partial(set_key, key))
-        part = draft.keys.get("part", "")
-        bound(st.text_input, _("Part of the course"), "part", part, partial(set_key, "part"))
     for number, step in enumerate(draft.steps, 1):
         with st.container(border=True, key=f"step_{step.id}"):
             step_head(panel, lesson, step, number, len(draft.steps))
@@ -126,8 +126,11 @@ def open_file(key: str) -> None:
 
 def replace_draft(draft: Draft) -> None:
     """Undo brings back the draft that this replaces."""
-    earlier = st.session_state["_earlier_draft"] = load_draft()
+    if (earlier := load_draft()) == draft:
+        return  # a double click must not replace what Undo holds
+    st.session_state["_earlier_draft"] = earlier
     save_draft(draft)
+    # Forget the controls of the views that neither draft has.
     used = {view_item(s.lab, settings_of(s.link)) for s in (*draft.steps, *earlier.steps)}
     for item in [name for name in storage().items if name.startswith("view/")]:
         if item not in used:
@@ -142,6 +145,7 @@ def remove(step: DraftStep) -> None:
 def shift(step: DraftStep, by: int) -> None:
     draft = load_draft()
     places = {each.id: place for place, each in enumerate(draft.steps)}
+    # One and a half places puts the step just beyond its neighbour.
     draft.steps.sort(key=lambda each: places[each.id] + 1.5 * by * (each.id == step.id))
     save_draft(draft)
 
@@ -152,15 +156,13 @@ def step_head(
     def button(name: str, label: str, action: Callable[[], None], disabled: bool = False) -> None:
         st.button(label, f"{name}_{step.id}", on_click=action, type="tertiary", disabled=disabled)
 
-    lab = next((page.title for page in PAGES if page.name == step.lab), step.lab)
+    lab = TITLES.get(step.lab, step.lab)
     words = next(filter(None, map(step.keys.get, ("say", "ask", "task"))), "")
     is_open = step.id == st.session_state.get("_open_step")
-    opened = {"_open_step": "" if is_open else step.id}
+    toggle = partial(st.session_state.update, _open_step="" if is_open else step.id)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plain(f'{number}. {lab}')}** {plain(clipped(words, 60))}", width="stretch")
-        button(
-            "edit", _("Close") if is_open else _("Edit"), lambda: st.session_state.update(opened)
-        )
+        button("edit", _("Close") if is_open else _("Edit"), toggle)
         preview(panel, lesson, number, f"preview_{step.id}", type="tertiary")
         button("up", _("Move up"), lambda: shift(step, -1), number == 1)
         button("down", _("Move down"), lambda: shift(step, 1), number == count)

@@ -70,10 +70,10 @@ def test_a_lecture_and_homework(browser, app_store):
     with ExitStack() as stack, ExitStack() as first:
         url = first.enter_context(serving()).url
         wifi, weak = (stack.enter_context(Proxy(url)) for __ in range(2))
-        # Browsers keep storage for each port, so two phones can share a profile and its scripts.
+        # Browsers keep a key for each port and class, so the phones can share a profile's scripts.
         teacher = stack.enter_context(browser.new_page(viewport=WINDOW))
-        phones, third = (stack.enter_context(browser.new_context(**PHONE)) for __ in range(2))
-        ann, twin, other = phones.new_page(), phones.new_page(), third.new_page()
+        phones = stack.enter_context(browser.new_context(**PHONE))
+        ann, twin, other = (phones.new_page() for __ in range(3))
         faults = []
         for page in teacher, ann, twin, other:
             page.on("pageerror", lambda error: faults.append(error))
@@ -170,6 +170,9 @@ def test_a_lecture_and_homework(browser, app_store):
         with download.value.path().open(encoding="utf-8-sig") as file:
             totals = {row["Student"]: float(row["Total"]) for row in csv.DictReader(file)}
         assert totals == {"<i>Ann": 2, "<i>Ann (2)": 0, "Cy": 0}
+        teacher.evaluate("DataTransfer.prototype.setData = (__, text) => (window.copied = text); 0")
+        press(teacher, "Copy the teacher's key")
+        assert teacher.evaluate("copied") == f"{code}-{key}"
         press(teacher, "More")
         teacher.locator("tr", has_text="Ann (2)").get_by_text("Remove").click()
         says(twin, "You are not in this class")

@@ -38,9 +38,11 @@ def test_every_student_is_one_dot_at_their_value(link, control, title):
 def test_a_gesture_sets_only_the_steps_control():
     picture, click = picture_of("clustering?dataset=iris", "k"), {"kind": "click", "x": 5.2, "y": 1}
     activity = Activity(1, Step("clustering", {}, "k", ""))
-    assert value_after(activity, picture, "overview", click | {"chart": 1}) == ["5"]
+    assert value_after(activity, picture, ["overview", click | {"chart": 1}]) == ["5"]
     for other in {"chart": 0}, {"chart": 9}, {"chart": 1, "x": "a"}, {"chart": 1, "other": 1}:
-        assert value_after(activity, picture, "overview", click | other) == []
+        assert value_after(activity, picture, ["overview", click | other]) == []
+    for sent in None, ["overview", 1], ["tab", click | {"chart": 1}]:
+        assert value_after(activity, picture, sent) == []
 
 
 def test_before_the_reveal_a_replay_has_only_its_current_frame():

@@ -14,7 +14,7 @@ from ui.classes.limits import Limit, network_of
 from ui.classes.model import Answer, Classroom, Student, end_of, plan_of
 from ui.classes.papers import paper_of
 from ui.classes.roster import roster
-from ui.teaching.exercise_answers import Pick
+from ui.teaching.exercise_answers import Amount, Pick
 from ui.teaching.exercises import exercises
 from ui.teaching.lessons import lessons
 
@@ -70,15 +70,36 @@ def test_a_students_variant_is_out_of_any_links_reach_and_is_marked(name):
         rules.fill(CLOSED, SHEET, answer, paper.sheet, cell, "99")
 
 
+def test_a_cell_that_was_guessed_is_right_but_not_at_the_first_try():
+    sheet, answer = paper_of("kmeans", 1).sheet, Answer()
+    numbers = [each for each in sheet.answers().items() if type(each[1]) is Amount]
+    (guessed, first), (mistyped, second) = numbers[:2]
+    entries = [(guessed, text) for text in ("998", "999", "", first.text)]
+    for cell, text in [*entries, (mistyped, "?"), (mistyped, second.text)]:
+        answer = rules.fill(OWN_PACE, SHEET, answer, sheet, cell, text)
+    count = len(sheet.answers())
+    assert answer.tries == 2 and rules.points(SHEET, answer) == 2 / count
+    assert rules.first_try_points(answer) == 1 / count
+
+
 def test_the_gradebook_and_the_table_of_who_is_stuck():
-    stuck = Answer(right=[[3, 3], [0, 1]], tries=4)
+    cells = {name: ["1", "right"] for name in "abc"}
+    stuck = Answer(cells=cells, right=[[3, 3], [0, 1]], tries=4, missed=["a", "d"])
     title = f"6. {exercises()['kmeans'][1].title}"
     work = {3: Answer(choice=2), 5: Answer(value=["0.1"], tries=1), 6: stuck}
     students = [Student(1, "=1+2", "", 0), Student(2, '<b>李, "A"', "", 6, work)]
-    assert list(csv.reader(io.StringIO(gradebook(PLAN, students).decode("utf-8-sig")))) == [
-        ["Student", "3. Prediction", "5. Challenge", title, "Total", "Out of", "Wrong tries"],
-        ["'=1+2", "", "", "", "0.0", "3", "0"],
-        ['<b>李, "A"', "1.0", "0.0", "0.75", "1.75", "3", "5"],
+    rows = csv.reader(io.StringIO(gradebook(PLAN, students).decode("utf-8-sig")))
+    assert list(zip(*rows, strict=True)) == [
+        ("Student", "'=1+2", '<b>李, "A"'),
+        ("3. Prediction", "", "1.0"),
+        ("5. Challenge", "", "0.0"),
+        ("5. Challenge: wrong tries", "0", "1"),
+        (title, "", "0.75"),
+        (f"{title}: right at the first try", "", "0.5"),
+        (f"{title}: wrong tries", "0", "4"),
+        ("Total", "0.0", "1.75"),
+        ("Out of", "3", "3"),
+        ("Wrong tries", "0", "5"),
     ]
     assert gradebook(PLAN, []).count(b"\n") == 1
     named = roster(OWN_PACE, students, names=True)

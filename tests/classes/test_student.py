@@ -1,14 +1,22 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from ui.classes import member, steering
-from ui.classes.model import plan_of
+from algorithms.text import _, catalogue
+from ui.classes import member, scheduler, steering, teacher
+from ui.classes.model import TEACHER, Activity, Plan, plan_of
 from ui.classes.pictures import Picture
 from ui.classes.room import entering
 from ui.classes.student import StudentMember
+from ui.locales.language import translations
+from ui.teaching.lesson_format import Step
 from ui.teaching.lessons import lessons
 
 CHALLENGE = 5
+
+
+def run(coroutine):
+    with ThreadPoolExecutor(1) as pool:  # Playwright may have a loop running in this thread
+        return pool.submit(asyncio.run, asyncio.wait_for(coroutine, 20)).result()
 
 
 def test_a_solution_is_not_called_wrong_during_its_fit_and_counts_if_the_phone_leaves(
@@ -36,13 +44,44 @@ def test_a_solution_is_not_called_wrong_during_its_fit_and_counts_if_the_phone_l
 
             request = asyncio.create_task(phone.act("move", CHALLENGE, ["0.17"]))
             await until("value")
-            words = "".join(phone.words(step, phone.student.answer(step)))
+            words = "".join(phone.words(step))
             assert "received" in words and "does not meet" not in words
             request.cancel()
             fit.set_result(Picture(solved=True))
             await until("done")
 
-    with ThreadPoolExecutor(1) as pool:  # Playwright may have a loop running in this thread
-        pool.submit(asyncio.run, asyncio.wait_for(lecture(), 20)).result()
+    run(lecture())
     answer = app_store.read(code)[1][ann].answers[CHALLENGE]
     assert answer.done and not answer.tries
+
+
+def test_work_that_waited_behind_another_students_is_in_its_own_language():
+    async def make():
+        return Picture(note=_("Lessons"))
+
+    async def note_in(language):
+        catalogue.set(translations(language))
+        return (await scheduler.order(object(), make, None, scheduler.Urgency.SOON)).note
+
+    async def both():
+        return await asyncio.gather(note_in("en"), note_in("zh"))
+
+    assert run(both()) == ["Lessons", translations("zh").gettext("Lessons")]
+
+
+def test_a_reveal_that_the_next_one_cuts_short_still_ends_at_its_target(app_store, monkeypatch):
+    step = Step("clustering", {}, "k", "5", ask="?", choices=["Yes", "No"])
+    first, second = Activity(1, step), Activity(2, step)
+    code, key = app_store.start(Plan([first, second]))
+    monkeypatch.setattr(member.Member, "order", lambda *arguments: asyncio.Future())
+
+    async def lecture():
+        with entering(app_store, code, TEACHER, wake := asyncio.Event()) as room:
+            await room.catch_up(TEACHER)
+            projector = teacher.TeacherMember(room, wake, "en", key, "/join")
+            for each in first, second:
+                await projector.act("reveal", each.id, None)
+            await room.catch_up(TEACHER)
+            return projector.value_of(first), projector.value_of(second)
+
+    assert run(lecture()) == (["5"], ())

@@ -50,8 +50,14 @@ def test_a_lesson_by_keyboard_on_every_screen(page, server):
 
     # The prediction and the finished step outlast the session.
     settle(page)
+    # On a slow network, the browser says what it has stored before it can draw the language menu.
+    late = []
+    page.route("**/Selectbox.*.js", lambda route: late.append(route))
     page.reload()
     expect(words).to_contain_text("The largest k", **PATIENT)
+    (script,) = late
+    script.continue_()
+    expect(page.locator(".st-key-lang input")).to_have_value("简体中文")
     expect(page.locator(".st-key-lesson_verdict")).to_be_visible(**PATIENT)
     page.keyboard.press("PageDown")
     expect(words).to_contain_text("Find the k", **PATIENT)

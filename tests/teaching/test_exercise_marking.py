@@ -15,7 +15,7 @@ from tests.lab import Lab
 from ui.teaching.exercise_answers import Amount, Itemsets, Members, Pick, Point, Rule
 from ui.teaching.exercise_screen import read_work, sheet_html
 from ui.teaching.exercises import exercises, sheet_of
-from ui.teaching.marking import mark, mark_sheet, verdict_on
+from ui.teaching.marking import mark_sheet, verdict_on
 
 NAMES = pytest.mark.parametrize("name", exercises())
 THIRDS, ROOT = Amount("", 0, 2 / 3), Amount("", 0, -(0.2**0.5))
@@ -93,7 +93,9 @@ def test_generated_answers_are_right_but_for_the_one_that_is_spoilt(name):
     for variant in range(4):
         sheet = sheet_of(name, variant)
         answers = sheet.answers()
-        assert {each.verdict for each in mark(name, variant, {"other": "1"}).values()} == {None}
+        assert {
+            each.verdict for each in mark_sheet(sheet_of(name, variant), {"other": "1"}).values()
+        } == {None}
         for cell in rng.sample(list(answers), 5):
             typed = {each: right(answer, rng) for each, answer in answers.items()}
             assert {each.verdict for each in mark_sheet(sheet, typed).values()} == {"right"}
@@ -184,7 +186,7 @@ def test_the_blank_sheet_does_not_depend_on_its_answers(name):
 def test_the_page_follows_its_link_and_sends_no_key():
     lab = Lab("exercises?exercise=tree&variant=1234")
     sent = json.loads(lab.app.get("bidi_component")[0].proto.json)
-    assert sent["id"] == "tree 1234" and not any(sent["keys"]) and not sent["marks"]
+    assert sent["id"] == "tree 1234" and not any(sent["keys"]) and not sent["cells"]
     assert lab.set(variant=7, exercise="pca").link.items() >= {
         ("exercise", "pca"),
         ("variant", "7"),

@@ -67,9 +67,11 @@ def test_a_lesson_is_written_over_two_sessions_and_passes_the_check(course, monk
     assert "lesson = ~draft" in browser_holds(Lab(link), {}).messages  # another visitor
 
 
-def test_a_file_that_is_refused_leaves_the_draft():
+def test_a_file_that_is_refused_and_a_double_click_lose_no_draft():
     lab = browser_holds(Lab("write"), {"draft": "[1]"})
     lab.set(lesson_file_0=("a.toml", (COURSE / "2-rings.toml").read_bytes(), "text/plain"))
     lab.set(lesson_file_1=("b.toml", b"titel = 'x'", "text/plain"))
     assert "b.toml: There is no key “titel”" in lab.messages
     assert lab.control("title").value == "Rings"
+    assert lab.press("new_lesson").control("title").value == ""
+    assert lab.press("new_lesson").press("undo").control("title").value == "Rings"

@@ -64,7 +64,7 @@ async def admit(socket: WebSocket, code: str, key: str, language: str, address: 
             if who == TEACHER
             else StudentMember(room, wake, language, who)
         )
-        connection = Connection(socket, member, PROJECTOR_SECONDS * (who == TEACHER))
+        connection = Connection(socket, member, PROJECTOR_SECONDS if who == TEACHER else 0)
         tasks = [asyncio.create_task(each) for each in (connection.listen(), connection.push())]
         try:
             ended, __ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
@@ -99,6 +99,7 @@ class Connection:
                     return
 
     async def push(self) -> None:
+        """Send what has changed on the screen, whenever the member is woken."""
         member = self.member
         while True:
             member.wake.clear()

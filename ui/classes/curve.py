@@ -15,7 +15,6 @@ from ui.charts.wire import encode
 from ui.classes.pictures import Boards, Picture
 
 BINS, SHORTEST_STACK = 40, 22
-STUDENT = "student "  # before the id that a click on a dot reports
 HERE = here_dot(0, 0)["marker"]
 
 
@@ -26,6 +25,11 @@ class Dot:
     name: str = ""
     solved: bool = False
     chosen: bool = False
+
+
+def dot_name(student: int) -> str:
+    """What a click on the student's dot reports."""
+    return f"student {student}"
 
 
 def axis_of(drawn: Figure, value: float, colours: Sequence[str]) -> str | None:
@@ -84,7 +88,7 @@ def add_dots(
     drawn["data"].append(
         {"type": "scatter", "mode": "markers", "marker": marker, "showlegend": False}
         | {letter: list(at), other: heights, f"{other}axis": f"{other}9", "name": "students"}
-        | {"customdata": [f"{STUDENT}{dot.student}" for dot in dots], "cliponaxis": False}
+        | {"customdata": [dot_name(dot.student) for dot in dots], "cliponaxis": False}
         | {"hovertext": list(map(safe, labels)), "hoverinfo": "text"}
     )
 

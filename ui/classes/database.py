@@ -7,12 +7,14 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from cachetools import TTLCache, cached
 from platformdirs import user_data_path
 
 from algorithms.text import N_, UserError
 
 if TYPE_CHECKING:
     from ui.classes.store import Store
+    from ui.data.upload_store import Upload
 
 NO_CLASS = N_("There is no class with this code. Check it, and try again.")
 FIRST_SWEEP, SWEEP_SECONDS = 60, 3600
@@ -54,12 +56,17 @@ def make_folder(folder: Path) -> None:
     try:
         folder.mkdir(0o700, parents=True, exist_ok=True)
     except OSError as error:
-        raise UserError(
-            N_(
-                "The folder for classes cannot be made: {error}. Set MLSCOPE_DATABASE_URL.",
-                error=error.strerror,
-            )
-        ) from None
+        message = N_(
+            "The folder for classes cannot be made: {error}. Set MLSCOPE_DATABASE_URL.",
+            error=error.strerror,
+        )
+        raise UserError(message) from None
+
+
+@cached(TTLCache(4, ttl=600), condition=threading.Condition())
+def shared_file(code: str, key: str) -> "Upload":
+    """A table that the teacher handed out, held once for everybody in the class."""
+    return store().file(code, key)
 
 
 async def keep_deleting_expired() -> None:

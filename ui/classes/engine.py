@@ -52,9 +52,9 @@ class Database:
     def __init__(self, address: str) -> None:
         self.engine = engine_for(address)
         self.is_shared = self.engine.name == "postgresql"
-        # SQLite has one writer at a time, and makes the others sleep where a lock would wake them.
-        self.turn = nullcontext() if self.is_shared else threading.Lock()
-        self.name = secrets.token_hex(4)  # by which it knows its own news
+        # SQLite takes one writer at a time, and the others would poll. A lock wakes them sooner.
+        self.write_lock = nullcontext() if self.is_shared else threading.Lock()
+        self.name = secrets.token_hex(4)  # to tell its own notifications from other servers'
         self.watchers: list[Watcher] = []
         self.closed = threading.Event()
         self.migrate()
@@ -88,7 +88,7 @@ class Database:
     @contextmanager
     def writing(self, code: str = "", student: int = 0) -> Iterator[sa.Connection]:
         """A transaction. With a `code`, every server's watchers hear of it once it is on disk."""
-        with self.turn, self.reading() as connection, connection.begin():
+        with self.write_lock, self.reading() as connection, connection.begin():
             if not self.is_shared:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
@@ -128,7 +128,7 @@ class Database:
     def erase_log(self) -> None:
         """SQLite's log would keep deleted rows until it is written over."""
         if not self.is_shared:
-            with self.turn, self.reading() as connection:
+            with self.write_lock, self.reading() as connection:
                 connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def close(self) -> None:

@@ -17,7 +17,7 @@ from ui.classes.limits import Visitor, joining, network_of
 from ui.classes.model import NOT_IN_CLASS, TEACHER, UnknownError
 from ui.controls.panel import Panel
 from ui.page.share import page_address
-from ui.runtime.browser_storage import storage, synchronise
+from ui.runtime.browser_storage import storage
 from ui.runtime.components import component
 from ui.runtime.server import may_be_on_cloud
 from ui.runtime.streamlit_internals import session_id
@@ -48,17 +48,8 @@ def keep_key(role: Role, code: str, key: str, title: str = "") -> None:
     storage().set(f"{role}/{code}", key and f"{key} {title}")
 
 
-def synchronise_keys(panel: Panel) -> None:
-    """The browser's first answer can start a run before it has drawn any control. That run must
-    send their values again, or the language menu would fall back to its first option.
-    """
-    if not storage().loaded:
-        st.session_state.pop("_shapes", None)  # see Panel.add
-    synchronise(panel, must_load=True)
-
-
 def join_once(code: str, name: str) -> None:
-    """A second tap stops the first one's run at its next use of the session, and must find its key."""
+    """A double tap on Join starts a second run, which must wait for the first one's key."""
     kept, who, item = storage(), visitor(), f"join/{code}"
     with st.session_state.setdefault("_joining", threading.Lock()):
         if not kept.get(item):
@@ -119,11 +110,12 @@ def show_class(panel: Panel, role: Role, code: str) -> None:
         "sending": _("Sending…"),
         "offline": _("No connection. Trying again…"),
         "unsent": _("Your last action is not saved yet. Keep this page open."),
-        "copied": _("The link has been copied."),
+        "copied": _("Copied."),
         "close": _("Close"),
     }
     greeting["address"] = urljoin(page_address(), "join")
     data = {"role": role, "greeting": greeting, "words": words}
     script = f"function boardModule() {{ return {board_script()}; }}"
-    screen = component("class", ["class.js", "exercise.css", "class.css"], script)
+    files = ["dom.js", "cells.js", "class.js", "exercise.css", "class.css"]
+    screen = component("class", files, script)
     screen(key="class_screen", data=data, on_leave_change=leave)

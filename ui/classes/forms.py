@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, timedelta
 from functools import partial
-from urllib.parse import parse_qs
+from typing import Any
 
 import streamlit as st
 
@@ -13,16 +13,17 @@ from algorithms.text import N_, UserError, _
 from ui.classes.codes import read_code
 from ui.classes.database import store
 from ui.classes.entry import accept_key, disk_warning, keep_key, kept_classes, key_for, visitor
-from ui.classes.handing import View
+from ui.classes.handing import HandedView
 from ui.classes.limits import STARTS
 from ui.classes.model import KEPT_DAYS, LONGEST_DAYS, Activity, Plan, end_of, plan_of
 from ui.classes.steering import hand_out
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.page.navigation import FILES
-from ui.teaching.exercises import exercises
+from ui.teaching.exercises import exercise_titles
 from ui.teaching.lesson_format import LONGEST_TEXT, Step
 from ui.teaching.lessons import lessons
+from ui.teaching.step_editor import lines_of
 
 MOST_CHOICES = 8
 
@@ -36,6 +37,11 @@ def showing_errors() -> Iterator[None]:
         st.error(plain(error))
 
 
+def menu(label: str, options: dict[str, str], **look: Any) -> str:
+    # Streamlit may call the previous run's format_func with an option that it lacks.
+    return st.selectbox(label, [*options], format_func=lambda each: options.get(each, each), **look)
+
+
 def open_class(panel: Panel, code: str) -> None:
     panel.set({"code": code})
     st.rerun()
@@ -44,7 +50,7 @@ def open_class(panel: Panel, code: str) -> None:
 def start(plan: Plan, due: str = "") -> str:
     STARTS.spend(visitor())
     code, key = store(create=True).start(plan, due)
-    title = " · ".join(filter(None, [plan.lesson.translated(plan.title), str(date.today())]))
+    title = " · ".join(filter(None, [plan.lesson.heading, str(date.today())]))
     keep_key("class", code, key, title)
     return code
 
@@ -55,19 +61,12 @@ def start_form(panel: Panel) -> None:
         _("Students join on their phones with a short code, and you see what the room thinks.")
     )
     course = lessons()
-    titles = {name: each.translated(each.title) for name, each in course.items()}
-    options = {"none": _("No lesson"), **titles}
-    linked = panel.read(Choice("lesson", "", "", next(iter(titles)), options))
+    options = {"none": _("No lesson")} | {name: each.heading for name, each in course.items()}
+    linked = panel.read(Choice("lesson", "", "", next(iter(course)), options))
     # The key "lesson" belongs to the card that a lesson has on other pages.
-    name = st.selectbox(
-        _("Lesson"),
-        list(options),
-        list(options).index(linked),
-        lambda each: options.get(each, each),
-    )
-    sheets = {name: each.title for name, (__, each) in exercises().items()}
+    name = menu(_("Lesson"), options, index=list(options).index(linked))
     about = N_("Each student gets their own numbers, and the server marks them.")
-    chosen = panel.add(Choices("exercise", N_("Exercises"), about, (), sheets))
+    chosen = panel.add(Choices("exercise", N_("Exercises"), about, (), exercise_titles()))
     day = None
     if st.toggle(_("Homework: students go at their own pace until a date"), key="homework"):
         today = date.today()
@@ -93,27 +92,23 @@ def return_form(panel: Panel) -> None:
         st.subheader(_("Your classes"), anchor=False)
     for code, label in classes.items():
         st.button(plain(label), f"open_{code}", on_click=panel.set, args=[{"code": code}])
-    with st.expander(_("Open a class with its teacher's link")):
+    with st.expander(_("Open a class with its teacher's key")):
         # Masked, as this page may be on a projector.
-        link = st.text_input(
-            _("Paste the link here"), type="password", key="teacher_link", autocomplete="off"
+        pasted = st.text_input(
+            _("Paste the key here"), type="password", key="teacher_key", autocomplete="off"
         )
-        if st.button(_("Open"), "open_link"):
+        if st.button(_("Open"), "open_with_key"):
             with showing_errors():
-                query = parse_qs(link.strip().partition("?")[2])
-                code = read_code(query.get("code", [""])[-1])
-                accept_key("class", code, query.get("key", [""])[-1])
+                typed, __, key = pasted.strip().partition("-")  # as class.js copies it
+                accept_key("class", code := read_code(typed), key)
                 open_class(panel, code)
     st.page_link(FILES["join"], label=f"{_('Join a class as a student')} →")
 
 
-def hand_form(panel: Panel, view: View, current: str) -> None:
+def hand_form(panel: Panel, view: HandedView, current: str) -> None:
     st.subheader(_("Ask the class"), anchor=False)
     classes = dict(sorted(kept_classes("class").items(), key=lambda each: each[0] != current))
-    classes[""] = _("A new class")
-    code = st.selectbox(
-        _("Which class?"), list(classes), format_func=lambda each: classes.get(each, each)
-    )
+    code = menu(_("Which class?"), classes | {"": _("A new class")})
     ask = st.text_input(
         _("Question"),
         key="question_text",
@@ -123,15 +118,9 @@ def hand_form(panel: Panel, view: View, current: str) -> None:
     typed = st.text_area(
         _("Choices, one on each line"), f"{_('Yes')}\n{_('No')}", key="choices", max_chars=1000
     )
-    choices = [line.strip() for line in typed.splitlines() if line.strip()]
-    labels = {"": _("None"), **view.sliders}
-    control = st.selectbox(
-        _("Slider that the students can move"),
-        list(labels),
-        index=int(bool(view.sliders)),
-        format_func=lambda each: labels.get(each, each),
-        key="handed_slider",
-    )
+    choices = lines_of(typed) if ask else []
+    label, sliders = _("Slider that the students can move"), {"": _("None"), **view.sliders}
+    control = menu(label, sliders, index=1 if view.sliders else 0, key="handed_slider")
     agreed = True
     if view.upload:
         warning = _(
@@ -148,7 +137,7 @@ def hand_form(panel: Panel, view: View, current: str) -> None:
         with showing_errors():
             if ask and not 2 <= len(choices) <= MOST_CHOICES:
                 raise UserError(_("A question needs 2 to {most} choices.", most=MOST_CHOICES))
-            step = Step(view.lab, view.settings, control, "", ask=ask, choices=choices * bool(ask))
+            step = Step(view.lab, view.settings, control, "", ask=ask, choices=choices)
             activity = Activity(0, step, handed=True, file=view.upload.key if view.upload else "")
             code = code or start(Plan())
             change = partial(hand_out, activity=activity)

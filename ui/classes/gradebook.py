@@ -8,13 +8,13 @@ import pandas as pd
 from algorithms.text import _
 from datasets import to_csv
 from ui.classes.model import Activity, Plan, Student
-from ui.classes.rules import points
-from ui.teaching.exercises import exercises
+from ui.classes.rules import first_try_points, points
+from ui.teaching.exercises import exercise_titles
 
 
 def kind_of(activity: Activity) -> str:
     if activity.exercise:
-        return str(exercises()[activity.exercise][1].title)
+        return exercise_titles()[activity.exercise]
     if activity.step.goal:
         return _("Challenge")
     if activity.step.ask:
@@ -33,6 +33,12 @@ def gradebook(plan: Plan, students: Collection[Student]) -> bytes:
             columns[title] = pd.Series([points(activity, each) for each in answers], dtype=float)
         elif activity.step.ask:
             columns[title] = [["", *activity.step.choices][each.choice] for each in answers]
+        # These may be tried until they are right, so their points alone would say little.
+        if activity.exercise:
+            shares = pd.Series(map(first_try_points, answers), dtype=float)
+            columns[_("{step}: right at the first try", step=title)] = shares
+        if activity.exercise or activity.step.goal:
+            columns[_("{step}: wrong tries", step=title)] = [each.tries for each in answers]
     columns[_("Total")] = [
         sum(points(activity, each.answer(activity)) or 0.0 for activity in marked)
         for each in students

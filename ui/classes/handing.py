@@ -9,11 +9,11 @@ from ui.controls.links import DATA_SETTINGS, Tokens
 from ui.controls.panel import Panel
 from ui.data.upload_store import Upload
 from ui.page.navigation import FILES
-from ui.teaching.lesson_format import NOT_OF_A_STEP
+from ui.teaching.draft import current_view
 
 
 @dataclass(frozen=True)
-class View:
+class HandedView:
     lab: str
     settings: dict[str, Tokens]
     sliders: dict[str, str]  # their labels, the algorithm's first
@@ -28,10 +28,8 @@ def class_button(panel: Panel, key: str) -> None:
 
 
 def take_view(panel: Panel) -> None:
-    in_use = panel.link.in_use.items()
-    settings = {name: tokens for name, tokens in in_use if tokens and name not in NOT_OF_A_STEP}
+    settings, upload = current_view(panel)
     names = sorted(panel.dockable, key=lambda name: name in DATA_SETTINGS)
     sliders = {name: str(panel.params[name].label) for name in names}
-    upload = st.session_state["_upload"] if settings.get("dataset") == ["upload"] else None
-    st.session_state["_handed"] = View(panel.link.page, settings, sliders, upload)
+    st.session_state["_handed"] = HandedView(panel.link.page, settings, sliders, upload)
     st.switch_page(FILES["class"])

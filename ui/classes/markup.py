@@ -1,13 +1,15 @@
 """The HTML that the teacher's and the students' screens share. All text is escaped here."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from functools import partial
 from html import escape
 
 from algorithms.params import Choice, Choices, Flag, Number
 from algorithms.text import _, shown
 from ui.classes.model import Activity, Classroom, Plan
 from ui.classes.pictures import Picture
+from ui.teaching.draft import options_of
 
 LONGEST_VALUE = 400
 
@@ -23,10 +25,11 @@ def tag(name: str, /, *children: object, **attributes: object) -> Html:
         for key, value in attributes.items()
         if value is not None and value is not False
     )
-    return Html(f"<{name}{written}>{together(children)}{f'</{name}>' * (name != 'input')}")
+    end = "" if name == "input" else f"</{name}>"
+    return Html(f"<{name}{written}>{together(*children)}{end}")
 
 
-def together(parts: Iterable[object]) -> Html:
+def together(*parts: object) -> Html:
     """An empty part is left out."""
     return Html(
         "".join(each if isinstance(each, Html) else escape(str(each)) for each in parts if each)
@@ -34,7 +37,16 @@ def together(parts: Iterable[object]) -> Html:
 
 
 def button(label: object, do: str, value: object = None, /, **attributes: object) -> Html:
+    """A press sends the request `do` with this value."""
     return tag("button", label, data_do=do, data_value=json.dumps(value), **attributes)
+
+
+def step_button(label: str, name: str, place: int | None, **attributes: object) -> Html:
+    return button(label, "go", place, disabled=place is None, data_name=name, **attributes)
+
+
+def toggle(label: str, do: str, value: object, pressed: bool, **attributes: object) -> Html:
+    return button(label, do, value, aria_pressed=str(pressed).lower(), **attributes)
 
 
 def switch(label: str, do: str, on: bool) -> Html:
@@ -45,6 +57,11 @@ def paragraph(lead: str, text: str = "", kind: str = "") -> Html:
     return tag("p", tag("strong", lead, kind=kind), " ", text)
 
 
+def message(*parts: object) -> Html:
+    """A page with only a few lines, in its middle."""
+    return tag("div", *parts, kind="message")
+
+
 def bar(label: str, count: int, total: int, kind: str = "", hidden: bool = False) -> Html:
     share = "" if hidden else f"--share: {count / max(total, 1):.0%}"
     number = not hidden and tag("b", str(count))
@@ -52,13 +69,11 @@ def bar(label: str, count: int, total: int, kind: str = "", hidden: bool = False
 
 
 def title_of(plan: Plan) -> str:
-    return plan.lesson.translated(plan.title) or _("Live class")
+    return plan.lesson.heading or _("Live class")
 
 
-def heading(plan: Plan, activity: Activity | None) -> Html:
+def heading(plan: Plan, activity: Activity) -> Html:
     title = tag("strong", title_of(plan))
-    if not activity:
-        return tag("span", title)
     number, count = plan.places.index(activity.id), len(plan.activities)
     return tag("span", title, " · ", _("Step {number} of {count}", number=number, count=count))
 
@@ -75,12 +90,8 @@ def due_note(classroom: Classroom) -> str:
 
 def recap(plan: Plan) -> Html:
     sentences = (tag("li", plan.lesson.translated(each)) for each in plan.recap)
-    return together(
-        [
-            tag("h2", _("Recap") if plan.recap else _("That was the last step.")),
-            tag("ul", *sentences),
-        ]
-    )
+    title = _("Recap") if plan.recap else _("That was the last step.")
+    return message(tag("h2", title), tag("ul", *sentences))
 
 
 def control(picture: Picture | None, value: Sequence[str]) -> Html:
@@ -88,38 +99,29 @@ def control(picture: Picture | None, value: Sequence[str]) -> Html:
     if not picture or not (param := picture.param) or not picture.has_widget:
         return Html()
     value, label = value or param.tokens(picture.settings[param.name]), str(param.label)
-    common = {"data_do": "move", "data_name": "control"}
+    field = partial(tag, data_do="move", data_name="control")
     if isinstance(param, Number):
-        stops, now = param.stops(), float(value[-1])
-        slider = tag(
-            "input",
-            type="range",
-            min=0,
-            max=len(stops) - 1,
-            value=stops.index(param.nearest(now)),
-            aria_valuetext=f"{now:.12g}",
-            data_stops=" ".join(f"{stop:.12g}" for stop in stops),
-            **common,
-        )
-        return tag("label", tag("span", label, tag("output", f"{now:.12g}")), slider)
+        stops, now = param.stops(), f"{float(value[-1]):.12g}"
+        position = {
+            "min": 0,
+            "max": len(stops) - 1,
+            "value": stops.index(param.nearest(float(now))),
+        }
+        listed = " ".join(f"{stop:.12g}" for stop in stops)
+        slider = field("input", type="range", **position, aria_valuetext=now, data_stops=listed)
+        return tag("label", tag("span", label, tag("output", now)), slider)
     if isinstance(param, Choices):
+        box = partial(tag, "input", type="checkbox", data_do="move")
         boxes = (
-            tag(
-                "label",
-                tag("input", type="checkbox", value=token, checked=token in value, data_do="move"),
-                shown(str(text)),
-            )
+            tag("label", box(value=token, checked=token in value), shown(str(text)))
             for token, text in param.options.items()
         )
         return tag("fieldset", tag("legend", label), *boxes)
     if isinstance(param, Choice | Flag):
-        options = (
-            param.options if isinstance(param, Choice) else {"true": _("On"), "false": _("Off")}
-        )
         choices = (
-            tag("option", shown(str(text)), value=token, selected=token in value)
-            for token, text in options.items()
+            tag("option", shown(text), value=token, selected=token in value)
+            for token, text in options_of(param).items()
         )
-        return tag("label", tag("span", label), tag("select", *choices, **common))
-    field = tag("input", value=value[-1], maxlength=LONGEST_VALUE, enterkeyhint="done", **common)
-    return tag("label", tag("span", label), field)
+        return tag("label", tag("span", label), field("select", *choices))
+    typed = field("input", value=value[-1], maxlength=LONGEST_VALUE, enterkeyhint="done")
+    return tag("label", tag("span", label), typed)

@@ -1,23 +1,22 @@
 """What a teacher's connection and a student's have in common: a screen, and a control to move."""
 
 import asyncio
-import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from algorithms.text import UserError, _
-from ui.classes import shelf
-from ui.classes.markup import LONGEST_VALUE
+from ui.classes import scheduler
+from ui.classes.database import shared_file
+from ui.classes.markup import LONGEST_VALUE, Html, control, heading, together
 from ui.classes.model import NOT_IN_CLASS, Activity, Classroom, UnknownError
 from ui.classes.pictures import Picture, draw, value_after
 from ui.classes.room import Room, read
 from ui.classes.rules import BAD_REQUEST
-from ui.classes.shared_files import shared_file
-from ui.classes.shelf import Urgency
+from ui.classes.scheduler import Urgency, in_thread
 from ui.locales.names import translate_names_of
-from ui.runtime.progress import on_click
 
 
 @dataclass
@@ -63,19 +62,21 @@ class Member(ABC):
     def value_of(self, activity: Activity) -> Sequence[str]:
         """The control's tokens on this screen. With none, it is where the step begins."""
 
+    @abstractmethod
+    def words(self, activity: Activity) -> Iterator[Html]:
+        """What the card says about a step."""
+
     def is_revealed(self, activity: Activity) -> bool:
         return activity.id in self.classroom.revealed
 
     def slot(self, activity: Activity) -> tuple[int, bool]:
+        """The activity's key in `moved`."""
         return activity.id, self.is_revealed(activity)
 
     def activity_at(self, place: int) -> Activity:
         if not (activity := self.classroom.plan.find(place)):
             raise UserError(BAD_REQUEST)
         return activity
-
-    def speak_of(self, activity: Activity) -> None:
-        translate_names_of(activity.step.settings.get("dataset", [""])[-1])
 
     def when_ready(self, order: asyncio.Future[Any]) -> Any:
         """The result, or None. The screen is then drawn again as soon as there is one."""
@@ -97,19 +98,18 @@ class Member(ABC):
 
         async def make() -> Picture:
             try:
-                upload = (
-                    await read(shared_file, room.code, activity.file) if activity.file else None
-                )
-                return await draw(plan, activity, value, language, upload)
+                file = await read(shared_file, room.code, activity.file) if activity.file else None
+                return await draw(plan, activity, value, language, file)
             except UserError as error:
                 return Picture(note=str(error))
-            except Exception:
-                logging.getLogger(__name__).exception("A class's picture failed")
-                return Picture(note=_("The picture could not be drawn."))
 
         for_all = not value or list(value) == [step.target]
         urgency = urgency or (Urgency.FOR_ALL if for_all else Urgency.FOR_ONE)
-        return shelf.order((activity.key, language, *value), make, urgency)
+        failure = Picture(note=_("The picture could not be drawn."))
+        return scheduler.order((activity.key, language, *value), make, failure, urgency)
+
+    async def picture(self, activity: Activity, value: Sequence[str] = ()) -> Picture:
+        return await asyncio.shield(self.order(activity, value))
 
     def prepare(self, activity: Activity | None) -> None:
         """Have an activity's pictures made before they are needed."""
@@ -118,47 +118,46 @@ class Member(ABC):
             if activity.step.ask and activity.step.target:
                 self.order(activity, [activity.step.target], Urgency.SOON)
 
-    def show_picture(
-        self, screen: Screen, activity: Activity, pack: Callable[[Picture], bytes]
-    ) -> None:
+    def pack(self, activity: Activity, picture: Picture, may_move: bool) -> bytes:
+        return picture.packed if may_move else picture.packed_still
+
+    def show_step(self, screen: Screen, activity: Activity, may_move: bool) -> None:
+        translate_names_of(activity.step.settings.get("dataset", [""])[-1])
+        screen.layout, screen.head = "picture", heading(self.classroom.plan, activity)
+        screen.words = together(*self.words(activity))
         value = self.value_of(activity)
         picture = self.when_ready(self.order(activity, value))
-        screen.picture, screen.waiting = picture and pack(picture), not picture
+        screen.picture = picture and self.pack(activity, picture, may_move)
+        screen.waiting = not picture
         screen.plays = activity.step.control == "step"
         if value and screen.plays:
             screen.frame = int(float(value[-1]))
+        if may_move:
+            screen.control = control(self.when_ready(self.order(activity)), value)
 
     async def read_value(self, activity: Activity, do: str, sent: Any) -> Sequence[str]:
         """The tokens that a move or a gesture gives the control. A gesture may give none."""
         if not activity.step.control:
             return []
         if do == "gesture":
-            picture = await asyncio.shield(self.order(activity, self.value_of(activity)))
-            match sent:
-                case [str(board), dict(event)] if not picture.failed:
-                    find = on_click(lambda: value_after(activity, picture, board, event))
-                    sent = await asyncio.to_thread(find)
-                case _:
-                    sent = []
-            if not sent:
+            picture = await self.picture(activity, self.value_of(activity))
+            if not (sent := await in_thread(value_after, activity, picture, sent)):
                 return []
-        first = await asyncio.shield(self.order(activity))
+        first = await self.picture(activity)
         if not first.param:
             raise UserError(first.note or BAD_REQUEST)
-        try:
+        with suppress(ValueError, TypeError):
             text = "".join(sent)
-            if not (
+            if (
                 isinstance(sent, list)
                 and sent
                 and text.isprintable()
                 and len(text) <= LONGEST_VALUE
             ):
-                raise ValueError(sent)
-            return first.param.tokens(first.param.parse(sent))
-        except (ValueError, TypeError):
-            raise UserError(BAD_REQUEST) from None
+                return first.param.tokens(first.param.parse(sent))
+        raise UserError(BAD_REQUEST)
 
     async def look(self, activity: Activity, value: Sequence[str]) -> Picture:
         """Show the picture for this value on this screen."""
         self.moved[self.slot(activity)] = value
-        return await asyncio.shield(self.order(activity, value))
+        return await self.picture(activity, value)

@@ -5,7 +5,7 @@ import json
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field
-from datetime import date, datetime, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, tzinfo
 from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -96,11 +96,9 @@ def plan_of(lesson: Lesson | None, exercises: Sequence[str] = ()) -> Plan:
     parts: list[dict[str, Any]] = [{"step": step} for step in (lesson.steps if lesson else ())]
     parts += [{"exercise": name} for name in exercises]
     activities = [Activity(number, **part) for number, part in enumerate(parts, 1)]
-    return (
-        Plan(activities, lesson.title, lesson.recap, lesson.built_in)
-        if lesson
-        else Plan(activities)
-    )
+    if not lesson:
+        return Plan(activities)
+    return Plan(activities, lesson.title, lesson.recap, lesson.built_in)
 
 
 @dataclass(frozen=True)
@@ -126,7 +124,7 @@ def end_of(day: date, zone: str | None) -> str:
     try:
         place: tzinfo = ZoneInfo(zone or "UTC")
     except (KeyError, ValueError, OSError):
-        place = timezone(timedelta())
+        place = UTC
     return datetime(day.year, day.month, day.day, 23, 59, 59, tzinfo=place).isoformat()
 
 
@@ -142,6 +140,7 @@ class Answer:
     tries: int = 0  # a challenge's values and an exercise's entries that were not right
     cells: Mapping[str, Sequence[str]] = field(default_factory=dict)  # what was typed, and its mark
     right: Sequence[Sequence[int]] = ()  # for each question, the right cells and all cells
+    missed: Sequence[str] = ()  # the cells that have had a wrong entry
 
 
 @dataclass(frozen=True)

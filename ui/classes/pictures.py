@@ -15,15 +15,16 @@ from algorithms.text import UserError, _
 from algorithms.work import cached_property
 from ui.charts.board import Gesture
 from ui.classes.model import Activity, Plan
+from ui.classes.scheduler import in_thread
 from ui.controls.panel import Panel
 from ui.data.upload_store import OWN_FILE, Upload
 from ui.page.navigation import labs
-from ui.runtime.progress import on_click
 from ui.runtime.streamlit_internals import run_unseen
 from ui.teaching.lesson_bar import GIVEN
 from ui.teaching.step_settings import changed
 from ui.teaching.verdict import Attempt, verdict
 
+log = logging.getLogger(__name__)
 LONGEST_SECONDS = 300
 Boards = Sequence[Mapping[str, Any]]
 
@@ -96,37 +97,30 @@ async def draw(
     query |= {"lang": [language]} | ({step.control: list(value)} if value else {})
     async with asyncio.timeout(LONGEST_SECONDS):
         elements, panel = await run_unseen(step.lab, urlencode(query, doseq=True), state, "_panel")
-    picture = await asyncio.to_thread(on_click(lambda: picture_of(activity, elements, panel)))
+    picture = await in_thread(picture_of, activity, elements, panel)
     return replace(picture, seconds=monotonic() - start)
 
 
-def tab_title(panel: Panel) -> str:
-    tabs = panel.params.get("tab")
-    return str(tabs.options[panel["tab"]]) if isinstance(tabs, Choice) else ""
+def board_of(component: Any, activity: Activity, panel: Panel) -> dict[str, Any]:
+    key, data = component.id.split("-", 2)[2], json.loads(component.json)
+    content = without_hints(data["content"]) if activity.handed else data["content"]
+    # A step's text may name the tab, and a class has no row of tabs to show its title.
+    tabs = panel.params.get("tab") if key.startswith("tab_") else None
+    title = str(tabs.options[panel["tab"]]) if isinstance(tabs, Choice) else ""
+    board = {"key": key, "content": content, "title": title}
+    return board | {name: data.get(name) for name in ("replay", "main")}
 
 
 def picture_of(activity: Activity, elements: Sequence[Any], panel: Panel) -> Picture:
     step, boards, errors = activity.step, [], []
     for element in elements:
         if element.bidi_component.component_name == "board":
-            key, data = (
-                element.bidi_component.id.split("-", 2)[2],
-                json.loads(element.bidi_component.json),
-            )
-            if activity.handed:
-                data["content"] = without_hints(data["content"])
-            # A step's text may name the tab, which has no bar here.
-            data["title"] = key.startswith("tab_") and tab_title(panel)
-            if key != "canvas":
-                boards.append(
-                    {"key": key} | {n: data.get(n) for n in ("content", "replay", "main", "title")}
-                )
+            if (board := board_of(element.bidi_component, activity, panel))["key"] != "canvas":
+                boards.append(board)
         elif element.alert.format == element.alert.ERROR:
             errors.append(element.alert.body.replace("\\", ""))
         elif element.HasField("exception"):
-            logging.getLogger(__name__).error(
-                "A class's page failed: %s", element.exception.message
-            )
+            log.error("A class's page failed: %s", element.exception.message)
     solved = False
     if step.goal and panel.export and not errors:
         try:
@@ -139,20 +133,27 @@ def picture_of(activity: Activity, elements: Sequence[Any], panel: Panel) -> Pic
     return Picture(boards, note, param, has_widget, dict(panel.values), solved)
 
 
-def value_after(
-    activity: Activity, picture: Picture, key: str, event: Mapping[str, Any]
-) -> list[str]:
-    """The control's tokens after a gesture on a lab's main picture, or none if it sets another."""
+def value_after(activity: Activity, picture: Picture, sent: Any) -> list[str]:
+    """The control's tokens after a gesture on a lab's main picture, or none if it sets another.
+
+    The browser sends the board's key and the event.
+    """
     lab, settings, control = labs().get(activity.step.lab), picture.settings, activity.step.control
-    if not lab or not picture.param or key not in ("overview", "player"):
+    if not lab or not picture.param or picture.failed:
         return []
-    display, scene = lab.display_of(settings["algorithm"]), lab.fit(lab.data(settings), settings)
     try:
+        key, event = sent
+        if key not in ("overview", "player"):
+            return []
+        display, scene = (
+            lab.display_of(settings["algorithm"]),
+            lab.fit(lab.data(settings), settings),
+        )
         board = next(iter(display.replay(scene))) if key == "player" else display.overview(scene)
-        chart, fields = board.charts[event["chart"]], event.keys() - {"chart", "kind"}
-        action = {"click": chart.on_click, "move": chart.on_move, "path": chart.on_path}[
-            event["kind"]
-        ]
-        return picture.param.tokens(action(Gesture(**{n: event[n] for n in fields}))[control])
+        event = dict(event)
+        chart = board.charts[event.pop("chart")]
+        actions = {"click": chart.on_click, "move": chart.on_move, "path": chart.on_path}
+        action = actions[event.pop("kind")]
+        return picture.param.tokens(action(Gesture(**event))[control])
     except (LookupError, TypeError, ValueError, ArithmeticError):
         return []  # the event is the browser's, and may hold anything

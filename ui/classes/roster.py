@@ -17,18 +17,18 @@ def is_stuck(answer: Answer) -> bool:
 
 def cell(activity: Activity, answer: Answer) -> Html:
     earned = points(activity, answer)
+    text, kind = _("Wrong tries: {count}", count=answer.tries), is_stuck(answer) and "stuck"
     if earned == 1:
-        return tag("td", "✓", kind="right")
+        return tag("td", "✓", answer.tries and tag("small", text), kind="right")
     if earned is None:
         return tag("td", "●" if answer.choice else "")
     if activity.step.ask:
         return tag("td", "✗", kind="wrong")
-    text = _("Wrong tries: {count}", count=answer.tries)
     if answer.right:
         first = next(n for n, (right, count) in enumerate(answer.right, 1) if right < count)
         where = _("{share:.0%}, at question {number}", share=earned, number=first)
-        return tag("td", where, tag("small", text), kind="stuck" * is_stuck(answer))
-    return tag("td", text, kind="stuck" * is_stuck(answer))
+        return tag("td", where, tag("small", text), kind=kind)
+    return tag("td", text, kind=kind)
 
 
 def roster(classroom: Classroom, students: Sequence[Student], names: bool) -> Html:
@@ -62,4 +62,4 @@ def roster(classroom: Classroom, students: Sequence[Student], names: bool) -> Ht
         "table", tag("thead", head), tag("tbody", *(row(*each) for each in numbered)), kind="roster"
     )
     about = _("A shaded cell is unfinished after {count} or more wrong tries.", count=STUCK_TRIES)
-    return together([table, tag("small", about)])
+    return together(table, tag("small", about))

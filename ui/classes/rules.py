@@ -79,12 +79,15 @@ def fill(
     right = [[0, 0] for __ in sheet.questions]
     for name, mark in marks.items():
         counts = right[int(name.partition(".")[0])]
-        counts[:] = counts[0] + (mark.verdict == "right"), counts[1] + 1
+        counts[0] += mark.verdict == "right"
+        counts[1] += 1
+    wrong = marks[cell].verdict in ("wrong", "close")
     return Answer(
         done=all(mark.verdict == "right" for mark in marks.values()),
-        tries=answer.tries + (marks[cell].verdict in ("wrong", "close")),
+        tries=answer.tries + wrong,
         cells={name: [text, marks[name].verdict or ""] for name, text in typed.items()},
         right=right,
+        missed=sorted({*answer.missed, cell}) if wrong else answer.missed,
     )
 
 
@@ -103,3 +106,10 @@ def points(activity: Activity, answer: Answer) -> float | None:
     if activity.step.answer and answer.choice:
         return float(answer.choice == activity.step.answer)
     return None
+
+
+def first_try_points(answer: Answer) -> float | None:
+    """The share of an exercise's cells that are right, and never had a wrong entry."""
+    right = {name for name, (__, mark) in answer.cells.items() if mark == "right"}
+    cells = sum(count for __, count in answer.right)
+    return len(right - set(answer.missed)) / cells if cells else None

@@ -9,13 +9,12 @@ from algorithms.params import Number
 from algorithms.text import UserError, _
 from ui.classes import markup, rules
 from ui.classes.gradebook import kind_of
-from ui.classes.markup import Html, button, paragraph, tag, together
+from ui.classes.markup import Html, button, message, paragraph, step_button, tag, together, toggle
 from ui.classes.member import Member, Screen
-from ui.classes.model import END, NOT_IN_CLASS, WELCOME, Activity, Answer, Student, UnknownError
+from ui.classes.model import NOT_IN_CLASS, WELCOME, Activity, Answer, Student, UnknownError
 from ui.classes.papers import Paper, order_paper
-from ui.classes.pictures import Picture
 from ui.classes.room import Room, write
-from ui.classes.shelf import Urgency
+from ui.classes.scheduler import Urgency
 from ui.classes.store import Rule
 
 # For a class this large, a quick challenge's pictures are all made while the students read it.
@@ -88,36 +87,36 @@ class StudentMember(Member):
         activity = plan.find(place)
         screen = Screen("page", place, tools=self.tools(place, activity), menu=self.menu())
         if not activity:
-            screen.page = tag(
-                "div", self.welcome() if place == WELCOME else markup.recap(plan), kind="message"
-            )
+            screen.page = self.welcome() if place == WELCOME else markup.recap(plan)
         elif activity.exercise:
             self.show_exercise(screen, activity)
         else:
-            self.show_step(screen, activity)
-        if following := plan.find(plan.beside(place, 1)):
-            self.prepare(following)
-            if following.exercise:
-                self.paper(following, Urgency.SOON)
+            may_move = rules.may_move(classroom, activity, student.answer(activity))
+            self.show_step(screen, activity, may_move)
+            self.prepare_challenge(activity)
+        if upcoming := plan.find(plan.beside(place, 1)):
+            self.prepare(upcoming)
+            if upcoming.exercise:
+                self.paper(upcoming, Urgency.SOON)
         return screen
 
     def welcome(self) -> Html:
-        return together(
-            [
-                tag("p", markup.title_of(self.classroom.plan)),
-                tag("h2", _("You are in, {name}.", name=self.student.name)),
-                tag("p", _("This page will follow your teacher.")),
-            ]
+        return message(
+            tag("p", markup.title_of(self.classroom.plan)),
+            tag("h2", _("You are in, {name}.", name=self.student.name)),
+            tag("p", _("This page will follow your teacher.")),
         )
 
     def show_exercise(self, screen: Screen, activity: Activity) -> None:
         classroom = self.classroom
-        note = _("These numbers are your own. A cell is saved and marked when you leave it.")
+        note = _(
+            "These numbers are your own. A cell is saved and marked when you leave it. "
+            "You may try again, and your teacher sees how often."
+        )
         if self.is_revealed(activity):
             note = _("The keys have been revealed, so your answers can no longer change.")
-        screen.banner = together(
-            [tag("strong", kind_of(activity)), tag("small", note, " ", markup.due_note(classroom))]
-        )
+        small = tag("small", note, " ", markup.due_note(classroom))
+        screen.banner = together(tag("strong", kind_of(activity)), small)
         if paper := self.when_ready(self.paper(activity)):
             final, answer = rules.is_final(classroom, activity), self.student.answer(activity)
             screen.page = paper.html
@@ -125,32 +124,19 @@ class StudentMember(Member):
         else:
             screen.page = tag("p", _("Working…"))
 
-    def show_step(self, screen: Screen, activity: Activity) -> None:
-        classroom, answer = self.classroom, self.student.answer(activity)
-        self.speak_of(activity)
-        free = rules.may_move(classroom, activity, answer)
-        screen.layout, screen.head = "picture", markup.heading(classroom.plan, activity)
-        screen.words = together(self.words(activity, answer))
-        self.show_picture(screen, activity, lambda each: each.packed if free else each.packed_still)
-        if free and (first := self.when_ready(self.order(activity))):
-            screen.control = markup.control(first, self.value_of(activity))
-            self.prepare_challenge(activity, first)
-
-    def prepare_challenge(self, activity: Activity, first: Picture) -> None:
-        worthwhile = len(self.room.students) >= LARGE_CLASS and first.seconds < QUICK_SECONDS
-        mark = activity.id, self.language
-        if (
-            activity.step.goal
-            and isinstance(first.param, Number)
-            and worthwhile
-            and mark not in self.room.prepared
-        ):
-            self.room.prepared.add(mark)
+    def prepare_challenge(self, activity: Activity) -> None:
+        room, mark = self.room, (activity.id, self.language)
+        if not activity.step.goal or len(room.students) < LARGE_CLASS or mark in room.prepared:
+            return
+        first = self.when_ready(self.order(activity))
+        if first and isinstance(first.param, Number) and first.seconds < QUICK_SECONDS:
+            room.prepared.add(mark)
             for stop in first.param.stops()[:MOST_STOPS]:
                 self.order(activity, first.param.tokens(stop), Urgency.SOON)
 
-    def words(self, activity: Activity, answer: Answer) -> Iterator[Html]:
+    def words(self, activity: Activity) -> Iterator[Html]:
         classroom, step, revealed = self.classroom, activity.step, self.is_revealed(activity)
+        answer = self.student.answer(activity)
         text = partial(markup.text_of, classroom.plan, activity)
         if step.say and not (step.task and (answer.done or revealed)):
             yield tag("p", text(step.say))
@@ -179,9 +165,8 @@ class StudentMember(Member):
         found = rules.prediction_verdict(classroom, activity, answer)
         if step.answer and (answer.done or self.is_revealed(activity)):
             if found == "correct":
-                yield paragraph(
-                    _("Correct: “{choice}”.", choice=chosen), text(step.explain), "right"
-                )
+                lead = _("Correct: “{choice}”.", choice=chosen)
+                yield paragraph(lead, text(step.explain), "right")
                 return
             if found == "wrong":
                 why = step.why[answer.choice - 1] if step.why else ""
@@ -189,21 +174,14 @@ class StudentMember(Member):
             right = choices[step.answer - 1]
             yield paragraph(_("The answer is “{choice}”.", choice=right), text(step.explain))
         elif step.target and rules.may_move(classroom, activity, answer):
-            yield paragraph(
-                _("You predict “{choice}”. Now try it.", choice=chosen), text(step.task)
-            )
+            lead = _("You predict “{choice}”. Now try it.", choice=chosen)
+            yield paragraph(lead, text(step.task))
             yield button(_("Do it for me"), "move", [step.target])
         else:
             final = not rules.may_choose(classroom, activity, answer)
             yield paragraph(_("Question.") if activity.handed else _("Predict."), text(step.ask))
             buttons = (
-                button(
-                    each,
-                    "choose",
-                    number,
-                    aria_pressed=str(number == answer.choice).lower(),
-                    disabled=final,
-                )
+                toggle(each, "choose", number, number == answer.choice, disabled=final)
                 for number, each in enumerate(choices, 1)
             )
             yield tag("div", *buttons, kind="choices")
@@ -215,14 +193,12 @@ class StudentMember(Member):
         classroom, parts = self.classroom, []
         if not classroom.following:
             back, onward = (classroom.plan.beside(place, offset) for offset in (-1, 1))
-            parts.append(button(f"← {_('Back')}", "go", back, disabled=not back, data_name="back"))
-            parts.append(
-                button(f"{_('Next step')} →", "go", onward, disabled=place == END, data_name="next")
-            )
+            parts.append(step_button(f"← {_('Back')}", "back", None if back == WELCOME else back))
+            parts.append(step_button(f"{_('Next step')} →", "next", onward))
         if activity and activity.handed:
             link = f"join?code={classroom.code}&open={activity.id}"
             parts.append(tag("a", _("Open in the lab"), href=link, target="_blank"))
-        return together(parts)
+        return together(*parts)
 
     def menu(self) -> Html:
         leaving = _(
@@ -231,7 +207,7 @@ class StudentMember(Member):
         items = tag(
             "div",
             tag("small", markup.due_note(self.classroom)),
-            button(_("Copy my own link"), "copy", "join"),
+            button(_("Copy my own link"), "copy"),
             tag("small", _("It opens your work on another device. Keep it to yourself.")),
             button(_("Leave the class"), "leave", True, data_confirm=leaving),
         )

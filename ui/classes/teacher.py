@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import partial
@@ -13,10 +14,20 @@ from algorithms.params import Number
 from algorithms.text import UserError, _, ngettext
 from ui.charts.board import thin
 from ui.classes import markup, steering
-from ui.classes.curve import STUDENT, Dot, with_dots
+from ui.classes.curve import Dot, dot_name, with_dots
 from ui.classes.entry import disk_warning
 from ui.classes.gradebook import gradebook, kind_of
-from ui.classes.markup import Html, bar, button, paragraph, switch, tag, together
+from ui.classes.markup import (
+    Html,
+    bar,
+    button,
+    paragraph,
+    step_button,
+    switch,
+    tag,
+    together,
+    toggle,
+)
 from ui.classes.member import Member, Screen
 from ui.classes.model import END, WELCOME, Activity, Classroom, Student, end_of
 from ui.classes.pictures import Picture, pack
@@ -39,10 +50,11 @@ class TeacherMember(Member):
         self.showing = "students" if self.classroom.due and room.students else "step"
         self.names = False
         self.votes_at: int | None = None  # the activity whose votes are shown before the reveal
-        self.chosen: tuple[int, int] | None = (
-            None  # an activity, and the student whose picture is shown
-        )
+        self.chosen: tuple[int, str] | None = None  # an activity, and the dot that was clicked
         self.playing: asyncio.Task[None] | None = None
+        self.played: dict[
+            int, Sequence[str]
+        ] = {}  # by activity, the value on its way to the target
 
     @property
     def students(self) -> list[Student]:
@@ -51,15 +63,16 @@ class TeacherMember(Member):
     def value_of(self, activity: Activity) -> Sequence[str]:
         if student := self.chosen_in(activity):
             return student.answer(activity).value
+        if activity.id in self.played:
+            return self.played[activity.id]
         target = activity.step.target
-        played = [target] if target and self.is_revealed(activity) else []
-        return self.moved.get(self.slot(activity), played)
+        solution = [target] if target and self.is_revealed(activity) else []
+        return self.moved.get(self.slot(activity), solution)
 
     def chosen_in(self, activity: Activity) -> Student | None:
-        return (
-            self.room.students.get(self.chosen[1])
-            if self.chosen and self.chosen[0] == activity.id
-            else None
+        """The student whose picture is shown."""
+        return next(
+            (s for s in self.students if self.chosen == (activity.id, dot_name(s.id))), None
         )
 
     async def steer(self, change: Callable[[Classroom], Classroom]) -> None:
@@ -92,10 +105,8 @@ class TeacherMember(Member):
                 self.names = value
             case "votes", bool():
                 self.votes_at = place if value else None
-            case "gesture", ["values", {"item": str(item)}] if item.removeprefix(
-                STUDENT
-            ).isdecimal():
-                self.chosen = place, int(item.removeprefix(STUDENT))
+            case "gesture", ["values", {"item": str(item)}]:
+                self.chosen = place, item
             case "unchoose", _:
                 self.chosen = None
             case "look" | "move" | "gesture", _:
@@ -111,33 +122,30 @@ class TeacherMember(Member):
     async def reveal(self, activity: Activity) -> None:
         plays = bool(activity.step.ask and activity.step.target) and not self.is_revealed(activity)
         if plays:
-            self.moved[activity.id, True] = ()
+            self.stop_playing()
+            self.played[activity.id] = ()
         await self.steer(partial(steering.reveal, place=activity.id))
         self.chosen = None
         if plays:
-            self.stop_playing()
             self.playing = asyncio.create_task(self.play(activity))
 
     def stop_playing(self) -> None:
+        self.played = {}
         if self.playing:
             self.playing.cancel()
 
     async def play(self, activity: Activity) -> None:
         """Move the control to its target by degrees, or at once if its pictures are slow."""
-        deadline, slot = time.monotonic() + LONGEST_PLAY, (activity.id, True)
-        try:
-            first = await asyncio.shield(self.order(activity))
-            for value in values_between(first, activity.step.target):
-                pause = asyncio.sleep(FRAME_SECONDS)
-                await asyncio.gather(asyncio.shield(self.order(activity, value)), pause)
+        deadline = time.monotonic() + LONGEST_PLAY
+        with suppress(UserError):  # the class has been deleted
+            for value in values_between(await self.picture(activity), activity.step.target):
+                await asyncio.gather(self.picture(activity, value), asyncio.sleep(FRAME_SECONDS))
                 if time.monotonic() > deadline:
                     break
-                self.moved[slot] = value
+                self.played[activity.id] = value
                 self.redraw()
-        except UserError:
-            return  # the class has been deleted
         await asyncio.sleep(FRAME_SECONDS)
-        del self.moved[slot]
+        self.played = {}
         self.redraw()
 
     def screen(self) -> Screen:
@@ -150,11 +158,13 @@ class TeacherMember(Member):
         elif self.showing == "code" or place == WELCOME:
             screen.page, screen.banner = self.welcome(), ""
         elif not activity:
-            screen.page = tag("div", markup.recap(plan), kind="message")
+            screen.page = markup.recap(plan)
         elif activity.exercise:
-            screen.page = tag("div", *self.exercise(activity), kind="message")
+            screen.page = markup.message(*self.exercise(activity))
         else:
-            self.show_step(screen, activity)
+            self.show_step(screen, activity, not activity.step.ask or self.is_revealed(activity))
+            if self.has_dots(activity):
+                screen.layout = "values"
         self.prepare(activity)
         self.prepare(plan.find(plan.beside(place, 1)))
         return screen
@@ -164,16 +174,16 @@ class TeacherMember(Member):
         return f"{count} · {_('Locked')}" if self.classroom.locked else count
 
     def code(self) -> Html:
-        return tag(
-            "b", tag("span", self.room.code[:3]), tag("span", self.room.code[3:]), kind="code"
-        )
+        halves = self.room.code[:3], self.room.code[3:]
+        return tag("b", *(tag("span", half) for half in halves), kind="code")
 
     def banner(self) -> Html:
         where = tag("b", self.address.partition("//")[2])
         joining = tag("span", _("Join at"), " ", where, " ", _("with the code"), " ", self.code())
-        return together([joining, tag("span", self.attendance(), kind="attendance")])
+        return together(joining, tag("span", self.attendance(), kind="attendance"))
 
     def welcome(self) -> Html:
+        reminder = _("To come back from another browser, copy the teacher's key under “More”.")
         words = tag(
             "div",
             tag("h2", markup.title_of(self.classroom.plan)),
@@ -182,10 +192,7 @@ class TeacherMember(Member):
             self.code(),
             tag("p", self.attendance(), kind="attendance"),
             tag("small", markup.due_note(self.classroom)),
-            tag(
-                "small",
-                _("To come back from another browser, copy the teacher's link under “More”."),
-            ),
+            tag("small", reminder),
             is_local_link(self.address) and tag("small", str(LOCAL_ONLY).replace("`", "")),
         )
         return tag("div", words, self.qr_code, kind="welcome")
@@ -194,49 +201,28 @@ class TeacherMember(Member):
         answers, total = [each.answer(activity) for each in self.students], len(self.students)
         yield tag("h2", kind_of(activity))
         yield tag("p", _("Each student has their own numbers. These have every cell right:"))
-        for index in range(max((len(each.right) for each in answers), default=0)):
-            right = sum(
-                len(a.right) > index and a.right[index][0] == a.right[index][1] for a in answers
-            )
-            yield bar(_("Question {number}", number=index + 1), right, total)
+        # A student who has typed nothing has no counts.
+        questions = zip(*(each.right for each in answers if each.right), strict=False)
+        for number, counts in enumerate(questions, 1):
+            finished = sum(right == cells for right, cells in counts)
+            yield bar(_("Question {number}", number=number), finished, total)
         yield bar(_("The whole exercise"), sum(each.done for each in answers), total, "right")
 
-    def show_step(self, screen: Screen, activity: Activity) -> None:
-        step = activity.step
-        self.speak_of(activity)
-        screen.layout, screen.head = "picture", markup.heading(self.classroom.plan, activity)
-        screen.words = together(self.words(activity))
-        free, dots = not step.ask or self.is_revealed(activity), self.dots(activity)
-        if step.goal or dots:
-            screen.layout = "values"
+    def has_dots(self, activity: Activity) -> bool:
+        """A challenge has a chart of the students' values, and so has a handed view once one moves."""
+        moved = any(each.answer(activity).value for each in self.students)
+        return bool(activity.step.goal) or (activity.handed and not activity.step.ask and moved)
 
-        def packed(picture: Picture) -> bytes:
-            if screen.layout == "values" and picture.param and not picture.failed:
-                return pack(with_dots(picture, dots), picture.note)
-            return picture.packed if free else picture.packed_still
-
-        self.show_picture(screen, activity, packed)
-        if free:
-            screen.control = markup.control(
-                self.when_ready(self.order(activity)), self.value_of(activity)
-            )
-
-    def dots(self, activity: Activity) -> list[Dot]:
-        """Until the reveal, their colour does not say which values are solutions."""
-        if not activity.step.goal and (not activity.handed or activity.step.ask):
-            return []
-        chosen, revealed = self.chosen_in(activity), self.is_revealed(activity)
-        return [
-            Dot(
-                each.id,
-                answer.value,
-                each.name * self.names,
-                revealed and answer.done,
-                each is chosen,
-            )
-            for each in self.students
-            if (answer := each.answer(activity)).value
-        ]
+    def pack(self, activity: Activity, picture: Picture, may_move: bool) -> bytes:
+        if not self.has_dots(activity) or not picture.param or picture.failed:
+            return super().pack(activity, picture, may_move)
+        # Until the reveal, the dots' colour does not say which values are solutions.
+        chosen, revealed, dots = self.chosen_in(activity), self.is_revealed(activity), []
+        for each in self.students:
+            if (answer := each.answer(activity)).value:
+                name, solved = each.name if self.names else "", revealed and answer.done
+                dots.append(Dot(each.id, answer.value, name, solved, each is chosen))
+        return pack(with_dots(picture, dots), picture.note)
 
     def words(self, activity: Activity) -> Iterator[Html]:
         step, revealed = activity.step, self.is_revealed(activity)
@@ -250,19 +236,10 @@ class TeacherMember(Member):
                 yield tag("p", text(step.ask), kind="ask")
             hidden = not revealed and self.votes_at != activity.id
             for number, choice in enumerate(step.choices, 1):
-                right = revealed and number == step.answer
-                yield bar(
-                    "✓ " * right + text(choice),
-                    votes[number],
-                    votes.total(),
-                    "right" * right,
-                    hidden,
-                )
-            yield tag(
-                "p",
-                _("Answered: {count} of {total}", count=votes.total(), total=total),
-                kind="tally",
-            )
+                sign, kind = ("✓ ", "right") if revealed and number == step.answer else ("", "")
+                yield bar(sign + text(choice), votes[number], votes.total(), kind, hidden)
+            tally = _("Answered: {count} of {total}", count=votes.total(), total=total)
+            yield tag("p", tally, kind="tally")
         elif step.goal:
             yield paragraph(_("Challenge."), text(step.task))
             solved = sum(each.done for each in answers)
@@ -270,11 +247,8 @@ class TeacherMember(Member):
         if revealed and step.explain:
             yield tag("p", text(step.explain))
         if student := self.chosen_in(activity):
-            whose = (
-                _("This is the picture of {name}.", name=student.name)
-                if self.names
-                else _("This is one student's picture.")
-            )
+            named = _("This is the picture of {name}.", name=student.name)
+            whose = named if self.names else _("This is one student's picture.")
             yield tag("p", whose, " ", button(_("Close"), "unchoose"), kind="chosen")
 
     def tools(self, activity: Activity | None) -> Html:
@@ -290,69 +264,42 @@ class TeacherMember(Member):
         last = tag("option", _("Recap"), value=END, selected=place == END)
         label = _("Begin") if place == WELCOME else _("Next step")
         parts = [
-            button("←", "go", back, disabled=back is None, data_name="back", aria_label=_("Back")),
+            step_button("←", "back", back, aria_label=_("Back")),
             tag("select", first, *steps, last, data_do="go", data_name="go", aria_label=_("Step")),
-            button(
-                f"{label} →",
-                "go",
-                onward,
-                disabled=onward is None,
-                data_name="next",
-                kind=not pending and "primary",
-            ),
+            step_button(f"{label} →", "next", onward, kind=None if pending else "primary"),
         ]
         if activity and pending and self.showing == "step":
             sure = _(
                 "After the reveal, nobody can answer this step, even those who have not reached it."
             )
-            parts.append(
-                button(
-                    _("Reveal"),
-                    "reveal",
-                    kind="primary",
-                    data_confirm=not classroom.following and sure,
-                )
-            )
+            confirm = None if classroom.following else sure
+            parts.append(button(_("Reveal"), "reveal", kind="primary", data_confirm=confirm))
             if activity.step.ask:
                 parts.append(switch(_("Votes"), "votes", self.votes_at == place))
         parts += [tag("span", kind="gap"), switch(_("Follow me"), "follow", classroom.following)]
         parts.append(switch(_("Names"), "names", self.names))
         for name, text in {"students": _("Students"), "code": _("QR code")}.items():
             on = self.showing == name
-            parts.append(
-                button(
-                    text,
-                    "show",
-                    "step" if on else name,
-                    aria_pressed=str(on).lower(),
-                    data_name=name,
-                )
-            )
-        return together(parts)
+            parts.append(toggle(text, "show", "step" if on else name, on, data_name=name))
+        return together(*parts)
 
     def menu(self) -> Html:
         classroom = self.classroom
         last_day = tag("input", type="date", value=classroom.due[:10], aria_label=_("Last day"))
         sure = _("Delete this class, with every name, answer and file? This cannot be undone.")
+        homework = button(_("Set as homework until"), "due", data_confirm=disk_warning() or None)
+        secret = _("Whoever has it can see the marks and delete the class. Never show it.")
+        expiry = _("It deletes itself on {date}.", date=date.fromtimestamp(classroom.expires))
         items = tag(
             "div",
             switch(_("Lock the class"), "lock", classroom.locked),
             button(_("Download the marks (CSV)"), "marks"),
-            button(_("Copy the teacher's link"), "copy", "class"),
-            tag(
-                "small", _("Whoever has it can see the marks and delete the class. Never show it.")
-            ),
-            tag(
-                "p",
-                button(_("Set as homework until"), "due", data_confirm=disk_warning() or None),
-                last_day,
-            ),
+            button(_("Copy the teacher's key"), "copy"),
+            tag("small", secret),
+            tag("p", homework, last_day),
             button(_("Start or open another class"), "leave", False),
             button(_("Delete the class"), "delete", data_confirm=sure, kind="wrong"),
-            tag(
-                "small",
-                _("It deletes itself on {date}.", date=date.fromtimestamp(classroom.expires)),
-            ),
+            tag("small", expiry),
         )
         return tag("details", tag("summary", _("More")), items)
 

@@ -41,6 +41,7 @@ PAGES = [
     Page("write", N_("Write a lesson"), listed=False),
 ]
 FILES = {page.name: page.file for page in PAGES}
+TITLES = {page.name: page.title for page in PAGES}
 
 
 @cache

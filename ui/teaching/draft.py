@@ -18,33 +18,18 @@ from algorithms.text import _
 from ui.controls.links import Tokens
 from ui.controls.panel import Panel
 from ui.data.course_files import PREFIX
+from ui.data.upload_store import Upload
 from ui.page.navigation import FILES
 from ui.runtime.browser_storage import storage
-from ui.teaching.lesson_format import (
-    NOT_OF_A_STEP,
-    Lesson,
-    lesson_of,
-    read_content,
-    settings_of,
-)
+from ui.teaching.lesson_format import NOT_OF_A_STEP, Lesson, lesson_of, read_content, settings_of
 
 PREVIEW = "~draft"  # its name in a link
+TASK_KEYS = ("move", "task", "explain", "before", "after")
 # The keys of each kind of step, in the order in which they are written.
 KEYS = {
     "view": ("say", "move", "before"),
-    "prediction": (
-        "say",
-        "ask",
-        "choices",
-        "why",
-        "answer",
-        "move",
-        "task",
-        "explain",
-        "before",
-        "after",
-    ),
-    "challenge": ("say", "goal", "solving_ends", "move", "task", "explain", "before", "after"),
+    "prediction": ("say", "ask", "choices", "why", "answer", *TASK_KEYS),
+    "challenge": ("say", "goal", "solving_ends", *TASK_KEYS),
 }
 
 
@@ -151,6 +136,12 @@ def view_of(step: DraftStep) -> View:
         return View()
 
 
+def options_of(param: Choice | Flag) -> dict[str, str]:
+    if isinstance(param, Flag):
+        return {"true": _("On"), "false": _("Off")}
+    return {token: str(label) for token, label in param.options.items()}
+
+
 def remember_view(panel: Panel, settings: Mapping[str, Tokens]) -> None:
     """Keep what the lab offers with these settings, unless that is known already."""
     if storage().get(item := view_item(panel.link.page, settings)):
@@ -162,21 +153,25 @@ def remember_view(panel: Panel, settings: Mapping[str, Tokens]) -> None:
         view.labels[name] = str(param.label) or name
         if isinstance(param, Number):
             view.sliders[name] = [param.low, param.high, param.step, param.log]
-        elif isinstance(param, Flag):
-            view.options[name] = {"true": _("On"), "false": _("Off")}
-        elif isinstance(param, Choice) and not isinstance(param, Names):
-            view.options[name] = {token: str(label) for token, label in param.options.items()}
+        elif isinstance(param, Choice | Flag) and not isinstance(param, Names):
+            view.options[name] = options_of(param)
     if "step" in settings:
         view.labels["step"] = _("Step by step")
     storage().set(item, json.dumps(asdict(view), ensure_ascii=False, default=float))
 
 
-def add_view(panel: Panel) -> None:
-    """Go to the editor with this view. It adds the step once the browser has given it the draft."""
+def current_view(panel: Panel) -> tuple[dict[str, Tokens], Upload | None]:
+    """The settings on screen, as a step holds them, and the upload if they use one."""
     in_use = panel.link.in_use.items()
     settings = {name: tokens for name, tokens in in_use if tokens and name not in NOT_OF_A_STEP}
+    return settings, st.session_state["_upload"] if settings.get("dataset") == ["upload"] else None
+
+
+def add_view(panel: Panel) -> None:
+    """Go to the editor with this view. It adds the step once the browser has given it the draft."""
+    settings, upload = current_view(panel)
     remember_view(panel, settings)
-    file = st.session_state["_upload"].name if settings.get("dataset") == ["upload"] else ""
+    file = upload.name if upload else ""
     st.session_state["_new_step"] = DraftStep(panel.link.page, link_of(settings), file=file)
     storage().loaded = False  # another tab may have changed the draft
     st.switch_page(FILES["write"])

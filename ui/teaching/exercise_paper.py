@@ -14,7 +14,15 @@ from datasets import Prepared
 from ui.charts.board import Table
 from ui.export.report import document
 from ui.teaching.exercise_answers import Answer
-from ui.teaching.exercises import Grid, Question, Sheet, exercises, replay_query, sheet_of
+from ui.teaching.exercises import (
+    Grid,
+    Question,
+    Sheet,
+    exercise_titles,
+    lab_of,
+    replay_query,
+    sheet_of,
+)
 
 STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
 PLOT_SIDE = 200
@@ -22,20 +30,20 @@ VARIANTS = 2**32
 
 
 def title_of(name: str, variant: int) -> str:
-    return _("{title}, exercise {number}", title=exercises()[name][1].title, number=variant)
+    return _("{title}, exercise {number}", title=exercise_titles()[name], number=variant)
 
 
 def printed(name: str, sheets: dict[int, Sheet], *parts: Callable[[int, Sheet], str]) -> str:
     """A file in which each part of each variant begins a new page."""
     body = "".join(part(*each) for each in sheets.items() for part in parts)
-    title = title_of(name, next(iter(sheets))) if len(sheets) == 1 else exercises()[name][1].title
-    return document(str(title), f"<style>{STYLE}</style>{body}")
+    title = title_of(name, next(iter(sheets))) if len(sheets) == 1 else exercise_titles()[name]
+    return document(title, f"<style>{STYLE}</style>{body}")
 
 
 def exercise_page(name: str, variant: int, address: str, with_key: bool = True) -> str:
     """`address` is that of any page of the app."""
     parts = [partial(blank_html, name), partial(key_html, name, address)]
-    return printed(name, {variant: sheet_of(name, variant)}, *parts[: 1 + with_key])
+    return printed(name, {variant: sheet_of(name, variant)}, *(parts if with_key else parts[:1]))
 
 
 def different_sheets(name: str, first: int, size: int) -> dict[int, Sheet]:
@@ -71,7 +79,7 @@ def blank_html(name: str, variant: int, sheet: Sheet) -> str:
 def key_html(name: str, address: str, variant: int, sheet: Sheet) -> str:
     """Only the key has the link to the replay, which gives the answers away."""
     query = urlencode(replay_query(name, variant), safe=",")
-    link = escape(f"{urljoin(address, exercises()[name][0].name)}?{query}")
+    link = escape(f"{urljoin(address, lab_of(name))}?{query}")
     title = _("Answer key: {title}", title=title_of(name, variant))
     answers = "".join(
         f"<li><p>{escape(each.ask)}</p>{answer_html(each)}</li>" for each in sheet.questions

@@ -1,7 +1,8 @@
 """An exercise on screen: tables to type into, with marks that come from the server."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from html import escape
+from typing import Any
 
 import streamlit as st
 
@@ -10,34 +11,32 @@ from ui.page.navigation import FILES
 from ui.runtime.components import component
 from ui.teaching.exercise_answers import Amount, Answer, Pick
 from ui.teaching.exercise_paper import answer_html, task_html
-from ui.teaching.exercises import Grid, Sheet, cell_name, exercises, replay_query, sheet_of
-from ui.teaching.marking import LONGEST, Mark, mark_sheet
+from ui.teaching.exercises import Grid, Sheet, cell_name, lab_of, replay_query, sheet_of
+from ui.teaching.marking import LONGEST, mark_sheet
 
 
 def show_exercise(name: str, variant: int) -> None:
     """The browser keeps what is typed, and sends it as `work`, with the keys that are asked for."""
     sheet, key = sheet_of(name, variant), f"work_{name}_{variant}"
     typed, opened = read_work(st.session_state.get(key, {}).get("work"))
-    marks, answers = mark_sheet(sheet, typed), sheet.answers()
-    data = {
+    marks = mark_sheet(sheet, typed)
+    cells = {cell: (typed[cell], each.verdict) for cell, each in marks.items() if each.verdict}
+    data = feedback(sheet, cells, opened)
+    if all(each.verdict == "right" for each in marks.values()):
+        data["score"] = _("Every cell is right. Another exercise number gives you a new one.")
+    buttons = button_html("key", _("Answer key")) + button_html("replay", _("Open the replay"))
+    data |= {
         "id": f"{name} {variant}",
-        "html": sheet_html(sheet),
+        "html": sheet_html(sheet, f"<p>{buttons}</p>", button_html("clear", _("Start again"))),
         "received": bool(typed or opened),
-        "marks": {
-            cell: [typed[cell], each.verdict, advice(each, answers[cell])]
-            for cell, each in marks.items()
-            if each.verdict
-        },
-        "keys": [answer_html(each) * (at in opened) for at, each in enumerate(sheet.questions)],
-        "score": score(marks),
         "words": {"replay": _("See this step"), "clear": _("Erase all that you typed here?")},
     }
-    events = component("exercise", ["exercise.js", "exercise.css"])(
+    events = component("exercise", ["dom.js", "cells.js", "exercise.js", "exercise.css"])(
         key=key, data=data, on_work_change=lambda: None, on_replay_change=lambda: None
     )
     if chosen := marks.get(str(events.get("replay"))):
         query = replay_query(name, variant, chosen.step)
-        st.switch_page(FILES[exercises()[name][0].name], query_params=query)
+        st.switch_page(FILES[lab_of(name)], query_params=query)
 
 
 def read_work(work: object) -> tuple[dict[str, str], list[object]]:
@@ -48,34 +47,41 @@ def read_work(work: object) -> tuple[dict[str, str], list[object]]:
     return {}, []
 
 
-def advice(mark: Mark, answer: Answer) -> str:
-    if mark.verdict == "unreadable":
+def feedback(
+    sheet: Sheet, cells: Mapping[str, Sequence[str]], opened: Collection[object]
+) -> dict[str, Any]:
+    """What cells.js shows, given each typed cell's text and verdict, and the questions whose key is open."""
+    answers, right = sheet.answers(), sum(verdict == "right" for __, verdict in cells.values())
+    score = _("Right so far: {right} of {count} cells.", right=right, count=len(answers))
+    return {
+        "cells": {
+            name: [text, verdict, advice(verdict, answers[name])]
+            for name, (text, verdict) in cells.items()
+            if name in answers
+        },
+        "keys": [answer_html(q) if at in opened else "" for at, q in enumerate(sheet.questions)],
+        "score": _("Every cell is right.") if right == len(answers) else score,
+    }
+
+
+def advice(verdict: str, answer: Answer) -> str:
+    if verdict == "unreadable":
         return str(answer.how)
-    if mark.verdict == "close":
+    if verdict == "close":
         return _("This is close. Check your arithmetic, and keep more digits.")
-    return _("This is not right.") if mark.verdict == "wrong" else ""
+    return _("This is not right.") if verdict == "wrong" else ""
 
 
-def score(marks: Mapping[str, Mark]) -> str:
-    right = sum(each.verdict == "right" for each in marks.values())
-    if right == len(marks):
-        return _("Every cell is right. Another exercise number gives you a new one.")
-    return _("Right so far: {right} of {count} cells.", right=right, count=len(marks))
-
-
-def sheet_html(sheet: Sheet) -> str:
+def sheet_html(sheet: Sheet, under_question: str = "", in_footer: str = "") -> str:
     """The exercise with no answer in it."""
-    buttons = button_html("key", _("Answer key")) + button_html("replay", _("Open the replay"))
-    questions = (
+    questions = "".join(
         f'<li data-question="{index}"><p>{escape(question.ask)}</p><div class="answer">'
         + "".join(grid_html(grid, index, place) for place, grid in enumerate(question.grids))
-        + f'</div><ul aria-live="polite"></ul><p>{buttons}</p><div class="key"></div></li>'
+        + f'</div><ul aria-live="polite"></ul>{under_question}<div class="key"></div></li>'
         for index, question in enumerate(sheet.questions)
     )
-    return (
-        f"{task_html(sheet)}<ol>{''.join(questions)}</ol>"
-        f'<footer><span role="status"></span>{button_html("clear", _("Start again"))}</footer>'
-    )
+    footer = f'<footer><span role="status"></span>{in_footer}</footer>'
+    return f"{task_html(sheet)}<ol>{questions}</ol>{footer}"
 
 
 def button_html(action: str, label: str) -> str:
@@ -90,9 +96,8 @@ def grid_html(grid: Grid, question: int, place: int) -> str:
         name, label = cell_name(question, place, down, across), label_of(grid, down, across)
         is_heading = not down or (not across and not grid.header[0])
         placeholder = _("Cluster") if is_heading else str(cell.placeholder)
-        return (
-            f"<td{' class=heading' * is_heading}>{field_html(cell, name, label, placeholder)}</td>"
-        )
+        field = field_html(cell, name, label, placeholder)
+        return f"<td{' class=heading' * is_heading}>{field}</td>"
 
     lines = (
         f"<tr>{''.join(cell_html(down, across) for across in range(len(line)))}</tr>"

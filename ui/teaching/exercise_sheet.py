@@ -11,7 +11,7 @@ from ui.locales.language import speak
 from ui.page.navigation import FILES
 from ui.page.share import page_address
 from ui.teaching.exercise_paper import VARIANTS, class_set, exercise_page
-from ui.teaching.exercises import exercises, replay_query
+from ui.teaching.exercises import exercise_titles, exercises, lab_of, replay_query
 
 USUAL_CLASS, LARGEST_CLASS = 30, 100
 
@@ -21,13 +21,13 @@ def variant_input(key: str, **options: Any) -> int:
     return int(st.number_input(label, 0, VARIANTS - 1, help=about, key=key, width=150, **options))
 
 
-def download_with_key(name: str, variant: int) -> None:
-    address = page_address()
+def sheet_download(name: str, variant: int, with_key: bool) -> None:
+    address, key = page_address(), "exercise" if with_key else "sheet"
     download(
-        _("Exercise with answer key (HTML)"),
-        lambda: exercise_page(name, variant, address),
-        f"mlscope_exercise_{name}_{variant}.html",
-        "exercise",
+        _("Exercise with answer key (HTML)") if with_key else _("Exercise without its key (HTML)"),
+        lambda: exercise_page(name, variant, address, with_key),
+        f"mlscope_{key}_{name}_{variant}.html",
+        key,
         icon=":material/print:",
     )
 
@@ -35,13 +35,7 @@ def download_with_key(name: str, variant: int) -> None:
 def class_downloads(name: str, variant: int) -> None:
     """The files to hand out, in which no sheet comes with its key."""
     address = page_address()
-    download(
-        _("Exercise without its key (HTML)"),
-        lambda: exercise_page(name, variant, address, with_key=False),
-        f"mlscope_sheet_{name}_{variant}.html",
-        "sheet",
-        icon=":material/print:",
-    )
+    sheet_download(name, variant, with_key=False)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         size = st.number_input(
             _("Number of students"), 2, LARGEST_CLASS, USUAL_CLASS, key="class_size", width=150
@@ -76,19 +70,19 @@ def exercise_controls(name: str) -> int:
             # connection.js finds a link again by the key around it.
             with st.container(key=f"exercise_in_{page}", width="content"):
                 st.page_link(FILES[page], label=f"{label} →", query_params=query)
-        download_with_key(name, variant)
+        sheet_download(name, variant, with_key=True)
     return variant
 
 
 def exercise_dialog(lab: str, algorithm: str | None) -> None:
     """Opens on this algorithm's exercise, or else on the lab's first."""
     names = list(exercises())
-    first = max(names, key=lambda name: (name == algorithm, exercises()[name][0].name == lab))
+    first = max(names, key=lambda name: (name == algorithm, lab_of(name) == lab))
 
     @st.dialog(_("Printable exercise"), width="medium")
     def dialog() -> None:
         speak()
-        titles = {name: str(each.title) for name, (__, each) in exercises().items()}
+        titles = exercise_titles()
         chosen = st.selectbox(
             _("Exercise"), names, names.index(first), titles.__getitem__, key="exercise"
         )

@@ -95,6 +95,14 @@ def exercises() -> dict[str, tuple[Any, Exercise]]:
     return {name: (lab, each) for lab in labs().values() for name, each in lab.exercises.items()}
 
 
+def exercise_titles() -> dict[str, str]:
+    return {name: str(each.title) for name, (__, each) in exercises().items()}
+
+
+def lab_of(name: str) -> str:
+    return str(exercises()[name][0].name)
+
+
 def settings_of(name: str, variant: int) -> Settings:
     exercise = exercises()[name][1]
     return {

@@ -68,6 +68,10 @@ class Lesson:
         """One of its texts in the visitor's language. A teacher's text stays as it was written."""
         return catalogue.get().gettext(text) if self.built_in and text else text
 
+    @property
+    def heading(self) -> str:
+        return self.translated(self.title)
+
     def shown(self, text: str) -> str:
         """Like `translated`, with the names of built-in data translated too."""
         return shown(self.translated(text)) if self.built_in else text

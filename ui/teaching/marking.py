@@ -9,7 +9,7 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 
 from ui.teaching.exercise_answers import Answer, Verdict
-from ui.teaching.exercises import Grid, Sheet, cell_name, sheet_of
+from ui.teaching.exercises import Grid, Sheet, cell_name
 
 LONGEST = 60  # characters in a cell
 SIGNS = str.maketrans("−–—。⁄÷", "---.//")
@@ -21,12 +21,8 @@ class Mark:
     step: int  # of the replay, where the cell is worked out
 
 
-def mark(exercise: str, variant: int, typed: Mapping[str, str]) -> dict[str, Mark]:
-    """A mark for every cell to fill in. Cells go by `cell_name`, and other names are ignored."""
-    return mark_sheet(sheet_of(exercise, variant), typed)
-
-
 def mark_sheet(sheet: Sheet, typed: Mapping[str, str]) -> dict[str, Mark]:
+    """A mark for every cell to fill in. Cells go by `cell_name`, and other names are ignored."""
     marks = {}
     for place, grid in sheet.grids():
         names = [

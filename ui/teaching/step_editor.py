@@ -14,10 +14,12 @@ from ui.teaching.draft import Draft, DraftStep, View, load_draft, save_draft, vi
 from ui.teaching.lesson_format import LONGEST_TEXT, STEP_KEYS
 
 KINDS = {"view": N_("Plain view"), "prediction": N_("Prediction"), "challenge": N_("Challenge")}
+Widget = Callable[..., Any]
+Write = Callable[[DraftStep, Any], object]  # puts a widget's value into a step
 
 
 def bound(
-    widget: Callable[..., Any],
+    widget: Widget,
     label: str,
     key: str,
     value: object,
@@ -45,13 +47,7 @@ class StepEditor:
     view: View
 
     def field(
-        self,
-        widget: Callable[..., Any],
-        label: str,
-        name: str,
-        value: object,
-        write: Callable[[DraftStep, Any], object],
-        **look: Any,
+        self, widget: Widget, label: str, name: str, value: object, write: Write, **look: Any
     ) -> None:
         def in_draft(draft: Draft, value: object) -> None:
             for step in draft.steps:
@@ -69,12 +65,7 @@ class StepEditor:
         self.field(st.text_area, label, key, value, lambda s, v: s.keys.update({key: v}), **look)
 
     def menu(
-        self,
-        label: str,
-        name: str,
-        value: str,
-        options: Mapping[str, str],
-        write: Callable[[DraftStep, str], object],
+        self, label: str, name: str, value: str, options: Mapping[str, str], write: Write
     ) -> None:
         """A choice among the options, or a text field where the lab has not said what they are."""
         if not options:

@@ -2,12 +2,7 @@
 // A request stays in the outbox until the server has stored it, so a lost connection loses nothing.
 const REGIONS = ["banner", "head", "words", "control", "page", "tools", "menu"];
 const SILENCE = 25_000; // milliseconds without a heartbeat, after which the connection counts as dead
-const LISTED = 3; // mistakes under a question
-const make = (tag, className, ...children) => {
-  const node = Object.assign(document.createElement(tag), { className });
-  node.append(...children);
-  return node;
-};
+const div = (className, ...children) => element("div", { className }, ...children);
 
 export default function ({ data, parentElement, setTriggerValue }) {
   // A restarted server mounts this again, and the outbox must outlive that.
@@ -19,30 +14,30 @@ export default function ({ data, parentElement, setTriggerValue }) {
 }
 
 class ClassScreen {
-  state = {};
-  written = {};
-  outbox = [];
+  state = {}; // the fields of Screen in member.py
+  written = {}; // the HTML that each region shows
+  outbox = []; // requests, of which only the first is ever in flight
   boards = new Map();
   serial = 0;
   failures = 0;
 
   constructor({ role, greeting, words }) {
     Object.assign(this, { role, greeting, texts: words });
-    this.parts = Object.fromEntries([...REGIONS, "boards", "note", "status"].map((name) => [name, make("div", `class-${name}`)]));
+    this.parts = Object.fromEntries([...REGIONS, "boards", "note", "status"].map((name) => [name, div(`class-${name}`)]));
     const { banner, head, words: said, control, page, tools, menu, boards, note, status } = this.parts;
     status.role = "status";
     if (role === "join") said.ariaLive = "polite";
-    const [card, stage] = [make("div", "class-card", head, said, control), make("div", "class-stage", note, boards)];
+    const [card, stage] = [div("class-card", head, said, control), div("class-stage", note, boards)];
     page.tabIndex = stage.tabIndex = 0;
-    this.root = make("div", `class class-for-${role}`, banner, stage, card, page, status, make("div", "class-foot", tools, menu));
+    this.root = div(`class class-for-${role}`, banner, stage, card, page, status, div("class-foot", tools, menu));
     this.root.onclick = ({ target }) => this.click(target.closest("button[data-do]"));
     this.root.onchange = ({ target }) => this.change(target);
     this.root.oninput = ({ target }) => target.dataset.stops && this.slide(target, "look");
-    this.root.onkeydown = (event) => this.nextCell(event);
+    this.root.onkeydown = nextCellOnEnter;
     // Replacing a button between its press and its release would lose the click.
     this.root.onpointerdown = ({ target }) => (this.held = target.closest("button, [type=range], [type=checkbox]"));
     for (const end of ["pointerup", "pointercancel"]) addEventListener(end, () => this.held && setTimeout(() => ((this.held = null), this.draw()), 50));
-    addEventListener("keydown", (event) => this.turn(event), true);
+    addEventListener("keydown", (event) => this.followClicker(event), true);
     addEventListener("beforeunload", (event) => this.outbox.length && !this.gone && event.preventDefault());
     // A phone that wakes may hold a socket that died in its sleep.
     for (const sign of ["online", "visibilitychange"]) addEventListener(sign, () => Date.now() - this.heard > SILENCE / 2 && this.reconnect());
@@ -52,12 +47,12 @@ class ClassScreen {
     if (this.socket || this.gone || !(this.root.isConnected || this.outbox.length)) return;
     const socket = (this.socket = new WebSocket(new URL("live/class", document.baseURI).href.replace(/^http/, "ws")));
     socket.onopen = () => socket.send(JSON.stringify(this.greeting));
-    socket.onmessage = ({ data }) => (this.expect(), typeof data === "string" ? this.receive(JSON.parse(data)) : this.unpack(data));
+    socket.onmessage = ({ data }) => (this.restartWatchdog(), typeof data === "string" ? this.receive(JSON.parse(data)) : this.unpack(data));
     socket.onclose = () => this.reconnect(Math.min(300 * 2 ** this.failures++, 3000) * (0.5 + Math.random()));
-    this.expect();
+    this.restartWatchdog();
   }
 
-  expect() {
+  restartWatchdog() {
     this.heard = Date.now();
     clearTimeout(this.watchdog);
     this.watchdog = setTimeout(() => this.reconnect(), SILENCE);
@@ -66,9 +61,9 @@ class ClassScreen {
   reconnect(delay = 0) {
     if (this.socket) Object.assign(this.socket, { onclose: null, onmessage: null }).close();
     clearTimeout(this.watchdog);
-    this.socket = this.flying = null;
+    this.socket = this.inFlight = null;
     this.online = false;
-    this.tell();
+    this.showStatus();
     setTimeout(() => this.connect(), delay);
   }
 
@@ -76,11 +71,11 @@ class ClassScreen {
     if (gone) return this.end(gone);
     Object.assign(this.state, changes);
     if (changes.layout) [this.online, this.failures] = [true, 0];
-    if (done) [this.outbox, this.flying] = [this.outbox.filter(({ id }) => id !== done), null];
-    if (again) setTimeout(() => ((this.flying = null), this.flush()), 2000);
+    if (done) [this.outbox, this.inFlight] = [this.outbox.filter(({ id }) => id !== done), null];
+    if (again) setTimeout(() => ((this.inFlight = null), this.flush()), 2000);
     if (done || again || "place" in changes) this.notice = refusal;
     if (refusal && done) this.written.control = null;
-    if (download) Object.assign(make("a", ""), { download: download[0], href: URL.createObjectURL(new Blob([download[1]])) }).click();
+    if (download) element("a", { download: download[0], href: URL.createObjectURL(new Blob([download[1]])) }).click();
     if ("place" in changes && changes.place !== this.place) [this.parts.page, this.parts.boards.parentNode].forEach((each) => (each.scrollTop = 0));
     this.draw();
     // A mark that was dragged in vain goes back to its place.
@@ -94,24 +89,24 @@ class ClassScreen {
     [this.gone, this.outbox] = [true, []];
     this.reconnect();
     if (this.deleting) return this.leave(true);
-    const close = Object.assign(make("button", "", this.texts.close), { onclick: () => this.leave(true) });
-    this.root.replaceChildren(make("div", "class-page", make("div", "message", make("p", "", text), close)));
+    const close = element("button", { onclick: () => this.leave(true) }, this.texts.close);
+    this.root.replaceChildren(div("class-page", div("message", element("p", {}, text), close)));
     Object.assign(this.root.dataset, { layout: "page", drawn: "" });
   }
 
   send(action, value) {
     // Only the latest position of a held slider matters.
-    this.outbox = this.outbox.filter((each) => each.do !== "look" || each === this.flying);
+    this.outbox = this.outbox.filter((each) => each.do !== "look" || each === this.inFlight);
     this.outbox.push({ id: ++this.serial, do: action, place: this.place, value });
     this.flush();
   }
 
   flush() {
-    if (this.online && !this.flying && this.outbox.length) this.socket.send(JSON.stringify((this.flying = this.outbox[0])));
-    this.tell();
+    if (this.online && !this.inFlight && this.outbox.length) this.socket.send(JSON.stringify((this.inFlight = this.outbox[0])));
+    this.showStatus();
   }
 
-  tell() {
+  showStatus() {
     const { texts, parts } = this;
     const unsent = this.outbox.some((each) => each.do !== "look");
     const trouble = this.state.problem || this.notice || (this.online ? "" : texts.offline);
@@ -134,7 +129,7 @@ class ClassScreen {
       const busy = name === "control" && this.written.control !== null && (this.held || this.outbox.length);
       if (!busy && this.written[name] !== state[name]) this.write(parts[name], (this.written[name] = state[name]));
     }
-    if (state.sheet) this.mark(state.sheet);
+    if (state.sheet) this.fillSheet(state.sheet);
   }
 
   write(region, html) {
@@ -146,25 +141,15 @@ class ClassScreen {
     [...region.querySelectorAll("[data-do]")].find((each) => nameOf(each) === focused)?.focus({ preventScroll: true });
   }
 
-  mark({ cells, keys, score, final }) {
-    this.parts.page.querySelectorAll("[data-question]").forEach((question, index) => {
-      const mistakes = [];
-      for (const field of question.querySelectorAll("[name]")) {
-        const [stored = "", verdict, advice] = cells[field.name] ?? [];
-        const pending = field === document.activeElement || this.outbox.some(({ value }) => value?.[0] === field.name);
-        if (final || (field.stored !== stored && !pending)) field.value = stored;
-        Object.assign(field, { stored, disabled: final });
-        const current = verdict && stored === field.value;
-        field.parentElement.dataset.verdict = current ? verdict : "";
-        field.ariaInvalid = Boolean(current && advice);
-        if (current && advice) mistakes.push(`${field.ariaLabel}: ${advice}`);
-      }
-      const [list, key] = [question.querySelector("ul"), question.querySelector(".key")];
-      if (list.written !== String(mistakes)) list.replaceChildren(...mistakes.slice(0, LISTED).map((text) => make("li", "", text)));
-      if (key.written !== keys[index]) key.innerHTML = key.written = keys[index];
-      list.written = String(mistakes);
-    });
-    this.parts.page.querySelector("footer")?.replaceChildren(score);
+  // A cell takes the server's text, which may come from another device, unless it is being edited or sent.
+  fillSheet(sheet) {
+    for (const field of this.parts.page.querySelectorAll("[name]")) {
+      const [stored = ""] = sheet.cells[field.name] ?? [];
+      const pending = field === document.activeElement || this.outbox.some(({ value }) => value?.[0] === field.name);
+      if (sheet.final || (field.stored !== stored && !pending)) field.value = stored;
+      Object.assign(field, { stored, disabled: sheet.final });
+    }
+    showFeedback(this.parts.page, sheet);
   }
 
   async unpack(blob) {
@@ -186,7 +171,7 @@ class ClassScreen {
       this.boards.delete(name);
     }
     [...wanted].forEach(([name, { key, replay, title, ...data }], order) => {
-      if (!this.boards.has(name)) this.boards.set(name, new this.Board(this.parts.boards.appendChild(make("div", `class-board-${key}`))));
+      if (!this.boards.has(name)) this.boards.set(name, new this.Board(this.parts.boards.appendChild(div(`class-board-${key}`))));
       const board = this.boards.get(name);
       board.root.parentNode.style.order = order;
       board.root.parentNode.dataset.title = data.main ? "" : title || "";
@@ -203,21 +188,22 @@ class ClassScreen {
     const [action, value] = [button.dataset.do, JSON.parse(button.dataset.value)];
     this.deleting = action === "delete";
     if (action === "leave") this.leave(value);
-    else if (action === "copy") this.copy(value);
+    else if (action === "copy") this.copy();
     else if (action === "due") this.send(action, [button.nextSibling.value, Intl.DateTimeFormat().resolvedOptions().timeZone]);
     else this.send(action, value);
   }
 
-  // The key is never on the page. navigator.clipboard would need HTTPS, which a classroom lacks.
-  copy(page) {
+  // The key is never on the page. A teacher's is no link, since a projector would show it in the address bar.
+  copy() {
     const { address, code, key } = this.greeting;
-    const link = `${new URL(page, address)}?${new URLSearchParams({ code, key })}`;
-    addEventListener("copy", (event) => (event.clipboardData.setData("text/plain", link), event.preventDefault()), { once: true });
+    const text = this.role === "class" ? `${code}-${key}` : `${address}?${new URLSearchParams({ code, key })}`;
+    // navigator.clipboard would need HTTPS, which a classroom lacks.
+    addEventListener("copy", (event) => (event.clipboardData.setData("text/plain", text), event.preventDefault()), { once: true });
     getSelection().selectAllChildren(this.parts.menu.querySelector("summary")); // Safari copies only with a selection
     if (document.execCommand("copy")) this.notice = this.texts.copied;
     getSelection().removeAllRanges();
-    this.tell();
-    setTimeout(() => this.notice === this.texts.copied && ((this.notice = ""), this.tell()), 3000);
+    this.showStatus();
+    setTimeout(() => this.notice === this.texts.copied && ((this.notice = ""), this.showStatus()), 3000);
   }
 
   change(field) {
@@ -234,17 +220,8 @@ class ClassScreen {
     this.send(action, [value]);
   }
 
-  nextCell(event) {
-    const { key, target, isComposing } = event;
-    if (key !== "Enter" || isComposing || !target.matches(".exercise input")) return;
-    event.preventDefault(); // or the same key would open a menu in the next cell
-    const fields = [...this.parts.page.querySelectorAll("[name]")];
-    target.blur();
-    fields[fields.indexOf(target) + 1]?.focus();
-  }
-
   // A presenter's clicker reveals, and then goes on.
-  turn(event) {
+  followClicker(event) {
     const button = { PageDown: ["[data-do=reveal]", "[data-name=next]"], PageUp: ["[data-name=back]"] }[event.key];
     if (!button || this.role !== "class" || !this.root.isConnected || this.root.querySelector(".roster")) return;
     event.preventDefault();

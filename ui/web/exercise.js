@@ -1,6 +1,4 @@
 // Shows the tables that exercise_screen.py has written, keeps what is typed, and shows the server's marks.
-const LISTED = 3; // mistakes under a question
-
 function load(name) {
   try {
     const { cells, keys } = JSON.parse(localStorage.getItem(name));
@@ -18,32 +16,9 @@ function save(name, work) {
   }
 }
 
-function showMarks(question, { marks, words }) {
-  const mistakes = [];
-  for (const field of question.querySelectorAll("[name]")) {
-    const [typed, verdict, advice] = marks[field.name] ?? [];
-    const current = typed === field.value;
-    field.parentElement.dataset.verdict = current ? verdict : "";
-    field.ariaInvalid = current && verdict !== "right";
-    if (current && advice) mistakes.push([field.name, `${field.getAttribute("aria-label")}: ${advice} `]);
-  }
-  const list = question.querySelector("ul");
-  // Replacing a button between its press and its release would lose the click.
-  if (list.written === String(mistakes)) return;
-  list.written = String(mistakes);
-  list.replaceChildren();
-  for (const [cell, text] of mistakes.slice(0, LISTED)) {
-    const button = Object.assign(document.createElement("button"), { textContent: words.replay, value: cell });
-    button.dataset.action = "replay";
-    list.appendChild(document.createElement("li")).append(text, button);
-  }
-}
-
 export default function ({ data, parentElement, setStateValue, setTriggerValue }) {
   const name = `mlscope exercise ${data.id}`;
-  const sheet =
-    parentElement.querySelector(".exercise") ??
-    parentElement.appendChild(Object.assign(document.createElement("div"), { className: "exercise" }));
+  const sheet = parentElement.querySelector(".exercise") ?? parentElement.appendChild(element("div", { className: "exercise" }));
   const fresh = sheet.written !== data.id + data.html;
   const works = (window.exerciseWork ??= {});
   const work = (works[name] ??= load(name));
@@ -61,25 +36,22 @@ export default function ({ data, parentElement, setStateValue, setTriggerValue }
   if (fresh) fill();
   // The server has no work after a visit to another page, or in a new session.
   if (!data.received && (Object.keys(work.cells).length || work.keys.length)) send();
-  for (const [index, question] of questions.entries()) {
-    showMarks(question, data);
-    question.querySelector(".key").innerHTML = data.keys[index];
-    question.querySelector("[data-action=key]").ariaExpanded = Boolean(data.keys[index]);
-  }
-  sheet.querySelector("[role=status]").textContent = data.score;
+  const replayButton = (cell) => {
+    const button = element("button", { value: cell }, data.words.replay);
+    button.dataset.action = "replay";
+    return button;
+  };
+  showFeedback(sheet, data, replayButton);
+  questions.forEach((each, index) => (each.querySelector("[data-action=key]").ariaExpanded = Boolean(data.keys[index])));
   sheet.dataset.drawn = "";
 
   sheet.oninput = ({ target }) => {
     work.cells[target.name] = target.value;
     save(name, work);
-    showMarks(target.closest("[data-question]"), data);
+    showFeedback(sheet, data, replayButton);
   };
   sheet.onchange = send;
-  sheet.onkeydown = ({ key, target, isComposing }) => {
-    if (key !== "Enter" || isComposing || !target.matches("input")) return;
-    target.blur();
-    fields[fields.indexOf(target) + 1]?.focus();
-  };
+  sheet.onkeydown = nextCellOnEnter;
   sheet.onclick = ({ target }) => {
     const { action } = target.dataset;
     const question = target.closest("[data-question]");
