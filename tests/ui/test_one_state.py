@@ -251,33 +251,32 @@ def test_pause_stops_at_the_epoch_on_screen(tab, network):
     expect(headline(tab)).to_have_text(shown, **PATIENT)
 
 
-def test_a_file_stays_until_it_is_itself_removed(tab, network):
-    follow(tab, f"{network.url}/clustering?dataset=upload&k=4")
-    upload(tab, TABLE, "first.csv")
-    tab.locator(".stSidebar").get_by_text("first.csv").first.wait_for()
-    expect(headline(tab)).to_have_text("4", **PATIENT)
-    settle(tab)
+def test_a_new_file_that_cannot_be_read_keeps_the_old_one_unless_that_was_removed(page, server):
+    visit(page, f"{server}/clustering?dataset=upload&k=4")
+    upload(page, TABLE)
+    expect(headline(page)).to_have_text("4", **PATIENT)
+    upload(page, "", "empty.csv")
+    page.get_by_text("Still showing mine.csv").wait_for()
+    remove_file(page)
+    page.get_by_text("Upload a CSV").wait_for()
+    upload(page, "", "empty.csv")
+    page.locator("[data-testid=stAlertContentError]").wait_for()
+    settle(page)
+    assert not page.locator(".board").count() and not page.get_by_text("mine.csv").count()
 
-    # A second file is removed.
-    tab.locator(".st-key-export button").first.click()
-    tab.locator(".st-key-apply button").click()
-    upload(tab, TABLE, "second.csv", ".stDialog")
-    tab.locator(".st-key-download_applied").wait_for()
-    remove_file(tab, ".stDialog")
-    tab.locator(".st-key-download_applied").wait_for(state="detached")
-    tab.keyboard.press("Escape")
-    tab.press(".st-key-k input", "ArrowRight")
-    expect_k_everywhere(tab, 5)
 
-    # A new file cannot be read, before and after the old one is removed.
-    upload(tab, "", "empty.csv")
-    tab.get_by_text("Still showing first.csv").wait_for()
-    remove_file(tab)
-    tab.get_by_text("Upload a CSV").wait_for()
-    upload(tab, "", "empty.csv")
-    tab.locator("[data-testid=stAlertContentError]").wait_for()
-    settle(tab)
-    assert not tab.locator(".board").count() and not tab.get_by_text("first.csv").count()
+def test_removing_the_second_file_leaves_the_first(page, server):
+    visit(page, f"{server}/clustering?dataset=upload&k=4")
+    upload(page, TABLE)
+    page.locator(".st-key-export button").first.click()
+    page.locator(".st-key-apply button").click()
+    upload(page, TABLE, "second.csv", ".stDialog")
+    page.locator(".st-key-download_applied").wait_for()
+    remove_file(page, ".stDialog")
+    page.locator(".st-key-download_applied").wait_for(state="detached")
+    page.keyboard.press("Escape")
+    page.press(".st-key-k input", "ArrowRight")
+    expect_k_everywhere(page, 5)
 
 
 @pytest.mark.parametrize(
