@@ -1,93 +1,94 @@
-"""How much longer reading and preparing data take than bare pandas: python -m benchmarks.reading"""
+"""How much longer reading a CSV file takes than bare pandas: python -m benchmarks.reading [SEED]"""
 
 import io
-import statistics
-import timeit
+import sys
+import time
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from datasets import BUILT_IN, Recipe, from_table, prepare, read_table
+from datasets import from_table, read_table
 from datasets.reshaping.reshaped import reshape
 from datasets.reshaping.steps import Steps
 
-ROWS, COLUMNS, RUNS = 100_000, 20, 9
+ROWS, RUNS = 300_000, 5
 
 
-def milliseconds(*jobs: Callable[[], object]) -> list[float]:
-    """Median times. The jobs take turns, so that a busy moment slows them all."""
-    times = [[timeit.timeit(job, number=1) for job in jobs] for _run in range(RUNS)]
-    return [1000 * statistics.median(each) for each in zip(*times, strict=True)]
+def words(rng: np.random.Generator, kinds: int, count: int) -> np.ndarray:
+    """So many cells, drawn from `kinds` made-up names."""
+    syllables = rng.choice(["ka", "lo", "min", " ber", "tes", "rü", "on", "di"], (kinds, 5))
+    return rng.choice(["".join(each).strip().title() for each in syllables], count)
 
 
-def move_noise_slider() -> None:
-    dataset = BUILT_IN["moons"].load(n_samples=2000)
-    prepare(dataset, Recipe.of(dataset))
-
-
-def reshape_transactions(count: int = 540_000) -> None:
-    rng = np.random.default_rng(0)
-    order, item = np.sort(rng.integers(0, count // 20, count)), rng.integers(0, 4000, count)
-    times = pd.Timestamp("2024-01-01") + pd.to_timedelta(order * 20, unit="min")
+def sales(rng: np.random.Generator, count: int) -> pd.DataFrame:
+    """Order lines with the columns of Online Retail."""
+    order, item = np.sort(rng.integers(0, count // 20, count)), rng.zipf(1.2, count) % 4000
+    customers = pd.Series(rng.integers(12_000, 16_400, count // 20), dtype="Int64")
+    times = pd.date_range("2024-01-01", periods=count // 20, freq="20min").astype(str)
     columns = {
-        "Invoice": np.char.add("A", order.astype(str)),
-        "Item": np.char.add("Article ", item.astype(str)),
-        "Quantity": rng.choice([-1, 1, 1, 2, 2, 3, 6, 12], count),
-        "Date": times.astype(str),
-        "Price": rng.lognormal(1, 1, 4000).round(2)[item],
-        "CustomerID": rng.integers(12_000, 16_400, count // 20)[order],
+        "InvoiceNo": np.char.add(np.where(order % 50, "", "C"), (order + 536_000).astype(str)),
+        "StockCode": np.char.add((item + 20_000).astype(str), np.where(item % 9, "", "A")),
+        "Description": words(rng, 40_000, 4000)[item],
+        "Quantity": rng.choice([1, 1, 2, 2, 3, 6, 12], count) * np.where(order % 50, 1, -1),
+        "InvoiceDate": times[order],
+        "UnitPrice": rng.lognormal(1, 1, 4000).round(2)[item],
+        "CustomerID": customers.mask(customers.index % 4 == 0).array[order],
+        "Country": words(rng, 38, count // 20)[order],
     }
-    table = from_table(read_table(pd.DataFrame(columns).to_csv(index=False).encode(), "sales.csv"))
-
-    def bare() -> None:
-        frame = table.frame
-        days, amount = pd.to_datetime(frame["Date"]), frame["Quantity"] * frame["Price"]
-        lines = frame.assign(days=days, amount=amount, order=frame["Invoice"].mask(amount < 0))
-        customers = lines.groupby("CustomerID").agg(
-            last=("days", "max"), frequency=("order", "nunique"), spend=("amount", "sum")
-        )
-        customers["recency"] = (days.max() - customers["last"]).dt.days
-
-    theirs, ours = milliseconds(bare, partial(reshape, table, Steps(per="CustomerID")))
-    print(
-        f"\nOne row per customer from {count:,} lines, with the columns guessed: {ours:.0f} ms, "
-        f"against {theirs:.0f} ms in pandas (ratio {ours / theirs:.1f})"
-    )
+    return pd.DataFrame(columns)
 
 
-def main() -> None:
-    rng = np.random.default_rng(0)
-    numbers = pd.DataFrame(rng.normal(50, 20, (ROWS, COLUMNS)).round(4)).add_prefix("x")
-    words = {f"x{i}": rng.choice(["north", "south", "北京", "Zürich"], ROWS) for i in range(4)}
+def mixed(rng: np.random.Generator, count: int, numbers: int, texts: int) -> pd.DataFrame:
+    """Columns of numbers and of categories, with 2% of the cells missing."""
+    frame = pd.DataFrame(rng.normal(50, 20, (count, numbers)).round(3)).add_prefix("x")
+    frame = frame.assign(**{f"t{i}": words(rng, rng.integers(2, 40), count) for i in range(texts)})
+    return frame.mask(rng.random(frame.shape) < 0.02)
+
+
+def compare(name: str, theirs: Callable[[], object], ours: Callable[[], object]) -> None:
+    """Print the median processor times. The jobs take turns, so that a busy moment slows both."""
+
+    def seconds(job: Callable[[], object]) -> float:
+        start = time.process_time()
+        job()
+        return time.process_time() - start
+
+    bare, own = 1000 * np.median([(seconds(theirs), seconds(ours)) for __ in range(RUNS)], axis=0)
+    print(f"| {name} | {bare:.0f} | {own:.0f} | {own / bare:.1f} |", flush=True)
+
+
+def per_customer(frame: pd.DataFrame) -> object:
+    days, amount = pd.to_datetime(frame["InvoiceDate"]), frame["Quantity"] * frame["UnitPrice"]
+    lines = frame.assign(days=days, amount=amount, order=frame["InvoiceNo"].mask(amount < 0))
+    return lines.groupby("CustomerID").agg({"days": "max", "order": "nunique", "amount": "sum"})
+
+
+def main(seed: str = "0") -> None:
+    rng = np.random.default_rng(int(seed))
+    people = mixed(rng, ROWS, 4, 3).assign(mail=[f"u{n}@example.org" for n in range(ROWS)])
     files = {
-        "numbers": (numbers, ",", "."),
-        "semicolons, decimal commas": (numbers, ";", ","),
-        "4 text columns, 2% missing": (
-            numbers.assign(**words).mask(rng.random(numbers.shape) < 0.02),
-            ",",
-            ".",
-        ),
+        "20 columns of numbers": (mixed(rng, ROWS // 3, 20, 0), ",."),
+        "16 of numbers and 4 of text, decimal commas": (mixed(rng, ROWS // 3, 16, 4), ";,"),
+        "6 of numbers and 9 of text": (mixed(rng, ROWS, 6, 9), ",."),
+        "12 of text": (mixed(rng, ROWS, 0, 12), ",."),
+        "people, with a counter and an address each": (people.reset_index(), ",."),
+        "order lines": (sales(rng, 541_909), ",."),
     }
-    columns = "MB | `pandas.read_csv` | `read_table` | ratio | `from_table`"
-    print(f"| {ROWS:,} x {COLUMNS} CSV | {columns} |")
-    print("| --- | --- | --- | --- | --- | --- |")
-    for name, (frame, separator, decimal) in files.items():
-        content = frame.to_csv(index=False, sep=separator, decimal=decimal).encode()
-
-        def bare(content: bytes = content, sep: str = separator, decimal: str = decimal) -> None:
-            pd.read_csv(io.BytesIO(content), sep=sep, decimal=decimal)
-
-        read = partial(read_table, content, "table.csv")
-        theirs, ours, guesses = milliseconds(bare, read, partial(from_table, read()))
-        print(
-            f"| {name} | {len(content) / 1e6:.0f} | {theirs:.0f} ms | {ours:.0f} ms "
-            f"| {ours / theirs:.1f} | {guesses:.0f} ms |"
+    print("| job | pandas, ms | MLScope, ms | ratio |\n| --- | --- | --- | --- |")
+    for name, (frame, marks) in files.items():
+        dialect = {"sep": marks[0], "decimal": marks[1]}
+        content = frame.to_csv(index=False, na_rep="N/A", **dialect).encode()
+        compare(
+            f"{len(frame):,} rows: {name}",
+            lambda c=content, d=dialect: pd.read_csv(io.BytesIO(c), **d),  # type: ignore[misc]
+            partial(read_table, content, "table.csv"),
         )
-    print(f"\nGenerating and preparing 2,000 points: {milliseconds(move_noise_slider)[0]:.1f} ms")
-    reshape_transactions()
+    lines = from_table(read_table(content, "sales.csv"))
+    grouping = partial(reshape, lines, Steps(per="CustomerID"))
+    compare("one row per customer from those lines", partial(per_customer, lines.frame), grouping)
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

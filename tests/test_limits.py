@@ -13,14 +13,15 @@ from sklearn.preprocessing import StandardScaler
 
 from algorithms import work
 from algorithms.clustering import birch, choosing, gmm
+from algorithms.limits import TooLargeError
 from algorithms.network import mlp, perceptron
 from algorithms.prediction.family import MOST_OUTPUTS
 from algorithms.text import UserError
 from algorithms.work import finish
-from benchmarks import large_files as files
 from datasets import Recipe, from_table, prepare, read_table, to_csv
 from datasets.baskets import reading
 from datasets.reading import options, unpacking
+from tests.datasets import sized as files
 from tests.lab import Lab
 from ui.data import upload_store as holding
 from ui.labs.boosting.algorithms import ALGORITHMS
@@ -54,8 +55,10 @@ def test_limits_follow_the_memory():
 def test_the_sheets_of_an_old_workbook_count_together():
     sheet = struct.pack("<HHIIHHH", 0x200, 14, 0, 65_536, 0, 50, 0)
     unpacking.check_xls(sheet, SMALL)
-    with pytest.raises(UserError, match="row 65,536 and column 50"):
+    with pytest.raises(TooLargeError, match="5,000,000 cells"):
         unpacking.check_xls(sheet * 2, SMALL)
+    with pytest.raises(UserError, match="row 65,536 and column 50"):
+        unpacking.check_xls(sheet * 4, SMALL, sample=10)
 
 
 def test_the_longest_line_and_cell():
@@ -103,7 +106,7 @@ def test_a_cf_tree_is_limited(monkeypatch):
 
 
 def test_too_many_classes_for_the_rows_are_refused_before_the_fit():
-    y = np.arange(40_000) % 100
+    y = np.arange(100_000) % 100
     with pytest.raises(UserError, match="These trees"):
         finish(ALGORITHMS["gbdt"].fit(y[:, None], y, 100, max_depth=0))
     y = np.arange(MOST_OUTPUTS // 100 + 1) % 100

@@ -7,8 +7,7 @@ from algorithms.params import Settings
 from algorithms.text import N_, UserError, _
 from algorithms.work import Array
 
-MOST_ROWS, MOST_CELLS = 200_000, 4_000_000  # with 1 GB of memory
-MOST_BYTES = 60_000_000
+MOST_ROWS, MOST_CELLS, MOST_BYTES = 200_000, 4_000_000, 60_000_000  # with 1 GB of memory
 # What a single tree in scikit-learn has. Below 2, max_leaf_nodes sets no limit.
 UNLIMITED = {
     "min_samples_split": 2,
@@ -52,11 +51,11 @@ def largest_tree_bytes(rows: int, options: Settings) -> int:
     return int(144 * min(*leaves, options.get("max_leaf_nodes", rows)))
 
 
-def check_memory(total_bytes: float) -> None:
-    if total_bytes > MOST_BYTES:
+def check_memory(total_bytes: float, memory: float = ANY_MEMORY) -> None:
+    if total_bytes > (most := scaled(MOST_BYTES, memory)):
         raise UserError(
             _(
                 "These trees would take over {most} MB. Set a small max_depth, or raise min_samples_leaf.",
-                most=MOST_BYTES // 10**6,
+                most=most // 10**6,
             )
         )

@@ -11,6 +11,7 @@ import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from algorithms.rules.baskets import Baskets, from_codes, from_lists
+from algorithms.sampling import sample_rows
 
 YES = ("true", "t", "yes", "y", "x", "✓", "是", "wahr", "vrai")
 NO = ("false", "f", "no", "n", "否", "falsch", "faux", "", "?", "-")
@@ -29,6 +30,12 @@ def split_cells(text: str, separator: str) -> Iterator[list[str]]:
 def split_list(cell: str, marks: str) -> list[str]:
     """The items that share a cell, without the brackets and quotes of a printed list."""
     return [part.strip(" []{}'\"") for part in re.split(f"[{re.escape(marks)}]", cell)]
+
+
+def sampled(rows: Iterable[list[str]], skip: int, count: int, size: int) -> Iterator[list[str]]:
+    """The first `skip` rows, and a seeded sample of `size` of the `count` rows below them."""
+    wanted = {*range(skip), *(skip + sample_rows(count, size)).tolist()}
+    return (row for number, row in enumerate(rows) if number in wanted)
 
 
 def from_lines(rows: Iterable[list[str]], skip: int, numbered: bool, packed: bool) -> Baskets:

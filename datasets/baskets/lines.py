@@ -5,8 +5,7 @@ from collections import Counter
 from itertools import pairwise
 
 from datasets.baskets.forms import COMMAS, NO, PADDING, YES
-
-Rows = list[list[str]]
+from datasets.reading.layout import Rows, is_value
 
 FLAGS = {*YES, *NO, "0", "1", "0.0", "1.0"}
 HEADING = re.compile(
@@ -14,7 +13,6 @@ HEADING = re.compile(
     r"|unnamed:|商品|项目|编号|序号|订单号?)[\s_.-]*(?:\d*|id|list)|.+[?？]"
 )
 ROW_NUMBER = re.compile(r"(?:[A-Za-z]{1,3}|#)?(\d+)[.:]?")
-NUMBER_OR_DATE = re.compile(r"\W*\d[\d\W]*(?:[eET][\d\W]+Z?)?")
 
 
 def guess_separator(text: str) -> str:
@@ -90,10 +88,6 @@ def holds_lines(rows: Rows, numbered: bool) -> bool:
         return ragged or (rising and max(lengths) > 3)
     places = {(cell, place) for row in rows for place, cell in enumerate(row)}
     columns = Counter(cell for cell, __ in places)
-    wandering = sum(
-        columns[cell] > 1 and not NUMBER_OR_DATE.fullmatch(cell) for cell in every[:2000]
-    )
-    unequal = len({len(row) for row in rows}) > 1 and not any(
-        map(NUMBER_OR_DATE.fullmatch, every[:200])
-    )
+    wandering = sum(columns[cell] > 1 and not is_value(cell) for cell in every[:2000])
+    unequal = len({len(row) for row in rows}) > 1 and not any(map(is_value, every[:200]))
     return (ragged and (len(lengths) > 2 or unequal)) or wandering > 0.3 * len(every[:2000])

@@ -10,7 +10,7 @@ from typing import Any
 
 from pandas.api.types import is_numeric_dtype
 
-from algorithms.limits import ANY_MEMORY
+from algorithms.limits import ANY_MEMORY, TooLargeError
 from algorithms.rules.baskets import Baskets
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError
@@ -28,15 +28,11 @@ from datasets.baskets.tables import guess_table_form, list_marks, usual_columns
 from datasets.dataset import Dataset
 from datasets.reading.columns import from_table
 from datasets.reading.description import Description
-from datasets.reading.formats import (
-    WORKBOOK,
-    decode,
-    format_of,
-    read_sheet,
-    script_engine,
-)
-from datasets.reading.options import MOST_ROWS, Limits
-from datasets.reading.table import DAMAGED, explain, read_table
+from datasets.reading.formats import HEAD_ROWS, SAMPLE_CHARACTERS, WORKBOOK, decode, format_of
+from datasets.reading.layout import Rows
+from datasets.reading.options import MOST_ROWS, SEPARATORS, Limits, count_lines
+from datasets.reading.table import DAMAGED, Table, explain, read_table, sample_note
+from datasets.reading.workbooks import height_of, read_sheet, rows_in, script_engine
 
 FORMS = {
     "lines": N_("A basket a line"),
@@ -45,19 +41,10 @@ FORMS = {
     "cells": N_("A list of items in a cell"),
     "table": N_("Table: column=value"),
 }
-LINE_SEPARATORS = {
-    ",": N_("Comma"),
-    "，": N_("Chinese comma"),
-    ";": N_("Semicolon"),
-    "\t": N_("Tab"),
-    "|": N_("Vertical bar"),
-    " ": N_("Spaces"),
-    "none": N_("None: one column"),
-}
+LINE_SEPARATORS = {",": SEPARATORS[","], "，": N_("Chinese comma")} | SEPARATORS
 OTHER_FORMAT = re.compile(
     r'\A\s*(?:<[?!a-z]|\[?\{\s*")|\0|^@relation\b', re.IGNORECASE | re.MULTILINE
 )
-SAMPLE_LINES, SAMPLE_CHARACTERS = 1000, 2**18
 MOST_ENTRIES = 3_000_000
 MOST_ITEMS = 500_000
 
@@ -84,26 +71,30 @@ class Lines:
     skip: int = 0
     numbered: bool = False
     packed: bool = False
+    sheet: str = ""
+    sample: int = 0  # read only a seeded sample of so many lines
 
 
 def rows_of(
-    content: bytes, name: str, lines: Lines, limits: Limits, most: int = MOST_ROWS + 1
-) -> tuple[Iterable[list[str]], Callable[[], str]]:
-    """A file's first rows of cells, and a function that writes the code for the same rows."""
-    limits.check_size(content)
+    content: bytes, name: str, lines: Lines, limits: Limits
+) -> tuple[Iterable[list[str]], int, Callable[[], str]]:
+    """A file's rows of cells, their number, and a function that writes the code for them."""
+    limits.check_loadable(len(content))
     if content.startswith(WORKBOOK):
-        grid, sheet, __ = read_sheet(content, limits, rows=most)
+        loaded, sheet, __ = read_sheet(content, limits, lines.sheet, lines.sample)
         settings = {"sheet_name": sheet, "header": None, "dtype": "str", "na_filter": False}
 
         def write() -> str:
-            engine = script_engine(content, settings | {"engine": "calamine"})
+            engine = script_engine(content, settings)
             keywords = ", ".join(f"{key}={value!r}" for key, value in settings.items())
             return f"pd.read_excel({name!r}, engine={engine!r}, {keywords}).to_numpy().tolist()"
 
-        return ([str(cell) for cell in row] for row in grid.to_numpy()), write
+        return ([str(cell) for cell in row] for row in rows_in(loaded)), height_of(loaded), write
+    count = count_lines(content)
+    replace(limits, rows=MOST_ROWS).check(count, size=len(content), sample=lines.sample)
     text = f"Path({name!r}).read_text({lines.encoding!r}).removeprefix('\\ufeff')"
     cells = forms.split_cells(decode(content, lines.encoding)[0], lines.separator)
-    return islice(cells, most), lambda: f"split_cells({text}, {lines.separator!r})"
+    return cells, count, lambda: f"split_cells({text}, {lines.separator!r})"
 
 
 def guess_lines(
@@ -111,12 +102,13 @@ def guess_lines(
     encoding: str | None = None,
     separator: str | None = None,
     memory: float = ANY_MEMORY,
-) -> tuple[Lines, list[list[str]]]:
+) -> tuple[Lines, Rows]:
     """The layout that the file would have with a basket a line, and its first such lines."""
     try:
         if content.startswith(WORKBOOK):
+            # Only the first rows are needed, so any workbook that can be sampled will do.
             encoding, separator = None, ","
-            cells = rows_of(content, "", Lines(), Limits.of(memory), SAMPLE_LINES)[0]
+            cells = rows_of(content, "", Lines(sample=1), Limits.of(memory))[0]
         else:
             text, encoding = decode(content, encoding, SAMPLE_CHARACTERS)
             if OTHER_FORMAT.search(text):
@@ -124,15 +116,19 @@ def guess_lines(
             text = text if len(text) < SAMPLE_CHARACTERS else text.rpartition("\n")[0] or text
             separator = separator or guess_separator(text)
             cells = forms.split_cells(text, separator)
-        rows = list(islice(cells, SAMPLE_LINES))
+        return laid_out(list(islice(cells, HEAD_ROWS)), Lines(encoding, separator))
     except DAMAGED as error:
         raise explain(error) from None
+
+
+def laid_out(rows: Rows, lines: Lines) -> tuple[Lines, Rows]:
+    """Like `guess_lines`, for the first rows of a file that is already split into cells."""
     skip = guess_skip(rows)
     numbered = guess_numbered(rows := rows[skip:])
-    return Lines(encoding, separator, skip, numbered, guess_packed(rows, numbered)), rows
+    return replace(lines, skip=skip, numbered=numbered, packed=guess_packed(rows, numbered)), rows
 
 
-def basket_lines(content: bytes, memory: float = ANY_MEMORY) -> list[list[str]]:
+def basket_lines(content: bytes, memory: float = ANY_MEMORY) -> Rows:
     """The file's first lines if it seems to hold a basket a line, and otherwise none."""
     if format_of(content) not in ("text", "excel"):
         return []
@@ -143,9 +139,15 @@ def basket_lines(content: bytes, memory: float = ANY_MEMORY) -> list[list[str]]:
     return rows if holds_lines(rows, lines.numbered) else []
 
 
-def is_basket_list(content: bytes, memory: float = ANY_MEMORY) -> bool:
-    """Whether the file holds baskets of so many lengths that it makes no sense as a table."""
-    return len({len(filled_cells(row)) for row in basket_lines(content, memory)} - {0}) > 2
+def sheet_lines(table: Table) -> tuple[Lines, Rows]:
+    """A loaded sheet's layout with a basket a line, and its first lines if it seems to be so."""
+    lines, rows = laid_out(table.reader.head, Lines(sheet=table.description.dialect.sheet))
+    return lines, rows if holds_lines(rows, lines.numbered) else []
+
+
+def are_ragged(rows: Rows) -> bool:
+    """Whether baskets have so many lengths that they make no sense as a table."""
+    return len({len(filled_cells(row)) for row in rows} - {0}) > 2
 
 
 def look_alikes(baskets: Baskets) -> list[Phrase]:
@@ -164,7 +166,8 @@ def look_alikes(baskets: Baskets) -> list[Phrase]:
     return []
 
 
-def check_entries(count: int, different: int = 0) -> None:
+def check_entries(count: int, different: int = 0, rows: int = 0) -> None:
+    """Refuse baskets that hold too many items. With their number of `rows`, a sample is offered."""
     if different > MOST_ITEMS:
         raise UserError(
             N_(
@@ -173,12 +176,12 @@ def check_entries(count: int, different: int = 0) -> None:
             )
         )
     if count > MOST_ENTRIES:
-        raise UserError(
-            N_(
-                "The baskets hold over {most:,} items in all. Use fewer rows or columns.",
-                most=MOST_ENTRIES,
-            )
+        message = N_(
+            "The baskets hold over {most:,} items in all. Use fewer rows or columns.",
+            most=MOST_ENTRIES,
         )
+        fitting = int(0.9 * rows * MOST_ENTRIES / count)  # rows differ in length
+        raise TooLargeError(message, fitting, "read_rows") if fitting else UserError(message)
 
 
 def checked(rows: Iterable[list[str]], lines: Lines) -> Iterable[list[str]]:
@@ -187,9 +190,7 @@ def checked(rows: Iterable[list[str]], lines: Lines) -> Iterable[list[str]]:
         items = row[lines.numbered :]
         items = forms.split_list(",".join(items), forms.COMMAS) if lines.packed else items
         different.update(items)
-        check_entries(entries := entries + len(items) - items.count(""), len(different))
-        if number > MOST_ROWS:
-            raise UserError(N_("The file has over {most:,} lines. Save fewer.", most=MOST_ROWS))
+        check_entries(entries := entries + len(items) - items.count(""), len(different), number)
         if "".join(row).count("\n") > 2:
             raise csv.Error("EOF inside string")  # a stray quote has swallowed the next baskets
         yield row
@@ -198,16 +199,21 @@ def checked(rows: Iterable[list[str]], lines: Lines) -> Iterable[list[str]]:
 def read_lines(content: bytes, name: str, lines: Lines, memory: float = ANY_MEMORY) -> Reading:
     layout = lines.skip, lines.numbered, lines.packed
     try:
-        rows, source = rows_of(content, name, lines, Limits.of(memory))
+        rows, count, source = rows_of(content, name, lines, Limits.of(memory))
+        count -= lines.skip
+        sample = (lines.skip, count, lines.sample) if 0 < lines.sample < count else None
+        rows = forms.sampled(rows, *sample) if sample else rows
         baskets = forms.from_lines(checked(rows, lines), *layout)
     except DAMAGED as error:
         raise explain(error) from None
 
     def write_code() -> str:
-        helpers = embed(forms.split_cells, forms.from_lines)
-        return f"from pathlib import Path\n{helpers}rows = {source()}\nbaskets = from_lines(rows, *{layout})\n"
+        helpers = embed(forms.split_cells, forms.from_lines, *[forms.sampled] * bool(sample))
+        rows = f"sampled({source()}, *{sample})" if sample else source()
+        return f"from pathlib import Path\n{helpers}rows = {rows}\nbaskets = from_lines(rows, *{layout})\n"
 
-    notes, method = [], [N_("Each line of {file} is a basket.", file=name)]
+    notes = [sample_note(lines.sample, count)] if sample else []
+    method = [N_("Each line of {file} is a basket.", file=name)]
     if lines.skip:
         notes.append(
             N_(
@@ -252,7 +258,9 @@ def quoted(names: Iterable[str]) -> str:
 
 def convert(dataset: Dataset, function: Callable[..., Baskets], **settings: Any) -> Reading:
     baskets = function(dataset.frame, **settings)
-    check_entries(baskets.holds.nnz, len(baskets.items))
+    # A sample of rows would cut orders apart.
+    rows = 0 if function is forms.from_long else len(dataset.frame)
+    check_entries(baskets.holds.nnz, len(baskets.items), rows)
     arguments = ", ".join(f"{name}={value!r}" for name, value in settings.items())
     call = f"baskets = {function.__name__}(frame, {arguments})\n"
     rows, columns = dataset.source.frame.shape
@@ -275,6 +283,13 @@ def read_orders(dataset: Dataset, columns: OrderLines) -> Reading:
     frame, order = dataset.frame, list(columns.order)
     if not order:
         raise UserError(N_("Choose the column that names each order."))
+    if dataset.description and dataset.description.sample:
+        raise UserError(
+            N_(
+                "Only a sample of this file's rows was read, so its orders are incomplete. "
+                "Choose “Read all rows” on the Data page, or upload a shorter period."
+            )
+        )
     if columns.item in order:
         raise UserError(N_("The order and the item must be two different columns. Change one."))
     reading = convert(dataset, forms.from_long, **asdict(columns))
@@ -340,7 +355,9 @@ def read_dataset(dataset: Dataset, form: str, **chosen: Any) -> Reading:
     elif form == "cells":
         marks = "".join(dict.fromkeys(list_marks(frame[name]) or forms.COMMAS for name in columns))
         lists = frame[columns].astype("str").stack()
-        check_entries(len(lists) + int(lists.str.count(f"[{re.escape(marks)}]").sum()))
+        check_entries(
+            len(lists) + int(lists.str.count(f"[{re.escape(marks)}]").sum()), 0, len(frame)
+        )
         reading = convert(dataset, forms.from_cells, columns=columns, marks=marks)
         how = N_(
             "Each row is a basket of the items listed in {columns}, which are split at “{mark}”.",
@@ -351,7 +368,8 @@ def read_dataset(dataset: Dataset, form: str, **chosen: Any) -> Reading:
         classes = [dataset.target] if dataset.task == "classes" else []
         codes = [name for name in columns if dataset.kinds[name] == "category" or name in classes]
         words = [name for name in columns if name in codes or not is_numeric_dtype(frame[name])]
-        check_entries(len(frame) * len(columns), sum(frame[name].nunique() for name in words))
+        different = sum(frame[name].nunique() for name in words)
+        check_entries(len(frame) * len(columns), different, len(frame))
         bins = chosen.get("bins", 3)
         reading = convert(dataset, forms.from_values, columns=columns, bins=bins, codes=codes)
         how = N_(

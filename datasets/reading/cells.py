@@ -8,7 +8,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from algorithms.limits import TooLargeError
 from algorithms.text import N_, UserError
 from algorithms.work import slices
 from datasets.reading.description import Description
@@ -17,6 +16,7 @@ from datasets.reading.layout import CODE, is_value
 from datasets.reading.options import Limits, ReadOptions, count_lines
 
 TITLE_ROOM = 30  # lines that may be a title or a header, and so do not count towards a limit
+LONGEST_CODE = 20
 QUOTED_CELL = re.compile(rb'"[^"\r\n]*"[,;\t|\r\n]')
 
 
@@ -30,17 +30,17 @@ def load_text(
 ) -> tuple[Reader, pd.DataFrame]:
     """The cells, and the reader that gives them in one call. The `text` columns stay as written."""
     names, lines = reader.layout.names, count_lines(content)
-    rows = min(lines - reader.layout.start + 1, options.sample or lines)
-    if message := limits.excess(rows - TITLE_ROOM, len(names)):
-        raise TooLargeError(message, min(limits.rows, limits.cells // len(names)), "read_rows")
+    rows = lines - reader.layout.start + 1
+    limits.check(rows - TITLE_ROOM, len(names), sample=options.sample)
     reader = replace(
         reader,
         text=tuple(name for name in names if name in text or name in reader.text),
-        lines=lines if 0 < options.sample < lines - reader.layout.start + 1 else 0,
+        lines=lines if 0 < options.sample < rows else 0,
     )
     try:
         cells = reader.load(content)
-        stray = swallowing_row(cells, reader) if b'"' in content else None
+        joined = len(cells) <= lines - reader.layout.start and b'"' in content
+        stray = swallowing_row(cells, reader) if joined else None
     except pd.errors.ParserError as error:
         if not (found := re.search(r"EOF inside string starting at row (\d+)", str(error))):
             raise
@@ -82,17 +82,20 @@ def swallowing_row(cells: pd.DataFrame, reader: Reader) -> int | None:
 
 
 def may_have_leading_zeros(content: bytes, reader: Reader) -> bool:
-    """Does any cell begin with 0 and another digit? Far quicker than reading all cells as text."""
+    """Is any cell a whole number that begins with 0? Far quicker than reading all cells as text."""
     if codecs.lookup(reader.dialect.encoding).name.startswith(("utf-16", "utf-32")):
         return True
-    data = np.frombuffer(content, np.uint8)
-    before = list(b"\n\r\t\"'" + reader.dialect.separator[:1].encode())
-    before += list(b" ") * reader.dialect.padded
-    for part in slices(len(data), 1):
-        piece = data[part.start : part.stop + 2]
-        places = np.flatnonzero((piece[1:-1] == ord("0")) & (piece[2:] - ord("0") < 10))
-        if np.isin(piece[places], before).any():
-            return True
+    data, separator = np.frombuffer(content, np.uint8), reader.dialect.separator.encode()[0]
+    for part in slices(len(data), 2):
+        piece = np.append(data[part.start : part.stop + LONGEST_CODE], np.uint8(0))
+        # Spaces, quotation marks and the ends of lines all come before "(" in ASCII.
+        ends, digits = (piece < ord("(")) | (piece == separator), piece - ord("0") < 10
+        places = 2 + np.flatnonzero(ends[:-2] & (piece[1:-1] == ord("0")) & digits[2:])
+        places = places[places < part.stop - part.start + 2]
+        while len(places):
+            if ends[places].any():
+                return True
+            places = places[digits[places]] + 1
     return False
 
 
@@ -100,16 +103,13 @@ def with_codes_as_text(
     content: bytes, reader: Reader, cells: pd.DataFrame, types: dict[str, str]
 ) -> tuple[Reader, pd.DataFrame]:
     """Read again the columns in which numbers may have lost their spelling, as 007 or 1.10 would."""
-    # Among other words, a marker may be a value, so such a column is needed as it is written.
-    found = (n for n, column in cells.items() if column.dtype == "str" and not reader.na_markers)
-    reader = replace(reader, text=tuple(dict.fromkeys([*reader.text, *found])))
     others = {name: column for name, column in cells.items() if name not in reader.text}
     # pandas types each block of rows by itself, so late text leaves 1, 1.0 and "1" together.
-    words = [name for name, column in others.items() if column.dtype.kind not in "iuf"]
-    numbers = {name: column.to_numpy() for name, column in others.items() if name not in words}
-    whole = [name for name, x in numbers.items() if all_whole(x[:100]) and all_whole(x)]
+    words = [name for name, column in others.items() if column.dtype == object]
+    numbers = {name: each.to_numpy() for name, each in others.items() if each.dtype.kind in "iuf"}
+    whole = [name for name, x in numbers.items() if all_whole(x)]
     if whole and not may_have_leading_zeros(content, reader):
-        whole = [name for name in whole if (np.abs(numbers[name]) >= 1e15).any()]
+        whole = [name for name in whole if np.fmax.reduce(numbers[name], initial=0) >= 1e15]
     named = [name for name in numbers if types.get(name) in ("category", "identifier")]
     if not (doubtful := {*words, *whole, *named}):
         return reader, cells
@@ -119,11 +119,11 @@ def with_codes_as_text(
         merged = name in named and spellings.nunique() > cells[name].nunique()
         if merged or spellings.str.fullmatch(CODE.pattern).any():
             words.append(name)
-    text = tuple(name for name in cells if name in words or name in reader.text)
     for name in words:
         cells[name] = written[name]
-    return replace(reader, text=text), cells
+    return replace(reader, text=tuple(n for n in cells if n in words or n in reader.text)), cells
 
 
 def all_whole(values: np.ndarray) -> bool:
-    return values.dtype.kind != "f" or not (np.floor(values) < values).any()
+    parts = (values[:100], values) if values.dtype.kind == "f" else ()  # the first rows often tell
+    return not any((np.floor(part) < part).any() for part in parts)

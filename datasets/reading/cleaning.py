@@ -35,10 +35,11 @@ def spell(cell: object) -> str:
 
 def as_text(cells: pd.Series, missing: Sequence[str] = ()) -> pd.Series:
     """Text without padding, and with one spelling of True and of False."""
-    words = cells if cells.dtype == "str" else cells.astype(object).map(spell, na_action="ignore")
-    words = words.astype("str").str.strip()  # before pandas 3, this spells a missing value as "nan"
-    words = words.mask(words.isin(["", *missing]) | cells.isna())
-    return words.replace(TRUTHS) if words.isin(list(TRUTHS)).any() else words
+    codes, distinct = pd.factorize(cells)
+    words = pd.Series(distinct if cells.dtype == "str" else [*map(spell, distinct)], dtype="str")
+    words = words.str.strip()
+    words = words.mask(words.isin(["", *missing])).replace(TRUTHS)
+    return pd.Series(words.array.take(codes, allow_fill=True), cells.index, name=cells.name)
 
 
 def as_numbers(cells: pd.Series, decimal: str, missing: Sequence[str] = ()) -> pd.Series:

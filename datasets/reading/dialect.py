@@ -9,19 +9,13 @@ import clevercsv
 
 from algorithms.text import N_, UserError
 from datasets.reading.description import Dialect
-from datasets.reading.layout import (
-    SAMPLE_ROWS,
-    Rows,
-    filled,
-    usual_width,
-)
-from datasets.reading.options import (
-    SEPARATORS,
-    TABLE_SEPARATORS,
-)
+from datasets.reading.layout import SAMPLE_ROWS, Rows, filled, usual_width
+from datasets.reading.options import SEPARATORS, TABLE_SEPARATORS
 
 # For "none", the separator is a control character that no text file holds.
 PATTERNS = {" ": r"\s+", "tabs": "\t+", "none": "\x1f"}
+QUOTED = re.compile(r'"[^"\n]*"')
+OTHER_QUOTING = re.compile(r"\\|(?<!\w)'")
 
 
 def quoting_of(dialect: Dialect) -> dict[str, Any]:
@@ -50,24 +44,26 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
     candidates = [each for each in ([separator] if separator else SEPARATORS) if len(each) == 1]
     sample = "".join(lines[:20])
     sample = sample if len(sample) < 20_000 else "".join(lines[:4])
-    counts = {mark: {line.count(mark) for line in lines[:20]} for mark in "\t;|,"}
-    steady = [mark for mark, seen in counts.items() if len(seen) == 1 and 0 not in seen]
-    # If one separator is equally frequent in every line and nothing is quoted, no detector is needed.
-    plain = len(steady) == 1 and " " not in sample and not set(sample) & set("\"'\\")
+    # If one separator splits every line into as many cells, no detector is needed.
+    unquoted = [QUOTED.sub("x", line) for line in lines[:20]]
+    widths = {mark: {len(line.split(mark)) for line in unquoted} for mark in (*"\t;|,", None)}
+    steady = [mark or " " for mark, seen in widths.items() if len(seen) == 1 and 1 not in seen]
+    plain = len(steady) == 1 and steady != [" "] and not OTHER_QUOTING.search(sample)
     found = None if plain else clevercsv.Detector().detect(sample, candidates)
     if not separator:
-        # A tab is seldom part of a cell, so the same number in every line settles it.
         if not (found or steady) and sample.strip():
             raise UserError(N_("It is unclear what separates the columns. Choose the separator."))
+        # A tab is seldom part of a cell, so it overrules the detector.
         guess = found.delimiter if found and "\t" not in steady else next(iter(steady), "")
         separator = guess or "none"
         separator = "tabs" if separator == "\t" and lines_up_with_tabs(lines) else separator
+    bare = QUOTED.sub("x", "".join(["\n", *lines[:SAMPLE_ROWS]]))
     return Dialect(
         separator=separator,
         quote="'" if found and found.quotechar == "'" else '"',
         escape="\\" if found and found.escapechar == "\\" else "",
         # Skipping spaces slows pandas down, so it is asked for only if the file has some.
-        padded=separator != " " and any(f"{separator} " in line for line in lines[:SAMPLE_ROWS]),
+        padded=separator != " " and any(f"{mark} " in bare for mark in (separator, "\n")),
     )
 
 

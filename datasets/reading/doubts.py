@@ -7,6 +7,7 @@ import pandas as pd
 
 from datasets.dataset import Dataset, holds_codes
 from datasets.reading.cleaning import spell
+from datasets.reading.totals import may_end_with_summary
 
 NINES = re.compile(r"-9+(?:\.9+)?|99+(?:\.9+)?")
 
@@ -37,6 +38,12 @@ def outlying_ends(x: np.ndarray) -> list[float]:
         if apart and (glaring or (len(x) - len(rest) >= 3 and len(pd.unique(rest)) > 5)):
             found.append(end)
     return found
+
+
+def ends_in_doubt(dataset: Dataset) -> bool:
+    """Whether the last row may be a total or a mean, though too few digits agree to be sure."""
+    names = [name for name in dataset.features if dataset.frame[name].dtype.kind in "iuf"]
+    return may_end_with_summary([dataset.frame[name] for name in names])
 
 
 def likely_codes(dataset: Dataset) -> list[str]:

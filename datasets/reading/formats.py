@@ -2,20 +2,19 @@
 
 import io
 import re
-import warnings
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
 from typing import Any
 
 import chardet
 import pandas as pd
 import pyreadstat
+from python_calamine import CalamineSheet, load_workbook
 
-from algorithms.limits import TooLargeError
 from algorithms.sampling import sample_rows
 from algorithms.source import embed
 from algorithms.text import N_, Phrase, UserError
+from algorithms.work import Array, slices
 from datasets.preparation.pipeline import bracket
 from datasets.reading import loading
 from datasets.reading.description import Description, Dialect
@@ -25,27 +24,29 @@ from datasets.reading.layout import (
     SAMPLE_ROWS,
     Layout,
     Rows,
+    are_abbreviations,
+    cell_at,
     decimal_marks,
     find_decimal,
     find_layout,
     unique_names,
 )
 from datasets.reading.options import (
-    MOST_ROWS,
     Limits,
     ReadOptions,
     check_lines,
     count_lines,
     markers,
 )
-from datasets.reading.unpacking import check_parquet, check_xls, check_xlsx, is_small_xlsx
+from datasets.reading.unpacking import check_parquet, check_stored
+from datasets.reading.workbooks import AS_WRITTEN, height_of, read_sheet, script_engine, some_rows
 
 SAMPLE_CHARACTERS = 2**18
 WORKBOOK, PARQUET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1"
 ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:%[^\r\n]*+\s*+)*+@relation\s")
 STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
 LABELLED = {"spss": "read_sav", "stata": "read_dta"}
-AS_WRITTEN: dict[str, Any] = {"header": None, "dtype": object, "na_filter": False}
+HEAD_ROWS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +62,24 @@ class Reader:
     # Whether an SPSS or Stata column holds its value labels, where an earlier file settles that.
     labelled: Mapping[str, bool] = field(default_factory=dict)
     text: tuple[str, ...] = ()  # the columns that pandas must not take for numbers
-    na_markers: tuple[str, ...] = ()  # the markers that pandas may take for missing numbers
-    lines: int = 0  # the file's number of lines if only a sample is read, and otherwise 0
+    unmarked: tuple[str, ...] = ()  # the columns in which a marker such as NA may be a value
+    lines: int = 0  # the file's number of rows if only a sample is read, and otherwise 0
+    head: Rows = field(default_factory=list)  # a sheet's first rows, as text
+
+    @property
+    def sample(self) -> Array | None:
+        """The numbers of the rows that are read, unless all are."""
+        start = self.layout.start
+        return (
+            start + sample_rows(self.lines - start + 1, self.options.sample) if self.lines else None
+        )
+
+    def sampled(self, cells: pd.DataFrame) -> pd.DataFrame:
+        return cells.loc[self.sample] if self.lines else cells
+
+    def sheet_cells(self, sheet: CalamineSheet) -> pd.DataFrame:
+        grid = some_rows(sheet, None if self.sample is None else self.sample - 1)
+        return loading.grid_cells(grid, self.layout.start, self.layout.names)
 
     def text_settings(self) -> dict[str, Any]:
         dialect = self.dialect
@@ -70,7 +87,8 @@ class Reader:
             "start": self.layout.start,
             "names": self.layout.names,
             "text": list(self.text),
-            "na_markers": list(self.na_markers),
+            "markers": MISSING,
+            "unmarked": list(self.unmarked),
             "encoding": dialect.encoding,
             "sep": PATTERNS.get(dialect.separator, dialect.separator),
             "decimal": dialect.decimal,
@@ -85,32 +103,32 @@ class Reader:
         """The cells, indexed by row number. `changes` are for the call that reads text."""
         file, dialect, layout = io.BytesIO(content), self.dialect, self.layout
         if dialect.format == "text":
-            count = self.lines - layout.start + 1
-            rows = layout.start + sample_rows(count, self.options.sample) if self.lines else None
-            settings: dict[str, Any] = self.text_settings() | {"rows": rows} | changes
+            settings: dict[str, Any] = self.text_settings() | {"rows": self.sample} | changes
             return loading.read_text(file, **settings)
         if dialect.format == "excel":
-            grid = pd.read_excel(file, dialect.sheet, engine="calamine", **AS_WRITTEN)
-            return loading.grid_cells(grid, layout.start, layout.names)
-        return loading.stored_cells(stored_frame(content, dialect, self.labelled), layout.names)
+            sheet = load_workbook(file).get_sheet_by_name(dialect.sheet)
+            return self.sheet_cells(sheet)
+        frame = stored_frame(content, dialect, self.labelled)
+        return self.sampled(loading.stored_cells(frame, layout.names))
 
     def code(self, content: bytes, name: str) -> str:
         """Python code that loads the same cells as `load`."""
         dialect, layout, file = self.dialect, self.layout, repr(name)
+        count = self.lines - layout.start + 1
+        rows = f"rows = {layout.start} + sample_rows({count}, {self.options.sample})\n"
+        rows = embed(sample_rows) + rows if self.lines else ""
         if dialect.format == "text":
             parts = [file, *(f"{key}={value!r}" for key, value in self.text_settings().items())]
-            helpers = embed(loading.read_text, *[sample_rows] * bool(self.lines))
-            if self.lines:
-                count = self.lines - layout.start + 1
-                parts.append(f"rows={layout.start} + sample_rows({count}, {self.options.sample})")
-            return f"{helpers}frame = read_text{bracket('()', parts)}\n"
+            parts += ["rows=rows"] * bool(rows)
+            return f"{embed(loading.read_text)}{rows}frame = read_text{bracket('()', parts)}\n"
         if dialect.format == "excel":
-            reading = {"sheet_name": dialect.sheet, "engine": "calamine"}
-            engine = script_engine(content, reading | AS_WRITTEN)
+            reading = {"sheet_name": dialect.sheet}
+            engine = "calamine" if rows else script_engine(content, reading | AS_WRITTEN)
+            grid = "grid.loc[rows - 1]" if rows else "grid"
             return (
                 f"import pandas as pd\n\ngrid = pd.read_excel({file}, {dialect.sheet!r}, "
-                f"engine={engine!r}, header=None, dtype=object, na_filter=False)\n"
-                f"{embed(loading.grid_cells)}frame = grid_cells(grid, {layout.start}, {layout.names})\n"
+                f"engine={engine!r}, header=None, dtype=object, na_filter=False)\n{rows}"
+                f"{embed(loading.grid_cells)}frame = grid_cells({grid}, {layout.start}, {layout.names})\n"
             )
         helpers, call = "", f"pd.read_parquet({file}, engine='pyarrow')"
         if dialect.format == "arff":
@@ -119,9 +137,8 @@ class Reader:
         elif dialect.format in LABELLED:
             helpers = embed(loading.read_labelled)
             call = f"read_labelled({file}, {LABELLED[dialect.format]!r}, {self.labelled})"
-        return (
-            f"{helpers}{embed(loading.stored_cells)}frame = stored_cells({call}, {layout.names})\n"
-        )
+        call = f"stored_cells({call}, {layout.names})" + ".loc[rows]" * bool(rows)
+        return f"{helpers}{embed(loading.stored_cells)}{rows}frame = {call}\n"
 
 
 def format_of(content: bytes) -> str:
@@ -140,14 +157,9 @@ def open_file(
 ) -> tuple[Reader, pd.DataFrame | None]:
     """The file's reader, and its cells if the format had to be loaded whole to find the reader."""
     kind = format_of(content)
-    if kind == "text" and limits.size < len(content) <= limits.upload:
-        # Text is read as a stream, so a sample of it fits where the whole would not.
-        if not (rows := count_lines(content) * limits.size // len(content)):
-            raise UserError(limits.too_large)
-        if not 0 < options.sample <= rows:
-            raise TooLargeError(limits.too_large, rows, "read_rows")
-    else:
-        limits.check_size(content)
+    limits.check_loadable(len(content))
+    if kind == "text" and len(content) > limits.size:
+        limits.check(count_lines(content), size=len(content), sample=options.sample)
     if options.decimal not in (None, ".", ","):
         raise UserError(N_("The decimal mark must be a point or a comma."))
     if kind == "text":
@@ -159,12 +171,14 @@ def open_file(
 
 def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tuple[str, str]:
     """A file's text, or `length` characters of it, and the encoding given or found."""
-    Limits.of().check_size(content)
+    Limits.of().check(size=len(content))
     if not encoding:
+        # Plain ASCII says nothing, so chardet reads on past the first letter that is not.
+        parts = (part.stop for part in slices(len(content), 1) if not content[part].isascii())
         encoding = chardet.detect(
             content,
             encoding_era=chardet.EncodingEra.MODERN_WEB,
-            max_bytes=len(content) + 1,
+            max_bytes=next(parts, 0) + SAMPLE_CHARACTERS,
             compat_names=False,
         )["encoding"]
     if not encoding:
@@ -179,19 +193,6 @@ def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tup
 
 def wrong_encoding() -> UserError:
     return UserError(N_("The file is not text in that encoding. Choose another encoding."))
-
-
-def script_engine(content: bytes, settings: dict[str, Any]) -> str:
-    """The Excel engine for exported code: the common openpyxl, if it reads the same cells as calamine."""
-    if not content.startswith(b"PK") or not is_small_xlsx(content):
-        return "calamine"
-    read = partial(pd.read_excel, **settings | {"nrows": MOST_ROWS + 1})
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about styles that it does not know
-            theirs = read(io.BytesIO(content), engine="openpyxl")
-    except Exception:  # it fails in many ways on workbooks that Excel opens
-        return "calamine"
-    return "openpyxl" if theirs.equals(read(io.BytesIO(content))) else "calamine"
 
 
 def stored_names(frame: pd.DataFrame) -> list[str]:
@@ -253,50 +254,27 @@ def text_reader(
         notes.append(
             N_("The encoding looks like {name}. If the text is garbled, change it.", name=encoding)
         )
-    na_markers = {cell for row in body for cell in row} & {*MISSING} - {
-        "",
-        *markers(options.not_missing),
-    }
-    words = text_columns(body, layout.names, dialect.decimal, na_markers) if na_markers else ()
+    unmarked = tuple(
+        name
+        for place, name in enumerate(layout.names)
+        if markers(options.not_missing, name) or are_abbreviations(cell_at(r, place) for r in body)
+    )
     options = resolved(options, dialect, layout, decimal)
-    return Reader(dialect, layout, options, notes, text=words, na_markers=tuple(sorted(na_markers)))
-
-
-def text_columns(
-    body: Rows, names: list[str], mark: str, na_markers: Collection[str]
-) -> tuple[str, ...]:
-    """The columns that clearly hold text, in which a marker such as NA may be a value."""
-    plain = re.compile(rf"\s*(?:[-+]?(?:[\d{mark}]+(?:[eE][-+]?\d+)?|[iI]nf))?\s*")
-    cells = (pair for row in body[:10] for pair in zip(names, row, strict=False))
-    found = {name for name, cell in cells if cell not in na_markers and not plain.fullmatch(cell)}
-    return tuple(name for name in names if name in found)
-
-
-def read_sheet(
-    content: bytes, limits: Limits, wanted: str = "", rows: int | None = None
-) -> tuple[pd.DataFrame, str, tuple[str, ...]]:
-    """A sheet's cells, its name and all sheets' names. It is the `wanted` one, or the first table."""
-    (check_xlsx if content.startswith(b"PK") else check_xls)(content, limits)
-    with pd.ExcelFile(io.BytesIO(content), engine="calamine") as book:
-        sheets, grids = tuple(book.sheet_names), {}
-        for sheet in [wanted] if wanted in sheets else sheets:
-            grids[sheet] = pd.read_excel(book, sheet, nrows=rows, **AS_WRITTEN)
-            if min(grids[sheet].shape) > 1:  # not a blank sheet, nor a cover with a few notes
-                break
-        else:
-            sheet = max(grids, key=lambda name: grids[name].size)
-    return grids[sheet], sheet, sheets
+    return Reader(dialect, layout, options, notes, unmarked=unmarked)
 
 
 def open_workbook(
     content: bytes, options: ReadOptions, limits: Limits, like: Description | None
 ) -> tuple[Reader, pd.DataFrame]:
     wanted = options.sheet or (like.dialect.sheet if like else "")
-    grid, sheet, sheets = read_sheet(content, limits, wanted)
+    first = max(SAMPLE_ROWS + (options.header or 0), HEAD_ROWS)
+    loaded, sheet, sheets = read_sheet(content, limits, wanted, options.sample)
     if options.sheet and options.sheet != sheet:
         raise UserError(N_("There is no sheet “{sheet}”. Choose another.", sheet=options.sheet))
-    head = grid.head(SAMPLE_ROWS + (options.header or 0)).fillna("").to_numpy().tolist()
-    layout = find_layout([[str(cell) for cell in row] for row in head], options, names_in(like))
+    head = some_rows(loaded, range(first)).to_numpy().tolist()
+    written = [[str(cell) for cell in row] for row in head]
+    head = head[: SAMPLE_ROWS + (options.header or 0)]
+    layout = find_layout(written[: len(head)], options, names_in(like))
     texts = number_cells(head[len(layout.above) :], layout.names, like)
     usual = like.dialect.decimal if like and like.dialect.format == "excel" else None
     decimal = options.decimal or find_decimal(texts, ";", usual)  # so that 1.234 is not guessed at
@@ -309,8 +287,10 @@ def open_workbook(
                 count=len(sheets),
             )
         )
-    reader = Reader(dialect, layout, resolved(options, dialect, layout, decimal), notes, sheets)
-    return reader, loading.grid_cells(grid, layout.start, layout.names)
+    options, height = resolved(options, dialect, layout, decimal), height_of(loaded)
+    lines = height if 0 < options.sample <= height - layout.start else 0
+    reader = Reader(dialect, layout, options, notes, sheets, lines=lines, head=written)
+    return reader, reader.sheet_cells(loaded)
 
 
 def stored_frame(
@@ -332,13 +312,14 @@ def open_stored(
         text, encoding = decode(content, options.encoding)
         dialect = replace(dialect, encoding=encoding)
         # A sparse row is short, however many columns it has.
-        limits.check_shape(text.count("\n"), text.lower().count("@attribute"))
+        shape = text.count("\n"), text.lower().count("@attribute")
+        check_stored(content, limits, options.sample, *shape)
     elif kind in LABELLED:
         about = getattr(pyreadstat, LABELLED[kind])(io.BytesIO(content), metadataonly=True)[1]
-        limits.check_shape(about.number_rows or 0, about.number_columns)
+        check_stored(content, limits, options.sample, about.number_rows or 0, about.number_columns)
         labels = {name: label for name, label in about.column_names_to_labels.items() if label}
     else:
-        check_parquet(content, limits)
+        check_parquet(content, limits, options.sample)
     labelled = {each.name: not each.decimal for each in like.columns} if like else {}
     frame = stored_frame(content, dialect, labelled)
     layout = Layout(range(0), 1, stored_names(frame), [], {}, [], [])
@@ -346,8 +327,9 @@ def open_stored(
     columns = zip(layout.names[::-1], frame.dtypes[::-1], strict=False)  # an index comes first
     declared = [(name, "category") for name, dtype in columns if declares_codes(dtype)]
     options = replace(options, types=tuple(dict([*declared, *options.types]).items()))
-    reader = Reader(dialect, layout, options, labels=labels, labelled=labelled)
-    return reader, loading.stored_cells(frame, layout.names)
+    lines = len(frame) if 0 < options.sample < len(frame) else 0
+    reader = Reader(dialect, layout, options, labels=labels, labelled=labelled, lines=lines)
+    return reader, reader.sampled(loading.stored_cells(frame, layout.names))
 
 
 def declares_codes(dtype: object) -> bool:

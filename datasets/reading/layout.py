@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
@@ -19,30 +19,16 @@ LONGEST_NUMBER = 400
 MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 # These may be real values in a column of text, so they count as missing only among numbers.
 MISSING_AMONG_NUMBERS = [
-    *(
-        "-",
-        "--",
-        "–",
-        "—",
-        ".",
-        "..",
-        "...",
-        "/",
-        ":",
-        "…",
-        "na",
-        "n.a.",
-        "nan",
-        "n/a",
-        "none",
-        "null",
-    ),
-    *("missing", "<na>", "\\n", "无", "缺失", "#div/0!", "#value!", "#ref!", "#num!", "#name?"),
+    *("-", "--", "–", "—", ".", "..", "...", "/", ":", "…", "无", "缺失", "missing", "none"),
+    *("na", "n.a.", "nan", "n/a", "null", "<na>", "\\n"),
+    *("#div/0!", "#value!", "#ref!", "#num!", "#name?"),
 ]
+DIGIT = re.compile(r"\d")
 NUMBER = {mark: re.compile(number_pattern(mark)) for mark in ".,"}
-SIMPLE_DECIMAL = re.compile(r"-?\d+[.,](?:\d\d?|\d{4,})")  # the usual case, quickly seen
+SIMPLE_DECIMAL = re.compile(r"-?\d+[.,](?:\d\d?|\d{4,})")
 DECORATION = re.compile(rf"{UNITS}|[()]|-$|{FLAGS}")
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose zeros or digits
+ABBREVIATION = re.compile(r"(?!TRUE$|FALSE$|YES$)[A-Z]{2,5}")
 
 
 @dataclass(frozen=True)
@@ -58,8 +44,10 @@ class Layout:
 
 def decimal_marks(cell: str) -> str:
     """The decimal marks under which a cell is a number."""
-    if len(cell) > LONGEST_NUMBER:
+    if len(cell) > LONGEST_NUMBER or not DIGIT.search(cell):
         return ""
+    if cell.isdecimal():  # the two usual cases are quickly seen
+        return ".,"
     if SIMPLE_DECIMAL.fullmatch(cell):
         return "." if "." in cell else ","
     if not cell.isascii():
@@ -76,6 +64,11 @@ def is_missing(cell: str) -> bool:
     return cell in MISSING or (
         not cell[-1].isdigit() and re.sub(FLAGS, "", cell).lower() in MISSING_AMONG_NUMBERS
     )
+
+
+def are_abbreviations(cells: Iterable[str]) -> bool:
+    """Whether all the words are abbreviations such as EU, among which NA is North America."""
+    return all(cell in MISSING or ABBREVIATION.fullmatch(cell.strip()) for cell in cells)
 
 
 def filled(row: list[str]) -> int:
@@ -185,7 +178,7 @@ def find_layout(
     rows = [[cell.strip() for cell in row] for row in rows]
     if not any(map(any, rows)):
         raise UserError(N_("There is no table in this file or sheet. Choose another."))
-    Limits.of().check_shape(0, max(map(len, rows)))
+    Limits.of().check(columns=max(map(len, rows)))
     header = header_rows(rows, options, known)
     skip = header[-1] if header else table_rows(rows)[0]
     skip += count_headings(rows, skip) if header else 0
@@ -244,9 +237,8 @@ def whole_header(rows: Rows, found: int) -> range:
         places = [place for place, cell in enumerate(row) if cell]
         if not places or places == [0] or row[places[0]].endswith((":", "：")):
             return False
-        if len(set(filter(None, row))) < len(places) > 2 or not complete():
-            return len(places) > 1 or places[0] > min(used, default=0)
-        return len(places) > 1 and places[-1] - places[0] >= len(places)
+        spanning = len(places) > 1 and places[-1] - places[0] >= len({*row} - {""})
+        return spanning or (not complete() and places != [min(used, default=0)])
 
     while first > 1 and last - first + 1 < MOST_HEADER_ROWS and groups(rows[first - 2]):
         first -= 1

@@ -17,12 +17,17 @@ def read_text(
     start: int,
     names: list[str],
     text: Collection[str],
-    na_markers: list[str],
+    markers: list[str],
+    unmarked: Collection[str] = (),
     rows: Any = None,
     header: int | None = None,
     **dialect: Any,
 ) -> pd.DataFrame:
-    """From row `start` on, or just these `rows`. The `text` columns stay as they are written."""
+    """From row `start` on, or just these `rows`. The `text` columns stay as they are written.
+
+    The `markers` mean a missing value, except in those columns and the `unmarked` ones.
+    """
+    literal = {*text, *unmarked}
     wanted = set(() if rows is None else rows)
     if dialect["sep"] == "\t+":
         dialect["engine"] = "python"
@@ -36,9 +41,7 @@ def read_text(
         skip_blank_lines=False,
         dtype=dict.fromkeys(text, "str") or None,
         keep_default_na=False,
-        na_values={name: [""] if name in text else ["", *na_markers] for name in names}
-        if na_markers
-        else [""],
+        na_values={name: [""] if name in literal else markers for name in names},
         **dialect,
     )
     frame.index = frame.index + start if rows is None else sorted(wanted)[: len(frame)]
@@ -46,7 +49,7 @@ def read_text(
 
 
 def grid_cells(grid: pd.DataFrame, start: int, names: list[str]) -> pd.DataFrame:
-    frame = grid.iloc[start - 1 :].set_axis(names, axis=1)
+    frame = grid.loc[start - 1 :].set_axis(names, axis=1)
     frame.index += 1
     return frame.mask(frame == "").infer_objects()
 
@@ -81,6 +84,8 @@ def stored_cells(frame: pd.DataFrame, names: list[str]) -> pd.DataFrame:
         numeric = pd.api.types.is_numeric_dtype(column) and column.dtype.kind != "b"
         if numeric and (column.hasnans or column.dtype.kind == "f"):
             column = column.astype(float)
+        if column.dtype == object and not column.map(pd.api.types.is_hashable).all():
+            column = column.map(str, na_action="ignore")  # Parquet can hold lists
         if column.dtype != "str":
             column = pd.Series(column.to_numpy())
             column = column.mask(column.isna())  # scikit-learn knows NaN, and not pandas' NA

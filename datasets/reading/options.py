@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.limits import ANY_MEMORY, scaled
-from algorithms.text import N_, Phrase, UserError
+from algorithms.limits import ANY_MEMORY, TooLargeError, scaled
+from algorithms.text import N_, UserError
 from algorithms.work import slices
 
 MOST_BYTES = 250 * 2**20
@@ -45,12 +45,14 @@ class ReadOptions:
     kept_rows: tuple[int, ...] = ()
     skipped_rows: tuple[int, ...] = ()
     types: tuple[tuple[str, str], ...] = ()  # columns, each with a token of TYPES or "identifier"
-    sample: int = 0  # of a text file, read only so many rows
+    sample: int = 0  # read only a seeded sample of so many rows
 
 
 def markers(text: str | None, column: str = "") -> list[str]:
     """The markers in a list such as -200; age=-1 that hold for this column."""
-    parts = (part.strip().rpartition("=") for part in (text or "").split(";"))
+    if not text:
+        return []
+    parts = (part.strip().rpartition("=") for part in text.split(";"))
     return [marker.strip() for name, __, marker in parts if marker and name.strip() in ("", column)]
 
 
@@ -74,31 +76,48 @@ class Limits:
 
     @property
     def upload(self) -> int:
-        """The largest file that is accepted. Above `size`, only a sample of a text file is read."""
+        """The largest file that is accepted. Above `size`, only a sample of it is read."""
         return min(2 * self.size, MOST_BYTES)
 
-    @property
-    def too_large(self) -> Phrase:
-        return N_("The file is larger than {most} MB. Save fewer rows.", most=self.size >> 20)
+    def check_loadable(self, size: int = 0, unpacked: int = 0) -> None:
+        """Refuse a file that is too large even to draw a sample from."""
+        if size > self.upload or unpacked > 4 * self.unpacked:
+            self.check(size=size, unpacked=unpacked)
 
-    def check_size(self, content: bytes) -> None:
-        if len(content) > self.size:
-            raise UserError(self.too_large)
-
-    def excess(self, rows: int, columns: int, cells: int = 0) -> Phrase | None:
-        if rows > self.rows:
-            return N_("The table has over {most:,} rows. Save fewer.", most=self.rows)
+    def check(
+        self,
+        rows: int = 0,
+        columns: int = 0,
+        *,
+        size: int = 0,
+        cells: int = 0,
+        unpacked: int = 0,
+        sample: int = 0,
+    ) -> None:
+        """Refuse a table that is too large, unless the `sample` of its rows that is asked for fits."""
         if columns > MOST_COLUMNS:
-            return N_("The table has over {most:,} columns. Save fewer.", most=MOST_COLUMNS)
-        if max(rows * columns, cells) > self.cells:
-            return N_(
-                "The table has over {most:,} cells. Save fewer rows or columns.", most=self.cells
+            raise UserError(
+                N_("The table has over {most:,} columns. Save fewer.", most=MOST_COLUMNS)
             )
-        return None
-
-    def check_shape(self, rows: int, columns: int, cells: int = 0) -> None:
-        if message := self.excess(rows, columns, cells):
-            raise UserError(message)
+        large = N_("The file is larger than {most} MB. Save fewer rows.", most=self.size >> 20)
+        long = N_("The table has over {most:,} rows. Save fewer.", most=self.rows)
+        full = N_("The table has over {most:,} cells. Save fewer rows or columns.", most=self.cells)
+        packed = N_(
+            "Unpacked, the file is larger than {most} MB. Save just the table, as CSV.",
+            most=self.unpacked >> 20,
+        )
+        measures = (
+            (size, self.size, large),
+            (rows, self.rows, long),
+            (max(cells, rows * columns), self.cells, full),
+            (unpacked, self.unpacked, packed),
+        )
+        if over := [(rows * most // used, said) for used, most, said in measures if used > most]:
+            fitting, message = min(each for each, __ in over), over[0][1]
+            if not fitting:
+                raise UserError(message)
+            if not 0 < sample <= fitting:
+                raise TooLargeError(message, fitting, "read_rows")
 
 
 def check_length(length: int) -> None:

@@ -12,7 +12,7 @@ from datasets.dataset import MOST_CODES, holds_codes
 from datasets.dates import DATE
 from datasets.reading.cells import all_whole
 from datasets.reading.description import Column
-from datasets.reading.values import Values
+from datasets.reading.values import Values, distinct_values
 
 TARGET_NAMES = (
     *("target", "label", "class", "species", "outcome", "survived", "churn", "churned"),
@@ -30,10 +30,11 @@ NUMBERING = re.compile(
 NAMES_A_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum|timestamp)(?:$|[\W_])|日期")
 DATE_NUMBERS = ((20_000, 70_000), (19e6, 21e6), (1e8, 5e12))  # Excel's days, 20240131, Unix time
 FEW_CATEGORIES, MOST_CATEGORIES = 50, 1000
+is_digits = re.compile(r"[-+]?[\d.,]+").fullmatch
 ROLE_OF = {"identifier": "identifier", "row-number": "identifier", "like-a-code": "identifier"}
 
 
-def with_role(read: Values, place: int, width: int, chosen: str | None) -> Column:
+def with_role(read: Values, first: bool, chosen: str | None) -> Column:
     """The column with its type and role. `chosen` is the type that a link gives it."""
     column, values = read.column, read.values
     numeric = values.dtype.kind in "iuf"
@@ -42,7 +43,7 @@ def with_role(read: Values, place: int, width: int, chosen: str | None) -> Colum
     if chosen and chosen != "identifier":
         kind, reason = chosen, chosen if chosen in ("date", "text") else ""
     elif numeric:
-        kind, reason = number_kind(values, place, width)
+        kind, reason = number_kind(values, first)
     else:
         kind, reason = text_kind(values, read.distinct)
     reason = chosen if chosen == "identifier" else reason
@@ -50,117 +51,86 @@ def with_role(read: Values, place: int, width: int, chosen: str | None) -> Colum
     return replace(column, type=kind, role=role, reason=reason, decimal=column.decimal * numeric)
 
 
-def number_kind(column: pd.Series, place: int, width: int) -> tuple[str, str]:
+def number_kind(column: pd.Series, first: bool) -> tuple[str, str]:
+    """A token of TYPES, and one of REASONS if the column is no feature."""
     name, x = str(column.name), column.to_numpy()
-    head = x[:100][np.isfinite(x[:100])]
-    if (
-        len(head)
-        and head.min() < head.max()
-        and not all_whole(head)
-        and not NAMES_A_DATE.search(name)
-    ):
-        return "number", ""
-    x = x[~np.isnan(x)]
-    if not len(x):
+    low, high = np.fmin.reduce(x), np.fmax.reduce(x)
+    if np.isnan(low):
         return "number", "empty"
-    if len(x) > 1 and x.min() == x.max():
+    if low == high and column.count() > 1:
         return "number", "constant"
-    if NAMES_A_DATE.search(name) and any(a <= x.min() and x.max() <= b for a, b in DATE_NUMBERS):
+    if NAMES_A_DATE.search(name) and any(a <= low and high <= b for a, b in DATE_NUMBERS):
         return "date", "date"
-    if not all_whole(x) or not np.isfinite(x).all():
+    if not all_whole(x) or np.isinf([low, high]).any():
         return "number", ""
     if IDENTIFIER.search(name):
         return "number", "identifier"
-    unique = len(x) > 2 and x.min() >= 0 and len(set(head)) == len(head) and pd.Index(x).is_unique
-    return "number", identifier_reason(x.astype(float), name, place, width) if unique else ""
+    x = x[~np.isnan(x)] if x.dtype.kind == "f" else x
+    unique = low >= 0 and 2 < len(x) <= float(high) - float(low) + 1 and pd.Index(x).is_unique
+    return "number", identifier_reason(x.astype(float), name, first) if unique else ""
 
 
-def identifier_reason(x: Array, name: str, place: int, width: int) -> str:
+def identifier_reason(x: Array, name: str, first: bool) -> str:
     """Why unique whole numbers are taken for an identifier, as a token of REASONS, or "" if not."""
+    if name.lower() in ("x", "x1", *TARGET_NAMES):
+        return ""
     steps = np.diff(x)
     counts = bool((steps == 1).all())
-    if NUMBERING.search(name):
+    # By the birthday problem, so many measurements in this range would include a repeat.
+    crowded = len(x) ** 2 / (2 * np.ptp(x)) > (4 if counts else 7)
+    if crowded or NUMBERING.search(name) or (counts and first and x[0] <= 1):
         return "row-number" if counts else "identifier"
-    if name.lower() in ("x", "x1", *TARGET_NAMES) or (width < 3 and place):
-        return ""  # a toy table's coordinate
-    if counts and (len(x) >= 8 or (place == 0 and x[0] <= 1)):
-        return "row-number"
-    # By the birthday problem, this many measurements in this range would include a repeat.
-    if len(x) ** 2 / (2 * np.ptp(x)) > 7:
-        return "identifier"
     # Codes have one length, and are not round.
-    codes = (
-        len(x) >= 8 and x.min() >= 1000 and np.ptp(np.floor(np.log10(x))) == 0 and (x % 10).any()
-    )
-    if codes and np.ptp(steps) == 0:
-        return "identifier"
-    return "like-a-code" if codes and place == 0 else ""
+    codes = len(x) >= 8 and x.min() >= 1000 and (x % 10).any()
+    codes = codes and np.ptp(np.floor(np.log10(x))) == 0
+    return "like-a-code" if codes and (first or np.ptp(steps) == 0) else ""
 
 
 def text_kind(column: pd.Series, distinct: pd.Series | None) -> tuple[str, str]:
+    """Like `number_kind`. `distinct` are the column's different values, if they are known."""
     if column.dtype.kind in "mM":
         return "date", "date"
-    values = pd.Series(column.unique()).dropna() if distinct is None else distinct
-    values, count = values.reset_index(drop=True), int(column.count())
+    values = distinct_values(column) if distinct is None else distinct
+    count, words = int(column.count()), values.array[:200].tolist()
     if not count:
         return "text", "empty"
     if len(values) == 1 < count:
         # A value in some rows only still tells them from the others.
         return "category", "constant" if count > 0.9 * len(column) else ""
-    if all(DATE.fullmatch(cell) for cell in values[:200]):
+    if all(map(DATE.fullmatch, words)):
         return "date", "date"
-    if IDENTIFIER.search(str(column.name)):
+    # Digits are text only for their leading zeros. Other numbers are amounts with a stray cell.
+    codes = all(map(str.isdecimal, words))
+    amounts = not codes and len(words) > 5 and len([*filter(is_digits, words)]) >= 0.8 * len(words)
+    naming = len(values) == count > 2 and not amounts and np.mean([*map(len, words)]) <= 40
+    if naming or IDENTIFIER.search(str(column.name)) or (codes and len(values) > MOST_CODES):
         return "text", "identifier"
-    # Amounts with a few stray cells, and not a category such as 1, 2, 3+.
-    if len(values) > 5 and values[:1000].str.fullmatch(r"[-+]?[\d.,]+").mean() >= 0.8:
-        padded = values.str.fullmatch(r"\d+").all()  # kept as text for its leading zeros
-        if not padded or len(values) > MOST_CODES:
-            return "text", "identifier" if padded else "text"
-    if len(values) == count > 2:
-        return "text", "identifier" if values[:200].str.len().mean() <= 40 else "text"
-    few = len(values) <= min(FEW_CATEGORIES, max(10, count / 2))
-    return (
-        ("category", "")
-        if few or len(values) <= min(MOST_CATEGORIES, count / 5)
-        else ("text", "text")
-    )
+    most = max(10, min(FEW_CATEGORIES, count / 2), min(MOST_CATEGORIES, count / 5))
+    repeats = len(values) <= most and (len(values) < count or count <= 2)
+    return ("category", "") if repeats and not amounts else ("text", "text")
 
 
 def with_target(
     columns: Sequence[Column], frame: pd.DataFrame, class_is_last: bool
 ) -> tuple[Column, ...]:
     """The columns with the target marked. It is certain if its name or the format says so."""
-    usable = {each.name: each for each in columns if each.role == "feature"}
-    name, sure = named_target(usable, frame), True
-    last = columns[-1].name
-    if name and name.lower() == "y" and usable[name].type == "number":
-        sure = holds_codes(frame[name])
-    elif not name and last in usable:
-        name, sure = (
-            last if class_is_last or last_is_likely_target(usable, frame) else None,
-            class_is_last,
-        )
-    if not name or len(usable) < 2:
+    usable = {each.name.lower(): each for each in columns if each.role == "feature"}
+    if len(usable) < 2:
         return tuple(columns)
-    if sure:
-        target = replace(usable[name], role="target", reason="target")
-    else:
-        # A numeric column is as likely to be a feature as a target, so it stays a feature.
-        role = "feature" if usable[name].type == "number" else "ignored"
-        target = replace(usable[name], role=role, reason="likely-target")
-    return tuple(target if each.name == name else each for each in columns)
+    y = frame[usable["y"].name] if "y" in usable and usable["y"].type == "number" else None
+    coordinate = y is not None and "x" in usable and not (holds_codes(y) and y.nunique() == 2)
+    names = [name for name in TARGET_NAMES if name in usable and not (name == "y" and coordinate)]
+    target = usable[names[0]] if names else columns[-1]
+    sure = (names[0] != "y" or y is None or holds_codes(y)) if names else class_is_last
+    if target.role != "feature" or not (names or sure or ends_with_classes(usable, frame)):
+        return tuple(columns)
+    # A likely target of numbers is as likely to be a feature, so it stays one.
+    role = "target" if sure else "feature" if target.type == "number" else "ignored"
+    marked = replace(target, role=role, reason="target" if sure else "likely-target")
+    return tuple(marked if each is target else each for each in columns)
 
 
-def named_target(usable: Mapping[str, Column], frame: pd.DataFrame) -> str | None:
-    named = {name.lower(): name for name in usable}
-    if "x" in named and "y" in named and usable[named["y"]].type == "number":
-        y = frame[named["y"]]
-        if not (holds_codes(y) and y.nunique() == 2):
-            del named["y"]  # a coordinate
-    return next((named[name] for name in TARGET_NAMES if name in named), None)
-
-
-def last_is_likely_target(usable: Mapping[str, Column], frame: pd.DataFrame) -> bool:
+def ends_with_classes(usable: Mapping[str, Column], frame: pd.DataFrame) -> bool:
     """Is the last column the only one of words, or an answer of two values after other things?"""
     *others, last = usable.values()
     if len(others) < 2 or (classes := frame[last.name][:5000].nunique()) > MOST_CODES:

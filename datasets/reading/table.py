@@ -29,7 +29,8 @@ from datasets.reading.formats import Reader, open_file, stored_frame, wrong_enco
 from datasets.reading.layout import too_many_cells
 from datasets.reading.options import Limits, ReadOptions
 from datasets.reading.roles import with_role, with_target
-from datasets.reading.rows import stray_rows, summary_rows
+from datasets.reading.rows import stray_rows
+from datasets.reading.totals import summary_rows
 from datasets.reading.values import Values, read_column, with_checkboxes
 
 FIND_ALL = ReadOptions()
@@ -45,7 +46,6 @@ Step = tuple[Callable[..., pd.Series], tuple[Any, ...]]
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
     name: str
-    key: str
     content: bytes
     frame: pd.DataFrame
     description: Description
@@ -54,6 +54,12 @@ class Table:
     rows: pd.Index  # the number in the file of each row of `frame`
     dropped: Mapping[str, list[Any]] | None  # the arguments of `without`, if it was needed
     steps: Mapping[str, Step]  # for each column whose cells were not yet its values
+    settings: tuple[object, ...]  # all that `read_table` was told about the file
+    file_key: str = ""  # a digest of `content`, if the caller has one
+
+    @cached_property
+    def key(self) -> str:
+        return digest(self.file_key or self.content, self.name, *self.settings)
 
     @property
     def options(self) -> ReadOptions:
@@ -93,9 +99,9 @@ class Table:
             names = reader.layout.names
             cells = cells.reset_index(drop=cells.shape[1] == len(names), allow_duplicates=True)
             cells = cells.iloc[:, -len(names) :].set_axis(names, axis=1)
-            return cells.set_axis(cells.index + 1)
+            return reader.sampled(cells.set_axis(cells.index + 1))
         some = {} if rows is None else {"rows": rows}
-        return reader.load(self.content, text=reader.layout.names, na_markers=[], **some)
+        return reader.load(self.content, text=reader.layout.names, **some)
 
     def as_written(self) -> pd.DataFrame:
         """The rows of `frame`, spelled as in the file."""
@@ -140,7 +146,7 @@ def read_table(
         body, dropped = without_skipped(cells, reader, skipped, options.kept_rows, known)
         if body.empty:
             raise UserError(N_("The table has no rows of data. Check the header row or the sheet."))
-        limits.check_shape(*body.shape)
+        limits.check(*body.shape)
         columns = body.items()
         read = {
             n: read_column(c, reader.options, options.decimal, known.get(n)) for n, c in columns
@@ -151,14 +157,14 @@ def read_table(
     numbers = [each.values for each in read.values() if each.column.decimal]
     # A skipped row gets no prediction, so a second file has totals only if the first had some.
     summed = not like or any(run.reason in ("total", "mean", "statistic") for run in like.skipped)
-    if summed and not stored and (totals := summary_rows(numbers, body, options.kept_rows)):
-        skipped |= totals
+    if summed and not stored and (totals := summary_rows(numbers, body)):
+        skipped |= {row: why for row, why in totals.items() if row not in options.kept_rows}
         body, dropped, read = read_columns()
     read = read if like else with_checkboxes(read, body, types)
     frame = pd.DataFrame({name: each.values for name, each in read.items()}, copy=False)
     frame.index = pd.RangeIndex(len(frame))
     columns = [
-        with_role(each, place, len(read), types.get(name))
+        with_role(each, not place, types.get(name))
         for place, (name, each) in enumerate(read.items())
     ]
     columns = [replace(each, label=reader.labels.get(each.name, "")) for each in columns]
@@ -175,11 +181,11 @@ def read_table(
     default_memory_pool().release_unused()
     return Table(
         name=name,
-        key=digest(content, name, options, like),
+        settings=(options, like),
         content=content,
         frame=frame,
         description=description,
-        notes=(*reader.notes, *row_notes(cells, reader, skipped), *column_notes(read, reader)),
+        notes=(*reader.notes, *row_notes(cells, reader, skipped), *column_notes(read, cells)),
         reader=reader,
         rows=body.index,
         dropped=dropped,
@@ -218,16 +224,17 @@ def without_skipped(
     return cleaning.without(cells, **dropped), dropped
 
 
+def sample_note(rows: int, total: int) -> Phrase:
+    return N_(
+        "Only a seeded sample of {rows:,} of the file's {total:,} rows was read.",
+        rows=rows,
+        total=total,
+    )
+
+
 def row_notes(cells: pd.DataFrame, reader: Reader, skipped: Mapping[int, str]) -> list[Phrase]:
-    notes, above = [], reader.layout.above
-    if reader.lines:
-        notes.append(
-            N_(
-                "Only a seeded sample of {rows:,} of the file's {total:,} rows was read.",
-                rows=len(cells),
-                total=reader.lines - len(above),
-            )
-        )
+    above = reader.layout.above
+    notes = [sample_note(len(cells), reader.lines - len(above))] if reader.lines else []
     rows = sorted(row for row, reason in skipped.items() if reason != "empty")
     for row in rows[:MOST_QUOTED_ROWS]:
         found = above[row - 1] if row <= len(above) else cleaning.as_text(cells.loc[row]).dropna()
@@ -247,14 +254,14 @@ def row_notes(cells: pd.DataFrame, reader: Reader, skipped: Mapping[int, str]) -
     return notes
 
 
-def column_notes(read: Mapping[str, Values], reader: Reader) -> list[Phrase]:
+def column_notes(read: Mapping[str, Values], cells: pd.DataFrame) -> list[Phrase]:
     notes, by_mark = [], dict[str, list[str]]()
-    if empty := len(reader.layout.names) - len(read):
+    if empty := cells.shape[1] - len(read):
         notes.append(N_("Empty columns were left out ({count}).", count=empty))
     for name, each in read.items():
         if each.note:
             notes.append(each.note)
-        elif each.step and each.step[0] is cleaning.as_numbers and name in reader.text:
+        elif each.step and each.step[0] is cleaning.as_numbers and cells[name].dtype == "str":
             by_mark.setdefault(each.column.decimal, []).append(name)
     notes += [
         N_(

@@ -1,19 +1,27 @@
 """Whether a column's cells are numbers or text, which of them are missing, and so its values."""
 
-import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow import compute
 
 from algorithms.text import N_, Phrase, UserError
 from datasets.reading import cleaning
 from datasets.reading.description import Column
-from datasets.reading.layout import CODE, MISSING, decimal_marks, find_decimal, is_missing
+from datasets.reading.layout import (
+    CODE,
+    MISSING,
+    are_abbreviations,
+    decimal_marks,
+    find_decimal,
+    is_missing,
+)
 from datasets.reading.options import ReadOptions, check_length, markers
 
-ABBREVIATION = re.compile(r"(?!TRUE$|FALSE$|YES$)[A-Z]{2,5}")
+FIRST_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +32,7 @@ class Values:
     values: pd.Series
     step: tuple[Callable[..., pd.Series], tuple[Any, ...]] | None = None
     note: Phrase | None = None
-    distinct: pd.Series | None = None  # its different values, if they are already known
+    distinct: pd.Series | None = None  # the different values of a column of text
 
 
 def read_column(
@@ -42,23 +50,14 @@ def read_column(
         return Values(replace(column, type="date"), cells)
     if cells.dtype.kind in "iuf" and not as_text:
         column = replace(column, decimal=options.decimal or ".")
-        if not (
-            numeric := [
-                each for each in column.missing if each not in MISSING and decimal_marks(each)
-            ]
-        ):
+        if not (numeric := [each for each in own_markers(column) if decimal_marks(each)]):
             return Values(column, cells)
         return with_step(column, cells, cleaning.as_numbers, column.decimal, numeric)
     coerce = like.coerce if like else kind == "number"
-    try:
-        distinct = pd.Series(cells.unique(), dtype=cells.dtype).dropna()
-    except TypeError:  # Parquet can hold lists
-        distinct = cleaning.as_text(cells).dropna()
-    if not coerce and cells.dtype == "str" and are_plain_words(distinct, column.missing):
-        return Values(replace(column, decimal=""), cells, distinct=distinct)
-    words = cleaning.as_text(distinct)
-    check_length(words.str.len().max() if words.notna().any() else 0)
-    words = words[words.notna() & ~words.isin(column.missing)]
+    distinct = distinct_values(cells)
+    tidy = cells.dtype == "str" and are_tidy(distinct, column.missing)
+    words = distinct if tidy else cleaning.as_text(distinct, column.missing).dropna()
+    check_length(compute.max(compute.utf8_length(pa.array(words))).as_py() or 0)
     note = None
     if not as_text:
         # Cells that a workbook stores as numbers need no parsing.
@@ -73,21 +72,27 @@ def read_column(
             mark = None
         if coerce or (mark and not written.isin(literal).any()):
             column = replace(column, decimal=mark or first or ".", coerce=coerce)
-            own = [each for each in column.missing if each not in MISSING]
-            read = with_step(column, cells, cleaning.as_numbers, column.decimal, own)
+            read = with_step(
+                column, cells, cleaning.as_numbers, column.decimal, own_markers(column)
+            )
             # As codes, 1.1 and 1.10 differ.
             if kind not in ("category", "identifier") or read.values.nunique() >= words.nunique():
                 return replace(
                     read, note=None if mark else lost_cells(cells, read, strict=not like)
                 )
-    if not like and "NA" not in extra and is_among_abbreviations(words):
+    first_words = words.array[:50].tolist()
+    if not like and "NA" not in extra and len(words) > 1 and are_abbreviations(first_words):
         column = replace(column, missing=tuple(each for each in column.missing if each != "NA"))
-        if (distinct == "NA").any():
+        if not tidy and (distinct == "NA").any():
             note = N_("In “{column}”, NA is a value like the other abbreviations.", column=name)
     column = replace(column, decimal="")
-    if cells.dtype == "str" and words.equals(distinct):
-        return Values(column, cells, note=note)
+    if tidy:
+        return Values(column, cells, note=note, distinct=distinct)
     return replace(with_step(column, cells, cleaning.as_text, list(column.missing)), note=note)
+
+
+def own_markers(column: Column) -> list[str]:
+    return [each for each in column.missing if each not in MISSING]
 
 
 def with_step(
@@ -96,22 +101,19 @@ def with_step(
     return Values(column, step(cells, *settings).rename(column.name), (step, settings))
 
 
-def are_plain_words(distinct: pd.Series, missing: Collection[str]) -> bool:
-    """Whether the column holds a few words that need no cleaning. This common case is quick to check."""
-    return 0 < len(distinct) <= 100 and all(
-        word == word.strip()
-        and len(word) < 100
-        and not (
-            decimal_marks(word) or is_missing(word) or word in missing or word in cleaning.TRUTHS
-        )
-        and not ABBREVIATION.fullmatch(word)
-        for word in distinct.tolist()
-    )
+def distinct_values(cells: pd.Series) -> pd.Series:
+    """The different cells, or all of them if most of the first rows differ, as names and codes do."""
+    head = cells.array[:FIRST_ROWS].unique()
+    many = len(head) > FIRST_ROWS * 0.9
+    values = cells.array if many else head if len(cells) <= FIRST_ROWS else cells.array.unique()
+    return pd.Series(values.dropna(), dtype=cells.dtype, copy=False)
 
 
-def is_among_abbreviations(words: pd.Series) -> bool:
-    """Whether all the words are abbreviations such as EU, among which NA is North America."""
-    return len(words) > 1 and all(map(ABBREVIATION.fullmatch, words[:50]))
+def are_tidy(words: pd.Series, missing: Collection[str]) -> bool:
+    """Whether `as_text` would leave these words as they are."""
+    array, changed = pa.array(words), pa.array(["", *missing, *cleaning.TRUTHS])
+    padded = not compute.utf8_trim_whitespace(array).equals(array)
+    return not (padded or compute.any(compute.is_in(array, changed)).as_py())
 
 
 def mark_of(
@@ -123,13 +125,11 @@ def mark_of(
     chosen_mark: str | None,
 ) -> tuple[str | None, Phrase | None]:
     """The decimal mark under which all the words are numbers in one unit, or why there is none."""
-    head = [word for word in words[:20] if len(word) > 20 or not is_missing(word)]
-    if (
-        not has_numbers
-        and head
-        and sum(bool(decimal_marks(word)) for word in head) <= len(head) / 2
-    ):
-        return None, None
+    head = [word for word in words.array[:20].tolist() if len(word) > 20 or not is_missing(word)]
+    others = [word for word in head if not decimal_marks(word)]
+    if others:
+        mostly_numbers = has_numbers or len(others) < len(head) / 2
+        return None, stays_text(name, others[0]) if mostly_numbers else None
     digits = words.str.match(r"[^#]*[\d０-９]")  # the 0 of #DIV/0! does not count
     words = words.drop([row for row, word in words[~digits][:100].items() if is_missing(word)])
     plain, usual = cleaning.without_units(words), first or "."
@@ -143,13 +143,15 @@ def mark_of(
             if units.nunique() <= 1:
                 return mark, None
             return None, N_("“{column}” mixes units or currencies, so it stays text.", column=name)
-    if not has_numbers and max(each.mean() for each in fits.values()) <= 0.5:
-        return None, None
-    return None, N_(
+    return None, stays_text(name, words[~fits[chosen_mark or usual]].iloc[0])
+
+
+def stays_text(name: str, cell: str) -> Phrase:
+    return N_(
         "“{column}” stays text because of cells such as “{value}”. If it should be "
         "numbers, set the missing-value marker or decimal mark, or change its type.",
         column=name,
-        value=words[~fits[chosen_mark or usual]].iloc[0][:60],
+        value=cell[:60],
     )
 
 
@@ -170,14 +172,11 @@ def with_checkboxes(
     """The columns, with checkbox columns as 1 and 0 if several hold only one mark and blanks."""
 
     def is_ticked(values: pd.Series) -> bool:
-        if values.dtype.kind not in "fO" or len(set(map(str, values.array[:20]))) > 2:
+        if values.dtype.kind not in "fO" or len(values.array[:200].unique()) > 2:
             return False
-        found = values.dropna().unique()
-        return (
-            len(found) == 1
-            and values.hasnans
-            and cleaning.spell(found[0]).lower() in cleaning.TICKS
-        )
+        found = values.array.unique()
+        marks = [cleaning.spell(mark).lower() for mark in found.dropna()[:2]]
+        return len(found) == 2 and len(marks) == 1 and marks[0] in cleaning.TICKS
 
     ticked = [name for name, each in read.items() if is_ticked(each.values)]
     return dict(read) | {

@@ -2,7 +2,7 @@
 
 import io
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,8 @@ from algorithms.limits import TooLargeError
 from algorithms.text import UserError
 from datasets import ReadOptions, Recipe, from_table, prepare, read_table, to_csv, to_xlsx
 from datasets.reading.doubts import likely_markers
+from datasets.reading.options import Limits
+from datasets.reading.totals import may_end_with_summary, summary_rows
 from tests.datasets.test_reading import read, said, scratch_folder, workbook  # noqa: F401
 from tests.reference import reference
 
@@ -57,6 +59,45 @@ def test_totals_and_means_of_any_name_in_any_place(seed):
     place = [1, len(rows), len(rows) // 2][seed % 3]
     extra = extra[:1] if seed % 3 == 2 else extra[:: rng.choice([1, -1])][: rng.integers(1, 3)]
     same(read(saved(rows[:place] + extra + rows[place:], seed)), frame)
+
+
+def marks(seed):
+    """A class's marks: whole or decimal, on a short or a long scale."""
+    rng = np.random.default_rng(seed)
+    count, width = rng.integers(8, 60), rng.integers(3, 7)
+    top, digits = [(6, 0), (20, 0), (100, 0), (10, 1), (900, 2)][seed % 5]
+    frame = pd.DataFrame(rng.uniform(1, top, (count, width)).round(digits)).add_prefix("m")
+    return frame, rng.integers(1 if top < 100 and not digits else 0, 3)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_rounded_mean_is_skipped_or_asked_about_and_real_rows_stay(seed):
+    outcomes = []
+    for frame, digits in map(marks, range(seed, 100, 5)):
+        numbers = [column for __, column in frame.items()]
+        assert not summary_rows(numbers, frame)
+        frame.loc[len(frame)] = frame.mean().round(digits)
+        numbers = [column for __, column in frame.items()]
+        found = summary_rows(numbers, frame)
+        assert found in ({}, {len(frame) - 1: "mean"})
+        outcomes.append("skipped" if found else "asked" if may_end_with_summary(numbers) else "")
+    assert all(outcomes) and outcomes.count("skipped") >= 18
+
+
+def test_a_rounded_mean_in_any_place():
+    frame = shops(5, 20)[1]
+    for place in (1, 9, 21):
+        rows = rows_of(frame)
+        rows.insert(place, ["Snitt", *frame.iloc[:, 1:].mean().round(1)])
+        same(read(saved(rows, place)), frame)
+
+
+def test_a_middling_answer_and_the_middle_of_a_line_are_no_means():
+    answers = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (200, 20)))
+    answers.iloc[[0, 77, -1]] = 3
+    x = np.linspace(0, 1, 7)
+    for frame in (answers, pd.DataFrame({"a": x, "b": 2.5 * x + 1.3, "c": 7 - x / 3})):
+        assert len(read(frame.add_prefix("q").to_csv(index=False)).frame) == len(frame)
 
 
 def test_subtotals():
@@ -321,6 +362,29 @@ def test_a_text_file_with_too_many_bytes_is_sampled():
         read_table(content, "a", memory=10**8)
     assert refusal.value.setting == "read_rows" and 6000 < refusal.value.rows < 7000
     assert len(read_table(content, "a", ReadOptions(sample=300), 10**8).frame) == 300
+
+
+@pytest.mark.parametrize("kind", ["xlsx", "parquet", "sav", "dta", "arff"])
+def test_every_format_offers_a_sample(kind, monkeypatch):
+    frame = shops(2, 90)[1].assign(shop=lambda each: each["shop"].str.replace(" ", ""))
+    head = "".join(f"@attribute {n} {'string' if n == 'shop' else 'real'}\n" for n in frame)
+    arff = f"@relation r\n{head}@data\n{frame.to_csv(index=False, header=False)}"
+    writers = {
+        "xlsx": lambda name: frame.to_excel(name, index=False, startrow=2, startcol=1),
+        "parquet": frame.to_parquet,
+        "sav": lambda name: pyreadstat.write_sav(frame, name),
+        "dta": lambda name: pyreadstat.write_dta(frame, name),
+        "arff": lambda name: Path(name).write_text(arff, encoding="utf-8"),
+    }
+    writers[kind](name := f"a.{kind}")
+    content, cells = Path(name).read_bytes(), int(0.8 * frame.size)
+    limits = replace(Limits.of(), cells=cells, sheet_cells=cells)
+    monkeypatch.setattr(Limits, "of", lambda memory=0: limits)
+    with pytest.raises(TooLargeError) as refusal:
+        read_table(content, "a")
+    table = read(content, sample=refusal.value.rows)
+    assert refusal.value.setting == "read_rows" and 40 < len(table.frame) == refusal.value.rows
+    same(table, frame[frame["shop"].isin(table.frame["shop"])].reset_index(drop=True))
 
 
 def test_a_file_past_the_limits_is_sampled():

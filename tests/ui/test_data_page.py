@@ -6,8 +6,11 @@ import pandas as pd
 import pytest
 
 from algorithms.boosting import trees
-from benchmarks import large_files as files
 from datasets import BUILT_IN, from_table, read_table
+from datasets.baskets import reading as baskets
+from datasets.reading import workbooks
+from tests.datasets import sized as files
+from tests.datasets.test_reading import workbook
 from tests.lab import Lab
 from tests.reference import reference
 from ui.data import upload_store
@@ -116,6 +119,28 @@ def test_one_click_takes_a_sample(monkeypatch):
     )
     assert "at most" in lab.messages
     assert len(press(lab, "take_sample").build().data.X) == 1000 and not lab.messages
+
+
+def test_a_last_row_that_may_be_a_mean_is_asked_about():
+    marks = pd.DataFrame(np.random.default_rng(1).integers(30, 90, (25, 2)), columns=["a", "b"])
+    marks.loc[25] = marks.mean().round().astype(int)
+    lab = Lab("reduction?dataset=upload").upload(marks.to_csv(index=False).encode())
+    assert "Is the last row, 27," in lab.messages
+    assert len(press(lab, "answer_skip").build().rows()) == 25
+
+
+def test_the_rules_lab_loads_a_workbook_once(monkeypatch):
+    loads, load = [], workbooks.load_workbook
+    monkeypatch.setattr(workbooks, "load_workbook", lambda file: loads.append(1) or load(file))
+    rows = [[100 + n // 3, ["tea", "jam", "egg", "oil", "rye"][n % 5]] for n in range(60)]
+    lab = Lab("rules?dataset=upload").upload(workbook(Data=[["order", "item"], *rows]), "a.xlsx")
+    assert len(lab.panel["reading"].baskets) == 20 and len(loads) == 1
+
+
+def test_one_click_samples_a_long_list_of_baskets(monkeypatch):
+    monkeypatch.setattr(baskets, "MOST_ENTRIES", 1000)
+    lab = Lab("rules?dataset=upload").upload(files.baskets(3001, 41))
+    assert len(press(lab, "take_sample").panel["reading"].baskets) == 100
 
 
 def test_the_command_opens_a_file_on_this_computer_only(tmp_path, monkeypatch):

@@ -27,6 +27,7 @@ from ui.data.reading_params import (
     guessed,
     retyped,
 )
+from ui.data.sampling import add_read_all
 from ui.data.upload_store import Upload
 from ui.runtime.cache import cached
 from ui.runtime.components import component
@@ -51,8 +52,7 @@ def add_reading_controls(panel: Panel, upload: Upload) -> None:
             for place, param in zip(st.columns(2), group[start : start + 2], strict=False):
                 with place:
                     panel.add(param)
-    if panel["read_rows"]:
-        st.button(_("Read all rows"), key="read_all", on_click=panel.set, args=({"read_rows": 0},))
+    add_read_all(panel)
     if table:
         with st.expander(_("Several columns at once")):
             add_type_lists(panel, table)

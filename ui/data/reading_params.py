@@ -18,8 +18,9 @@ def guessed(name: str, label: Phrase, options: Mapping[str, Phrase | str]) -> Ch
 
 
 ROWS = {str(row): N_("Row {row}", row=row) for row in range(1, 31)}
+ENCODING = guessed("encoding", N_("Encoding"), {name: name for name in ENCODINGS})
 DIALECT: tuple[Param, ...] = (
-    guessed("encoding", N_("Encoding"), {name: name for name in ENCODINGS}),
+    ENCODING,
     guessed("separator", N_("Separator"), TABLE_SEPARATORS),
     guessed("decimal", N_("Decimal mark"), {".": N_("Point: 1,234.5"), ",": N_("Comma: 1.234,5")}),
     guessed("header", N_("Header row"), {"0": N_("None"), **ROWS}),

@@ -28,3 +28,8 @@ def offering_sample(panel: Panel) -> Iterator[None]:
                 args=({error.setting: rows},),
             )
         raise
+
+
+def add_read_all(panel: Panel) -> None:
+    if panel["read_rows"]:
+        st.button(_("Read all rows"), key="read_all", on_click=panel.set, args=({"read_rows": 0},))

@@ -1,6 +1,6 @@
 """A visitor's own file, or a course's. It stays in memory, and follows them from page to page."""
 
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import PurePath
 from urllib.parse import urlencode
@@ -10,9 +10,10 @@ import streamlit as st
 from algorithms.params import Settings
 from algorithms.text import UserError, _
 from datasets import Dataset, ReadOptions, Table, from_table, read_table
-from datasets.baskets.reading import is_basket_list
+from datasets.baskets.reading import are_ragged, basket_lines, sheet_lines
 from datasets.reading.description import FORMATS, Description
 from datasets.reading.formats import format_of
+from datasets.reading.layout import Rows
 from datasets.reading.options import TABLE_SEPARATORS
 from ui.charts.text import clipped
 from ui.controls.links import DATA_SETTINGS
@@ -31,6 +32,7 @@ from ui.runtime.progress import PromptError
 from ui.runtime.workers import run_if_large
 
 SMALL_FILE = 2**21
+lines_of_sheet = cached(sheet_lines)
 
 
 def uploader(panel: Panel, key: str) -> tuple[Upload | None, str]:
@@ -100,15 +102,15 @@ def add_uploader(panel: Panel) -> Upload:
 def add_upload(panel: Panel) -> None:
     """Draw the uploader, and put the `table` among the settings. The Data page has its options."""
     upload = add_file(panel)
-    if panel.link.page != "rules" and looks_like_baskets(upload):
+    for param in READING:
+        panel.read(param)
+    if panel.link.page != "rules" and are_ragged(lines_in(upload, panel.values)):
         panel.notices.info(
             _(
                 "This file looks like a list of baskets, one a line, and not like a table. "
                 "The Rules lab reads it as it is."
             )
         )
-    for param in READING:
-        panel.read(param)
     summary = st.container(key="file_summary", gap=None)
     try:
         with offering_sample(panel):
@@ -170,18 +172,32 @@ def describe(table: Table) -> str:
     return " · ".join(filter(None, parts))
 
 
+def lines_in(upload: Upload, settings: Settings) -> Rows:
+    """The file's first lines if it seems to hold a basket a line, and otherwise none."""
+    table = loaded_sheet(upload, settings)
+    return lines_of_sheet(table)[1] if table else lines_of_file(upload)
+
+
+def loaded_sheet(upload: Upload, settings: Settings) -> Table | None:
+    """A workbook as a table, if it is one. Even its first rows take loading it, so that is shared."""
+    with suppress(UserError):
+        if format_of(upload.content) == "excel":
+            return read(upload, read_options(settings))
+    return None
+
+
 @cached
-def looks_like_baskets(upload: Upload) -> bool:
-    kind = format_of(upload.content)
-    # Looking into a large workbook takes as long as reading it.
-    worth_asking = kind == "text" or (kind == "excel" and len(upload.content) < SMALL_FILE)
-    return worth_asking and is_basket_list(upload.content, LIMIT_BYTES)
+def lines_of_file(upload: Upload) -> Rows:
+    workbook = format_of(upload.content) == "excel"
+    if workbook and len(upload.content) > SMALL_FILE:
+        return []  # it was refused as a table, and loading it again would delay the message
+    return basket_lines(upload.content, LIMIT_BYTES)
 
 
 @cached
 def read(upload: Upload, options: ReadOptions, like: Description | None = None) -> Table:
     table = run_if_large(read_table, upload.content, upload.name, options, LIMIT_BYTES, like)
-    return replace(table, content=upload.content)  # keep one copy of the bytes
+    return replace(table, content=upload.content, file_key=upload.key)  # one copy, hashed once
 
 
 def read_held(upload: Upload, options: ReadOptions, like: Description | None = None) -> Table:

@@ -10,7 +10,7 @@ from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 from algorithms.boosting import adaboost, insight, learners
-from algorithms.boosting.trees import check_size
+from algorithms.boosting.trees import check_memory, check_size
 from algorithms.prediction.metrics import score
 from algorithms.text import UserError
 from algorithms.work import afresh, finish
@@ -218,8 +218,10 @@ def test_bias_and_variance_add_up_to_the_error():
 
 
 def test_what_would_not_fit_is_refused():
-    X, y = np.random.default_rng(0).normal(size=(2, 5000))
+    X, y = np.random.default_rng(0).normal(size=(2, 12_000))
     with pytest.raises(UserError, match="60 MB"):
+        check_memory(61e6, memory=10**9)
+    with pytest.raises(UserError, match="480 MB"):  # with any amount of memory
         fit("forest", X[:, None], y, n_estimators=500)
     with pytest.raises(UserError, match="200,000 rows"):
         check_size(np.zeros((200_001, 1)), 0, memory=10**9)

@@ -3,11 +3,12 @@ import io
 import pandas as pd
 import pytest
 
+from algorithms.limits import TooLargeError
 from algorithms.text import UserError
-from datasets import BUILT_IN, from_table, read_table
+from datasets import BUILT_IN, ReadOptions, from_table, read_table
 from datasets.baskets import read_baskets, read_dataset, read_text
 from datasets.baskets.forms import binned
-from datasets.baskets.reading import basket_lines, is_basket_list
+from datasets.baskets.reading import Lines, are_ragged, basket_lines, read_lines
 from datasets.baskets.tables import guess_table_form
 from tests.reference import reference
 
@@ -141,12 +142,26 @@ def test_a_bad_file_is_refused(content):
 
 
 def test_a_ragged_list_of_baskets_is_told_from_a_table():
+    def is_basket_list(content):
+        return are_ragged(basket_lines(content))
+
     assert is_basket_list(b"milk,bread\nbeer\nmilk,eggs,beer,jam\nbread,jam,eggs\n")
     assert not is_basket_list(b"a,b,c\n1,2,x\n3,,y\n5,6,\n7,8,x\n")
     assert not is_basket_list(b"height\n1\n2\n3\n")
 
 
-def test_baskets_are_read_within_the_memory_limit():
+def test_too_many_lines_are_sampled(tmp_path, monkeypatch):
     content = b"milk,bread\nbeer\nmilk,eggs,beer,jam\n" * 400_000
-    with pytest.raises(UserError, match="larger than 12 MB"):
+    with pytest.raises(TooLargeError, match="larger than 12 MB"):
         read_baskets(content, "file", memory=10**8)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "file").write_bytes(content := b"Items\n" + content[:3500])
+    reading = read_lines(content, "file", Lines("utf-8", skip=1, sample=90))
+    exec(reading.write_code(), scope := {})
+    assert len(reading.baskets) == 90 and lists_of(scope["baskets"]) == lists_of(reading.baskets)
+
+
+def test_a_sample_of_order_lines_gives_no_baskets():
+    table = read_table(FILES["long"][1].encode(), "a", ReadOptions(sample=6))
+    with pytest.raises(UserError, match="orders are incomplete"):
+        read_dataset(from_table(table), "long")

@@ -1,5 +1,6 @@
 """The sidebar's choice of baskets, from any dataset or file."""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -9,14 +10,13 @@ from streamlit.delta_generator import DeltaGenerator
 from algorithms.params import Choice, Choices, Flag, Number, Param, Text
 from algorithms.rules import Baskets
 from algorithms.text import N_, Phrase, _
-from datasets import BUILT_IN, ENCODINGS, Dataset
+from datasets import BUILT_IN, Dataset
 from datasets.baskets import FORMS, Reading, read_dataset, read_text
 from datasets.baskets.example import FIVE_BASKETS
 from datasets.baskets.orders import OrderLines, guess_long, merged_columns
 from datasets.baskets.reading import (
     LINE_SEPARATORS,
     Lines,
-    basket_lines,
     guess_lines,
     read_lines,
     read_orders,
@@ -27,15 +27,16 @@ from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.draw import add_canvas
 from ui.data.questions import ask, marker_questions
+from ui.data.reading_params import ENCODING, OF_FILE, READING
 from ui.data.reshaping import add_steps
+from ui.data.sampling import add_read_all, offering_sample
 from ui.data.source import add_dataset_choice, is_file, load_source
-from ui.data.upload import add_file, add_upload
+from ui.data.upload import add_file, add_upload, lines_in, lines_of_sheet, loaded_sheet
 from ui.data.upload_store import Upload
 from ui.runtime.cache import cached
 from ui.runtime.memory import LIMIT_BYTES
-from ui.runtime.workers import run_if_large
 
-OF_FILE, OF_TABLE = ("latest_file",), ("dataset", "file", "form")
+OF_TABLE = ("dataset", "file", "form")
 TYPED = Text(
     "typed", N_("Baskets"), N_("A basket a line, with commas between its items."), FIVE_BASKETS
 )
@@ -143,11 +144,6 @@ order_baskets, form_of, columns_of = (
 )
 table_baskets, typed_baskets = cached(read_dataset), cached(read_text)
 without, near_constant_in = cached(Baskets.without), cached(near_constant_columns)
-
-
-@cached
-def lists_baskets(upload: Upload) -> bool:
-    return bool(run_if_large(basket_lines, upload.content, LIMIT_BYTES))
 
 
 @cached
@@ -268,8 +264,12 @@ def add_file_baskets(panel: Panel) -> Reading:
     panel.values["latest_file"] = upload.key
     place = st.container() if panel.values.get("projector") else panel.notices
     row = place.container(horizontal=True, vertical_alignment="bottom", key="basket_columns")
-    form = replace(FORM, default="lines") if lists_baskets(upload) else FORM
+    for param in READING:
+        panel.read(param)
+    form = FORM
     try:
+        if lines_in(upload, panel.values):
+            form = replace(FORM, default="lines")
         if panel.read(form) != "lines":
             add_upload(panel)
             source = load_source(panel.values)
@@ -289,15 +289,17 @@ def add_file_baskets(panel: Panel) -> Reading:
 
 def add_lines(panel: Panel, upload: Upload) -> Reading:
     st.caption(plain(upload.name))
+    for param in READING:
+        panel.read(param)
     by_hand = N_("Set this by hand if the file was read wrongly.")
-    encodings: dict[str, Phrase | str] = {"": N_("Automatic"), **{name: name for name in ENCODINGS}}
 
     def add(param: Param, *tied: str) -> Any:
         return panel.add(replace(param, resets_with=(*OF_FILE, *tied)))
 
     with st.expander(_("How the file is read")):
-        encoding = add(Choice("encoding", N_("Encoding"), by_hand, "", encodings)) or None
-        lines = layout_of(upload, encoding, None)
+        encoding = panel.add(ENCODING) or None
+        table = loaded_sheet(upload, panel.values)
+        lines = lines_of_sheet(table)[0] if table else layout_of(upload, encoding, None)
         if lines.encoding:
             marks = Choice(
                 "line_separator", N_("Separator"), by_hand, lines.separator, LINE_SEPARATORS
@@ -307,7 +309,9 @@ def add_lines(panel: Panel, upload: Upload) -> Reading:
             field: add(replace(param, default=getattr(lines, field)), "line_separator")
             for field, param in LINE_PARAMS.items()
         }
-    return line_baskets(upload, replace(lines, **chosen))
+    add_read_all(panel)
+    with offering_sample(panel):
+        return line_baskets(upload, replace(lines, **chosen, sample=panel["read_rows"]))
 
 
 def add_order_lines(panel: Panel, dataset: Dataset) -> Reading:
@@ -337,7 +341,8 @@ def add_columns(panel: Panel, dataset: Dataset, form: str) -> Reading:
         chosen["bins"], near_constant = panel.add(BINS), {*near_constant_in(dataset)} - {*columns}
         if dataset.uploaded:
             ask(panel, marker_questions(panel, dataset, columns))
-    reading = table_baskets(dataset, form, **chosen)
+    with offering_sample(panel) if dataset.uploaded else nullcontext():
+        reading = table_baskets(dataset, form, **chosen)
     notes = list(reading.notes)
     if near_constant:
         notes.append(
