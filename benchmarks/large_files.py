@@ -44,8 +44,8 @@ CASES: dict[str, tuple[str, Callable[[], pd.DataFrame]]] = {
     "card fraud, 284,807 x 31": ("clustering?", fraud),
     "digits, 10,000 x 784": ("reduction?", digits),
     "boosting, 40,000 x 30 mixed": ("boosting?", lambda: customers(True)),
-    "regression forest, 40,000 x 30 mixed": (
-        "boosting?algorithm=forest&",
+    "full regression forest, 40,000 x 30 mixed": (
+        "boosting?algorithm=forest&max_depth=0&",
         lambda: customers(False),
     ),
 }

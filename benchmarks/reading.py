@@ -43,7 +43,8 @@ def sales(rng: np.random.Generator, count: int) -> pd.DataFrame:
 def mixed(rng: np.random.Generator, count: int, numbers: int, texts: int) -> pd.DataFrame:
     """Columns of numbers and of categories, with 2% of the cells missing."""
     frame = pd.DataFrame(rng.normal(50, 20, (count, numbers)).round(3)).add_prefix("x")
-    frame = frame.assign(**{f"t{i}": words(rng, rng.integers(2, 40), count) for i in range(texts)})
+    for place, kinds in enumerate(rng.integers(2, 40, texts).tolist()):
+        frame[f"t{place}"] = words(rng, kinds, count)
     return frame.mask(rng.random(frame.shape) < 0.02)
 
 

@@ -12,6 +12,7 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from algorithms.rules.baskets import Baskets, from_codes, from_lists
 from algorithms.sampling import sample_rows
+from datasets.reading.cleaning import spell
 
 YES = ("true", "t", "yes", "y", "x", "✓", "是", "wahr", "vrai")
 NO = ("false", "f", "no", "n", "否", "falsch", "faux", "", "?", "-")
@@ -52,8 +53,7 @@ def from_lines(rows: Iterable[list[str]], skip: int, numbered: bool, packed: boo
 
 def spelled(values: Iterable[object]) -> list[str]:
     """The values as text, with 3.0 written as 3, since a missing value makes a column floats."""
-    whole = (int(v) if isinstance(v, float) and v.is_integer() else v for v in values)
-    return [str(value) for value in whole]
+    return [*map(spell, values)]
 
 
 def from_long(

@@ -12,8 +12,8 @@ from pandas.api.types import is_bool_dtype, is_float_dtype
 
 from algorithms.work import Array, cached_property
 from datasets.baskets.forms import spelled
+from datasets.dates import DATE
 
-DATE_OR_TIME = re.compile(r"\d{1,4}([-/.年])\w{1,3}(\1|月)\d{1,4}(?!\d)|\d{1,2}:\d\d")
 # Names only settle what the values leave open.
 ORDER_NAME = re.compile(
     r"(?i)invoice|transaction|basket|order|receipt|bill|cart|^tid$|单号|订单|交易"
@@ -98,7 +98,7 @@ def first_values(column: pd.Series) -> list[str]:
 
 def holds_dates(column: pd.Series) -> bool:
     values = first_values(column)
-    return sum(bool(DATE_OR_TIME.match(value)) for value in values) > 0.8 * len(values)
+    return sum(bool(DATE.match(value)) for value in values) > 0.8 * len(values)
 
 
 def holds_words(column: pd.Series) -> bool:

@@ -30,7 +30,7 @@ def without_units(cells: pd.Series) -> pd.Series:
 
 
 def spell(cell: object) -> str:
-    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    return str(cell).removesuffix(".0") if isinstance(cell, float | np.floating) else str(cell)
 
 
 def as_text(cells: pd.Series, missing: Sequence[str] = ()) -> pd.Series:

@@ -7,15 +7,12 @@ from pandas.api.types import is_numeric_dtype
 
 from algorithms.text import N_
 from datasets.dataset import Dataset
-from datasets.reading.description import Column
+from datasets.reading.description import TYPES, Column
 from datasets.reading.table import Table, read_table
 
 KINDS = {
-    "number": N_("Number"),
-    "category": N_("Category"),
+    **{name: TYPES[name] for name in ("number", "category", "date", "text")},
     "identifier": N_("Identifier"),
-    "date": N_("Date or time"),
-    "text": N_("Text"),
     "constant": N_("Constant"),
     "row-number": N_("Row number"),
     "empty": N_("Empty"),

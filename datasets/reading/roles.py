@@ -31,7 +31,7 @@ NAMES_A_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum|timestamp)(?:$|[\W_])|æ
 DATE_NUMBERS = ((20_000, 70_000), (19e6, 21e6), (1e8, 5e12))  # Excel's days, 20240131, Unix time
 FEW_CATEGORIES, MOST_CATEGORIES = 50, 1000
 is_digits = re.compile(r"[-+]?[\d.,]+").fullmatch
-ROLE_OF = {"identifier": "identifier", "row-number": "identifier", "like-a-code": "identifier"}
+IDENTIFYING = ("identifier", "row-number", "like-a-code")
 
 
 def with_role(read: Values, first: bool, chosen: str | None) -> Column:
@@ -47,7 +47,7 @@ def with_role(read: Values, first: bool, chosen: str | None) -> Column:
     else:
         kind, reason = text_kind(values, read.distinct)
     reason = chosen if chosen == "identifier" else reason
-    role = ROLE_OF.get(reason, "ignored") if reason else "feature"
+    role = "identifier" if reason in IDENTIFYING else "ignored" if reason else "feature"
     return replace(column, type=kind, role=role, reason=reason, decimal=column.decimal * numeric)
 
 

@@ -43,7 +43,7 @@ def stray_rows(
     last = np.flatnonzero(counts)[::-1][:MOST_FOOTNOTES]
     records = (p for p in last if counts[p] > 1 and not is_note(columns, p, len(used), False))
     end = next(records, -1)
-    lone = np.flatnonzero((counts == 1) & present[used[0]])[-MOST_TRIED:] if len(used) > 1 else []
+    lone = np.flatnonzero((counts == 1) & present[used[0]] & (len(used) > 1))[-MOST_TRIED:]
     for place in sorted({*last[last > end], *lone}):
         apart = place > end and (rows[place] - 1 in found or text_of(first[place]) in ending)
         if is_note(columns, place, len(used), apart and len(used) > 1):
@@ -87,9 +87,11 @@ def is_note(columns: list[Array], row: int, width: int, apart: bool) -> bool:
 def ruled_rows(cells: pd.DataFrame, present: Array) -> list[int]:
     """Rows of nothing but spaces and dashes."""
     textual = np.array([dtype.kind == "O" for dtype in cells.dtypes])
-    ruled = ~present[~textual].any(axis=0) & present.any(axis=0)
+    rows = np.flatnonzero(~present[~textual].any(axis=0))
     for place in np.flatnonzero(textual):
-        if ruled.any():
-            column = cells.iloc[:, place].astype("str")
-            ruled &= ~present[place] | column.str.fullmatch(r"[\s\-–—]*").to_numpy(bool)
-    return cells.index[ruled].tolist()
+        if len(rows):
+            column = cells.iloc[:, place]
+            column = column if len(rows) == len(column) else column.iloc[rows]
+            words = column.astype("str").str.strip(" \t\u00a0\u3000-–—") != ""
+            rows = rows[~(words.to_numpy(bool) & present[place, rows])]
+    return cells.index[rows].tolist()

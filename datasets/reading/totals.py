@@ -36,8 +36,8 @@ def summary_rows(numbers: Sequence[pd.Series], cells: pd.DataFrame) -> dict[int,
         return {}
     X, rows, found = matrix_of(numbers), cells.index, dict[int, str]()
     for order in (1, -1) if len(rows) <= MOST_TYPED_ROWS else ():
-        if places := subtotals(X[:, ::order]):
-            found = dict.fromkeys(rows[::order][places].tolist(), "total")
+        if closing := subtotals(X[:, ::order]):
+            found = dict.fromkeys(rows[::order][closing].tolist(), "total")
             X, rows = X[:, ~rows.isin(found)], rows[~rows.isin(found)]
             break
     labels = [column for __, column in cells.items() if column.dtype.kind == "O"][:3]
@@ -46,7 +46,7 @@ def summary_rows(numbers: Sequence[pd.Series], cells: pd.DataFrame) -> dict[int,
     named = {place for place in tried if is_called_total(labels, rows, rows[place])}
     best, sums, sizes = (0.0, dict[int, str]()), *sums_and_sizes(X)
     steps = dict(zip(tried, units_of(X[:, tried]).T, strict=True))
-    for places, choices in sets.items():
+    for places, odds in sets.items():
         x, (own, counts) = X[:, places], sums_and_sizes(X[:, places])
         total, size = (sums - own)[:, None], (sizes - counts)[:, None]
         # Most sets fail this rough test, which needs no pass over the table.
@@ -58,7 +58,7 @@ def summary_rows(numbers: Sequence[pd.Series], cells: pd.DataFrame) -> dict[int,
             continue
         others = others_of(X, places)
         agreed = {p: each for p in places if (each := agreement(X[:, p], others, p in named))}
-        needed = SURE + math.log10(choices) + len(places) - len(agreed)
+        needed = SURE + math.log10(odds) + len(places) - len(agreed)
         # Real rows can be the lowest or the highest, so only a sum or a mean is proof.
         if any(each.digits >= needed and each.reason != "statistic" for each in agreed.values()):
             score = sum(each.digits for each in agreed.values()) - len(places)
@@ -96,7 +96,7 @@ def others_of(X: Array, places: Sequence[int]) -> list[Array]:
 
 
 def candidates(X: Array) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Sets of rows that may sum up the rest, each with how many rows it was picked from."""
+    """Sets of rows that may sum up the rest, each with the odds against it. Most end the table."""
     count = X.shape[1]
     inner = {int((column == np.fmax.reduce(column)).argmax()) for column in X}
     if count <= MOST_TYPED_ROWS:
@@ -108,7 +108,7 @@ def candidates(X: Array) -> Iterator[tuple[tuple[int, ...], int]]:
     most = MOST_SUMMARIES if count <= MOST_TYPED_ROWS else 2
     for size in range(1, min(most, count // 2, count - 2) + 1):
         for top in range(size + 1):
-            yield (*range(top), *range(count - size + top, count)), 1
+            yield (*range(top), *range(count - size + top, count)), 10 if top else 1
 
 
 def is_called_total(labels: Sequence[pd.Series], rows: pd.Index, row: int) -> bool:

@@ -173,7 +173,14 @@ def test_evenly_spread_whole_numbers_give_even_bars(ages):
 
 
 @pytest.mark.parametrize(
-    "page", ["boosting?n_estimators=9", "clustering?k=3", "reduction?n_components=2"]
+    "page",
+    [
+        "boosting?n_estimators=9",
+        "clustering?k=3",
+        "reduction?n_components=2",
+        "models?algorithm=knn",
+        "network?epochs=2",
+    ],
 )
 def test_rows_of_the_first_file_get_the_answers_of_its_export(page):
     first, second = (reference(f"cases/tariff_{n}.csv").read_bytes() for n in ("train", "apply"))

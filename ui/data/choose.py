@@ -21,7 +21,7 @@ from ui.data.preparation import preparation_params
 from ui.data.questions import ask, leak_questions, offer_target
 from ui.data.reshaping import STEP_SETTINGS, add_steps, apply_steps
 from ui.data.sampling import offering_sample
-from ui.data.skew import TREE_LABS, suggest_log
+from ui.data.skew import suggest_log
 from ui.data.source import add_source, load_source
 from ui.runtime.cache import cached
 from ui.runtime.memory import LIMIT_BYTES
@@ -36,8 +36,11 @@ def load_dataset(settings: Settings) -> Dataset:
     return apply_steps(load_source(settings), settings)
 
 
-def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
-    """Draw all the data controls of a lab on tables. To `predict` adds a target and a split."""
+def add_data(panel: Panel, default: str, predict: bool = False, trees: bool = False) -> Prepared:
+    """Draw all the data controls of a lab on tables. To `predict` adds a target and a split.
+
+    `trees` says that the lab grows trees, which have a size limit of their own.
+    """
     dataset = add_dataset(panel, default)
     source = BUILT_IN.get(panel["dataset"])
     if source and source.kind == "baskets" and not dataset.per:
@@ -65,14 +68,15 @@ def add_data(panel: Panel, default: str, predict: bool = False) -> Prepared:
         data = load_data(panel.values)
         if predict:
             check_outputs(len(data.X), len(data.classes))
-        if panel.link.page in TREE_LABS:
+        if trees:
             check_size(data.X[: len(data.train)], len(data.classes), LIMIT_BYTES)
     if dataset.uploaded and predict:
         ask(panel, leak_questions(data))
     elif dataset.uploaded:
         offer_target(panel, dataset)
-    with advice:
-        suggest_log(panel, data)
+    if not trees:  # a tree splits on the order of the values, which a logarithm keeps
+        with advice:
+            suggest_log(panel, data)
     return data
 
 

@@ -172,7 +172,7 @@ def offer_target(panel: Panel, dataset: Dataset) -> None:
     answers = {
         "target": (_("Use as true labels"), {"target": name}),
         "feature": (_("Use as a feature"), {"features": (*panel["features"], name)}),
-        "keep": (_("Keep as read"), {"as_read": (*panel["as_read"], "target")}),
+        "keep": (str(KEEP), {"as_read": (*panel["as_read"], "target")}),
     }
     with panel.notices.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         said = _("“{column}” looks like a target, so it was left out.", column=clipped(name, 30))

@@ -10,18 +10,11 @@ from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.runtime.cache import cached
 
-# A tree splits on the order of the values, which a logarithm keeps.
-TREE_LABS = ("boosting",)
 skewed_in = cached(skewed_columns)
 
 
-def fits_trees(panel: Panel) -> bool:
-    default = "tree" if panel.link.page == "models" else ""
-    return panel.link.page in TREE_LABS or (panel.link.algorithm() or default) == "tree"
-
-
 def suggest_log(panel: Panel, data: Prepared) -> None:
-    if fits_trees(panel) or "log" in panel.hidden or not (skewed := skewed_in(data)):
+    if "log" in panel.hidden or not (skewed := skewed_in(data)):
         return
     said = ngettext(
         "{n} column is heavily skewed ({columns}), so a few large values can decide the result.",

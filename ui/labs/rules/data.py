@@ -291,7 +291,6 @@ def add_lines(panel: Panel, upload: Upload) -> Reading:
     st.caption(plain(upload.name))
     for param in READING:
         panel.read(param)
-    by_hand = N_("Set this by hand if the file was read wrongly.")
 
     def add(param: Param, *tied: str) -> Any:
         return panel.add(replace(param, resets_with=(*OF_FILE, *tied)))
@@ -302,7 +301,7 @@ def add_lines(panel: Panel, upload: Upload) -> Reading:
         lines = lines_of_sheet(table)[0] if table else layout_of(upload, encoding, None)
         if lines.encoding:
             marks = Choice(
-                "line_separator", N_("Separator"), by_hand, lines.separator, LINE_SEPARATORS
+                "line_separator", N_("Separator"), ENCODING.help, lines.separator, LINE_SEPARATORS
             )
             lines = layout_of(upload, encoding, add(marks))
         chosen = {
