@@ -11,6 +11,8 @@ import pandas as pd
 from pandas.api.types import is_bool_dtype, is_numeric_dtype
 
 from algorithms.rules.baskets import Baskets, from_codes, from_lists
+from algorithms.sampling import sample_rows
+from datasets.reading.cleaning import spell
 
 YES = ("true", "t", "yes", "y", "x", "✓", "是", "wahr", "vrai")
 NO = ("false", "f", "no", "n", "否", "falsch", "faux", "", "?", "-")
@@ -31,6 +33,12 @@ def split_list(cell: str, marks: str) -> list[str]:
     return [part.strip(" []{}'\"") for part in re.split(f"[{re.escape(marks)}]", cell)]
 
 
+def sampled(rows: Iterable[list[str]], skip: int, count: int, size: int) -> Iterator[list[str]]:
+    """The first `skip` rows, and a seeded sample of `size` of the `count` rows below them."""
+    wanted = {*range(skip), *(skip + sample_rows(count, size)).tolist()}
+    return (row for number, row in enumerate(rows) if number in wanted)
+
+
 def from_lines(rows: Iterable[list[str]], skip: int, numbered: bool, packed: bool) -> Baskets:
     """A basket a row, perhaps after its number. `packed` items share a cell, between commas."""
 
@@ -45,8 +53,7 @@ def from_lines(rows: Iterable[list[str]], skip: int, numbered: bool, packed: boo
 
 def spelled(values: Iterable[object]) -> list[str]:
     """The values as text, with 3.0 written as 3, since a missing value makes a column floats."""
-    whole = (int(v) if isinstance(v, float) and v.is_integer() else v for v in values)
-    return [str(value) for value in whole]
+    return [*map(spell, values)]
 
 
 def from_long(
