@@ -47,6 +47,10 @@ class Lab(ABC, Generic[Data, Scene]):
     def offered(self, data: Data) -> Mapping[str, Algorithm]:
         return self.algorithms
 
+    def grows_trees(self, name: str) -> bool:
+        """Whether this algorithm does. An empty name stands for the default."""
+        return False
+
     def params(self, name: str, data: Data) -> Sequence[Param]:
         return self.algorithms[name].params
 
@@ -112,7 +116,8 @@ class Lab(ABC, Generic[Data, Scene]):
     # Its parts of the page, in the order in which the page calls them.
 
     def add_data(self, panel: Panel, dataset: str, predict: bool) -> Any:
-        return add_data(panel, dataset, predict)
+        trees = panel.link.page == self.name and self.grows_trees(panel.link.algorithm())
+        return add_data(panel, dataset, predict, trees)
 
     def add_sidebar(self, panel: Panel) -> Data:
         predict = all(each.tasks for each in self.algorithms.values())

@@ -65,6 +65,9 @@ class BoostingLab(PredictionLab):
     }
     exercises = EXERCISES
 
+    def grows_trees(self, name: str) -> bool:
+        return True
+
     def fit(self, data: Prepared, settings: Settings) -> Scene[Any]:
         if settings["algorithm"] == tree.ALGORITHM.name:
             return super().fit(data, settings)

@@ -6,14 +6,15 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.boosting.adaboost import options_of
-from algorithms.boosting.ensemble import Ensemble
-from algorithms.boosting.trees import check_size
+from algorithms.boosting.ensemble import Ensemble, bytes_of
+from algorithms.boosting.trees import check_memory, check_size
 from algorithms.params import Settings
 from algorithms.trees.model import TreeModel
 from algorithms.work import Array
 from ui.algorithm import Algorithm
 from ui.labs.boosting.algorithms import MOST_ROUNDS
 from ui.runtime.cache import cached
+from ui.runtime.memory import LIMIT_BYTES
 from ui.runtime.workers import compute, run
 
 SMALL_CELLS = 20_000
@@ -47,6 +48,7 @@ def path_of(
         stretches.append(last)
         if last.state is None or last.stages < rounds:
             break
+        check_memory(bytes_of(last.learners[-1]) * params[algorithm.path], LIMIT_BYTES)
     assert last
     return joined(last, stretches)[0]
 

@@ -60,6 +60,9 @@ class ModelsLab(PredictionLab):
     }
     exercises = EXERCISES
 
+    def grows_trees(self, name: str) -> bool:
+        return name in ("", "tree")
+
     def params(self, name: str, data: Prepared) -> Sequence[Param]:
         return adapt_to_data(data, super().params(name, data))
 
