@@ -1,22 +1,64 @@
-"""A loopback proxy that can stall or cut a browser's connections, as a bad network does."""
+"""A loopback proxy that can slow, stall or cut a browser's connections, as a bad network does."""
 
+import math
 import socket
 import threading
+import time
 from contextlib import suppress
+from queue import SimpleQueue
 from socketserver import BaseRequestHandler, ThreadingTCPServer
 from urllib.parse import urlsplit
 
+PIECE = 8192  # bytes that one connection sends before the next has its turn
+
+
+class Line:
+    """One direction of the network, which all connections share."""
+
+    def __init__(self, delay: float, bytes_a_second: float) -> None:
+        self.delay, self.rate = delay, bytes_a_second
+        self.flowing, self.guard = threading.Event(), threading.Lock()
+        self.free_at, self.carried = 0.0, 0
+
+    def carry(self, source: socket.socket, sink: socket.socket) -> None:
+        pieces: SimpleQueue[tuple[float, bytes]] = SimpleQueue()
+        delivery = threading.Thread(target=self.deliver, args=[pieces, sink], daemon=True)
+        delivery.start()
+        with suppress(OSError):
+            while data := source.recv(PIECE):
+                with self.guard:
+                    sent = self.free_at = (
+                        max(self.free_at, time.monotonic()) + len(data) / self.rate
+                    )
+                    self.carried += len(data)
+                pieces.put((sent + self.delay, data))
+                sleep_until(sent - PIECE / self.rate / 2)  # early, so that the line is never idle
+        pieces.put((0, b""))
+        delivery.join()
+
+    def deliver(self, pieces: SimpleQueue[tuple[float, bytes]], sink: socket.socket) -> None:
+        with suppress(OSError):
+            for due, data in iter(pieces.get, (0, b"")):
+                sleep_until(due)
+                self.flowing.wait()
+                sink.sendall(data)
+        hang_up(sink)
+
 
 class Proxy(ThreadingTCPServer):
-    """Use it in a `with` block. Visit `url`, and it passes everything on to `target`."""
+    """Use it in a `with` block. Visit `url`, and it passes everything on to `target`.
+
+    Chromium's own throttling would add no latency to WebSockets.
+    """
 
     daemon_threads = True
     request_queue_size = 128
 
-    def __init__(self, target: str) -> None:
+    def __init__(self, target: str, round_trip: float = 0, megabits: float = math.inf) -> None:
         super().__init__(("127.0.0.1", 0), Relay)
         self.url, self.target = f"http://127.0.0.1:{self.server_address[1]}", target
-        self.sending, self.receiving = threading.Event(), threading.Event()
+        self.up, self.down = (Line(round_trip / 2, megabits * 1e6 / 8) for __ in range(2))
+        self.sending, self.receiving = self.up.flowing, self.down.flowing
         self.ends: list[socket.socket] = []
         self.restore()
         threading.Thread(target=self.serve_forever, args=[0.05], daemon=True).start()
@@ -51,17 +93,15 @@ class Relay(BaseRequestHandler):
         with suppress(OSError), socket.create_connection(address) as app:
             proxy.ends += [browser, app]
             if proxy.online:
-                answers = app, browser, proxy.receiving
-                threading.Thread(target=copy, args=answers, daemon=True).start()
-                copy(browser, app, proxy.sending)
+                for end in browser, app:
+                    end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                time.sleep(2 * proxy.up.delay)  # TCP's handshake
+                threading.Thread(target=proxy.down.carry, args=[app, browser], daemon=True).start()
+                proxy.up.carry(browser, app)
 
 
-def copy(source: socket.socket, sink: socket.socket, flowing: threading.Event) -> None:
-    with suppress(OSError):
-        while data := source.recv(1 << 16):
-            flowing.wait()
-            sink.sendall(data)
-    hang_up(sink)
+def sleep_until(moment: float) -> None:
+    time.sleep(max(moment - time.monotonic(), 0))
 
 
 def hang_up(end: socket.socket) -> None:

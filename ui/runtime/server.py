@@ -3,9 +3,9 @@
 import asyncio
 import ctypes
 import gc
-import gzip
 import os
 import platform
+import sys
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -18,9 +18,7 @@ from types import ModuleType
 import plotly
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
-from starlette.requests import Request
-from starlette.responses import FileResponse, Response
-from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.routing import BaseRoute, WebSocketRoute
 from starlette.status import WS_1008_POLICY_VIOLATION
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
@@ -30,10 +28,9 @@ from ui.runtime import streamlit_internals as internals
 from ui.runtime.sliders import follow
 
 WEB = Path(__file__).parents[1] / "web"
-WEB_TYPES = {".js": "text/javascript", ".css": "text/css"}
-CACHE_FOREVER = {"Cache-Control": "max-age=31536000, immutable"}
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 MOST_REQUEST_BYTES = 64_000  # on the sockets of sliders and classes
+OPEN_FILES = 10_000  # a visitor holds three sockets, and six more while arriving
 SESSION_BYTES = 400_000  # about what a session holds without a file
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with large arrays kept out of it.
@@ -41,15 +38,18 @@ MALLOC_OPTIONS = (-8, 1), (-3, 8_000_000), (-1, 32_000_000)
 _loading = threading.Lock()
 
 
+def base_path() -> str:
+    """Such as "/mlscope", or empty."""
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
 def routes() -> list[BaseRoute]:
-    base = f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+    base = base_path()
     for path in ("live", "live/class"):
         internals.limit_messages(f"{base}/{path}", MOST_REQUEST_BYTES)
     return [
         WebSocketRoute(f"{base}/live", follow),
         WebSocketRoute(f"{base}/live/class", attend_class),
-        Route(f"{base}/{PLOTLY_ADDRESS}", plotly_script),
-        Route(f"{base}/web/{{version}}/{{name}}", web_file),
     ]
 
 
@@ -68,29 +68,10 @@ def class_connection() -> ModuleType:
     return import_module("ui.classes.connection")
 
 
-def web_file(request: Request) -> Response:
-    """One of our scripts or style sheets. The version is there only for the browser's cache."""
-    for file in WEB.iterdir():
-        if file.name == request.path_params["name"] and file.suffix in WEB_TYPES:
-            return FileResponse(file, media_type=WEB_TYPES[file.suffix], headers=CACHE_FOREVER)
-    return Response(status_code=404)
-
-
-def plotly_script(request: Request) -> Response:
-    headers = {"Content-Encoding": "gzip", **CACHE_FOREVER}
-    return Response(packed_plotly(), media_type="text/javascript", headers=headers)
-
-
-@cache
-def packed_plotly() -> bytes:
-    """plotly.js, compressed once. Streamlit would compress its 5 MB again for every visitor."""
-    script = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
-    return gzip.compress(script.read_bytes(), 4)
-
-
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     use_one_heap()
+    allow_many_connections()
     internals.stop_address_lookups()
     internals.speed_up_runs()
     if is_local() and not st.get_option("server.allowedHosts"):
@@ -123,6 +104,17 @@ def use_one_heap() -> None:
     if platform.libc_ver()[0] == "glibc":
         for option, value in MALLOC_OPTIONS:
             ctypes.CDLL(None).mallopt(option, value)
+
+
+def allow_many_connections() -> None:
+    """Linux starts a program with room for 1,024 open files and sockets, and macOS for 256."""
+    if sys.platform != "win32":
+        import resource
+
+        now, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if most == resource.RLIM_INFINITY else min(OPEN_FILES, most)
+        if 0 <= now < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def prepare(loop: asyncio.AbstractEventLoop) -> None:
