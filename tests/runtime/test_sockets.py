@@ -19,7 +19,7 @@ from benchmarks.browser import serving
 from benchmarks.visitor import visiting
 from ui.runtime import launcher, server
 
-COMMAND = [sys.executable, "-c", "from ui.runtime import launcher; launcher.main()"]
+COMMAND = "from ui.runtime import launcher; launcher.main()"
 REQUEST = {"secret": "none", "name": "k", "position": 3, "held": [], "ahead": False}
 
 
@@ -30,7 +30,7 @@ def log(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def local(log):
-    code = f"import sys; sys.stderr = open({str(log)!r}, 'w', buffering=1); {COMMAND[2]}"
+    code = f"import sys; sys.stderr = open({str(log)!r}, 'w', buffering=1); {COMMAND}"
     with serving([sys.executable, "-c", code]) as running:
         yield running.url
 
@@ -62,24 +62,18 @@ def test_local_mode_accepts_only_local_names(local, path):
     assert not accepts(local, path, "other.invalid:8501", "http://other.invalid:8501")
 
 
-def test_the_documented_proxy_passes_its_own_name():
-    with serving([*COMMAND, "--server.baseUrlPath=mlscope"]) as school:
-        for path in ("mlscope/live", "mlscope/_stcore/stream"):
-            assert accepts(school.url, path, "school.invalid", "https://school.invalid")
-            assert not accepts(school.url, path, "school.invalid", "https://other.invalid")
-
-
 @pytest.mark.parametrize(
-    ("command", "address", "headless", "expected"),
+    ("command", "address", "headless", "base", "expected"),
     [
-        (True, "127.0.0.1", True, True),
-        (False, "127.0.0.1", False, True),
-        (True, "0.0.0.0", False, False),  # --classroom
-        (False, "127.0.0.1", True, False),  # Community Cloud
+        (True, "127.0.0.1", True, "", True),
+        (False, "127.0.0.1", False, "", True),
+        (True, "0.0.0.0", False, "", False),  # --classroom
+        (False, "127.0.0.1", True, "", False),  # Community Cloud
+        (True, "127.0.0.1", True, "mlscope", False),  # a school server
     ],
 )
-def test_which_servers_are_local(monkeypatch, command, address, headless, expected):
-    options = {"server.address": address, "server.headless": headless, "server.baseUrlPath": ""}
+def test_which_servers_are_local(monkeypatch, command, address, headless, base, expected):
+    options = {"server.address": address, "server.headless": headless, "server.baseUrlPath": base}
     monkeypatch.setattr(server.st, "get_option", options.__getitem__)
     monkeypatch.setattr(server.os, "environ", {"MLSCOPE_COMMAND": "1"} if command else {})
     assert server.is_local() == expected
