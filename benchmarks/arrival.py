@@ -4,18 +4,16 @@ It takes about a minute.
 """
 
 import asyncio
-import json
 import re
 import socket
 import sys
 import time
 from contextlib import AsyncExitStack
-from itertools import count
 from statistics import median, quantiles
 from urllib.parse import urlsplit
 
 import psutil
-from playwright.sync_api import Browser
+from playwright.sync_api import Browser, ViewportSize
 
 from benchmarks.browser import Server, chromium, serving, visit
 from benchmarks.proxy import Proxy
@@ -26,7 +24,7 @@ PHONES, WITHIN_SECONDS, CONNECTIONS = 300, 10, 6
 WATCH = """const watch = setInterval(() => {
   if (!document.querySelector('.js-plotly-plot .main-svg .trace')) return;
   clearInterval(watch);
-  requestAnimationFrame(() => (document.title = Math.round(performance.now())));
+  requestAnimationFrame(() => console.log(`charted ${performance.now()}`));
 }, 20);"""
 SINK = memoryview(bytearray(1 << 20))  # where the simulated phones put what they receive
 
@@ -34,39 +32,19 @@ SINK = memoryview(bytearray(1 << 20))  # where the simulated phones put what the
 def first_chart(browser: Browser, url: str, link: str) -> tuple[float, float]:
     """The seconds and megabytes until a new phone shows a chart.
 
-    The tab is none of Playwright's, whose debugger makes Chromium parse plotly.js a second time.
+    Playwright's debugger slows the start of plotly.js, so the seconds err on the high side.
     """
-    devtools = browser.new_browser_cdp_session()
-    profile = devtools.send("Target.createBrowserContext")
-    tab = devtools.send("Target.createTarget", {"url": "about:blank", **profile})
-    session = devtools.send("Target.attachToTarget", tab)
-    ids = count(1)
-
-    def tell(method: str, **params: object) -> None:
-        message = json.dumps({"id": next(ids), "method": method, "params": params})
-        devtools.send("Target.sendMessageToTarget", {"message": message, **session})
-
-    tell("Page.enable")
-    tell("Page.addScriptToEvaluateOnNewDocument", source=WATCH)
-    tell(
-        "Emulation.setDeviceMetricsOverride",
-        width=390,
-        height=844,
-        deviceScaleFactor=1,
-        mobile=True,
-    )
-    tell("Emulation.setTouchEmulationEnabled", enabled=True)
-    tell("Emulation.setCPUThrottlingRate", rate=SLOWDOWN)
-    with Proxy(url, ROUND_TRIP, MEGABITS) as network:
-        tell("Page.navigate", url=f"{network.url}/{link}")
-        title, give_up = "", time.monotonic() + 40
-        while not title.isdigit():
-            assert time.monotonic() < give_up, "the link shows no chart"
-            megabytes = network.down.carried / 1e6
-            time.sleep(0.1)
-            title = devtools.send("Target.getTargetInfo", tab)["targetInfo"]["title"]
-        devtools.send("Target.disposeBrowserContext", profile)
-    return int(title) / 1000, megabytes
+    screen = ViewportSize(width=390, height=844)
+    with (
+        Proxy(url, ROUND_TRIP, MEGABITS) as network,
+        browser.new_page(viewport=screen, is_mobile=True, has_touch=True) as page,
+    ):
+        devtools = page.context.new_cdp_session(page)
+        devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+        page.add_init_script(WATCH)
+        with page.expect_console_message(lambda m: "charted" in m.text, timeout=60_000) as told:
+            page.goto(f"{network.url}/{link}", wait_until="commit")
+        return float(told.value.text.split()[1]) / 1000, network.down.carried / 1e6
 
 
 async def download(url: str, paths: list[str]) -> None:

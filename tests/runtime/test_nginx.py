@@ -30,7 +30,8 @@ MANUAL = (ROOT / "docs" / "hosting.md").read_text("utf-8")
 SCHOOL, UPSTREAMS, STICKY = re.findall(r"(?s)```nginx\n(.*?)```", MANUAL)
 NGINX, POSTGRES = shutil.which("nginx"), os.environ.get("MLSCOPE_TEST_POSTGRES")
 # Community Cloud shows a page of its own, with the app in a frame, and strips the frame's prefix.
-CLOUD = """location / { default_type text/html; return 200 '<iframe src="/~/+$request_uri" width=1300 height=700></iframe>'; }"""
+CLOUD = """location / { default_type text/html;
+    return 200 '<iframe src="/~/+$request_uri" width=1300 height=700></iframe>'; }"""
 TABLE = b"a,b\n" + b"".join(b"%d.5,%d.5\n" % (n % 7, n * n % 11) for n in range(40))
 HEADLINE, PATIENT = ".st-key-overview .board-numbers strong >> nth=0", {"timeout": 60_000}
 
