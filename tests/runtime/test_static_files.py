@@ -6,7 +6,8 @@ import re
 import pytest
 
 from ui.runtime import static_files
-from ui.runtime.server import PLOTLY_ADDRESS, WEB
+from ui.runtime.server import WEB
+from ui.runtime.static_files import PLOTLY_ADDRESS
 from ui.runtime.streamlit_internals import static_folder
 
 

@@ -5,7 +5,6 @@ import secrets
 import time
 from collections.abc import Callable, Collection, Hashable, Iterable
 from dataclasses import replace
-from functools import cache
 from typing import Any
 
 import streamlit as st
@@ -21,8 +20,8 @@ from ui.data.notes import Detail, Summary, import_link
 from ui.runtime.cache import boards, cached, key_of
 from ui.runtime.components import component
 from ui.runtime.progress import TooSlowError, in_this_language, keeping_up
-from ui.runtime.server import PLOTLY_ADDRESS, WEB
 from ui.runtime.sliders import followers
+from ui.runtime.static_files import board_script
 
 # Above this many cells a refit cannot keep up with a drag, so only look-ups are tried.
 LIVE_CELLS = 150_000
@@ -237,18 +236,3 @@ def redraw_boards() -> None:
     """Have the browser draw the next run's boards, even those that have not changed."""
     st.session_state.pop("_made", None)
     st.session_state.pop("_held_replay", None)
-
-
-@cache
-def board_script() -> str:
-    """JavaScript for the board's module, ready to draw. It comes from this server, never a CDN."""
-    folder = f"web/{web_version()}"
-    loader = (WEB / "loader.js").read_text("utf-8")
-    return f'(window.boardModule ??= ({loader})("{folder}", "{PLOTLY_ADDRESS}"))'
-
-
-@cache
-def web_version() -> str:
-    """Part of the scripts' address, so that no browser keeps an old copy."""
-    content = b"".join(file.read_bytes() for file in sorted(WEB.iterdir()))
-    return hashlib.sha256(content).hexdigest()[:8]

@@ -10,7 +10,6 @@ import streamlit as st
 
 from algorithms.params import Text
 from algorithms.text import _
-from ui.charts.component import board_script
 from ui.classes.codes import read_code
 from ui.classes.database import named_database, store
 from ui.classes.limits import Visitor, joining, network_of
@@ -20,6 +19,7 @@ from ui.page.share import page_address
 from ui.runtime.browser_storage import storage
 from ui.runtime.components import component
 from ui.runtime.server import may_be_on_cloud
+from ui.runtime.static_files import board_script
 from ui.runtime.streamlit_internals import session_id
 
 Role = Literal["class", "join"]  # the teacher's page or the students'

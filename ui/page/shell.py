@@ -10,7 +10,7 @@ import streamlit as st
 
 from algorithms.params import Choice
 from algorithms.text import N_, UserError, _, catalogue
-from ui.charts.component import board_script, redraw_boards
+from ui.charts.component import redraw_boards
 from ui.controls.links import VIEW_SCOPE, Memory
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
@@ -24,6 +24,7 @@ from ui.page.share import PROJECTOR
 from ui.runtime import turns
 from ui.runtime.progress import PromptError, showing_progress
 from ui.runtime.server import WEB
+from ui.runtime.static_files import board_script
 from ui.teaching.glossary import glossary_script
 from ui.teaching.lesson_bar import lesson_bar
 from ui.teaching.theory_screen import theory_button

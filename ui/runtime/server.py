@@ -15,7 +15,6 @@ from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 
-import plotly
 import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import BaseRoute, WebSocketRoute
@@ -32,7 +31,6 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 MOST_REQUEST_BYTES = 64_000  # on the sockets of sliders and classes
 OPEN_FILES = 10_000  # a visitor holds three sockets, and six more while arriving
 SESSION_BYTES = 400_000  # about what a session holds without a file
-PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with large arrays kept out of it.
 MALLOC_OPTIONS = (-8, 1), (-3, 8_000_000), (-1, 32_000_000)
 _loading = threading.Lock()

@@ -17,13 +17,14 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ui.page.navigation import PAGES
-from ui.runtime.server import PLOTLY_ADDRESS, WEB, base_path
+from ui.runtime.server import WEB, base_path
 from ui.runtime.streamlit_internals import static_folder
 
 # These are compressed. Windows' registry may give them other types, which browsers refuse.
 TEXT_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
 # Streamlit fetches an element's script only on meeting that element. Every lab has these.
 ELEMENTS = "Html Button Selectbox Slider Multiselect Checkbox Progress BidiComponent".split()  # noqa: SIM905
+PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
 PLOTLY = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
 # Has Chrome compile a script in the background, which saves plotly.js most of its time on the page.
 COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
