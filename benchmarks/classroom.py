@@ -14,7 +14,7 @@ import numpy as np
 import psutil
 
 from benchmarks.browser import Server, serving, serving_baseline
-from benchmarks.cases.clustering import table
+from benchmarks.cases import table
 from benchmarks.visitor import LABS, visiting
 
 VISITORS = 60

@@ -1,20 +1,19 @@
-"""Moves any control of either app with the mouse and keyboard, and times the answer."""
+"""Does what a visitor does in either app, and times the answer with watch.js."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qs, urlencode, urlsplit
 
-from playwright.sync_api import Browser, Locator, Page
+from playwright.sync_api import Browser, Page
 
-from algorithms.params import Choice, Choices, Flag, Number, Param
-from benchmarks.baselines.sidebar import Link
-from benchmarks.browser import WINDOW, send_file
+from benchmarks.browser import WINDOW, send_file, settle
 
-LIMIT_MS = 30_000
-OVERVIEW = ".st-key-overview"
-# Unfolds a control and brings it into sight. Gives its thumb's place, and the length of a step.
+LIMIT_MS = 60_000
+OVERVIEW, TAB = ":is(.st-key-overview, .st-key-compared)", ".st-key-tab"
+FOLLOW_LINK = "(query) => { history.pushState(null, '', query); dispatchEvent(new PopStateEvent('popstate')); }"
+PASSES, MOVES = 3, 60  # in each second of a sweep
+# Unfolds a slider and brings it into sight. Gives its rail's place, and its stops' count and index.
 REACH = """async (control) => {
   const fold = control.closest('details:not([open])');
   if (fold) {
@@ -22,157 +21,98 @@ REACH = """async (control) => {
     await new Promise((done) => setTimeout(done, 600));
   }
   control.scrollIntoView({ block: 'center', behavior: 'instant' });
-  const input = control.querySelector('input[type=range]');
-  const thumb = control.querySelector('[data-testid=stSliderThumbValue]')?.parentElement;
-  if (!thumb) return;
-  const { x, y, width, height } = thumb.getBoundingClientRect();
-  const step = (thumb.parentElement.getBoundingClientRect().width * input.step) / (input.max - input.min);
-  return [x + width / 2, y + height / 2, step];
+  const { min, max, step, value } = control.querySelector('input[type=range]');
+  const thumb = control.querySelector('[data-testid=stSliderThumbValue]').parentElement;
+  const rail = thumb.parentElement.getBoundingClientRect(), { y, height } = thumb.getBoundingClientRect();
+  return [rail.x, rail.width, y + height / 2, ...[max, value].map((at) => Math.round((at - min) / step))];
 }"""
-FOLLOW_LINK = "(query) => { history.pushState(null, '', query); dispatchEvent(new PopStateEvent('popstate')); }"
+Times = dict[str, float]  # milliseconds until the last of the "pictures" and "boards", and "idle"
 
 
-@dataclass(frozen=True)
-class Timing:
-    ms: float
-    by: str  # the event that started the clock
-    sign_ms: float | None  # when progress or a new picture was first shown
-    trouble: str  # an error on the page, or that the time ran out
-    drawn: bool  # whether the first view was drawn again
-
-
-def new_page(browser: Browser) -> Page:
-    page = browser.new_page(viewport=WINDOW)
+def new_page(browser: Browser, **device: Any) -> Page:
+    page = browser.new_page(**{"viewport": WINDOW} | device)
     page.add_init_script(path=Path(__file__).with_name("watch.js"))
-    page.set_default_timeout(LIMIT_MS)
+    page.set_default_timeout(2 * LIMIT_MS)
     return page
 
 
 def timed(
-    page: Page, event: str, act: Callable[[], object], place: str = OVERVIEW, held: bool = False
-) -> Timing:
-    """From `event` to the last change in `place`. Without one, to its last draw or the run's end.
-
-    The gesture of a `held` slider need not run the page.
-    """
+    page: Page, event: str, act: Callable[[], object], place: str = OVERVIEW, held: str = ""
+) -> Times:
+    """From `event` to the changes in `place`. `held` selects the slider that stays pressed."""
     page.evaluate("(how) => watchMove(...how)", [event, place, held, LIMIT_MS])
     act()
-    seen = page.evaluate(
-        "(limit) => Promise.race([move, new Promise((_, fail) => setTimeout(fail, limit, 'no event'))])",
-        LIMIT_MS + 5000,
-    )
-    drawn = seen.get("changed") or seen.get("drawn")
-    return Timing(
-        drawn or seen.get("idle", 0),
-        event,
-        seen.get("sign"),
-        seen.get("trouble") or "",
-        bool(drawn),
-    )
+    waiting = "(ms) => Promise.race([move, new Promise((_, no) => setTimeout(no, ms, 'no event'))])"
+    return dict(page.evaluate(waiting, LIMIT_MS + 5000))
 
 
-def control_of(page: Page, name: str) -> Locator:
-    return page.locator(f".stElementContainer.st-key-{name}")
+def until_shown(times: Times) -> float:
+    """The time to the last new picture. If none changed, to the last board or the end of the run."""
+    return times.get("pictures") or times.get("boards") or times.get("idle", 0)
 
 
-def link_of(page: Page) -> Link:
-    return parse_qs(urlsplit(page.evaluate("location.href")).query, keep_blank_values=True)
-
-
-def follow_link(page: Page, link: Link) -> Timing:
+def follow_link(page: Page, link: str, place: str = OVERVIEW) -> Times:
     """Open a link as the browser's forward button would, which keeps the page and its upload."""
-    return timed(page, "popstate", lambda: page.evaluate(FOLLOW_LINK, "?" + urlencode(link, True)))
+    return timed(page, "popstate", lambda: page.evaluate(FOLLOW_LINK, link), place)
 
 
-def upload(page: Page, content: bytes) -> Timing:
-    page.wait_for_selector(".stSidebar input[type=file]", state="attached")
-    page.wait_for_selector('[data-test-script-state="notRunning"]')
-    return timed(page, "change", lambda: send_file(page, content))
+def open_link(page: Page, url: str, upload: bytes | None = None) -> float:
+    """Load a page. Returns the milliseconds to its first chart, from the upload if it has one."""
+    start = time.perf_counter()
+    page.goto(url, wait_until="commit")
+    if upload:
+        page.wait_for_selector(".stSidebar input[type=file]", state="attached")
+        settle(page)
+        start = time.perf_counter()
+        send_file(page, upload)
+    page.wait_for_selector(".stMain :is(.js-plotly-plot .main-svg, .stException)")
+    taken = 1000 * (time.perf_counter() - start)
+    settle(page)
+    if failed := page.locator(".stException").all_inner_texts():
+        raise RuntimeError(f"{url}: {failed[0]}")
+    return taken
 
 
-def tab_buttons(page: Page) -> Iterator[Locator]:
-    """What opens each tab. Those under "More…" appear once the caller has clicked it."""
-    yield from page.locator(".st-key-tab [role=tablist]").first.get_by_role("tab").all()
-    yield from page.locator(".st-key-more_tabs button").all()[1:]  # "More…" opens the first
+class Slider:
+    """A slider on a page. Its stops are counted from 0 to `last`, and it stands at `home`."""
 
+    def __init__(self, page: Page, name: str) -> None:
+        self.page, self.selector = page, f".st-key-{name.replace('.', '-')}"
+        control = page.locator(f".stElementContainer{self.selector}")
+        self.left, self.width, self.y, self.last, self.home = control.evaluate(REACH)
+        self.place = TAB if page.locator(f"{TAB} {self.selector}").count() else OVERVIEW
 
-@dataclass(frozen=True)
-class Move:
-    """One control, from the value that it has to one that it never had."""
+    def beside(self) -> list[int]:
+        """The nearest stop that a click reaches clear of the thumb, and the next three."""
+        way = 1 if self.home < 0.7 * self.last else -1
+        first = self.home + way * max(round(0.07 * self.last), 1)
+        return [stop for stop in range(first, first + 4 * way, way) if 0 <= stop <= self.last]
 
-    param: Param
-    old: Any
-    new: Any
-    place: str = OVERVIEW  # where the answer is drawn
-
-    def reversed(self) -> "Move":
-        return replace(self, old=self.new, new=self.old)
-
-    def ready(self, page: Page) -> tuple[str, Callable[[], object]]:
-        """Do all but the last gesture. Gives that gesture, and the event that it begins with."""
-        param, control = self.param, control_of(page, self.param.name)
-        if isinstance(param, Number):
-            page.mouse.move(*self.grab(page)[1])
-            return "pointerup", page.mouse.up
-        control.evaluate(REACH)
-        if isinstance(param, Flag):
-            return "pointerup", control.locator("label").first.click
-        field = control.locator("input")
-        if not isinstance(param, Choice):
-            field.fill(self.new)
-            return "keydown", lambda: page.keyboard.press("Enter")
-        if isinstance(param, Choices) and len(self.new) < len(self.old):
-            return "pointerup", control.get_by_role("button", name="Remove").last.click
-        label = str(param.options[self.new[-1] if isinstance(param, Choices) else self.new])
-        field.click(force=True)
-        field.fill(label)
-
-        def pick() -> None:
-            page.get_by_role("option", name=label, exact=True).click()
-            if isinstance(param, Choices):
-                field.blur()
-
-        return "pointerup", pick
-
-    def grab(self, page: Page) -> tuple[tuple[float, float], tuple[float, float]]:
-        """Press on the slider's thumb. Gives where that is, and where one step takes it."""
-        x, y, step = control_of(page, self.param.name).evaluate(REACH)
-        page.mouse.move(x, y)
-        page.mouse.down()
-        return (x, y), (x + (step if self.new > self.old else -step), y)
-
-    def make(self, page: Page) -> Timing:
-        return timed(page, *self.ready(page), self.place)
-
-    def make_unsent(self, page: Page) -> None:
-        """Set the control without telling the server, which saves a run."""
-        act = self.ready(page)[1]
-        page.evaluate("net.swallow = true")
-        act()
-        page.wait_for_function("!net.swallow")
-
-    def there_and_back(self, page: Page) -> tuple[Timing, Timing]:
-        """In MLScope. A slider is timed from its move if the board follows, else from its release."""
-        if not isinstance(self.param, Number):
-            return self.checked(page, self.make(page)), self.undo(page)
-        start, end = self.grab(page)
-        there = timed(page, "pointermove", lambda: page.mouse.move(*end), self.place, held=True)
-        if there.drawn:
-            back = timed(
-                page, "pointermove", lambda: page.mouse.move(*start), self.place, held=True
-            )
-            timed(page, "pointerup", page.mouse.up, self.place, held=True)  # it draws once more
-            return there, back
-        return self.checked(page, timed(page, "pointerup", page.mouse.up, self.place)), self.undo(
-            page
+    def point_at(self, stop: float) -> None:
+        self.page.mouse.move(
+            self.left + self.width * min(max(stop / self.last, 0.002), 0.998), self.y
         )
 
-    def undo(self, page: Page) -> Timing:
-        return self.reversed().checked(page, self.reversed().make(page))
+    def held(self, event: str, act: Callable[[], object]) -> Times:
+        return timed(self.page, event, act, self.place, f"{self.selector} input")
 
-    def checked(self, page: Page, timing: Timing) -> Timing:
-        """MLScope's address tells whether the gesture did what it was meant to."""
-        tokens = link_of(page).get(self.param.name)
-        if timing.trouble or not tokens or tokens == self.param.tokens(self.new):
-            return timing
-        return replace(timing, trouble=f"the control went to {tokens}, not to {self.new}")
+    def release(self) -> Times:
+        return timed(self.page, "pointerup", self.page.mouse.up, self.place)
+
+    def sweep(self, seconds: float) -> dict[str, float]:
+        """Move the held slider from end to end. Returns the pictures, boards and blanks a second."""
+        self.page.evaluate("(place) => watchSweep(place)", self.place)
+        start = time.monotonic()
+        while (elapsed := time.monotonic() - start) < seconds:
+            self.point_at(self.last * abs(1 - (1 + PASSES * elapsed) % 2))
+            time.sleep(max(start + elapsed + 1 / MOVES - time.monotonic(), 0))
+        counts = self.page.evaluate("() => { const counts = sweep; sweep = null; return counts; }")
+        return {name: count / (time.monotonic() - start) for name, count in counts.items()}
+
+    def put_back(self) -> None:
+        """Let go of the held slider where it began, without the run that this would cause."""
+        self.point_at(self.home)
+        self.page.evaluate("net.swallow = true")
+        self.page.mouse.up()
+        self.page.wait_for_timeout(250)
+        self.page.evaluate("net.swallow = false")

@@ -1,144 +1,109 @@
-"""Starting, arriving, changing page and tab, uploading and exporting: python -m benchmarks.pages [LAB ...]"""
+"""Starting, changing page and tab, uploading and exporting: python -m benchmarks.pages [LAB ...]
+
+Times are in milliseconds, with the baseline's in brackets where it has the feature.
+"""
 
 import compileall
 import logging
 import sys
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
-from urllib.parse import urlencode
 
 from playwright.sync_api import Browser, Page
 
-from benchmarks.browser import ROOT, Server, chromium, serving, serving_baseline, settle
-from benchmarks.moves import OVERVIEW, Timing, link_of, new_page, tab_buttons, timed, upload
-from benchmarks.plan import LABS, algorithms_of, setting_for
+from benchmarks.browser import ROOT, Server, chromium, serving, serving_baseline
+from benchmarks.cases import classes
+from benchmarks.moves import TAB, follow_link, new_page, open_link, timed, until_shown
+from benchmarks.rules import shop_file
+from ui.page.navigation import labs
 
-CHARTED = f"document.querySelector('{OVERVIEW} .js-plotly-plot .main-svg, .stException')"
-Cells = Iterator[tuple[str, str]]  # a row's title, and what one lab has in it
+Lines = Iterator[tuple[str, float]]
+# Links to follow in turn, once the table of classes has been uploaded.
+FEATURES = {
+    "the import view": "data?dataset=upload",
+    "a logistic model": "models?dataset=upload&target=y&algorithm=logistic",
+    **{
+        f"its explanation: {tab}": f"models?dataset=upload&target=y&algorithm=logistic&tab={tab}"
+        for tab in ("importance", "dependence", "explain", "calibration", "costs")
+    },
+    "reshaping to a row for each value": "clustering?dataset=upload&per=y",
+    "ranking every model": "compare?dataset=upload&target=y&every_model=true",
+}
 
 
 def since(start: float) -> float:
     return 1000 * (time.perf_counter() - start)
 
 
-def text(timing: Timing) -> str:
-    return timing.trouble or f"{timing.ms:.0f}"
-
-
-def arrive(page: Page, url: str) -> float:
-    start = time.perf_counter()
-    page.goto(url, wait_until="commit")
-    page.wait_for_function(CHARTED, timeout=120_000)
-    if failed := page.locator(".stException").all_inner_texts():
-        raise RuntimeError(failed[0])
-    return since(start)
-
-
-def first_charts(
-    browser: Browser, server: AbstractContextManager[Server], address: str
-) -> tuple[float, float, str]:
-    """From the process's start; for a new visitor after that; and the link that the page wrote."""
+def arrivals(browser: Browser, server: AbstractContextManager[Server], lab: str) -> Lines:
     with new_page(browser) as first, new_page(browser) as second:
         start = time.perf_counter()
         with server as running:
-            arrive(first, running.url + address)
-            cold = since(start)
-            settle(first)
-            return cold, arrive(second, running.url + address), urlencode(link_of(first), True)
+            url = f"{running.url}/{lab}"
+            yield "process start to first chart", since(start) + open_link(first, url)
+            yield "a new visitor", open_link(second, url)
+            content = shop_file(8000, 400) if lab == "rules" else classes()
+            link = "?dataset=upload" + "&target=y" * (lab != "rules")
+            yield "upload to first chart", open_link(second, url + link, content)
 
 
-def starts(browser: Browser, lab: str) -> Cells:
-    *ours, link = first_charts(browser, serving(), f"/{lab}")
-    *usual, _ = first_charts(browser, serving_baseline(lab), f"/?{link}")
-    titles = ("process start to first chart", "a new visitor")
-    for title, quick, slow in zip(titles, ours, usual, strict=True):
-        yield title, f"{quick:.0f} ({slow:.0f})"
+def tabs(page: Page) -> Lines:
+    """The first tab opens with the page. Those under "More…" appear once that has been opened."""
+    for place in ("[role=tablist] >> nth=0 >> [role=tab]", ".st-key-more_tabs button"):
+        for button in page.locator(f"{TAB} {place}").all()[1:]:
+            times = timed(page, "pointerdown", button.click, TAB)
+            yield f"tab: {button.inner_text()}", until_shown(times)
 
 
-def change_page(page: Page, lab: str) -> Timing:
-    return timed(page, "pointerup", page.locator(f"header a[href$='/{lab}']").first.click)
-
-
-def tabs(page: Page) -> Cells:
-    """The first tab opens with the page, so it has no time for a first opening."""
-    times: dict[tuple[int, str], list[str]] = defaultdict(list)
-    for again in (False, True):
-        for place, button in enumerate(tab_buttons(page), 1):
-            found = times[place, button.inner_text()]
-            if again or place > 1:
-                found.append(text(timed(page, "pointerdown", button.click, ".st-key-tab")))
-            else:
-                found.append("–")
-    for (place, name), found in times.items():
-        yield f"tab {place}, first / again", f"{name}: {' / '.join(found)}"
-
-
-def exports(page: Page) -> Cells:
+def exports(page: Page) -> Lines:
     page.locator(".st-key-export button").first.click()
     buttons = page.locator("[class*=st-key-download_] button:visible")
     buttons.first.wait_for()
     for button in buttons.all():
-        title = f"export: {button.inner_text()}"
         button.hover()
         with page.expect_download() as download:
             start = time.perf_counter()
-            page.mouse.down()
-            page.mouse.up()
+            button.click()
         download.value.path()
-        yield title, f"{since(start):.0f}"
-    page.keyboard.press("Escape")
+        yield f"export: {button.inner_text()}", since(start)
 
 
-def uploads(pages: list[Page], urls: list[str], lab: str) -> Cells:
-    setting = setting_for(lab, next(iter(algorithms_of(lab))), "upload")
-    link, times = setting.link, []
-    for page, url in zip(pages, urls, strict=True):
-        page.goto(f"{url}/{lab}?{urlencode(link, True)}")
-        times.append(text(upload(page, setting.content or b"")))
-        link = link_of(page)  # with the settings that MLScope found for the file
-    yield "upload to first view", "{} ({})".format(*times)
+def features(page: Page, url: str) -> Lines:
+    """Each is timed until the page has finished its work."""
+    open_link(page, f"{url}/clustering?dataset=upload", classes())
+    for title, link in FEATURES.items():
+        times = follow_link(page, link, ".stMain")
+        if failed := page.locator("[data-testid=stAlertContentError]").all_inner_texts():
+            raise RuntimeError(f"{link}: {failed[0]}")
+        yield title, times["idle"]
 
 
-def measure(browser: Browser, labs: list[str]) -> Iterator[tuple[str, Cells]]:
-    for lab in labs:
-        yield lab, starts(browser, lab)
-    with serving() as ours, serving_baseline() as usual:
-        pages, urls = [new_page(browser), new_page(browser)], [ours.url, usual.url]
-        for page, url in zip(pages, urls, strict=True):
-            page.goto(url)
-            settle(page)
-            for lab in labs:  # so that no timed change waits for an import
-                change_page(page, lab)
-            change_page(page, "")
-        for lab in labs:
-            times = [text(change_page(page, lab)) for page in pages]
-            yield lab, iter([("page change", "{} ({})".format(*times))])
-            yield lab, tabs(pages[0])
-            yield lab, exports(pages[0])
-        for lab in labs:
-            yield lab, uploads(pages, urls, lab)
+def show(lines: Lines) -> None:
+    for title, taken in lines:
+        print(f"{taken:7.0f}  {title}", flush=True)
 
 
-def main(labs: list[str]) -> None:
+def main(names: list[str]) -> None:
     logging.disable(logging.WARNING)  # Streamlit's cache remarks that no server is running
     # Installed code has bytecode, but a checkout has none where PYTHONDONTWRITEBYTECODE is set.
     for folder in ("algorithms", "benchmarks", "datasets", "ui"):
         compileall.compile_dir(ROOT / folder, quiet=1)
-    rows: dict[str, dict[str, str]] = defaultdict(dict)
-    with chromium() as browser:
-        for lab, cells in measure(browser, labs):
-            for title, cell in cells:
-                rows[title][lab] = cell
-                print(lab, title, cell, file=sys.stderr)
-    print("| ms (the baseline's) |", " | ".join(labs), "|")
-    print("| --- " * (1 + len(labs)) + "|")
-    for title in sorted(
-        rows, key=lambda title: (title.startswith("tab"), title.startswith("export"))
-    ):
-        print(f"| {title} |", " | ".join(rows[title].get(lab, "") for lab in labs), "|")
+    with chromium() as browser, serving() as server, new_page(browser) as page:
+        open_link(page, f"{server.url}/clustering?dataset=iris")
+        for lab in names:
+            print(f"\n{lab}")
+            usual = dict(arrivals(browser, serving_baseline(), lab))
+            for title, taken in arrivals(browser, serving(), lab):
+                print(f"{taken:7.0f}  {title} ({usual[title]:.0f})", flush=True)
+            change = follow_link(page, f"{lab}?dataset={labs()[lab].dataset}")
+            show(iter([("changing page", until_shown(change))]))
+            show(tabs(page))
+            show(exports(page))
+            page.keyboard.press("Escape")
+        print("\nan upload of 20,000 x 10")
+        show(features(page, server.url))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or list(LABS))
+    main(sys.argv[1:] or list(labs()))

@@ -1,80 +1,147 @@
-"""Slider to repaint, beside the baseline: python -m benchmarks.sliders [LAB ...]"""
+"""Every slider, beside the baseline: python -m benchmarks.sliders [--only PATTERN] [--phone]
+
+A click on the rail is timed from the press, and a move is the median of the next three stops.
+The baseline is timed from the release of the same click, and so is a slider that is not live.
+A sweep goes from end to end three times a second, starting with no board drawn ahead.
+"""
 
 import argparse
+import logging
 import re
-from contextlib import ExitStack
+import statistics
+from collections.abc import Iterator
 from dataclasses import replace
-from importlib import import_module
+from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
-from playwright.sync_api import Browser, Page
+import pandas as pd
+from playwright.sync_api import Page
 
-from benchmarks.browser import (
-    WINDOW,
-    chromium,
-    send_file,
-    serving,
-    serving_baseline,
-    settle,
-    streamlit_run,
-    visit,
-)
-from benchmarks.plan import LABS
-from benchmarks.timing import Case, drag_rate, repaint_ms
+from benchmarks.browser import ROOT, chromium, serving, serving_baseline, streamlit_run
+from benchmarks.cases import Case, all_cases
+from benchmarks.moves import Slider, follow_link, new_page, open_link, until_shown
+from benchmarks.phone import new_phone, slow_down, slow_network
 
-CLOCK = """
-addEventListener('change', () => (window.uploaded = performance.now()), true);
-const waiting = setInterval(() => {
-  if (document.querySelector('.js-plotly-plot')) (window.charted = performance.now()), clearInterval(waiting);
-}, 10);"""
+SPEED_UP, RATE, PHONE_RATE = 5, 30, 15  # the targets
+SWEEP_SECONDS = 4 / 3
+Row = dict[str, object]
 
 
-def open_case(browser: Browser, url: str, case: Case) -> Page:
-    page = browser.new_page(viewport=WINDOW)
-    page.add_init_script(CLOCK)
-    visit(page, url)
-    if failed := page.locator(".stException").all_inner_texts():
-        raise RuntimeError(f"{url}: {failed[0]}")
-    if case.upload:
-        send_file(page, case.upload())
-        settle(page)
-    page.wait_for_timeout(1000)
-    return page
+def go_to(page: Page, url: str, case: Case, before: Case | None, more: str = "") -> None:
+    """A page is loaded anew only for another lab or another file."""
+    path = urlsplit(case.link).path
+    if before and (urlsplit(before.link).path, before.upload) == (path, case.upload):
+        follow_link(page, case.link + more)
+    else:
+        open_link(page, f"{url}/{case.link}{more}", case.upload() if case.upload else None)
 
 
-def measure(browser: Browser, url: str, case: Case, quick: bool, slow: float) -> list[str]:
-    """The cells for one copy of MLScope. `slow` is the baseline's time."""
-    with open_case(browser, f"{url}/{case.link}", case) as page:
-        ways = ["drag" if case.live else "release", *["key"] * (not quick)]
-        times = [repaint_ms(page, case, by) for by in ways]
-        rate, blank = drag_rate(page, case, 2 if quick else 4) if case.live else (0, 0)
-    cells = [f"{each:.0f} ({slow / each:.1f}x)" for each in times]
-    return [*cells, *["–"] * quick, f"{rate:.0f}" if case.live else "on release", str(blank)]
+def baseline_ms(page: Page, name: str) -> float:
+    slider = Slider(page, name)
+    slider.point_at(slider.beside()[0])
+    page.mouse.down()
+    times = slider.release()
+    page.mouse.down()
+    slider.put_back()
+    return until_shown(times)
+
+
+def measure(page: Page, case: Case, name: str, seconds: float) -> Row:
+    slider = Slider(page, name)
+    first, *later = slider.beside()
+    slider.point_at(first)
+    click = slider.held("pointerdown", page.mouse.down)
+    if "boards" not in click:
+        taken = until_shown(slider.release())
+        follow_link(page, case.link)
+        return {"click": taken, "move": taken}
+    moves = [slider.held("pointermove", partial(slider.point_at, stop)) for stop in later]
+    # A stop whose picture is the same as the last one's would be too easy.
+    moves = [each for each in moves if "pictures" in each] or moves or [click]
+    rates = slider.sweep(seconds)
+    slider.put_back()
+    return {
+        "click": until_shown(click),
+        "move": statistics.median(map(until_shown, moves)),
+        **rates,
+    }
+
+
+def on_laptop(cases: list[Case], url: str, seconds: float) -> Iterator[tuple[Case, str, Row]]:
+    with serving_baseline() as baseline, chromium() as browser:
+        ours, usual = new_page(browser), new_page(browser)
+        last_usual = None
+        for before, case in zip([None, *cases], cases, strict=False):
+            slow = {}
+            if case.baseline:
+                go_to(usual, baseline.url, case, last_usual)
+                slow, last_usual = {name: baseline_ms(usual, name) for name in case.sliders}, case
+            go_to(ours, url, case, before)
+            for name in case.sliders:
+                yield case, name, {"baseline": slow.get(name)} | measure(ours, case, name, seconds)
+
+
+def on_phone(cases: list[Case], url: str, seconds: float) -> Iterator[tuple[Case, str, Row]]:
+    """The sliders that a phone keeps under the picture, on default data."""
+    cases = [case for case in cases if case.group == urlsplit(case.link).path]
+    with slow_network(url) as network, chromium() as browser:
+        slow_down(page := new_phone(browser))
+        for before, case in zip([None, *cases], cases, strict=False):
+            go_to(page, network.url, case, before)
+            for name in case.sliders:
+                if page.locator(f".st-key-{name} .stSlider").is_visible():
+                    yield case, name, {"baseline": None} | measure(page, case, name, seconds)
+
+
+def summary(rows: pd.DataFrame, rate: int) -> "pd.Series[object]":
+    def spread(values: "pd.Series[float]") -> str:
+        return f"{values.median():.1f} / {values.min():.1f}" if values.notna().any() else "–"
+
+    moves, clicks = (rows["baseline"].astype(float) / rows[name] for name in ("move", "click"))
+    return pd.Series(
+        {
+            "sliders": len(rows),
+            "live": rows["pictures"].count(),
+            "move, x": spread(moves),
+            "click, x": spread(clicks),
+            f"moves under {SPEED_UP}x": (moves < SPEED_UP).sum(),
+            f"clicks under {SPEED_UP}x": (clicks < SPEED_UP).sum(),
+            "pictures/s": spread(rows["pictures"]),
+            f"under {rate}/s": (rows["pictures"] < rate).sum(),
+            # The rest have too few different pictures along them to reach the target.
+            "with boards too": (rows["boards"] < rate).sum(),
+            "blank": (rows["blank"] > 0).sum(),
+        }
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("labs", nargs="*", default=LABS)
-    parser.add_argument("--only", default="", help="a regular expression for the sliders' titles")
-    parser.add_argument("--quick", action="store_true", help="two moves each, and no keyboard")
-    parser.add_argument("--beside", type=Path, help="another checkout, to time in the same run")
+    parser.add_argument("--only", default="", help='a pattern to find in "GROUP: LINK SLIDER"')
+    parser.add_argument("--phone", action="store_true", help="a quarter of the processor, 80 ms")
+    parser.add_argument("--seconds", type=float, default=SWEEP_SECONDS, help="of each sweep")
+    parser.add_argument("--checkout", type=Path, default=ROOT, help="another MLScope to time")
     options = parser.parse_args()
-    print("| slider | baseline, ms | mouse, ms | keyboard, ms | repaints a second | blank frames |")
-    print("| --- " * 6 + "|")
-    with ExitStack() as running:
-        usual, ours = (running.enter_context(each) for each in (serving_baseline(), serving()))
-        if folder := options.beside:
-            other = running.enter_context(serving(streamlit_run(Path("app.py")), folder))
-        browser = running.enter_context(chromium())
-        cases = [c for lab in options.labs for c in import_module(f"benchmarks.cases.{lab}").CASES]
-        for case in filter(lambda case: re.search(options.only, case.title), cases):
-            case = replace(case, moves=2) if options.quick else case
-            with open_case(browser, f"{usual.url}/{case.link}", case) as page:
-                slow = repaint_ms(page, case, "release")
-            servers = {case.title: ours} | ({f"the same in {folder.name}": other} if folder else {})
-            for title, server in servers.items():
-                cells = measure(browser, server.url, case, options.quick, slow)
-                print(f"| {title} | {slow:.0f} | {' | '.join(cells)} |", flush=True)
+    logging.disable(logging.WARNING)  # Streamlit's cache remarks that no server is running
+
+    def chosen(case: Case) -> Case:
+        wanted = partial(re.search, options.only)
+        names = [each for each in case.sliders if wanted(f"{case.group}: {case.link} {each}")]
+        return replace(case, sliders=tuple(names))
+
+    cases, rows = [case for case in map(chosen, all_cases()) if case.sliders], []
+    columns = ["baseline", "click", "move", "pictures", "boards"]
+    print("  ms: baseline, click, move; a second: pictures, boards")
+    with serving(streamlit_run(Path("app.py")), options.checkout) as server:
+        run = on_phone if options.phone else on_laptop
+        for case, name, row in run(cases, server.url, options.seconds):
+            rows.append({"group": case.group} | row)
+            cells = ("–" if row.get(each) is None else f"{row[each]:.0f}" for each in columns)
+            print(*(cell.rjust(5) for cell in cells), f" {case.link} {name}", flush=True)
+    groups = pd.DataFrame(rows, columns=["group", *columns, "blank"]).groupby("group", sort=False)
+    print("\nMedian / worst")
+    print(groups.apply(summary, PHONE_RATE if options.phone else RATE).to_string())
 
 
 if __name__ == "__main__":

@@ -5,6 +5,9 @@ import subprocess
 import sys
 
 from pytest import approx
+from sklearn.cluster import KMeans
+from sklearn.datasets import load_iris
+from sklearn.preprocessing import scale
 
 from benchmarks.browser import chart_point, click_chart, grab, settle, slider_point, visit
 from tests.showing import linked
@@ -13,6 +16,11 @@ from ui.charts.board import Board
 from ui.charts.wire import encode
 
 PICTURE, DIAGNOSTIC = (f".st-key-overview .js-plotly-plot >> nth={i}" for i in (0, 1))
+STOP_ASKING = """() => {
+  const { send } = WebSocket.prototype, held = [];
+  WebSocket.prototype.send = function (message) { held.push(() => send.call(this, message)); };
+  window.askAgain = () => { WebSocket.prototype.send = send; held.forEach((each) => each()); };
+}"""
 
 
 def clusters_shown(page, count):
@@ -42,6 +50,31 @@ def test_the_picture_follows_a_drag_in_place_and_keeps_its_zoom(tab, server):
     ) == approx(zoom)
     tab.go_back()
     clusters_shown(tab, 2)
+
+
+def test_a_drag_reuses_its_boards_until_another_setting_changes(tab, server):
+    def inertia_at(k):
+        tab.mouse.move(*slider_point(tab, "k", (k - 1) / 14))
+        clusters_shown(tab, k)
+        return float(tab.inner_text(".board-numbers > div:nth-child(2) strong"))
+
+    def lowest(X, k):
+        return approx(KMeans(k, n_init=10, random_state=0).fit(X).inertia_, rel=2e-3)
+
+    X = load_iris().data
+    follow(tab, f"{server}/clustering?dataset=iris&algorithm=kmeans&scale=none&k=2")
+    grab(tab, "k")
+    assert [inertia_at(k) for k in (1, 3)] == [lowest(X, k) for k in (1, 3)]
+    tab.evaluate(STOP_ASKING)
+    assert [inertia_at(k) for k in (1, 3, 2)] == [lowest(X, k) for k in (1, 3, 2)]
+    tab.evaluate("askAgain()")
+    tab.mouse.up()
+    follow(tab, f"{server}/clustering?dataset=iris&algorithm=kmeans&scale=standard&k=2")
+    grab(tab, "k")
+    assert [inertia_at(k) for k in (1, 3)] == [lowest(scale(X), k) for k in (1, 3)]
+    inertia_at(2)
+    tab.mouse.up()
+    settle(tab)
 
 
 def test_a_click_on_each_diagnostic_sets_its_slider(tab, server):

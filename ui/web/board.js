@@ -8,6 +8,7 @@ import { SliderWatch } from "./sliders.js";
 import { described } from "./terms.js";
 
 const boards = new WeakMap();
+const nextFrame = () => new Promise(requestAnimationFrame);
 
 export function render(host) {
   const parent = host.parentElement;
@@ -78,12 +79,12 @@ export class Board {
 
   async present(content) {
     this.content = content;
-    // Let the next request leave first, so that the server works while we draw.
+    // A held slider's board is drawn in the frame that moves its thumb, so that one paint serves both.
+    await (this.sliders.held ? nextFrame() : nextTask());
     // Charts that are out of sight wait until those in sight have been drawn.
-    await nextTask();
     if (this.root.dataset.drawn && this.unseen) await nextTask(250);
     else if (!this.root.dataset.drawn && this.root.getBoundingClientRect().top > 0.85 * innerHeight) {
-      await new Promise(requestAnimationFrame).then(() => nextTask());
+      await nextFrame().then(() => nextTask());
     }
     if (content === this.content) this.show(0);
   }
@@ -103,17 +104,23 @@ export class Board {
     }
   }
 
-  async draw(frame, { figures, arrays, pause }) {
-    this.pauseHere = pause;
+  readStyles() {
     // A screen's style sheet may ask for one large picture, with all else "beside" or "below" it.
     const layout = this.root.matches(".main") ? getComputedStyle(this.root).getPropertyValue("--layout").trim() : "";
     if (layout !== (this.root.dataset.layout ?? "")) {
       layout ? (this.root.dataset.layout = layout) : delete this.root.dataset.layout;
       layout === "beside" ? (this.aside.tabIndex = 0) : this.aside.removeAttribute("tabindex");
     }
+    this.themes = new Map([this.grid, this.others].map((place) => [place, readTheme(place)]));
+  }
+
+  async draw(frame, { figures, arrays, pause }) {
+    this.pauseHere = pause;
+    // Reading styles makes the browser work them out an extra time, and a drag does not change them.
+    if (!this.sliders.held || !this.themes) this.readStyles();
+    const { themes, root: { dataset: { layout } } } = this;
     const flagged = frame.charts.some((chart) => chart.main);
     const places = frame.charts.map((chart, i) => (!layout || frame.columns || (flagged ? chart.main : !i) ? this.grid : this.others));
-    const themes = new Map([...new Set(places)].map((place) => [place, readTheme(place)]));
     this.fill("numbers", [frame.numbers, frame.digits], () => frame.numbers.map((each, i) => headline(each, frame.digits[i])));
     const sentence = [frame.sentence, this.interactive && frame.hint].filter(Boolean).join(" ");
     this.fill("sentence", sentence, (text) => (text ? [text] : []));
@@ -140,6 +147,8 @@ export class Board {
       const nodes = this.charts.filter(here).map((chart) => chart.frame);
       if (nodes.some((node, i) => place.children[i] !== node)) place.append(...nodes);
     }
+    // Measuring forces a layout. During a drag, a chart's own observer reports the rare change of size.
+    for (const chart of this.charts) if (!this.sliders.held || !chart.size) chart.measure();
     await Promise.all(
       frame.charts.map((chart, i) =>
         this.charts[i].draw(figures[chart.figure], arrays, this.interactive ? chart : {}, themes.get(places[i])),

@@ -53,6 +53,20 @@ function enlarge({ marker, line }, factor) {
   if (line?.width) line.width *= factor;
 }
 
+// Plotly writes and parses a colour's text for each WebGL point, unless it is given the channels.
+const channels = new WeakMap();
+
+function withChannels(trace) {
+  const { color, colorscale, cmin, cmax, ...marker } = trace.marker ?? {};
+  const indexed = color instanceof Uint8Array && cmin === 0 && cmax === colorscale?.length - 1;
+  if (trace.type !== "scattergl" || !indexed) return trace;
+  if (!channels.has(color)) {
+    const palette = colorscale.map(([, code]) => code.match(/\w\w/g).map((hex) => parseInt(hex, 16) / 255));
+    channels.set(color, Array.from(color, (index) => palette[index]));
+  }
+  return { ...trace, marker: { ...marker, color: channels.get(color) } };
+}
+
 const charts = new Set();
 
 export class Chart {
@@ -70,8 +84,19 @@ export class Chart {
     };
     parent.append(this.frame);
     charts.add(this);
-    this.resizing = new ResizeObserver(() => this.node.clientWidth && this.redraw?.());
+    this.resizing = new ResizeObserver(() => this.resize());
     this.resizing.observe(this.node);
+  }
+
+  // Without an explicit size, Plotly draws the chart a second time a tenth of a second later.
+  measure() {
+    const { clientWidth: width, clientHeight: height } = this.node;
+    this.size = width ? { width, height } : undefined;
+  }
+
+  resize() {
+    this.measure();
+    if (this.size) this.redraw?.();
   }
 
   get usesWebGL() {
@@ -80,10 +105,7 @@ export class Chart {
 
   async draw(text, arrays, { gestures = [], hint = "" }, theme) {
     this.gestures = gestures;
-    // Without an explicit size, Plotly draws the chart a second time a tenth of a second later.
-    const { clientWidth: width, clientHeight: height } = this.node;
-    const size = width ? { width, height } : {};
-    const signature = text + JSON.stringify([theme, gestures, hint, size]);
+    const signature = text + JSON.stringify([theme, gestures, hint, this.size]);
     if (signature === this.signature) return;
     this.signature = signature;
     this.redraw = () => this.draw(text, arrays, { gestures, hint }, theme);
@@ -129,31 +151,41 @@ export class Chart {
     const entries = layout.showlegend ? legendEntries(data) : [];
     part(JSON.stringify(entries), () => (this.legend.replaceChildren(...entries.map(legendItem)), true));
     this.keys = data.filter((trace) => trace.legendrank);
+    const traces = (this.traces = data.filter((trace) => !trace.legendrank));
+    // Otherwise Plotly tests up to a thousand numbers on each axis, to see whether they are dates.
+    for (const letter of layout.scene ? [] : ["x", "y"]) {
+      if (ArrayBuffer.isView(traces[0]?.[letter]) && !traces[0][`${letter}axis`]) (layout[`${letter}axis`] ??= {}).type ??= "linear";
+    }
     this.node.classList.toggle("clickable", clickable);
     const lasso = gestures.includes("path") && layout.dragmode !== "drawopenpath";
     const first = !this.node._fullLayout;
-    await Plotly.react(this.node, data.filter((trace) => !trace.legendrank), { ...layout, ...size, showlegend: false }, {
+    const config = {
       displaylogo: false,
       showTips: false,
       doubleClick: false,
       plotGlPixelRatio: Math.min(Math.max(devicePixelRatio, 1), 2),
       edits: { annotationPosition: gestures.includes("move") },
       displayModeBar: layout.title?.text ? "hover" : false,
-      modeBarButtons: part(`buttons ${!!layout.scene} ${lasso}`, () => [
+      modeBarButtons: [
         [
           { name: "png", title: "PNG", icon: Plotly.Icons.camera, click: () => this.save("png", 2) },
           { name: "svg", title: "SVG", icon: Plotly.Icons.disk, click: () => this.save("svg", 1) },
           ...(layout.scene ? [] : ["zoom2d", "pan2d", ...(lasso ? ["lasso2d"] : [])]),
           { name: "home", title: "1:1", icon: Plotly.Icons.home, click: () => this.unzoom() },
         ],
-      ]),
-    });
+      ],
+    };
+    // Plotly copies and compares any config that it is given, so it is given only one that has changed.
+    const outline = JSON.stringify(config, (key, value) => (key === "icon" ? undefined : value));
+    const changed = outline !== this.outline;
+    this.outline = outline;
+    await Plotly.react(this.node, traces.map(withChannels), { ...layout, ...this.size, showlegend: false }, changed ? config : undefined);
     if (first) this.listen();
   }
 
   // What a saved picture holds: Plotly's own legend, and points as vectors.
   get figure() {
-    const { data, layout, _fullLayout: { margin, font } } = this.node;
+    const { traces: data, node: { layout, _fullLayout: { margin, font } } } = this;
     const few = data.reduce((count, trace) => count + (trace.x?.length ?? 0), 0) <= MOST_VECTOR_POINTS;
     const traces = data.map((trace) => (few && trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace));
     const room = { ...layout.margin, b: Math.max(margin.b, 5.4 * font.size) };

@@ -21,7 +21,7 @@ export function openReport(contents) {
   // A browser reports no change of size while it prints, so the charts are redrawn beforehand.
   addEventListener("beforeprint", () => {
     document.body.classList.add("printing");
-    for (const board of boards) for (const chart of board.charts) chart.redraw?.();
+    for (const board of boards) for (const chart of board.charts) chart.resize();
     // A table that is wider than the page would make the browser shrink the whole report.
     for (const table of tables()) table.style.zoom = Math.min(1, document.body.clientWidth / table.offsetWidth);
   });

@@ -77,6 +77,16 @@ def test_a_drag_moves_the_fitted_curve_and_no_trace():
     assert corners(after["layout"]["shapes"][0]) == approx(expected, abs=1e-3)
 
 
+def test_the_margin_lines_lie_where_the_decision_value_is_minus_one_one_and_zero():
+    scene = LAB.fit_link({"dataset": "moons", "algorithm": "svm"})
+    shapes = LAB.display_of("svm").overview(scene).charts[0].figure["layout"]["shapes"]
+    for shape, level in zip(shapes, (-1, 1, 0), strict=True):
+        points = corners({"path": shape["path"][1:].replace("M", "L")})
+        values = scene.model.svc.decision_function(scene.view.lift(points))
+        assert len(points) > 20
+        assert values == approx(level, abs=0.02)
+
+
 def test_a_click_sets_the_query_in_the_original_units():
     link = {"dataset": "penguins", "algorithm": "knn"}
     link["features"] = ("body_mass_g", "bill_length_mm")

@@ -12,6 +12,7 @@ from ui.charts.marks import ACCENT, SUGGESTED, axis, colour, curve, figure, rule
 from ui.prediction.scene import Scene
 
 TRAINING, VALIDATION, TEST = ACCENT, colour(2), SUGGESTED
+FEW_STAGES = 25  # a curve with no more has a marker at each
 LARGEST_POWER = 250  # of ten, with room for a tick beyond it
 
 
@@ -45,7 +46,7 @@ def stage_chart(
     A click gives the nearest stage to `setting`, by default the algorithm's path.
     """
     stages, setting = np.asarray(stages), setting or scene.algorithm.path
-    few, end = len(stages) <= 25, max(end, int(stages[-1]), 1)
+    few, end = len(stages) <= FEW_STAGES, max(end, int(stages[-1]), 1)
     traces = [
         curve(stages, values, color, name, mode="lines+markers" if few else "lines")
         for name, color, values in curves

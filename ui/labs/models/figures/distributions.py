@@ -11,8 +11,8 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Chart
 from ui.charts.marks import Trace, axis, bars, colour, curve, figure, named_axis, rule, sketch
+from ui.charts.paths import is_dragged, stepped, with_lines_as_shapes
 from ui.charts.text import clipped
-from ui.labs.models.figures.paths import is_dragged, stepped, with_lines_as_shapes
 from ui.labs.models.fits import training
 from ui.labs.models.query import query_of
 from ui.labs.models.units import units_of
@@ -70,7 +70,7 @@ def normal_panel(scene: Fitted, feature: Normal, histograms: bool) -> Panel:
         )
     # A class in which the feature hardly varies would flatten all the other curves.
     top = (1.5 if histograms else 1.1) * BELL.max() / max(deviations.min(), deviations.max() / 8)
-    top = stepped(top) if is_dragged(scene) else top
+    top = stepped(top) if is_dragged(scene.settings) else top
     across = axis(range=[low - 0.15 * (high - low), high + 0.15 * (high - low)], zeroline=False)
     return traces, across, axis(_("Density"), range=[0, top], nticks=4), value
 
@@ -109,7 +109,7 @@ def distributions_chart(
     note = top_note(len(features), len(scene.model.features)) if len(features) > 1 else ""
     title = _("Each class's distribution")
     drawn = figure(traces, title, note, shapes=shapes, **layout)
-    return Chart(with_lines_as_shapes(drawn) if is_dragged(scene) else drawn)
+    return Chart(with_lines_as_shapes(drawn) if is_dragged(scene.settings) else drawn)
 
 
 def ellipses(scene: Fitted) -> list[dict[str, Any]]:

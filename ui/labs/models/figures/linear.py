@@ -9,8 +9,8 @@ from algorithms.params import Settings
 from algorithms.text import _, ngettext
 from ui.charts.board import Board, Chart, Figure, Gesture, Table, number
 from ui.charts.marks import GREY, axis, colour, curve, figure, rule, safe, sketch
+from ui.charts.paths import is_dragged, with_lines_as_shapes
 from ui.charts.text import clipped, first_few
-from ui.labs.models.figures.paths import is_dragged, with_lines_as_shapes
 from ui.labs.models.figures.shared import MAIN_WIDTH, top_indices, validation_chart
 from ui.labs.models.fits import errors_by_degree, weight_path
 from ui.labs.models.units import Equation, linear_equation, term_names
@@ -112,7 +112,7 @@ def overview(scene: Fitted) -> Board:
     beside = degree_chart(scene) if penalty == "none" else path_chart(scene, penalty)
     name = _("Test RMSE") if scene.tested else _("Training RMSE")
     numbers = scene.headline((name, number(scene.error(scene.judged), 3)))
-    drawn = with_lines_as_shapes(picture(scene)) if is_dragged(scene) else picture(scene)
+    drawn = with_lines_as_shapes(picture(scene)) if is_dragged(scene.settings) else picture(scene)
     charts = [Chart(drawn, MAIN_WIDTH), beside]
     return Board(charts, numbers, joined(standing(scene), summary(scene)))
 

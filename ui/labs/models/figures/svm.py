@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
+from contourpy import contour_generator
 from PIL import Image
 
 from algorithms.models.common import probabilities
@@ -28,6 +29,7 @@ from ui.charts.marks import (
     rule,
     safe,
 )
+from ui.charts.paths import is_dragged, path_shape, stepped, with_lines_as_shapes
 from ui.charts.text import class_labels
 from ui.labs.models.figures.shared import MAIN_WIDTH, class_name, top_indices
 from ui.prediction.figures.boundary import boundary, pixel_rows, ranges, split_dots
@@ -41,22 +43,22 @@ BINS = np.linspace(-3, 3, 31)
 TOLERANCE = 2e-3  # of the solver, on a decision value
 
 
-def margin_lines(scene: Fitted, values: Array) -> list[Trace]:
-    """Where a grid of decision values, line by line from the top, is −1, 1 and at the threshold."""
-    (left, right), (bottom, top) = ranges(scene.view)
+def margin_lines(scene: Fitted, values: Array) -> list[dict[str, Any]]:
+    """Shapes where a grid of decision values, from the top down, is −1, 1 and at the threshold."""
+    (left, right), (bottom, top) = ends = ranges(scene.view)
     values = values.repeat(COARSE, axis=0) if len(values) == 1 else values
-    dx, dy = (right - left) / values.shape[1], (bottom - top) / len(values)
-    grid = {"z": values, "x0": left + dx / 2, "dx": dx, "y0": top + dy / 2, "dy": dy}
-    plain = {"type": "contour", "showscale": False, "hoverinfo": "skip", "autocontour": False}
-    lines = [(-1, 1, 1.2, "dash"), (scene.cut, scene.cut, 2.5, "solid")]
-    lines += [(0, 0, 1.2, "dot")] if scene.cut else []  # the middle of the margin
+    down, across = ((np.arange(count) + 0.5) / count for count in values.shape)
+    grid = contour_generator(left + across * (right - left), top - down * (top - bottom), values)
+    lines = [(-1, 1.2, "dash"), (1, 1.2, "dash"), (scene.cut, 2.5, "solid")]
+    lines += [(0, 1.2, "dot")] if scene.cut else []  # the middle of the margin
     return [
-        plain
-        | grid
-        | {"contours": {"coloring": "none", "start": start, "end": end, "size": 2}}
-        | {"line": {"color": INK, "width": width, "dash": dash}}
-        for start, end, width, dash in lines
-        if np.isfinite(start)
+        path_shape(
+            map(np.asarray, grid.lines(level)),
+            ends,
+            line={"color": INK, "width": width, "dash": dash},
+        )
+        for level, width, dash in lines
+        if np.isfinite(level)
     ]
 
 
@@ -75,12 +77,12 @@ def picture(scene: Fitted, title: str = "", points: Sequence[Trace] | None = Non
     values = model.decisions(pixel_rows(replace(scene, pixels=COARSE))).clip(-30, 30)
     lines = round(len(values) ** 0.5) if len(view.basis) > 1 else 1
     values = values.astype(np.float32).reshape(lines, -1)
-    traces = [*margin_lines(scene, values), *traces]
+    shapes = margin_lines(scene, values)
     if lines > 1:
         values = np.asarray(Image.fromarray(values).resize((FINE, FINE), Image.Resampling.BICUBIC))
     output = probabilities(values.ravel(), model.svc.classes_, scene.n_classes)
     title = title or _("Boundary, margin and support vectors")
-    return boundary(scene, some, title=title, output=output, points=traces)
+    return boundary(scene, some, title=title, output=output, points=traces, shapes=shapes)
 
 
 def decision_values(scene: Fitted, rows: Array) -> Array:
@@ -93,9 +95,10 @@ def decisions_chart(scene: Fitted, values: Array, y: Array) -> Chart:
     traces, labels = [], class_labels(scene.data.recipe.target, scene.data.classes)
     for each in scene.model.svc.classes_:
         counts = np.histogram(values[y == each].clip(BINS[0], BINS[-1]), BINS)[0]
-        style = {"line": {"shape": "hv"}, "fill": "tozeroy", "fillcolor": colour(each, 0.35)}
-        heights = np.append(counts, counts[-1])
-        traces.append(curve(BINS, heights, colour(each), safe(labels[each]), **style))
+        style = {"fill": "toself", "fillcolor": colour(each, 0.35), "hoveron": "points"}
+        heights = np.pad(counts.repeat(2), 1)
+        traces.append(curve(BINS.repeat(2), heights, colour(each), safe(labels[each]), **style))
+    top = stepped(1.03 * max(each["y"].max() for each in traces))
     band = {"type": "rect", "x0": -1, "x1": 1, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     band |= {"fillcolor": colour(-1, 0.15), "line": {"width": 0}}
     band["label"] = {"text": _("margin"), "textposition": "top left"}
@@ -104,10 +107,10 @@ def decisions_chart(scene: Fitted, values: Array, y: Array) -> Chart:
         traces,
         _("Where the training points fall"),
         xaxis=axis(_("Decision value f(x)"), range=[-3.05, 3.05], zeroline=False, **ticks),
-        yaxis=axis(_("Points"), rangemode="tozero"),
+        yaxis=axis(_("Points"), range=[0, top]),
         shapes=[band, rule("x", 0, dash="solid")],
     )
-    return Chart(drawn)
+    return Chart(with_lines_as_shapes(drawn) if is_dragged(scene.settings) else drawn)
 
 
 def counts_chart(scene: Fitted) -> Chart:

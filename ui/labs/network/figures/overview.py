@@ -10,10 +10,11 @@ import numpy as np
 from algorithms.text import _, ngettext
 from ui.charts.board import Board, Chart, number
 from ui.charts.marks import axis, colour
+from ui.charts.paths import stepped, with_lines_as_shapes
 from ui.labs.network.figures.diagram import diagram_chart
 from ui.labs.network.scene import Net, dead_at, epochs_until, has_ended, layers_at
 from ui.prediction.figures.boundary import boundary
-from ui.prediction.figures.curves import TEST, TRAINING, log_axis, stage_chart
+from ui.prediction.figures.curves import FEW_STAGES, TEST, TRAINING, log_axis, stage_chart
 from ui.prediction.figures.findings import joined, standing, worsening
 from ui.prediction.scene import Scene
 
@@ -43,9 +44,14 @@ def loss_chart(scene: Net, last: int) -> Chart:
     if scene.model.problem.by_class:
         title = _("Cross-entropy loss, with class weights")
     end = last if scene.model.ended_by(scene.params["epochs"]) else scene.params["epochs"]
+    # Axes that seldom change let a drag through the epochs move only the curves.
+    steady = scene.settings.get("dragging") == "epochs" and last > FEW_STAGES and "type" not in up
+    if steady:
+        end, up = 2 ** int(end - 1).bit_length(), axis(range=[0, stepped(np.nanmax(losses) or 1)])
     chart = stage_chart(scene, stages, curves, title, up, end=end)
     chart.figure["layout"]["margin"] = {"l": 40}
-    return replace(chart, width=0.8)
+    drawn = with_lines_as_shapes(chart.figure) if steady else chart.figure
+    return replace(chart, figure=drawn, width=0.8)
 
 
 def has_lost_its_weights(scene: Net) -> bool:
