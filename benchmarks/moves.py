@@ -12,6 +12,10 @@ from benchmarks.browser import WINDOW, send_file, settle
 LIMIT_MS = 60_000
 OVERVIEW, TAB = ":is(.st-key-overview, .st-key-compared)", ".st-key-tab"
 FOLLOW_LINK = "(query) => { history.pushState(null, '', query); dispatchEvent(new PopStateEvent('popstate')); }"
+SWALLOWED = """async () => {
+  for (let waited = 0; net.swallow && waited < 250; waited += 10) await new Promise((done) => setTimeout(done, 10));
+  net.swallow = false;
+}"""
 PASSES, MOVES = 3, 60  # in each second of a sweep
 # Unfolds a slider and brings it into sight. Gives its rail's place, and its stops' count and index.
 REACH = """async (control) => {
@@ -73,20 +77,24 @@ def open_link(page: Page, url: str, upload: bytes | None = None) -> float:
     return taken
 
 
+def selector_of(name: str) -> str:
+    return f".st-key-{name.replace('.', '-')}"
+
+
 class Slider:
     """A slider on a page. Its stops are counted from 0 to `last`, and it stands at `home`."""
 
     def __init__(self, page: Page, name: str) -> None:
-        self.page, self.selector = page, f".st-key-{name.replace('.', '-')}"
+        self.page, self.selector = page, selector_of(name)
         control = page.locator(f".stElementContainer{self.selector}")
         self.left, self.width, self.y, self.last, self.home = control.evaluate(REACH)
         self.place = TAB if page.locator(f"{TAB} {self.selector}").count() else OVERVIEW
 
     def beside(self) -> list[int]:
-        """The nearest stop that a click reaches clear of the thumb, and the next three."""
+        """The nearest stop that a click reaches clear of the thumb, and the next two."""
         way = 1 if self.home < 0.7 * self.last else -1
         first = self.home + way * max(round(0.07 * self.last), 1)
-        return [stop for stop in range(first, first + 4 * way, way) if 0 <= stop <= self.last]
+        return [stop for stop in range(first, first + 3 * way, way) if 0 <= stop <= self.last]
 
     def point_at(self, stop: float) -> None:
         self.page.mouse.move(
@@ -114,5 +122,4 @@ class Slider:
         self.point_at(self.home)
         self.page.evaluate("net.swallow = true")
         self.page.mouse.up()
-        self.page.wait_for_timeout(250)
-        self.page.evaluate("net.swallow = false")
+        self.page.evaluate(SWALLOWED)

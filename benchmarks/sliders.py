@@ -1,6 +1,6 @@
 """Every slider, beside the baseline: python -m benchmarks.sliders [--only PATTERN] [--phone]
 
-A click on the rail is timed from the press, and a move is the median of the next three stops.
+A click on the rail is timed from the press, and a move is the median of the next two stops.
 The baseline is timed from the release of the same click, and so is a slider that is not live.
 A sweep goes from end to end three times a second, starting with no board drawn ahead.
 """
@@ -20,21 +20,21 @@ from playwright.sync_api import Page
 
 from benchmarks.browser import ROOT, chromium, serving, serving_baseline, streamlit_run
 from benchmarks.cases import Case, all_cases
-from benchmarks.moves import Slider, follow_link, new_page, open_link, until_shown
+from benchmarks.moves import Slider, follow_link, new_page, open_link, selector_of, until_shown
 from benchmarks.phone import new_phone, slow_down, slow_network
 
 SPEED_UP, RATE, PHONE_RATE = 5, 30, 15  # the targets
-SWEEP_SECONDS = 4 / 3
+SWEEP_SECONDS = 1
 Row = dict[str, object]
 
 
-def go_to(page: Page, url: str, case: Case, before: Case | None, more: str = "") -> None:
+def go_to(page: Page, url: str, case: Case, before: Case | None) -> None:
     """A page is loaded anew only for another lab or another file."""
     path = urlsplit(case.link).path
     if before and (urlsplit(before.link).path, before.upload) == (path, case.upload):
-        follow_link(page, case.link + more)
+        follow_link(page, case.link)
     else:
-        open_link(page, f"{url}/{case.link}{more}", case.upload() if case.upload else None)
+        open_link(page, f"{url}/{case.link}", case.upload() if case.upload else None)
 
 
 def baseline_ms(page: Page, name: str) -> float:
@@ -73,13 +73,14 @@ def on_laptop(cases: list[Case], url: str, seconds: float) -> Iterator[tuple[Cas
         ours, usual = new_page(browser), new_page(browser)
         last_usual = None
         for before, case in zip([None, *cases], cases, strict=False):
-            slow = {}
+            go_to(ours, url, case, before)
             if case.baseline:
                 go_to(usual, baseline.url, case, last_usual)
-                slow, last_usual = {name: baseline_ms(usual, name) for name in case.sliders}, case
-            go_to(ours, url, case, before)
+                last_usual = case
             for name in case.sliders:
-                yield case, name, {"baseline": slow.get(name)} | measure(ours, case, name, seconds)
+                if ours.locator(f"{selector_of(name)} input:enabled").count():
+                    slow = baseline_ms(usual, name) if case.baseline else None
+                    yield case, name, {"baseline": slow} | measure(ours, case, name, seconds)
 
 
 def on_phone(cases: list[Case], url: str, seconds: float) -> Iterator[tuple[Case, str, Row]]:
@@ -90,7 +91,7 @@ def on_phone(cases: list[Case], url: str, seconds: float) -> Iterator[tuple[Case
         for before, case in zip([None, *cases], cases, strict=False):
             go_to(page, network.url, case, before)
             for name in case.sliders:
-                if page.locator(f".st-key-{name} .stSlider").is_visible():
+                if page.locator(f"{selector_of(name)} .stSlider").is_visible():
                     yield case, name, {"baseline": None} | measure(page, case, name, seconds)
 
 

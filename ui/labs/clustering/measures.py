@@ -49,6 +49,9 @@ def swept_params(scene: Scene[Clustering]) -> Settings:
     params = {name: value for name, value in scene.params.items() if name not in ("cut", "height")}
     if params.get("init") in ("canopy", "rows", "placed"):
         params = {name: params[name] for name in ("k", "metric", "max_iter", "seed")}
+    # Any slider but k refits every k, which keeps up with a drag only from one start each.
+    if "n_init" in params and scene.settings.get("dragging", "k") != "k":
+        params["n_init"] = 1
     return params
 
 

@@ -90,6 +90,8 @@ def elbow_chart(scene: Scene[Clustering]) -> Chart:
     notes = [] if elbow else [_("no clear elbow")]
     if scene.params.get("init") != swept_params(scene).get("init"):
         notes.append(_("from k-means++ starts"))
+    elif scene.params.get("n_init") != swept_params(scene).get("n_init"):
+        notes.append(_("one start for each k, until you let go"))
     measure = _("Total distance") if "total_distance" in scene.fit.metrics else _("SSE (inertia)")
     titles, note = (_("Elbow curve"), measure), dotted(*notes)
     return by_k_chart(scene, swept.sse, *titles, elbow, _("elbow"), note, rangemode="tozero")
