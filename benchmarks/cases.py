@@ -98,7 +98,7 @@ MODELS = {
 }
 
 
-def larger() -> Iterator[Case]:
+def on_large_data() -> Iterator[Case]:
     for name, sliders in MODELS.items():
         data = "curve" if "linear" in name else "moons&noise=0.3"
         link = f"models?dataset={data}&n_samples=1000&algorithm={name}"
@@ -126,5 +126,5 @@ def elsewhere() -> Iterator[Case]:
         yield Case("Compare and tabs", link, tuple(sliders), baseline=False)
 
 
-def all_cases() -> list[Case]:
-    return [*(case for lab in labs() for case in declared(lab)), *elsewhere(), *larger()]
+def on_default_data() -> list[Case]:
+    return [*(case for lab in labs() for case in declared(lab)), *elsewhere()]

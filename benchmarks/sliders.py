@@ -1,4 +1,4 @@
-"""Every slider, beside the baseline: python -m benchmarks.sliders [--only PATTERN] [--phone]
+"""Every slider: python -m benchmarks.sliders [--large] [--phone] [--only PATTERN]
 
 A click on the rail is timed from the press, and a move is the median of the next two stops.
 The baseline is timed from the release of the same click, and so is a slider that is not live.
@@ -19,7 +19,7 @@ import pandas as pd
 from playwright.sync_api import Page
 
 from benchmarks.browser import ROOT, chromium, serving, serving_baseline, streamlit_run
-from benchmarks.cases import Case, all_cases
+from benchmarks.cases import Case, on_default_data, on_large_data
 from benchmarks.moves import Slider, follow_link, new_page, open_link, selector_of, until_shown
 from benchmarks.phone import new_phone, slow_down, slow_network
 
@@ -120,6 +120,7 @@ def summary(rows: pd.DataFrame, rate: int) -> "pd.Series[object]":
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", default="", help='a pattern to find in "GROUP: LINK SLIDER"')
+    parser.add_argument("--large", action="store_true", help="1,000 points, and large uploads")
     parser.add_argument("--phone", action="store_true", help="a quarter of the processor, 80 ms")
     parser.add_argument("--seconds", type=float, default=SWEEP_SECONDS, help="of each sweep")
     parser.add_argument("--checkout", type=Path, default=ROOT, help="another MLScope to time")
@@ -131,7 +132,8 @@ def main() -> None:
         names = [each for each in case.sliders if wanted(f"{case.group}: {case.link} {each}")]
         return replace(case, sliders=tuple(names))
 
-    cases, rows = [case for case in map(chosen, all_cases()) if case.sliders], []
+    offered = on_large_data() if options.large else on_default_data()
+    cases, rows = [case for case in map(chosen, offered) if case.sliders], []
     columns = ["baseline", "click", "move", "pictures", "boards"]
     print("  ms: baseline, click, move; a second: pictures, boards")
     with serving(streamlit_run(Path("app.py")), options.checkout) as server:

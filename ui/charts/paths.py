@@ -1,4 +1,4 @@
-"""Marks as shapes, which Plotly moves without drawing the points and the axes again."""
+"""Lines as shapes, which Plotly moves without drawing the points and the axes again."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -30,13 +30,6 @@ def line_shape(trace: Trace, ends: Array) -> dict[str, Any]:
     style = {name: trace[name] for name in ("line", "fillcolor") if name in trace}
     axes = {"xref": trace.get("xaxis", "x"), "yref": trace.get("yaxis", "y")}
     return path_shape([points[np.isfinite(points).all(axis=1)]], ends, **style, **axes)
-
-
-def dot_shape(x: float, y: float, color: str, size: float) -> dict[str, Any]:
-    """A disc that is `size` pixels wide."""
-    place = {"xanchor": x, "yanchor": y, "xsizemode": "pixel", "ysizemode": "pixel"}
-    box = {"x0": -size / 2, "x1": size / 2, "y0": -size / 2, "y1": size / 2}
-    return {"type": "circle", **place, **box, "fillcolor": color, "line": {"width": 0}}
 
 
 def stepped(top: float) -> float:

@@ -9,7 +9,8 @@ from algorithms.models.logistic import Logistic
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from ui.charts.board import Board, Chart, Figure, Table, number
-from ui.charts.marks import INK, axis, bars, colour, colours, curve, dots, figure, named_axis, tag
+from ui.charts.marks import INK, axis, bars, colour, curve, figure, named_axis, sketch, tag
+from ui.charts.paths import stepped
 from ui.charts.text import clipped, first_few, term
 from ui.labs.models.figures.shared import (
     chance_text,
@@ -62,22 +63,24 @@ def sigmoid_chart(scene: Fitted) -> Chart:
     model, train = scene.model, scene.data.train
     rows = train[sample_rows(len(train), SIGMOID_ROWS)]
     scores, own = model.scores(scene.data.X[rows])[:, 0], model.scores(query_of(scene).X)[0, 0]
-    reach = 1.05 * max(np.abs(scores).max(), abs(own), 6)
+    reach = stepped(1.05 * max(np.abs(scores).max(), abs(own), 6))
     z = np.union1d(np.linspace(-6, 6, 49), np.linspace(-reach, reach, 21))
-    truth = np.column_stack([scores, scene.y[rows] == model.seen[1]])
+    ticks = np.stack(np.broadcast_arrays(scores[:, None], [-0.025, 0.025]), axis=2)
+    rugs = [
+        sketch(ticks[scene.y[rows] == code] + (0, height), colour(code, 0.7), 2)
+        for height, code in enumerate(model.seen)
+    ]
     name = class_name(scene, model.seen[1])
     drawn = figure(
-        [
-            curve(z, expit(z), INK, line={"width": 3}),
-            dots(truth, colours(scene.y[rows]) | {"size": 8, "opacity": 0.5}),
-        ],
+        [curve(z, expit(z), INK, line={"width": 3})],
         _("The sigmoid turns a score into a probability"),
-        _("dots are training points, at their true class"),
+        _("ticks are training points, at their true class"),
         xaxis=axis(_("Score z = b + w · x"), range=[-reach, reach]),
         yaxis=axis(
             _("Probability of class “{name}”", name=name), range=[-0.06, 1.06], tickformat=".0%"
         ),
         annotations=[tag((own, expit(own)), "★", font={"color": INK, "size": 28})],
+        shapes=rugs,
     )
     return Chart(drawn)
 

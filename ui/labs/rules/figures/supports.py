@@ -9,8 +9,7 @@ from algorithms.params import Settings
 from algorithms.rules import Mined
 from algorithms.text import _
 from ui.charts.board import Chart, Gesture
-from ui.charts.marks import PALETTE, axis, curve, figure, rule
-from ui.charts.paths import dot_shape
+from ui.charts.marks import PALETTE, axis, curve, dots, figure, rule
 
 
 def log_axis(title: str, low: float, high: float, pad: float) -> dict[str, Any]:
@@ -33,13 +32,13 @@ def support_chart(mined: Mined, support: float) -> Chart:
     shown = np.flatnonzero(itemsets)
     end = min(len(stops), shown[-1] + 2) if len(shown) else len(stops)
     span = [*stops[:end].tolist(), support]
-    traces, shapes = [], [rule("x", support)]
+    traces = []
     for name, totals, here, paint in [
         (_("Itemsets"), itemsets, mined.metrics["n_itemsets"], PALETTE[0]),
         (_("Number of rules"), rules, mined.metrics["n_rules"], PALETTE[1]),
     ]:
         traces.append(curve(stops, np.where(totals > 0, totals, np.nan), paint, name))
-        shapes.append(dot_shape(support, here or 1, paint, 11) | {"visible": bool(here)})
+        traces.append(dots(np.array([[support, here or np.nan]]), {"color": paint, "size": 11}))
 
     def choose(gesture: Gesture) -> Settings:
         if not len(stops) or not gesture.x or gesture.x <= 0:
@@ -55,7 +54,7 @@ def support_chart(mined: Mined, support: float) -> Chart:
             0.03 * math.log10(1.1 * max(span) / min(span)),
         ),
         "yaxis": log_axis("", 1, highest, 0.15),
-        "shapes": shapes,
+        "shapes": [rule("x", support)],
     }
     return Chart(
         figure(traces, _("Higher support leaves fewer rules"), **layout),
