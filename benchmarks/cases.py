@@ -18,6 +18,7 @@ from ui.controls.links import DATA_SETTINGS
 from ui.page.navigation import labs
 
 FEW_OPTIONS = 6  # a longer list names columns or datasets, and brings out no other slider
+SEEDS = ("data_seed", "split_seed")  # they cost the same as `noise` and `test_size`
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def declared(lab: str) -> Iterator[Case]:
                 for name, param in form_of(lab, link).params.items():
                     shared = name in DATA_SETTINGS or param.folded
                     identity = name, str(param.label), shared or algorithm
-                    if isinstance(param, Number) and identity not in met:
+                    if isinstance(param, Number) and identity not in met and name not in SEEDS:
                         met.add(identity)
                         new.append(name)
             if new:
@@ -118,7 +119,7 @@ def on_large_data() -> Iterator[Case]:
 
 def elsewhere() -> Iterator[Case]:
     for link, *sliders in [
-        ("compare?dataset=moons&a.algorithm=kmeans&b.algorithm=dbscan", "a.k", "b.eps"),
+        ("compare?dataset=moons&a.algorithm=kmeans&b.algorithm=dbscan", "a.k"),
         ("models?dataset=moons&algorithm=logistic&tab=scores", "threshold"),
         ("models?dataset=moons&algorithm=logistic&tab=costs", "false_positive_cost"),
         ("models?dataset=moons&algorithm=tree&tab=split", "cut"),

@@ -1,11 +1,11 @@
 """Does what a visitor does in either app, and times the answer with watch.js."""
 
+import math
 import time
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Browser, Page, ViewportSize
 
 from benchmarks.browser import WINDOW, send_file, settle
 
@@ -16,6 +16,7 @@ SWALLOWED = """async () => {
   for (let waited = 0; net.swallow && waited < 250; waited += 10) await new Promise((done) => setTimeout(done, 10));
   net.swallow = false;
 }"""
+THUMB = 14  # pixels from a thumb's centre to where a press is on the rail
 PASSES, MOVES = 3, 60  # in each second of a sweep
 # Unfolds a slider and brings it into sight. Gives its rail's place, and its stops' count and index.
 REACH = """async (control) => {
@@ -33,8 +34,8 @@ REACH = """async (control) => {
 Times = dict[str, float]  # milliseconds until the last of the "pictures" and "boards", and "idle"
 
 
-def new_page(browser: Browser, **device: Any) -> Page:
-    page = browser.new_page(**{"viewport": WINDOW} | device)
+def new_page(browser: Browser, viewport: ViewportSize = WINDOW, scale: float = 1) -> Page:
+    page = browser.new_page(viewport=viewport, device_scale_factor=scale)
     page.add_init_script(path=Path(__file__).with_name("watch.js"))
     page.set_default_timeout(2 * LIMIT_MS)
     return page
@@ -93,7 +94,7 @@ class Slider:
     def beside(self) -> list[int]:
         """The nearest stop that a click reaches clear of the thumb, and the next two."""
         way = 1 if self.home < 0.7 * self.last else -1
-        first = self.home + way * max(round(0.07 * self.last), 1)
+        first = self.home + way * math.ceil(THUMB / self.width * self.last)
         return [stop for stop in range(first, first + 3 * way, way) if 0 <= stop <= self.last]
 
     def point_at(self, stop: float) -> None:

@@ -16,7 +16,7 @@ ROUND_TRIP, BYTES_A_SECOND, SLOWER = 0.08, 5e6 / 8, 4
 
 
 def new_phone(browser: Browser) -> Page:
-    return new_page(browser, viewport={"width": 390, "height": 844}, device_scale_factor=2)
+    return new_page(browser, {"width": 390, "height": 844}, scale=2)
 
 
 def slow_down(page: Page) -> None:

@@ -1,14 +1,13 @@
 """Every slider: python -m benchmarks.sliders [--large] [--phone] [--only PATTERN]
 
-A click on the rail is timed from the press, and a move is the median of the next two stops.
+A click on the rail is timed from the press, and a move goes on to the next stop.
 The baseline is timed from the release of the same click, and so is a slider that is not live.
-A sweep goes from end to end three times a second, starting with no board drawn ahead.
+A sweep goes from end to end three times a second, with most boards not yet drawn.
 """
 
 import argparse
 import logging
 import re
-import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -37,9 +36,9 @@ def go_to(page: Page, url: str, case: Case, before: Case | None) -> None:
         open_link(page, f"{url}/{case.link}", case.upload() if case.upload else None)
 
 
-def baseline_ms(page: Page, name: str) -> float:
+def baseline_ms(page: Page, name: str, stop: int) -> float:
     slider = Slider(page, name)
-    slider.point_at(slider.beside()[0])
+    slider.point_at(stop)
     page.mouse.down()
     times = slider.release()
     page.mouse.down()
@@ -56,16 +55,14 @@ def measure(page: Page, case: Case, name: str, seconds: float) -> Row:
         taken = until_shown(slider.release())
         follow_link(page, case.link)
         return {"click": taken, "move": taken}
-    moves = [slider.held("pointermove", partial(slider.point_at, stop)) for stop in later]
-    # A stop whose picture is the same as the last one's would be too easy.
-    moves = [each for each in moves if "pictures" in each] or moves or [click]
+    move = click
+    for stop in later:  # a stop whose picture is the same as the last one's would be too easy
+        move = slider.held("pointermove", partial(slider.point_at, stop))
+        if "pictures" in move:
+            break
     rates = slider.sweep(seconds)
     slider.put_back()
-    return {
-        "click": until_shown(click),
-        "move": statistics.median(map(until_shown, moves)),
-        **rates,
-    }
+    return {"click": until_shown(click), "move": until_shown(move), **rates}
 
 
 def on_laptop(cases: list[Case], url: str, seconds: float) -> Iterator[tuple[Case, str, Row]]:
@@ -79,7 +76,8 @@ def on_laptop(cases: list[Case], url: str, seconds: float) -> Iterator[tuple[Cas
                 last_usual = case
             for name in case.sliders:
                 if ours.locator(f"{selector_of(name)} input:enabled").count():
-                    slow = baseline_ms(usual, name) if case.baseline else None
+                    stop = Slider(ours, name).beside()[0]
+                    slow = baseline_ms(usual, name, stop) if case.baseline else None
                     yield case, name, {"baseline": slow} | measure(ours, case, name, seconds)
 
 

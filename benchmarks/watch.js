@@ -63,6 +63,7 @@
       for (const name of news) times[name] = now - start;
       if (running() || awaited(slider) || undrawn() || news.length) [stirred, still, times.idle] = [now, 0, now - start];
       if (now - start > limit) return (times.pictures = limit);
+      if (!slider && net.sent === sent && now - stirred > 3000) return true; // the gesture changed nothing
       // Only a held slider may leave the page without a run.
       return ++still > 2 && now - stirred > QUIET && (slider || net.sent > sent);
     });
