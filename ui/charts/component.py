@@ -24,7 +24,7 @@ from ui.runtime.sliders import followers
 from ui.runtime.static_files import board_script
 
 # Above this many cells a refit cannot keep up with a drag, so only look-ups are tried.
-LIVE_CELLS = 150_000
+LIVE_CELLS = 250_000
 # A look-up may wait this many times longer than a refit, as the path that it fits serves later frames.
 LOOKUP_PATIENCE = 5
 STEP = Number("step", "", "", default=-1, low=0, high=10**6)
