@@ -3,6 +3,16 @@ from urllib.parse import urlencode
 from tests.lab import Lab
 
 
+def test_each_control_has_its_value_as_its_default():
+    """A browser that draws a control late sees only the default."""
+    lab = Lab("boosting?dataset=iris&features=petal_width&n_estimators=7&learning_rate=0.2").run()
+    sent = {name: lab.control(name).proto for name in ("dataset", "features", "n_estimators")}
+    assert not any(each.set_value for each in sent.values())
+    assert sent["dataset"].default == lab.control("dataset").index
+    assert list(sent["features"].default) == lab.control("features").indices
+    assert list(sent["n_estimators"].default) == [7]
+
+
 def test_a_link_restores_what_was_set():
     lab = Lab("clustering").set(dataset="wine", algorithm="agnes", linkage="average", k=5)
     lab.set(scale="minmax", view="columns", x="hue")

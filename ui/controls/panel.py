@@ -147,7 +147,7 @@ class Panel:
             on_change=lambda: self.link.choose(
                 param.name, param.tokens(st.session_state[param.name]), context
             ),
-            **shape | options,
+            **shape | options | as_default(param, held),
         )
         lesson_dock = self.screen.dock if self.screen.name == "lesson" else None
         with lesson_dock or self.control_places.get(param.name) or nullcontext():
@@ -220,6 +220,15 @@ class Panel:
         for name, value in changes.items():
             param = self.params.get(name)
             self.link.choose(name, param.tokens(value) if param else [str(value)])
+
+
+def as_default(param: Param, value: Any) -> dict[str, Any]:
+    """The widget's default. A slow browser may first draw it after the run that set its value."""
+    if isinstance(param, Choices):
+        return {"default": [each for each in value if each in param.options]}
+    if isinstance(param, Choice):
+        return {"index": next((i for i, each in enumerate(param.options) if each == value), 0)}
+    return {"value": value}
 
 
 def pick(settings: Settings, names: Iterable[str]) -> dict[str, Any]:

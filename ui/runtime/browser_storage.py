@@ -56,10 +56,6 @@ def synchronise(panel: Panel, must_load: bool = False) -> None:
 
     def receive() -> None:
         panel.link.memory.touched = True
-        if not kept.loaded:
-            # The first answer can come before the browser has drawn the controls. Unless this run
-            # sends their values again, each falls back to its first option. See Panel.add.
-            st.session_state.pop("_shapes", None)
         kept.receive(st.session_state["storage"].get("report"))
 
     data = {"session": kept.session, "changes": kept.changes, "asks": must_load and not kept.loaded}

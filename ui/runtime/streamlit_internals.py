@@ -109,6 +109,7 @@ def send_in_batches() -> None:
     starlette_websocket.WEBSOCKET_MAX_SEND_QUEUE_SIZE = MOST_UNSENT  # type: ignore[misc]
     unhandled: WeakKeyDictionary[AppSession, deque[Callable[[], None]]] = WeakKeyDictionary()
     handle = AppSession._handle_scriptrunner_event_on_event_loop
+    replace_run = AppSession._handle_rerun_script_request
 
     def on_event(session: AppSession, sender: Any, event: Event, **details: Any) -> None:
         events = unhandled.setdefault(session, deque())
@@ -118,6 +119,11 @@ def send_in_batches() -> None:
         elif len(events) == 1:
             later = partial(session._event_loop.call_later, BATCH_SECONDS, handle_all, events)
             session._call_soon_on_event_loop(later)  # type: ignore[arg-type]
+
+    def rerun(session: AppSession, state: Any = None) -> None:
+        # The run that is replaced has noted its elements as sent.
+        handle_all(unhandled.get(session, deque()))
+        replace_run(session, state)
 
     def handle_all(events: deque[Callable[[], None]]) -> None:
         while events:
@@ -134,6 +140,7 @@ def send_in_batches() -> None:
                 runtime.disconnect_session(session.id, client=info.client)
 
     AppSession._on_scriptrunner_event = on_event  # type: ignore[method-assign,assignment]
+    AppSession._handle_rerun_script_request = rerun  # type: ignore[method-assign,assignment]
     AppSession._enqueue_forward_msg = send  # type: ignore[method-assign,assignment]
 
 

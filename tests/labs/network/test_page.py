@@ -1,7 +1,7 @@
 import json
 import re
 from types import SimpleNamespace
-from unittest.mock import Mock
+from unittest.mock import MagicMock, Mock
 
 import numpy as np
 import pytest
@@ -215,11 +215,11 @@ def test_the_pictures_of_a_long_run_thin_out(monkeypatch):
             clock.now = max(clock.now, step * 0.04)
             yield step
 
-    monkeypatch.setattr(growing, "time", SimpleNamespace(monotonic=lambda: clock.now, sleep=Mock()))
+    monkeypatch.setattr(growing, "time", SimpleNamespace(monotonic=lambda: clock.now))
     monkeypatch.setattr(growing, "st", Mock(session_state={}))
     done = False
     while not done:
-        with growing.growing(Mock(), "run", steps()) as (latest, done):
+        with growing.growing(MagicMock(), "run", steps()) as (latest, done):
             pictures.append(clock.now)
     gaps = np.diff([0, *pictures])
     assert latest == 2999 and gaps[0] < 0.25 and gaps.max() < 2.1 and len(pictures) < 75
