@@ -25,7 +25,6 @@ def pair_scores(comparison: Comparison) -> dict[str, float | None]:
 
 def overview(comparison: Comparison) -> Board:
     entries, truth = comparison.entries, comparison.entries[0].scene.truth
-    scores = [all_scores(comparison.data.X, truth, each.scene.fit) for each in entries]
     columns: dict[str, tuple[str, Callable[[float | None], str]]] = {
         "n_clusters": (_("Clusters"), number),
         "n_noise": (_("Noise"), number),
@@ -33,33 +32,26 @@ def overview(comparison: Comparison) -> Board:
         "calinski_harabasz": (_("Calinski-Harabasz"), number),
     }
     main, label = "silhouette", _("Silhouette")
-    said = _(
+    sentence = _(
         "The silhouette favours round clusters and leaves noise out, so it cannot pick a winner."
     )
     if truth is not None:
         main, label = "ari", _("ARI")
         columns["ari"] = label, rounded
-        said = _(
+        sentence = _(
             "ARI is 1 for the true labels and about 0 for chance; the silhouette favours round clusters."
         )
     header = [_("Configuration"), _("Settings"), *(name for name, __ in columns.values())]
-    rows = [
-        [
-            each.name,
-            settings_of(each, comparison.entries),
-            *(write(found[name]) for name, (__, write) in columns.items()),
-            each.time,
-        ]
-        for each, found in zip(entries, scores, strict=True)
-    ]
-    numbers = [
-        (f"{each.letter.upper()} · {label}", rounded(found[main]))
-        for each, found in zip(entries, scores, strict=True)
-    ]
+    rows, numbers = [], []
+    for each in entries:
+        found = all_scores(comparison.data.X, truth, each.scene.fit)
+        cells = [write(found[name]) for name, (__, write) in columns.items()]
+        rows.append([each.name, settings_of(each, entries), *cells, each.time])
+        numbers.append((f"{each.letter.upper()} · {label}", rounded(found[main])))
     return Board(
         [each.chart(points_chart(each.scene).figure) for each in entries],
         [*numbers, comparison.disputed()],
-        f"{comparison.dispute()} {said}",
+        f"{comparison.dispute()} {sentence}",
         tables=[Table([*header, _("Fit time")], rows)],
         height=comparison.height,
     )

@@ -1,7 +1,5 @@
 """Where the configurations disagree."""
 
-from typing import Any
-
 import numpy as np
 
 from algorithms.text import _
@@ -16,10 +14,9 @@ def disputes_board(comparison: Comparison) -> Board:
     data, view, found = comparison.data, comparison.view, comparison.disagreement
     disputed = np.isin(view.rows, found.rows)
     agreed = np.isin(view.rows, found.checked) & ~disputed
-    marked: dict[str, Any] = {"color": SUGGESTED, "symbol": "diamond"}
     traces = [
         row_dots(data, view, {"color": GREY, "opacity": 0.4}, agreed),
-        row_dots(data, view, marked, disputed),
+        row_dots(data, view, {"color": SUGGESTED, "symbol": "diamond"}, disputed),
         key(_("They agree"), GREY),
         key(_("They disagree"), SUGGESTED, "diamond"),
     ]

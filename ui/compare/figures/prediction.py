@@ -119,7 +119,7 @@ def folds_chart(comparison: Comparison, width: float = 1) -> Chart:
     elif scores.min() < (lowest := scores.max() - DRAWN_SPAN):
         up["range"], note = [lowest, scores.max() + 0.1], dotted(note, _("the worst are cut off"))
     names = map(short_name, entries)
-    gone = [place for place, each in enumerate(entries) if each in comparison.diverged]
+    diverged = [place for place, each in enumerate(entries) if each in comparison.diverged]
     label = {"text": _("Diverged"), "y": 0.5, "yref": "paper", "textangle": -90, "showarrow": False}
     drawn = figure(
         traces,
@@ -127,7 +127,7 @@ def folds_chart(comparison: Comparison, width: float = 1) -> Chart:
         note,
         xaxis=named_axis(names, range=[-0.6, len(entries) - 0.5]),
         yaxis=up,
-        annotations=[label | {"x": place} for place in gone],
+        annotations=[label | {"x": place} for place in diverged],
     )
     return Chart(drawn, width)
 
@@ -144,13 +144,13 @@ def folds_board(comparison: Comparison) -> Board:
         for each in comparison.contestants
     ]
     folds = [_("Fold {n}", n=n) for n in range(1, len(rows[0]) - 1)]
-    said = _(
+    sentence = _(
         "Every model gets the same folds, and the preparation is refitted in each. The spread is the standard "
         "deviation of the folds' scores. A winner must lead every other by more than the larger of their two spreads, "
         "or have its worst fold above the other's best by more than its own spread."
     )
     table = Table([_("Configuration"), *folds, _("Mean ± spread")], rows)
-    return Board([folds_chart(comparison)], sentence=said, tables=[table], height=320)
+    return Board([folds_chart(comparison)], sentence=sentence, tables=[table], height=320)
 
 
 def table_scores(entry: Entry) -> list[tuple[str, str]]:
@@ -165,22 +165,15 @@ def overview(comparison: Comparison) -> Board:
     charts = [each.chart(boundary(each.scene)) for each in entries]
     if verdict and len(entries) < 4:
         charts.append(folds_chart(comparison, 0.85))
-    first = entries[0].scene
-    dummy = _("always the commonest class") if comparison.data.classes else _("always the mean")
-    rows = [
-        [
-            *(
-                [each.name, settings_of(each, comparison.entries)]
-                if each in entries
-                else [str(each.title), dummy]
-            ),
-            with_spread(comparison, each),
-            *(value for __, value in table_scores(each)),
-            each.time,
-        ]
-        for each in comparison.contestants
-    ]
-    header = [_("Configuration"), _("Settings"), first.cv_name]
+    guess = _("always the commonest class") if comparison.data.classes else _("always the mean")
+    rows = []
+    for each in comparison.contestants:
+        own = (
+            [each.name, settings_of(each, entries)] if each in entries else [str(each.title), guess]
+        )
+        scores = [value for __, value in table_scores(each)]
+        rows.append([*own, with_spread(comparison, each), *scores, each.time])
+    header = [_("Configuration"), _("Settings"), entries[0].scene.cv_name]
     header += [*(name for name, __ in table_scores(entries[0])), _("Fit time")]
     won = [(i, 2) for i, each in enumerate(entries) if verdict and verdict.winner == each.letter]
     numbers = [

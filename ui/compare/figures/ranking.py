@@ -5,7 +5,6 @@ import numpy as np
 from algorithms.text import N_, _, ngettext
 from ui.charts.board import Board, Chart, Table
 from ui.charts.marks import ACCENT, GREY, INK, axis, dots, figure, key, named_axis, rule
-from ui.charts.text import dotted
 from ui.compare.baseline import BASELINE
 from ui.compare.figures.prediction import DRAWN_SPAN
 from ui.compare.ranking.standings import Ranking
@@ -81,7 +80,8 @@ def ranking_chart(ranking: Ranking) -> Chart:
     drawn = figure(
         traces,
         _("Mean ± spread"),
-        dotted(note, low > lowest and _("the worst are cut off")),
+        note,
+        low > lowest and _("the worst are cut off"),
         xaxis=axis(
             scene.cv_name,
             range=[low - margin, highest + margin],
@@ -89,7 +89,7 @@ def ranking_chart(ranking: Ranking) -> Chart:
             tickangle=0,
             zeroline=False,
         ),
-        yaxis=named_axis(titles, range=[len(names) - 0.4, -0.6], automargin=True, zeroline=False),
+        yaxis=named_axis(titles, range=[len(names) - 0.4, -0.6], automargin=True),
         shapes=[rule("x", least, color=GREY)],
         annotations=[
             beside | {"y": i, "text": score_text(ranking, n)} for i, n in enumerate(names)

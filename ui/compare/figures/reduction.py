@@ -33,13 +33,13 @@ def overview(comparison: Comparison) -> Board:
         settings = settings_of(each, comparison.entries)
         rows.append([each.name, settings, str(scene.count), kept_text(scene), trust, each.time])
     header = [_("Configuration"), _("Settings"), _("Components"), _("Kept")]
-    said = _(
+    sentence = _(
         "Trustworthiness is 1 where every point's neighbours after the reduction were its neighbours before."
     )
     return Board(
         charts,
         [*numbers, comparison.disputed()],
-        f"{comparison.dispute()} {said}",
+        f"{comparison.dispute()} {sentence}",
         tables=[Table([*header, _("Trustworthiness"), _("Fit time")], rows)],
         height=comparison.height,
     )

@@ -76,14 +76,14 @@ def overview(comparison: RuleComparison, hover: bool = True) -> Board:
         _("Number of rules"),
         _("Only here"),
     ]
-    said = comparison.dispute()
+    sentence = comparison.dispute()
     if overlap.disputed.any() and len({str(each.title) for each in entries}) > 1:
-        said += " " + _("At the same settings, both algorithms list the same rules.")
+        sentence += " " + _("At the same settings, both algorithms list the same rules.")
     share = overlap.disputed.mean() if len(overlap.places) else None
     return Board(
         [rules_chart(comparison, column, highest, hover) for column in range(len(entries))],
         [*numbers, (_("Disagreement"), percent(share))],
-        said,
+        sentence,
         tables=[Table([*header, _("Median lift"), _("Fit time")], rows)],
         height=450 - 29 * len(entries),
     )

@@ -26,7 +26,7 @@ from algorithms.clustering.family import MOST_K
 from algorithms.curves import round_scale
 from algorithms.params import SEED, Choice, Number, Param, Settings, Text
 from algorithms.sampling import sample_of
-from algorithms.text import N_
+from algorithms.text import N_, Phrase
 from algorithms.work import Array
 from ui.algorithm import Algorithm, by_name
 from ui.labs.clustering import script
@@ -47,6 +47,7 @@ K = Number(
     limits=(1, MOST_CLUSTERS),
     resets_with=("dataset", "file"),
 )
+LOOKED_UP_K = replace(K, lookup=True)  # where one fit serves every k
 METRIC = Choice(
     "metric",
     N_("Distance"),
@@ -56,26 +57,34 @@ METRIC = Choice(
 )
 
 
-def canopy_radius(name: str, label: Any, help: Any, share: float) -> Number:
+def metric_among(*names: str) -> Choice:
+    return replace(METRIC, options={name: METRIC.options[name] for name in names})
+
+
+def distance_range(reach: float, default: float) -> dict[str, Any]:
+    """A slider of round steps that covers `reach`, with its default on one of them."""
+    high, step = round_scale(reach)
+    default = float(f"{round(default / step) * step:.6g}")
+    return {"default": default, "low": step, "high": high, "step": step}
+
+
+def canopy_radius(name: str, label: Phrase, help: Phrase, share: float) -> Number:
     """A canopy threshold, whose default is a share of the data's spread."""
 
     def adapt_to_data(X: Array, settings: Settings) -> dict[str, Any]:
         spread = math.sqrt(kmeans.points_for(X, settings["metric"]).var(axis=0).sum()) or 1.0
-        high, step = round_scale(3 * spread)
-        default = float(f"{round(share * spread / step) * step:.6g}")
-        return {"default": default, "low": step, "high": high, "step": step}
+        return distance_range(3 * spread, share * spread)
 
-    when = lambda settings: settings["init"] == "canopy"  # noqa: E731
     return Number(
         name,
         label,
         help,
-        1.0,
-        0,
-        1,
-        0.1,
+        default=1.0,
+        low=0,
+        high=1,
+        step=0.1,
         limits=(0, 1e300),
-        when=when,
+        when=lambda settings: settings["init"] == "canopy",
         adapt_to_data=adapt_to_data,
         resets_with=UNITS,
     )
@@ -121,7 +130,7 @@ INIT = Choice(
 
 KMEANS = (
     K,
-    replace(METRIC, options={m: METRIC.options[m] for m in ("euclidean", "cosine")}, folded=True),
+    replace(metric_among("euclidean", "cosine"), folded=True),
     INIT,
     N_INIT,
     canopy_radius(
@@ -169,14 +178,13 @@ STARTS = replace(
 def cut_params(tree_for: Callable[[Array, Settings], Array]) -> tuple[Param, ...]:
     def height_range(X: Array, settings: Settings) -> dict[str, Any]:
         merges = tree_for(X, settings)
-        high, step = round_scale(tree.height_for(merges, 1))
-        default = round(tree.height_for(merges, height_jump(merges) or 2) / step) * step
-        return {"default": float(f"{default:.6g}"), "high": high, "step": step}
+        default = tree.height_for(merges, height_jump(merges) or 2)
+        return distance_range(tree.height_for(merges, 1), default) | {"low": 0}
 
     ways = {"k": N_("Number of clusters"), "height": N_("Height")}
     return (
         Choice("cut", N_("Cut by"), N_("Both cut the same tree, so neither refits it."), "k", ways),
-        replace(K, lookup=True, when=lambda settings: settings["cut"] == "k"),
+        replace(LOOKED_UP_K, when=lambda settings: settings["cut"] == "k"),
         Number(
             "height",
             N_("Height of the cut"),
@@ -219,13 +227,7 @@ LINKAGE = Choice(
 
 def threshold_range(X: Array, settings: Settings) -> dict[str, Any]:
     radius = typical_radius(X)
-    high, step = round_scale(4 * radius)
-    return {
-        "default": float(f"{round(radius / step) * step:.6g}"),
-        "low": step,
-        "high": high,
-        "step": step,
-    }
+    return distance_range(4 * radius, radius)
 
 
 THRESHOLD = Number(
@@ -280,7 +282,7 @@ EPS = Number(
 )
 
 
-SIZE = Number(
+MIN_CLUSTER_SIZE = Number(
     "min_cluster_size",
     N_("Smallest cluster"),
     N_("A larger value drops small clusters into noise, or joins them to a neighbour."),
@@ -290,9 +292,6 @@ SIZE = Number(
     limits=(2, 10_000),
     adapt_to_data=lambda X, settings: {"default": min(max(len(X) // 25, 2), 100)},
     resets_with=("dataset", "file"),
-)
-DISTANCE = replace(
-    METRIC, options={name: METRIC.options[name] for name in ("euclidean", "manhattan")}
 )
 
 
@@ -357,7 +356,6 @@ SHAPE = Choice(
     },
 )
 
-LOOKED_UP_K = replace(K, lookup=True)
 AGNES = (
     LINKAGE,
     replace(METRIC, adapt_to_data=ward_metric),
@@ -367,6 +365,7 @@ AGNES = (
 )
 DIANA = (METRIC, *cut_params(lambda X, settings: compute(diana.grow, X, settings["metric"])))
 DBSCAN = (replace(METRIC, folded=True), MIN_PTS, EPS)
+HDBSCAN = (MIN_CLUSTER_SIZE, MIN_PTS, metric_among("euclidean", "manhattan"))
 MINIBATCH = (K, BATCH_SIZE, STARTS, SEED)
 BIRCH = (LOOKED_UP_K, THRESHOLD, BRANCHING)
 SPECTRAL = (LOOKED_UP_K, AFFINITY, NEIGHBOURS, GAMMA, SEED)
@@ -381,9 +380,7 @@ ALGORITHMS = by_name(
     Algorithm("diana", N_("DIANA (divisive)"), DIANA, diana.fit, script.diana_code),
     Algorithm("birch", N_("BIRCH"), BIRCH, birch.fit, script.birch_code),
     Algorithm("dbscan", N_("DBSCAN"), DBSCAN, dbscan.fit, script.dbscan_code),
-    Algorithm(
-        "hdbscan", N_("HDBSCAN"), (SIZE, MIN_PTS, DISTANCE), hdbscan.fit, script.hdbscan_code
-    ),
+    Algorithm("hdbscan", N_("HDBSCAN"), HDBSCAN, hdbscan.fit, script.hdbscan_code),
     Algorithm("spectral", N_("Spectral"), SPECTRAL, spectral.fit, script.spectral_code),
     Algorithm("gmm", N_("Gaussian mixture"), (K, SHAPE, SEED), gmm.fit, script.gmm_code),
 )

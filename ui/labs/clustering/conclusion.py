@@ -13,7 +13,7 @@ from ui.labs.clustering.figures.cards import size_text, titled_segments
 from ui.labs.clustering.scene import Scene
 from ui.labs.clustering.segments import segments_of
 
-NAMED = 6
+LISTED_GROUPS = 6
 CLEAR, WEAK = 0.5, 0.25  # Kaufman and Rousseeuw's bounds for the silhouette
 
 
@@ -30,59 +30,51 @@ def question(data: Prepared) -> str:
 def finding(scene: Scene[Any]) -> str:
     labels, total = scene.fit.labels, len(scene.data.X)
     count = cluster_count(labels)
-    said = [ngettext("The analysis found {n} group.", "The analysis found {n} groups.", count)]
+    found = ngettext("The analysis found {n} group.", "The analysis found {n} groups.", count)
     if scene.takes_k and scene.params.get("cut") != "height":
-        said = [
-            ngettext(
-                "They were divided into {n} group.", "They were divided into {n} groups.", count
-            )
-        ]
+        found = ngettext(
+            "They were divided into {n} group.", "They were divided into {n} groups.", count
+        )
     groups = [each for each in titled_segments(scene) if each[2].cluster != NOISE]
-    said += [_("The largest are listed here.")] * (count > NAMED)
-    said += [
+    sentences = [found, _("The largest are listed here.")] if count > LISTED_GROUPS else [found]
+    sentences += [
         _("“{name}” holds {size}.", name=title, size=size_text(segment, total))
-        for title, __, segment in groups[:NAMED]
+        for title, __, segment in groups[:LISTED_GROUPS]
     ]
     if noise := int((labels == NOISE).sum()):
-        said.append(_("The rest ({count:,}) belong to no group.", count=noise))
-    return closed_up(" ".join(said))
+        sentences.append(_("The rest ({count:,}) belong to no group.", count=noise))
+    return closed_up(" ".join(sentences))
 
 
 def certainty(scene: Scene[Any], silhouette: float | None) -> str:
     if silhouette is None:
         return _("How well the groups are separated cannot be measured for this result.")
     if silhouette > CLEAR:
-        said = [_("The groups are clearly separated.")]
+        verdict = _("The groups are clearly separated.")
     elif silhouette > WEAK:
-        said = [
-            _(
-                "The groups differ, but they overlap, so members near a border could belong to either side."
-            )
-        ]
-    else:
-        said = [
-            _(
-                "The groups overlap heavily, so treat them as a convenient division and not as natural kinds."
-            )
-        ]
-    said.append(
-        _(
-            "Their silhouette is {score}, where 1 means far apart and 0 means no separation.",
-            score=fixed(silhouette, 2),
+        verdict = _(
+            "The groups differ, but they overlap, so members near a border could belong to either side."
         )
+    else:
+        verdict = _(
+            "The groups overlap heavily, so treat them as a convenient division and not as natural kinds."
+        )
+    score = _(
+        "Their silhouette is {score}, where 1 means far apart and 0 means no separation.",
+        score=fixed(silhouette, 2),
     )
-    if any(
-        each.is_outliers and each.cluster != NOISE
-        for each in segments_of(scene.data, scene.fit.labels)
-    ):
-        said.append(
+    sentences, segments = [verdict, score], segments_of(scene.data, scene.fit.labels)
+    if any(each.is_outliers and each.cluster != NOISE for each in segments):
+        sentences.append(
             _(
                 "A few outliers form a group of their own, which can make that score look better than it is."
             )
         )
     if scene.takes_k:
-        said.append(_("The number of groups is a choice, and another choice gives other groups."))
-    return closed_up(" ".join(said))
+        sentences.append(
+            _("The number of groups is a choice, and another choice gives other groups.")
+        )
+    return closed_up(" ".join(sentences))
 
 
 def method(scene: Scene[Any]) -> str:

@@ -12,7 +12,6 @@ from ui.data.choose import data_notes
 from ui.export.results import Export, rows_with
 from ui.labs.clustering import measures
 from ui.labs.clustering.conclusion import conclusion_of
-from ui.labs.clustering.measures import elbow, sweep_for
 from ui.labs.clustering.scene import Scene
 from ui.labs.clustering.script import scores_code
 
@@ -73,5 +72,5 @@ def export_of(scene: Scene[Any]) -> Export:
 def with_elbow(scene: Scene[Any]) -> Export:
     """The export plus the elbow. That takes a fit at every k, so Compare leaves it out."""
     export = export_of(scene)
-    found = elbow(sweep_for(scene)) if scene.takes_k else None
+    found = measures.elbow(measures.sweep_for(scene)) if scene.takes_k else None
     return replace(export, extra={"elbow": found, **export.extra})

@@ -9,8 +9,9 @@ from algorithms.clustering.tree import TreeFit, round_height
 from algorithms.params import Param, Settings
 from datasets import Prepared
 from ui.algorithm import Display
-from ui.charts.board import Figure
+from ui.charts.board import Board, Figure
 from ui.charts.marks import colours, dots, figure
+from ui.charts.paths import is_dragged
 from ui.charts.view import flat_view, view_of, view_params
 from ui.controls.panel import Panel
 from ui.export.results import Export
@@ -26,7 +27,7 @@ from ui.labs.clustering.segments import plain_names
 from ui.labs.clustering.tabs import LateCards, tabs_of
 
 
-def overview_in_view(scene: Scene[Any]) -> Any:
+def overview_in_view(scene: Scene[Any]) -> Board:
     """The overview in the chosen view, which unlike the tabs may be 3-D."""
     return overview(replace(scene, view=view_of(scene.data, scene.settings)))
 
@@ -54,7 +55,7 @@ class ClusteringLab(Lab[Prepared, Scene[Any]]):
 
     def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
         # A drag makes other clusters, to which the typed names do not belong.
-        named = range(0 if "dragging" in settings else result.count)
+        named = range(0 if is_dragged(settings) else result.count)
         names = [settings.get(f"name_{each}", "").strip()[:40] for each in named]
         if data.dataset.per:
             usual = plain_names(data, result.labels)

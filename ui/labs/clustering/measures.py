@@ -23,25 +23,30 @@ from ui.runtime.cache import cached
 from ui.runtime.workers import compute
 
 # These take time in step with the rows, so they stay in the server.
-sums_of_squares, calinski_harabasz = (
-    cached(scores.sums_of_squares),
-    cached(scores.calinski_harabasz),
-)
-davies_bouldin, agreement = cached(scores.davies_bouldin), cached(scores.agreement)
-point_silhouette, clear_cut = cached(scores.point_silhouette), cached(choosing.clear_cut)
-elbow, farthest_rows = cached(choosing.elbow), cached(outliers.outliers)
+sums_of_squares = cached(scores.sums_of_squares)
+calinski_harabasz = cached(scores.calinski_harabasz)
+davies_bouldin = cached(scores.davies_bouldin)
+agreement = cached(scores.agreement)
+point_silhouette = cached(scores.point_silhouette)
+clear_cut = cached(choosing.clear_cut)
+elbow = cached(choosing.elbow)
+farthest_rows = cached(outliers.outliers)
 
-all_scores, silhouettes = partial(compute, scores.all_scores), partial(compute, scores.silhouettes)
+# These can be slow, so they may go to a worker.
+all_scores = partial(compute, scores.all_scores)
+silhouettes = partial(compute, scores.silhouettes)
 distance_ratios = partial(compute, choosing.distance_ratios)
-distances, nearest = partial(compute, distance_matrix), partial(compute, nearest_among)
-canopies, full_kmeans = partial(compute, starts.canopies), partial(compute, minibatch.full_fit)
-core_distances, k_distances = (
-    partial(compute, eps.core_distances),
-    partial(compute, eps.k_distances),
-)
-suggested_eps, eps_range = partial(compute, eps.suggested_eps), partial(compute, eps.eps_range)
+distances = partial(compute, distance_matrix)
+nearest = partial(compute, nearest_among)
+canopies = partial(compute, starts.canopies)
+full_kmeans = partial(compute, minibatch.full_fit)
+core_distances = partial(compute, eps.core_distances)
+k_distances = partial(compute, eps.k_distances)
+suggested_eps = partial(compute, eps.suggested_eps)
+eps_range = partial(compute, eps.eps_range)
 settings_map = partial(compute, eps.settings_map)
-expansion, chain = partial(compute, dbscan.expand), partial(compute, reach.chain)
+expansion = partial(compute, dbscan.expand)
+chain = partial(compute, reach.chain)
 
 
 def swept_params(scene: Scene[Clustering]) -> Settings:

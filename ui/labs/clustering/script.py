@@ -28,6 +28,8 @@ from algorithms.source import embed
 from algorithms.work import Array, finish
 from ui.runtime.workers import compute
 
+CHECKED_WORK = 20_000_000  # cells × k, up to which the library is tried before it is exported
+
 
 def sampled_code(X: Array, limit: int, code: str, metric: str = "euclidean") -> str:
     """Apply the sampling rule to `code`, which finds `labels` for the rows that it calls POINTS."""
@@ -46,7 +48,9 @@ def sampled_code(X: Array, limit: int, code: str, metric: str = "euclidean") -> 
     )
 
 
-CHECKED_WORK = 20_000_000  # cells × k, up to which the library is tried before it is exported
+def points_code(X: Array, limit: int) -> str:
+    """The line that defines `points`: all rows, or a sample of them."""
+    return f"points = X[{sample_code(limit)}]  # a sample\n" if len(X) > limit else "points = X\n"
 
 
 def kmeans_code(X: Array, variable: str = "X", **params: Any) -> str:
@@ -78,7 +82,7 @@ def kmeans_code(X: Array, variable: str = "X", **params: Any) -> str:
     )
 
 
-# No setting chooses how the batches are drawn, so the script's random numbers see to it.
+# scikit-learn has no setting for how batches are drawn, so the script brings its own generator.
 SAME_BATCHES = '''
 class SameBatches(np.random.RandomState):
     """Makes older versions of scikit-learn draw the same batches as newer ones."""
@@ -106,22 +110,19 @@ def minibatch_code(X: Array, k: int, batch_size: int, n_init: int, seed: int) ->
 
 
 def kmedoids_code(X: Array, k: int, metric: str) -> str:
-    sampled = (
-        f"X[{sample_code(kmedoids.ROW_LIMIT)}]  # a sample" if len(X) > kmedoids.ROW_LIMIT else "X"
-    )
     name = SCIPY_METRIC[metric]
     return (
-        f"{embed(kmedoids.pam, kmeans.assign)}points = {sampled}\n"
+        f"{embed(kmedoids.pam, kmeans.assign)}{points_code(X, kmedoids.ROW_LIMIT)}"
         f"*_, medoids = pam(cdist(points, points, {name!r}), k={k})\n"
         f"labels, nearest = assign(X, points[medoids], {name!r})\n"
         "total_distance = nearest.sum()\n"
     )
 
 
-def cut_code(k: int, height: float | None) -> tuple[str, str]:
-    """Definitions, and the line that cuts `tree` into `labels`."""
+def cut_code(k: int, height: float | None) -> str:
+    """The line that cuts `tree` into `labels`."""
     count = k if height is None else f"1 + (tree[:, 2] > {height!r}).sum()"
-    return embed(tree.cut_tree), f"labels = cut_tree(tree, k={count})[: len(tree) + 1]\n"
+    return f"labels = cut_tree(tree, k={count})[: len(tree) + 1]\n"
 
 
 def agnes_code(
@@ -133,7 +134,7 @@ def agnes_code(
     height: float | None = None,
 ) -> str:
     limit = agnes.row_limit(X, linkage)
-    definitions, cutting = cut_code(k, height)
+    definitions = embed(tree.cut_tree)
     if len(X) == 1:
         lines = "tree = np.empty((0, 4))\n"
     elif min(len(X), limit) <= agnes.MATRIX_ROWS:
@@ -151,30 +152,22 @@ def agnes_code(
         )
     if (scale := agnes.height_scale(X, linkage)) > 1:
         lines += f"tree[:, 2] *= {scale!r}  # from the sample's heights to those of all rows\n"
-    return definitions + sampled_code(X, limit, lines + cutting, metric)
+    return definitions + sampled_code(X, limit, lines + cut_code(k, height), metric)
 
 
 def diana_code(X: Array, metric: str, cut: str, k: int = 1, height: float | None = None) -> str:
-    definitions, cutting = cut_code(k, height)
     lines = (
         "from scipy.spatial.distance import pdist, squareform\n"
         f"tree = finish(divide(squareform(pdist(POINTS, {SCIPY_METRIC[metric]!r}))))\n"
-        f"divisive_coefficient = coefficient(tree)\n{cutting}"
+        f"divisive_coefficient = coefficient(tree)\n{cut_code(k, height)}"
     )
-    return (
-        embed(finish, diana.divide, diana.coefficient)
-        + definitions
-        + sampled_code(X, diana.ROW_LIMIT, lines, metric)
-    )
+    definitions = embed(finish, diana.divide, diana.coefficient) + embed(tree.cut_tree)
+    return definitions + sampled_code(X, diana.ROW_LIMIT, lines, metric)
 
 
 def birch_code(X: Array, k: int, threshold: float, branching_factor: int) -> str:
-    definitions, __ = cut_code(k, None)
-    count = len(
-        compute(
-            birch.fit, X, k=k, threshold=threshold, branching_factor=branching_factor
-        ).leaf_labels
-    )
+    fit = compute(birch.fit, X, k=k, threshold=threshold, branching_factor=branching_factor)
+    definitions, count = embed(tree.cut_tree), len(fit.leaf_labels)
     moving, name = moved_code(X)
     merging = (
         f"cut_tree(linkage(centres, 'ward'), k={min(k, count)})"
@@ -232,11 +225,8 @@ def hdbscan_code(X: Array, min_cluster_size: int, min_pts: int, metric: str) -> 
     call = f"HDBSCAN({min_cluster_size}, min_samples={min_pts}, metric={metric!r}, copy=True)"
     if library_agrees(X, min_cluster_size, min_pts, metric):
         return f"from sklearn.cluster import HDBSCAN\nlabels = {call}.fit_predict(X)\n"
-    smallest, count, p = (
-        dbscan.fitted_count(X, min_cluster_size),
-        dbscan.fitted_count(X, min_pts),
-        dbscan.POWER[metric],
-    )
+    smallest, count = dbscan.fitted_count(X, min_cluster_size), dbscan.fitted_count(X, min_pts)
+    p = dbscan.POWER[metric]
     scaled = "  # scaled to the sample" if len(X) > dbscan.row_limit(X) else ""
     lines = (
         f"# In scikit-learn this is {call}.\n"
@@ -258,15 +248,13 @@ def spectral_code(
         f"weights = affinities(POINTS, n_neighbors={spectral.fitted_neighbours(X, n_neighbors)}, gamma={gamma!r})\n"
         f"embedding = finish(spectrum(weights, {spectral.eigenpairs_for(k)}, flat={X.shape[1] <= 2}))[1][:, :{k}]\n"
     ) + kmeans_code(embedding, "embedding", k=k, seed=seed)
-    return embed(finish, spectral.affinities, spectral.spectrum) + sampled_code(
-        X, spectral.row_limit(X, gamma), lines
-    )
+    definitions = embed(finish, spectral.affinities, spectral.spectrum)
+    return definitions + sampled_code(X, spectral.row_limit(X, gamma), lines)
 
 
 def gmm_code(X: Array, k: int, covariance_type: str, seed: int) -> str:
-    sampled = f"X[{sample_code(gmm.ROW_LIMIT)}]  # a sample" if len(X) > gmm.ROW_LIMIT else "X"
     return (
-        f"from sklearn.mixture import GaussianMixture\npoints = {sampled}\n"
+        f"from sklearn.mixture import GaussianMixture\n{points_code(X, gmm.ROW_LIMIT)}"
         f"model = GaussianMixture({k}, covariance_type={covariance_type!r}, random_state={seed}).fit(points)\n"
         "labels, bic = model.predict(X), model.bic(points)\n"
     )

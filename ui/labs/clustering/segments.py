@@ -14,7 +14,7 @@ from ui.charts.board import number
 from ui.charts.text import clipped
 from ui.runtime.cache import cached
 
-DESCRIBED = 20  # the largest clusters, where there are more
+LISTED = 20  # the largest clusters, where there are more
 TYPICAL_MEMBERS = 3
 NOTABLE = 0.08  # the least `strength` of a trait that can name a cluster
 FEWEST_MEMBERS, SMALLEST_SHARE = 3, 0.005  # a smaller cluster is called outliers
@@ -62,38 +62,32 @@ def traits_of(column: pd.Series, labels: Array, is_number: bool) -> dict[int, Tr
     return found
 
 
+def largest_first(labels: Array) -> list[int]:
+    """The clusters that are listed. Noise is not among them."""
+    sizes = np.bincount(labels[labels != NOISE])
+    return [each for each in np.argsort(-sizes, kind="stable")[:LISTED].tolist() if sizes[each]]
+
+
 @cached
 def segments_of(data: Prepared, labels: Array) -> list[Segment]:
     """The largest clusters, largest first, and then any noise."""
-    frame, sizes = data.dataset.frame, np.bincount(labels[labels != NOISE])
-    clusters = [
-        each for each in np.argsort(-sizes, kind="stable")[:DESCRIBED].tolist() if sizes[each]
-    ]
-    clusters += [NOISE] * (NOISE in labels)
+    frame, clusters = data.dataset.frame, largest_first(labels) + [NOISE] * (NOISE in labels)
     listed = np.where(np.isin(labels, clusters), labels, NOISE - 1)
     columns = [
         traits_of(frame[n].iloc[data.rows], listed, n in data.plan.numbers) for n in data.features
     ]
-    spend = None
-    if "spend" in frame and frame["spend"].dtype.kind in "iuf":
-        spend = frame["spend"].iloc[data.rows]
+    has_spend = "spend" in frame and frame["spend"].dtype.kind in "iuf"
+    spend = frame["spend"].iloc[data.rows] if has_spend else pd.Series()
     segments = []
     for cluster in clusters:
         rows = np.flatnonzero(labels == cluster)
         distances = np.linalg.norm(data.X[rows] - np.median(data.X[rows], axis=0), axis=1)
         few = len(rows) < max(FEWEST_MEMBERS, SMALLEST_SHARE * len(labels))
-        segments.append(
-            Segment(
-                cluster,
-                len(rows),
-                few and len(rows) < len(labels) / 5,
-                spend.iloc[rows].sum() / spend.sum()
-                if spend is not None and 0 < spend.sum() < np.inf
-                else None,
-                [each[cluster] for each in columns if cluster in each],
-                rows[np.argsort(distances, kind="stable")[:TYPICAL_MEMBERS]].tolist(),
-            )
-        )
+        is_outliers = few and len(rows) < len(labels) / 5
+        share = spend.iloc[rows].sum() / spend.sum() if 0 < spend.sum() < np.inf else None
+        traits = [each[cluster] for each in columns if cluster in each]
+        typical = rows[np.argsort(distances, kind="stable")[:TYPICAL_MEMBERS]].tolist()
+        segments.append(Segment(cluster, len(rows), is_outliers, share, traits, typical))
     return segments
 
 
@@ -102,44 +96,35 @@ def duration(days: float) -> str:
         return ngettext("{n} day", "{n} days", round(days))
     if days < 61:
         return _("{n} weeks", n=round(days / 7))
-    return (
-        _("{n} months", n=round(days / 30.44))
-        if days < 730
-        else _("{n} years", n=round(days / 365.25))
-    )
+    if days < 730:
+        return _("{n} months", n=round(days / 30.44))
+    return _("{n} years", n=round(days / 365.25))
 
 
 def wording(trait: Trait, dataset: Dataset) -> str:
     column, high = clipped(trait.column, 20), trait.value > trait.overall
     if trait.level is not None:
-        said = f"{column} = {clipped(trait.level, 18)}"
-        return said if trait.value >= 0.9 else _("Mostly {trait}", trait=said)
+        equality = f"{column} = {clipped(trait.level, 18)}"
+        return equality if trait.value >= 0.9 else _("Mostly {trait}", trait=equality)
     # A narrow gap, as between two years, needs more digits to show.
     digits = 2 if abs(trait.value - trait.overall) > 0.1 * abs(trait.value) else 4
     value = number(float(f"{trait.value:.{digits}g}"))
     # Only in our own summaries are the meaning and the unit of a column known.
     meaning = trait.column if dataset.per else ""
+    if meaning == "recency" and high:
+        return _("Not seen for {time}", time=duration(trait.value))
     if meaning == "recency":
-        time = duration(trait.value)
-        return (
-            _("Not seen for {time}", time=time)
-            if high
-            else _("Recent buyers, about {time} ago", time=time)
-        )
+        return _("Recent buyers, about {time} ago", time=duration(trait.value))
     if meaning == "frequency" and high:
         return _("Frequent buyers, about {value} orders", value=value)
+    if meaning == "frequency" and trait.value == 1:
+        return _("Mostly one-time buyers")
     if meaning == "frequency":
-        return (
-            _("Mostly one-time buyers")
-            if trait.value == 1
-            else _("Rare buyers, about {value} orders", value=value)
-        )
+        return _("Rare buyers, about {value} orders", value=value)
+    if meaning == "spend" and high:
+        return _("Big spenders, about {value}", value=value)
     if meaning == "spend":
-        return (
-            _("Big spenders, about {value}", value=value)
-            if high
-            else _("Small spenders, about {value}", value=value)
-        )
+        return _("Small spenders, about {value}", value=value)
     if high:
         return _("Higher {column}, about {value}", column=column, value=value)
     return _("Lower {column}, about {value}", column=column, value=value)

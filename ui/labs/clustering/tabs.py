@@ -28,7 +28,7 @@ from ui.labs.clustering.names import name_params
 from ui.labs.clustering.scene import Scene, cluster_dots
 from ui.page.tabs import board_tab, show_in_tab
 
-RINGED = 10
+RINGED_OUTLIERS = 10
 CARDS_TITLE = N_("Who is in each segment?")
 
 
@@ -67,7 +67,7 @@ def show_names(panel: Panel, scene: Scene[Any]) -> None:
 def show_outliers(panel: Panel, scene: Scene[Any]) -> None:
     fit = scene.fit
     found = measures.farthest_rows(scene.data.X, fit.labels, fit.centres, fit.metric)
-    farthest = scene.data.X[found.order[: min(RINGED, len(fit.labels) // 4 + 1)]]
+    farthest = scene.data.X[found.order[: min(RINGED_OUTLIERS, len(fit.labels) // 4 + 1)]]
     rings = ring_dots(scene.view.project(farthest))
     sentence = _(
         "The farthest point lies {far} from its cluster's centre; the median is {median}. Noise and tiny clusters "
@@ -125,8 +125,8 @@ def list_rows(scene: Scene[Any], rows: Array, columns: Mapping[str, Array], name
     ahead = ahead.replace({_("Mark"): {"noise": _("Noise"), "tiny cluster": _("Tiny cluster")}})
     ahead = ahead.loc[:, ahead.ne("").any()]
     ahead.columns = [f"{title} " if title in preview else title for title in ahead]
-    whole = lambda: rows_with(data, added).iloc[data.rows[rows]]  # noqa: E731
-    show_rows(pd.concat([ahead, preview], axis=1), len(rows), whole, name)
+    shown = pd.concat([ahead, preview], axis=1)
+    show_rows(shown, len(rows), lambda: rows_with(data, added).iloc[data.rows[rows]], name)
 
 
 def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:

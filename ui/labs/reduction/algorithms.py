@@ -56,10 +56,10 @@ GAMMA = Number(
     "gamma",
     N_("Gamma"),
     N_("A larger gamma bends the axes more. A very small one gives ordinary PCA."),
-    1.0,
-    0.01,
-    100,
-    0.01,
+    default=1.0,
+    low=0.01,
+    high=100,
+    step=0.01,
     log=True,
     limits=(1e-100, 1e100),
     adapt_to_data=gamma_range,
@@ -78,19 +78,19 @@ KERNEL_PCA = (
         "degree",
         N_("Degree"),
         N_("A higher degree multiplies more columns together."),
-        2,
-        1,
-        6,
+        default=2,
+        low=1,
+        high=6,
         when=is_poly,
     ),
     Number(
         "coef0",
         N_("Constant term"),
         N_("A larger constant favours the lower powers. At 0 only the highest is left."),
-        1.0,
-        0,
-        5,
-        0.1,
+        default=1.0,
+        low=0,
+        high=5,
+        step=0.1,
         when=is_poly,
     ),
 )
@@ -118,10 +118,10 @@ SHRINKAGE = Number(
     "shrinkage",
     N_("Shrinkage"),
     N_("More shrinkage treats each class as rounder than it is, which helps when rows are few."),
-    0.0,
-    0,
-    1,
-    0.01,
+    default=0.0,
+    low=0,
+    high=1,
+    step=0.01,
 )
 CLASSIFIER = Choice(
     "classifier",
@@ -133,7 +133,7 @@ CLASSIFIER = Choice(
 PCA = (
     WHITEN,
     SOLVER,
-    replace(SEED, when=lambda chosen: chosen["svd_solver"] in pca.PARTIAL_SOLVERS),
+    replace(SEED, when=lambda settings: settings["svd_solver"] in pca.PARTIAL_SOLVERS),
 )
 
 
@@ -172,7 +172,7 @@ TSNE = (
         "pca",
         {"pca": N_("Two principal components"), "random": N_("At random")},
     ),
-    replace(SEED, folded=False, when=lambda chosen: chosen["init"] == "random"),
+    replace(SEED, folded=False, when=lambda settings: settings["init"] == "random"),
 )
 
 # `n_components` is not among their params, because it only picks from a fit.

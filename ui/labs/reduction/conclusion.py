@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from algorithms.prediction.intervals import share_interval
-from algorithms.prediction.metrics import baseline_accuracy
 from algorithms.reduction.lda import Discriminant
 from algorithms.reduction.pca import Principal
 from algorithms.reduction.tsne import Embedding
@@ -13,7 +12,14 @@ from algorithms.text import _, ngettext
 from ui.charts.board import percent
 from ui.charts.text import first_few, fixed
 from ui.export.results import Conclusion
-from ui.labs.reduction.scene import Scene, held_out, pca_trustworthiness, predictions
+from ui.labs.reduction.scene import (
+    Scene,
+    baseline_of,
+    held_out,
+    pca_trustworthiness,
+    predictions,
+    scored_rows,
+)
 
 NEARLY_AS_HEAVY = 0.8  # of the largest loading
 DOMINANT = 0.5  # one column's share of all the variance
@@ -80,7 +86,7 @@ def of_kernel_pca(scene: Scene[Any]) -> Conclusion:
 
 def of_lda(scene: Scene[Discriminant]) -> Conclusion:
     scored = held_out(scene)
-    data, labels = scored.data, scored.labels
+    data, rows = scored.data, scored_rows(scored)
     question = _(
         "How well do the columns tell the classes of “{target}” apart?", target=data.recipe.target
     )
@@ -88,8 +94,7 @@ def of_lda(scene: Scene[Discriminant]) -> Conclusion:
         "Linear discriminant analysis (LDA) finds the weighted sums of the columns that set the classes "
         "furthest apart, relative to the spread within each class."
     )
-    rows = data.test if len(data.test) else data.train
-    right = int((predictions(scored, scored.count)[rows] == labels[rows]).sum())
+    right = int((predictions(scored, scored.count)[rows] == scored.labels[rows]).sum())
     finding = ngettext(
         "{n} combined column puts {right:,} of {rows:,} rows ({share}) in the right class.",
         "{n} combined columns put {right:,} of {rows:,} rows ({share}) in the right class.",
@@ -100,7 +105,7 @@ def of_lda(scene: Scene[Discriminant]) -> Conclusion:
     )
     finding += " " + _(
         "Always guessing the commonest class gets {share} right.",
-        share=percent(baseline_accuracy(labels, data.train, rows)),
+        share=percent(baseline_of(scored)),
     )
     if not len(data.test):
         untested = _("No rows were held out for a test, so this score is probably too hopeful.")

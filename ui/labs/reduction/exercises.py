@@ -5,8 +5,8 @@ from typing import Any
 from algorithms.text import N_, _
 from ui.charts.board import Table, number
 from ui.charts.text import term
-from ui.labs.reduction import scene as reduced
 from ui.labs.reduction.figures import pca_replay
+from ui.labs.reduction.scene import Scene
 from ui.teaching.exercise_answers import amount
 from ui.teaching.exercises import Exercise, Grid, Question, Sheet, data_table, grid_of
 
@@ -17,7 +17,7 @@ def numbers_of(table: Table, step: int, slack: float = 0) -> Grid:
     )
 
 
-def pca_sheet(scene: reduced.Scene[Any]) -> Sheet:
+def pca_sheet(scene: Scene[Any]) -> Sheet:
     data = scene.data
     boards = list(pca_replay.replay(scene))
     (start, centred, covariance), (ranked, scores, rebuilt) = boards[:3], boards[4:]

@@ -12,8 +12,8 @@ from algorithms.work import Array
 from ui.data.choose import data_notes
 from ui.export.results import Export, rows_with, split_column
 from ui.labs.reduction.conclusion import conclusion_of
-from ui.labs.reduction.scene import Scene, accuracy_of, held_out, predictions, row_errors
-from ui.labs.reduction.script import helper_code
+from ui.labs.reduction.scene import Scene, accuracy_of, held_out, row_errors
+from ui.labs.reduction.script import lda_functions
 
 
 def notes_of(scene: Scene[Any]) -> list[object]:
@@ -69,15 +69,12 @@ def metrics_of(scene: Scene[Any]) -> dict[str, Any]:
     metrics = {"n_components": count, "explained_variance_ratio": fit.shares[:count].tolist()}
     if isinstance(fit, Discriminant):
         scored = held_out(scene)
+        train, test = scored.data.train, scored.data.test
         return metrics | {
             "fisher_ratio": fit.values[:count].tolist(),
-            "train_accuracy": accuracy_of(scene, predictions(scene, count), scene.data.train),
-            "test_accuracy": accuracy_of(
-                scored, predictions(scored, scored.count), scored.data.test
-            ),
-            "baseline_accuracy": baseline_accuracy(
-                scored.labels, scored.data.train, scored.data.test
-            ),
+            "train_accuracy": accuracy_of(scene, scene.data.train),
+            "test_accuracy": accuracy_of(scored, test),
+            "baseline_accuracy": baseline_accuracy(scored.labels, train, test),
         }
     metrics["explained_variance"] = fit.values[:count].tolist()
     if isinstance(fit, Principal):
@@ -113,7 +110,7 @@ def code_of(scene: Scene[Any]) -> str:
 
     if (scored := held_out(scene)) is scene:
         return fitting(scene)
-    again = fitting(scene).removeprefix(scene.data.dataset.code).replace(helper_code(), "")
+    again = fitting(scene).removeprefix(scene.data.dataset.code).replace(lda_functions(), "")
     return (
         f"# First a fit to the training rows, for the test accuracy.\n{fitting(scored)}"
         'tested = {name: metrics[name] for name in ("test_accuracy", "baseline_accuracy")}\n\n'

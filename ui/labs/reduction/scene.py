@@ -1,6 +1,5 @@
 """Everything that a picture of a reduction is drawn from."""
 
-from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Any, Generic, TypeVar
 import numpy as np
 
 from algorithms.params import Settings
+from algorithms.prediction.metrics import baseline_accuracy
 from algorithms.reduction import lda, tsne
 from algorithms.reduction.accuracy import FOLDS, AccuracyCurve, cross_validate, sampled_fold
 from algorithms.reduction.family import Projection
@@ -148,10 +148,23 @@ def pca_predictions(scene: Scene[Principal], count: int) -> Array | None:
     return classifier.predict(scores, count)
 
 
-def accuracy_of(scene: Scene[Any], predicted: Array | None, rows: Sequence[int] | Array) -> Any:
+def share_right(scene: Scene[Any], predicted: Array | None, rows: Array) -> Any:
     if predicted is None or not len(rows):
         return None
     return float((predicted[rows] == scene.labels[rows]).mean())
+
+
+def accuracy_of(scene: Scene[lda.Discriminant], rows: Array) -> Any:
+    """LDA's accuracy on these rows, or None if there are none."""
+    return share_right(scene, predictions(scene, scene.count), rows)
+
+
+def scored_rows(scene: Scene[Any]) -> Array:
+    return scene.data.test if len(scene.data.test) else scene.data.train
+
+
+def baseline_of(scene: Scene[Any]) -> float:
+    return baseline_accuracy(scene.labels, scene.data.train, scored_rows(scene)) or 0
 
 
 @cached

@@ -96,13 +96,13 @@ def tsne_code(
     )
 
 
-def helper_code() -> str:
+def lda_functions() -> str:
     return embed(scatter_matrices, discriminants, class_offsets, baseline_accuracy)
 
 
 def lda_code(result: Discriminant, count: int, shrinkage: float = 0.0) -> str:
     return (
-        helper_code() + f"n_components = {count}\n"
+        lda_functions() + f"n_components = {count}\n"
         "codes, sizes, means, within, between = scatter_matrices(X[train], y[train])\n"
         f"ratios, axes = discriminants(sizes, means, within, between, shrinkage={shrinkage})\n"
         "mean, loadings = X[train].mean(axis=0), axes[:n_components]\n"

@@ -24,7 +24,7 @@ from ui.labs.reduction.figures import (
 )
 from ui.labs.reduction.scene import Scene
 from ui.page.navigation import PAGES
-from ui.page.tabs import board_tab, show_in_tab, tab_key
+from ui.page.tabs import board_tab, tab_key
 
 # The labs that can reduce first, and whether each needs a target.
 NEXT_LABS = {"clustering": False, "boosting": True, "network": True}
@@ -62,7 +62,7 @@ def show_first_step(panel: Panel, scene: Scene[Any]) -> None:
             link_labs(panel, scene)
     if panel["algorithm"] != "pca" or scene.params["whiten"]:
         st.caption(_("The other labs reduce with ordinary PCA, without whitening."))
-    show_in_tab(panel, accuracy.accuracy_board(scene))
+    show_shared(panel, tab_key(panel), lambda: accuracy.accuracy_board(scene))
 
 
 def link_labs(panel: Panel, scene: Scene[Any]) -> None:

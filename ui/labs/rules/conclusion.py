@@ -7,7 +7,7 @@ from scipy.stats import hypergeom
 from algorithms.rules import Mined, Rules
 from algorithms.text import _
 from ui.export.results import Conclusion
-from ui.labs.rules.figures.overview import reading_of
+from ui.labs.rules.figures.overview import summary_of
 from ui.labs.rules.figures.words import counts_of, rule_sentence
 
 SIGNIFICANCE = 0.05
@@ -35,7 +35,7 @@ def conclusion_of(mined: Mined) -> Conclusion:
     )
     if not rules:
         unsure = _("No rule is listed at these settings. That does not show that there are none.")
-        return Conclusion(question, reading_of(mined, None), unsure, method)
+        return Conclusion(question, summary_of(mined, None), unsure, method)
     finding = _(
         "{rule} This is the strongest of the rules found ({count:,}).",
         rule=rule_sentence(rules, 0),

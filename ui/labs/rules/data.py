@@ -33,6 +33,7 @@ from ui.data.sampling import add_read_all, offering_sample
 from ui.data.source import add_dataset_choice, is_file, load_source
 from ui.data.upload import add_file, add_upload, lines_in, lines_of_sheet, loaded_sheet
 from ui.data.upload_store import Upload
+from ui.labs.rules.algorithms import TIED
 from ui.runtime.cache import cached
 from ui.runtime.memory import LIMIT_BYTES
 
@@ -134,16 +135,16 @@ EXCLUDE = Choices(
     N_("For placeholders such as NONE or POSTAGE. A basket with nothing else is left out too."),
     (),
     {},
-    resets_with=("origin",),
+    resets_with=TIED,
 )
 
-order_baskets, form_of, columns_of = (
-    cached(read_orders),
-    cached(guess_table_form),
-    cached(usual_columns),
-)
-table_baskets, typed_baskets = cached(read_dataset), cached(read_text)
-without, near_constant_in = cached(Baskets.without), cached(near_constant_columns)
+order_baskets = cached(read_orders)
+table_baskets = cached(read_dataset)
+typed_baskets = cached(read_text)
+without = cached(Baskets.without)
+form_of = cached(guess_table_form)
+columns_of = cached(usual_columns)
+near_constant_in = cached(near_constant_columns)
 
 
 @cached
@@ -195,15 +196,13 @@ def add_baskets(panel: Panel, below: DeltaGenerator | None = None) -> Reading:
 def add_exclusions(panel: Panel, reading: Reading) -> Reading:
     options, notes = item_options(reading.baskets), list(reading.notes)
     if not (excluded := panel.add(replace(EXCLUDE, options=options))):
-        hints = [
-            N_(
+        if suspect := next((name for name in options if name.upper() in PLACEHOLDERS), None):
+            hint = N_(
                 "“{item}” may be a placeholder and not a product. You can remove it under “Leave out items”.",
-                item=name,
+                item=suspect,
             )
-            for name in options
-            if name.upper() in PLACEHOLDERS
-        ]
-        return replace(reading, notes=[*hints[:1], *notes])
+            notes.insert(0, hint)
+        return replace(reading, notes=notes)
     baskets = without(reading.baskets, excluded)
     if emptied := len(reading.baskets) - len(baskets):
         notes.append(
@@ -224,15 +223,14 @@ def add_exclusions(panel: Panel, reading: Reading) -> Reading:
 
 def add_typed(panel: Panel) -> Reading:
     st.session_state["typed"] = text = panel.read(TYPED)
-    if "typed" in panel.hidden:
-        return typed_baskets(text)
-    st.text_area(
-        plain(TYPED.label),
-        key="typed",
-        help=plain(TYPED.help),
-        height="content",
-        on_change=lambda: panel.link.choose("typed", [st.session_state["typed"]], ()),
-    )
+    if "typed" not in panel.hidden:
+        st.text_area(
+            plain(TYPED.label),
+            key="typed",
+            help=plain(TYPED.help),
+            height="content",
+            on_change=lambda: panel.link.choose("typed", [st.session_state["typed"]], ()),
+        )
     return typed_baskets(text)
 
 

@@ -15,7 +15,7 @@ from ui.export.results import Export
 from ui.labs.rules.algorithms import ALGORITHMS, HYPERPARAMETERS
 from ui.labs.rules.conclusion import conclusion_of
 from ui.labs.rules.data import SHAPING
-from ui.runtime.workers import compute
+from ui.labs.rules.scene import refusal
 
 JSON_RULES = 20_000
 
@@ -32,15 +32,8 @@ def notes_of(reading: Reading, mined: Mined) -> list[object]:
 def itemset_frame(mined: Mined, rows: Array) -> pd.DataFrame:
     path = mined.path
     names = [", ".join(path.names(row)) for row in rows.tolist()]
-    counts = path.counts[rows]
-    return pd.DataFrame(
-        {
-            "itemset": names,
-            "length": path.sizes[rows],
-            "count": counts,
-            "support": counts / len(path.baskets),
-        }
-    )
+    frame = pd.DataFrame({"itemset": names, "length": path.sizes[rows], "count": path.counts[rows]})
+    return frame.assign(support=frame["count"] / len(path.baskets))
 
 
 def record_of(rules: Rules, rule: int) -> dict[str, Any]:
@@ -56,7 +49,7 @@ def export_of(reading: Reading, mined: Mined, settings: Settings) -> Export:
     if reading.description:
         extra["reading"] = asdict(reading.description)
     if rules is None:
-        notes += [mined.refusal(compute), N_("The CSV file holds the itemsets instead.")]
+        notes += [refusal(mined), N_("The CSV file holds the itemsets instead.")]
     elif len(rules) > JSON_RULES:
         notes.append(N_("Above {most:,} rules, only the CSV file lists them.", most=JSON_RULES))
     else:

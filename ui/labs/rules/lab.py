@@ -30,14 +30,10 @@ from ui.labs.rules.figures import apriori_replay, fpgrowth_replay
 from ui.labs.rules.figures.detail import rule_table
 from ui.labs.rules.figures.overview import overview
 from ui.labs.rules.figures.scatter import rule_dots
-from ui.labs.rules.scene import Scene
+from ui.labs.rules.scene import Scene, refusal
 from ui.labs.rules.tabs import TABS
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute
-
-
-def first_view(scene: Scene) -> Board:
-    return overview(scene.mined, scene.settings)
 
 
 @cached
@@ -46,8 +42,8 @@ def encoded_table(rules: Rules, members: Array, language: object) -> str:
     return encode([Board(tables=[rule_table(rules)])])
 
 
-def offer(panel: Panel, error: TooManyError) -> None:
-    """A button that takes the value that works."""
+def offer_remedy(panel: Panel, error: TooManyError) -> None:
+    """Draw a button that applies the setting which stays within the limit."""
     (name, value), *__ = error.changes.items()
     label = _("Use a minimum support of {value:g}", value=value)
     if name == "max_length":
@@ -59,14 +55,12 @@ class RulesLab(Lab[Reading, Scene]):
     name = family = "rules"
     dataset = "baskets"
     algorithms = declared.ALGORITHMS
-    display = Display(first_view, lambda scene: TABS)
+    display = Display[Scene](
+        lambda scene: overview(scene.mined, scene.settings), lambda scene: TABS
+    )
     displays = {
-        "apriori": Display(
-            first_view, lambda scene: TABS, lambda scene: apriori_replay.replay(scene.mined)
-        ),
-        "fpgrowth": Display(
-            first_view, lambda scene: TABS, lambda scene: fpgrowth_replay.replay(scene.mined)
-        ),
+        "apriori": replace(display, replay=lambda scene: apriori_replay.replay(scene.mined)),
+        "fpgrowth": replace(display, replay=lambda scene: fpgrowth_replay.replay(scene.mined)),
     }
     exercises = EXERCISES
     data_settings = DATA_SETTINGS | set(SHAPING)
@@ -126,11 +120,11 @@ class RulesLab(Lab[Reading, Scene]):
         try:
             mined = self.fit(data, panel.values).mined
         except TooManyError as error:
-            offer(panel, error)
+            offer_remedy(panel, error)
             raise
         if mined.rules is None:
             with panel.notices:
-                offer(panel, mined.refusal(compute))
+                offer_remedy(panel, refusal(mined))
 
     def show_notes(self, panel: Panel, scene: Scene) -> None:
         super().show_notes(panel, scene)

@@ -22,7 +22,7 @@ from ui.labs.rules.figures import detail, pictures, scatter
 from ui.labs.rules.figures.words import find_rule, token_of
 from ui.labs.rules.figures.work import work_board
 from ui.labs.rules.scene import Scene
-from ui.page.tabs import Fill, board_tab, show_in_tab, tab_key
+from ui.page.tabs import Fill, board_tab, tab_key
 
 LISTED = 1000
 MEASURES = {
@@ -98,26 +98,26 @@ def network_tab(panel: Panel, rules: Rules) -> None:
     panel.add_row([SORT, TOP])
     top = rules.best(panel["sort"])[: panel["top"]]
     chosen = chosen_rule(panel, rules, top[0])
-    show_in_tab(panel, pictures.network_board(rules, top, chosen))
+    show_shared(panel, tab_key(panel), lambda: pictures.network_board(rules, top, chosen))
 
 
 def strength_tab(panel: Panel, rules: Rules) -> None:
-    chosen = chosen_rule(panel, rules, 0)
-    show_in_tab(panel, scatter.scatter_board(rules, chosen, panel["min_confidence"]))
+    chosen, least = chosen_rule(panel, rules, 0), panel["min_confidence"]
+    show_shared(panel, tab_key(panel), lambda: scatter.scatter_board(rules, chosen, least))
 
 
 def matrix_tab(panel: Panel, rules: Rules) -> None:
     panel.add_row([SORT])
     order = rules.best(panel["sort"])
     chosen = chosen_rule(panel, rules, order[0])
-    show_in_tab(panel, pictures.matrix_board(rules, order, chosen))
+    show_shared(panel, tab_key(panel), lambda: pictures.matrix_board(rules, order, chosen))
 
 
 def advice_tab(panel: Panel, rules: Rules) -> None:
     options, example = item_options(rules.itemsets.baskets), tuple(rules.sides(0)[0])
     label, about = N_("Given this basket, what else?"), N_("More items let more rules apply.")
     basket = panel.add(Choices("basket", label, about, example, options, resets_with=TIED))
-    show_in_tab(panel, detail.advice_board(rules, basket))
+    show_shared(panel, tab_key(panel), lambda: detail.advice_board(rules, basket))
 
 
 def itemsets_tab(panel: Panel, scene: Scene) -> None:

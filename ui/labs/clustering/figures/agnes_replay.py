@@ -68,9 +68,7 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
             code=CODE,
             line=3,
         )
-    yield result(
-        stages, np.arange(stages.count - 1), matrix(stages, stages.tops(stages.kept)), CODE
-    )
+    yield result(stages, matrix(stages, stages.tops(stages.kept)), CODE)
 
 
 def linkage_arithmetic(
@@ -82,30 +80,25 @@ def linkage_arithmetic(
     if linkage == "ward":
         apart = number(float(np.linalg.norm(centres[0] - centres[1])))
         scale = height_scale(stages.scene.data.X, linkage)
-        scaled = _(
-            "× {scale} for all points = {height}", scale=number(scale), height=number(height)
-        )
-        return centres, (
-            _("d(A, B) = √(2·ΔSSE) = √[2·|A|·|B| / (|A| + |B|)] · ‖mean A − mean B‖")
-            + f"\n= √[2·{a}·{b} / {a + b}] · ‖{vector(centres[0])} − {vector(centres[1])}‖\n"
-            f"= {number((2 * a * b / (a + b)) ** 0.5)} · {apart} = {number(height / scale)}"
-            + f"\n{scaled}"
-            * (scale > 1)
-        )
+        lines = [
+            _("d(A, B) = √(2·ΔSSE) = √[2·|A|·|B| / (|A| + |B|)] · ‖mean A − mean B‖"),
+            f"= √[2·{a}·{b} / {a + b}] · ‖{vector(centres[0])} − {vector(centres[1])}‖",
+            f"= {number((2 * a * b / (a + b)) ** 0.5)} · {apart} = {number(height / scale)}",
+        ]
+        if scale > 1:
+            values = {"scale": number(scale), "height": number(height)}
+            lines.append(_("× {scale} for all points = {height}", **values))
+        return centres, "\n".join(lines)
     word = SUMMARY[linkage]
     terms = _("{n:,} distances", n=a * b)
     if a * b <= 1_000_000:
         table = cdist(A, B, SCIPY_METRIC[stages.scene.fit.metric])
         terms = ", ".join(map(number, table.ravel())) if a * b <= 12 else terms
         if linkage != "average":
-            i, j = np.unravel_index(
-                table.argmin() if linkage == "single" else table.argmax(), table.shape
-            )
-            centres = np.array([A[i], B[j]])
-    return (
-        centres,
-        f"d(A, B) = {word} {{d(a, b) : a ∈ A, b ∈ B}}\n= {word}({terms}) = {number(height)}",
-    )
+            deciding = table.argmin() if linkage == "single" else table.argmax()
+            centres = np.array([A[deciding // b], B[deciding % b]])
+    formula = f"d(A, B) = {word} {{d(a, b) : a ∈ A, b ∈ B}}\n= {word}({terms}) = {number(height)}"
+    return centres, formula
 
 
 def matrix(stages: Stages, tops: Array, pair: Array | None = None) -> list[Table]:

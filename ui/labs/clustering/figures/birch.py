@@ -30,7 +30,7 @@ from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
 from ui.runtime.cache import cached
 
 DRAWN_SUBCLUSTERS = 150
-REPLAYED = 60  # frames: each one holds a whole tree
+REPLAYED_ROWS = 60  # few, as each frame holds a whole tree
 CODE = (
     "for x in X:",
     "    leaf = tree.nearest_subcluster(x)",
@@ -94,9 +94,8 @@ def places_of(tree: CFTree) -> tuple[Array, Array, Array]:
     for depth in reversed(range(tree.depths.max() + 1)):
         level = tree.depths == depth
         counts = np.bincount(parents[level], minlength=len(across))
-        across[counts > 0] = (
-            np.bincount(parents[level], across[:-1][level], len(across)) / np.maximum(counts, 1)
-        )[counts > 0]
+        sums = np.bincount(parents[level], across[:-1][level], len(across))
+        np.divide(sums, counts, out=across, where=counts > 0)
     places = np.column_stack([across, np.append(tree.depths + 1, 0)]).astype(np.float32)
     shown = np.arange(len(tree.N))
     while len(shown) > 2 * DRAWN_SUBCLUSTERS:
@@ -122,11 +121,8 @@ def tree_chart(tree: CFTree, leaf_paints: Array) -> Chart:
     (places, lines, shown), paints = places_of(tree), np.full(len(tree.N), -1)
     paints[tree.leaves] = leaf_paints
     sizes = (6 + 22 * np.sqrt(tree.N[shown] / tree.N[tree.depths == 0].sum())).astype(np.uint8)
-    marker = colours(paints[shown]) | {
-        "size": sizes,
-        "opacity": 1,
-        "line": {"color": PAPER, "width": 0.5},
-    }
+    style = {"size": sizes, "opacity": 1, "line": {"color": PAPER, "width": 0.5}}
+    marker = colours(paints[shown]) | style
     traces = [strokes(lines, GREY, 1), dots(places, marker, **features_on_hover(tree, shown))]
     note = (
         _("each dot is an entry; the lowest are the subclusters")
@@ -155,7 +151,7 @@ def diagnosis(scene: Scene[BirchFit]) -> tuple[Chart, str]:
 @cached
 def arrivals(X: Array, threshold: float, branching_factor: int) -> Work[dict[int, CFTree]]:
     """The tree just before and just after each replayed row, by the number of rows in it."""
-    stops = {row + after for row in thin(len(X), REPLAYED) for after in (0, 1)}
+    stops = {row + after for row in thin(len(X), REPLAYED_ROWS) for after in (0, 1)}
     trees, origin = {}, origin_of(X)
     for done, model in birch.feed(X, threshold, branching_factor, sorted(stops)):
         yield done / len(X)
@@ -167,7 +163,7 @@ def arrivals(X: Array, threshold: float, branching_factor: int) -> Work[dict[int
 def replay(scene: Scene[BirchFit]) -> Iterator[Board]:
     X, view = scene.data.X, scene.view
     trees = arrivals(X, scene.params["threshold"], scene.params["branching_factor"])
-    for row in thin(len(X), REPLAYED):
+    for row in thin(len(X), REPLAYED_ROWS):
         tree = trees[row + 1]
         sizes = np.where(view.rows <= row, view.marker_size(), 0).astype(np.uint8)
         points = scene.dots(np.full(len(X), -1), size=sizes, line={"width": 0})
@@ -175,14 +171,12 @@ def replay(scene: Scene[BirchFit]) -> Iterator[Board]:
         newest = dots(view.project(X[[row]]), star), key(_("Newest point"), ACCENT, "star")
         title = _("{n:,} of {rows:,} points have arrived", n=row + 1, rows=len(X))
         sentence, formula, line = explain(scene, row, trees.get(row), tree)
+        points_chart = subcluster_chart(scene, tree, points, title, *newest)
         yield Board(
-            [
-                subcluster_chart(scene, tree, points, title, *newest),
-                growing_tree(tree, scene.fit.tree),
-            ],
+            [points_chart, growing_tree(tree, scene.fit.tree)],
             sentence=sentence,
             formula=formula,
-            tables=by_hand(tree) if len(X) <= BY_HAND_ROWS else [],
+            tables=by_hand(scene, tree),
             code=CODE,
             line=line,
         )
@@ -192,7 +186,7 @@ def replay(scene: Scene[BirchFit]) -> Iterator[Board]:
             "Ward's method merges the subclusters, and each point follows its nearest subcluster. This is the result."
         ),
         formula=f"{len(X):,} → {len(scene.fit.leaf_labels):,} → {scene.fit.count}",
-        tables=by_hand(scene.fit.tree) if len(X) <= BY_HAND_ROWS else [],
+        tables=by_hand(scene, scene.fit.tree),
         code=CODE,
         line=7,
     )
@@ -237,7 +231,9 @@ def explain(
     return sentence, formula, line
 
 
-def by_hand(tree: CFTree) -> list[Table]:
+def by_hand(scene: Scene[BirchFit], tree: CFTree) -> list[Table]:
+    if len(scene.data.X) > BY_HAND_ROWS:
+        return []
     rows = [
         [str(tree.N[at]), vector(tree.LS[at]), number(tree.SS[at], 5), number(tree.radii[at], 3)]
         for at in tree.leaves

@@ -28,12 +28,10 @@ def titled_segments(scene: Scene[Any]) -> list[tuple[str, str, Segment]]:
         cluster, name = segment.cluster, scene.name(segment.cluster)
         if cluster == NOISE:
             titled.append((name, _("These rows belong to no cluster."), segment))
-        elif name in (str(cluster), plain[cluster]):
-            titled.append(
-                (plain[cluster], _("Cluster {n}", n=cluster) * (name == str(cluster)), segment)
-            )
+        elif name == str(cluster):
+            titled.append((plain[cluster], _("Cluster {n}", n=cluster), segment))
         else:
-            titled.append((name, plain[cluster], segment))
+            titled.append((name, "" if name == plain[cluster] else plain[cluster], segment))
     return titled
 
 
@@ -48,10 +46,8 @@ def size_text(segment: Segment, total: int) -> str:
 def trait_row(trait: Trait) -> str:
     name, cells = clipped(trait.column, 30), [number(trait.value), number(trait.overall)]
     if trait.level is not None:
-        name, cells = (
-            f"{name} = {clipped(trait.level, 20)}",
-            [f"{trait.value:.0%}", f"{trait.overall:.0%}"],
-        )
+        name += f" = {clipped(trait.level, 20)}"
+        cells = [f"{trait.value:.0%}", f"{trait.overall:.0%}"]
     return f'<tr><th scope="row">{text(name)}</th><td>{cells[0]}</td><td>{cells[1]}</td></tr>'
 
 

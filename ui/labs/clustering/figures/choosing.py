@@ -51,6 +51,7 @@ def by_k_chart(
     swept: bool = True,
     **y_axis: Any,
 ) -> Chart:
+    """`values` start at k = 1. If they are `swept`, they come from fits to a sample of large data."""
     ks = np.arange(1, len(values) + 1)
     traces, tags = [curve(ks, values, mode="lines+markers", marker={"size": 7})], []
     chosen = scene.params.get("k", scene.fit.count)
@@ -120,10 +121,10 @@ def elbow_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
 def choosing_board(scene: Scene[Clustering], own: Votes) -> Board:
     """`own` is what the algorithm's main chart advises."""
     swept = sweep_for(scene)
-    steady = measures.stability_for(scene)
+    stability = measures.stability_for(scene)
     ratios = measures.distance_ratios(swept)
     # Of equally stable choices, the largest says the most about the data.
-    steadiest = swept.best(steady.round(2) + swept.ks / 1e5)
+    most_stable = swept.best(stability.round(2) + swept.ks / 1e5)
     votes, charts = {**own, _("Elbow"): measures.elbow(swept)}, [elbow_chart(scene)]
 
     def add(values: Array, title: str, measure: str, best: int | None, mark: str = "") -> None:
@@ -141,7 +142,7 @@ def choosing_board(scene: Scene[Clustering], own: Votes) -> Board:
     add(davies_bouldin, _("Davies-Bouldin"), _("Davies-Bouldin"), lowest, _("lowest"))
     bent = choosing.ratio_bend(ratios)
     add(ratios, _("Within / between distance"), _("Distance ratio"), bent, _("bend"))
-    add(steady, _("Stability over repeated runs"), _("Mean ARI"), steadiest)
+    add(stability, _("Stability over repeated runs"), _("Mean ARI"), most_stable)
     rule_of_thumb = round(math.sqrt(len(scene.data.X) / 2))
     rows = [(name, str(k or "—")) for name, k in [*votes.items(), ("√(n/2)", rule_of_thumb)]]
     table = Table([_("Evidence"), _("Suggested k")], rows, suggestion=True)

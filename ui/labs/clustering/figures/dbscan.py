@@ -8,7 +8,6 @@ from algorithms.clustering.dbscan import DBSCANFit
 from algorithms.clustering.family import NOISE, Clustering
 from algorithms.params import Settings
 from algorithms.text import _, ngettext
-from algorithms.work import Array
 from ui.charts.board import Chart, Gesture, number
 from ui.charts.marks import (
     ACCENT,
@@ -28,33 +27,23 @@ from ui.labs.clustering.figures.quality import share_text
 from ui.labs.clustering.scene import Scene, noise_dots
 
 
-def role_dots(scene: Scene[DBSCANFit], labels: Array, core: Array, noise: Array) -> list[Trace]:
-    """Filled cores, hollow borders and crosses for noise. Each array covers all rows."""
-    rows = scene.view.rows
-    border = (labels[rows] != NOISE) & ~core[rows]
-    return [
-        scene.dots(labels, core[rows]),
-        scene.dots(
-            labels, border, symbol="circle-open", size=scene.view.marker_size() + 1, opacity=1
-        ),
-        noise_dots(scene, noise[rows]),
-    ]
-
-
 def role_keys() -> list[Trace]:
     return [key(_("Core"), INK), key(_("Border"), INK, "circle-open"), key(_("Noise"), GREY, "x")]
 
 
 def picture(scene: Scene[DBSCANFit], *marks: Trace, **layout: Any) -> Chart:
-    fit = scene.fit
+    """Filled cores, hollow borders and crosses for noise."""
+    rows, size = scene.view.rows, scene.view.marker_size()
+    core, noise = scene.fit.core[rows], scene.fit.labels[rows] == NOISE
     traces = [
-        *role_dots(scene, fit.labels, fit.core, fit.labels == NOISE),
+        scene.dots(only=core),
+        scene.dots(only=~core & ~noise, symbol="circle-open", size=size + 1, opacity=1),
+        noise_dots(scene, noise),
         *role_keys(),
         *scene.legend(),
+        *marks,
     ]
-    return Chart(
-        scene.figure([*traces, *marks], _("Core, border and noise points"), **layout), width=1.2
-    )
+    return Chart(scene.figure(traces, _("Core, border and noise points"), **layout), width=1.2)
 
 
 def noise_headline(scene: Scene[Clustering]) -> tuple[str, str]:

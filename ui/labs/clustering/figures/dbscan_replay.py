@@ -96,11 +96,9 @@ def frame(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, step: int, discs
     elif step:
         row = int(expansion.order[step - 1])
         near, distances = dbscan.within_eps(X, row, scene.params["eps"], fit.metric)
-        traces += [
-            *eps_outline(scene, [row]),
-            dots(scene.view.points[[row]], {"color": INK, "size": 9}),
-        ]
-        sentence, line = explain(scene, expansion, row, step), line_of(fit, expansion, row, step)
+        traces += eps_outline(scene, [row])
+        traces.append(dots(scene.view.points[[row]], {"color": INK, "size": 9}))
+        sentence, line = explain(scene, expansion, row, step)
         (name,), sign = row_names(scene.data, [row]), "≥" if fit.core[row] else "<"
         formula = (
             f"N({name}) = {{x : d({name}, x) ≤ {scene.params['eps']:g}}} = {{{listing(scene, near)}}}\n"
@@ -133,40 +131,30 @@ def frame(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, step: int, discs
     return Board([chart], (), sentence, formula, tables, code=CODE, line=line)
 
 
-def line_of(fit: DBSCANFit, expansion: dbscan.Expansion, row: int, step: int) -> int:
-    """The line of `CODE` at which this visit ends."""
+def explain(
+    scene: Scene[DBSCANFit], expansion: dbscan.Expansion, row: int, step: int
+) -> tuple[str, int]:
+    """The sentence for one visit, and the line of `CODE` at which the visit ends."""
+    (name,) = row_names(scene.data, [row])
+    names = {"name": name, "cluster": scene.name(expansion.labels[row])}
     if expansion.joined[row] > step:
-        return 2
-    if not fit.core[row]:
-        return 6
-    return 4 if expansion.joined[row] == step else 7
-
-
-def explain(scene: Scene[DBSCANFit], expansion: dbscan.Expansion, row: int, step: int) -> str:
-    (name,), cluster = row_names(scene.data, [row]), scene.name(expansion.labels[row])
-    if expansion.joined[row] > step:
-        return _(
+        sentence = _(
             "Point {name} has too few neighbours. It is noise for now; a cluster may still reach it.",
             name=name,
         )
+        return sentence, 2
     if not scene.fit.core[row]:
-        return _(
+        sentence = _(
             "Point {name} is a border point: it is in cluster {cluster}, but has too few neighbours to extend it.",
-            name=name,
-            cluster=cluster,
+            **names,
         )
-    if expansion.joined[row] == step:
-        sentence = _(
-            "Point {name} is core, and starts cluster {cluster}.", name=name, cluster=cluster
-        )
-    else:
-        sentence = _(
-            "Point {name} is core, so cluster {cluster} spreads to its neighbours.",
-            name=name,
-            cluster=cluster,
-        )
+        return sentence, 6
+    starts = expansion.joined[row] == step
+    sentence = _("Point {name} is core, so cluster {cluster} spreads to its neighbours.", **names)
+    if starts:
+        sentence = _("Point {name} is core, and starts cluster {cluster}.", **names)
     if len(rescued := np.flatnonzero((expansion.joined == step) & (expansion.visited < step))):
         sentence += " " + _(
             "These noise points become border points: {rows}.", rows=listing(scene, rescued)
         )
-    return sentence
+    return sentence, 4 if starts else 7

@@ -33,11 +33,9 @@ def reach_board(scene: Scene[DBSCANFit]) -> Board:
     if not reach.can_walk(X):
         return too_many_rows(scene)
     pair = starts.parse_rows(scene.settings["pair"], len(X))[:2]
-    hint = (
-        _("Click a second point.")
-        if pair
-        else _("Click two points to see whether one reaches the other.")
-    )
+    hint = _("Click two points to see whether one reaches the other.")
+    if pair:
+        hint = _("Click a second point.")
     path, formula, sentence = pair[:1], "", ""
     if len(pair) == 2:
         path = measures.chain(X, core, pair[0], pair[1], eps, scene.fit.metric)

@@ -1,7 +1,8 @@
 """The dendrogram of AGNES or DIANA, coloured like the points."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from algorithms.sampling import sample_rows
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.charts.board import Chart, Figure, Gesture, number
-from ui.charts.marks import ACCENT, PALETTE, Trace, axis, colour, dots, figure, rule, safe, sketch
+from ui.charts.marks import ACCENT, PALETTE, axis, colour, dots, figure, rule, safe, sketch
 from ui.charts.text import clipped, dotted, fixed
 from ui.charts.view import row_names
 from ui.labs.clustering import measures
@@ -67,7 +68,7 @@ def tree_figure(
     scene: Scene[TreeFit],
     paint_of: Callable[[Array], Array],
     shown: Array | slice = slice(None),
-    marks: tuple[Trace, ...] = (),
+    shapes: Sequence[dict[str, Any]] = (),
     note: str = "",
     cut: bool = True,
     named: int = WHOLE_ROWS,
@@ -83,10 +84,8 @@ def tree_figure(
     # Each leaf has a foot, or a cluster that is a single branch would show no colour.
     feet = np.column_stack([np.arange(len(layout.leaves)), np.zeros(len(layout.leaves))])
     outline = np.array([(-0.15, 0), (0.15, 0), (0.15, -top / 150), (-0.15, -top / 150)])
-    links, paints = (
-        np.vstack([links, feet[:, None] + outline]),
-        np.append(paints, paint_of(layout.leaves)),
-    )
+    links = np.vstack([links, feet[:, None] + outline])
+    paints = np.append(paints, paint_of(layout.leaves))
     # Shapes only, and always as many, so that a move of the cut leaves the axes alone.
     lines = [sketch(links[paints == each], colour(each), 2) for each in range(-1, len(PALETTE))]
     if len(layout.leaves) == rows:
@@ -110,7 +109,7 @@ def tree_figure(
         xaxis=bottom,
         margin={"b": max(70, 40 + 6 * longest)},
         yaxis=axis(_("Height"), range=[-top / 40, top]),
-        shapes=[*lines, *marks, *[rule("y", scene.fit.height, color=ACCENT)] * cut],
+        shapes=[*lines, *shapes, *[rule("y", scene.fit.height, color=ACCENT)] * cut],
     )
 
 
@@ -121,6 +120,10 @@ def clear_cut(scene: Scene[TreeFit]) -> int | None:
 
 def advice(scene: Scene[TreeFit]) -> Votes:
     return {_("Dendrogram"): clear_cut(scene)}
+
+
+def divisive_headline(scene: Scene[TreeFit]) -> tuple[str, str]:
+    return _("Divisive coefficient"), fixed(scene.fit.metrics["divisive_coefficient"], 2)
 
 
 def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
@@ -160,6 +163,5 @@ def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
             rows=len(fit.tree) + 1,
             seconds=number(fit.seconds, 2),
         )
-    return Chart(
-        drawn, width_for(fit.tree), on_click=set_cut, hint=_("click to move the cut")
-    ), sentence
+    chart = Chart(drawn, width_for(fit.tree), on_click=set_cut, hint=_("click to move the cut"))
+    return chart, sentence

@@ -32,17 +32,11 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
     stages, metric = Stages(scene), SCIPY_METRIC[scene.fit.metric]
     splits = list(range(stages.count - 2, stages.kept - 1, -1))
     # A split takes a step for each row that leaves, and one to stop.
-    steps = [
-        (merge, move)
-        for merge in splits
-        for move in range(stages.sizes[stages.children[merge, 0]] + 1)
-    ]
-    stops = {(merge, int(stages.sizes[stages.children[merge, 0]])) for merge in splits[:15]}
-    chosen = (
-        {steps[each] for each in thin(len(steps), MAX_FRAMES - 32)}
-        | stops
-        | {(m, 0) for m in splits[:15]}
-    )
+    leavers = {merge: int(stages.sizes[stages.children[merge, 0]]) for merge in splits}
+    steps = [(merge, move) for merge in splits for move in range(leavers[merge] + 1)]
+    # The first splits always show their first and last steps.
+    chosen = {(merge, move) for merge in splits[:15] for move in (0, leavers[merge])}
+    chosen |= {steps[each] for each in thin(len(steps), MAX_FRAMES - 32)}
     for merge in sorted({merge for merge, __ in chosen}, reverse=True):
         tops = stages.tops(merge + 1)
         members, gone = np.flatnonzero(tops == stages.count + merge), list[int]()
@@ -51,7 +45,7 @@ def replay(scene: Scene[TreeFit]) -> Iterator[Board]:
             if (merge, move) in chosen:
                 yield splinter_frame(stages, merge, tops, members, gone, row, to_rest, to_splinter)
             gone = [*gone, row] if row is not None else gone
-    yield result(stages, np.arange(stages.count - 1), [], CODE)
+    yield result(stages, [], CODE)
 
 
 def splinter_frame(

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from algorithms.text import N_, _
+from algorithms.text import N_
 from ui.charts.board import Board
-from ui.charts.text import fixed
 from ui.labs.clustering.figures import (
     agnes_replay,
     birch,
@@ -14,10 +13,12 @@ from ui.labs.clustering.figures import (
     dbscan_tools,
     dendrogram,
     diana_replay,
+    gmm,
+    hdbscan,
     kmeans,
     kmeans_replay,
     kmedoids,
-    others,
+    minibatch,
     quality,
     spectral,
 )
@@ -35,10 +36,7 @@ DISPLAYS = {
         {"starts": Extra(N_("Does the start matter?"), kmeans.starts_board), "probe": PROBE},
     ),
     "minibatch": Display(
-        kmeans.centres_chart,
-        others.minibatch_diagnosis,
-        kmeans.sse_headline,
-        extras={"probe": PROBE},
+        kmeans.centres_chart, minibatch.diagnosis, kmeans.sse_headline, extras={"probe": PROBE}
     ),
     "kmedoids": Display(
         kmedoids.picture, choosing.elbow_diagnosis, kmedoids.headline, kmedoids.replay
@@ -48,10 +46,7 @@ DISPLAYS = {
     ),
     "diana": Display(
         diagnosis=dendrogram.diagnosis,
-        headline=lambda scene: (
-            _("Divisive coefficient"),
-            fixed(scene.fit.metrics["divisive_coefficient"], 2),
-        ),
+        headline=dendrogram.divisive_headline,
         replay=diana_replay.replay,
         advice=dendrogram.advice,
     ),
@@ -68,16 +63,11 @@ DISPLAYS = {
             ),
         },
     ),
-    "hdbscan": Display(diagnosis=others.hdbscan_diagnosis, headline=dbscan.noise_headline),
+    "hdbscan": Display(diagnosis=hdbscan.diagnosis, headline=dbscan.noise_headline),
     "spectral": Display(
-        diagnosis=spectral.diagnosis, replay=spectral.replay, advice=others.eigengap_advice
+        diagnosis=spectral.diagnosis, replay=spectral.replay, advice=spectral.advice
     ),
-    "gmm": Display(
-        others.mixture_picture,
-        others.mixture_diagnosis,
-        others.mixture_headline,
-        advice=others.mixture_advice,
-    ),
+    "gmm": Display(gmm.picture, gmm.diagnosis, gmm.headline, advice=gmm.advice),
 }
 
 

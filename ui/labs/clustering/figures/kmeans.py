@@ -1,5 +1,6 @@
 """K-Means: centroids and their regions, several starts side by side, and the probe."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -44,12 +45,11 @@ def centre_dots(scene: Scene[Clustering], centres: Array, size: int = 16) -> Tra
 def regions(scene: Scene[Clustering], centres: Array) -> list[dict[str, Any]]:
     """Where each centre is the nearest. With cosine distance the centres have equal lengths."""
     if scene.fit.metric == "cosine":
-        return linear_regions(
-            scene.view, centres, np.zeros(len(centres)), scene.paints[: len(centres)]
-        )
-    # Measured from the first centre, so that data far from zero loses no precision.
-    weights = centres - centres[0]
-    offsets = -(weights**2).sum(axis=1) / 2 - weights @ centres[0]
+        weights, offsets = centres, np.zeros(len(centres))
+    else:
+        # Measured from the first centre, so that data far from zero loses no precision.
+        weights = centres - centres[0]
+        offsets = -(weights**2).sum(axis=1) / 2 - weights @ centres[0]
     return linear_regions(scene.view, weights, offsets, scene.paints[: len(centres)])
 
 
@@ -70,21 +70,10 @@ def canopy_marks(scene: Scene[KMeansFit]) -> list[Trace]:
 
 def centres_chart(scene: Scene[Any], *marks: Trace, **layout: Any) -> Chart:
     centres = scene.fit.centres
-    traces = [
-        scene.dots(),
-        *marks,
-        centre_dots(scene, centres),
-        *scene.legend(),
-        key(_("Centroid"), INK, "x"),
-    ]
-    drawn = scene.figure(
-        traces,
-        _("Clusters and their boundaries"),
-        slice_note(scene.view),
-        shapes=regions(scene, centres),
-        **layout,
-    )
-    return Chart(drawn, width=1.2)
+    traces = [scene.dots(), *marks, centre_dots(scene, centres)]
+    traces += [*scene.legend(), key(_("Centroid"), INK, "x")]
+    title, shapes = _("Clusters and their boundaries"), regions(scene, centres)
+    return Chart(scene.figure(traces, title, slice_note(scene.view), shapes=shapes, **layout), 1.2)
 
 
 def picture(scene: Scene[KMeansFit]) -> Chart:
@@ -97,13 +86,10 @@ def picture(scene: Scene[KMeansFit]) -> Chart:
 
 
 def handles(scene: Scene[KMeansFit]) -> list[dict[str, Any]]:
+    """The starting centroids, as annotations that can be dragged."""
+    font = {"size": 38, "shadow": "0 0 2px black"}
     return [
-        tag(
-            at,
-            "◆",
-            name=f"start {each}",
-            font={"color": scene.colour(each), "size": 38, "shadow": "0 0 2px black"},
-        )
+        tag(at, "◆", name=f"start {each}", font={"color": scene.colour(each), **font})
         for each, at in enumerate(scene.view.project(scene.fit.start))
     ]
 
@@ -143,7 +129,7 @@ def starts_board(scene: Scene[KMeansFit]) -> Board:
     runs = measures.single_runs(X, COMPARED_STARTS, **params, init=init)
     results = [float(run.metrics["inertia"] or 0) for run in runs]
     before = scene.paints[scene.fit.labels[scene.view.rows]]
-    step = -(-len(X) // 280)  # few enough points that six charts need no WebGL
+    step = math.ceil(len(X) / 280)  # few enough points that six charts need no WebGL
     charts = []
     for seed, (run, sse) in enumerate(zip(runs, results, strict=True)):
         own = replace(scene, fit=run, paints=steady_paints(run.labels, params["k"], before))

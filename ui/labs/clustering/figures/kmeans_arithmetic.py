@@ -127,29 +127,18 @@ def distance_lines(scene: Scene[KMeansFit], X: Array, step: Step) -> str:
         arithmetic = f"√[{first_few(terms, 3, ' + ')}]"
     closest = np.sort(np.argsort(distances, kind="stable")[:5])
     listed = ",  ".join(f"c{each}: {number(distances[each])}" for each in closest)
-    first = (
-        _("Point {name}", name=name)
-        + f":  d(x, c{nearest}) = {arithmetic} = {number(distances[nearest])}"
-    )
+    first = _("Point {name}", name=name)
+    first += f":  d(x, c{nearest}) = {arithmetic} = {number(distances[nearest])}"
     return f"{first}\n{listed}  →  " + _("cluster {name}", name=scene.name(nearest))
 
 
 def by_hand(scene: Scene[KMeansFit], X: Array, step: Step) -> Table:
     names, k = row_names(scene.data, range(len(X))), len(step.centres)
     if step.kind == "move":
-        rows = [
-            [
-                scene.name(each),
-                ", ".join(np.compress(step.labels == each, names)),
-                vector(step.centres[each]),
-            ]
-            for each in range(k)
-        ]
-        return Table(
-            [_("Cluster"), _("Its points"), _("New centroid")],
-            rows,
-            [(each, 2) for each in range(k)],
-        )
+        members = [", ".join(np.compress(step.labels == each, names)) for each in range(k)]
+        rows = [[scene.name(each), members[each], vector(step.centres[each])] for each in range(k)]
+        marked = [(each, 2) for each in range(k)]
+        return Table([_("Cluster"), _("Its points"), _("New centroid")], rows, marked)
     header = [_("Row"), _("Point")]
     rows = [[name, vector(point, 3)] for name, point in zip(names, X, strict=True)]
     if step.kind == "start":

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from algorithms.clustering import kmeans
-from algorithms.clustering.kmeans import KMeansFit, lloyd, refill, tolerance_for
+from algorithms.clustering.kmeans import KMeansFit, lloyd, points_for, refill, tolerance_for
 from algorithms.clustering.scores import squared_offsets
 from algorithms.sampling import sample_rows
 from algorithms.text import _
@@ -89,7 +88,7 @@ def step_title(kind: str) -> str:
 
 def replay(scene: Scene[KMeansFit]) -> Iterator[Board]:
     view, fit = scene.view, scene.fit
-    X = kmeans.points_for(scene.data.X, fit.metric)
+    X = points_for(scene.data.X, fit.metric)
     run = steps(X, fit.start, scene.params["max_iter"], fit.metric == "cosine")
     errors = np.array([step.sse for step in run])
     trail = np.stack([view.project(step.centres) for step in run], axis=1)
@@ -141,13 +140,9 @@ def falling_chart(values: Array, index: int, measure: str) -> Chart:
     places = np.arange(len(values))
     done = np.column_stack([places, values])[: index + 1]
     shapes = [sketch(done[None, ~np.isnan(done[:, 1])], ACCENT, 3), rule("x", index, color=ACCENT)]
-    along = axis(
-        _("Step"), range=[-0.5, len(values) - 0.5], **({"dtick": 1} if len(values) < 10 else {})
-    )
+    along = axis(_("Step"), range=[-0.5, len(values) - 0.5])
+    if len(values) < 10:
+        along["dtick"] = 1
     up = axis(measure, range=[0, 1.05 * np.nanmax(values) or 1])
-    whole = curve(places, values, colour(-1, 0.5))
-    return Chart(
-        figure(
-            [whole], _("{measure} by step", measure=measure), xaxis=along, yaxis=up, shapes=shapes
-        )
-    )
+    whole, title = curve(places, values, colour(-1, 0.5)), _("{measure} by step", measure=measure)
+    return Chart(figure([whole], title, xaxis=along, yaxis=up, shapes=shapes))

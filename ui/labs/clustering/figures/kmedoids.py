@@ -64,10 +64,9 @@ def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
         terms = first_few((number(each, 3) for each in nearest), 8, " + ")
         formula = f"Σ d(x, m) = {terms} = {number(totals[step], 6)}"
         if 0 < index < len(history):
-            formula += (
-                "\n" + _("Change") + f" = {number(totals[step], 6)} − {number(totals[step - 1], 6)}"
-            )
-            formula += f" = {number(totals[step] - totals[step - 1])}"
+            now, before = totals[step], totals[step - 1]
+            change = f"{number(now, 6)} − {number(before, 6)} = {number(now - before)}"
+            formula += f"\n{_('Change')} = {change}"
         if index == len(history):
             title, line = _("Result"), 5
             sentence = _("No swap lowers the total distance any more. This is the result.")
@@ -91,11 +90,9 @@ def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
         drawn = scene.view.rows
         labels[drawn] = assign(X[drawn], X[medoids], SCIPY_METRIC[scene.fit.metric])[0]
         measure = _("Total distance of the sample") if scene.fit.sample else _("Total distance")
+        chart = medoid_chart(scene, medoids, labels, title, *marks)
         yield Board(
-            [
-                medoid_chart(scene, medoids, labels, title, *marks),
-                falling_chart(totals, step, measure),
-            ],
+            [chart, falling_chart(totals, step, measure)],
             sentence=sentence,
             formula=formula,
             tables=[by_hand(scene, distances, index)] if len(X) <= BY_HAND_ROWS else [],

@@ -1,7 +1,5 @@
 """Headline numbers, scores, the silhouette plot, and what each cluster is like."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -13,14 +11,14 @@ from algorithms.work import Array
 from datasets import Prepared
 from ui.charts.board import Board, Chart, Figure, Table, number, percent
 from ui.charts.grids import grid_figure
-from ui.charts.marks import axis, bars, curve, figure, named_axis, rule, safe
+from ui.charts.marks import axis, bars, curve, figure, named_axis, rule
 from ui.charts.text import clipped, dotted, fixed
 from ui.labs.clustering import measures
 from ui.labs.clustering.algorithms import METRIC
 from ui.labs.clustering.scene import Scene
+from ui.labs.clustering.segments import LISTED, largest_first
 from ui.runtime.cache import cached
 
-LISTED = 20  # the largest clusters, where there are more
 PROFILED_COLUMNS = 16
 
 
@@ -37,10 +35,8 @@ def headline(scene: Scene[Clustering], own: tuple[str, str] | None) -> list[tupl
     within = _("SSE"), number(measures.sums_of_squares(X, labels)[0])
     last = _("Calinski-Harabasz"), number(measures.calinski_harabasz(X, labels))
     if scene.truth is not None:
-        last = (
-            _("Match with true labels, ARI"),
-            fixed(measures.agreement(scene.truth, labels, "ari"), 2),
-        )
+        ari = measures.agreement(scene.truth, labels, "ari")
+        last = _("Match with true labels, ARI"), fixed(ari, 2)
     title = _("Silhouette") if len(X) <= scores.SCORED_ROWS else _("Silhouette, on a sample")
     return [
         (_("Clusters"), str(scores.cluster_count(labels))),
@@ -62,7 +58,7 @@ def silhouette_figure(scene: Scene[Clustering]) -> Figure:
         why = _("Undefined: it needs two clusters or more, and one of them with two points.")
         return figure([], title, why, xaxis={"visible": False}, yaxis={"visible": False})
     labels = scene.fit.labels[found.rows]
-    traces, middles, shown, top = [], [], largest(labels), 0.0
+    traces, middles, shown, top = [], [], sorted(largest_first(labels)), 0.0
     for cluster in shown:
         values = -np.sort(-found.values[labels == cluster])
         edges = top + np.arange(len(values) + 1)
@@ -73,20 +69,17 @@ def silhouette_figure(scene: Scene[Clustering]) -> Figure:
         )
         middles.append(float(edges.mean()))
         top = edges[-1] + len(labels) / 60
-    notes = [_("{metric} distance", metric=METRIC.options[scene.fit.metric]), scored_note(scene)]
-    ticks: dict[str, Any] = {
-        "tickvals": middles,
-        "ticktext": [safe(clipped(scene.name(each), 16)) for each in shown],
-    }
-    ticks["automargin"] = any(scene.names)
+    names = [clipped(scene.name(each), 16) for each in shown]
+    down = named_axis(names, _("Cluster"), tickvals=middles, automargin=any(scene.names))
     return figure(
         traces,
         title,
-        *notes,
+        _("{metric} distance", metric=METRIC.options[scene.fit.metric]),
+        scored_note(scene),
         listed_note(labels),
         xaxis=axis(_("Silhouette"), range=[min(-0.1, found.values.min()), 1]),
         # The room above the bars is for the mean's label.
-        yaxis=axis(_("Cluster"), range=[top, -top / 9], showgrid=False, zeroline=False, **ticks),
+        yaxis=down | {"range": [top, -top / 9]},
         shapes=[rule("x", found.mean, _("mean {score}", score=fixed(found.mean, 2)))],
     )
 
@@ -95,11 +88,6 @@ def silhouette_diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
     count = scores.cluster_count(scene.fit.labels)
     sentence = ngettext("There is {n} cluster.", "There are {n} clusters.", count)
     return Chart(silhouette_figure(scene)), sentence
-
-
-def largest(labels: Array) -> list[int]:
-    sizes = np.bincount(labels[labels != NOISE])
-    return sorted(int(each) for each in np.argsort(-sizes, kind="stable")[:LISTED] if sizes[each])
 
 
 def listed_note(labels: Array) -> str:
@@ -127,7 +115,7 @@ def scores_board(scene: Scene[Clustering]) -> Board:
 @cached
 def profile(data: Prepared, labels: Array) -> pd.DataFrame:
     """For each cluster, in the original units: a number's mean or a category's commonest value."""
-    shown = np.isin(labels, [NOISE, *largest(labels)])
+    shown = np.isin(labels, [NOISE, *largest_first(labels)])
     rows, labels = data.rows[shown], labels[shown]
 
     def commonest(values: pd.Series) -> str:
@@ -147,13 +135,8 @@ def profile_board(scene: Scene[Clustering]) -> Board:
     labels, X = scene.fit.labels, scene.data.X
     described, sizes = profile(scene.data, labels), np.bincount(labels + 1)
     rows = [
-        [
-            scene.name(cluster),
-            f"{sizes[cluster + 1]:,}",
-            share_text(sizes[cluster + 1], len(X)),
-            *cells,
-        ]
-        for cluster, *cells in described.itertuples()
+        [scene.name(each), f"{sizes[each + 1]:,}", share_text(sizes[each + 1], len(X)), *cells]
+        for each, *cells in described.itertuples()
     ]
     title = dotted(_("Each cluster's means, in the original units"), listed_note(labels))
     table = Table([_("Cluster"), _("Points"), _("Proportion"), *described], rows, title=title)
@@ -170,16 +153,16 @@ def contrast_figure(scene: Scene[Clustering], shown: list[int]) -> Figure:
     X, labels = scene.data.X, scene.fit.labels
     centres = means(X, labels + 1, labels.max() + 2)[np.add(shown, 1)]
     middle, spread = moments(X)
-    lift = (centres - middle) / np.where(spread > 0, spread, 1)
-    columns = np.sort(np.argsort(-np.abs(lift).max(axis=0))[:PROFILED_COLUMNS])
+    contrast = (centres - middle) / np.where(spread > 0, spread, 1)
+    columns = np.sort(np.argsort(-np.abs(contrast).max(axis=0))[:PROFILED_COLUMNS])
     return grid_figure(
-        lift[:, columns].T.round(1) + 0,  # adding 0 turns −0.0 into 0.0
+        contrast[:, columns].T.round(1) + 0,  # adding 0 turns −0.0 into 0.0
         [scene.data.names[each] for each in columns],
         [scene.name(each) for each in shown],
         _("What sets each cluster apart"),
         _("Standard deviations above or below the mean of all points"),
         "+.1f",
-        limit=max(np.abs(lift).max(), 1),  # a slight difference stays pale
+        limit=max(np.abs(contrast).max(), 1),  # a slight difference stays pale
         across=_("Cluster"),
     )
 

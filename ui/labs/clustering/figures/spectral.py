@@ -14,7 +14,7 @@ from ui.charts.board import Board, Chart, Table, number, vector
 from ui.charts.marks import GREY, axis, colours, dots, figure, strokes
 from ui.charts.view import row_names
 from ui.labs.clustering.figures.choosing import by_k_chart
-from ui.labs.clustering.scene import BY_HAND_ROWS, Scene, points_chart
+from ui.labs.clustering.scene import BY_HAND_ROWS, Scene, Votes, points_chart
 
 DRAWN_EDGES = 8_000
 CODE = (
@@ -24,6 +24,10 @@ CODE = (
     "embedding = vectors[:, :k] / root",
     "labels = kmeans(embedding, k)",
 )
+
+
+def advice(scene: Scene[SpectralFit]) -> Votes:
+    return {_("Eigenvalue gap"): spectral.eigengap(scene.fit.eigenvalues)}
 
 
 def diagnosis(scene: Scene[SpectralFit]) -> tuple[Chart, str]:
@@ -69,31 +73,26 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
         [name, *(f"{each:.2g}" if each >= 0.005 else "0" for each in line)]
         for name, line in zip(names, weights[:, :BY_HAND_ROWS], strict=False)
     ]
+    degree = _(
+        "Point {name} has degree Σw = {degree}", name=names[0], degree=number(weights[0].sum())
+    )
     yield Board(
         [graph],
         sentence=_(
             "Points that are close get a link. From here on only the links matter, not the distances."
         ),
-        formula=link
-        + "\n"
-        + _(
-            "Point {name} has degree Σw = {degree}", name=names[0], degree=number(weights[0].sum())
-        ),
+        formula=f"{link}\n{degree}",
         tables=[Table(["", *names], cells, title=_("Weights W"))] * small,
         code=CODE,
         line=0,
     )
     eigenvalues, finding = diagnosis(scene)
+    meaning = _("Each eigenvalue near zero stands for a group that has few links to other groups.")
+    lowest = ", ".join(number(each, 3) for each in fit.eigenvalues[: min(k + 2, 10)])
     yield Board(
         [graph, Chart(eigenvalues.figure)],
-        sentence=_(
-            "Each eigenvalue near zero stands for a group that has few links to other groups."
-        )
-        + " "
-        + finding,
-        formula="L = I − D^(−½) W D^(−½)\nλ = "
-        + ", ".join(number(each, 3) for each in fit.eigenvalues[: min(k + 2, 10)])
-        + ", …",
+        sentence=f"{meaning} {finding}",
+        formula=f"L = I − D^(−½) W D^(−½)\nλ = {lowest}, …",
         code=CODE,
         line=2,
     )

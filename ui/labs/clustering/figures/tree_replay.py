@@ -16,6 +16,8 @@ from ui.charts.view import row_dots, row_names
 from ui.labs.clustering.figures.dendrogram import WHOLE_ROWS, layout_for, tree_figure, width_for
 from ui.labs.clustering.scene import BY_HAND_ROWS, Scene
 
+DIAMOND = 2  # Plotly's code for the symbol
+
 
 class Stages:
     """The clusters of a tree after any number of its merges, with steady colours."""
@@ -61,14 +63,13 @@ class Stages:
         paints, symbols = np.full(total, -1), np.zeros(total, dtype=np.uint8)
         paints[self.rows] = self.paints[tops]
         if active is not None:
-            symbols[self.rows[active]] = 2
+            symbols[self.rows[active]] = DIAMOND
         elif len(np.unique(tops)) == scene.fit.count:
             paints = scene.paints[scene.fit.labels]
         drawn, size = scene.view.rows, scene.view.marker_size()
-        marker = {"symbol": symbols[drawn], "size": (size + symbols[drawn] * 2).astype(np.uint8)}
-        points = row_dots(
-            scene.data, scene.view, colours(paints[drawn]) | marker | {"line": {"width": 0}}
-        )
+        sizes = np.where(symbols[drawn], size + 4, size).astype(np.uint8)
+        marker = {"symbol": symbols[drawn], "size": sizes, "line": {"width": 0}}
+        points = row_dots(scene.data, scene.view, colours(paints[drawn]) | marker)
         return Chart(scene.figure([points, *marks], title), 1.1)
 
     def dendrogram(self, shown: Array, current: int | None, tables: list[Table]) -> Chart:
@@ -84,10 +85,10 @@ class Stages:
         return Chart(drawn, width)
 
 
-def result(stages: Stages, shown: Array, tables: list[Table], code: Sequence[str]) -> Board:
+def result(stages: Stages, tables: list[Table], code: Sequence[str]) -> Board:
     picture = stages.picture(stages.tops(stages.kept), _("The clusters"), *stages.scene.legend())
     return Board(
-        [picture, stages.dendrogram(shown, None, tables)],
+        [picture, stages.dendrogram(np.arange(stages.count - 1), None, tables)],
         sentence=_(
             "This is the result. The replay stops at the cut, so change k to see more or fewer steps."
         ),

@@ -1,1 +1,1 @@
-"""Pictures of PCA, kernel PCA and LDA."""
+"""Pictures of PCA, kernel PCA, LDA and t-SNE."""

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.prediction.metrics import baseline_accuracy, confusion
+from algorithms.prediction.metrics import confusion
 from algorithms.reduction.lda import Discriminant
 from algorithms.text import _, ngettext
 from algorithms.work import Array
@@ -18,10 +18,13 @@ from ui.labs.reduction.figures.scores import painted_dots, score_figure, score_v
 from ui.labs.reduction.scene import (
     Scene,
     accuracy_of,
+    baseline_of,
     held_out,
     pca_beside,
     pca_predictions,
     predictions,
+    scored_rows,
+    share_right,
 )
 
 TABLE_CLASSES = 12
@@ -80,33 +83,22 @@ def boundary_chart(scene: Scene[Discriminant]) -> Chart:
     shapes = linear_regions(view, weights, offsets - weights @ fit.mean, fit.classes)
     traces = [*painted_dots(scene, view), *mean_marks(fit, view.project(fit.means))]
     if len(fit.mean) == 2:
-        traces += [
-            line_through(view, fit.mean, fit.axes[0], "LD1"),
-            line_through(
-                view, fit.mean, pca_beside(scene).fit.axes[0], "PC1", dash="dash", color=SUGGESTED
-            ),
-        ]
+        pc1 = pca_beside(scene).fit.axes[0]
+        traces.append(line_through(view, fit.mean, fit.axes[0], "LD1"))
+        traces.append(line_through(view, fit.mean, pc1, "PC1", dash="dash", color=SUGGESTED))
     note = _("regions are a slice through the mean") if view.sliced else ""
     return Chart(view.figure(traces, _("Decision boundary"), note, shapes=shapes), 1.25)
 
 
-def scored_rows(scene: Scene[Any]) -> Array:
-    return scene.data.test if len(scene.data.test) else scene.data.train
-
-
-def baseline(scene: Scene[Discriminant]) -> float:
-    return baseline_accuracy(scene.labels, scene.data.train, scored_rows(scene)) or 0
-
-
 def lda_sentence(scene: Scene[Discriminant], ours: float, theirs: float | None) -> str:
-    values = {"ours": percent(ours), "theirs": percent(theirs)}
     sentence = ngettext(
         "On {n} axis LDA gets {ours} right; the same classifier on PC1 gets {theirs}.",
         "On {n} axes LDA gets {ours} right; the same classifier on {n} principal components gets {theirs}.",
         scene.count,
-        **values,
+        ours=percent(ours),
+        theirs=percent(theirs),
     )
-    if ours <= (guessing := baseline(held_out(scene))):
+    if ours <= (guessing := baseline_of(held_out(scene))):
         sentence += " " + _(
             "LDA does not beat always answering the commonest class, which gets {baseline}.",
             baseline=percent(guessing),
@@ -129,8 +121,8 @@ def lda_sentence(scene: Scene[Discriminant], ours: float, theirs: float | None) 
 def lda_board(scene: Scene[Discriminant]) -> Board:
     scored = held_out(scene)
     rival, rows = pca_beside(scored), scored_rows(scored)
-    ours = accuracy_of(scored, predictions(scored, scored.count), rows)
-    theirs = accuracy_of(scored, pca_predictions(rival, scored.count), rows)
+    ours = accuracy_of(scored, rows)
+    theirs = share_right(scored, pca_predictions(rival, scored.count), rows)
     charts = [projection_chart(scene), pca_chart(scene)]
     if len(scene.data.names) == 2:
         charts.insert(0, boundary_chart(scene))
@@ -142,7 +134,7 @@ def lda_board(scene: Scene[Discriminant]) -> Board:
         (_("Separation kept"), percent(scene.kept)),
         (_("Test accuracy") if tested else _("Training accuracy"), percent(ours)),
         (_("With PCA instead"), percent(theirs)),
-        (_("Baseline accuracy"), percent(baseline(scored))),
+        (_("Baseline accuracy"), percent(baseline_of(scored))),
     ]
     return Board(charts, numbers, lda_sentence(scene, ours, theirs))
 
@@ -162,9 +154,9 @@ def boundary_board(scene: Scene[Discriminant]) -> Board:
         title,
     )
     numbers = [
-        (_("Training accuracy"), percent(accuracy_of(scene, predicted, data.train))),
-        (_("Test accuracy"), percent(accuracy_of(scene, predicted, data.test))),
-        (_("Baseline accuracy"), percent(baseline(scene))),
+        (_("Training accuracy"), percent(accuracy_of(scene, data.train))),
+        (_("Test accuracy"), percent(accuracy_of(scene, data.test))),
+        (_("Baseline accuracy"), percent(baseline_of(scene))),
     ]
     sentence = _(
         "A point goes to the class whose mean is nearest on the kept axes, with a head start for larger "

@@ -18,9 +18,9 @@ from ui.labs.reduction.figures.arithmetic import (
     with_code,
 )
 from ui.labs.reduction.figures.discriminant import line_through, mean_marks, projection_chart
-from ui.labs.reduction.figures.overview import scree_chart
-from ui.labs.reduction.figures.pca_replay import JOINED_ROWS, cloud, cross, plane
-from ui.labs.reduction.scene import Scene, accuracy_of, predictions
+from ui.labs.reduction.figures.overview import cloud, scree_chart
+from ui.labs.reduction.figures.pca_replay import JOINED_ROWS, cross, plane
+from ui.labs.reduction.scene import Scene, accuracy_of
 
 CODE = (
     "m, means = X.mean(axis=0), class_means(X, y)",
@@ -136,18 +136,17 @@ def steps(scene: Scene[Discriminant]) -> Iterator[Board]:
         tables=[rows_table(scene, _("Scores, T"), scores, fit.names(scene.count))],
     )
     squares = ((fit.rule(scene.count)[0] - scores[0]) ** 2).sum(axis=1)
-    priors, predicted = fit.sizes / fit.rows, predictions(scene, scene.count)
-    merit = np.log(priors) - squares / 2
-    order = np.argsort(-merit, kind="stable")
-    matrix = np.column_stack([squares, priors, merit])[order]
+    priors = fit.sizes / fit.rows
+    deltas = np.log(priors) - squares / 2
+    order = np.argsort(-deltas, kind="stable")
+    matrix = np.column_stack([squares, priors, deltas])[order]
     classes = [data.classes[each] for each in fit.classes[order]]
     sentence = _(
         "Classify: each point goes to the class with the highest δ. Training accuracy is {train}.",
-        train=percent(accuracy_of(scene, predicted, data.train)),
+        train=percent(accuracy_of(scene, data.train)),
     )
     if len(data.test):
-        tested = percent(accuracy_of(scene, predicted, data.test))
-        sentence += " " + _("Test accuracy is {test}.", test=tested)
+        sentence += " " + _("Test accuracy is {test}.", test=percent(accuracy_of(scene, data.test)))
     yield Board(
         [projection_chart(scene)],
         sentence=sentence,

@@ -103,14 +103,10 @@ def biplot(scene: Scene[Linear]) -> Chart:
         note = _("The {count} longest loadings, × {stretch}", count=ARROWS, stretch=number(stretch))
     drawn = score_figure(scene, view, _("Biplot"), marks, note, annotations=tags)
     drawn["data"][0]["marker"]["opacity"] = 0.45
-    everything = np.vstack([view.points, tips, bends])
-    for name, along, room in zip(
-        ("xaxis", "yaxis"), everything.T, (span / 8, span / 12), strict=True
-    ):
-        drawn["layout"][name] |= {
-            "range": [along.min() - room, along.max() + room],
-            "showgrid": False,
-        }
+    xs, ys = np.vstack([view.points, tips, bends]).T
+    for name, along, room in ("xaxis", xs, span / 8), ("yaxis", ys, span / 12):
+        extent = [along.min() - room, along.max() + room]
+        drawn["layout"][name] |= {"range": extent, "showgrid": False}
     return Chart(drawn, 1.4)
 
 
@@ -148,14 +144,10 @@ def worst_table(scene: Scene[Principal], errors: Array) -> Table:
     own = data.original(np.array([X, rebuilt]))
     was, now = (X, rebuilt) if own is None else own
     rows = [
-        [
-            name,
-            number(errors[worst[i]]),
-            data.names[j],
-            number(round(was[i, j], 12)),
-            number(now[i, j]),
-        ]
-        for i, (name, j) in enumerate(zip(row_names(data, worst), columns, strict=True))
+        [name, number(error), data.names[j], number(round(before[j], 12)), number(after[j])]
+        for name, error, j, before, after in zip(
+            row_names(data, worst), errors[worst], columns, was, now, strict=True
+        )
     ]
     header = [
         _("Row"),

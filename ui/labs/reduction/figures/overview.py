@@ -1,5 +1,6 @@
 """The first view of PCA and kernel PCA: the scores, and the scree plot that says how many to keep."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,7 @@ from algorithms.reduction.kernel_pca import Kernelised
 from algorithms.reduction.pca import Principal
 from algorithms.text import _, ngettext
 from ui.charts.board import Action, Board, Chart, Gesture, number, percent
-from ui.charts.marks import INK, axis, colour, curve, figure, here_dot, key
+from ui.charts.marks import INK, Trace, axis, colour, curve, figure, here_dot, key
 from ui.charts.mosaics import are_images
 from ui.charts.text import first_few
 from ui.charts.view import View, name_tags, view_of
@@ -87,28 +88,25 @@ def pca_sentence(scene: Scene[Principal]) -> str:
         sentence += " " + _("To keep over 95%, you need {count}.", count=needed)
     heaviest = int(np.abs(fit.axes[0]).argmax())
     alone = fit.axes[0, heaviest] ** 2 > 0.9 and fit.shares[0] > 0.8 and len(data.names) > 2
+    # Two standardised columns always tie, and so do the two 0/1 columns of a yes-or-no category.
+    tied = np.flatnonzero(np.isclose(np.abs(fit.axes[0]), abs(fit.axes[0, heaviest])))
     if alone and data.recipe.scale == "none" and not data.recipe.reduce_to:
-        advice = _(
+        weights = _(
             "PC1 is little more than “{column}”, the column that varies most. If the columns have "
             "different units, set Scaling to Standardise.",
             column=data.names[heaviest],
         )
-        return f"{sentence} {advice}"
-    # Two standardised columns always tie, and so do the two 0/1 columns of a yes-or-no category.
-    tied = np.flatnonzero(np.isclose(np.abs(fit.axes[0]), abs(fit.axes[0, heaviest])))
-    if len(tied) > 1:
+    elif len(tied) > 1:
         columns = first_few((f"“{data.names[each]}”" for each in tied), 3)
-        return (
-            sentence + " " + _("PC1 gives the most weight, equally, to {columns}.", columns=columns)
-        )
-    return (
-        sentence + " " + _("PC1 gives the most weight to “{column}”.", column=data.names[heaviest])
-    )
+        weights = _("PC1 gives the most weight, equally, to {columns}.", columns=columns)
+    else:
+        weights = _("PC1 gives the most weight to “{column}”.", column=data.names[heaviest])
+    return f"{sentence} {weights}"
 
 
 def pca_board(scene: Scene[Principal]) -> Board:
     view, pictured = score_view(scene, shown_axes(scene)), are_images(scene.data)
-    drawn = score_figure(scene, view, _("The points after PCA"), alone=not pictured)
+    drawn = score_figure(scene, view, _("The points after PCA"), wide=not pictured)
     charts = [Chart(drawn, 1.2), scree_chart(scene)]
     if pictured:
         picked = Chart(drawn, 1.35, on_click=images.picker(scene))
@@ -126,13 +124,19 @@ def data_view(scene: Scene[Any], solid: bool = False) -> View:
     return view_of(scene.data, {"view": "3d" if solid and len(scene.data.names) == 3 else "pca"})
 
 
+def cloud(
+    scene: Scene[Any], view: View, title: str, over: Sequence[Trace] = (), tags: Sequence[Any] = ()
+) -> Chart:
+    """The rows in a view of the data, with any marks `over` them."""
+    traces, words = [*painted_dots(scene, view), *over], [*name_tags(scene.data, view), *tags]
+    return Chart(view.figure(traces, title, annotations=words))
+
+
 def data_chart(scene: Scene[Any]) -> Chart:
-    view = data_view(scene, solid=True)
-    tags = name_tags(scene.data, view)
-    traces = painted_dots(scene, view)
+    chart = cloud(scene, data_view(scene, solid=True), _("The data"))
     # The chart beside this one has the colour bar, and this one needs the room.
-    traces[0]["marker"] |= {"showscale": False}
-    return Chart(view.figure(traces, _("The data"), annotations=tags))
+    chart.figure["data"][0]["marker"]["showscale"] = False
+    return chart
 
 
 def kernel_board(scene: Scene[Kernelised]) -> Board:

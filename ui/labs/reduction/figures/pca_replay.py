@@ -1,6 +1,6 @@
 """PCA step by step: centre, covariance, eigenvectors, sort, project, reconstruct."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, number, percent, vector
 from ui.charts.marks import INK, PAPER, Trace, colour, dots, key, spokes, tag
-from ui.charts.view import View, name_tags, view_of
+from ui.charts.view import View, view_of
 from ui.labs.reduction.figures.arithmetic import (
     TABLE_ROWS,
     example_columns,
@@ -23,8 +23,8 @@ from ui.labs.reduction.figures.arithmetic import (
     with_code,
 )
 from ui.labs.reduction.figures.loadings import heat_figure
-from ui.labs.reduction.figures.overview import data_view, scree_chart
-from ui.labs.reduction.figures.scores import painted_dots, scores_chart
+from ui.labs.reduction.figures.overview import cloud, data_view, scree_chart
+from ui.labs.reduction.figures.scores import scores_chart
 from ui.labs.reduction.scene import Scene
 
 HEAT_COLUMNS = 64
@@ -44,13 +44,6 @@ def plane(scene: Scene[Any]) -> View:
     """The view for the replay. It shows the original columns if there are few."""
     few = len(scene.data.names) <= 16
     return view_of(scene.data, {"view": "columns"}) if few else data_view(scene)
-
-
-def cloud(
-    scene: Scene[Any], view: View, title: str, over: Sequence[Trace] = (), tags: Sequence[Any] = ()
-) -> Chart:
-    traces, words = [*painted_dots(scene, view), *over], [*name_tags(scene.data, view), *tags]
-    return Chart(view.figure(traces, title, annotations=words))
 
 
 def cross(at: Array) -> list[Trace]:
@@ -108,7 +101,7 @@ def covariance_board(scene: Scene[Principal]) -> Board:
 
 def eigenvectors(scene: Scene[Principal], centred: View) -> Iterator[Board]:
     fit, columns = scene.fit, scene.data.names
-    # Equation solvers give no useful order. Of a few, the smallest is shown first, as NumPy does.
+    # The smallest comes first, as from NumPy's eigh, so that the next step has something to sort.
     order = np.arange(min(len(fit.values), 4))[::-1]
     names = [f"v{place + 1}" for place in range(len(order))]
     tips = (fit.axes[order] * np.sqrt(fit.values[order, None])) @ centred.basis
@@ -122,8 +115,9 @@ def eigenvectors(scene: Scene[Principal], centred: View) -> Iterator[Board]:
     if centred.sliced:
         heading = _("Eigenvectors × √λ, projected")
     top, value = fit.axes[0], fit.values[0]
-    Z_top = scene.data.X @ top - fit.mean @ top
-    image = (Z_top @ scene.data.X - Z_top.sum() * fit.mean) / (fit.rows - 1)
+    scores = scene.data.X @ top - fit.mean @ top
+    # This is C times the first eigenvector, without building C, which may be large.
+    stretched = (scores @ scene.data.X - scores.sum() * fit.mean) / (fit.rows - 1)
     matrix = np.vstack([fit.values[order], fit.axes[order].T])
     title = _("Eigenvalues and eigenvectors")
     if len(order) < len(columns):
@@ -134,7 +128,7 @@ def eigenvectors(scene: Scene[Principal], centred: View) -> Iterator[Board]:
             "Eigenvectors are the directions that C stretches without turning. "
             "The stretch, λ, is the variance along each."
         ),
-        formula=f"C v = λ v,   ‖v‖ = 1\nC {names[-1]} = {vector(image)}\n"
+        formula=f"C v = λ v,   ‖v‖ = 1\nC {names[-1]} = {vector(stretched)}\n"
         f"= {number(value)} × {vector(top)}",
         tables=[matrix_table(title, matrix, ["λ", *columns], names)],
     )

@@ -81,11 +81,8 @@ def paint_by(data: Prepared, column: str | None) -> Paint:
         values = values.dt.year + (values.dt.dayofyear - 1) / 366
     amounts = data.dataset.task_of(column) != "classes" or values.nunique() > len(PALETTE)
     if amounts and pd.api.types.is_numeric_dtype(values):
-        bar = {
-            "title": {"text": safe(clipped(column, 24)), "side": "right"},
-            "thickness": 8,
-            "xpad": 2,
-        }
+        title = {"text": safe(clipped(column, 24)), "side": "right"}
+        bar = {"title": title, "thickness": 8, "xpad": 2}
         shades = values.replace([np.inf, -np.inf], np.nan).to_numpy(float)
         ends = {"cmin": pd.Series(shades).min(), "cmax": pd.Series(shades).max()}
         return Paint(
@@ -175,20 +172,13 @@ def painted_dots(scene: Scene[Any], view: View) -> list[Trace]:
     ]
 
 
-def with_camera_back(drawn: Figure, distance: float = NARROW) -> Figure:
-    """The figure, seen from this distance if it is 3-D."""
-    if box := drawn["layout"].get("scene"):
-        box["camera"] = camera(distance)
-    return drawn
-
-
 def score_figure(
     scene: Scene[Any],
     view: View,
     title: str,
     over: Iterable[Trace] = (),
     note: str = "",
-    alone: bool = False,
+    wide: bool = False,
     **layout: Any,
 ) -> Figure:
     traces = [*painted_dots(scene, view), *over]
@@ -200,7 +190,9 @@ def score_figure(
             for name in ("xaxis", "yaxis"):
                 drawn["layout"][name]["visible"] = False
             drawn["layout"]["margin"] = {"l": 8, "b": 40}
-        return with_camera_back(drawn, WIDE if alone else NARROW)
+        if not view.flat:
+            drawn["layout"]["scene"]["camera"] = camera(WIDE if wide else NARROW)
+        return drawn
     low, high = view.points[:, 0].min(), view.points[:, 0].max()
     pad = 0.08 * (high - low) or 1
     return figure(

@@ -10,7 +10,7 @@ from algorithms.reduction.tsne import EARLY_STEPS, EXAGGERATION, Embedding, Snap
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
-from ui.charts.board import Board, Chart, Gesture, number
+from ui.charts.board import Board, Chart, Figure, Gesture, number
 from ui.charts.marks import ACCENT, axis, colour, curve, dots, figure, here_dot
 from ui.charts.text import fixed
 from ui.charts.view import row_names
@@ -35,33 +35,24 @@ def map_chart(scene: Scene[Embedding], snapshot: Snapshot) -> Chart:
     return Chart(score_figure(scene, view, title, note=note), 1.6)
 
 
-def divergence_chart(scene: Scene[Embedding], snapshot: Snapshot) -> Chart:
-    snapshots, end = (
-        scene.fit.snapshots,
-        max(scene.settings.get("max_iter", 0), snapshot.state.step, 10),
-    )
+def divergence_figure(scene: Scene[Embedding], snapshot: Snapshot) -> Figure:
+    snapshots = scene.fit.snapshots
+    end = max(scene.settings.get("max_iter", 0), snapshot.state.step, 10)
     steps, values = [each.state.step for each in snapshots], [each.divergence for each in snapshots]
-    early = {
-        "type": "rect",
-        "x0": 0,
-        "x1": min(EARLY_STEPS, end),
-        "yref": "paper",
-        "y0": 0,
-        "y1": 1,
-    }
+    early = {"type": "rect", "x0": 0, "x1": min(EARLY_STEPS, end)}
+    early |= {"yref": "paper", "y0": 0, "y1": 1}
     early |= {"fillcolor": colour(-1, 0.15), "line": {"width": 0}, "layer": "below"}
     early["label"] = {"text": _("Early exaggeration"), "textposition": "bottom center"}
-    drawn = figure(
+    return figure(
         [curve(steps, values, ACCENT), here_dot(snapshot.state.step, snapshot.divergence)],
         _("How far the map is from the data"),
         xaxis=axis(_("Step"), range=[-0.03 * end, 1.03 * end], zeroline=False),
         yaxis=axis(_("KL divergence"), range=[0, 1.08 * max(values) or 1]),
         shapes=[early],
     )
-    return Chart(drawn)
 
 
-def reading(snapshot: Snapshot) -> str:
+def explain(snapshot: Snapshot) -> str:
     if not snapshot.state.step:
         return _(
             "The points start in a tiny cloud. Each will be pulled towards its neighbours in the data."
@@ -93,12 +84,8 @@ def overview(scene: Scene[Embedding]) -> Board:
         steps = [each.state.step for each in scene.fit.snapshots]
         return {"max_iter": min(steps, key=lambda each: abs(each - click.x))}
 
-    curve_chart = Chart(
-        divergence_chart(scene, snapshot).figure, 1, go, hint=_("click a step to see it")
-    )
-    return Board(
-        [map_chart(scene, snapshot), curve_chart], numbers, f"{reading(snapshot)} {meaning}"
-    )
+    path = Chart(divergence_figure(scene, snapshot), on_click=go, hint=_("click a step to see it"))
+    return Board([map_chart(scene, snapshot), path], numbers, f"{explain(snapshot)} {meaning}")
 
 
 def pair_lines(scene: Scene[Embedding], snapshot: Snapshot) -> str:
@@ -123,8 +110,8 @@ def pair_lines(scene: Scene[Embedding], snapshot: Snapshot) -> str:
 def replay(scene: Scene[Embedding]) -> Iterator[Board]:
     for snapshot in scene.fit.snapshots:
         yield Board(
-            [map_chart(scene, snapshot), divergence_chart(scene, snapshot)],
-            sentence=reading(snapshot),
+            [map_chart(scene, snapshot), Chart(divergence_figure(scene, snapshot))],
+            sentence=explain(snapshot),
             formula=pair_lines(scene, snapshot),
             code=CODE,
             line=1 if not snapshot.state.step else 3 if snapshot.state.step <= EARLY_STEPS else 5,
@@ -140,24 +127,24 @@ def against_chart(data: Array, shown: Array, title: str, note: str) -> Chart:
 def sizes_board(scene: Scene[Embedding]) -> Board:
     rows = sample_rows(scene.fit.rows, MEASURED_ROWS)
     pairs = [pdist(each[rows]) for each in (scene.fit.fitted, scene.fit.snapshots[-1].state.Y)]
-    room, shown = (
+    spacing, shown = (
         np.sort(squareform(each), axis=1)[:, 1 : NEIGHBOURS + 1].mean(axis=1) for each in pairs
     )
-    order, quarter = np.argsort(room, kind="stable"), max(len(rows) // 4, 1)
+    order, quarter = np.argsort(spacing, kind="stable"), max(len(rows) // 4, 1)
     tight, loose, few = order[:quarter], order[-quarter:], sample_rows(len(pairs[0]), DRAWN_PAIRS)
     sentence = _(
         "In a picture that kept sizes and distances, both charts would be straight lines through 0."
     )
-    if room[tight].any() and shown[tight].any():
+    if spacing[tight].any() and shown[tight].any():
         sentence += " " + _(
             "In the data, neighbours are {data} times as far apart in the sparsest quarter of the "
             "points as in the densest. On the map, that ratio is {shown}.",
-            data=number(room[loose].mean() / room[tight].mean(), 2),
+            data=number(spacing[loose].mean() / spacing[tight].mean(), 2),
             shown=number(shown[loose].mean() / shown[tight].mean(), 2),
         )
     note = _("mean distance to its nearest neighbours, among {n:,} points", n=len(rows))
     charts = [
-        against_chart(room, shown, _("Sizes: distance to the nearest points"), note),
+        against_chart(spacing, shown, _("Sizes: distance to the nearest points"), note),
         against_chart(pairs[0][few], pairs[1][few], _("Distances between pairs of points"), ""),
     ]
     return Board(charts, sentence=sentence)

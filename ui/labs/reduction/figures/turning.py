@@ -31,7 +31,7 @@ from ui.labs.reduction.figures.scores import TIED, paint_of
 from ui.labs.reduction.scene import Scene
 from ui.runtime.cache import cached
 
-DROPPED_ROWS = SVG_POINTS // 2  # each is drawn twice
+PROJECTED_ROWS = SVG_POINTS // 2  # each is drawn twice
 ANGLE = Number(
     "angle",
     N_("Angle of your line"),
@@ -68,7 +68,7 @@ def criterion_of(scene: Scene[Any], view: View) -> turning.Criterion:
 def line_chart(scene: Scene[Any], view: View, criterion: turning.Criterion) -> Chart:
     towards, centre = turning.direction(scene.settings["angle"]), criterion.mean
     fitted = np.flatnonzero(np.isin(view.rows, scene.data.train))
-    few = fitted[sample_rows(len(fitted), DROPPED_ROWS)]
+    few = fitted[sample_rows(len(fitted), PROJECTED_ROWS)]
     points, paint = view.points[few], paint_of(scene)
     feet = centre + np.outer((points - centre) @ towards, towards)
     marker = paint.only(few)
@@ -106,10 +106,7 @@ def turning_board(scene: Scene[Any]) -> Board:
     yours, best = float(criterion.at(angle)), float(criterion.at(criterion.best))
     angles = np.union1d(np.arange(181), [criterion.best])
     by_angle = figure(
-        [
-            curve(angles, criterion.at(angles), colour(0)),
-            here_dot(angle, yours),
-        ],
+        [curve(angles, criterion.at(angles), colour(0)), here_dot(angle, yours)],
         _("{measure} at every angle", measure=measure),
         xaxis=axis(_("Angle, degrees"), range=[0, 180], dtick=30, fixedrange=True),
         yaxis=axis(measure, range=[0, 1.12 * best], fixedrange=True),
@@ -136,14 +133,12 @@ def turning_board(scene: Scene[Any]) -> Board:
         )
     if len(scene.data.names) > 2:
         formula += "\n" + _("Here {name} is that of these two columns alone.", name=name)
+    away = abs((angle - criterion.best + 90) % 180 - 90)
     numbers = [
         (_("{measure} on your line", measure=measure), number(yours)),
         (_("{measure} on {name}", measure=measure, name=name), number(best)),
         (_("You have reached"), percent(yours / best)),
-        (
-            _("Degrees from {name}", name=name),
-            f"{abs((angle - criterion.best + 90) % 180 - 90):.1f}",
-        ),
+        (_("Degrees from {name}", name=name), f"{away:.1f}"),
     ]
     turn = Chart(by_angle, on_click=lambda at: {"angle": min(max(round(at.x), 0), 180)})
     return Board([line_chart(scene, view, criterion), turn], numbers, formula=formula, height=420)

@@ -1,6 +1,6 @@
 """Apriori level by level on the itemset lattice: join, prune, count, keep."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.rules import Mined
 from algorithms.rules.apriori import Round
 from algorithms.text import _, ngettext
+from algorithms.work import Array
 from ui.charts.board import Board, Chart, Table
 from ui.charts.marks import (
     GREY,
@@ -16,6 +17,7 @@ from ui.charts.marks import (
     PAPER,
     SUGGESTED,
     axis,
+    colour,
     dots,
     figure,
     key,
@@ -27,6 +29,7 @@ from ui.labs.rules.figures.excerpt import Excerpt
 from ui.labs.rules.scene import run_apriori
 
 Itemset = tuple[int, ...]
+Edges = Sequence[tuple[Itemset, Itemset]]
 CODE = (
     "candidates = [{item} for item in items]",
     "while candidates:",
@@ -38,12 +41,14 @@ CODE = (
     "rules = confident_rules(found)",
 )
 START, COUNT, KEEP, JOIN, PRUNE, END = 0, 2, 3, 5, 6, 7  # lines of CODE
-LOOKS = {
+STATE_MARKS = {
     "candidate": (PALETTE[1], "diamond"),
     "pruned": (SUGGESTED, "x"),
     "rare": (GREY, "square"),
     "frequent": (PALETTE[0], "circle"),
 }
+OUTLINE = {"color": PAPER, "width": 1}
+LABEL_STYLE = {"textposition": "bottom center", "textfont": {"size": 12, "shadow": "auto"}}
 
 
 class Lattice:
@@ -59,10 +64,10 @@ class Lattice:
         }
         self.states: dict[Itemset, str] = {}
         self.counts: dict[Itemset, int] = {}
-        edges = [(each, part) for each in self.at for part in parts(each) if part]
-        self.web = [strokes(self.lines(edges), "rgba(140,147,155,0.16)", 1)] if edges else []
+        edges = [(each, subset) for each in self.at for subset in subsets(each) if subset]
+        self.background = [strokes(self.lines(edges), colour(-1, 0.16), 1)] if edges else []
 
-    def lines(self, edges: list[tuple[Itemset, Itemset]]) -> np.ndarray:
+    def lines(self, edges: Edges) -> Array:
         return np.array([[self.at[a], self.at[b]] for a, b in edges], float).reshape(-1, 2, 2)
 
     def having(self, state: str, size: int) -> list[Itemset]:
@@ -75,7 +80,7 @@ class Lattice:
         sentence: str,
         arithmetic: str,
         table: Table,
-        edges: list[tuple[Itemset, Itemset]],
+        edges: Edges = (),
         paint: str = INK,
     ) -> Board:
         names = {
@@ -84,34 +89,22 @@ class Lattice:
             "rare": _("Too rare"),
             "frequent": _("Frequent"),
         }
-        traces = [*self.web, strokes(self.lines(edges), paint, 1.3)]
+        traces = [*self.background, strokes(self.lines(edges), paint, 1.3)]
         unmade = [place for each, place in self.at.items() if each not in self.states]
         traces.append(
             dots(np.array(unmade).reshape(-1, 2), {"color": GREY, "size": 5, "opacity": 0.5})
         )
-        for state, (color, symbol) in LOOKS.items():
+        for state, (color, symbol) in STATE_MARKS.items():
             group = [each for each, its in self.states.items() if its == state]
             labels = [
                 safe(self.excerpt.word(each))
                 + (f"<br>{self.counts[each]}" if each in self.counts else "")
                 for each in group
             ]
-            marker = {
-                "color": color,
-                "symbol": symbol,
-                "size": 14,
-                "line": {"color": PAPER, "width": 1},
-            }
-            text = {
-                "text": labels,
-                "textposition": "bottom center",
-                "textfont": {"size": 12, "shadow": "auto"},
-            }
+            marker = {"color": color, "symbol": symbol, "size": 14, "line": OUTLINE}
             at = np.array([self.at[each] for each in group]).reshape(-1, 2)
-            traces += [
-                dots(at, marker, mode="markers+text", **text),
-                key(names[state], color, symbol),
-            ]
+            traces.append(dots(at, marker, mode="markers+text", text=labels, **LABEL_STYLE))
+            traces.append(key(names[state], color, symbol))
         layout = {
             "xaxis": {"visible": False, "range": [0, 1]},
             "yaxis": axis(
@@ -126,14 +119,15 @@ class Lattice:
         return Board(
             [chart],
             sentence=sentence,
-            formula=f"{arithmetic}\n{self.excerpt.key()}".strip(),
+            formula=f"{arithmetic}\n{self.excerpt.legend()}".strip(),
             tables=[table],
             code=CODE,
             line=line,
         )
 
 
-def parts(itemset: Itemset) -> list[Itemset]:
+def subsets(itemset: Itemset) -> list[Itemset]:
+    """Those with one item fewer."""
     return list(combinations(itemset, len(itemset) - 1))
 
 
@@ -150,14 +144,8 @@ def join_step(lattice: Lattice, size: int, total: Round) -> Board:
             [letter, clipped(excerpt.baskets.items[item], 40)]
             for item, letter in excerpt.letters.items()
         ]
-        return lattice.board(
-            START,
-            _("Level 1: the items"),
-            sentence,
-            excerpt.threshold(),
-            Table([_("Letter"), _("Item")], rows),
-            [],
-        )
+        table = Table([_("Letter"), _("Item")], rows)
+        return lattice.board(START, _("Level 1: the items"), sentence, excerpt.threshold(), table)
     pairs = combinations(lattice.having("frequent", size - 1), 2)
     made = {a + b[-1:]: (a, b) for a, b in pairs if a[:-1] == b[:-1]}
     lattice.states |= dict.fromkeys(made, "candidate")
@@ -169,28 +157,20 @@ def join_step(lattice: Lattice, size: int, total: Round) -> Board:
     rows = [[f"{word(a)} + {word(b)}", word(each)] for each, (a, b) in made.items()]
     arithmetic = "".join(f"{rows[0][0]}  →  {excerpt.name(each)}" for each in list(made)[:1])
     edges = [(each, parent) for each, parents in made.items() for parent in parents]
-    title = _("Level {size}: join", size=size)
-    return lattice.board(
-        JOIN,
-        title,
-        sentence,
-        arithmetic,
-        Table([_("Joined"), _("Candidate")], rows),
-        edges,
-        PALETTE[1],
-    )
+    title, table = _("Level {size}: join", size=size), Table([_("Joined"), _("Candidate")], rows)
+    return lattice.board(JOIN, title, sentence, arithmetic, table, edges, PALETTE[1])
 
 
 def prune_step(lattice: Lattice, size: int, total: Round) -> Board:
     word, rows, edges, marked = lattice.excerpt.word, [], [], []
     for row, each in enumerate(lattice.having("candidate", size)):
-        rare = [part for part in parts(each) if lattice.states.get(part) != "frequent"]
+        rare = [subset for subset in subsets(each) if lattice.states.get(subset) != "frequent"]
         rows.append(
-            [word(each), " ".join(map(word, parts(each))), " ".join(map(word, rare)) or "—"]
+            [word(each), " ".join(map(word, subsets(each))), " ".join(map(word, rare)) or "—"]
         )
         if rare:
             lattice.states[each] = "pruned"
-            edges += [(each, part) for part in rare]
+            edges += [(each, subset) for subset in rare]
             marked.append((row, 2))
     sentence = _(
         "A candidate with an infrequent subset cannot be frequent, so it need not be counted. "
@@ -200,9 +180,9 @@ def prune_step(lattice: Lattice, size: int, total: Round) -> Board:
     )
     arithmetic = _("Every subset of the candidates drawn is frequent.") if rows else ""
     if edges:
-        pruned, rare_part = map(lattice.excerpt.name, edges[0])
+        pruned, rare_subset = map(lattice.excerpt.name, edges[0])
         arithmetic = _(
-            "{itemset} goes, because {subset} is not frequent.", itemset=pruned, subset=rare_part
+            "{itemset} goes, because {subset} is not frequent.", itemset=pruned, subset=rare_subset
         )
     if size == 2:
         sentence = _(
@@ -231,9 +211,8 @@ def count_and_keep(lattice: Lattice, size: int, total: Round) -> Iterator[Board]
         "One pass over the baskets counts all {n:,} candidates.",
         total.counted,
     )
-    yield lattice.board(
-        COUNT, _("Level {size}: count", size=size), sentence, arithmetic, Table(header, rows), []
-    )
+    title = _("Level {size}: count", size=size)
+    yield lattice.board(COUNT, title, sentence, arithmetic, Table(header, rows))
     kept = {each: count >= excerpt.mined.count for each, count in counts.items()}
     lattice.states |= {each: "frequent" if stays else "rare" for each, stays in kept.items()}
     marked = [(row, 1) for row, stays in enumerate(kept.values()) if stays]
@@ -242,14 +221,8 @@ def count_and_keep(lattice: Lattice, size: int, total: Round) -> Iterator[Board]
         kept=total.kept,
         count=total.counted,
     )
-    yield lattice.board(
-        KEEP,
-        _("Level {size}: keep", size=size),
-        sentence,
-        excerpt.threshold(),
-        Table(header, rows, marked),
-        [],
-    )
+    title = _("Level {size}: keep", size=size)
+    yield lattice.board(KEEP, title, sentence, excerpt.threshold(), Table(header, rows, marked))
 
 
 def replay(mined: Mined) -> Iterator[Board]:
@@ -268,4 +241,4 @@ def replay(mined: Mined) -> Iterator[Board]:
     ending = _("No two frequent itemsets are left to join.")
     if len(rounds) == mined.path.max_length:
         ending = _("The maximum length is reached.")
-    yield lattice.board(END, _("Done"), sentence, ending, table, [])
+    yield lattice.board(END, _("Done"), sentence, ending, table)

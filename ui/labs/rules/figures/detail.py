@@ -45,12 +45,12 @@ def rule_board(rules: Rules, rule: int) -> Board:
         sentence += " " + _("The confidence is high only because the right side is common anyway.")
     tables = [
         Table(["", _("Y"), _("not Y"), _("All")], square, [(0, 1)], _("Baskets")),
-        matching(rules, [*left, *right]),
+        example_baskets(rules, [*left, *right]),
     ]
     return Board(sentence=sentence, formula="\n".join(arithmetic), tables=tables)
 
 
-def matching(rules: Rules, names: Sequence[str]) -> Table:
+def example_baskets(rules: Rules, names: Sequence[str]) -> Table:
     baskets = rules.itemsets.baskets
     found, rows = np.flatnonzero(baskets.holding(names)), []
     for basket in found[:SHOWN_BASKETS].tolist():
@@ -72,14 +72,8 @@ def advice_board(rules: Rules, basket: Sequence[str]) -> Board:
     for place, (item, rule) in enumerate(advice.items()):
         both, x, y, n = counts_of(rules, rule)
         confidence = f"{both:,} / {x:,} = {share_text(both / x)}"
-        rows.append(
-            [
-                clipped(item, 40),
-                arrow(rules, rule, 50),
-                confidence,
-                lift_text(rules.measures["lift"][rule]),
-            ]
-        )
+        lift = lift_text(rules.measures["lift"][rule])
+        rows.append([clipped(item, 40), arrow(rules, rule, 50), confidence, lift])
         marked += [(place, 3)] * (both * n <= x * y)
     item, rule = next(iter(advice.items()))
     sentence = _("The likeliest addition is {item}.", item=item) + " " + rule_sentence(rules, rule)

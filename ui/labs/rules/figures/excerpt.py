@@ -40,7 +40,8 @@ class Excerpt:
     def count(self, items: Iterable[int]) -> int:
         return int(self.baskets.holding(self.baskets.items[item] for item in items).sum())
 
-    def key(self) -> str:
+    def legend(self) -> str:
+        """Which item each letter stands for."""
         names = [clipped(self.baskets.items[item], 24) for item in self.letters]
         entries = map(" = ".join, zip(self.letters.values(), names, strict=True))
         return "    ".join(entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in entries)

@@ -47,41 +47,36 @@ def places(tree: Tree) -> Array:
 
 
 def tree_chart(
-    excerpt: Excerpt, tree: Tree, title: str, lit: Collection[int] = (), at: Array | None = None
+    excerpt: Excerpt,
+    tree: Tree,
+    title: str,
+    highlighted: Collection[int] = (),
+    at: Array | None = None,
 ) -> Chart:
-    """`lit` nodes and the paths above them stand out. `at` keeps a growing tree's nodes still."""
+    """Paths down to the `highlighted` nodes stand out. `at` keeps a growing tree's nodes still."""
     at = places(tree) if at is None else at
     depth, at = max(at[:, 1].max(), 2), at[: len(tree.items)]
     above = set()
-    for node in lit:
+    for node in highlighted:
         while node:
             above.add(node)
             node = tree.parents[node]
     edges = np.stack([at[tree.parents], at], axis=1)
     items, crowded = list(excerpt.letters), len(at) > 20
     paints = [GREY, *(colour(items.index(item), 0.55) for item in tree.items[1:])]
-    outline = {"color": INK, "width": [2.5 * (node in lit) for node in range(len(at))]}
-    marker = {
-        "color": paints,
-        "size": [10, *[17 if crowded else 28] * (len(at) - 1)],
-        "line": outline,
-        "opacity": 1,
-    }
+    outline = {"color": INK, "width": [2.5 * (node in highlighted) for node in range(len(at))]}
+    size = 17 if crowded else 28
+    marker = {"color": paints, "size": [10, *[size] * (len(at) - 1)], "line": outline, "opacity": 1}
     letters = ["", *(safe(excerpt.letters[item]) for item in tree.items[1:])]
     counts = {
         "text": list(map(str, tree.counts[1:])),
         "textfont": {"size": 11 if crowded else 15, "shadow": "auto"},
+        "textposition": "bottom center" if crowded else "middle right",
     }
     traces = [
-        strokes(edges, "rgba(140,147,155,0.6)", 1),
+        strokes(edges, colour(-1, 0.6), 1),
         strokes(edges[sorted(above)], colour(1), 1.2 if crowded else 3),
-        dots(
-            at[1:],
-            {"size": 17 if crowded else 28, "color": PAPER},
-            mode="markers+text",
-            textposition="bottom center" if crowded else "middle right",
-            **counts,
-        ),
+        dots(at[1:], {"size": size, "color": PAPER}, mode="markers+text", **counts),
         dots(at, marker, mode="markers+text", text=letters),
     ]
     layout = {
@@ -108,13 +103,7 @@ def order_step(excerpt: Excerpt) -> Board:
     arithmetic = " > ".join(rows[row][0] for row, __ in marked)
     table = Table([_("Letter"), _("Item"), _("Count")], rows, marked)
     chart = tree_chart(excerpt, Tree(), _("Order the items"))
-    return Board(
-        [chart],
-        sentence=sentence,
-        formula=f"{excerpt.threshold()}\n{arithmetic}",
-        tables=[table],
-        line=ORDER,
-    )
+    return Board([chart], (), sentence, f"{excerpt.threshold()}\n{arithmetic}", [table], line=ORDER)
 
 
 def growing(excerpt: Excerpt, order: Sequence[int], tree: Tree) -> Iterator[Board]:
@@ -141,13 +130,8 @@ def growing(excerpt: Excerpt, order: Sequence[int], tree: Tree) -> Iterator[Boar
         )
         chart = tree_chart(excerpt, tree, _("Add basket {name}", name=rows[index][0]), [end], at)
         arithmetic = f"{_('Basket')} {rows[index][0]}:  {' → '.join(excerpt.word(path))}"
-        yield Board(
-            [chart],
-            sentence=sentence,
-            formula=arithmetic,
-            tables=[replace(table, marked=[(index, 1)])],
-            line=ADD,
-        )
+        marked = replace(table, marked=[(index, 1)])
+        yield Board([chart], sentence=sentence, formula=arithmetic, tables=[marked], line=ADD)
     for __, path in paths[ONE_BY_ONE:]:
         tree.add(path)
     if len(paths) > ONE_BY_ONE:
@@ -178,13 +162,8 @@ def branch_steps(excerpt: Excerpt, branch: Branch) -> Iterator[Board]:
     base = Table(
         [_("Path"), _("Count")], rows, title=_("Conditional base of {itemset}", itemset=word)
     )
-    yield Board(
-        [chart],
-        sentence=sentence,
-        formula=f"{excerpt.name(branch.itemset)}:  {total}",
-        tables=[base],
-        line=BASE,
-    )
+    arithmetic = f"{excerpt.name(branch.itemset)}:  {total}"
+    yield Board([chart], sentence=sentence, formula=arithmetic, tables=[base], line=BASE)
     if not rows:
         return
     totals = [[excerpt.letters[each], f"{count:,}"] for each, count in branch.totals.items()]
@@ -221,4 +200,4 @@ def steps(excerpt: Excerpt) -> Iterator[Board]:
 def replay(mined: Mined) -> Iterator[Board]:
     excerpt = Excerpt(mined)
     for board in steps(excerpt):
-        yield replace(board, formula=f"{board.formula}\n{excerpt.key()}".strip(), code=CODE)
+        yield replace(board, formula=f"{board.formula}\n{excerpt.legend()}".strip(), code=CODE)

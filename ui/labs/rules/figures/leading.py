@@ -60,7 +60,7 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
         "<br>".join(f'<span style="font-size:{FONT_SIZE}">{line}</span>' for line in lines[each])
         for each in rows
     ]
-    figures = [
+    scores = [
         f" {share_text(sure)} · {_('lift {value}', value=lift_text(lift))}"
         for sure, lift in zip(confidence, shown.measures["lift"], strict=True)
     ]
@@ -68,16 +68,12 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
     text = {"mode": "text", "textposition": "middle right"}
     hover = {"hovertext": hover_names(rules, np.array(rows)), "hoverinfo": "text"}
     paints = [SUGGESTED if each else PALETTE[0] for each in misleads]
+    bar_ends = np.column_stack([np.maximum(confidence, usual), at + BAR_DROP])
     traces = [
         bars(paints, x=confidence, width=BAR_WIDTH, **bar, **hover),
         bars(USUAL, x=usual, width=BAR_WIDTH / 2.5, hoverinfo="skip", **bar),
         dots(np.column_stack([0 * at, at - TEXT_RISE]), {}, text=words, **text),
-        dots(
-            np.column_stack([np.maximum(confidence, usual), at + BAR_DROP]),
-            {},
-            text=figures,
-            **text,
-        ),
+        dots(bar_ends, {}, text=scores, **text),
         key(_("how often the rule is right (confidence)"), PALETTE[0], "square"),
         key(_("how often any basket holds the “then” items"), USUAL, "square"),
         *[key(_("confident, but lift below 1"), SUGGESTED, "square")] * bool(misleads.any()),

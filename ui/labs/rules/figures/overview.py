@@ -45,7 +45,7 @@ def why_none(mined: Mined) -> str:
     return cause + " " + _("No two items are found together at this support.")
 
 
-def reading_of(mined: Mined, chosen: int | None) -> str:
+def summary_of(mined: Mined, chosen: int | None) -> str:
     rules = mined.rules
     if rules is None:
         return str(refusal(mined))
@@ -81,4 +81,4 @@ def overview(mined: Mined, settings: Settings) -> Board:
     counts = support_chart(mined, settings["min_support"])
     empty = _("Too many rules to draw") if mined.rules is None else _("No rules to draw")
     charts = [leading_chart(rules, chosen, empty), counts]
-    return Board(charts, numbers, reading_of(mined, chosen))
+    return Board(charts, numbers, summary_of(mined, chosen))

@@ -28,7 +28,7 @@ from ui.charts.marks import (
     two_lines,
 )
 from ui.charts.text import clipped
-from ui.labs.rules.figures.scatter import choosing, lift_colours, lift_keys
+from ui.labs.rules.figures.scatter import choosing, clickable, lift_colours, lift_keys
 from ui.labs.rules.figures.words import hover_names, lift_text, rule_sentence, share_text
 from ui.runtime.cache import cached
 
@@ -40,7 +40,7 @@ MATRIX_ROWS, MATRIX_COLUMNS = 20, 10
 
 
 @cached
-def spread(edges: Array, widths: Array) -> Array:
+def node_places(edges: Array, widths: Array) -> Array:
     """Places whose distances follow the graph's, by stress majorisation."""
     count = len(widths)
     linked = np.zeros((count, count))
@@ -55,10 +55,10 @@ def spread(edges: Array, widths: Array) -> Array:
         at = solve @ (np.diag(pull.sum(axis=1)) - pull) @ at
     # The chart is wider than it is high, so the longest direction goes across.
     at = at @ np.linalg.svd(at, full_matrices=False)[2].T
-    return apart((at - at.min(axis=0)) / (np.ptp(at, axis=0) + 1e-3) * CANVAS, widths)
+    return separated((at - at.min(axis=0)) / (np.ptp(at, axis=0) + 1e-3) * CANVAS, widths)
 
 
-def apart(at: Array, widths: Array) -> Array:
+def separated(at: Array, widths: Array) -> Array:
     """Nudge labels and dots, in pixels, until they no longer cover each other."""
     room = np.stack(np.broadcast_arrays((widths[:, None] + widths) / 2 + 16, 42), axis=2)
     for __ in range(200):
@@ -89,37 +89,20 @@ def network_figure(rules: Rules, top: Array, chosen: int, note: str) -> Figure:
     edges = [(node[name], i) for i, (left, __) in enumerate(sides) for name in left]
     edges += [(i, node[name]) for i, (__, right) in enumerate(sides) for name in right]
     widths = [20] * len(top) + [8 + 7 * len(clipped(name, 30)) for name in names]
-    at = spread(np.array(edges), np.array(widths))
+    at = node_places(np.array(edges), np.array(widths))
     # Each edge has a head two thirds along, clear of the labels at its ends.
     start, end = at[np.array(edges).T]
-    paths = np.stack([start, start + 0.62 * (end - start), end, end * np.nan], axis=1).reshape(
-        -1, 2
+    paths = np.stack([start, start + 0.62 * (end - start), end, end * np.nan], axis=1)
+    sizes = np.tile([0, 12, 0, 0], len(edges))
+    heads = {"symbol": "arrow", "angleref": "previous", "color": GREY, "size": sizes}
+    lines = dots(
+        paths.reshape(-1, 2), heads, mode="lines+markers", line={"color": GREY, "width": 1}
     )
-    heads = {
-        "symbol": "arrow",
-        "angleref": "previous",
-        "color": GREY,
-        "size": np.tile([0, 12, 0, 0], len(edges)),
-    }
-    lines = dots(paths, heads, mode="lines+markers", line={"color": GREY, "width": 1})
-    labels = [
-        tag(
-            at[node[name]],
-            safe(clipped(name, 30)),
-            bgcolor=PAPER,
-            bordercolor=GREY,
-            borderpad=2,
-            opacity=0.93,
-        )
-        for name in names
-    ]
+    box: dict[str, Any] = {"bgcolor": PAPER, "bordercolor": GREY, "borderpad": 2, "opacity": 0.93}
+    labels = [tag(at[node[name]], safe(clipped(name, 30)), **box) for name in names]
     layout = {"xaxis": HIDDEN, "yaxis": HIDDEN, "annotations": labels, "margin": {"l": 10, "b": 24}}
-    drawn = figure(
-        rule_marks(rules, top, at[: len(top)], chosen),
-        _("The top {count} rules", count=len(top)),
-        note,
-        **layout,
-    )
+    marks = rule_marks(rules, top, at[: len(top)], chosen)
+    drawn = figure(marks, _("The top {count} rules", count=len(top)), note, **layout)
     # WebGL cannot turn arrow heads, so the edges stay out of the switch to it.
     drawn["data"].insert(0, lines | {"type": "scatter", "showlegend": False})
     return drawn
@@ -129,11 +112,7 @@ def network_board(rules: Rules, top: Array, chosen: int) -> Board:
     note = _(
         "Arrows lead from “if” items through a rule's dot to “then” items · size shows support"
     )
-    chart = Chart(
-        network_figure(rules, top, chosen, note),
-        on_click=choosing(rules),
-        hint=_("click a rule to read it"),
-    )
+    chart = clickable(network_figure(rules, top, chosen, note), rules)
     return Board([chart], sentence=rule_sentence(rules, chosen), height=NETWORK_HEIGHT)
 
 
@@ -196,8 +175,5 @@ def items_board(mined: Mined) -> Board:
         total=len(baskets.items),
         mean=number(baskets.holds.nnz / len(baskets), 2),
     )
-    return Board(
-        [Chart(commonest, 1.6), Chart(lengths)],
-        sentence=sentence,
-        height=max(320, 130 + 18 * len(top)),
-    )
+    charts = [Chart(commonest, 1.6), Chart(lengths)]
+    return Board(charts, sentence=sentence, height=max(320, 130 + 18 * len(top)))

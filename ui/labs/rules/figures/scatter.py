@@ -10,7 +10,7 @@ from algorithms.rules.rules import misleading
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from algorithms.work import Array
-from ui.charts.board import Action, Board, Chart, Gesture, number
+from ui.charts.board import Action, Board, Chart, Figure, Gesture, number
 from ui.charts.marks import GREY, SUGGESTED, Trace, axis, dots, figure, key, ring_dots, rule
 from ui.labs.rules.figures.words import hover_names, rule_sentence, token_of
 
@@ -58,6 +58,10 @@ def choosing(rules: Rules) -> Action:
         return {"rule": token_of(rules, gesture.item)} if known else {}
 
     return choose
+
+
+def clickable(drawn: Figure, rules: Rules) -> Chart:
+    return Chart(drawn, on_click=choosing(rules), hint=_("click a rule to read it"))
 
 
 def hover_of(rules: Rules, rows: Array) -> Trace:
@@ -114,7 +118,4 @@ def scatter_board(rules: Rules, chosen: int, min_confidence: float) -> Board:
         yaxis=axis(_("Confidence"), nticks=6),
         shapes=[rule("y", min_confidence, color=GREY, width=1)],
     )
-    return Board(
-        [Chart(chart, on_click=choosing(rules), hint=_("click a rule to read it"))],
-        sentence=rule_sentence(rules, chosen),
-    )
+    return Board([clickable(chart, rules)], sentence=rule_sentence(rules, chosen))

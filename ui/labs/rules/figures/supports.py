@@ -46,18 +46,12 @@ def support_chart(mined: Mined, support: float) -> Chart:
         return {"min_support": float(stops[np.abs(np.log(stops / gesture.x)).argmin()])}
 
     highest = max(itemsets.max(initial=10), rules.max(initial=10))
-    layout = {
-        "xaxis": log_axis(
-            _("Minimum support"),
-            min(span),
-            max(span),
-            0.03 * math.log10(1.1 * max(span) / min(span)),
-        ),
-        "yaxis": log_axis("", 1, highest, 0.15),
-        "shapes": [rule("x", support)],
-    }
-    return Chart(
-        figure(traces, _("Higher support leaves fewer rules"), **layout),
-        on_click=choose,
-        hint=_("click to set the minimum support"),
+    pad = 0.03 * math.log10(1.1 * max(span) / min(span))
+    drawn = figure(
+        traces,
+        _("Higher support leaves fewer rules"),
+        xaxis=log_axis(_("Minimum support"), min(span), max(span), pad),
+        yaxis=log_axis("", 1, highest, 0.15),
+        shapes=[rule("x", support)],
     )
+    return Chart(drawn, on_click=choose, hint=_("click to set the minimum support"))

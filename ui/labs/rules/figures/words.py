@@ -50,7 +50,7 @@ def fitted(names: Sequence[str], width: int) -> list[str]:
     return short
 
 
-def joined(names: Sequence[str]) -> str:
+def with_and(names: Sequence[str]) -> str:
     """The names joined with "and", since a name may itself contain a comma."""
     return reduce(lambda one, other: _("{one} and {other}", one=one, other=other), names)
 
@@ -64,7 +64,7 @@ def bold_items(names: Sequence[str], width: int) -> str:
     """The names in bold, shortened until they and the words between them fit the width."""
     letters = "".join(names)[: 4 * width]
     room = (width - len(" and ") * (len(names) - 1)) * len(letters) / text_width(letters)
-    return joined([f"<b>{safe(name)}</b>" for name in fitted(names, int(room))])
+    return with_and([f"<b>{safe(name)}</b>" for name in fitted(names, int(room))])
 
 
 def if_then(rules: Rules, rule: int, width: int) -> list[str]:
@@ -101,26 +101,18 @@ def counts_of(rules: Rules, rule: int) -> tuple[int, int, int, int]:
 
 def rule_sentence(rules: Rules, rule: int, width: int = 200) -> str:
     both, x, y, n = counts_of(rules, rule)
-    left, right = (joined(fitted(side, width)) for side in rules.sides(rule))
+    left, right = (with_and(fitted(side, width)) for side in rules.sides(rule))
+    sides = {"left": left, "right": right}
     if both * n > x * y:
         point = _(
             "Baskets with {left} are {lift} times as likely as usual to hold {right}.",
-            left=left,
-            right=right,
             lift=lift_text(rules.measures["lift"][rule]),
+            **sides,
         )
     elif both * n < x * y:
-        point = _(
-            "Baskets with {left} are less likely than usual to hold {right}.",
-            left=left,
-            right=right,
-        )
+        point = _("Baskets with {left} are less likely than usual to hold {right}.", **sides)
     else:
-        point = _(
-            "Baskets with {left} are just as likely as usual to hold {right}.",
-            left=left,
-            right=right,
-        )
+        point = _("Baskets with {left} are just as likely as usual to hold {right}.", **sides)
     evidence = _(
         "{confidence} of them do ({both:,} of {x:,}), against {usual} of all baskets.",
         both=both,
