@@ -87,6 +87,7 @@ def ranking_chart(ranking: Ranking) -> Chart:
             range=[low - margin, highest + margin],
             tickformat=".1~%" if scene.n_classes else "",
             tickangle=0,
+            nticks=3,
             zeroline=False,
         ),
         yaxis=named_axis(titles, range=[len(names) - 0.4, -0.6], automargin=True),
