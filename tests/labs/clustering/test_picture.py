@@ -1,6 +1,7 @@
 """The main picture: its first view, a clicked point, the cut, and DBSCAN's discs."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -13,7 +14,10 @@ from tests.lab import Lab
 from tests.showing import numbers
 from ui.charts.board import Gesture
 from ui.labs.clustering.figures.dbscan_discs import PIXELS, Discs
+from ui.labs.clustering.figures.dbscan_tools import reach_board
 from ui.labs.clustering.figures.displays import overview
+from ui.labs.clustering.figures.distances import distances_board
+from ui.labs.clustering.figures.labelling import labelling_board
 from ui.labs.clustering.lab import LAB
 
 
@@ -70,3 +74,23 @@ def test_the_discs_cover_what_lies_within_eps_of_a_visited_core_point(metric, na
     apart = cdist(places, scene.data.X[:40][scene.fit.core[:40]], name).min(axis=1)
     shaded = np.array(discs.picture)[pixels[:, 1], pixels[:, 0]] > 0
     assert shaded[apart < 0.135].all() and not shaded[apart > 0.165].any()
+
+
+def test_rows_without_a_true_label_are_not_a_class():
+    link = {"dataset": "iris", "algorithm": "kmeans", "columns": 4}
+    scene = LAB.fit_link(link)
+    # The classes are the clusters themselves, but two rows in three have lost their label.
+    y = np.where(np.arange(150) % 3, -1, scene.fit.labels)
+    scene = replace(scene, data=replace(scene.data, y=y))
+    assert [value for __, value in labelling_board(scene).numbers[:2]] == ["3 of 50", "100.0%"]
+    nearest = cdist(scene.data.X[::3], scene.data.X[::3]).argsort(axis=1)[:, 1]
+    assert distances_board(scene).numbers[2][1] == f"{(y[::3][nearest] == y[::3]).mean():.1%}"
+
+
+def test_two_points_are_numbered_as_in_the_table_when_rows_are_dropped():
+    link = {"dataset": "penguins", "missing": "drop", "algorithm": "dbscan", "eps": 9.0}
+    scene = LAB.fit_link(link | {"pair": "5, 6"})
+    assert scene.data.rows[3] == 4  # the table's fourth row has missing values
+    board = reach_board(scene)
+    assert board.formula.endswith("Chain: 5, 6")
+    assert board.charts[0].on_click(Gesture(item=3)) == {"pair": "5"}

@@ -32,7 +32,10 @@ def reach_board(scene: Scene[DBSCANFit]) -> Board:
     X, core, eps = scene.data.X, scene.fit.core, scene.params["eps"]
     if not reach.can_walk(X):
         return too_many_rows(scene)
-    pair = starts.parse_rows(scene.settings["pair"], len(X))[:2]
+    # Row numbers are those of the table, from which X may have left some rows out.
+    typed = starts.parse_rows(scene.settings["pair"], len(scene.data.dataset.frame))
+    kept = scene.data.rows.tolist()
+    pair = [kept.index(row) for row in typed if row in kept][:2]
     hint = _("Click two points to see whether one reaches the other.")
     if pair:
         hint = _("Click a second point.")
@@ -57,9 +60,8 @@ def reach_board(scene: Scene[DBSCANFit]) -> Board:
         row = click.item
         if row is None:
             row = int(np.linalg.norm(points - [click.x, click.y], axis=1).argmin())
-        return {
-            "pair": ", ".join(str(each + 1) for each in [*(pair if len(pair) == 1 else []), row])
-        }
+        picked = [*pair, row] if len(pair) == 1 else [row]
+        return {"pair": ", ".join(str(kept[each] + 1) for each in picked)}
 
     chart = replace(picture(scene, *marks, annotations=tags), on_click=pick)
     return Board([chart], sentence=sentence, formula=formula, hint=hint, height=480)

@@ -34,9 +34,9 @@ def distances_board(scene: Scene[Any]) -> Board:
     np.fill_diagonal(between, np.inf)
     ratio = float(np.mean(between.min(axis=1) / farthest))
     numbers = [(_("Columns"), str(columns)), (_("Nearest ÷ farthest"), percent(ratio))]
-    if scene.truth is not None:
-        truth = scene.truth[rows]
-        agreeing = float(np.mean(truth[between.argmin(axis=1)] == truth))
+    if scene.truth is not None and (known := scene.truth[rows] >= 0).sum() > 1:
+        truth, nearest = scene.truth[rows][known], between[np.ix_(known, known)].argmin(axis=1)
+        agreeing = float(np.mean(truth[nearest] == truth))
         numbers.append((_("Nearest point has the same class"), percent(agreeing)))
     relative = pairs / pairs.mean()
     counts, edges = np.histogram(relative, BINS, (0, max(2.5, relative.max())))

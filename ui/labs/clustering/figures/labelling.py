@@ -37,23 +37,25 @@ def accuracy_by_chance(X: Array, truth: Array, count: int) -> float:
 
 
 def labelling_board(scene: Scene[Any]) -> Board:
-    X, truth, labels = scene.data.X, scene.truth, scene.fit.labels
-    if truth is None or not 0 < scene.fit.count <= MOST_LABELS:
+    assert scene.truth is not None
+    known = scene.truth >= 0  # a row with no true label can be neither asked about nor scored
+    X, truth, labels = scene.data.X[known], scene.truth[known], scene.fit.labels[known]
+    if labels.max() == NOISE or scene.fit.count > MOST_LABELS:
         sentence = _("This needs true labels, and from 1 to {most} clusters.", most=MOST_LABELS)
         return Board(sentence=sentence)
     asked = central_rows(X, labels)
     given = np.zeros(scene.fit.count, truth.dtype)
     given[labels[asked]] = truth[asked]
-    right = (given[labels] == truth) & (labels != NOISE)
+    right = (given[scene.fit.labels] == scene.truth) & (scene.fit.labels != NOISE)
     numbers = [
         (_("Labels asked for"), _("{few:,} of {total:,}", few=len(asked), total=len(X))),
-        (_("Accuracy from central points"), percent(float(right.mean()))),
+        (_("Accuracy from central points"), percent(float(right[known].mean()))),
         (_("Accuracy from random points"), percent(accuracy_by_chance(X, truth, len(asked)))),
     ]
-    drawn = right[scene.view.rows]
+    rows, wrong = scene.view.rows, known & ~right
     traces = [
-        row_dots(scene.data, scene.view, {"color": GREY, "opacity": 0.4}, drawn),
-        row_dots(scene.data, scene.view, {"color": SUGGESTED, "symbol": "x"}, ~drawn),
+        row_dots(scene.data, scene.view, {"color": GREY, "opacity": 0.4}, right[rows]),
+        row_dots(scene.data, scene.view, {"color": SUGGESTED, "symbol": "x"}, wrong[rows]),
         dots(scene.view.project(X[asked]), {"color": INK, "symbol": "diamond", "size": 11}),
         key(_("Asked"), INK, "diamond"),
         key(_("Right"), GREY),
