@@ -1,5 +1,6 @@
 """The reduction lab as a visitor meets it."""
 
+import json
 from unittest.mock import patch
 from urllib.parse import parse_qs, urlparse
 
@@ -216,3 +217,9 @@ def test_centring_a_kernel_brackets_its_negative_terms():
     )
     formula = lab.frames("player")[1]["formula"]
     assert "− (−" in formula and "− −" not in formula
+
+
+def test_a_drag_of_the_test_share_up_from_0_shows_what_its_release_will():
+    link = "reduction?dataset=iris&algorithm=lda&test_size="
+    frame = Lab(f"{link}0").panel.followers[0]("test_size", 0.5, (), 60)
+    assert json.loads(frame) == Lab(f"{link}0.5").boards()["overview"]

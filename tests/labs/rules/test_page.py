@@ -248,3 +248,8 @@ def test_a_placeholder_is_pointed_out_until_it_is_left_out():
     lab = Lab("rules?dataset=five-baskets&typed=tea,NONE%0Atea,cake")
     assert "“NONE” may be a placeholder" in lab.notes
     assert "placeholder" not in lab.set(exclude=["NONE"]).notes
+
+
+def test_a_slider_that_changes_the_baskets_sends_no_picture_of_the_old_ones():
+    follow = Lab("rules?dataset=iris").panel.followers[0]
+    assert follow("bins", 5, (), 60) is None and follow("min_confidence", 0.6, (), 60)

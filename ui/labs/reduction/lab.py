@@ -166,6 +166,8 @@ class ReductionLab(Lab[Prepared, Scene[Any]]):
             panel.add_all(self.params(name, data), data.X)
             if len(data.test):
                 panel.add(FIT_ON)
+            elif ALGORITHMS[name].tasks:
+                panel.read(FIT_ON)  # a drag of the test share up from 0 needs it
             panel.places["pause"] = st.empty()
         return data
 

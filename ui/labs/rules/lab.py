@@ -33,6 +33,7 @@ from ui.labs.rules.figures.scatter import rule_dots
 from ui.labs.rules.scene import Scene, refusal
 from ui.labs.rules.tabs import TABS
 from ui.runtime.cache import cached
+from ui.runtime.progress import TooSlowError
 from ui.runtime.workers import compute
 
 
@@ -67,6 +68,8 @@ class RulesLab(Lab[Reading, Scene]):
     applies = False
 
     def data(self, settings: Settings) -> Any:
+        if settings.get("dragging") in self.data_settings:
+            raise TooSlowError  # only the sidebar reads the baskets, so these sliders act on release
         if "reading" in settings:
             return settings["reading"]
         return Reading(from_long(load_dataset(settings).frame, "basket", "item"), str)
