@@ -44,6 +44,10 @@ class Lab(ABC, Generic[Data, Scene]):
         """The array passed to `adapt_to_data`. Its `size` decides which sliders are live."""
         return data.X
 
+    def follows(self, slider: str) -> bool:
+        """Whether the overview can follow this slider while it is held."""
+        return True
+
     def offered(self, data: Data) -> Mapping[str, Algorithm]:
         return self.algorithms
 

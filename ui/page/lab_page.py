@@ -59,7 +59,7 @@ def render(lab: Lab[Any, Any], panel: Panel) -> None:
                 play(panel, replay_identity(panel, data), partial(frames, scene))
         else:
             # Training is mounted like the live board, so that the charts stay in place at its end.
-            sliders, pause = (None, None) if done else ((), pause)
+            sliders, pause = (filter(lab.follows, panel.sliders), None) if done else ((), pause)
             show_live(panel, "overview", draw, lab.points(data).size, sliders, pause)
         lab.show_notes(panel, scene)
         show_tabs(panel, scene, display.tabs(scene), ready=done)

@@ -33,7 +33,6 @@ from ui.labs.rules.figures.scatter import rule_dots
 from ui.labs.rules.scene import Scene, refusal
 from ui.labs.rules.tabs import TABS
 from ui.runtime.cache import cached
-from ui.runtime.progress import TooSlowError
 from ui.runtime.workers import compute
 
 
@@ -67,9 +66,10 @@ class RulesLab(Lab[Reading, Scene]):
     data_settings = DATA_SETTINGS | set(SHAPING)
     applies = False
 
+    def follows(self, slider: str) -> bool:
+        return slider not in self.data_settings  # only the sidebar reads the baskets
+
     def data(self, settings: Settings) -> Any:
-        if settings.get("dragging") in self.data_settings:
-            raise TooSlowError  # only the sidebar reads the baskets, so these sliders act on release
         if "reading" in settings:
             return settings["reading"]
         return Reading(from_long(load_dataset(settings).frame, "basket", "item"), str)
