@@ -33,6 +33,7 @@ def trees_of(learner: Any) -> tuple[Any, ...]:
 
 
 def bytes_of(learner: Any) -> int:
+    """The memory of its trees. A node in scikit-learn takes 64 bytes beside its values."""
     trees = [each for each in trees_of(learner) if isinstance(each, Tree)]
     return sum(64 * len(tree.values) + tree.values.nbytes for tree in trees)
 
@@ -119,7 +120,7 @@ class Ensemble(Model):
         return totals
 
     def widen(self, chances: Array) -> Array:
-        """With a column of zeros for each class that had no training rows."""
+        """With a column of zeros for each class that had no training rows. Numbers pass unchanged."""
         if len(self.seen) == self.n_classes:
             return chances
         wide = np.zeros((len(chances), self.n_classes))

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.boosting.ensemble import ClassTrees, Ensemble, Gradient, trees_of
+from algorithms.boosting.ensemble import Ensemble, Gradient, trees_of
 from algorithms.boosting.learners import Linear, Stump
 from algorithms.params import Settings
 from algorithms.prediction.family import Fit
@@ -28,6 +28,7 @@ def importances(model: Ensemble, stage: int, X: Array) -> Array:
         trees = model.state.estimators_[:stage].ravel()
         totals = sum(tree.tree_.compute_feature_importances(normalize=False) for tree in trees)
     else:
+        # A first learner that ends the boosting can have α = 0, and still makes the predictions.
         alphas, spreads = model.alphas[:stage] if stage > 1 else [1], X.std(axis=0)
         totals = sum(
             alpha * shares(each, spreads)
@@ -37,7 +38,7 @@ def importances(model: Ensemble, stage: int, X: Array) -> Array:
 
 
 def shares(learner: Any, spreads: Array) -> Array:
-    assert not isinstance(learner, ClassTrees)
+    """One learner's feature importances. `spreads` are the features' standard deviations."""
     if isinstance(learner, Stump):
         return np.asarray(np.arange(len(spreads)) == learner.feature, dtype=float)
     if isinstance(learner, DecisionTree):
@@ -78,7 +79,7 @@ def out_of_bag(model: Ensemble, X: Array, counts: Array) -> Iterator[tuple[Array
         voters = voters + (drawn == 0)
         rows = np.flatnonzero(voters)
         means = (totals[..., rows] / voters[rows]).T
-        yield rows, model.widen(means) if model.n_classes else means
+        yield rows, model.widen(means)
 
 
 def residuals(model: Ensemble, X: Array, y: Array, stage: int) -> Iterator[Array]:

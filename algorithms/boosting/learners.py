@@ -1,4 +1,7 @@
-"""Weak learners. Each predicts: class probabilities (rows, classes) or numbers (rows,)."""
+"""Weak learners. Each predicts: class probabilities (rows, classes) or numbers (rows,).
+
+`predict` returns `change` of those, which a tree works out once for each leaf and not for each row.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

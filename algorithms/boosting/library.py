@@ -10,10 +10,12 @@ from sklearn import config_context, ensemble, tree
 from algorithms.boosting.ensemble import ClassTrees, Ensemble, Gradient, bytes_of, recode
 from algorithms.boosting.learners import from_library
 from algorithms.boosting.trees import check_memory, check_size, largest_tree_bytes, tree_options
+from algorithms.params import Settings
 from algorithms.prediction.imbalance import class_weights
 from algorithms.text import N_, UserError
 from algorithms.work import Array, Work
 
+# The names of scikit-learn's classes, before "Classifier" or "Regressor".
 STEMS = {"gbdt": "GradientBoosting", "bagging": "Bagging", "forest": "RandomForest"}
 BATCH_CELLS = 100_000  # trees are added in batches of about this much work, to report progress
 MOST_DRAWS = 10_000_000
@@ -22,7 +24,7 @@ LARGEST_LOSS = 1e280  # a few more rounds would overflow
 warnings.filterwarnings("ignore", "class_weight presets", UserWarning)
 
 
-def arguments(name: str, params: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+def arguments(name: str, params: Settings) -> tuple[dict[str, Any], dict[str, Any]]:
     """The model's own arguments, and for bagging those of its tree."""
     own: dict[str, Any] = {k: params[k] for k in ("n_estimators", "learning_rate") if k in params}
     own["random_state"], options = params["seed"], tree_options(params)
@@ -34,12 +36,12 @@ def arguments(name: str, params: dict[str, Any]) -> tuple[dict[str, Any], dict[s
     return (own, options) if name == "bagging" else (own | options, {})
 
 
-def weighs_rows(name: str, params: dict[str, Any]) -> bool:
+def weighs_rows(name: str, params: Settings) -> bool:
     """Gradient boosting has no class_weight, so its rows carry the weights."""
     return name == "gbdt" and params.get("class_weight") == "balanced"
 
 
-def unfitted(name: str, n_classes: int, params: dict[str, Any]) -> Any:
+def unfitted(name: str, n_classes: int, params: Settings) -> Any:
     (own, options), kind = arguments(name, params), "Classifier" if n_classes else "Regressor"
     inner = [getattr(tree, f"DecisionTree{kind}")(**options)] if options else []
     return getattr(ensemble, STEMS[name] + kind)(*inner, **own, warm_start=True)

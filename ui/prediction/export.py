@@ -16,6 +16,7 @@ from ui.data.questions import giving_away
 from ui.export.results import Export, rows_with, split_column
 from ui.prediction.conclusion import conclusion_of
 from ui.prediction.explain.scene import importance_of
+from ui.prediction.fitting import training
 from ui.prediction.scene import Scene
 from ui.prediction.script import metrics_code
 
@@ -87,10 +88,8 @@ def export_of(scene: Scene[Any], **extra: Any) -> Export:
     rule = scene.threshold, scene.positive
     columns = {"split": split_column(data)} | output_columns(data, scene.output, *rule)
     if scene.n_classes == 2:
-        extra = {
-            "threshold": scene.threshold,
-            "positive_class": scene.label(scene.positive),
-        } | extra
+        positive = scene.label(scene.positive)
+        extra = {"threshold": scene.threshold, "positive_class": positive} | extra
     if data.classes:
         rare = None if scene.rare is None else data.classes[scene.rare]
         extra = {"classes": data.classes, "rare_class": rare} | extra
@@ -101,8 +100,7 @@ def export_of(scene: Scene[Any], **extra: Any) -> Export:
             scene.diverged or scene.stage < scene.model.reached(params[algorithm.path])
         ):
             params[algorithm.path] = scene.stage
-        X, y = data.X[data.train], scene.y[data.train]
-        fitting = algorithm.code(X, y, scene.n_classes, **params)
+        fitting = algorithm.code(*training(data), scene.n_classes, **params)
         classes = f"n_classes = {scene.n_classes}\n" if scene.n_classes else ""
         return "\n".join([data.code + classes, fitting, metrics_code(scene.n_classes, *rule)])
 

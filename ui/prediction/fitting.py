@@ -1,4 +1,4 @@
-"""Fits beside the one on screen: cross-validation, and the model with other settings."""
+"""A model's training rows, and fits beside the one on screen, such as those of cross-validation."""
 
 from collections.abc import Mapping, Sequence
 from itertools import islice
@@ -8,7 +8,7 @@ from algorithms.params import Settings
 from algorithms.prediction.family import check_outputs
 from algorithms.prediction.search import Fold, Search, grid_search
 from algorithms.text import UserError
-from algorithms.work import Work
+from algorithms.work import Array, Work
 from datasets import Prepared
 from ui.algorithm import Algorithm
 from ui.data.choose import training_rows
@@ -17,6 +17,20 @@ from ui.runtime.workers import compute
 
 FOLDS = 3
 ALL_FOLDS_CELLS = 100_000  # with more training cells, only the first fold is used
+
+
+@cached
+def training(data: Prepared) -> tuple[Array, Array]:
+    """The training rows' X and y, cached so that a drag does not copy and hash them again."""
+    X, y = training_rows(data)
+    assert y is not None
+    return X, y
+
+
+def fit_inputs(data: Prepared) -> tuple[Array, Array, int]:
+    """What an algorithm's `fit` takes before its hyperparameters."""
+    check_outputs(len(data.X), len(data.classes))
+    return *training(data), len(data.classes)
 
 
 def searched(
@@ -47,8 +61,7 @@ def search_along(
 
 def fitted(algorithm: Algorithm, data: Prepared, params: Settings) -> Any:
     """A model of the training rows."""
-    check_outputs(len(data.X), len(data.classes))
-    return compute(algorithm.fit, *training_rows(data), len(data.classes), **params)
+    return compute(algorithm.fit, *fit_inputs(data), **params)
 
 
 @cached

@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from algorithms.params import Param, Settings
-from algorithms.prediction.family import check_outputs
 from algorithms.text import N_, _
 from datasets import Prepared
 from ui.algorithm import Algorithm, Display
 from ui.charts.board import Board
+from ui.charts.component import show_notes
 from ui.charts.view import view_of, view_params
 from ui.controls.panel import Panel
-from ui.data.choose import load_data, load_dataset, training_rows
+from ui.data.choose import load_data, load_dataset
 from ui.export.results import Export
 from ui.lab import Lab
 from ui.prediction import tree
@@ -20,6 +20,7 @@ from ui.prediction.explain.tabs import with_explanations
 from ui.prediction.export import export_of, notes_of
 from ui.prediction.figures.overview import overview
 from ui.prediction.figures.summary import summary_board
+from ui.prediction.fitting import fit_inputs
 from ui.prediction.scene import Scene, threshold_of
 from ui.prediction.settings import THRESHOLD
 from ui.prediction.summary import show_drivers, shows_summary, with_summary
@@ -44,8 +45,7 @@ class PredictionLab(Lab[Prepared, Scene[Any]]):
         return with_summary(data, view_params(data, solid=False))
 
     def inputs(self, data: Prepared) -> tuple[Any, ...]:
-        check_outputs(len(data.X), len(data.classes))
-        return *training_rows(data), len(data.classes)
+        return fit_inputs(data)
 
     def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
         algorithm, params = self.algorithms[settings["algorithm"]], self.chosen(data, settings)
@@ -79,7 +79,7 @@ class PredictionLab(Lab[Prepared, Scene[Any]]):
 
     def show_notes(self, panel: Panel, scene: Scene[Any]) -> None:
         show_drivers(panel, scene)
-        super().show_notes(panel, scene)
+        show_notes([*target_notes(scene.data), *self.notes(scene)])
 
 
 def target_notes(data: Prepared) -> list[str]:

@@ -9,7 +9,7 @@ from scipy.special import logit
 from algorithms.params import Settings
 from algorithms.prediction.family import Model, decide
 from algorithms.prediction.imbalance import rare_class
-from algorithms.prediction.metrics import error, errors_along, rare_metrics, score
+from algorithms.prediction.metrics import confusion, error, errors_along, rare_metrics, score
 from algorithms.text import _
 from algorithms.work import Array, Work, cached_property
 from datasets import Prepared
@@ -103,7 +103,7 @@ class Scene(Generic[Fit]):
 
     @property
     def legend_margin(self) -> dict[str, int]:
-        """Capacity for a second line of legend, where the target's keys need it in a narrow chart."""
+        """Room for a second line of legend, where the target's keys need it in a narrow chart."""
         short = 0 < self.n_classes <= 4 and len("".join(self.data.classes)) <= 16
         return {} if short else {"b": 90}
 
@@ -125,7 +125,7 @@ class Scene(Generic[Fit]):
 
     @property
     def sought(self) -> int | None:
-        """The class whose finding matters more than accuracy: a rare one, or that of a threshold."""
+        """The class whose recall matters more than accuracy: a rare one, or that of a threshold."""
         return self.rare if self.threshold == 0.5 else self.positive
 
     @property
@@ -142,8 +142,13 @@ class Scene(Generic[Fit]):
 
     @cached_property
     def baseline(self) -> float:
-        """Its accuracy or R2 on the judged rows."""
+        """The baseline's accuracy or R2 on the judged rows."""
         return score(self.y[self.judged], np.full(len(self.judged), self.guess), self.n_classes)
+
+    @property
+    def confusion(self) -> Array:
+        """The confusion matrix of the judged rows."""
+        return confusion(self.y[self.judged], self.predicted[self.judged], self.n_classes)
 
     def score(self, rows: Array, balanced: bool = False) -> float:
         return score(self.y[rows], self.predicted[rows], self.n_classes, balanced)

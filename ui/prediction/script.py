@@ -2,9 +2,16 @@
 
 from typing import Any
 
+import sklearn
+
 from algorithms.prediction.family import decide
 from algorithms.prediction.metrics import score_classes, score_numbers
 from algorithms.source import embed
+
+TIES = (
+    "# Where two splits are equally good, rounding picks one, and releases of scikit-learn round\n"
+    f"# differently. With another release than {sklearn.__version__}, the scores can then differ a little.\n"
+)
 
 
 def call_code(module: str, kind: str, variable: str, *first: str, **keywords: Any) -> str:

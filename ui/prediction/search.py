@@ -35,7 +35,8 @@ def suggested(param: Param) -> str:
     if not isinstance(param, Number):
         return ", ".join(list(getattr(param, "options", ()))[:MOST_VALUES])
     if param.log or (param.whole and param.high >= 20):
-        spread = np.geomspace(param.low or 1, param.high, 6)[param.high >= 100 :][:5]
+        spread = np.geomspace(param.low or 1, param.high, 6)
+        spread = spread[1:] if param.high >= 100 else spread[:-1]
         values = [param.nearest(float(f"{value:.1g}")) for value in spread]
     else:
         values = [param.nearest(value) for value in np.linspace(param.low, param.high, 5)]
@@ -69,12 +70,8 @@ def add_grid(panel: Panel, scene: Scene[Any], examples: Mapping[str, str]) -> di
         for side, label in [("grid_x", N_("Across")), ("grid_y", N_("Up"))]:
             options = {name: name for name in free if name not in texts}
             first = next((name for name in examples if name in options), next(iter(options)))
-            name = panel.add(
-                Choice(
-                    side, label, N_("A hyperparameter to try at several values."), first, options
-                ),
-                width=160,
-            )
+            hint = N_("A hyperparameter to try at several values.")
+            name = panel.add(Choice(side, label, hint, first, options), width=160)
             default = examples.get(name) or suggested(free[name])
             values = Text(f"{side}_values", N_("Values"), about, default, resets_with=(side,))
             texts[name] = panel.add(values, width=190)
@@ -109,9 +106,8 @@ def search_tab(panel: Panel, scene: Scene[Any], examples: Mapping[str, str]) -> 
                 _("Training diverged in every cell of the grid. Try lower learning rates.")
             )
         best = search.settings(search.best)
-        board = search_board(
-            scene, search, fitted(scene.algorithm, scene.data, {**scene.params, **best})
-        )
+        model = fitted(scene.algorithm, scene.data, {**scene.params, **best})
+        board = search_board(scene, search, model)
     button.button(
         _("Apply the best"),
         key="apply_best",

@@ -47,7 +47,7 @@ def shows_summary(scene: Scene[Any]) -> bool:
 def show_drivers(panel: Panel, scene: Scene[Any]) -> None:
     """Draw what drives the model, under the main board.
 
-    It is a board of its own, so and is drawn last, so neither a drag nor the rest of the page waits for it.
+    It is a board of its own and is drawn last, so neither a drag nor the page waits for it.
     """
     summary = shows_summary(scene)
     if "player" in panel.shown or panel.screen.tab_is_picture:

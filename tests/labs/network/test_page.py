@@ -292,3 +292,9 @@ def test_a_wide_backward_sum_lists_every_term():
     (table,) = (each for each in lab.frames("tab_row")[0]["tables"] if "collects" in each["title"])
     *terms, total = (float(row[-1].replace("−", "-")) for row in table["rows"])
     assert len(terms) == 12 and sum(terms) == approx(total, abs=1e-3 * max(map(abs, terms)))
+
+
+def test_the_page_names_the_target_of_an_upload():
+    rows = "".join(f"{i % 7 + 0.5},{i % 5 + 0.25},{'ab'[i % 2]}\n" for i in range(30))
+    lab = Lab("network?dataset=upload&epochs=1").upload(f"width,height,kind\n{rows}".encode())
+    assert "Predicting “kind”" in lab.notes

@@ -78,28 +78,25 @@ def library_params(name: str) -> tuple[Param, ...]:
     return (*main, first, CLASS_WEIGHT, *rest, SEED)
 
 
-def adaboost_variant(name: str, title: Phrase, task: str, code: Callable[..., str]) -> Algorithm:
-    params = adaboost_params(name)
-    fit, code = (
-        partial(adaboost.fit, name, **defaults_of(params)),
-        partial(code, **defaults_of(params)),
-    )
-    return Algorithm(name, title, params, fit, code, tasks=(task,), path="n_estimators")
-
-
-def library_model(name: str, title: Phrase) -> Algorithm:
-    params, path = library_params(name), "n_estimators"
-    fit = partial(library.fit, name, **defaults_of(params))
-    code = partial(script.library_code, name, **defaults_of(params))
-    return Algorithm(name, title, params, fit, code, tasks=("classes", "numbers"), path=path)
+def ensemble(name: str, title: Phrase, *tasks: str) -> Algorithm:
+    fit: Callable[..., object]
+    code: Callable[..., str]
+    if name in adaboost.MODELS:
+        params, fit = adaboost_params(name), adaboost.fit
+        code = script.samme_r_code if name == "samme-r" else script.adaboost_code
+    else:
+        params, fit, code = library_params(name), library.fit, partial(script.library_code, name)
+    defaults = defaults_of(params)
+    fit, code = partial(fit, name, **defaults), partial(code, **defaults)
+    return Algorithm(name, title, params, fit, code, tasks=tasks, path=N_ESTIMATORS.name)
 
 
 ALGORITHMS = by_name(
-    adaboost_variant("samme", N_("AdaBoost (SAMME)"), "classes", script.adaboost_code),
-    adaboost_variant("samme-r", N_("AdaBoost (SAMME.R)"), "classes", script.samme_r_code),
-    adaboost_variant("r2", N_("AdaBoost.R2"), "numbers", script.adaboost_code),
-    library_model("gbdt", N_("Gradient boosting")),
-    library_model("bagging", N_("Bagging")),
-    library_model("forest", N_("Random forest")),
+    ensemble("samme", N_("AdaBoost (SAMME)"), "classes"),
+    ensemble("samme-r", N_("AdaBoost (SAMME.R)"), "classes"),
+    ensemble("r2", N_("AdaBoost.R2"), "numbers"),
+    ensemble("gbdt", N_("Gradient boosting"), "classes", "numbers"),
+    ensemble("bagging", N_("Bagging"), "classes", "numbers"),
+    ensemble("forest", N_("Random forest"), "classes", "numbers"),
     tree.ALGORITHM,
 )

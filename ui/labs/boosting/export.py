@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from algorithms.boosting.ensemble import Ensemble
 from ui.export.results import Export
-from ui.labs.boosting.scene import Boosted
+from ui.labs.boosting.scene import Boosted, stop_notes
 from ui.prediction import export
 
 
 def notes_of(scene: Boosted) -> list[object]:
     """The notes, without one about an early stop that comes after the round shown."""
-    stopped = scene.stage < scene.params.get("n_estimators", 0)
-    return [note for note in export.notes_of(scene) if stopped or note not in scene.model.notes]
+    hidden = () if stop_notes(scene) else scene.model.notes
+    return [note for note in export.notes_of(scene) if note not in hidden]
 
 
 def export_of(scene: Boosted) -> Export:

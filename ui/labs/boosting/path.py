@@ -18,6 +18,7 @@ from ui.runtime.memory import LIMIT_BYTES
 from ui.runtime.workers import compute, run
 
 SMALL_CELLS = 20_000
+SHORT_STRETCH, LONG_STRETCH = 25, 100  # rounds at a time; the long one is for small data
 NEAR_THE_END = 0.8  # from this share of the rounds in view, the picture shows more of them
 
 
@@ -35,33 +36,36 @@ def path_of(
     """
     check_size(X, n_classes)
     if not algorithm.path:
-        return alone(algorithm, X, y, rows, n_classes, params)
-    held = {name: value for name, value in params.items() if name != algorithm.path}
-    step = 100 if is_small(X, rows, n_classes) else 25
+        return single_tree(algorithm, X, y, rows, n_classes, params)
+    others = {name: value for name, value in params.items() if name != algorithm.path}
+    step = LONG_STRETCH if is_small(X, rows, n_classes) else SHORT_STRETCH
     ends: Sequence[int] = range(step, params[algorithm.path] + step, step)
     stumps = "numbers" not in algorithm.tasks and options_of(params) == {"max_depth": 1}
-    if stumps and step == 100 and params[algorithm.path] >= NEAR_THE_END * step:
+    if stumps and step == LONG_STRETCH and params[algorithm.path] >= NEAR_THE_END * step:
         ends = step, MOST_ROUNDS
     last, stretches = None, []
     for rounds in ends:
-        last = stretch(algorithm, X, y, rows, n_classes, held | {algorithm.path: rounds}, last)
+        last = stretch(algorithm, X, y, rows, n_classes, others | {algorithm.path: rounds}, last)
         stretches.append(last)
         if last.state is None or last.stages < rounds:
             break
         check_memory(bytes_of(last.learners[-1]) * params[algorithm.path], LIMIT_BYTES)
     assert last
-    return joined(last, stretches)[0]
+    return whole_model(last, stretches)[0]
 
 
 @cached
-def joined(last: Ensemble, _stretches: Sequence[Ensemble]) -> tuple[Ensemble, object]:
-    """The whole model. It keeps its stretches, so that a path larger than the cache is not fitted again."""
+def whole_model(last: Ensemble, _stretches: Sequence[Ensemble]) -> tuple[Ensemble, object]:
+    """The model with every stretch's learners, and the stretches themselves.
+
+    Holding those keeps them in use, so that a path larger than the cache is not fitted again.
+    """
     learners = tuple(learner for each in _stretches for learner in each.learners)
     return replace(last, learners=learners), _stretches
 
 
 @cached
-def alone(
+def single_tree(
     algorithm: Algorithm, X: Array, y: Array, rows: Array, n_classes: int, params: Settings
 ) -> Ensemble:
     """One tree as an ensemble of one."""

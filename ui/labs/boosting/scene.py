@@ -1,5 +1,6 @@
 """A scene of an ensemble, and the same scene with another model in it."""
 
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from algorithms.boosting.ensemble import Ensemble, Median
@@ -7,19 +8,20 @@ from algorithms.boosting.insight import bias_and_variance
 from algorithms.boosting.learners import Stump
 from algorithms.boosting.library import bootstrap_counts
 from algorithms.params import Settings, defaults_of
+from algorithms.text import Phrase
 from algorithms.work import Array
 from datasets import Prepared
 from ui.algorithm import Algorithm
 from ui.charts.view import View
 from ui.controls.panel import pick
-from ui.data.choose import training_rows
 from ui.labs.boosting.algorithms import ALGORITHMS
 from ui.labs.boosting.path import NEAR_THE_END, path_of
+from ui.prediction.fitting import fit_inputs
 from ui.prediction.scene import Scene, error_curves
 from ui.runtime.workers import compute
 
 Boosted: TypeAlias = Scene[Ensemble]
-SPANS = (15, 100)
+SPANS = (15, 100)  # the rounds on the error chart, while it is zoomed in
 
 
 def scene_of(
@@ -56,30 +58,21 @@ def is_adaboost(scene: Boosted) -> bool:
     return scene.model.errors is not None
 
 
+def stop_notes(scene: Boosted) -> Sequence[Phrase]:
+    """Why boosting stopped early, unless that comes after the rounds that were asked for."""
+    return scene.model.notes if scene.stage < scene.params.get("n_estimators", 0) else ()
+
+
 def resampled(
     scene: Boosted, name: str, params: Settings, train: Array, judged: Array
 ) -> list[tuple[float, float]]:
     """Another algorithm's bias and variance after each round, from and on these rows."""
     fitting, judging = ((scene.data.X[rows], scene.y[rows]) for rows in (train, judged))
-    resamples = scene.settings["resamples"]
-    return compute(
-        bias_and_variance,
-        ALGORITHMS[name].fit,
-        params,
-        fitting,
-        judging,
-        scene.n_classes,
-        resamples,
-    )
+    task = ALGORITHMS[name].fit, params, fitting, judging, scene.n_classes
+    return compute(bias_and_variance, *task, scene.settings["resamples"])
 
 
 def draws_of(scene: Boosted) -> Array:
     """How often each of the trees so far drew each training row."""
-    X, y = training_rows(scene.data)
-    assert y is not None
-    params = {
-        **scene.params,
-        "n_estimators": scene.stage,
-        "class_weight": scene.params.get("class_weight", "none"),
-    }
-    return compute(bootstrap_counts, scene.algorithm.name, X, y, scene.n_classes, **params)
+    params = {"class_weight": "none", **scene.params, "n_estimators": scene.stage}
+    return compute(bootstrap_counts, scene.algorithm.name, *fit_inputs(scene.data), **params)

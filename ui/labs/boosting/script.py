@@ -7,8 +7,7 @@ from algorithms.boosting.learners import classifier
 from algorithms.boosting.library import STEMS, arguments, weighs_rows
 from algorithms.source import embed
 from algorithms.work import Array
-from ui.prediction.script import call_code, output_code
-from ui.prediction.tree.script import TIES
+from ui.prediction.script import TIES, call_code, output_code
 
 
 def adaboost_code(X: Array, y: Array, n_classes: int, **params: Any) -> str:

@@ -1,29 +1,25 @@
 """The network lab's algorithms and their settings."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 from algorithms.network import mlp, perceptron
 from algorithms.network.mlp import MOST_EPOCHS
 from algorithms.params import SEED, Choice, Choices, Flag, Number, Settings, Text
-from algorithms.text import N_
+from algorithms.text import N_, Phrase
 from ui.algorithm import Algorithm, by_name
 from ui.labs.network import script
-from ui.prediction.settings import CLASS_WEIGHT
+from ui.prediction.settings import CLASS_WEIGHT, Penalty
 
 WIDE = 16  # more columns than this get other defaults
 
 
-@dataclass(frozen=True)
-class Penalty(Number):
-    """A logarithmic slider that can also be off."""
-
-    def stops(self) -> list[float]:
-        return [0.0, *super().stops()]
-
-
 def widths_text(widths: list[int]) -> str:
     return ",".join(map(str, widths)) or "0"
+
+
+def penalty(name: str, label: Phrase, about: Phrase) -> Penalty:
+    return Penalty(name, label, about, 0.0, 1e-4, 10, 1e-4, log=True, limits=(0, 1e4), folded=True)
 
 
 def stops_early(settings: Settings) -> bool:
@@ -109,20 +105,13 @@ MLP = (
         limits=(1, 10**6),
     ),
     CLASS_WEIGHT,
-    *(
-        Penalty(name, label, about, 0.0, 1e-4, 10, 1e-4, log=True, limits=(0, 1e4), folded=True)
-        for name, label, about in [
-            (
-                "l1",
-                N_("L1 penalty"),
-                N_("A larger penalty pushes the least useful weights to nearly 0."),
-            ),
-            (
-                "alpha",
-                N_("L2 penalty"),
-                N_("A larger penalty shrinks all weights, and smooths the boundary."),
-            ),
-        ]
+    penalty(
+        "l1", N_("L1 penalty"), N_("A larger penalty pushes the least useful weights to nearly 0.")
+    ),
+    penalty(
+        "alpha",
+        N_("L2 penalty"),
+        N_("A larger penalty shrinks all weights, and smooths the boundary."),
     ),
     Flag(
         "early_stopping",

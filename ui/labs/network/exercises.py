@@ -52,10 +52,8 @@ def starting_weights(variant: int) -> Settings:
         rounded = follow(problem, theta.round(DECIMALS), data.X[:1], data.y[:1])
         if rounded.sums[0].min() < 0.2 or np.abs(np.hstack(rounded.deltas)).min() < 0.1:
             continue
-        asked, shown = (
-            results_of(rounded),
-            results_of(follow(problem, theta, data.X[:1], data.y[:1])),
-        )
+        exact = follow(problem, theta, data.X[:1], data.y[:1])
+        asked, shown = results_of(rounded), results_of(exact)
         if all(np.abs(asked[name] - shown[name]).max() <= AGREEMENT for name in asked):
             return {"seed": seed}
 

@@ -127,13 +127,10 @@ class NetworkLab(PredictionLab):
         panel.values["training"] = not done  # explanations wait for the end
         with panel.places["train"]:
             train_button(panel, scene, done)
-        with panel.places["follow"]:
-            if (
-                isinstance(scene.model, Network)
-                and panel["step"] >= 0
-                and panel.add(FOLLOW) == "row"
-            ):
-                panel.add(sample.ROW, scene.data.train)
+        if isinstance(scene.model, Network) and panel["step"] >= 0:
+            with panel.places["follow"]:
+                if panel.add(FOLLOW) == "row":
+                    panel.add(sample.ROW, scene.data.train)
 
 
 LAB = NetworkLab()

@@ -1,5 +1,6 @@
 """The tabs under the network lab's main pictures."""
 
+from functools import partial
 from typing import Any
 
 from algorithms.network.mlp import Network
@@ -40,8 +41,5 @@ def tabs_of(scene: Scene[Any]) -> dict[str, Tab]:
     else:
         tabs["weights"] = N_("What are the weights?"), board_tab(perceptron.weights_board)
     grid = GRID if isinstance(scene.model, Network) else PERCEPTRON_GRID
-    tabs["search"] = (
-        N_("Which settings are best?"),
-        lambda panel, scene: search_tab(panel, scene, grid),
-    )
+    tabs["search"] = N_("Which settings are best?"), partial(search_tab, examples=grid)
     return tabs

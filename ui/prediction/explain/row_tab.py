@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from algorithms.curves import round_scale
 from algorithms.params import Choice, Choices, Number, Param, Settings, Text
 from algorithms.text import N_, UserError, _
 from datasets import Prepared
@@ -23,6 +22,7 @@ from ui.prediction.explain.columns import categories_of, cells, numbers_of
 from ui.prediction.explain.scene import contributions_of, output_with
 from ui.prediction.figures.row import row_board, row_numbers
 from ui.prediction.scene import Scene
+from ui.prediction.settings import round_range
 from ui.runtime.progress import showing_progress
 
 ROW = Text(
@@ -68,16 +68,13 @@ def value_param(data: Prepared, name: str, own: Any) -> Param:
     values = numbers_of(data, name)
     start = float(np.median(values) if pd.isna(own) else own)
     low, high = min(values[0], start), max(values[-1], start)
-    step = round_scale(float(high - low) or 1)[1]
+    ends: tuple[float, float, float]
     if not (np.append(values, start) % 1).any() and max(-low, high) < LARGEST_WHOLE:
-        start, low, high, step = int(start), int(low), int(high), max(int(step), 1)
+        ends = int(low), int(high), max(int(round_range(low, high)[2]), 1)
+        start, limits = int(start), (-LARGEST_WHOLE, LARGEST_WHOLE)
     else:
-        step = float(step)
-        low, high = (float(f"{each * step:.12g}") for each in (low // step, -(-high // step)))
-    limits = -LARGEST, LARGEST
-    if isinstance(step, int):
-        limits = -LARGEST_WHOLE, LARGEST_WHOLE
-    return Number(*words, start, low, high, step, lookup=True, limits=limits, resets_with=tied)
+        ends, limits = round_range(low, high), (-LARGEST, LARGEST)
+    return Number(*words, start, *ends, lookup=True, limits=limits, resets_with=tied)
 
 
 def add_values(panel: Panel, data: Prepared, row: int, names: Sequence[str]) -> dict[str, Param]:
@@ -94,11 +91,8 @@ def add_values(panel: Panel, data: Prepared, row: int, names: Sequence[str]) -> 
 
 def row_tab(panel: Panel, scene: Scene[Any]) -> None:
     data, names = scene.data, scene.data.features
-    top, controls, progress = (
-        st.container(horizontal=True, vertical_alignment="bottom"),
-        st.container(),
-        st.empty(),
-    )
+    top = st.container(horizontal=True, vertical_alignment="bottom")
+    controls, progress = st.container(), st.empty()
     with top:
         row = add_row(panel, scene)
         if len(names) > ALL_CONTROLS:
@@ -118,7 +112,7 @@ def row_tab(panel: Panel, scene: Scene[Any]) -> None:
             for name, value in moved.items()
         }
 
-    # During a drag the bars stay at these changes, so they are part of every board.
+    # The bars are too slow to follow a drag and stay at these changes, so each board's key holds them.
     changes = panel.values["explained"] = changes_in(panel.values)
     top.button(
         _("Undo the changes"),

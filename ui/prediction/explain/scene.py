@@ -64,7 +64,7 @@ class Contributions:
     rows: int
 
 
-def identity(scene: Scene[Any]) -> tuple[Any, ...]:
+def model_key(scene: Scene[Any]) -> tuple[Any, ...]:
     """All that decides the model. Its own key would not do, as a network gets a new one in each run."""
     return scene.data, scene.algorithm, scene.params, scene.stage
 
@@ -78,17 +78,18 @@ def predictor_of(scene: Scene[Any]) -> Predictor:
 
 
 def sampled(scene: Scene[Any], rows: Array, limit: int = 0) -> Array:
+    """At most `limit` of these rows, by default as many as the model can predict quickly."""
     most = min(MOST_CELLS, MOST_COMPARISONS // max(scene.stored_rows, 1))
     usual = np.clip(most // len(scene.data.features), FEWEST_ROWS, MOST_ROWS)
     return np.asarray(rows[sample_rows(len(rows), limit or int(usual))])
 
 
 def importance_of(scene: Scene[Any]) -> Importance:
-    return shuffled(identity(scene), scene.threshold, scene)
+    return cached_importance(model_key(scene), scene.threshold, scene)
 
 
 @cached
-def shuffled(model: object, threshold: float, _scene: Scene[Any]) -> Importance:
+def cached_importance(key: object, threshold: float, _scene: Scene[Any]) -> Importance:
     data, y, judged = _scene.data, _scene.y, _scene.judged
     rows = donors = sampled(_scene, judged)
     if _scene.balanced and len(rows) < len(judged):
@@ -105,11 +106,11 @@ def shuffled(model: object, threshold: float, _scene: Scene[Any]) -> Importance:
 
 
 def dependence_of(scene: Scene[Any], name: str) -> Dependence:
-    return varied(identity(scene), name, scene)
+    return cached_dependence(model_key(scene), name, scene)
 
 
 @cached
-def varied(model: object, name: str, _scene: Scene[Any]) -> Dependence:
+def cached_dependence(key: object, name: str, _scene: Scene[Any]) -> Dependence:
     data = _scene.data
     rows, values = sampled(_scene, data.train), grid_of(data, name)
     donors = coded(data, changed(cells(data, rows[:1].repeat(len(values))), {name: values}))
@@ -147,11 +148,11 @@ def background_of(scene: Scene[Any], code: int) -> Array:
 
 def contributions_of(scene: Scene[Any], row: int, changes: Mapping[str, Any]) -> Contributions:
     point, code = coded_row(scene, row, changes), explained_class(scene, row)
-    return shared_out(identity(scene), point, code, scene)
+    return cached_contributions(model_key(scene), point, code, scene)
 
 
 @cached
-def shared_out(model: object, point: Array, code: int, _scene: Scene[Any]) -> Contributions:
+def cached_contributions(key: object, point: Array, code: int, _scene: Scene[Any]) -> Contributions:
     background = coded_rows(_scene.data, background_of(_scene, code))
     start, pushes = run(shapley.contributions, predictor_of(_scene), point, background, code)
     return Contributions(code, start, pushes, len(background))
@@ -168,11 +169,11 @@ class Mistakes:
 
 def mistakes_of(scene: Scene[Any]) -> Mistakes | None:
     """None if there are too few rows for folds."""
-    return validated(identity(scene), scene) if folds_of(scene.data) else None
+    return cached_mistakes(model_key(scene), scene) if folds_of(scene.data) else None
 
 
 @cached
-def validated(model: object, _scene: Scene[Any]) -> Work[Mistakes]:
+def cached_mistakes(key: object, _scene: Scene[Any]) -> Work[Mistakes]:
     algorithm, params, folds = _scene.algorithm, _scene.params, folds_of(_scene.data)
     outputs, stage = [], params.get(algorithm.path or "")
     for index, fold in enumerate(folds):

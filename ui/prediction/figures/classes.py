@@ -19,7 +19,8 @@ from ui.runtime.cache import cached
 CURVE_POINTS = 1000
 
 
-def confusion_chart(scene: Scene[Any], counts: Array) -> Chart:
+def confusion_chart(scene: Scene[Any], counts: Array | None = None) -> Chart:
+    counts = scene.confusion if counts is None else counts
     names = short_names(scene.data.classes, 14)
     target = clipped(scene.data.recipe.target or "", 24)
     grid = cells(counts, [colour(0, 0.03), colour(0, 0.65)], "%{z}" * (len(names) <= 15), zmin=0)
@@ -53,22 +54,17 @@ def curve_charts(scene: Scene[Any], counts: Array) -> list[Chart]:
         rocs.append(dots(np.array([[others[positive] / others.sum(), recall]]), dot, **named))
         precisions.append(dots(np.array([[recall, precision]]), dot, **named))
     area, average = (f"{each:.3f}" for each in np.mean(areas, axis=0))
-    notes = (
-        _("area under it (AUC) {area}", area=area),
-        _("average precision {value}", value=average),
-    )
-    how = "" if two else _("mean of the classes")
-    unit, room = {"range": [-0.03, 1.03]}, scene.legend_margin
+    how, unit = "" if two else _("mean of the classes"), {"range": [-0.03, 1.03]}
+
+    def chart(traces: list[Any], title: str, note: str, across: str, up: str) -> Chart:
+        axes = {"xaxis": axis(across, **unit), "yaxis": axis(up, **unit)}
+        return Chart(figure(traces, title, note, how, **axes, margin=scene.legend_margin))
+
+    roc_note = _("area under it (AUC) {area}", area=area)
+    precision_note = _("average precision {value}", value=average)
     return [
-        Chart(
-            figure(
-                traces, title, note, how, xaxis=axis(x, **unit), yaxis=axis(up, **unit), margin=room
-            )
-        )
-        for traces, title, note, x, up in [
-            (rocs, _("ROC curve"), notes[0], _("False positive rate"), _("Recall")),
-            (precisions, _("Precision and recall"), notes[1], _("Recall"), _("Precision")),
-        ]
+        chart(rocs, _("ROC curve"), roc_note, _("False positive rate"), _("Recall")),
+        chart(precisions, _("Precision and recall"), precision_note, _("Recall"), _("Precision")),
     ]
 
 

@@ -70,21 +70,17 @@ def dependence_chart(scene: Scene[Any], found: Dependence, single_rows: bool = F
 def effect(scene: Scene[Any], found: Dependence) -> str:
     """Where the mean prediction is lowest and highest, in words."""
     code = shown_outputs(scene, found)[0]
-    means, words = found.means[code], {"output": output_name(scene, code)}
+    means = found.means[code]
+    words = {"output": output_name(scene, code), "column": quoted(found.name)}
     low, high = (output_text(scene, each) for each in (means.min(), means.max()))
     if low == high:
-        return _(
-            "On average, the {output} does not change with {column}.",
-            column=quoted(found.name),
-            **words,
-        )
+        return _("On average, the {output} does not change with {column}.", **words)
     at_low, at_high = (
         value_text(scene.data, found.name, found.values[each])
         for each in (means.argmin(), means.argmax())
     )
     return _(
         "On average, the {output} goes from {low} when {column} is {at_low} to {high} when it is {at_high}.",
-        column=quoted(found.name),
         low=low,
         high=high,
         at_low=at_low,

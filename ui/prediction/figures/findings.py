@@ -18,6 +18,7 @@ LOW_RECALL = 0.5
 
 
 def joined(*sentences: object) -> str:
+    """The sentences as one text, without those that are empty or false."""
     return " ".join(str(each) for each in sentences if each)
 
 
@@ -27,6 +28,7 @@ def top_note(shown: int, total: int) -> str:
 
 
 def rarity(scene: Scene[Any]) -> str:
+    """A sentence on how rare the rare class is, if there is one."""
     if scene.rare is None:
         return ""
     return _(

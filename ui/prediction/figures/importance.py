@@ -6,11 +6,11 @@ import numpy as np
 
 from algorithms.text import _
 from ui.charts.board import Board, Chart
-from ui.charts.marks import GREY, INK, axis, bars, colour, figure, named_axis
+from ui.charts.marks import GREY, INK, axis, bars, colour, figure
 from ui.charts.text import fixed, short_names
 from ui.prediction.explain.scene import Importance
 from ui.prediction.figures.findings import joined, top_note
-from ui.prediction.figures.words import quoted, rows_note
+from ui.prediction.figures.words import names_down, quoted, rows_note
 from ui.prediction.scene import Scene
 
 TOP_COLUMNS = 20
@@ -39,12 +39,7 @@ def importance_chart(scene: Scene[Any], found: Importance, most: int = TOP_COLUM
         rows_note(found.rows, len(scene.judged), scene.judged_name),
         top_note(len(names), len(found.names)),
         xaxis=axis(_("Fall in {measure} when shuffled", measure=measure_name(scene))),
-        yaxis=named_axis(
-            short_names(names, 24),
-            range=[len(names) - 0.5, -0.5],
-            automargin=True,
-            ticklabelstandoff=4,
-        ),
+        yaxis=names_down(short_names(names, 24)),
         margin={"r": 50},
     )
     return Chart(drawn)

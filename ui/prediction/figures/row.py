@@ -8,8 +8,8 @@ import numpy as np
 from algorithms.prediction.shapley import EXACT_COLUMNS
 from algorithms.text import _
 from algorithms.work import Array
-from ui.charts.board import Board, Chart, number
-from ui.charts.marks import GREY, INK, axis, bars, colour, figure, named_axis, rule
+from ui.charts.board import Board, Chart
+from ui.charts.marks import GREY, INK, axis, bars, colour, figure, rule
 from ui.charts.text import clipped
 from ui.charts.view import row_names
 from ui.prediction.explain.columns import cells
@@ -18,6 +18,7 @@ from ui.prediction.figures.findings import joined
 from ui.prediction.figures.words import (
     capitalised,
     is_probability,
+    names_down,
     output_name,
     output_text,
     output_ticks,
@@ -53,14 +54,8 @@ def waterfall(scene: Scene[Any], found: Contributions, labels: list[str]) -> Cha
     traces = [
         bars(paints, orientation="h", x=pushes, y=places[1:-1], base=totals[:-1], hoverinfo="skip"),
         {"x": ends, "y": places[[0, -1]], "mode": "markers", "marker": {"color": INK, "size": 11}},
-        {
-            "x": right,
-            "y": places,
-            **written,
-            "mode": "text",
-            "hoverinfo": "skip",
-            "cliponaxis": False,
-        },
+        {"x": right, "y": places, "mode": "text", "hoverinfo": "skip", "cliponaxis": False}
+        | written,
     ]
     pad = 0.05 * (np.ptp(totals) or abs(found.start) or 1)
     across = axis(
@@ -69,19 +64,13 @@ def waterfall(scene: Scene[Any], found: Contributions, labels: list[str]) -> Cha
         zeroline=False,
         **output_ticks(scene),
     )
-    up = named_axis(
-        [_("Average prediction"), *names, _("This row")],
-        range=[len(places) - 0.5, -0.5],
-        automargin=True,
-        ticklabelstandoff=4,
-    )
     drawn = figure(
         traces,
         _("What pushes the prediction up or down"),
         _("Shapley values") if len(order) <= EXACT_COLUMNS else _("estimated Shapley values"),
         _("against {count:,} training rows", count=found.rows),
         xaxis=across,
-        yaxis=up,
+        yaxis=names_down([_("Average prediction"), *names, _("This row")]),
         shapes=[rule("x", found.start, color=GREY)],
         margin={"r": 90},
     )
@@ -98,8 +87,7 @@ def row_numbers(
         return output_text(scene, value), clipped(scene.label(scene.decided(output)[0]), 20)
 
     value, prediction = texts(scene.output[[row]])
-    actual = clipped(scene.label(scene.y[row]), 20) if scene.n_classes else number(scene.y[row])
-    numbers = [(_("Actual"), actual), (_("Prediction"), prediction)]
+    numbers = [(_("Actual"), clipped(scene.label(scene.y[row]), 20)), (_("Prediction"), prediction)]
     if scene.n_classes:
         numbers.append((capitalised(output_name(scene, code)), value))
     if output is not None:

@@ -5,7 +5,6 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.prediction.metrics import confusion
 from algorithms.sampling import sample_of
 from algorithms.text import _
 from ui.charts.board import Board, Chart
@@ -70,8 +69,7 @@ def separation_chart(scene: Scene[Any]) -> Chart:
 def summary_board(scene: Scene[Any], path: Board | None = None) -> Board:
     """`path` has the numbers, sentence and chart of a model that is fitted in stages."""
     if scene.n_classes:
-        counts = confusion(scene.y[scene.judged], scene.predicted[scene.judged], scene.n_classes)
-        charts = [confusion_chart(scene, counts)]
+        charts = [confusion_chart(scene)]
         charts += [separation_chart(scene)] if scene.n_classes == 2 and not path else []
     else:
         # Every point moves in a drag, so only a few are drawn.

@@ -1,5 +1,6 @@
 """How explanations name a model's output and a column's values."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
@@ -8,6 +9,7 @@ from algorithms.text import _
 from datasets import Prepared
 from datasets.preparation.pipeline import label
 from ui.charts.board import number, percent
+from ui.charts.marks import named_axis
 from ui.charts.text import clipped
 from ui.prediction.scene import Scene
 
@@ -42,6 +44,11 @@ def output_text(scene: Scene[Any], value: float) -> str:
 
 def output_ticks(scene: Scene[Any]) -> dict[str, str]:
     return {"tickformat": ".1~%"} if is_probability(scene) else {}
+
+
+def names_down(names: Sequence[str]) -> dict[str, Any]:
+    """The y axis of horizontal bars, with the first name at the top."""
+    return named_axis(names, range=[len(names) - 0.5, -0.5], automargin=True, ticklabelstandoff=4)
 
 
 def value_text(data: Prepared, name: str, value: Any) -> str:

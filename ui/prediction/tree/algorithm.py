@@ -10,10 +10,9 @@ from algorithms.text import N_
 from algorithms.trees import cart, id3, model
 from algorithms.work import Array, finish
 from ui.algorithm import Algorithm
-from ui.prediction.script import call_code, output_code
+from ui.prediction.script import TIES, call_code, output_code
 from ui.prediction.settings import CLASS_WEIGHT
 from ui.prediction.tree import settings
-from ui.prediction.tree.script import TIES
 
 DEPTH, *SIZE = settings.tree_params(
     replace(settings.MAX_DEPTH, default=0, lookup=True, resets_with=("algorithm", "task"))

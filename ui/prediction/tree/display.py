@@ -1,11 +1,11 @@
 """How a tree is shown: its overview, tabs and replay."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import streamlit as st
 
-from algorithms.curves import round_scale
 from algorithms.params import Choice, Number, Settings
 from algorithms.text import N_
 from algorithms.trees.splits import Split
@@ -16,6 +16,7 @@ from ui.controls.panel import Panel
 from ui.page.tabs import board_tab, show_in_tab, tab_key
 from ui.prediction.explain.tabs import importance_tab
 from ui.prediction.search import search_tab
+from ui.prediction.settings import round_range
 from ui.prediction.tabs import scores_tab
 from ui.prediction.tree.figures import splitting, words
 from ui.prediction.tree.figures.importance import importance_board
@@ -51,10 +52,6 @@ def cut_slider(scene: Grown, number: int, best: Split) -> Number:
     """Across the node's values, in the data's own units."""
     column = best.columns[0]
     values = words.original(scene.data)[splitting.node_rows(scene, number), column]
-    step = round_scale(float(np.ptp(values)))[1]
-    low, high = (
-        float(f"{each * step:.12g}") for each in (values.min() // step, -(-values.max() // step))
-    )
     at = splitting.threshold_of(scene, best)
     # The shortest way to write the best cut that leaves every value on its own side.
     nearest = np.abs(values - at).min()
@@ -64,9 +61,7 @@ def cut_slider(scene: Grown, number: int, best: Split) -> Number:
         N_("Cut at"),
         N_("Rows at or below this value go to the “yes” branch. It does not change the tree."),
         next((each for each in written if abs(each - at) < nearest), at),
-        low,
-        high,
-        step,
+        *round_range(values.min(), values.max()),
         lookup=True,
         limits=(-np.inf, np.inf),
         resets_with=("dataset", "file", "node", "cut_feature"),
@@ -115,10 +110,7 @@ def tabs_of(scene: Grown) -> dict[str, Tab]:
             N_("Which features matter?"),
             lambda panel, scene: importance_tab(panel, scene, importance_board(scene)),
         ),
-        "search": (
-            N_("Which settings are best?"),
-            lambda panel, scene: search_tab(panel, scene, GRID),
-        ),
+        "search": (N_("Which settings are best?"), partial(search_tab, examples=GRID)),
     }
 
 

@@ -12,8 +12,7 @@ from algorithms.trees.path import Path, fit_path
 from algorithms.trees.splits import Node, Split
 from algorithms.work import Array, Work
 from datasets import Prepared
-from ui.data.choose import training_rows
-from ui.prediction.fitting import folds_of
+from ui.prediction.fitting import folds_of, training
 from ui.prediction.scene import Scene
 from ui.prediction.tree.settings import CCP_ALPHA, MAX_DEPTH, alpha_range
 from ui.runtime.cache import cached
@@ -31,9 +30,8 @@ def chosen_node(scene: Grown) -> int:
 
 @cached
 def node_of(data: Prepared, model: TreeModel, number: int) -> Node:
-    X, y = training_rows(data)
-    assert y is not None
-    return model.node(number, X, y)
+    """The training rows that reach a node, and the splits that can be made of them."""
+    return model.node(number, *training(data))
 
 
 @cached
@@ -83,9 +81,7 @@ def has_path(data: Prepared) -> bool:
 
 @cached
 def path_of(data: Prepared, params: Settings, depths: Sequence[int], balanced: bool) -> Path:
-    X, y = training_rows(data)
-    assert y is not None
-    path = fit_path(X, y, len(data.classes), folds_of(data), params, depths, compute)
+    path = fit_path(*training(data), len(data.classes), folds_of(data), params, depths, compute)
     return replace(path, balanced=balanced)
 
 

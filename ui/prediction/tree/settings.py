@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from algorithms.curves import log_stops
 from algorithms.params import Choice, Number, Param, Settings
 from algorithms.text import N_
 from datasets import BUILT_IN, Prepared
 from datasets.reading.options import MOST_ROWS
+from ui.prediction.settings import Penalty, has_classes
 
 MAX_DEPTH = Number(
     "max_depth",
@@ -78,10 +78,6 @@ def tree_params(depth: Number, features: Choice = MAX_FEATURES) -> tuple[Param, 
     return (depth, *rest)
 
 
-def has_classes(settings: Settings) -> bool:
-    return settings.get("task") != "numbers"
-
-
 def only_categories(data: Prepared) -> bool:
     return not data.plan.numbers and not data.plan.reduce_to
 
@@ -108,14 +104,6 @@ CRITERION = Choice(
     adapt_to_data=lambda X, settings: {} if is_binary(settings) else {"default": "entropy"},
     resets_with=("branching",),
 )
-
-
-@dataclass(frozen=True)
-class Penalty(Number):
-    """A logarithmic slider that begins with 0."""
-
-    def stops(self) -> list[float]:
-        return [0.0, *log_stops(self.low, self.high)]
 
 
 def alpha_range(data: Prepared) -> Settings:

@@ -27,7 +27,7 @@ from ui.prediction.figures.boundary import boundary, pixel_rows, target_dots
 from ui.prediction.figures.findings import joined
 from ui.prediction.tree.figures.diagram import SMALL, empty_diagram
 
-LINES = 2, 4, 5
+LINES = 2, 4, 5  # of the code, for the three steps of a round
 
 
 def code_of(scene: Boosted) -> tuple[str, ...]:
@@ -47,15 +47,10 @@ def sample_chart(scene: Boosted, counts: Array, output: Array, title: str) -> Ch
     drawn, rows = drawn_training(scene)
     taken, left = drawn.copy(), drawn.copy()
     taken[drawn], left[drawn] = counts[rows] > 0, counts[rows] == 0
+    usual = dot_sizes(scene, np.ones(1))[0]
     points = [
         target_dots(scene, taken, size=dot_sizes(scene, counts[rows][counts[rows] > 0] * 0.7)),
-        target_dots(
-            scene,
-            left,
-            symbol="circle-open",
-            size=dot_sizes(scene, np.ones(1))[0],
-            line={"width": 1.5},
-        ),
+        target_dots(scene, left, symbol="circle-open", size=usual, line={"width": 1.5}),
         key(_("Drawn"), GREY),
         key(_("Not drawn"), GREY, "circle-open"),
     ]
@@ -72,21 +67,21 @@ def drawing(counts: Array) -> tuple[str, str]:
         total=total,
         left=left,
     )
+    expected = f"(1 − 1/{total})^{total} = {percent((1 - 1 / total) ** total)}"
     lines = [
         _("Left out: {working}", working=f"{left} / {total} = {percent(left / total)}"),
-        _(
-            "Expected: {working}",
-            working=f"(1 − 1/{total})^{total} = {percent((1 - 1 / total) ** total)}",
-        ),
+        _("Expected: {working}", working=expected),
     ]
     return sentence, "\n".join(lines)
 
 
 def error_line(scene: Boosted, truth: Array, output: Array) -> str:
     """An error rate with its counts, or an RMSE."""
+    if not len(truth):
+        return "—"
     value = error(truth, decide(output), scene.n_classes)
-    if not len(truth) or not scene.n_classes:
-        return f"RMSE = {number(value)}" if len(truth) else "—"
+    if not scene.n_classes:
+        return f"RMSE = {number(value)}"
     return _(
         "{wrong:,} of {total:,} wrong = {rate}",
         wrong=round(value * len(truth)),
@@ -111,7 +106,7 @@ def growing(scene: Boosted, counts: Array, output: Array) -> tuple[str, str]:
 
 
 def voting(scene: Boosted, row: int, votes: Array, unseen: tuple[Array, Array]) -> tuple[str, str]:
-    """`votes` holds each tree's output for one row."""
+    """`votes` holds each tree's output for one row, and `unseen` an item of `out_of_bag`."""
     name, mean = row_names(scene.data, [row])[0], votes.mean(axis=0)
     if scene.n_classes:
         label = scene.label(scene.model.seen[mean.argmax()])
@@ -124,19 +119,17 @@ def voting(scene: Boosted, row: int, votes: Array, unseen: tuple[Array, Array]) 
         )
         symbol, votes = f"P({clipped(label, 16)})", votes[:, mean.argmax()]
     else:
-        sentence, symbol = (
-            _("The prediction is the mean of the trees' answers, as here for the ringed point."),
-            "ŷ",
+        sentence = _(
+            "The prediction is the mean of the trees' answers, as here for the ringed point."
         )
+        symbol = "ŷ"
     terms = first_few(map(term, votes), 6, " + ")
     working = f"{symbol} = ({terms}) / {len(votes)} = {number(votes.mean())}"
     rows, output = unseen
+    truth = scene.y[scene.data.train[rows]]
     lines = [
         _("Row {name}: {working}", name=name, working=working),
-        _(
-            "Out of bag: {working}",
-            working=error_line(scene, scene.y[scene.data.train[rows]], output),
-        ),
+        _("Out of bag: {working}", working=error_line(scene, truth, output)),
         _("Each point is then predicted only by the trees that left it out."),
     ]
     return sentence, "\n".join(lines)
@@ -170,23 +163,16 @@ def bagging_replay(scene: Boosted) -> Iterator[Board]:
         if not shown:
             continue
         index = shown.index
-        own, outputs = (model.votes(rows, index) for rows in (grid, training))
-        if scene.n_classes:
-            own, outputs = model.widen(own), model.widen(outputs)
+        own, outputs = (model.widen(model.votes(rows, index)) for rows in (grid, training))
         sample = sample_chart(
             scene, counts, no_output(scene), _("The sample of round {round}", round=index + 1)
         )
         grown = sample_chart(scene, counts, own, _("The learner of round {round}", round=index + 1))
         tree = tree_chart(scene, index, SMALL, 0.9)
+        voted = ringed(scene, shown.after, row)
         steps = [
-            (drawing(counts), [sample, Chart(empty_diagram(), 0.9), shown.before]),
-            (growing(scene, counts, outputs), [grown, tree, shown.before]),
-            (
-                voting(scene, row, votes[: index + 1], unseen),
-                [grown, tree, ringed(scene, shown.after, row)],
-            ),
+            Board([sample, Chart(empty_diagram(), 0.9), shown.before], (), *drawing(counts)),
+            Board([grown, tree, shown.before], (), *growing(scene, counts, outputs)),
+            Board([grown, tree, voted], (), *voting(scene, row, votes[: index + 1], unseen)),
         ]
-        for place, ((text, formula), charts) in enumerate(steps):
-            yield Board(
-                charts, (), shown.sentence(place, text), formula, code=code, line=LINES[place]
-            )
+        yield from shown.frames(steps, code, LINES)

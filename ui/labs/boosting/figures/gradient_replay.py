@@ -12,9 +12,9 @@ from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, number
 from ui.charts.marks import ACCENT, GREY, PAPER, axis, curve, key, rule
-from ui.charts.text import clipped, term
+from ui.charts.text import term
 from ui.charts.view import row_dots, row_names
-from ui.labs.boosting.figures.learners import tree_chart
+from ui.labs.boosting.figures.learners import last_class, tree_chart
 from ui.labs.boosting.figures.rounds import coarser, dot_sizes, drawn_training, shown_rounds
 from ui.labs.boosting.scene import Boosted
 from ui.prediction.figures.boundary import (
@@ -30,7 +30,7 @@ from ui.prediction.figures.findings import joined
 from ui.prediction.tree.figures.diagram import MEDIUM, empty_diagram
 
 BELOW, ABOVE = "#8877DD", "#D55E00"  # a negative residual, and a positive one
-LINES = 2, 3, 4
+LINES = 2, 3, 4  # of the code, for the three steps of a round
 CODE = (
     "F = mean(y)",
     "for t in range(n_estimators):",
@@ -48,20 +48,16 @@ CLASS_CODE = (
 
 
 def residual_chart(
-    scene: Boosted, left: Array, largest: float, title: str, correction: Array | None = None
+    scene: Boosted, errors: Array, largest: float, title: str, correction: Array | None = None
 ) -> Chart:
     """The training points' residuals, over the tree's `correction` for each pixel.
 
     `largest` sets a scale that all rounds share, so that the residuals can be seen to shrink.
     """
     view, (drawn, rows) = scene.view, drawn_training(scene)
-    shown, ends = left[rows], ranges(view).tolist()
-    marker = {
-        "color": (shown > 0).astype(np.uint8),
-        "colorscale": [[0, BELOW], [1, ABOVE]],
-        "cmin": 0,
-        "cmax": 1,
-    }
+    shown, ends = errors[rows], ranges(view).tolist()
+    signs = {"colorscale": [[0, BELOW], [1, ABOVE]], "cmin": 0, "cmax": 1}
+    marker = {"color": (shown > 0).astype(np.uint8), **signs}
     keys = [key(_("Predicted too high"), BELOW), key(_("Predicted too low"), ABOVE)]
     across, up = (
         axis(name, range=each, zeroline=False, showgrid=False)
@@ -96,28 +92,13 @@ def residual_chart(
 def first_guess(scene: Boosted) -> tuple[Chart, str, str]:
     model, title = scene.model, _("First guess")
     output = model.finish(next(model.totals(pixel_rows(scene), [0])), 1)
-    chart = Chart(
-        boundary(
-            scene.as_fitted, title=title, output=model.widen(output) if scene.n_classes else output
-        )
-    )
-    if not scene.n_classes:
-        return (
-            chart,
-            _("Start by predicting the mean for every point."),
-            f"F = ȳ = {number(model.offset)}",
-        )
-    formula = f"P({followed(scene)}) = {number(output[0, -1])}"
-    return (
-        chart,
-        _("Start by giving every point the same probabilities: the classes' shares."),
-        formula,
-    )
-
-
-def followed(scene: Boosted) -> str:
-    """The class whose residuals are shown."""
-    return clipped(scene.label(scene.model.seen[-1]), 16)
+    if scene.n_classes:
+        sentence = _("Start by giving every point the same probabilities: the classes' shares.")
+        formula, output = f"P({last_class(scene)}) = {number(output[0, -1])}", model.widen(output)
+    else:
+        sentence = _("Start by predicting the mean for every point.")
+        formula = f"F = ȳ = {number(model.offset)}"
+    return Chart(boundary(scene.as_fitted, title=title, output=output)), sentence, formula
 
 
 def explained(scene: Boosted, index: int, before: Array, after: Array) -> list[tuple[str, str]]:
@@ -128,9 +109,9 @@ def explained(scene: Boosted, index: int, before: Array, after: Array) -> list[t
     tree, train = nodes_of(model, index), scene.data.train
     ends = tree.apply(scene.data.X[train])
     step, in_leaf = tree.values[ends[place]], (ends == ends[place]).astype(float)
-    if weighs_rows("gbdt", dict(scene.params)) and scene.n_classes:
+    if weighs_rows("gbdt", scene.params):
         in_leaf *= class_weights(scene.y[train], "balanced")[scene.y[train]]
-    share, below = "", in_leaf.sum()
+    share, divisor = "", in_leaf.sum()
     total = next(model.totals(point, [index]))[0]
     truth = float(scene.y[row] == model.seen[-1]) if scene.n_classes else scene.y[row]
     finding = _(
@@ -141,13 +122,13 @@ def explained(scene: Boosted, index: int, before: Array, after: Array) -> list[t
     if scene.n_classes:
         finding = _(
             "Find what is still wrong. A residual is y (1 for class “{name}”, otherwise 0) minus its probability p.",
-            name=followed(scene),
+            name=last_class(scene),
         )
         fitting = _(
             "Fit a small tree to the residuals. Each leaf holds a correction to the class's score."
         )
         count, rules = len(model.seen), ["r = y − p", "h = (Σ r) / (Σ p(1 − p))"]
-        below = in_leaf @ (np.abs(before) * (1 - np.abs(before)))
+        divisor = in_leaf @ (np.abs(before) * (1 - np.abs(before)))
         # With two classes, the score is the log-odds.
         score = total[-1] - total[0] * (count == 2)
         if count > 2:
@@ -164,7 +145,7 @@ def explained(scene: Boosted, index: int, before: Array, after: Array) -> list[t
         f"r = {number(truth)} − {term(truth - before[place])} = {number(before[place])}",
         _(
             "its leaf has h = {value}",
-            value=f"{share}{term(in_leaf @ before)} / {number(below)} = {number(step)}",
+            value=f"{share}{term(in_leaf @ before)} / {number(divisor)} = {number(step)}",
         ),
         f"F = {number(score)} + {number(rate)} · {term(step)} = {number(score + rate * step)}",
     ]
@@ -190,23 +171,12 @@ def gradient_replay(scene: Boosted) -> Iterator[Board]:
             continue
         index, tree = shown.index, tree_chart(scene, shown.index, MEDIUM, 1.4)
         correction = nodes_of(model, index).predict(pixel_rows(scene))
+        fitted = _("A tree fitted to the residuals")
         pictures = [
             [residual_chart(scene, before, largest, _("Residuals")), no_tree, shown.before],
-            [
-                residual_chart(
-                    scene, before, largest, _("A tree fitted to the residuals"), correction
-                ),
-                tree,
-                shown.before,
-            ],
+            [residual_chart(scene, before, largest, fitted, correction), tree, shown.before],
             [residual_chart(scene, after, largest, _("The new residuals")), tree, shown.after],
         ]
-        for place, (text, formula) in enumerate(explained(scene, index, before, after)):
-            yield Board(
-                pictures[place],
-                (),
-                shown.sentence(place, text),
-                formula,
-                code=code,
-                line=LINES[place],
-            )
+        words = explained(scene, index, before, after)
+        steps = [Board(charts, (), *each) for charts, each in zip(pictures, words, strict=True)]
+        yield from shown.frames(steps, code, LINES)

@@ -31,7 +31,12 @@ ROUND = Number(
 )
 
 
-def tree_chart(scene: Boosted, index: int, room: Capacity = MEDIUM, width: float = 1.8) -> Chart:
+def last_class(scene: Boosted) -> str:
+    """The class whose residuals and trees are shown for gradient boosting."""
+    return clipped(scene.label(scene.model.seen[-1]), 16)
+
+
+def tree_chart(scene: Boosted, index: int, capacity: Capacity, width: float) -> Chart:
     model, tree = scene.model, nodes_of(scene.model, index)
     criterion = scene.params.get("criterion", "gini") if tree.values.ndim > 1 else SQUARED_ERROR
     title = (
@@ -39,10 +44,8 @@ def tree_chart(scene: Boosted, index: int, room: Capacity = MEDIUM, width: float
     )
     note = ""
     if isinstance(model, Gradient) and scene.n_classes:
-        note = _(
-            "corrects the score of class “{name}”", name=clipped(scene.label(model.seen[-1]), 16)
-        )
-    return Chart(diagram(scene.data, tree, criterion, title, note, room=room).figure, width)
+        note = _("corrects the score of class “{name}”", name=last_class(scene))
+    return Chart(diagram(scene.data, tree, criterion, title, note, capacity=capacity).figure, width)
 
 
 def coefficients(scene: Boosted, index: int) -> Table:
@@ -61,7 +64,7 @@ def coefficients(scene: Boosted, index: int) -> Table:
 def learners_board(scene: Boosted, chosen: int) -> Board:
     model, index = scene.model, min(chosen, scene.stage) - 1
     linear = isinstance(model.learners[index], Linear)
-    charts = [] if linear else [tree_chart(scene, index)]
+    charts = [] if linear else [tree_chart(scene, index, MEDIUM, 1.8)]
     tables = [coefficients(scene, index)] if linear else []
     if model.errors is None:
         return Board(charts, tables=tables)
@@ -80,8 +83,8 @@ def learners_board(scene: Boosted, chosen: int) -> Board:
     numbers = [
         (_("Round"), str(index + 1)),
         (_("Weighted error ε"), number(model.errors[index], 2)),
+        (_("Vote weight α"), number(model.alphas[index], 2)),
     ]
-    numbers.append((_("Vote weight α"), number(model.alphas[index], 2)))
     if isinstance(model, Samme) and len(model.seen) == 2:
         numbers.append((_("Textbook α (half of it)"), number(model.alphas[index] / 2, 2)))
     sentence = _(

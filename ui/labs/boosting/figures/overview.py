@@ -3,7 +3,7 @@
 from algorithms.text import _
 from ui.charts.board import Board, Chart
 from ui.labs.boosting.figures.votes import picking_chart
-from ui.labs.boosting.scene import Boosted, errors_of, rival, stages_shown
+from ui.labs.boosting.scene import Boosted, errors_of, rival, stages_shown, stop_notes
 from ui.prediction.figures.curves import TEST, TRAINING, error_axis, log_axis, stage_chart
 from ui.prediction.figures.findings import error_worsening, joined, standing
 
@@ -22,17 +22,12 @@ def headline(scene: Boosted) -> list[tuple[str, str]]:
 def progress(scene: Boosted) -> str:
     """How the ensemble compares with its first learner."""
     first, last = errors_of(scene)[int(scene.tested), [0, scene.stage - 1]]
-    name = (
-        _("test {measure}", measure=scene.error_name)
-        if scene.tested
-        else _("training {measure}", measure=scene.error_name)
-    )
-    words = {
-        "n": scene.stage,
-        "error": name,
-        "first": scene.error_text(first),
-        "last": scene.error_text(last),
-    }
+    if scene.tested:
+        name = _("test {measure}", measure=scene.error_name)
+    else:
+        name = _("training {measure}", measure=scene.error_name)
+    words: dict[str, object] = {"n": scene.stage, "error": name}
+    words |= {"first": scene.error_text(first), "last": scene.error_text(last)}
     if scene.stage == 1:
         return _("With one learner, {error} is {last}.", **words)
     if words["first"] == words["last"]:
@@ -51,16 +46,16 @@ def progress(scene: Boosted) -> str:
 
 
 def summary(scene: Boosted) -> str:
-    stopped = scene.stage < scene.params.get("n_estimators", 0)
-    notes = scene.model.notes if stopped else ()
     if scene.diverged:
         diverged = _(
             "The model diverged: each round overshoots further than the last. Lower the learning rate."
         )
-        return joined(diverged, progress(scene), *notes)
+        return joined(diverged, progress(scene), *stop_notes(scene))
     worse = error_worsening(scene, errors_of(scene)[:, : scene.stage])
     # From the first round to the last, an error that has turned upwards would still seem to fall.
-    return joined(standing(scene), worse or progress(scene), overshooting(scene), *notes)
+    return joined(
+        standing(scene), worse or progress(scene), overshooting(scene), *stop_notes(scene)
+    )
 
 
 def overshooting(scene: Boosted) -> str:
@@ -72,7 +67,7 @@ def overshooting(scene: Boosted) -> str:
     )
 
 
-def diagnostic(scene: Boosted) -> Chart:
+def error_chart(scene: Boosted) -> Chart:
     training, test = errors_of(scene)
     curves = [(_("Training"), TRAINING, training), (_("Test"), TEST, test)]
     title = _("Training and test error") if scene.tested else _("Training error")
@@ -84,8 +79,8 @@ def diagnostic(scene: Boosted) -> Chart:
 
 def path_board(scene: Boosted) -> Board:
     """The overview without the model's picture."""
-    return Board([diagnostic(scene)], headline(scene), summary(scene))
+    return Board([error_chart(scene)], headline(scene), summary(scene))
 
 
 def overview(scene: Boosted) -> Board:
-    return Board([picking_chart(scene), diagnostic(scene)], headline(scene), summary(scene))
+    return Board([picking_chart(scene), error_chart(scene)], headline(scene), summary(scene))

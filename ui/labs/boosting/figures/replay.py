@@ -100,12 +100,10 @@ def replay(scene: Boosted) -> Iterator[Board]:
         if step.updated is not None:
             title = _("The weights after round {round}", round=shown.index + 1)
             after = weights_chart(scene, step.updated / step.updated.sum(), step.losses, own, title)
+        old, new = (weights_table(scene, step, updated) for updated in (False, True))
         steps = [
-            (arithmetic.learning, [before, shown.before]),
-            (arithmetic.voting, [before, shown.after]),
-            (arithmetic.reweighting, [after, shown.after]),
+            Board([before, shown.before], (), *arithmetic.learning(scene, step), old),
+            Board([before, shown.after], (), *arithmetic.voting(scene, step), old),
+            Board([after, shown.after], (), *arithmetic.reweighting(scene, step), new),
         ]
-        for place, (explain, charts) in enumerate(steps):
-            (text, formula), tables = explain(scene, step), weights_table(scene, step, place == 2)
-            sentence = shown.sentence(place, text)
-            yield Board(charts, (), sentence, formula, tables, code=code, line=LINES[place])
+        yield from shown.frames(steps, code, LINES)

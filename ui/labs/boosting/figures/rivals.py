@@ -95,6 +95,8 @@ def bagging_board(scene: Boosted) -> Board:
     paths = [resampled(scene, *model, train, judged) for model in models.values()]
     parts = np.array([path[:rounds][-1] for path in paths])
     names, measure = list(models), _("Error rate") if scene.n_classes else _("Mean squared error")
+    shallow, __, boosted, full, bagged = names
+    biases, variances = (dict(zip(names, each, strict=True)) for each in parts.T)
     labels = [_("Bias² and noise"), _("Variance")]
     horizontal = {"orientation": "h", "y": list(map(safe, names)), "showlegend": True}
     traces = [
@@ -102,17 +104,11 @@ def bagging_board(scene: Boosted) -> Board:
         for i, label in enumerate(labels)
     ]
     up = axis(autorange="reversed", automargin=True, ticklabelstandoff=4)
-    drawn = figure(
-        traces,
-        _("Bias and variance"),
-        scene.judged_name,
-        barmode="stack",
-        xaxis=axis(measure),
-        yaxis=up,
-    )
+    layout = {"barmode": "stack", "xaxis": axis(measure), "yaxis": up}
+    drawn = figure(traces, _("Bias and variance"), scene.judged_name, **layout)
     pair = {
         title: rival(scene, models[title][0], **models[title][1] | {"n_estimators": rounds})
-        for title in (names[4], names[2])
+        for title in (bagged, boosted)
     }
     sentence = _(
         "Bagging aims to lower variance. "
@@ -120,10 +116,10 @@ def bagging_board(scene: Boosted) -> Board:
         "Boosting aims to lower bias. "
         "It takes the bias² and noise of a shallow tree from {tree_bias} to {boosted_bias}. "
         "Each model, with up to {rounds} trees, was fitted to {resamples} bootstrap samples of {rows:,} points.",
-        tree_variance=number(parts[3, 1], 2),
-        bagged_variance=number(parts[4, 1], 2),
-        tree_bias=number(parts[0, 0], 2),
-        boosted_bias=number(parts[2, 0], 2),
+        tree_variance=number(variances[full], 2),
+        bagged_variance=number(variances[bagged], 2),
+        tree_bias=number(biases[shallow], 2),
+        boosted_bias=number(biases[boosted], 2),
         rounds=rounds,
         resamples=resamples,
         rows=len(train),

@@ -1,6 +1,6 @@
 """What the replays of all ensembles share: which rounds are shown, and the ensemble after each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from algorithms.text import _, ngettext
 from algorithms.work import Array
-from ui.charts.board import MAX_FRAMES, Chart, thin
+from ui.charts.board import MAX_FRAMES, Board, Chart, thin
 from ui.charts.marks import safe, subtitle
 from ui.charts.view import NAMED_ROWS
 from ui.labs.boosting.scene import Boosted, errors_of
@@ -29,13 +29,20 @@ class Shown:
     after: Chart
     ending: str  # what follows the last round's last sentence
 
-    def sentence(self, step: int, text: str) -> str:
+    def frames(
+        self, steps: Sequence[Board], code: Sequence[str], lines: Sequence[int]
+    ) -> Iterator[Board]:
+        """The round's steps, each with the round's number and its line of the code."""
         gap = ngettext("({n} round is not shown.)", "({n} rounds are not shown.)", self.skipped)
-        text = joined(self.skipped and step == 0 and gap, text, step == STEPS - 1 and self.ending)
-        return _("Round {round}. {sentence}", round=self.index + 1, sentence=text)
+        for place, (step, line) in enumerate(zip(steps, lines, strict=True)):
+            first, last = place == 0, place == STEPS - 1
+            text = joined(first and self.skipped and gap, step.sentence, last and self.ending)
+            sentence = _("Round {round}. {sentence}", round=self.index + 1, sentence=text)
+            yield replace(step, sentence=sentence, code=code, line=line)
 
 
 def coarser(scene: Boosted) -> Boosted:
+    """With fewer pixels, as a replay holds many pictures."""
     return replace(scene, pixels=min(scene.pixels, 140))
 
 
@@ -62,11 +69,9 @@ def shown_rounds(scene: Boosted, start: Chart | None = None) -> Iterator[Shown |
     stages = sorted({stage for index in shown for stage in (index, index + 1) if stage})
     outputs = zip(stages, scene.model.outputs(pixel_rows(scene), stages), strict=True)
     charts = (ensemble_chart(scene, output, stage) for stage, output in outputs)
-    stage, chart = (
-        0,
-        start
-        or Chart(boundary(scene.as_fitted, title=_("No learner yet"), output=no_output(scene))),
-    )
+    if start is None:
+        start = Chart(boundary(scene.as_fitted, title=_("No learner yet"), output=no_output(scene)))
+    stage, chart = 0, start
     name, value = scene.judged_score()
     last = _("That was the last round. {score}: {value}.", score=name, value=value)
     for index in range(scene.stage):

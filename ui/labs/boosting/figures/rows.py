@@ -18,8 +18,9 @@ from ui.charts.view import row_names
 from ui.labs.boosting.scene import Boosted, is_adaboost
 from ui.prediction.figures.boundary import boundary, places, split_dots
 from ui.prediction.figures.curves import TEST, TRAINING
+from ui.prediction.figures.findings import joined
 from ui.prediction.tree.figures.importance import shares_board
-from ui.prediction.tree.figures.words import question, says_yes
+from ui.prediction.tree.figures.words import original, question, says_yes
 
 HARDEST, HAND_ROUNDS = 10, 10
 
@@ -40,6 +41,12 @@ def margins_chart(scene: Boosted, values: Array) -> Chart:
     across, up = axis(_("Margin")), axis(_("Points at or below it"), tickformat=".0%")
     note = _("points left of 0 are misclassified")
     return Chart(figure(traces, _("Margins"), note, xaxis=across, yaxis=up, shapes=[rule("x", 0)]))
+
+
+def margin_sentence(scene: Boosted) -> str:
+    if isinstance(scene.model, Samme):
+        return _("A margin is the true class's share of the vote, minus the runner-up's.")
+    return _("A margin is the true class's probability, minus the runner-up's.")
 
 
 def hardest_board(scene: Boosted) -> Board:
@@ -65,12 +72,6 @@ def hardest_board(scene: Boosted) -> Board:
             share=percent(hardness[heaviest].sum()),
             even=percent(start[heaviest].sum()),
         )
-    if isinstance(scene.model, Samme):
-        sentence += " " + _(
-            "A margin is the true class's share of the vote, minus the runner-up's."
-        )
-    elif scene.n_classes:
-        sentence += " " + _("A margin is the true class's probability, minus the runner-up's.")
     top = np.argsort(-hardness, kind="stable")[:count]
     rows, header = train[top], [_("Row"), _("Actual"), _("Predicted"), *columns]
     lines = [
@@ -84,6 +85,7 @@ def hardest_board(scene: Boosted) -> Board:
         lines = [[*line, label(each)] for line, each in zip(lines, true, strict=True)]
     rings = ring_dots(places(scene)[np.isin(scene.view.rows, rows)])
     picture = boundary(scene, title=_("The hardest points"), points=[*split_dots(scene), rings])
+    sentence = joined(sentence, scene.n_classes and margin_sentence(scene))
     return Board([Chart(picture), *charts], sentence=sentence, tables=[Table(header, lines)])
 
 
@@ -134,9 +136,7 @@ def by_hand_board(scene: Boosted) -> Board:
     weights = [[_("Actual"), *map(scene.label, truth)]]
     if len(data.names) == 1:
         # In the data's own units, like the learners' thresholds above.
-        original = data.original(data.X[train])
-        values = data.X[train] if original is None else original
-        weights.insert(0, [data.names[0], *map(number, values[:, 0])])
+        weights.insert(0, [data.names[0], *map(number, original(data)[train, 0])])
     marked = []
     for index, step in enumerate(steps):
         if scene.n_classes:
@@ -145,8 +145,8 @@ def by_hand_board(scene: Boosted) -> Board:
     if (last := steps[-1].updated) is not None:
         weights.append([_("Next round"), *map("{:.4f}".format, last / last.sum())])
     title = _("The points' weights at the start of each round")
-    shading = _("Shaded weights are that round's mistakes.") if scene.n_classes else ""
-    sentence = f"{shading} " + _("The first table's last column is for the ensemble so far.")
+    shading = scene.n_classes and _("Shaded weights are that round's mistakes.")
+    sentence = joined(shading, _("The first table's last column is for the ensemble so far."))
     by_row = Table([_("Row"), *row_names(data, train)], weights, marked, title)
     first = _("The first {count} rounds", count=len(steps)) if len(steps) < scene.stage else ""
-    return Board(sentence=sentence.strip(), tables=[Table(header, lines, title=first), by_row])
+    return Board(sentence=sentence, tables=[Table(header, lines, title=first), by_row])

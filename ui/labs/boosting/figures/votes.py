@@ -63,7 +63,7 @@ def picking_chart(scene: Boosted, row: int | None = None, hint: str = "") -> Cha
     return Chart(drawn, width=1.2, on_click=pick, hint=hint or _("click a point for its votes"))
 
 
-def combining(scene: Boosted) -> str:
+def voting_rule(scene: Boosted) -> str:
     model = scene.model
     if isinstance(model, Samme):
         return _(
@@ -112,14 +112,12 @@ def number_votes(scene: Boosted, votes: Array, row: int) -> tuple[Chart, Table]:
     curves = [(_("Actual"), INK, actual), (_("Prediction so far"), ACCENT, running)]
     title = _("The prediction, round by round")
     chart = stage_chart(scene, stages, curves, title, axis(scene.data.recipe.target))
-    if not isinstance(model, Gradient):
+    if isinstance(model, Gradient):
+        own = _("Correction × learning rate")
+    else:
+        own = _("Learner's prediction")
         guesses = curve(stages, votes, GREY, _("One learner"), mode="markers", type="scatter")
         chart.figure["data"].insert(0, guesses | {"marker": {"color": GREY}})
-    own = (
-        _("Correction × learning rate")
-        if isinstance(model, Gradient)
-        else _("Learner's prediction")
-    )
     columns = {own: votes} | ({_("Vote weight"): model.alphas} if isinstance(model, Median) else {})
     columns[_("Prediction so far")] = running
     lines = [
@@ -150,5 +148,5 @@ def votes_board(scene: Boosted) -> Board:
         "Here the threshold of {threshold} overrules the vote.", threshold=number(scene.threshold)
     )
     picture = picking_chart(scene, row, _("click another point"))
-    sentence = joined(sentence, side, combining(scene), overruled)
+    sentence = joined(sentence, side, voting_rule(scene), overruled)
     return Board([picture, chart], sentence=sentence, tables=[table])

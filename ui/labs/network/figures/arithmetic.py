@@ -13,7 +13,7 @@ from ui.charts.board import Chart, Table, number
 from ui.charts.text import bracketed, term
 from ui.charts.view import row_names
 from ui.labs.network.figures.diagram import BY_HAND, SHOWN, diagram
-from ui.labs.network.figures.terms import TERMS, brief, precise, products, stepped
+from ui.labs.network.figures.terms import TERMS, before_and_after, brief, precise, products
 from ui.labs.network.scene import Net, layer_names, neuron_names
 
 SUMMED = 6  # terms of a forward sum, which is all of them in the default network
@@ -30,6 +30,7 @@ class Arithmetic:
 
     @cached_property
     def through(self) -> Pass:
+        """The row's pass through the network, forward and back."""
         model, row = self.scene.model, [self.row]
         theta = model.theta(self.scene.stage)
         return follow(model.problem, theta, self.scene.data.X[row], self.scene.y[row])
@@ -146,7 +147,7 @@ class Arithmetic:
     def update_line(self, layer: int) -> str:
         through, i, j = self.through, self.source(layer), self.worked(layer)[0]
         w, gradient = through.layers[layer][0][i, j], through.gradients[layer][0][i, j]
-        before, after = stepped(w, -self.rate * gradient)
+        before, after = before_and_after(w, -self.rate * gradient)
         return (
             f"{self.names[layer][i]} → {self.names[layer + 1][j]}:  w − η × ∂L/∂w = {before} − "
             f"{products([self.rate], [gradient])} = {after}"
@@ -172,7 +173,7 @@ class Arithmetic:
         sources, rows = [*self.names[layer], _("bias")], []
         for place in range(min(W.size, WEIGHTS)):
             j, i = divmod(place, len(W))
-            before, after = stepped(W[i, j], -self.rate * gradients[i, j])
+            before, after = before_and_after(W[i, j], -self.rate * gradients[i, j])
             cells = [before, number(gradients[i, j]), after] if back else [number(W[i, j])]
             rows.append([f"{sources[i]} → {self.names[layer + 1][j]}", *cells])
         title = layer_names(self.scene)[layer]

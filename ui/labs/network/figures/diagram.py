@@ -167,7 +167,9 @@ def diagram(
     layout: dict[str, Any] = {"shapes": shapes}
     tallest = max(map(len, places))
     roomy = tallest <= 6 and len(places) <= 5
-    size = 18 if written is None else 32 if not roomy else 54 if tallest <= 4 else 44
+    # A neuron's diameter, and the size of the type in it.
+    size, type_size = (32, 9) if not roomy else (54, 12) if tallest <= 4 else (44, 11)
+    size = 18 if written is None else size
     ring = {"size": size, "color": PAPER, "line": {"color": GREY, "width": 1.5}}
     dead = np.empty((0, 2)) if written else dead_places(scene, places)
     if pictured:
@@ -183,7 +185,7 @@ def diagram(
         outline = {"line": {"color": INK, "width": 3}}
         traces.append(dots(places[marked[0]][[marked[1]]], ring | outline))
     for x, texts in (written or {}).items():
-        traces.append(labels(places[x], texts[:SHOWN], {54: 12, 44: 11, 32: 9}[size]))
+        traces.append(labels(places[x], texts[:SHOWN], type_size))
     if written and roomy and max(problem.sizes[1:]) <= BY_HAND:
         for at, names in zip(places[1:-1], neuron_names(scene)[1:-1], strict=True):
             traces.append(beside(at, names, "top center", size))
@@ -200,8 +202,8 @@ def diagram(
         traces.append(beside(at, names, f"middle {side}", 0 if pictured else size))
         layout.setdefault("margin", {"b": 28})[side[0]] = 8 + 6.5 * max(map(len, names))
     counts = [
-        _("{shown} of {size}", shown=SHOWN, size=size) if size > SHOWN else ""
-        for size in problem.sizes
+        _("{shown} of {size}", shown=SHOWN, size=width) if width > SHOWN else ""
+        for width in problem.sizes
     ]
     if any(counts):
         traces.append(labels([(x, -0.03) for x in range(len(places))], counts, 11))

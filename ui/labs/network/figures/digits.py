@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from algorithms.network.mlp import Network
-from algorithms.prediction.metrics import confusion
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart
@@ -15,7 +14,7 @@ from ui.labs.network.scene import layers_at, neuron_names
 from ui.prediction.figures.classes import confusion_chart
 from ui.prediction.scene import Scene
 
-MOST, ACROSS = 36, 6
+MOST, ACROSS = 36, 6  # pictures on a sheet, and in a row of it
 
 
 def sheet(
@@ -48,8 +47,7 @@ def weights_chart(scene: Scene[Any]) -> Chart:
 def digits_board(scene: Scene[Any]) -> Board:
     rows, y, predicted = scene.judged, scene.y, scene.predicted
     wrong = rows[predicted[rows] != y[rows]]
-    counts = confusion(y[rows], predicted[rows], scene.n_classes)
-    charts = [weights_chart(scene), confusion_chart(scene, counts)]
+    charts = [weights_chart(scene), confusion_chart(scene)]
     sentence = _(
         "Mistakes on the {count:,} {rows}: {wrong:,}.",
         count=len(rows),
@@ -63,7 +61,7 @@ def digits_board(scene: Scene[Any]) -> Board:
         assert pictures is not None
         note = _("true → predicted, most confident first")
         charts.append(sheet(scene, pictures, names, _("Mistakes"), note, colorscale=INKS))
-        np.fill_diagonal(mixed := counts.copy(), 0)
+        np.fill_diagonal(mixed := scene.confusion, 0)
         true, called = divmod(int(mixed.argmax()), scene.n_classes)
         sentence += " " + _(
             "In {count} of them, “{true}” is read as “{called}”; no other mix-up is more frequent.",

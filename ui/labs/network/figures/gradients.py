@@ -94,13 +94,8 @@ def activations_board(scene: Net) -> Board:
             curve(z, slope(activate(z)), SUGGESTED, _("Slope f′(z)"), line={"dash": "dash"}),
         ]
         note, hint = (_("in use"), "") if name == used else ("", _("click to use it"))
-        drawn = figure(
-            traces,
-            str(ACTIVATION.options[name]),
-            note,
-            xaxis=axis("z"),
-            yaxis=axis(range=[-1.2, 2.3]),
-        )
+        title, up = str(ACTIVATION.options[name]), axis(range=[-1.2, 2.3])
+        drawn = figure(traces, title, note, xaxis=axis("z"), yaxis=up)
         charts.append(Chart(drawn, hint=hint, on_click=setting(activation=name)))
     through = follow(model.problem, model.theta(scene.stage), *training_sample(scene))
     slopes = [ACTIVATIONS[used][1](each) for each in through.values[1:-1]]

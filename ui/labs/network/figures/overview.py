@@ -9,12 +9,19 @@ import numpy as np
 
 from algorithms.text import _, ngettext
 from ui.charts.board import Board, Chart, number
-from ui.charts.marks import axis, colour
+from ui.charts.marks import axis
 from ui.charts.paths import stepped, with_lines_as_shapes
 from ui.labs.network.figures.diagram import diagram_chart
 from ui.labs.network.scene import Net, dead_at, epochs_until, has_ended, layers_at
 from ui.prediction.figures.boundary import boundary
-from ui.prediction.figures.curves import FEW_STAGES, TEST, TRAINING, log_axis, stage_chart
+from ui.prediction.figures.curves import (
+    FEW_STAGES,
+    TEST,
+    TRAINING,
+    VALIDATION,
+    log_axis,
+    stage_chart,
+)
 from ui.prediction.figures.findings import joined, standing, worsening
 from ui.prediction.scene import Scene
 
@@ -35,7 +42,7 @@ def loss_chart(scene: Net, last: int) -> Chart:
     stages = np.array(epochs_until(last, CURVE_POINTS))
     losses = scene.model.losses[stages]
     losses = np.where(np.isfinite(losses), losses, np.nan)
-    sides = [(_("Training"), TRAINING), (_("Validation"), colour(2)), (_("Test"), TEST)]
+    sides = [(_("Training"), TRAINING), (_("Validation"), VALIDATION), (_("Test"), TEST)]
     curves = [(*side, values) for side, values in zip(sides, losses.T, strict=True)]
     up = axis(rangemode="tozero")
     if losses[:, 0].max() > 30 * losses[0, 0]:
@@ -101,7 +108,7 @@ def advice(scene: Net, worse: bool) -> str:
     return ""
 
 
-def reading(scene: Net) -> str:
+def summary(scene: Net) -> str:
     if has_ended(scene):
         return joined(*scene.model.notes, not scene.diverged and standing(scene))
     if not scene.stage:
@@ -112,18 +119,18 @@ def reading(scene: Net) -> str:
         [number(each, 3 if each >= 1 else 2) for each in scene.model.losses[stage]]
         for stage in (0, scene.stage)
     )
-    words = {"first": first, "training": training, "first_test": first_test, "test": test}
+    words: dict[str, object] = {"n": scene.stage, "first": first, "training": training}
     if scene.tested:
         text = _(
             "By epoch {n}, training loss has gone from {first} to {training}, "
             "and test loss from {first_test} to {test}.",
-            n=scene.stage,
+            first_test=first_test,
+            test=test,
             **words,
         )
     else:
         text = _(
             "By epoch {n}, training loss has gone from {first} to {training}. There are no test rows.",
-            n=scene.stage,
             **words,
         )
     if scene.diverged:
@@ -148,7 +155,7 @@ def headline(scene: Scene[Any]) -> list[tuple[str, str]]:
 def path_board(scene: Net) -> Board:
     """The overview without the network's pictures."""
     return Board(
-        [replace(loss_chart(scene, scene.stage), width=1)], headline(scene), reading(scene)
+        [replace(loss_chart(scene, scene.stage), width=1)], headline(scene), summary(scene)
     )
 
 
@@ -156,7 +163,7 @@ def overview(scene: Net) -> Board:
     numbers = headline(scene)
     if not scene.balanced:  # with a rare class, its scores need the space
         numbers.append((_("Weights and biases"), f"{len(scene.model.thetas[0]):,}"))
-    return Board(charts(scene, scene.stage), numbers, reading(scene))
+    return Board(charts(scene, scene.stage), numbers, summary(scene))
 
 
 def replay(scene: Net) -> Iterator[Board]:
@@ -170,4 +177,4 @@ def replay(scene: Net) -> Iterator[Board]:
             "      ".join(f"{name} = {value}" for name, value in pair)
             for pair in zip(losses, then.scores(), strict=True)
         ]
-        yield Board(shown, (), reading(then), "\n".join(lines), code=CODE, line=5 if stage else 0)
+        yield Board(shown, (), summary(then), "\n".join(lines), code=CODE, line=5 if stage else 0)

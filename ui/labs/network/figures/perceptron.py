@@ -77,7 +77,7 @@ def proof_marks(scene: Line) -> list[Trace]:
     ]
 
 
-def reading(scene: Line, starred: bool = True) -> str:
+def summary(scene: Line, starred: bool = True) -> str:
     errors = scene.model.errors
     worse = errors is not None and scene.stage and error_worsening(scene, errors[:, : scene.stage])
     return joined(standing(scene), convergence(scene, starred), worse)
@@ -116,22 +116,19 @@ def path_board(scene: Line) -> Board:
     stages, values = np.arange(scene.stage + 1), np.array([np.nan, *counts])
     up = axis(_("Mistakes"), rangemode="tozero", **({"dtick": 1} if max([0, *counts]) <= 8 else {}))
     chart = stage_chart(scene, stages, [("", SUGGESTED, values)], _("Mistakes in each epoch"), up)
-    return Board([chart], numbers, reading(scene, starred=False))
+    return Board([chart], numbers, summary(scene, starred=False))
 
 
 def overview(scene: Line) -> Board:
     board, points = path_board(scene), [*split_dots(scene), *proof_marks(scene)]
     updated = bool(scene.model.counts[: scene.stage])
     line = line_chart(scene, scene.model.weights[scene.stage], points, updated=updated)
-    return replace(board, charts=[line, *board.charts], sentence=reading(scene))
+    return replace(board, charts=[line, *board.charts], sentence=summary(scene))
 
 
 def weights_table(scene: Line, columns: dict[str, Array], most: int, title: str = "") -> Table:
     """Each column holds a weight for every feature, and then the bias."""
-    names, count = (
-        [*short_names(scene.data.names, 24), _("bias")],
-        len(scene.data.names),
-    )
+    names, count = [*short_names(scene.data.names, 24), _("bias")], len(scene.data.names)
     places = [*range(min(count, most)), count]
     rows = [[names[i], *(number(weights[i]) for weights in columns.values())] for i in places]
     if count > most:
@@ -208,7 +205,6 @@ def updates(scene: Line) -> Iterator[tuple[int, int, Array, Array, Array]]:
 def replay(scene: Line) -> Iterator[Board]:
     model, epoch = scene.model, 0
     rows = target_dots(scene, np.isin(scene.view.rows, scene.data.train))
-
     code = CODE if scene.n_classes == 2 else MANY_CLASSES_CODE
 
     def weights_frame(line: int, W: Array, sentence: str, *marks: Trace) -> Board:
@@ -259,4 +255,4 @@ def replay(scene: Line) -> Iterator[Board]:
                 count=model.counts[epoch + later - 1],
             )
             yield weights_frame(5, model.weights[epoch + later], sentence)
-    yield weights_frame(7, model.weights[scene.stage], reading(scene), *proof_marks(scene))
+    yield weights_frame(7, model.weights[scene.stage], summary(scene), *proof_marks(scene))

@@ -75,14 +75,9 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
         zip(arithmetic.names[0], map(number, arithmetic.through.values[0][0]), strict=True)
     )
     inputs = ",   ".join(f"{name} = {value}" for name, value in pairs[:TERMS])
+    inputs += ", …" * (len(pairs) > TERMS)
     listed = Table([_("Input"), _("Value")], pairs[:WEIGHTS])
-    yield frame(
-        0,
-        arithmetic.chart(0),
-        arithmetic.introduction(),
-        inputs + ", …" * (len(pairs) > TERMS),
-        listed,
-    )
+    yield frame(0, arithmetic.chart(0), arithmetic.introduction(), inputs, listed)
     for layer in layers:
         sentence = _(
             "{layer}, forward: each neuron adds its weighted inputs to its bias, and applies {function}.",
@@ -119,10 +114,5 @@ def sample_replay(scene: Net, place: int) -> Iterator[Board]:
                 *tables,
             )
     lines = "\n".join(map(arithmetic.update_line, layers[:TERMS]))
-    yield frame(
-        8,
-        arithmetic.chart(0, 0),
-        arithmetic.update_words(),
-        lines,
-        *map(arithmetic.weights_table, layers),
-    )
+    updated = map(arithmetic.weights_table, layers)
+    yield frame(8, arithmetic.chart(0, 0), arithmetic.update_words(), lines, *updated)

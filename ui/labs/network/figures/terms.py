@@ -16,7 +16,7 @@ def precise(value: float) -> str:
     return number(value, min(3 - int(np.log10(gap)), 15) + 1 if 0 < gap < 1 else 4)
 
 
-def stepped(weight: float, change: float) -> tuple[str, str]:
+def before_and_after(weight: float, change: float) -> tuple[str, str]:
     """A weight before and after a change, with enough digits for the two to differ."""
     enough = (n for n in range(4, 9) if not change or abs(change) * 10 ** (n - 2) >= abs(weight))
     digits = next(enough, 9)

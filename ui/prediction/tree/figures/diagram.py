@@ -59,27 +59,29 @@ class Diagram:
         return list(self.places)[np.hypot(*(offsets * (5, 1)).T).argmin()]
 
 
-def opened(tree: DecisionTree, node: int, room: Capacity) -> dict[int, list[int]]:
+def drawn_leaves(below: dict[int, list[int]]) -> int:
+    return 1 + sum(len(each) - 1 for each in below.values())
+
+
+def opened(tree: DecisionTree, node: int, capacity: Capacity) -> dict[int, list[int]]:
     """The branches drawn under each open node, from the top one. `node` and its own are in sight."""
     path = tree.path(node)
 
     def branches(parent: int) -> list[int]:
         ranked = sorted(tree.children(parent), key=lambda n: (n not in path, -tree.weight[n]))
-        return sorted(ranked[: room.leaves])
-
-    def leaves() -> int:
-        return 1 + sum(len(each) - 1 for each in below.values())
+        return sorted(ranked[: capacity.leaves])
 
     needed = [each for each in path if tree.children(each)]
     below = {each: branches(each) for each in needed}
     for start in (-2, -1):
-        if len(below) > room.levels or leaves() > room.leaves:
+        if len(below) > capacity.levels or drawn_leaves(below) > capacity.leaves:
             below = {each: below[each] for each in needed[start:]}
     waiting = list(below)[:1]
     for each in waiting:
         more = branches(each)
-        within = tree.depth[each] - tree.depth[waiting[0]] < room.levels
-        if each not in below and more and within and leaves() + len(more) - 1 <= room.leaves:
+        shallow = tree.depth[each] - tree.depth[waiting[0]] < capacity.levels
+        narrow = drawn_leaves(below) + len(more) - 1 <= capacity.leaves
+        if each not in below and more and shallow and narrow:
             below[each] = more
         waiting += below.get(each, [])
     return below
@@ -90,7 +92,7 @@ def laid_out(
 ) -> dict[int, tuple[float, float]]:
     """Leaves stand evenly from 0 to 1 across, and each parent over its branches, one level up."""
     places: dict[int, tuple[float, float]] = {}
-    count, ends = 1 + sum(len(each) - 1 for each in below.values()), list[int]()
+    count, ends = drawn_leaves(below), list[int]()
 
     def place(node: int, level: float) -> float:
         if node in below:
@@ -120,7 +122,7 @@ def painted(text: str, index: int) -> str:
     return f'<span style="color:{PALETTE[index % len(PALETTE)]}"><b>{text}</b></span>'
 
 
-def asked(data: Prepared, tree: DecisionTree, first: int, value: float, width: int) -> str:
+def question_text(data: Prepared, tree: DecisionTree, first: int, value: float, width: int) -> str:
     """The question of the node whose first branch is `first`, on two lines if longer than `width`."""
     column = tree.column[first]
     if column != tree.column[first + 1]:
@@ -160,11 +162,11 @@ def diagram(
     criterion: str,
     title: str,
     *notes: object,
-    room: Capacity = MEDIUM,
+    capacity: Capacity = MEDIUM,
     node: int | None = None,
 ) -> Diagram:
     """The tree's figure, with `node` and the path to it highlighted."""
-    below, lit = opened(tree, node or 0, room), [] if node is None else tree.path(node)
+    below, path = opened(tree, node or 0, capacity), [] if node is None else tree.path(node)
     top = next(iter(below), 0)
     drawn = [top, *(child for each in below.values() for child in each)]
     counts: Array = tree.values[drawn].T * tree.weight[drawn]
@@ -175,21 +177,15 @@ def diagram(
         for each, head in heads.items()
     }
     ends = [text for each, text in texts.items() if each not in below]
-    crowding = len(ends) * (max(map(letters, ends)) + 2) / room.letters
+    crowding = len(ends) * (max(map(letters, ends)) + 2) / capacity.letters
     tall = tree.depth[drawn].max() - tree.depth[top] > 2 and "<br>" in "".join(heads.values())
     font: dict[str, Any] = {"color": INK}
     if tall or crowding * USUAL_WIDTH > 1:
         font["size"] = SMALL_TYPE
     places = laid_out(below, crowding > 1)
+    style: dict[str, Any] = {"font": font, "borderpad": 2, "bgcolor": PAPER}
     boxes = [
-        tag(
-            at,
-            texts[each],
-            font=font,
-            borderpad=2,
-            bgcolor=PAPER,
-            **border(tree, each, each == node),
-        )
+        tag(at, texts[each], **style, **border(tree, each, each == node))
         for each, at in places.items()
     ]
     edges = {child: (places[each], places[child]) for each in below for child in below[each]}
@@ -199,11 +195,12 @@ def diagram(
         edges[top] = places[above], places[top]
         boxes.append(tag(places[above], _("↑ node {number}", number=above), ACCENT, bgcolor=PAPER))
     lines = [
-        strokes(np.reshape([at for n, at in edges.items() if (n in lit) == on], (-1, 2, 2)), *style)
-        for on, style in [(False, (GREY, 1.5)), (True, (INK, 3.5))]
+        strokes(np.reshape([at for n, at in edges.items() if (n in path) == on], (-1, 2, 2)), *pen)
+        for on, pen in [(False, (GREY, 1.5)), (True, (INK, 3.5))]
     ]
     hidden = any(len(below[each]) < len(tree.children(each)) for each in below)
     heights = [y for __, y in places.values()]
+    lowest, highest = min(*heights, -1.5) - 0.45, max(0.45, max(heights) + 0.2)
     made = figure(
         [*lines, labels, *class_keys(data, tree)],
         title,
@@ -211,10 +208,7 @@ def diagram(
         "" if counted else _("shares of the weight"),
         _("largest branches only") if hidden else "",
         xaxis={"visible": False, "range": [-0.03, 1.03]},
-        yaxis={
-            "visible": False,
-            "range": [min(*heights, -1.5) - 0.45, max(0.45, max(heights) + 0.2)],
-        },
+        yaxis={"visible": False, "range": [lowest, highest]},
         annotations=boxes,
         margin={"l": 2, "r": 2, "b": 22},
         uirevision=str((top, title)),
@@ -230,7 +224,7 @@ def headings(
     thresholds = words.in_units(data, tree.column[firsts], tree.threshold[firsts])
     width = 13 if len(drawn) - len(below) > 5 else 18
     heads = {
-        each: asked(data, tree, first, threshold, width)
+        each: question_text(data, tree, first, threshold, width)
         for each, first, threshold in zip(below, firsts, thresholds, strict=True)
     }
     return {each: heads.get(each) or prediction(data, tree, each) for each in drawn}
@@ -252,9 +246,9 @@ def letters(text: str) -> int:
     return max(len(re.sub("<.*?>", "", line)) for line in text.split("<br>"))
 
 
-def border(tree: DecisionTree, node: int, lit: bool) -> dict[str, Any]:
-    if lit or tree.children(node):
-        return {"bordercolor": INK if lit else GREY, "borderwidth": 4 if lit else 1}
+def border(tree: DecisionTree, node: int, chosen: bool) -> dict[str, Any]:
+    if chosen or tree.children(node):
+        return {"bordercolor": INK if chosen else GREY, "borderwidth": 4 if chosen else 1}
     paint = colour(tree.values[node].argmax()) if tree.values.ndim > 1 else ACCENT
     return {"bordercolor": paint, "borderwidth": 2}
 

@@ -24,20 +24,20 @@ from ui.prediction.tree.scene import (
 from ui.prediction.tree.settings import only_categories
 
 
-def linked_charts(scene: Grown, node: int, room: Capacity) -> list[Chart]:
-    """The regions and the tree. A click on either lights up a node in both."""
+def linked_charts(scene: Grown, node: int, capacity: Capacity) -> list[Chart]:
+    """The regions and the tree. A click on either highlights a node in both."""
     data, tree = scene.data, scene.model.tree
-    # Where the page has not read `node` before this board, only the tab can show the choice.
-    opening = {} if "node" in scene.settings else {"tab": "nodes"}
-    drawn = diagram(data, tree, scene.model.criterion, _("The tree"), room=room, node=node or None)
+    drawn = diagram(
+        data, tree, scene.model.criterion, _("The tree"), capacity=capacity, node=node or None
+    )
 
     def pick_node(click: Gesture) -> Settings:
-        return {"node": drawn.node_at(click), **opening}
+        return {"node": drawn.node_at(click)}
 
     def pick_region(click: Gesture) -> Settings:
         at = scene.view.lift(np.array([[click.x, click.y]]))
         leaf = int(tree.apply(at if click.item is None else data.X[[int(click.item)]])[0])
-        return {"node": 0 if leaf == node else leaf, **opening}
+        return {"node": 0 if leaf == node else leaf}
 
     branches = Chart(drawn.figure, 1.3, on_click=pick_node, hint=_("click a node to open it"))
     if only_categories(data):  # their 0/1 columns have no regions worth drawing

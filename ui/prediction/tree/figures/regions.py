@@ -1,4 +1,4 @@
-"""The regions into which a tree cuts the picture, with one node's lit up."""
+"""The regions into which a tree cuts the picture, with one node's highlighted."""
 
 from collections.abc import Iterable
 from dataclasses import replace

@@ -87,26 +87,16 @@ def steps(scene: Grown, number: int, own: Split) -> Iterator[Board]:
             else:
                 gains = splitting.gain_bars(scene, number, split, tried)
             picture = splitting.split_figure(scene, number, split, name)
-            yield board(
-                scene,
-                (picture, gains, so_far),
-                sentence,
-                words.split_formula(data, split, criterion),
-                TRYING,
-            )
+            formula = words.split_formula(data, split, criterion)
+            yield board(scene, (picture, gains, so_far), sentence, formula, TRYING)
     if only_categories(data):
         picture = splitting.split_figure(scene, number, own, words.split_name(data, own))
     else:
         picture = regions(scene, after, title=_("The regions so far"), node=number)
     so_far = diagram(data, after, criterion, _("The tree so far"), node=number).figure
     figures = picture, splitting.gain_bars(scene, number, own), so_far
-    yield board(
-        scene,
-        figures,
-        splitting.split_sentence(scene, number),
-        words.gain_formula(own, criterion),
-        SPLITTING,
-    )
+    sentence, formula = splitting.split_sentence(scene, number), words.gain_formula(own, criterion)
+    yield board(scene, figures, sentence, formula, SPLITTING)
 
 
 def replay(scene: Grown) -> Iterator[Board]:
@@ -130,7 +120,6 @@ def replay(scene: Grown) -> Iterator[Board]:
         _("{score}: {value}.", score=name, value=value),
     )
     charts = [] if only_categories(scene.data) else [Chart(regions(scene, tree))]
-    charts.append(
-        Chart(diagram(scene.data, tree, model.criterion, _("The tree"), room=LARGE).figure, 1.3)
-    )
+    whole = diagram(scene.data, tree, model.criterion, _("The tree"), capacity=LARGE)
+    charts.append(Chart(whole.figure, 1.3))
     yield Board(charts, (), sentence, code=CODE, line=DONE)

@@ -6,7 +6,7 @@ from algorithms.params import Settings
 from algorithms.prediction.metrics import standard_error
 from algorithms.text import _
 from ui.charts.board import Board, Chart, Gesture, number
-from ui.charts.marks import INK, axis, curve, figure, key, rule
+from ui.charts.marks import INK, SUGGESTION, axis, curve, figure, key, rule
 from ui.prediction.figures.curves import TRAINING, VALIDATION, error_axis
 from ui.prediction.figures.findings import joined
 from ui.prediction.tree.scene import (
@@ -41,7 +41,7 @@ def size_chart(scene: Grown, curves: Curves, width: float = 1) -> Chart:
         traces.append(curve(places, curves.errors[1], VALIDATION, _("Validation"), **style))
         star = {"symbol": "star", "size": 15, "color": INK}
         mark = curve([best], [curves.errors[1, best]], mode="markers", marker=star, hoverinfo="y")
-        traces += [mark | {"name": "suggestion"}, key(_("Lowest"), INK, "star")]
+        traces += [mark | SUGGESTION, key(_("Lowest"), INK, "star")]
     # With fixed ranges, Plotly moves the dashed line without drawing the axes again.
     ends, top = [-0.04 * len(values), 1.04 * len(values) - 1], np.nanmax(curves.errors) or 1
     drawn = figure(

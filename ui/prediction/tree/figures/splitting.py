@@ -18,6 +18,7 @@ from ui.charts.marks import (
     PALETTE,
     PAPER,
     SUGGESTED,
+    SUGGESTION,
     axis,
     bars,
     colour,
@@ -35,6 +36,7 @@ from ui.charts.text import class_labels, drawn_note
 from ui.charts.view import DRAWN_ROWS
 from ui.prediction.figures.boundary import ramp, target_keys
 from ui.prediction.figures.findings import joined, top_note
+from ui.prediction.figures.words import names_down
 from ui.prediction.tree.figures import words
 from ui.prediction.tree.scene import Grown, candidates, node_of, own_split
 
@@ -47,11 +49,12 @@ def is_cut(scene: Grown, split: Split) -> bool:
 
 
 def threshold_of(scene: Grown, split: Split) -> float:
+    """Where it cuts, in the data's own units."""
     return float(words.in_units(scene.data, split.columns[0], np.array([split.threshold]))[0])
 
 
-def node_rows(scene: Grown, number: int) -> Array:
-    return np.asarray(scene.data.train[node_of(scene.data, scene.model, number).rows])
+def node_rows(scene: Grown, node: int) -> Array:
+    return np.asarray(scene.data.train[node_of(scene.data, scene.model, node).rows])
 
 
 def is_upright(scene: Grown, column: int) -> bool:
@@ -59,12 +62,12 @@ def is_upright(scene: Grown, column: int) -> bool:
     return len(scene.data.names) != 2 or column == 0
 
 
-def cut_figure(scene: Grown, number: int, column: int, at: float | None, title: str) -> Figure:
+def cut_figure(scene: Grown, node: int, column: int, at: float | None, title: str) -> Figure:
     """The node's training points in their own units, and a cut through them."""
-    data, members = scene.data, node_rows(scene, number)
+    data, members = scene.data, node_rows(scene, node)
     rows, values = members[sample_rows(len(members), DRAWN_ROWS)], words.original(data)
     y, upright = scene.y[rows], is_upright(scene, column)
-    ranked = sorted(candidates(scene, number), key=lambda split: -split.gain)
+    ranked = sorted(candidates(scene, node), key=lambda split: -split.gain)
     others = [
         each.columns[0] for each in ranked if each.columns[0] != column and is_cut(scene, each)
     ]
@@ -73,10 +76,8 @@ def cut_figure(scene: Grown, number: int, column: int, at: float | None, title: 
         heights, up = values[rows, second], axis(data.names[second], zeroline=False)
     elif scene.n_classes:
         names = [words.shortened(name, 10) for name in data.classes]
-        heights, up = (
-            y,
-            named_axis(names, data.recipe.target, range=[-0.7, len(names) - 0.3], automargin=True),
-        )
+        heights, ends = y, [-0.7, len(names) - 0.3]
+        up = named_axis(names, data.recipe.target, range=ends, automargin=True)
     else:
         heights, up = y, axis(data.recipe.target, zeroline=False)
     paint = colours(y) if scene.n_classes else ramp(scene, y)
@@ -90,42 +91,30 @@ def cut_figure(scene: Grown, number: int, column: int, at: float | None, title: 
         xaxis=axis(data.names[across], zeroline=False),
         yaxis=up,
         shapes=shapes,
-        uirevision=str((data.key, number, column)),
+        uirevision=str((data.key, node, column)),
     )
 
 
-def branches_figure(scene: Grown, number: int, split: Split | None, title: str) -> Figure:
+def branches_figure(scene: Grown, node: int, split: Split | None, title: str) -> Figure:
     """The classes in each branch, or its mean. Without a split, those of the node itself."""
     if split:
         names, totals = words.branch_names(scene.data, split), split.branches
     else:
-        names, totals = [""], node_of(scene.data, scene.model, number).tallies.sum(axis=0)[None]
+        names, totals = [""], node_of(scene.data, scene.model, node).tallies.sum(axis=0)[None]
     places = np.arange(len(names))
     if scene.n_classes:
-        named = scene.n_classes <= len(PALETTE)
         labels = class_labels(scene.data.recipe.target, scene.data.classes)
+        style: dict[str, Any] = {"textposition": "inside", "textangle": 0, "hoverinfo": "y"}
+        style["showlegend"] = scene.n_classes <= len(PALETTE)
         traces = [
-            bars(
-                colour(k),
-                x=places,
-                y=counts,
-                name=safe(labels[k]),
-                showlegend=named,
-                hoverinfo="y",
-            )
-            | {
-                "text": [number_text(each) for each in counts],
-                "textposition": "inside",
-                "textangle": 0,
-            }
+            bars(colour(k), x=places, y=counts, name=safe(labels[k]), **style)
+            | {"text": [number(each, 3) if each else "" for each in counts]}
             for k, counts in enumerate(totals.T.copy())
         ]
         up = _("Training rows") if scene.model.params["class_weight"] == "none" else _("Weight")
     else:
-        offsets = totals[:, 1] / totals[:, 0]
-        traces = [
-            bars(ACCENT, x=places, y=scene.model.tree.values[number] + offsets, hoverinfo="y")
-        ]
+        means = scene.model.tree.values[node] + totals[:, 1] / totals[:, 0]
+        traces = [bars(ACCENT, x=places, y=means, hoverinfo="y")]
         up = _("Mean of {target}", target=scene.data.recipe.target)
     across = named_axis(
         names, words.feature_name(scene.data, split) if split else "", automargin=True
@@ -133,26 +122,20 @@ def branches_figure(scene: Grown, number: int, split: Split | None, title: str) 
     return figure(traces, title, barmode="stack", xaxis=across, yaxis=axis(up))
 
 
-def number_text(count: float) -> str:
-    return number(count, 3) if count else ""
-
-
-def split_figure(scene: Grown, number: int, split: Split, title: str) -> Figure:
+def split_figure(scene: Grown, node: int, split: Split, title: str) -> Figure:
     if is_cut(scene, split):
-        return cut_figure(scene, number, split.columns[0], threshold_of(scene, split), title)
-    return branches_figure(scene, number, split, title)
+        return cut_figure(scene, node, split.columns[0], threshold_of(scene, split), title)
+    return branches_figure(scene, node, split, title)
 
 
-def gain_curve(scene: Grown, number: int, column: int, at: float, gain: float) -> Figure:
+def gain_curve(scene: Grown, node: int, column: int, at: float, gain: float) -> Figure:
     """The gain of every cut of one feature, on a scale that all the node's features share."""
     data, criterion = scene.data, scene.model.criterion
-    between, gains = node_of(data, scene.model, number).cuts(column)
+    between, gains = node_of(data, scene.model, node).cuts(column)
     shown = np.union1d(np.linspace(0, len(gains) - 1, MOST_STEPS).astype(int), gains.argmax())
     places = words.in_units(data, column, between[shown].ravel())
-    best = max(each.gain for each in candidates(scene, number))
-    limit = rule("y", best, _("best of all features"), SUGGESTED, dash="dot") | {
-        "name": "suggestion"
-    }
+    best = max(each.gain for each in candidates(scene, node))
+    limit = rule("y", best, _("best of all features"), SUGGESTED, dash="dot") | SUGGESTION
     return figure(
         [curve(places, gains[shown].repeat(2)), here_dot(at, gain)],
         _("The gain of every cut"),
@@ -170,28 +153,25 @@ def leading(splits: Sequence[Split], most: int, kept: Split | None) -> list[Spli
 
 
 def gain_bars(
-    scene: Grown, number: int, lit: Split | None, tried: Collection[tuple[int, ...]] | None = None
+    scene: Grown, node: int, chosen: Split | None, tried: Collection[tuple[int, ...]] | None = None
 ) -> Figure:
     """Each feature's best gain. With `tried`, only the features with those columns get a bar."""
-    splits, criterion = candidates(scene, number), scene.model.criterion
-    shown = leading(splits, MOST_BARS, lit or own_split(scene, number))
+    splits, criterion = candidates(scene, node), scene.model.criterion
+    shown = leading(splits, MOST_BARS, chosen or own_split(scene, node))
     known = [each for each in shown if tried is None or each.columns in tried]
-    paints = [ACCENT if lit and each.columns == lit.columns else GREY for each in known]
-    horizontal = {
-        "orientation": "h",
-        "x": [each.gain for each in known],
-        "y": list(map(shown.index, known)),
-    }
-    texts = [words.worked(each.gain, criterion) for each in known]
+    paints = [ACCENT if chosen and each.columns == chosen.columns else GREY for each in known]
+    gains, places = [each.gain for each in known], list(map(shown.index, known))
+    written = {"text": [words.worked(each, criterion) for each in gains], "textposition": "outside"}
     names = [words.shortened(words.feature_name(scene.data, each), 22) for each in shown]
     top = max((each.gain for each in splits), default=0)
     return figure(
         [
             bars(
                 paints,
-                **horizontal,
-                text=texts,
-                textposition="outside",
+                orientation="h",
+                x=gains,
+                y=places,
+                **written,
                 cliponaxis=False,
                 hoverinfo="skip",
             )
@@ -199,66 +179,57 @@ def gain_bars(
         _("The gain of each feature"),
         top_note(len(shown), len(splits)),
         xaxis=axis(words.gain_name(criterion), range=[0, 1.45 * top or 1]),
-        yaxis=named_axis(
-            names, range=[len(shown) - 0.5, -0.5], automargin=True, ticklabelstandoff=4
-        ),
+        yaxis=names_down(names),
     )
 
 
-def split_sentence(scene: Grown, number: int) -> str:
+def split_sentence(scene: Grown, node: int) -> str:
     """What the tree did at a node, and why."""
-    if not (own := own_split(scene, number)):
-        if not np.ptp(scene.y[node_rows(scene, number)]):
+    if not (own := own_split(scene, node)):
+        if not np.ptp(scene.y[node_rows(scene, node)]):
             return _("This node is pure, so it is a leaf.")
         return _("This node is a leaf: the tree's limits or its pruning left it unsplit.")
-    rivals = [each.gain for each in candidates(scene, number) if each.columns != own.columns]
+    rivals = [each.gain for each in candidates(scene, node) if each.columns != own.columns]
     best, name = max(rivals, default=-1), words.split_name(scene.data, own)
-    if not np.isclose(best, own.gain, rtol=1e-9, atol=0):
-        if best < own.gain:
-            return _(
-                "The tree splits on “{split}”, which has the highest gain, {gain}.",
-                split=name,
-                gain=words.worked(own.gain, scene.model.criterion),
-            )
+    if np.isclose(best, own.gain, rtol=1e-9, atol=0):
         return _(
-            "The tree splits on “{split}”, the best of the features that max_features let it try.",
+            "The tree splits on “{split}”, one of several splits with the highest gain.", split=name
+        )
+    if best < own.gain:
+        return _(
+            "The tree splits on “{split}”, which has the highest gain, {gain}.",
             split=name,
+            gain=words.worked(own.gain, scene.model.criterion),
         )
     return _(
-        "The tree splits on “{split}”, one of several splits with the highest gain.", split=name
+        "The tree splits on “{split}”, the best of the features that max_features let it try.",
+        split=name,
     )
 
 
-def split_board(scene: Grown, number: int, split: Split, at: float | None) -> Board:
+def split_board(scene: Grown, node: int, split: Split, at: float | None) -> Board:
     """A visitor's own split: that of `split`'s feature, moved to `at` if it cuts a number."""
     data, column, criterion = scene.data, split.columns[0], scene.model.criterion
-    node, title = (
-        node_of(data, scene.model, number),
-        _("Your split of node {number}", number=number),
-    )
-    shown = leading(candidates(scene, number), MOST_BARS, split)
+    title = _("Your split of node {number}", number=node)
+    shown = leading(candidates(scene, node), MOST_BARS, split)
 
     def pick_feature(click: Gesture) -> Settings:
-        return {
-            "cut_feature": data.names[
-                shown[int(np.clip(round(click.y), 0, len(shown) - 1))].columns[0]
-            ]
-        }
+        place = int(np.clip(round(click.y), 0, len(shown) - 1))
+        return {"cut_feature": data.names[shown[place].columns[0]]}
 
     hint = _("click a feature to try it")
-    best = Chart(gain_bars(scene, number, split), 0.9, on_click=pick_feature, hint=hint)
+    best = Chart(gain_bars(scene, node, split), 0.9, on_click=pick_feature, hint=hint)
     if at is None:
-        name, charts = (
-            words.split_name(data, split),
-            [Chart(branches_figure(scene, number, split, title)), best],
-        )
+        name = words.split_name(data, split)
+        charts = [Chart(branches_figure(scene, node, split, title)), best]
     else:
-        values = words.original(data)[node_rows(scene, number), column]
+        reaching = node_of(data, scene.model, node)
+        values = words.original(data)[node_rows(scene, node), column]
         # Undoing the scaling leaves a trace of rounding in a value that equals the cut.
-        below = node.X[values <= at + 1e-9 * np.ptp(values), column]
-        split = node.cut(column, float(below.max(initial=-np.inf)))
+        below = reaching.X[values <= at + 1e-9 * np.ptp(values), column]
+        split = reaching.cut(column, float(below.max(initial=-np.inf)))
         name, upright = words.condition(data, column, at), is_upright(scene, column)
-        drawn = cut_figure(scene, number, column, at, title)
+        drawn = cut_figure(scene, node, column, at, title)
         style: dict[str, Any] = {
             "bgcolor": INK,
             "borderpad": 4,
@@ -274,7 +245,7 @@ def split_board(scene: Grown, number: int, split: Split, at: float | None) -> Bo
             place = np.clip(gesture.x if upright else gesture.y, values.min(), values.max())
             return {"cut": float(np.round(place, 3 - int(np.floor(np.log10(np.ptp(values))))))}
 
-        gains = gain_curve(scene, number, column, at, split.gain)
+        gains = gain_curve(scene, node, column, at, split.gain)
         charts = [
             Chart(drawn, 1.2, on_click=move, on_move=move, hint=_("drag the handle")),
             Chart(gains, on_click=lambda click: move(click, True), hint=_("click to cut there")),
@@ -285,12 +256,8 @@ def split_board(scene: Grown, number: int, split: Split, at: float | None) -> Bo
         "Splitting on “{split}” takes the impurity ({measure}) from {before} to {after}.",
         split=name,
         measure=words.impurity_name(criterion),
-        before=brief(before),
-        after=brief(max(before - split.gain, 0)),
+        before=number(round(before, 12), 3),
+        after=number(round(max(before - split.gain, 0), 12), 3),
     )
     formula = words.split_formula(data, split, criterion)
-    return Board(charts, (), joined(sentence, split_sentence(scene, number)), formula)
-
-
-def brief(value: float) -> str:
-    return number(round(value, 12), 3)
+    return Board(charts, (), joined(sentence, split_sentence(scene, node)), formula)
