@@ -131,18 +131,66 @@ def test_an_earlier_stage_is_the_library_with_fewer_trees(name, stem, data):
     assert insight.importances(ours, 28, X) == approx(theirs.feature_importances_)
 
 
+def assert_path_equals_one_fit(name, X, y, **params):
+    count = int(y.max()) + 1 if y.dtype.kind == "i" else 0
+    path = path_of(ALGORITHMS[name], X, y, np.arange(len(y)), count, params)
+    whole = fit(name, X, y, **params)
+    assert path.stages == len(path.learners) == whole.stages
+    assert list(map(str, path.notes)) == list(map(str, whole.notes))
+    np.testing.assert_array_equal(path.alphas, whole.alphas)
+    np.testing.assert_array_equal(path.errors, whole.errors)
+    stages = range(1, whole.stages + 1)
+    np.testing.assert_array_equal(list(path.outputs(X, stages)), list(whole.outputs(X, stages)))
+    np.testing.assert_array_equal(*(insight.importances(m, m.stages, X) for m in (path, whole)))
+    return path
+
+
+@pytest.fixture
+def stretches(monkeypatch):
+    """Sets the rounds in a stretch."""
+    monkeypatch.setattr("ui.labs.boosting.path.run", afresh)
+    monkeypatch.setattr("ui.labs.boosting.path.SMALL_CELLS", 0)
+    return lambda rounds: monkeypatch.setattr("ui.labs.boosting.path.SHORT_STRETCH", rounds)
+
+
 @pytest.mark.parametrize("name", ["samme", "samme-r", "r2", "gbdt", "bagging", "forest"])
-def test_a_path_that_goes_on_equals_one_fitted_at_once(name):
-    X, y = DIABETES if name == "r2" else BINARY
-    params = {"max_depth": 2, "learning_rate": 0.3, "seed": 3}
-    params = {
-        each.name: params[each.name] for each in ALGORITHMS[name].params if each.name in params
-    }
-    start, whole = (fit(name, X, y, n_estimators=n, **params) for n in (5, 12))
-    for _ in range(2):
-        assert fit(name, X, y, n_estimators=12, start=start, **params).output(X) == approx(
-            whole.output(X)
-        )
+def test_a_path_in_stretches_equals_one_fitted_at_once(name, stretches):
+    stretches(3)
+    tasks = ALGORITHMS[name].tasks
+    for X, y in [IRIS] * ("classes" in tasks) + [DIABETES] * ("numbers" in tasks):
+        params = {"max_depth": 2, "max_features": "sqrt", "seed": 3}
+        # The second length goes on from the first one's cached stretches.
+        for count in (6, 9):
+            assert_path_equals_one_fit(name, X[::2], y[::2], n_estimators=count, **params)
+
+
+@pytest.mark.parametrize("name", ["samme", "samme-r", "r2"])
+def test_a_path_stops_early_where_one_fit_does(name, stretches):
+    stretches(2)
+    stops = set()
+    for seed in range(24):
+        rng = np.random.default_rng(seed)
+        X, y = rng.normal(size=(12, 2)), rng.normal(size=12)
+        y = y if name == "r2" else (y > np.median(y)).astype(int)
+        depth = 1 if name == "r2" else 3
+        path = assert_path_equals_one_fit(name, X, y, n_estimators=8, max_depth=depth)
+        stops |= {path.stages} if path.notes else set()
+    assert {stage % 2 for stage in stops if stage > 2} == {0, 1}  # within a stretch, and at its end
+
+
+def test_a_path_that_overflows_ends_where_one_fit_does(stretches):
+    stretches(25)
+    X, y = DIABETES[0][:8, :2], DIABETES[1][:8] * 1e100
+    path = assert_path_equals_one_fit("gbdt", X, y, n_estimators=75, learning_rate=10)
+    assert 25 < path.stages < 75 and path.notes
+
+
+def test_a_later_fit_leaves_its_start_unchanged():
+    X, y = BINARY
+    for name in ("samme", "gbdt", "bagging", "forest"):
+        start = fit(name, X, y, n_estimators=2, max_depth=2)
+        one, other = (fit(name, X, y, n_estimators=4, max_depth=2, start=start) for _ in range(2))
+        np.testing.assert_array_equal(one.output(X), other.output(X))
 
 
 @pytest.mark.parametrize("depth, rounds", [(1, 500), (2, 200)])
