@@ -9,6 +9,7 @@ from pytest import approx
 from tests.lab import Lab
 from tests.prediction.test_explaining import passengers
 from ui.export.apply import applied
+from ui.runtime.cache import boards
 
 
 def uploaded(link, target="saved"):
@@ -66,3 +67,25 @@ def test_a_changed_value_moves_the_prediction_as_apply_would():
     assert float(shown) == approx(applied(row, lab.build())["prediction"][0], rel=1e-3)
     assert "After your changes" not in numbers(lab.set(explained_row="11"), "tab_explain")
     assert "There is no row 999" in lab.set(explained_row="999").messages
+
+
+@pytest.mark.parametrize(
+    ("link", "slider", "values"),
+    [
+        ("models?algorithm=tree&dataset=moons&tab=scores", "threshold", (0.2, 0.9, 0.6)),
+        ("models?algorithm=tree&dataset=moons&tab=nodes", "node", (1, 4, 2)),
+        ("models?algorithm=tree&dataset=moons&tab=split", "cut", (0.1, 0.7, 0.3)),
+        ("boosting?dataset=moons&n_estimators=5&tab=learners", "round", (1, 5, 3)),
+        ("network?dataset=moons&epochs=1&tab=row", "row", (1, 9, 4)),
+    ],
+)
+def test_a_frame_in_a_tab_does_not_depend_on_where_the_drag_began(link, slider, values):
+    def frame(start):
+        return Lab(f"{link}&{slider}={start}").panel.followers[-1](slider, values[2], (), 60)
+
+    with (
+        patch.object(boards, "once", lambda key, make: make()),
+        patch.object(boards, "known", lambda key: None),
+    ):
+        one, other = map(frame, values[:2])
+    assert one and one == other

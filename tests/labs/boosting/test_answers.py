@@ -166,16 +166,17 @@ def test_a_path_in_stretches_equals_one_fitted_at_once(name, stretches):
 
 @pytest.mark.parametrize("name", ["samme", "samme-r", "r2"])
 def test_a_path_stops_early_where_one_fit_does(name, stretches):
-    stretches(2)
-    stops = set()
+    at_an_end = set()  # whether each stop after the first stretch came at the end of one
     for seed in range(24):
+        stretches(rounds := 2 + seed % 2)
         rng = np.random.default_rng(seed)
         X, y = rng.normal(size=(12, 2)), rng.normal(size=12)
         y = y if name == "r2" else (y > np.median(y)).astype(int)
         depth = 1 if name == "r2" else 3
         path = assert_path_equals_one_fit(name, X, y, n_estimators=8, max_depth=depth)
-        stops |= {path.stages} if path.notes else set()
-    assert {stage % 2 for stage in stops if stage > 2} == {0, 1}  # within a stretch, and at its end
+        if path.notes and path.stages > rounds:
+            at_an_end.add(path.stages % rounds == 0)
+    assert at_an_end == {False, True}
 
 
 def test_a_path_that_overflows_ends_where_one_fit_does(stretches):
