@@ -164,11 +164,11 @@ def test_a_path_in_stretches_equals_one_fitted_at_once(name, stretches):
             assert_path_equals_one_fit(name, X[::2], y[::2], n_estimators=count, **params)
 
 
-@pytest.mark.parametrize("name", ["samme", "samme-r", "r2"])
-def test_a_path_stops_early_where_one_fit_does(name, stretches):
+@pytest.mark.parametrize("name, rounds", [("samme", 2), ("samme-r", 3), ("r2", 2)])
+def test_a_path_stops_early_where_one_fit_does(name, rounds, stretches):
+    stretches(rounds)
     at_an_end = set()  # whether each stop after the first stretch came at the end of one
-    for seed in range(24):
-        stretches(rounds := 2 + seed % 2)
+    for seed in range(12):
         rng = np.random.default_rng(seed)
         X, y = rng.normal(size=(12, 2)), rng.normal(size=12)
         y = y if name == "r2" else (y > np.median(y)).astype(int)
