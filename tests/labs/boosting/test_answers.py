@@ -173,7 +173,7 @@ def test_a_path_stops_early_where_one_fit_does(name, rounds, stretches):
         X, y = rng.normal(size=(12, 2)), rng.normal(size=12)
         y = y if name == "r2" else (y > np.median(y)).astype(int)
         depth = 1 if name == "r2" else 3
-        path = assert_path_equals_one_fit(name, X, y, n_estimators=8, max_depth=depth)
+        path = assert_path_equals_one_fit(name, X, y, n_estimators=12, max_depth=depth)
         if path.notes and path.stages > rounds:
             at_an_end.add(path.stages % rounds == 0)
     assert at_an_end == {False, True}
