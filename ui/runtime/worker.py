@@ -110,8 +110,11 @@ class Worker:
             threading.Thread(target=pool.join, daemon=True).start()
 
     def memory(self) -> int:
+        """Its bytes, without the libraries' files, which the server has loaded too."""
         with suppress(psutil.Error):
-            return int(psutil.Process(self.status.pid).memory_info().rss) if self.status.pid else 0
+            if self.status.pid:
+                held = psutil.Process(self.status.pid).memory_info()
+                return int(held.rss - getattr(held, "shared", 0))
         return 0
 
 
