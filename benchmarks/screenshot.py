@@ -45,7 +45,8 @@ def drag(page: Page, key: str, stops: list[float]) -> Iterator[tuple[Image.Image
 
 def save(pictures: Sequence[Image.Image], times: Sequence[int]) -> None:
     """Write the GIF. With one palette for all frames, it stores only the pixels that change."""
-    strip = Image.fromarray(np.vstack(pictures)).quantize(255, Image.Quantize.FASTOCTREE)
+    pixels = np.vstack([np.asarray(picture) for picture in pictures])
+    strip = Image.fromarray(pixels).quantize(255, Image.Quantize.FASTOCTREE)
     height = pictures[0].height
     first, *rest = (strip.crop((0, y, WIDTH, y + height)) for y in range(0, strip.height, height))
     path = ROOT / "docs" / "images" / "mlscope.gif"
