@@ -13,13 +13,12 @@ from statistics import median, quantiles
 from urllib.parse import urlsplit
 
 import psutil
-from playwright.sync_api import Browser, ViewportSize
+from playwright.sync_api import Browser
 
 from benchmarks.browser import Server, chromium, serving, visit
-from benchmarks.proxy import Proxy
+from benchmarks.phone import SCREEN, slow_down, slow_network
 from benchmarks.visitor import visiting
 
-ROUND_TRIP, MEGABITS, SLOWDOWN = 0.08, 5, 4
 PHONES, WITHIN_SECONDS, CONNECTIONS = 300, 10, 6
 WATCH = """const watch = setInterval(() => {
   if (!document.querySelector('.js-plotly-plot .main-svg .trace')) return;
@@ -34,13 +33,11 @@ def first_chart(browser: Browser, url: str, link: str) -> tuple[float, float]:
 
     Playwright's debugger slows the start of plotly.js, so the seconds err on the high side.
     """
-    screen = ViewportSize(width=390, height=844)
     with (
-        Proxy(url, ROUND_TRIP, MEGABITS) as network,
-        browser.new_page(viewport=screen, is_mobile=True, has_touch=True) as page,
+        slow_network(url) as network,
+        browser.new_page(viewport=SCREEN, is_mobile=True, has_touch=True) as page,
     ):
-        devtools = page.context.new_cdp_session(page)
-        devtools.send("Emulation.setCPUThrottlingRate", {"rate": SLOWDOWN})
+        slow_down(page)
         page.add_init_script(WATCH)
         with page.expect_console_message(lambda m: "charted" in m.text, timeout=60_000) as told:
             page.goto(f"{network.url}/{link}", wait_until="commit")

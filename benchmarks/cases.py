@@ -8,7 +8,7 @@ from importlib import import_module
 
 import numpy as np
 import pandas as pd
-from sklearn.datasets import make_blobs, make_classification, make_regression
+from sklearn.datasets import make_classification, make_regression
 
 from algorithms.params import Choice, Flag, Number
 from algorithms.text import UserError
@@ -37,8 +37,11 @@ def csv(X: np.ndarray, **more: np.ndarray) -> bytes:
     return str(frame.round(3).to_csv(index=False)).encode()
 
 
-def table(rows: int, columns: int) -> bytes:
-    return csv(make_blobs(rows, columns, centers=6, cluster_std=2.5, random_state=11)[0])
+def table(rows: int, columns: int, seed: int = 0) -> bytes:
+    """Three overlapping groups, which the column `y` names."""
+    rng = np.random.default_rng(seed)
+    groups = rng.integers(3, size=rows)
+    return csv(rng.normal(size=(rows, columns)) + groups[:, None], y=np.array([*"abc"])[groups])
 
 
 @cache

@@ -11,10 +11,10 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
-import pandas as pd
 import psutil
 
 from benchmarks.browser import Server, serving
+from benchmarks.cases import table
 from benchmarks.student import Student, Waits, timing
 from benchmarks.visitor import visiting
 
@@ -62,15 +62,6 @@ ROOMS = {
     **{f"releases beside {name}": Room(LABS, 60, False, link) for name, link in HEAVY.items()},
     **{f"only {name}": Room(LABS, 0, False, link) for name, link in HEAVY.items()},
 }
-
-
-def table(rows: int, columns: int, seed: int = 0) -> bytes:
-    rng = np.random.default_rng(seed)
-    groups = rng.integers(3, size=rows)
-    frame = pd.DataFrame((rng.normal(size=(rows, columns)) + groups[:, None]).round(3))
-    return str(
-        frame.add_prefix("c").assign(y=np.array([*"abc"])[groups]).to_csv(index=False)
-    ).encode()
 
 
 def file_for(link: str) -> bytes:

@@ -20,7 +20,7 @@ from playwright.sync_api import Page
 from benchmarks.browser import ROOT, chromium, serving, serving_baseline, streamlit_run
 from benchmarks.cases import Case, on_default_data, on_large_data
 from benchmarks.moves import Slider, follow_link, new_page, open_link, selector_of, until_shown
-from benchmarks.phone import new_phone, slow_down, slow_network
+from benchmarks.phone import SCREEN, slow_down, slow_network
 
 SPEED_UP, RATE, PHONE_RATE = 5, 30, 15  # the targets
 SWEEP_SECONDS = 1
@@ -85,7 +85,7 @@ def on_phone(cases: list[Case], url: str, seconds: float) -> Iterator[tuple[Case
     """The sliders that a phone keeps under the picture, on default data."""
     cases = [case for case in cases if case.group == urlsplit(case.link).path]
     with slow_network(url) as network, chromium() as browser:
-        slow_down(page := new_phone(browser))
+        slow_down(page := new_page(browser, SCREEN, scale=2))
         for before, case in zip([None, *cases], cases, strict=False):
             go_to(page, network.url, case, before)
             for name in case.sliders:
