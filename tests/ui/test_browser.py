@@ -21,6 +21,18 @@ STOP_ASKING = """() => {
   WebSocket.prototype.send = function (message) { held.push(() => send.call(this, message)); };
   window.askAgain = () => { WebSocket.prototype.send = send; held.forEach((each) => each()); };
 }"""
+# The server answers a slider that it does not know as it does a board that took too long.
+REFUSE_FROM = """(least) => {
+  const { send } = WebSocket.prototype;
+  window.refused = [];
+  WebSocket.prototype.send = function (message) {
+    const request = this.url.endsWith("/live") && JSON.parse(message);
+    if (!(request.position >= least)) return send.call(this, message);
+    if (!request.ahead) refused.push(request.position);
+    send.call(this, JSON.stringify({ ...request, name: "" }));
+  };
+  window.askAgain = () => (WebSocket.prototype.send = send);
+}"""
 
 
 def clusters_shown(page, count):
@@ -70,8 +82,15 @@ def test_a_drag_reuses_its_boards_until_another_setting_changes(tab, server):
     tab.evaluate("askAgain()")
     tab.mouse.up()
     follow(tab, f"{server}/clustering?dataset=iris&algorithm=kmeans&scale=standard&k=2")
+    tab.evaluate(REFUSE_FROM, 6)
     grab(tab, "k")
     assert [inertia_at(k) for k in (1, 3)] == [lowest(scale(X), k) for k in (1, 3)]
+    tab.mouse.move(*slider_point(tab, "k", 7 / 14))
+    tab.wait_for_function("refused.length")
+    tab.mouse.move(*slider_point(tab, "k", 1))
+    tab.wait_for_selector(".board.behind")
+    assert tab.evaluate("refused") == [8]
+    tab.evaluate("askAgain()")
     inertia_at(2)
     tab.mouse.up()
     settle(tab)

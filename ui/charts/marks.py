@@ -81,6 +81,11 @@ def ring_dots(
     return dots(points, ring, **more)
 
 
+def many_rings(points: Array, size: float) -> Trace:
+    """Thin rings that can change without the other points being drawn again. See ui/web/rings.js."""
+    return ring_dots(points, size=size, width=size / 12, meta="rings")
+
+
 def here_dot(x: float, y: float) -> Trace:
     """A dot that marks the current setting on a curve."""
     return curve([x], [y], mode="markers", marker={"size": 13, "color": ACCENT})

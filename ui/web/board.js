@@ -1,5 +1,5 @@
 // Lays out what Python sends: numbers, a sentence, charts and tables. It knows no algorithm.
-import { Chart, readTheme } from "./chart.js";
+import { Chart, IN_SIGHT, readTheme, REST } from "./chart.js";
 import { element, nextTask } from "./dom.js";
 import { typeset } from "./formula.js";
 import { connect } from "./live.js";
@@ -41,8 +41,8 @@ export class Board {
     this.formula.tabIndex = this.code.tabIndex = 0;
     parent.append(this.root);
     this.sliders = new SliderWatch(this);
-    const look = (seen) => (this.unseen = seen.at(-1).intersectionRatio < 0.3);
-    this.sight = new IntersectionObserver(look, { threshold: 0.3 });
+    const look = (seen) => (this.unseen = seen.at(-1).intersectionRatio < IN_SIGHT);
+    this.sight = new IntersectionObserver(look, { threshold: IN_SIGHT });
     this.sight.observe(this.grid);
     // The projector view changes the type size, and sends nothing new.
     this.sizing = new ResizeObserver(() => this.index === undefined || this.show(this.index));
@@ -82,7 +82,7 @@ export class Board {
     // A held slider's board is drawn in the frame that moves its thumb, so that one paint serves both.
     await (this.sliders.held ? nextFrame() : nextTask());
     // Charts that are out of sight wait until those in sight have been drawn.
-    if (this.root.dataset.drawn && this.unseen) await nextTask(250);
+    if (this.root.dataset.drawn && this.unseen) await nextTask(REST);
     else if (!this.root.dataset.drawn && this.root.getBoundingClientRect().top > 0.85 * innerHeight) {
       await nextFrame().then(() => nextTask());
     }
@@ -148,11 +148,14 @@ export class Board {
       if (nodes.some((node, i) => place.children[i] !== node)) place.append(...nodes);
     }
     // Measuring forces a layout. During a drag, a chart's own observer reports the rare change of size.
+    for (const { legend } of this.sliders.held ? [] : this.charts) legend.style.minHeight = "";
     for (const chart of this.charts) if (!this.sliders.held || !chart.size) chart.measure();
     await Promise.all(
-      frame.charts.map((chart, i) =>
-        this.charts[i].draw(figures[chart.figure], arrays, this.interactive ? chart : {}, themes.get(places[i])),
-      ),
+      this.charts.map((chart, i) => {
+        const figure = [figures[frame.charts[i].figure], arrays, this.interactive ? frame.charts[i] : {}, themes.get(places[i])];
+        // On a phone, the charts below the screen would take half of a drag's time.
+        return this.sliders.held && chart.unseen ? chart.drawLater(...figure) : chart.draw(...figure, !!this.sliders.held);
+      }),
     );
     // A chart without a title still needs a name for screen readers.
     for (const { frame, node } of this.charts) frame.ariaLabel ||= node.layout.meta?.alt ?? "";

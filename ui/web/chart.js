@@ -1,11 +1,14 @@
 // One Plotly chart, updated in place so that it never blinks and keeps its zoom.
 import { element } from "./dom.js";
 import { legendEntries, legendItem, unescape } from "./legend.js";
+import { areRings, ringsShape } from "./rings.js";
 
 const GRID = "rgba(140,147,155,0.18)";
 const DATA = /^(x|y|text|tickvals|ticktext)$/;
 const MOST_VECTOR_POINTS = 20_000; // in a saved picture; more are embedded as pixels
 const STILL = 4; // pixels that a hand may slip during a click or a tap
+export const IN_SIGHT = 0.3; // the least share of a chart that counts as seen
+export const REST = 250; // milliseconds without a new figure, after which postponed drawing is done
 const byTouch = matchMedia("(pointer: coarse)").matches;
 const hasWebGL = "WebGLRenderingContext" in window && !!element("canvas").getContext("webgl");
 
@@ -58,13 +61,16 @@ const channels = new WeakMap();
 
 function withChannels(trace) {
   const { color, colorscale, cmin, cmax, ...marker } = trace.marker ?? {};
-  const indexed = color instanceof Uint8Array && cmin === 0 && cmax === colorscale?.length - 1;
-  if (trace.type !== "scattergl" || !indexed) return trace;
+  if (trace.type !== "scattergl" || !(color instanceof Uint8Array) || cmin !== 0 || !Array.isArray(colorscale)) return trace;
+  if (!colorscale.every(([place, code], index) => place === index / cmax && /^#[\da-f]{6}$/i.test(code))) return trace;
   if (!channels.has(color)) {
-    const palette = colorscale.map(([, code]) => code.match(/\w\w/g).map((hex) => parseInt(hex, 16) / 255));
-    channels.set(color, Array.from(color, (index) => palette[index]));
+    const codes = colorscale.map(([, code]) => code);
+    const palette = codes.map((code) => code.match(/\w\w/g).map((hex) => parseInt(hex, 16) / 255));
+    channels.set(color, [palette, codes].map((each) => Array.from(color, (index) => each[index])));
   }
-  return { ...trace, marker: { ...marker, color: channels.get(color) } };
+  // A hover label cannot read channels.
+  const [ofMarkers, ofLabels] = channels.get(color);
+  return { ...trace, marker: { ...marker, color: ofMarkers }, hoverlabel: { bgcolor: ofLabels, ...trace.hoverlabel } };
 }
 
 const charts = new Set();
@@ -86,6 +92,8 @@ export class Chart {
     charts.add(this);
     this.resizing = new ResizeObserver(() => this.resize());
     this.resizing.observe(this.node);
+    this.sight = new IntersectionObserver((seen) => (this.unseen = seen.at(-1).intersectionRatio < IN_SIGHT), { threshold: IN_SIGHT });
+    this.sight.observe(this.node);
   }
 
   // Without an explicit size, Plotly draws the chart a second time a tenth of a second later.
@@ -95,6 +103,8 @@ export class Chart {
   }
 
   resize() {
+    // A new size costs a second drawing, so until the next run a legend keeps the lines that it has needed.
+    this.legend.style.minHeight = `${this.legend.getBoundingClientRect().height}px`;
     this.measure();
     if (this.size) this.redraw?.();
   }
@@ -103,12 +113,20 @@ export class Chart {
     return !!this.node.data?.some((trace) => trace.type === "scattergl");
   }
 
-  async draw(text, arrays, { gestures = [], hint = "" }, theme) {
+  // Draw once no newer figure has come for a moment.
+  drawLater(...figure) {
+    clearTimeout(this.postponed);
+    this.redraw = () => this.draw(...figure);
+    this.postponed = setTimeout(this.redraw, REST);
+  }
+
+  async draw(text, arrays, { gestures = [], hint = "" }, theme, held = false) {
+    clearTimeout(this.postponed);
+    this.redraw = () => this.draw(text, arrays, { gestures, hint }, theme);
     this.gestures = gestures;
     const signature = text + JSON.stringify([theme, gestures, hint, this.size]);
     if (signature === this.signature) return;
     this.signature = signature;
-    this.redraw = () => this.draw(text, arrays, { gestures, hint }, theme);
     // Plotly compares by identity, and skips the work for an array or template that it has seen.
     const seen = this.parts;
     this.parts = new Map();
@@ -129,6 +147,8 @@ export class Chart {
     if (this.usesWebGL && layout.uirevision === this.revision && !layout.scene) {
       for (const trace of data) if (trace.type === "scatter" && !trace.legendrank) trace.type = "scattergl";
     }
+    if (held && layout.uirevision === this.revision) this.keepHeight(layout.yaxis);
+    this.drawnAt = performance.now();
     this.revision = layout.uirevision;
     for (const [name, kept] of Object.entries(this.zoom)) layout[name] = { ...layout[name], ...structuredClone(kept) };
     layout.uirevision = undefined;
@@ -179,17 +199,29 @@ export class Chart {
     const outline = JSON.stringify(config, (key, value) => (key === "icon" ? undefined : value));
     const changed = outline !== this.outline;
     this.outline = outline;
-    await Plotly.react(this.node, traces.map(withChannels), { ...layout, ...this.size, showlegend: false }, changed ? config : undefined);
+    this.shapes = layout.shapes ?? [];
+    const shapes = [...traces.filter(areRings).map(ringsShape), ...this.shapes];
+    const plotted = traces.filter((trace) => !areRings(trace)).map(withChannels);
+    await Plotly.react(this.node, plotted, { ...layout, ...this.size, shapes, showlegend: false }, changed ? config : undefined);
     if (first) this.listen();
+  }
+
+  // New ticks are slow to draw, so in a quick drag an axis that starts at zero shrinks only at the next pause.
+  keepHeight(axis) {
+    const [wanted, shown] = [axis?.range, this.node.layout?.yaxis?.range];
+    if (wanted?.[0] !== 0 || shown?.[0] !== 0 || wanted[1] >= shown[1] || performance.now() - this.drawnAt >= REST) return;
+    axis.range = [...shown];
+    this.signature = null;
+    this.postponed = setTimeout(this.redraw, REST);
   }
 
   // What a saved picture holds: Plotly's own legend, and points as vectors.
   get figure() {
-    const { traces: data, node: { layout, _fullLayout: { margin, font } } } = this;
+    const { traces: data, shapes, node: { layout, _fullLayout: { margin, font } } } = this;
     const few = data.reduce((count, trace) => count + (trace.x?.length ?? 0), 0) <= MOST_VECTOR_POINTS;
     const traces = data.map((trace) => (few && trace.type === "scattergl" ? { ...trace, type: "scatter" } : trace));
     const room = { ...layout.margin, b: Math.max(margin.b, 5.4 * font.size) };
-    return { data: [...traces, ...this.keys], layout: { ...layout, margin: room, showlegend: this.legend.hasChildNodes() } };
+    return { data: [...traces, ...this.keys], layout: { ...layout, shapes, margin: room, showlegend: this.legend.hasChildNodes() } };
   }
 
   save(format, scale) {
@@ -284,7 +316,9 @@ export class Chart {
 
   destroy() {
     charts.delete(this);
+    clearTimeout(this.postponed);
     this.resizing.disconnect();
+    this.sight.disconnect();
     // Browsers allow few WebGL contexts, and free the unused ones only slowly.
     const canvases = [...this.node.querySelectorAll("canvas")];
     const contexts = canvases.map((canvas) => canvas.__data__?.regl?._gl).filter(Boolean);

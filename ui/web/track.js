@@ -31,7 +31,6 @@ export class Track {
   fetch(position, { min, max, step }) {
     const missing = (at) => at !== this.home && !this.boards.has(at) && !this.asked.has(at);
     if (missing(position) && !this.waiting.exact && !this.tooSlow(position, "exact")) this.request(position, "exact");
-    if (this.waiting.exact) return;
     const [last, here] = [max, position].map((at) => Math.floor((at - min) / step + 1e-6));
     const spread = Array.from({ length: SPREAD + 1 }, (_, i) => Math.round((i * last) / SPREAD));
     spread.sort((a, b) => Math.abs(a - here) - Math.abs(b - here));

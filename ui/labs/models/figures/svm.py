@@ -24,8 +24,8 @@ from ui.charts.marks import (
     curve,
     figure,
     key,
+    many_rings,
     named_axis,
-    ring_dots,
     rule,
     safe,
 )
@@ -49,8 +49,8 @@ def margin_lines(scene: Fitted, values: Array) -> list[dict[str, Any]]:
     values = values.repeat(COARSE, axis=0) if len(values) == 1 else values
     down, across = ((np.arange(count) + 0.5) / count for count in values.shape)
     grid = contour_generator(left + across * (right - left), top - down * (top - bottom), values)
-    lines = [(-1, 1.2, "dash"), (1, 1.2, "dash"), (scene.cut, 2.5, "solid")]
-    lines += [(0, 1.2, "dot")] if scene.cut else []  # the middle of the margin
+    lines = [(-1, 1, "dash"), (1, 1, "dash"), (scene.cut, 2.5, "solid")]
+    lines += [(0, 1, "dot")] if scene.cut else []  # the middle of the margin
     return [
         path_shape(
             map(np.asarray, grid.lines(level)),
@@ -67,7 +67,7 @@ def picture(scene: Fitted, title: str = "", points: Sequence[Trace] | None = Non
     model, view = scene.model, scene.view
     vectors = view.project(sample_of(model.svc.support_vectors_, RINGED))
     traces = [*(split_dots(scene) if points is None else points)]
-    traces += [ring_dots(vectors, size=view.marker_size() + 6, width=1.2)]
+    traces += [many_rings(vectors, view.marker_size() + 6)]
     traces += [key(_("Support vector"), INK, "circle-open")]
     some = _("{count} support vectors ringed", count=RINGED) * (len(model.support) > RINGED)
     if not model.binary:
