@@ -31,7 +31,7 @@ REFUSE_FROM = """(least) => {
     if (!request.ahead) refused.push(request.position);
     send.call(this, JSON.stringify({ ...request, name: "" }));
   };
-  window.askAgain = () => (WebSocket.prototype.send = send);
+  window.askAgain = () => { WebSocket.prototype.send = send; };
 }"""
 
 
