@@ -96,6 +96,21 @@ def test_a_drag_reuses_its_boards_until_another_setting_changes(tab, server):
     settle(tab)
 
 
+def test_each_support_vector_has_a_ring_on_a_point(tab, server):
+    follow(tab, f"{server}/models?dataset=moons&algorithm=svm")
+    count = int(tab.inner_text(".board-numbers > div:nth-child(4) strong"))
+    rings, points = tab.locator(PICTURE).evaluate(
+        """({ data, layout }) => [
+          layout.shapes[0].path.slice(1).split("L"),
+          data.flatMap(({ x, y }) => Array.from(x, (each, i) => `${each},${y[i]}`)),
+        ]"""
+    )
+    assert len(set(rings)) == count
+    assert set(rings) <= set(points)
+    line = tab.locator(PICTURE).locator(".layer-above .shapelayer path[data-index='0']")
+    assert "board-ring" in line.evaluate("(line) => getComputedStyle(line).markerMid")
+
+
 def test_a_click_on_each_diagnostic_sets_its_slider(tab, server):
     follow(tab, f"{server}/clustering?dataset=iris")
     click_chart(tab, DIAGNOSTIC, 6.1, 400)
