@@ -16,19 +16,12 @@ from algorithms.work import Array
 from datasets import Prepared
 from ui.charts.view import view_of
 from ui.data.choose import prepared
-from ui.prediction.fitting import FOLDS, fitted, folds_of, searched
+from ui.prediction.fitting import FOLDS, fitted, folds_of, searched, training
 from ui.prediction.scene import Scene
 from ui.runtime.cache import cached
 from ui.runtime.workers import compute
 
 LIFTED_ROWS = 400
-
-
-@cached
-def training(data: Prepared) -> tuple[Array, Array]:
-    """The training rows, cached so that a drag does not copy and hash them again."""
-    assert data.y is not None
-    return data.X[data.train], data.y[data.train]
 
 
 @cached

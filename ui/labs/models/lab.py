@@ -8,12 +8,10 @@ import streamlit as st
 
 from algorithms.models.descent import Weighted
 from algorithms.params import Param, Settings
-from algorithms.prediction.family import check_outputs
 from algorithms.text import N_
 from datasets import Prepared
 from ui.algorithm import Display
 from ui.charts.board import Figure
-from ui.charts.component import show_notes
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.export.results import Export
@@ -22,14 +20,13 @@ from ui.labs.models.algorithms import ALGORITHMS, adapt_to_data
 from ui.labs.models.exercises import EXERCISES
 from ui.labs.models.export import results_of
 from ui.labs.models.figures import bayes, descent, knn, linear, logistic, svm, svm_replay
-from ui.labs.models.fits import stored_rows, training, with_cache
+from ui.labs.models.fits import stored_rows, with_cache
 from ui.labs.models.query import QUERY, query_of, usual_query
 from ui.page.navigation import FILES
 from ui.prediction import tree
 from ui.prediction.export import export_of
-from ui.prediction.lab import PredictionLab, target_notes
+from ui.prediction.lab import PredictionLab
 from ui.prediction.scene import Scene
-from ui.prediction.summary import show_drivers
 
 QUERIED = ("knn", "logistic", "naive-bayes")
 PIXELS = {"knn": 100, "linear": 80, "svm": 70}  # the finest that keeps up with a drag
@@ -66,10 +63,6 @@ class ModelsLab(PredictionLab):
     def params(self, name: str, data: Prepared) -> Sequence[Param]:
         return adapt_to_data(data, super().params(name, data))
 
-    def inputs(self, data: Prepared) -> tuple[Any, ...]:
-        check_outputs(len(data.X), len(data.classes))
-        return *training(data), len(data.classes)
-
     def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
         scene = super().scene(data, settings, with_cache(result))
         pixels = PIXELS.get(settings["algorithm"], scene.pixels)
@@ -105,8 +98,7 @@ class ModelsLab(PredictionLab):
     def show_notes(self, panel: Panel, scene: Scene[Any]) -> None:
         if QUERY.name in panel.values and (problem := query_of(scene).problem):
             panel.notices.warning(plain(problem), icon=":material/edit_off:")
-        show_drivers(panel, scene)
-        show_notes([*target_notes(scene.data), *self.notes(scene)])
+        super().show_notes(panel, scene)
 
 
 LAB = ModelsLab()

@@ -13,11 +13,11 @@ from ui.charts.board import Chart
 from ui.charts.marks import Trace, axis, bars, colour, curve, figure, named_axis, rule, sketch
 from ui.charts.paths import is_dragged, stepped, with_lines_as_shapes
 from ui.charts.text import clipped
-from ui.labs.models.fits import training
 from ui.labs.models.query import query_of
 from ui.labs.models.units import units_of
 from ui.prediction.figures.boundary import target_keys
 from ui.prediction.figures.findings import top_note
+from ui.prediction.fitting import training
 from ui.prediction.scene import Scene
 
 Fitted: TypeAlias = Scene[Bayes]

@@ -13,12 +13,24 @@ from algorithms.text import N_, Phrase, _
 from algorithms.work import Array
 from datasets import Prepared
 from ui.charts.board import Board, Chart, Gesture, number
-from ui.charts.marks import ACCENT, GREY, INK, SUGGESTED, axis, colour, dots, figure, sketch, tag
+from ui.charts.marks import (
+    ACCENT,
+    GREY,
+    INK,
+    SUGGESTED,
+    SUGGESTION,
+    axis,
+    colour,
+    dots,
+    figure,
+    sketch,
+    tag,
+)
 from ui.charts.text import drawn_note
 from ui.labs.models.figures.shared import MAIN_WIDTH, loss_contours
-from ui.labs.models.fits import training
 from ui.labs.models.units import rounded, units_of
 from ui.prediction.figures.findings import joined
+from ui.prediction.fitting import training
 from ui.prediction.scene import Scene
 from ui.runtime.cache import cached
 
@@ -122,7 +134,7 @@ def surface_chart(data: Prepared, scatter: Scatter, intercept: float, slope: flo
     drawn = figure(
         [
             loss_contours(across, up, moments.error(up[:, None], across)),
-            best | {"name": "suggestion"},
+            best | SUGGESTION,
             dots(np.array([[slope, intercept]]), {"color": INK, "size": 13}),
         ],
         _("The error of every line"),

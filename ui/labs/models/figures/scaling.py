@@ -11,8 +11,9 @@ from ui.charts.board import Board, Chart
 from ui.charts.marks import GREY, axis, bars, colour, figure, named_axis
 from ui.charts.text import clipped
 from ui.labs.models.figures.knn import Near, picture, voters_of
-from ui.labs.models.fits import errors_by_k, rescaled, training
+from ui.labs.models.fits import errors_by_k, rescaled
 from ui.prediction.figures.findings import joined
+from ui.prediction.fitting import training
 
 TOP_FEATURES = 8
 

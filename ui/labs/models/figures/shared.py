@@ -12,6 +12,7 @@ from ui.charts.board import Chart, Figure, Gesture, number
 from ui.charts.marks import (
     INK,
     SUGGESTED,
+    SUGGESTION,
     Trace,
     axis,
     bars,
@@ -118,7 +119,7 @@ def validation_chart(
     if len(values) > 1 and 0 < len(ties) <= max(len(values) // 4, 1):
         best = int(ties[(len(ties) - 1) // 2])
         mark = rule("x", best, _("lowest"), SUGGESTED, len(values), dash="dot")
-        shapes.append(mark | {"name": "suggestion"})
+        shapes.append(mark | SUGGESTION)
     across = axis(names[1], range=[0.5, len(values) + 0.5], zeroline=False)
     across |= {"dtick": 1} if len(values) <= 15 else {}
     note = sample_note(checked, len(data.train))
