@@ -69,7 +69,15 @@ def per_customer(frame: pd.DataFrame) -> object:
 def main(seed: str = "0") -> None:
     rng = np.random.default_rng(int(seed))
     people = mixed(rng, ROWS, 4, 3).assign(mail=[f"u{n}@example.org" for n in range(ROWS)])
+    zips = [f"{code:05}" for code in rng.integers(1000, 99_999, ROWS // 3)]
+    counts = pd.DataFrame(rng.integers(0, 90, (ROWS // 3, 6))).add_prefix("n")
     files = {
+        "400 columns, 40 of them text": (mixed(rng, 5000, 360, 40), ",."),
+        "6 of whole numbers and 9 of text": (counts.join(mixed(rng, ROWS // 3, 0, 9)), ",."),
+        "codes with leading zeros": (
+            counts.join(mixed(rng, ROWS // 3, 2, 2)).assign(zip=zips),
+            ",.",
+        ),
         "20 columns of numbers": (mixed(rng, ROWS // 3, 20, 0), ",."),
         "16 of numbers and 4 of text, decimal commas": (mixed(rng, ROWS // 3, 16, 4), ";,"),
         "6 of numbers and 9 of text": (mixed(rng, ROWS, 6, 9), ",."),

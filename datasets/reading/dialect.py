@@ -3,13 +3,14 @@
 import csv
 import re
 from itertools import islice
+from statistics import mode
 from typing import Any
 
 import clevercsv
 
 from algorithms.text import N_, UserError
 from datasets.reading.description import Dialect
-from datasets.reading.layout import SAMPLE_ROWS, Rows, filled, usual_width
+from datasets.reading.layout import SAMPLE_ROWS, Rows, filled
 from datasets.reading.options import SEPARATORS, TABLE_SEPARATORS
 
 # For "none", the separator is a control character that no text file holds.
@@ -81,15 +82,14 @@ def split_rows(lines: list[str], dialect: Dialect, count: int) -> Rows:
         lines = [line.replace("\t", " ").strip(" \r\n") + "\n" for line in lines]
     settings: dict[str, Any] = quoting_of(dialect) | {"skipinitialspace": True}
     rows = list(islice(csv.reader(lines, delimiter=delimiter, **settings), count))
-    return with_comments_joined(rows) if delimiter == " " else rows
+    return with_comments_joined(rows, delimiter)
 
 
-def with_comments_joined(rows: Rows) -> Rows:
-    """A line that starts with # is one cell, unless it has a name for each column, as in "# x y"."""
-    if not (data := [row for row in rows if any(row) and row[0] != "#"]):
-        return rows
-    width = usual_width(data)
-    return [
-        row if row[:1] != ["#"] else row[1:] if len(row) == width + 1 else [" ".join(row)]
-        for row in rows
-    ]
+def with_comments_joined(rows: Rows, delimiter: str) -> Rows:
+    """A line that starts with "# " is one cell, unless it has a name for each column, as "# x y" has."""
+    comments = {at: row for at, row in enumerate(rows) if delimiter.join(row[:2]).startswith("# ")}
+    width = mode([len(row) for at, row in enumerate(rows) if row and at not in comments] or [0])
+    for at, row in comments.items() if width else ():
+        names = row[1:] if delimiter == " " else row
+        rows[at] = names if len(names) == width else [delimiter.join(row)]
+    return rows

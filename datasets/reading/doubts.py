@@ -7,7 +7,8 @@ import pandas as pd
 
 from datasets.dataset import Dataset, holds_codes
 from datasets.reading.cleaning import spell
-from datasets.reading.totals import may_end_with_summary
+from datasets.reading.table import Table
+from datasets.reading.totals import DOUBTFUL, summary_rows
 
 NINES = re.compile(r"-9+(?:\.9+)?|99+(?:\.9+)?")
 
@@ -40,10 +41,11 @@ def outlying_ends(x: np.ndarray) -> list[float]:
     return found
 
 
-def ends_in_doubt(dataset: Dataset) -> bool:
-    """Whether the last row may be a total or a mean, though too few digits agree to be sure."""
-    names = [name for name in dataset.features if dataset.frame[name].dtype.kind in "iuf"]
-    return may_end_with_summary([dataset.frame[name] for name in names])
+def likely_summaries(table: Table) -> list[int]:
+    """The rows that may be totals or means, though too few digits agree to be sure."""
+    numbers = [table.frame[each.name] for each in table.description.columns if each.decimal]
+    rows = table.rows[sorted(summary_rows(numbers, table.frame, DOUBTFUL))]
+    return [row for row in rows.tolist() if row not in table.options.kept_rows]
 
 
 def likely_codes(dataset: Dataset) -> list[str]:

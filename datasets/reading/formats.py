@@ -4,10 +4,12 @@ import io
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from itertools import zip_longest
 from typing import Any
 
 import chardet
 import pandas as pd
+import pyarrow as pa
 import pyreadstat
 from python_calamine import CalamineSheet, load_workbook
 
@@ -25,7 +27,7 @@ from datasets.reading.layout import (
     Layout,
     Rows,
     are_abbreviations,
-    cell_at,
+    are_codes,
     decimal_marks,
     find_decimal,
     find_layout,
@@ -104,7 +106,8 @@ class Reader:
         file, dialect, layout = io.BytesIO(content), self.dialect, self.layout
         if dialect.format == "text":
             settings: dict[str, Any] = self.text_settings() | {"rows": self.sample} | changes
-            return loading.read_text(file, **settings)
+            # pandas reads Arrow's text directly, but "str" by way of Python's strings.
+            return loading.read_text(file, text_type=pd.ArrowDtype(pa.large_string()), **settings)
         if dialect.format == "excel":
             sheet = load_workbook(file).get_sheet_by_name(dialect.sheet)
             return self.sheet_cells(sheet)
@@ -178,9 +181,10 @@ def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tup
         encoding = chardet.detect(
             content,
             encoding_era=chardet.EncodingEra.MODERN_WEB,
-            max_bytes=next(parts, 0) + SAMPLE_CHARACTERS,
+            max_bytes=(0 if content.isascii() else next(parts)) + SAMPLE_CHARACTERS,
             compat_names=False,
         )["encoding"]
+        encoding = "utf-8" if encoding == "ascii" else encoding  # which pandas reads more quickly
     if not encoding:
         raise UserError(N_("This is not a text file. Save the table as CSV, Excel or Parquet."))
     check_lines(content)
@@ -254,13 +258,16 @@ def text_reader(
         notes.append(
             N_("The encoding looks like {name}. If the text is garbled, change it.", name=encoding)
         )
+    columns = dict(zip(layout.names, zip_longest(*body, fillvalue=""), strict=False))
     unmarked = tuple(
         name
-        for place, name in enumerate(layout.names)
-        if markers(options.not_missing, name) or are_abbreviations(cell_at(r, place) for r in body)
+        for name in layout.names
+        if markers(options.not_missing, name) or are_abbreviations(columns.get(name, ()))
     )
+    # Codes that show in the first rows need not be read as numbers first.
+    codes = tuple(name for name, cells in columns.items() if are_codes(cells))
     options = resolved(options, dialect, layout, decimal)
-    return Reader(dialect, layout, options, notes, unmarked=unmarked)
+    return Reader(dialect, layout, options, notes, text=codes, unmarked=unmarked)
 
 
 def open_workbook(

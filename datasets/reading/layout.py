@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice, pairwise, zip_longest
 
 from algorithms.text import N_, Phrase, UserError
 from datasets.dates import DATE
@@ -14,7 +14,7 @@ from datasets.reading.options import Limits, ReadOptions
 Rows = list[list[str]]
 
 SAMPLE_ROWS = 120
-MOST_HEADER_ROWS = 3
+MOST_HEADINGS = 3
 LONGEST_NUMBER = 400
 MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
 # These may be real values in a column of text, so they count as missing only among numbers.
@@ -23,11 +23,13 @@ MISSING_AMONG_NUMBERS = [
     *("na", "n.a.", "nan", "n/a", "null", "<na>", "\\n"),
     *("#div/0!", "#value!", "#ref!", "#num!", "#name?"),
 ]
-DIGIT = re.compile(r"\d")
+DIGIT, FLAG = re.compile(r"\d"), re.compile(FLAGS)
 NUMBER = {mark: re.compile(number_pattern(mark)) for mark in ".,"}
 SIMPLE_DECIMAL = re.compile(r"-?\d+[.,](?:\d\d?|\d{4,})")
 DECORATION = re.compile(rf"{UNITS}|[()]|-$|{FLAGS}")
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose zeros or digits
+LEADING_ZERO = re.compile(r" 0\d")
+PLAIN_NUMBER = re.compile(r"-?\d{1,99}(?:\.\d+)?")
 ABBREVIATION = re.compile(r"(?!TRUE$|FALSE$|YES$)[A-Z]{2,5}")
 
 
@@ -57,18 +59,25 @@ def decimal_marks(cell: str) -> str:
 
 
 def is_value(cell: str) -> bool:
-    return bool(decimal_marks(cell) or DATE.fullmatch(cell))
+    return bool(PLAIN_NUMBER.fullmatch(cell) or decimal_marks(cell) or DATE.fullmatch(cell))
 
 
 def is_missing(cell: str) -> bool:
-    return cell in MISSING or (
-        not cell[-1].isdigit() and re.sub(FLAGS, "", cell).lower() in MISSING_AMONG_NUMBERS
+    return not cell[-1:].isdigit() and (
+        cell in MISSING or FLAG.sub("", cell).lower() in MISSING_AMONG_NUMBERS
     )
 
 
 def are_abbreviations(cells: Iterable[str]) -> bool:
     """Whether all the words are abbreviations such as EU, among which NA is North America."""
     return all(cell in MISSING or ABBREVIATION.fullmatch(cell.strip()) for cell in cells)
+
+
+def are_codes(cells: Sequence[str]) -> bool:
+    """Whether all the cells are whole numbers, and one of them has a leading zero."""
+    return bool(LEADING_ZERO.search(" " + " ".join(cells))) and all(
+        cell.isdecimal() or cell in MISSING for cell in cells
+    )
 
 
 def filled(row: list[str]) -> int:
@@ -79,17 +88,64 @@ def cell_at(row: list[str], column: int) -> str:
     return row[column] if column < len(row) else ""
 
 
-def value_columns(rows: Rows) -> list[int]:
-    """The columns that mostly hold numbers or dates, judged below any title."""
-    body = [row for row in rows if any(row)]
-    body = body[len(body) // 2 :][:12]
-    columns = []
-    for column in range(max(map(len, body))):
-        cells = [cell for row in body if not is_missing(cell := cell_at(row, column))]
-        values = islice(filter(is_value, cells), (len(cells) - 1) // 2 if cells else 0, None)
-        if next(values, None):  # at least half of the cells are values
-            columns.append(column)
-    return columns
+def usual_width(rows: Rows) -> int:
+    counts = Counter(filled(row) for row in rows if any(row))
+    return max(counts, key=lambda width: (counts[width], width), default=0)
+
+
+@dataclass(frozen=True)
+class Pattern:
+    """What the rows of a table are like. Titles, headings and notes are the rows that do not fit."""
+
+    width: int  # how many cells a row usually fills
+    values: list[int]  # the columns that mostly hold numbers or dates
+
+    @classmethod
+    def of(cls, rows: Rows) -> "Pattern":
+        """The pattern of the rows in the middle, which are below any title and above any note."""
+        body = [row for row in rows if any(row)]
+        body, values = body[len(body) // 2 :][:12], []
+        for column in range(max(map(len, body), default=0)):
+            cells = [cell for row in body if not is_missing(cell := cell_at(row, column))]
+            half = islice(filter(is_value, cells), (len(cells) - 1) // 2 if cells else 0, None)
+            if next(half, None):
+                values.append(column)
+        return cls(usual_width(rows), values)
+
+    def misfits(self, row: list[str]) -> list[int]:
+        """The columns in which the row has a word where a number or a date belongs."""
+        cells = ((column, cell_at(row, column)) for column in self.values)
+        return [column for column, cell in cells if not (is_missing(cell) or is_value(cell))]
+
+    def is_title(self, row: list[str]) -> bool:
+        """Whether a row fills no more than half of the columns, or is a "Label: value" pair."""
+        return reach(row) <= self.width / 2 or is_label(row)
+
+    def is_record(self, row: list[str]) -> bool:
+        # Metadata such as "Rows, 120" has fewer cells than the table.
+        return len(row) >= self.width and not self.is_title(row) and not self.misfits(row)
+
+    def is_heading(self, row: list[str], below: Rows) -> bool:
+        """Whether a row has only words, such as units, above the columns of numbers."""
+        if any(is_value(cell_at(row, column)) for column in self.values):
+            return False
+        # One word alone may be a stray cell in a row of data, unless that row has nothing else.
+        return len(self.misfits(row)) >= min(2, filled(row) or 2) and is_new(row, below)
+
+
+def reach(row: list[str]) -> int:
+    """How many columns a row fills. A header may leave the first one blank."""
+    return any(row) + filled(row[1:])
+
+
+def is_label(row: list[str]) -> bool:
+    return next(filter(None, row), "").endswith((":", "："))
+
+
+def is_new(row: list[str], below: Rows) -> bool:
+    """Whether no word of a row comes again in its column, as no name would."""
+    words = [(column, cell) for column, cell in enumerate(row) if not is_missing(cell)]
+    return not any(cell == cell_at(each, at) for each in below if each != row for at, cell in words)
 
 
 def names_a_series(row: list[str], below: Rows, columns: list[int]) -> bool:
@@ -107,53 +163,19 @@ def names_a_series(row: list[str], below: Rows, columns: list[int]) -> bool:
     return series(row) and not any(map(series, below[:3]))
 
 
-def usual_width(rows: Rows) -> int:
-    counts = Counter(filled(row) for row in rows if any(row))
-    return max(counts, key=lambda width: (counts[width], width))
-
-
-def table_rows(rows: Rows) -> list[int]:
-    """The rows that are too full to be a title, and are no comment or "Label: value" pair."""
-    usual = usual_width(rows)
-    return [
-        index
-        for index, row in enumerate(rows)
-        if filled(row) + (row[:1] == [""] and any(row)) > usual / 2
-        and not (row[0].endswith((":", "：")) or (row[0].startswith("# ") and filled(row) < usual))
-    ] or [0]
-
-
-def find_header(rows: Rows) -> int:
+def find_header(rows: Rows, pattern: Pattern) -> int:
     """The header's row number, or 0 if there is none."""
-    columns, usual, wide = value_columns(rows), usual_width(rows), table_rows(rows)
-
-    def is_data(row: list[str]) -> bool:
-        cells = [cell_at(row, column) for column in columns]
-        return all(is_value(cell) or is_missing(cell) for cell in cells)
-
-    # Metadata such as "Rows, 120" has fewer cells than the table, and is not its start.
-    start = next((i for i in wide if is_data(rows[i]) and len(rows[i]) >= usual), len(rows))
+    wide = [index for index, row in enumerate(rows) if not pattern.is_title(row)] or [0]
+    start = next((index for index in wide if pattern.is_record(rows[index])), len(rows))
     if above := [index for index in wide if index < start]:
-        # A title with commas in it can have more cells than any row of data.
-        longest = max(map(len, rows[start:]), default=usual)
-        above = [index for index in above if filled(rows[index]) <= longest] or above
-        # The fullest row, in the block of rows nearest to the data if several are as full.
+        # The row that is most nearly as wide as the table. Of several, the top one of the last block.
+        width = max(map(len, rows[start:]), default=pattern.width)
         blanks = {index: sum(not any(row) for row in rows[:index]) for index in above}
-        size = {index: filled(rows[index][1:]) for index in above}
-        header = max(above, key=lambda index: (min(size[index], usual), blanks[index], -index))
-        return header + 1
+        return 1 + min(above, key=lambda at: (abs(reach(rows[at]) - width), -blanks[at], at))
     first, below = rows[start], rows[start + 1 :]
     if start and len(rows[start - 1]) == 1 and len(first) == 2 and "".join(first).isdecimal():
         return start  # may be one column with decimal commas, which `check_lengths` reports
-    if columns:
-        named = names_a_series(first, below, columns)
-    else:  # all text: a name does not come again in its own column
-        named = not any(
-            cell and cell == cell_at(row, i)
-            for row in below
-            if row != first
-            for i, cell in enumerate(first)
-        )
+    named = names_a_series(first, below, pattern.values) if pattern.values else is_new(first, below)
     return start + 1 if named else 0
 
 
@@ -175,13 +197,17 @@ def find_layout(
     rows: Rows, options: ReadOptions, known: Collection[str] = (), ragged_is_wrong: bool = False
 ) -> Layout:
     """The header, names and start of the table. `known` are the names in an earlier file."""
-    rows = [[cell.strip() for cell in row] for row in rows]
+    rows = [[*map(str.strip, row)] for row in rows]
     if not any(map(any, rows)):
         raise UserError(N_("There is no table in this file or sheet. Choose another."))
     Limits.of().check(columns=max(map(len, rows)))
-    header = header_rows(rows, options, known)
-    skip = header[-1] if header else table_rows(rows)[0]
-    skip += count_headings(rows, skip) if header else 0
+    pattern = Pattern.of(rows)
+    if header := header_rows(rows, pattern, options, known):
+        below = range(header[-1], min(header[-1] + MOST_HEADINGS, len(rows)))
+        data = (at for at in below if not pattern.is_heading(rows[at], rows[at + 1 :]))
+        skip = next(data, below.stop)
+    else:
+        skip = next((at for at, row in enumerate(rows) if not pattern.is_title(row)), 0)
     skipped = {
         number: "empty" if not any(row) else "heading" if 0 < header.start < number else "title"
         for number, row in enumerate(rows[:skip], 1)
@@ -210,44 +236,46 @@ def find_layout(
     return Layout(header, start, names, unnamed, skipped, rows[:skip], notes)
 
 
-def header_rows(rows: Rows, options: ReadOptions, known: Collection[str]) -> range:
+def header_rows(
+    rows: Rows, pattern: Pattern, options: ReadOptions, known: Collection[str]
+) -> range:
     first, count = options.header, options.header_rows or 1
     if first is not None and not 0 <= first <= len(rows) - count + 1:
         raise UserError(N_("There is no row {row} to take names from. Choose another.", row=first))
     if first is None and known:
         named = (n for n, row in enumerate(rows, 1) if sum(c in known for c in row) > len(row) / 2)
-        first = next(named, 0 if list(known) == unique_names([""] * usual_width(rows)) else None)
-    if first is None and (first := find_header(rows)) and not options.header_rows:
-        return whole_header(rows, first)
+        first = next(named, 0 if list(known) == unique_names([""] * pattern.width) else None)
+    if first is None and (first := find_header(rows, pattern)) and not options.header_rows:
+        return whole_header(rows, pattern, first)
     return range(first, min(first + count, len(rows) + 1)) if first else range(0)
 
 
-def whole_header(rows: Rows, found: int) -> range:
-    """The row that was found, with the rows around it that are needed to name every column."""
+def whole_header(rows: Rows, pattern: Pattern, found: int) -> range:
+    """The row that was found, with the rows around it that tell more of the columns apart."""
     first = last = found
-    used = {place for row in rows[found:][:30] for place, cell in enumerate(row) if cell}
+    used = [at for at, cells in enumerate(zip_longest(*rows[found:][:30])) if any(cells)]
 
-    def complete() -> bool:
-        cells = joined(rows[first - 1 : last])
-        names = [cell_at(cells, place) for place in used]
-        return all(names) and len(set(names)) == len(names)
+    def helps(start: int, end: int) -> bool:
+        joins = joined(rows[first - 1 : last]), joined(rows[start - 1 : end])
+        before, after = ({cell_at(names, place) for place in used} - {""} for names in joins)
+        return len(after) > len(before)
 
-    def groups(row: list[str]) -> bool:
-        """Whether a row holds names that each span several columns, and so is not a title."""
-        places = [place for place, cell in enumerate(row) if cell]
-        if not places or places == [0] or row[places[0]].endswith((":", "：")):
-            return False
-        spanning = len(places) > 1 and places[-1] - places[0] >= len({*row} - {""})
-        return spanning or (not complete() and places != [min(used, default=0)])
-
-    while first > 1 and last - first + 1 < MOST_HEADER_ROWS and groups(rows[first - 2]):
+    while first > 1 and any((row := rows[first - 2])[min(used, default=0) + 1 :]):
+        if is_label(row) or not (names_groups(row) or helps(first - 1, last)):
+            break
         first -= 1
-    while last - first + 1 < MOST_HEADER_ROWS and not complete() and last < len(rows):
-        years = names_a_series(rows[last], rows[last + 1 :], value_columns(rows))
-        if not any(rows[last]) or not (years or count_headings(rows, last)):
+    while last < len(rows) and helps(first, last + 1):
+        row, below = rows[last], rows[last + 1 :]
+        if not (pattern.is_heading(row, below) or names_a_series(row, below, pattern.values)):
             break
         last += 1
     return range(first, last + 1)
+
+
+def names_groups(row: list[str]) -> bool:
+    """Whether a row holds names that span several columns, as merged cells do."""
+    places = [place for place, cell in enumerate(row) if cell]
+    return places[-1] - places[0] >= len({*row} - {""})
 
 
 def joined(rows: Rows) -> list[str]:
@@ -259,25 +287,6 @@ def joined(rows: Rows) -> list[str]:
         if any(left[depth:]):
             column[:depth] = left[:depth]
     return [" ".join(dict.fromkeys(filter(None, column))) for column in columns]
-
-
-def count_headings(rows: Rows, start: int) -> int:
-    """How many rows from here on have words, such as units, above the columns of numbers."""
-    below = rows[start:]
-    if not below or sum(map(is_value, below[0])) > len(below[0]) / 2:
-        return 0
-    columns = value_columns(rows)
-    for count, row in enumerate(below[:MOST_HEADER_ROWS]):
-        cells = {place: cell for place in columns if not is_missing(cell := cell_at(row, place))}
-        if any(map(is_value, cells.values())):
-            return count
-        later = below[count + 1 :]
-        words = [c for at, c in cells.items() if all(c != cell_at(each, at) for each in later)]
-        # One word alone may be a stray cell in a row of data, unless that row has nothing else.
-        plain = len(words) > 1 or len(words) == filled(row) > 0
-        if not plain or len(later) < 2:
-            return count
-    return MOST_HEADER_ROWS if len(below) > MOST_HEADER_ROWS else 0
 
 
 def has_row_names(header: list[str], body: Rows) -> bool:

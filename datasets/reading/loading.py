@@ -21,6 +21,7 @@ def read_text(
     unmarked: Collection[str] = (),
     rows: Any = None,
     header: int | None = None,
+    text_type: Any = "str",
     **dialect: Any,
 ) -> pd.DataFrame:
     """From row `start` on, or just these `rows`. The `text` columns stay as they are written.
@@ -39,11 +40,13 @@ def read_text(
         index_col=False,
         skiprows=above if rows is None else lambda line: line + 1 not in wanted,
         skip_blank_lines=False,
-        dtype=dict.fromkeys(text, "str") or None,
+        dtype=dict.fromkeys(text, text_type) or None,
         keep_default_na=False,
         na_values={name: [""] if name in literal else markers for name in names},
         **dialect,
     )
+    for name in frame.columns.intersection(list(text)):
+        frame[name] = frame[name].astype("str")
     frame.index = frame.index + start if rows is None else sorted(wanted)[: len(frame)]
     return frame
 

@@ -29,7 +29,7 @@ NUMBERING = re.compile(
 )
 NAMES_A_DATE = re.compile(r"(?i)(?:^|[\W_])(?:date|datum|timestamp)(?:$|[\W_])|日期")
 DATE_NUMBERS = ((20_000, 70_000), (19e6, 21e6), (1e8, 5e12))  # Excel's days, 20240131, Unix time
-FEW_CATEGORIES, MOST_CATEGORIES = 50, 1000
+FEW_ROWS, FEW_CATEGORIES, MOST_CATEGORIES = 8, 50, 1000
 is_digits = re.compile(r"[-+]?[\d.,]+").fullmatch
 IDENTIFYING = ("identifier", "row-number", "like-a-code")
 
@@ -77,12 +77,16 @@ def identifier_reason(x: Array, name: str, first: bool) -> str:
     steps = np.diff(x)
     counts = bool((steps == 1).all())
     # By the birthday problem, so many measurements in this range would include a repeat.
-    crowded = len(x) ** 2 / (2 * np.ptp(x)) > (4 if counts else 7)
-    if crowded or NUMBERING.search(name) or (counts and first and x[0] <= 1):
+    crowded = len(x) ** 2 / (2 * np.ptp(x)) > 7
+    if crowded or NUMBERING.search(name) or (counts and (first or len(x) >= FEW_ROWS)):
         return "row-number" if counts else "identifier"
-    # Codes have one length, and are not round.
-    codes = len(x) >= 8 and x.min() >= 1000 and (x % 10).any()
-    codes = codes and np.ptp(np.floor(np.log10(x))) == 0
+    # Codes have one length, and are not round. This is a close call, so the labs ask.
+    codes = (
+        len(x) >= FEW_ROWS
+        and x.min() >= 1000
+        and np.ptp(np.floor(np.log10(x))) == 0
+        and (x % 10).any()
+    )
     return "like-a-code" if codes and (first or np.ptp(steps) == 0) else ""
 
 

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
 from algorithms.work import Array
 from datasets.reading.cleaning import spell
-from datasets.reading.layout import Rows, is_missing, is_value
+from datasets.reading.layout import Pattern, Rows, filled, is_missing, is_value
 from datasets.reading.totals import SUMMARY
 
 REMARK = re.compile(
     rf"[:：。©]|^(?:[#*†`]|\(.*\)$|[(\[]?\w[)\]] |\d[.、] ?\D|{SUMMARY.pattern}$)"
-    r"|(?:\S+ ){4}.*\.$"
+    r"|(?:\S+ ){4}.*\.$|.{50}"
 )
 MOST_FOOTNOTES, MOST_TRIED = 30, 1000
 
@@ -25,63 +26,65 @@ def stray_rows(
 
     `stored` is true for formats such as Parquet, which have no headings or notes among their rows.
     """
-    columns = [column.array for __, column in cells.items()]
-    present, rows = ~np.array([column.isna() for column in columns]), cells.index
+    present, rows = np.ascontiguousarray(~cells.isna().to_numpy(bool).T), cells.index
     counts, used = present.sum(axis=0, dtype=np.int16), np.flatnonzero(present.any(axis=1))
     found = dict.fromkeys(rows[counts == 0].tolist(), "empty")
     if stored or not len(used):
         return found
     if len(used) > 1:
         found |= dict.fromkeys(ruled_rows(cells, present), "empty")
-    first = columns[used[0]]
+    first = cells.iloc[:, used[0]].array
     for names in header if len(used) > 1 and first.dtype.kind == "O" else ():
         repeats = first == names[used[0]] if len(names) > used[0] else []
         for place in np.flatnonzero(repeats)[:MOST_TRIED]:
-            if [text_of(column[place]) for column in columns[: len(names)]] == names:
+            if [*map(text_of, cells.iloc[place, : len(names)])] == names:
                 found[int(rows[place])] = "heading"
-    # A note is a row with only its first cell, or one of the last rows if it does not fit the table.
-    last = np.flatnonzero(counts)[::-1][:MOST_FOOTNOTES]
-    records = (p for p in last if counts[p] > 1 and not is_note(columns, p, len(used), False))
-    end = next(records, -1)
-    lone = np.flatnonzero((counts == 1) & present[used[0]] & (len(used) > 1))[-MOST_TRIED:]
-    for place in sorted({*last[last > end], *lone}):
-        apart = place > end and (rows[place] - 1 in found or text_of(first[place]) in ending)
-        if is_note(columns, place, len(used), apart and len(used) > 1):
-            found.setdefault(int(rows[place]), "note")
-    return found
+    return dict.fromkeys(notes_in(cells, present, found, ending), "note") | found
 
 
 def text_of(cell: object) -> str:
     return "" if pd.isna(cell) is True else spell(cell).strip()
 
 
-def is_note(columns: list[Array], row: int, width: int, apart: bool) -> bool:
-    """Whether a row does not fill the table's columns, and starts unlike the rows above it.
+def notes_in(
+    cells: pd.DataFrame, present: Array, skipped: Collection[int], ending: Collection[str]
+) -> set[int]:
+    """Notes close the table, or have only their first cell. They start unlike the rows above."""
+    used = np.flatnonzero(present.any(axis=1))
+    counts, rows, found = present.sum(axis=0, dtype=np.int16), cells.index, set[int]()
 
-    It stands `apart` if it follows a skipped row below the table, or its line has no separator.
-    """
+    @cache
+    def typical() -> tuple[Rows, Pattern]:
+        top = cells.iloc[: min(50, (len(cells) + 1) // 2), used].to_numpy(object)
+        written = [[*map(text_of, row)] for row in top]
+        return written, Pattern.of(written)
 
-    def usual(place: int) -> list[str]:
-        top = columns[place][: min(50, (len(columns[place]) + 1) // 2)].tolist()
-        return [text for n, cell in enumerate(top) if n != row and (text := text_of(cell))]
+    def is_note(place: int, closing: bool) -> bool:
+        start = int(present[used, place].argmax())
+        text, alone = text_of(cells.iloc[place, used[start]]), counts[place] == 1 < len(used)
+        if is_missing(text) or is_value(text) or not (alone or REMARK.search(text)):
+            return False
+        above, pattern = typical()
+        # A lone cell may stand apart: below a skipped row, or on a line with no separator.
+        apart = closing and (
+            rows[place] - 1 in skipped or rows[place] - 1 in found or text in ending
+        )
+        if alone and (apart or start in pattern.values):
+            return True
+        others = (row[start] for at, row in enumerate(above) if at != place)
+        if not REMARK.search(text) or any(map(REMARK.search, others)):
+            return False
+        rest = [""] * (start + 1) + [*map(text_of, cells.iloc[place, used[start + 1 :]])]
+        fitting = filled(rest) - len(pattern.misfits(rest))
+        return fitting < len(used) / 2 and sum(map(is_value, rest)) < 2
 
-    def is_misplaced(place: int) -> bool:
-        word = not (is_value(written[place]) or is_missing(written[place]))
-        return word and all(map(is_value, usual(place) or [""]))
-
-    written = {place: text for place, each in enumerate(columns) if (text := text_of(each[row]))}
-    if not written:
-        return False
-    (start, text), *rest = written.items()
-    if is_value(text) or is_missing(text) or any(is_value(cell) for __, cell in rest[1:]):
-        return False
-    if not rest and width > 1 and (apart or is_misplaced(start)):
-        return True
-    above = usual(start)
-    long = len(text) > max(40, 2 * max(map(len, above), default=0))
-    remark = (long and not rest) or (REMARK.search(text) and not any(map(REMARK.search, above)))
-    sparse = len(written) <= max(width // 2, 2) and len(written) < width
-    return bool(remark) and (sparse or any(map(is_misplaced, written)))
+    last = np.flatnonzero(counts)[::-1][:MOST_FOOTNOTES]
+    end = next((place for place in last if counts[place] > 1 and not is_note(place, False)), -1)
+    lone = np.flatnonzero((counts == 1) & present[used[0]] & (len(used) > 1))[-MOST_TRIED:]
+    for place in sorted({*last[last > end], *lone}):
+        if is_note(place, place > end):
+            found.add(int(rows[place]))
+    return found
 
 
 def ruled_rows(cells: pd.DataFrame, present: Array) -> list[int]:

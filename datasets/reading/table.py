@@ -161,13 +161,17 @@ def read_table(
         skipped |= {row: why for row, why in totals.items() if row not in options.kept_rows}
         body, dropped, read = read_columns()
     read = read if like else with_checkboxes(read, body, types)
-    frame = pd.DataFrame({name: each.values for name, each in read.items()}, copy=False)
+    frame = body.copy(deep=False)
+    for place, each in enumerate(read.values()):
+        if each.step:
+            frame.isetitem(place, each.values)
     frame.index = pd.RangeIndex(len(frame))
     columns = [
         with_role(each, not place, types.get(name))
         for place, (name, each) in enumerate(read.items())
     ]
-    columns = [replace(each, label=reader.labels.get(each.name, "")) for each in columns]
+    labels = reader.labels
+    columns = [replace(c, label=labels[c.name]) if c.name in labels else c for c in columns]
     headless = not stored and not layout.header and columns[-1].type == "category"
     marks = (each.column.decimal for each in read.values() if each.step and each.column.decimal)
     description = Description(

@@ -1,9 +1,8 @@
-"""Rows that sum up the others. A row is one if it agrees with their sum or mean beyond chance."""
+"""Rows that sum up others. A row is one if it equals their sum or mean beyond chance."""
 
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -14,24 +13,18 @@ SUMMARY = re.compile(
     r"(?i:(?:grand |sub-?)?totals?|sum|summe|gesamt|average|mean|[合总總小][计計]|平均值?)[:：]?"
 )
 # Evidence is counted in digits: with 4, one ordinary row in 10,000 would agree as well.
-SURE, DOUBTFUL, NAMED = 4, 2.5, 20
+SURE, DOUBTFUL, NAMED = 4.5, 2.5, 3.5
 MOST_SUMMARIES, JUDGED_COLUMNS, JUDGED_ROWS = 6, 8, 2000
 MOST_TYPED_ROWS = 20_000  # in a longer table, only a total or two rows at the ends are tried
-LARGEST = 1e100
+LARGEST, PRECISION = 1e100, 1e-12
 UNITS = 10.0 ** -np.arange(10)
 
 
-@dataclass(frozen=True)
-class Agreement:
-    """How well a row agrees with a statistic of the other rows."""
-
-    digits: float
-    reason: str  # a token of SKIPS
-
-
 @np.errstate(all="ignore")
-def summary_rows(numbers: Sequence[pd.Series], cells: pd.DataFrame) -> dict[int, str]:
-    """The rows that hold a statistic of the others, or the sum of a block of them."""
+def summary_rows(
+    numbers: Sequence[pd.Series], cells: pd.DataFrame, bar: float = SURE
+) -> dict[int, str]:
+    """The rows whose evidence reaches the `bar`, each with a token of SKIPS."""
     if not numbers:
         return {}
     X, rows, found = matrix_of(numbers), cells.index, dict[int, str]()
@@ -40,41 +33,24 @@ def summary_rows(numbers: Sequence[pd.Series], cells: pd.DataFrame) -> dict[int,
             found = dict.fromkeys(rows[::order][closing].tolist(), "total")
             X, rows = X[:, ~rows.isin(found)], rows[~rows.isin(found)]
             break
-    labels = [column for __, column in cells.items() if column.dtype.kind == "O"][:3]
-    sets = dict(candidates(X))
+    texts = [name for name, dtype in cells.dtypes.items() if dtype.kind == "O"]
+    labels = [cells[name] for name in texts[:3]]
+    sets = list(candidates(X))
     tried = sorted({place for places in sets for place in places})
     named = {place for place in tried if is_called_total(labels, rows, rows[place])}
-    best, sums, sizes = (0.0, dict[int, str]()), *sums_and_sizes(X)
-    steps = dict(zip(tried, units_of(X[:, tried]).T, strict=True))
-    for places, odds in sets.items():
+    best, (sums, sizes) = dict[int, str](), sums_and_sizes(X)
+    for places in sets:
         x, (own, counts) = X[:, places], sums_and_sizes(X[:, places])
-        total, size = (sums - own)[:, None], (sizes - counts)[:, None]
-        # Most sets fail this rough test, which needs no pass over the table.
-        slack = np.array([steps[place] for place in places]).T / 2
-        near = np.abs(x - total) <= np.sqrt(size) + 1e-9 * np.abs(total)
-        near |= np.abs(x - total / np.maximum(size, 1)) <= slack + 1e-9 * np.abs(x)
-        hopeful = 2 * near.sum(axis=0) >= np.maximum(np.isfinite(x).sum(axis=0), 1)
-        if not hopeful.any() and named.isdisjoint(places):
-            continue
-        others = others_of(X, places)
-        agreed = {p: each for p in places if (each := agreement(X[:, p], others, p in named))}
-        needed = SURE + math.log10(odds) + len(places) - len(agreed)
-        # Real rows can be the lowest or the highest, so only a sum or a mean is proof.
-        if any(each.digits >= needed and each.reason != "statistic" for each in agreed.values()):
-            score = sum(each.digits for each in agreed.values()) - len(places)
-            if score > best[0]:
-                best = score, {int(rows[place]): each.reason for place, each in agreed.items()}
-    return found | best[1]
-
-
-@np.errstate(all="ignore")
-def may_end_with_summary(numbers: Sequence[pd.Series]) -> bool:
-    """Whether the last row agrees with the others' sum or mean too well to pass over in silence."""
-    if not numbers or not 2 < len(numbers[0]) <= MOST_TYPED_ROWS:
-        return False
-    X = matrix_of(numbers)
-    found = agreement(X[:, -1], others_of(X, [-1]), named=False)
-    return bool(found and found.reason != "statistic" and found.digits >= DOUBTFUL)
+        near = come_near(x, (sums - own)[:, None], (sizes - counts)[:, None])
+        for place in (p for p, hopeful in zip(places, near, strict=True) if hopeful or p in named):
+            others = np.delete(X, places, axis=1)
+            digits = evidence(X[:, place], others, place in named)
+            # Some row of many agrees by chance, the more so if others may be set aside too.
+            digits -= math.log10(len(rows) - place) + len(places) - 1
+            if digits >= bar:
+                kinds = {int(rows[p]): kind_of(X[:, p], others, p in named) for p in places}
+                bar, best = digits, {row: kind for row, kind in kinds.items() if kind}
+    return found | best
 
 
 def matrix_of(numbers: Sequence[pd.Series]) -> Array:
@@ -91,12 +67,8 @@ def sums_and_sizes(X: Array) -> tuple[Array, Array]:
     return sums, sizes
 
 
-def others_of(X: Array, places: Sequence[int]) -> list[Array]:
-    return [column[np.abs(column) < LARGEST] for column in np.delete(X, places, axis=1)]
-
-
-def candidates(X: Array) -> Iterator[tuple[tuple[int, ...], int]]:
-    """Sets of rows that may sum up the rest, each with the odds against it. Most end the table."""
+def candidates(X: Array) -> Iterator[tuple[int, ...]]:
+    """The rows worth trying: the largest, those nearest to the mean, and a few at either end."""
     count = X.shape[1]
     inner = {int((column == np.fmax.reduce(column)).argmax()) for column in X}
     if count <= MOST_TYPED_ROWS:
@@ -104,11 +76,18 @@ def candidates(X: Array) -> Iterator[tuple[tuple[int, ...], int]]:
         offsets = np.nan_to_num(np.abs(X - (sums / np.maximum(sizes, 1))[:, None]), nan=np.inf)
         inner |= set(offsets.argmin(axis=1).tolist())
         inner.add(int(offsets.argsort(axis=1).argsort(axis=1).sum(axis=0).argmin()))
-    yield from (((place,), count) for place in sorted(inner) if count > 2)
+    yield from ((place,) for place in sorted(inner) if count > 2)
     most = MOST_SUMMARIES if count <= MOST_TYPED_ROWS else 2
     for size in range(1, min(most, count // 2, count - 2) + 1):
         for top in range(size + 1):
-            yield (*range(top), *range(count - size + top, count)), 10 if top else 1
+            yield *range(top), *range(count - size + top, count)
+
+
+def come_near(x: Array, total: Array, size: Array) -> Array:
+    """Which of some rows may agree in half of their columns. It needs no pass over the table."""
+    near = np.abs(x - total) <= np.sqrt(size) + 1e-9 * np.abs(total)
+    near |= np.abs(x - total / np.maximum(size, 1)) <= units_of(x) / 2 + 1e-9 * np.abs(x)
+    return 2 * near.sum(axis=0) >= np.maximum(np.isfinite(x).sum(axis=0), 1)
 
 
 def is_called_total(labels: Sequence[pd.Series], rows: pd.Index, row: int) -> bool:
@@ -127,66 +106,82 @@ def units_of(values: Array) -> Array:
     return UNITS[whole.argmax(axis=-1)]
 
 
-def agreement(row: Array, others: Sequence[Array], named: bool) -> Agreement | None:
-    """How a row agrees with the other rows, whose known values are given by column."""
-    pairs = [(x, r) for x, r in zip(row, others, strict=True) if len(r) > 1 and abs(x) < LARGEST]
-    kinds = [statistics_equal_to(x, rest, named) for x, rest in pairs]
-    # A row of totals may hold a mean price, or a ratio that is neither.
-    hits = [pair for pair, each in zip(pairs, kinds, strict=True) if each & {"total", "mean"}]
-    misses = len(pairs) - len(hits)
-    if hits and len(hits) >= misses:
-        digits = sum(surprise(x, rest) for x, rest in hits) - misses
-        digits += NAMED * (named and len(hits) > misses)
-        if digits >= DOUBTFUL or not misses:
-            totals = any("total" in each and "mean" not in each for each in kinds)
-            return Agreement(digits, "total" if totals else "mean")
-    if kinds and set.intersection(*kinds):
-        return Agreement(sum(surprise(x, rest) for x, rest in pairs), "statistic")
-    return None
+def comparable(row: Array, others: Array) -> Iterator[tuple[int, float, Array]]:
+    """The columns in which the row has a number, each with that number and the other rows'."""
+    for column, (x, rest) in enumerate(zip(row, others, strict=True)):
+        if abs(x) < LARGEST and len(rest := rest[np.abs(rest) < LARGEST]) > 1:
+            yield column, x, rest
 
 
-def statistics_equal_to(x: float, rest: Array, named: bool) -> set[str]:
-    """The statistics of a column that round to x."""
-    own, unit = units_of(np.array(x)), units_of(rest[:JUDGED_ROWS]).min()
-    measures = {
-        "mean": rest.mean(),
-        "median": np.median(rest),
-        "min": rest.min(),
-        "max": rest.max(),
-        "sd": rest.std(ddof=1),
-    }
-    found = {name for name, each in measures.items() if abs(x - each) <= own / 2 + 1e-12 * abs(x)}
+def rounds_to(value: float, x: float) -> bool:
+    return bool(abs(x - value) <= units_of(np.array(x)) / 2 + PRECISION * abs(x))
+
+
+def summary_kind(x: float, rest: Array, named: bool) -> str:
+    """Which of "mean" and "total" x is of the other numbers in its column, if either."""
+    if rounds_to(rest.mean(), x):
+        return "mean"
     # A published total is often the sum of values before they were rounded, or of more rows.
-    slack = 0.6 * unit * math.sqrt(len(rest)) + 1e-12 * abs(x)
-    if abs(x - rest.sum()) <= slack or (named and abs(x) > 1.5 * np.abs(rest).max()):
-        found.add("total")
-    return found
+    slack = 0.6 * units_of(rest[:JUDGED_ROWS]).min() * math.sqrt(len(rest)) + PRECISION * abs(x)
+    above = named and abs(x) > 1.5 * np.abs(rest).max()
+    return "total" if above or abs(x - rest.sum()) <= slack else ""
 
 
-def surprise(x: float, rest: Array) -> float:
-    """-log10 of the chance that an ordinary row would have this value, or 0 if that is common."""
-    missed, rest = abs(x - rest.sum()), rest[:JUDGED_ROWS]
-    own, unit = units_of(np.array(x)), units_of(rest).min()
-    fine = min(own, unit)
+def kind_of(row: Array, others: Array, named: bool) -> str:
+    """What a row is that was set aside with a total or a mean: a token of SKIPS, or "" for data."""
+    cells = [(x, rest) for __, x, rest in comparable(row, others)]
+    if kinds := agreeing(row, others, named):
+        return "total" if "total" in [kind for kind, *__ in kinds.values()] else "mean"
+    for statistic in (np.min, np.max, np.median, lambda rest: rest.std(ddof=1)):
+        if cells and all(rounds_to(statistic(rest), x) for x, rest in cells):
+            return "statistic"
+    return ""
+
+
+def agreeing(row: Array, others: Array, named: bool) -> dict[int, tuple[str, float, Array]]:
+    """The columns in which the row is a total or a mean, if that is at least half of them."""
+    cells = {c: (summary_kind(x, rest, named), x, rest) for c, x, rest in comparable(row, others)}
+    found = {column: cell for column, cell in cells.items() if cell[0]}
+    return found if 2 * len(found) >= len(cells) else {}
+
+
+def evidence(row: Array, others: Array, named: bool = False) -> float:
+    """-log10 of the chance that an ordinary row would agree as well with the others' sum or mean."""
+    if not (found := agreeing(row, others, named)):
+        return 0
+    scaled, distance = [], 0.0
+    for column, (kind, x, rest) in found.items():
+        # The middle of a scale or a grid is its mean, and each of 1, 2, 4, 8 is nearly a total.
+        if math.isclose(x, np.median(rest)) or x == 2 * rest.max():
+            continue
+        step = max(step_of(x, rest[:JUDGED_ROWS]), PRECISION * abs(x))
+        # Real values can be thirds, so the endless decimals of a mean prove little more.
+        width = max(step, 2 * abs(x - rest.sum()) if kind == "total" else rest.std() / 1000)
+        values = np.append(others[column, :JUDGED_ROWS], x) - rest.mean()
+        scaled.append(np.where(np.abs(values) < LARGEST, values, 0) / width)
+        distance = max(distance, abs(values[-1]) / max(rest.std(), step))
+    # A bell curve with heavy tails stands in for the rows. Columns that move together count once.
+    spreads = np.linalg.svdvals(scaled) / math.sqrt(len(scaled[0])) if scaled else np.zeros(0)
+    digits = np.log10(1 + 2 * math.pi * spreads**2).sum() / 2 + math.log10(1 + distance**3)
+    choices = math.comb(int(np.isfinite(row).sum()), len(found))
+    return float(digits - math.log10(choices) + NAMED * named)
+
+
+def step_of(x: float, rest: Array) -> float:
+    """How much of the number line falls to x, among ordinary values that are written like `rest`."""
+    own, units = units_of(np.array(x)), units_of(rest)
+    as_precise = (np.count_nonzero(units == own) + 1) / (len(rest) + 1)
     # Round amounts, such as multiples of 500, agree in their last digits anyway.
-    step = fine * max(math.gcd(*map(round, (np.append(rest, x) / fine).tolist())), 1)
-    spread, ordered = max(rest.std(), step), np.sort(rest)
-    distance = abs(x - rest.mean()) / spread
-    if distance < 1 and np.ptp(ordered + ordered[::-1]) < 1e-3 * spread:
-        return 0  # the middle of a counter or a grid is its mean
-    width = max(step, 2 * missed) if missed < unit * math.sqrt(len(rest)) else step
-    width = max(width, own / 10)  # real values are often round
-    # A bell curve with heavy tails stands in for the column's distribution.
-    chance = width / (2.5 * spread * (1 + distance**3))
-    chance /= len(rest) if own < unit else 1  # no other row has so many decimals
-    chance = max(chance, (np.count_nonzero(rest == x) - 1) / len(rest))
-    return -math.log10(chance) if x and chance < 0.1 else 0
+    unit = units.min()
+    grid = unit * math.gcd(*map(round, (np.append(rest, x) / unit).tolist())) if own >= unit else 0
+    repeats = (np.count_nonzero(rest == x) - 1) / len(rest)
+    return float(max(own * as_precise, grid, repeats * math.sqrt(2 * math.pi) * rest.std()))
 
 
 def subtotals(X: Array) -> list[int]:
     """The rows that each close a block with its sum, if such blocks make up the table."""
     values, units = np.nan_to_num(X), units_of(X[:, :30]).min(axis=1)
-    running, start, found, digits = values.cumsum(axis=1) - values, 0, [], 0.0
+    running, start, blocks = values.cumsum(axis=1) - values, 0, []
     while start < X.shape[1] - 1:
         ahead = slice(start + 1, start + JUDGED_ROWS)
         x, sums = values[:, ahead], running[:, ahead] - running[:, [start]]
@@ -194,10 +189,9 @@ def subtotals(X: Array) -> list[int]:
         closing = agree.sum(axis=0) > (x != 0).sum(axis=0) / 2
         if not closing.any():
             break
-        step = int(closing.argmax())
-        if step:  # a row that repeats the one above proves nothing
-            digits += np.log10(np.abs(x[:, step] / units)[agree[:, step]]).sum()
-        found.append(start + 1 + step)
-        start = found[-1] + 1
-    whole = len(found) > 1 and start >= X.shape[1] - 2
-    return found if whole and digits >= SURE + 2 else []
+        blocks.append((start, start + 1 + int(closing.argmax())))
+        start = blocks[-1][1] + 1
+    if len(blocks) < 2 or start < X.shape[1] - 2:
+        return []
+    digits = sum(evidence(X[:, end], X[:, first:end]) for first, end in blocks[:100])
+    return [end for __, end in blocks] if digits >= SURE else []

@@ -4,11 +4,13 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 from pyarrow import compute
 
 from algorithms.text import N_, Phrase, UserError
+from algorithms.work import Array
 from datasets.reading import cleaning
 from datasets.reading.description import Column
 from datasets.reading.layout import (
@@ -19,7 +21,7 @@ from datasets.reading.layout import (
     find_decimal,
     is_missing,
 )
-from datasets.reading.options import ReadOptions, check_length, markers
+from datasets.reading.options import LONGEST_LINE, ReadOptions, check_length, markers
 
 FIRST_ROWS = 2000
 
@@ -57,7 +59,7 @@ def read_column(
     distinct = distinct_values(cells)
     tidy = cells.dtype == "str" and are_tidy(distinct, column.missing)
     words = distinct if tidy else cleaning.as_text(distinct, column.missing).dropna()
-    check_length(compute.max(compute.utf8_length(pa.array(words))).as_py() or 0)
+    check_length(longest(words))
     note = None
     if not as_text:
         # Cells that a workbook stores as numbers need no parsing.
@@ -66,8 +68,10 @@ def read_column(
             stored = distinct[words.index].map(type).isin([int, float])
         written = words[~stored] if len(stored) else words
         first = like.decimal if like else options.decimal
-        codes_stay = not like and not coerce
-        mark, note = mark_of(name, written, len(written) < len(words), first, options, chosen_mark)
+        mark, codes_stay = None, not like and not coerce
+        if not (codes_stay and any(map(CODE.fullmatch, written.array[:200].tolist()))):
+            has_numbers = len(written) < len(words)
+            mark, note = mark_of(name, written, has_numbers, first, options, chosen_mark)
         if codes_stay and mark and written.str.fullmatch(CODE.pattern).any():
             mark = None
         if coerce or (mark and not written.isin(literal).any()):
@@ -109,11 +113,33 @@ def distinct_values(cells: pd.Series) -> pd.Series:
     return pd.Series(values.dropna(), dtype=cells.dtype, copy=False)
 
 
+def longest(words: pd.Series) -> int:
+    """The length of the longest word. Bytes are counted first, as that is much quicker."""
+    size = compute.max(compute.binary_length(array := pa.array(words))).as_py() or 0
+    return size if size <= LONGEST_LINE else compute.max(compute.utf8_length(array)).as_py()
+
+
 def are_tidy(words: pd.Series, missing: Collection[str]) -> bool:
     """Whether `as_text` would leave these words as they are."""
-    array, changed = pa.array(words), pa.array(["", *missing, *cleaning.TRUTHS])
-    padded = not compute.utf8_trim_whitespace(array).equals(array)
-    return not (padded or compute.any(compute.is_in(array, changed)).as_py())
+    array, changed = pa.array(words), ["", *missing, *cleaning.TRUTHS]
+    for chunk in getattr(array, "chunks", [array]):
+        if len(chunk) > FIRST_ROWS:
+            chunk = chunk.filter(may_change(chunk, changed))
+        padded = not compute.utf8_trim_whitespace(chunk).equals(chunk)
+        if padded or compute.any(compute.is_in(chunk, pa.array(changed))).as_py():
+            return False
+    return True
+
+
+def may_change(words: pa.Array, changed: Collection[str]) -> Array:
+    """Which words may be padded or one of `changed`, judged by their first and last bytes."""
+    __, offsets, data = words.cast(pa.large_string()).buffers()
+    bounds = np.frombuffer(offsets, np.int64)[words.offset :][: len(words) + 1]
+    text = np.frombuffer(data or b" ", np.int8)  # a byte outside ASCII is negative
+    first, last = text.take(bounds[:-1], mode="clip"), text.take(bounds[1:] - 1, mode="clip")
+    initials = np.zeros(256, bool)
+    initials[[word.encode()[0] for word in changed if word]] = True
+    return (first <= ord(" ")) | (last <= ord(" ")) | initials[first] | (bounds[1:] == bounds[:-1])
 
 
 def mark_of(
@@ -172,7 +198,12 @@ def with_checkboxes(
     """The columns, with checkbox columns as 1 and 0 if several hold only one mark and blanks."""
 
     def is_ticked(values: pd.Series) -> bool:
-        if values.dtype.kind not in "fO" or len(values.array[:200].unique()) > 2:
+        if values.dtype.kind not in "fO":
+            return False
+        if any(
+            pd.notna(x) and cleaning.spell(x).lower() not in cleaning.TICKS
+            for x in values.array[:20]
+        ):
             return False
         found = values.array.unique()
         marks = [cleaning.spell(mark).lower() for mark in found.dropna()[:2]]

@@ -16,7 +16,7 @@ from algorithms.text import UserError
 from datasets import ReadOptions, Recipe, from_table, prepare, read_table, to_csv, to_xlsx
 from datasets.reading.doubts import likely_markers
 from datasets.reading.options import Limits
-from datasets.reading.totals import may_end_with_summary, summary_rows
+from datasets.reading.totals import DOUBTFUL, summary_rows
 from tests.datasets.test_reading import read, said, scratch_folder, workbook  # noqa: F401
 from tests.reference import reference
 
@@ -80,7 +80,8 @@ def test_a_rounded_mean_is_skipped_or_asked_about_and_real_rows_stay(seed):
         numbers = [column for __, column in frame.items()]
         found = summary_rows(numbers, frame)
         assert found in ({}, {len(frame) - 1: "mean"})
-        outcomes.append("skipped" if found else "asked" if may_end_with_summary(numbers) else "")
+        asked = summary_rows(numbers, frame, DOUBTFUL) == {len(frame) - 1: "mean"}
+        outcomes.append("skipped" if found else "asked" if asked else "")
     assert all(outcomes) and outcomes.count("skipped") >= 18
 
 
@@ -98,6 +99,39 @@ def test_a_middling_answer_and_the_middle_of_a_line_are_no_means():
     x = np.linspace(0, 1, 7)
     for frame in (answers, pd.DataFrame({"a": x, "b": 2.5 * x + 1.3, "c": 7 - x / 3})):
         assert len(read(frame.add_prefix("q").to_csv(index=False)).frame) == len(frame)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_rows_that_agree_by_their_nature_stay(seed):
+    rng = np.random.default_rng(seed)
+    for count, width in rng.integers([3, 1], [30, 8], (6, 2)):
+        shape, steps = (count, width), np.arange(count)[:, None]
+        common = rng.normal(0, 1, (count, 1))
+        common[-1] = common[:-1].mean()
+        tables = {
+            "copies": ((8 * common + 50).round() * rng.choice([1, 2], width)),
+            "answers": (3.4 + common + rng.normal(0, 0.6, shape)).round().clip(1, 5),
+            "near-constant": rng.normal(100, 0.1, shape).round(1),
+            "sorted": np.sort(rng.lognormal(4, 1, shape).round(), axis=0),
+            "doubling": 2**steps * rng.integers(1, 3, width),
+        }
+        for name, values in tables.items():
+            frame = pd.DataFrame(values)
+            assert not summary_rows([column for __, column in frame.items()], frame), name
+
+
+@pytest.mark.parametrize("separator", ",;")
+@pytest.mark.parametrize("late", ["7", "07", '"07"'])
+def test_leading_zeros_are_found_beside_a_column_of_codes(late, separator):
+    text = "zip,n\n" + "01067,1\n12345,2\n" * 100 + f"04109,{late}"
+    frame = read(text.replace(",", separator)).frame
+    assert frame.iloc[-1].tolist() == ["04109", 7 if late == "7" else "07"]
+
+
+@pytest.mark.parametrize(("cell", "value"), [(" a", "a"), ("a\u3000", "a"), ("true", "True")])
+def test_one_untidy_cell_among_many_different_ones(cell, value):
+    text = "word,n\n" + "".join(f"w{n},1.5\n" for n in range(2100)) + f"{cell},2.5\n"
+    assert read_table(text.encode(), "a").frame["word"].iloc[-1] == value
 
 
 def test_subtotals():

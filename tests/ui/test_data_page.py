@@ -125,7 +125,7 @@ def test_a_last_row_that_may_be_a_mean_is_asked_about():
     marks = pd.DataFrame(np.random.default_rng(1).integers(30, 90, (25, 2)), columns=["a", "b"])
     marks.loc[25] = marks.mean().round().astype(int)
     lab = Lab("reduction?dataset=upload").upload(marks.to_csv(index=False).encode())
-    assert "Is the last row, 27," in lab.messages
+    assert "Is row 27 a total" in lab.messages
     assert len(press(lab, "answer_skip").build().rows()) == 25
 
 

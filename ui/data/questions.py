@@ -11,7 +11,7 @@ from algorithms.prediction.leaks import giveaways
 from algorithms.text import N_, Phrase, _
 from algorithms.work import Work
 from datasets import Dataset, Prepared
-from datasets.reading.doubts import ends_in_doubt, likely_codes, likely_markers
+from datasets.reading.doubts import likely_codes, likely_markers, likely_summaries
 from datasets.reshaping.transactions import guess_roles
 from ui.charts.text import clipped, first_few
 from ui.controls.links import FROM_LINK
@@ -24,7 +24,7 @@ from ui.runtime.cache import cached
 from ui.runtime.progress import PromptError
 
 markers_in, codes_in = cached(likely_markers), cached(likely_codes)
-roles_in, doubtful_end = cached(guess_roles), cached(ends_in_doubt)
+roles_in, summaries_in = cached(guess_roles), cached(likely_summaries)
 KEEP = N_("Keep as read")
 
 
@@ -70,15 +70,21 @@ def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
     target = targets[-1] if targets else dataset.target
     features = [name for name in chosen or dataset.features if name != target]
     yield from marker_questions(panel, dataset, [*features, target])
-    last = int(panel["table"].rows[-1])
-    if last not in panel["table"].options.kept_rows and doubtful_end(dataset):
+    if rows := [str(row) for row in summaries_in(panel["table"])]:
         text = N_(
-            "Is the last row, {row}, a total or a mean? Its numbers agree with those of the rows "
-            "above, but that could be chance.",
-            row=last,
+            "Is row {row} a total or a mean? Its numbers agree with those of the other rows, "
+            "but that could be chance.",
+            row=rows[0],
         )
-        skipping = {"skipped_rows": ", ".join(filter(None, [panel["skipped_rows"], str(last)]))}
-        yield Question("last_row", text, {"skip": (N_("Yes, skip it"), skipping)})
+        if len(rows) > 1:
+            text = N_(
+                "Are rows {rows} totals or means? Their numbers agree with those of the other "
+                "rows, but that could be chance.",
+                rows=first_few(rows, 5),
+            )
+        skipping = {"skipped_rows": ", ".join(filter(None, [panel["skipped_rows"], *rows]))}
+        label = N_("Yes, skip them") if len(rows) > 1 else N_("Yes, skip it")
+        yield Question("totals", text, {"skip": (label, skipping)})
     if chosen:
         return  # whoever chose the features has seen the columns
     for column in dataset.description.columns:
