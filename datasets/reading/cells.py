@@ -105,7 +105,7 @@ def count_leading_zeros(content: bytes, reader: Reader) -> float:
     count, places = len(found[0]), np.concatenate(found[1:])
     for __ in range(LONGEST_CODE):
         following = data.take(places := places + 1, mode="clip")
-        count += np.count_nonzero(ends[following])
+        count += int(ends[following].sum())
         places = places[following - ord("0") < 10]
     return count + len(places)
 
