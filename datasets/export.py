@@ -7,6 +7,7 @@ import math
 from datetime import date
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import xlsxwriter
 
@@ -45,6 +46,15 @@ def without_attrs(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
+def with_whole_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    """A missing value or a skipped total makes a column of counts floating, and 18 would be written 18.0."""
+    for index in np.flatnonzero([dtype.kind == "f" for dtype in frame.dtypes]).tolist():
+        values = frame.iloc[:, index].dropna()
+        if ((values == values.round()) & (values.abs() < 2**53)).all():
+            frame.isetitem(index, frame.iloc[:, index].astype("Int64"))
+    return frame
+
+
 def guarded(cells: pd.Series, decimal: str) -> pd.Series:
     """Text, with an apostrophe before whatever a spreadsheet would run."""
 
@@ -65,7 +75,7 @@ def to_csv(frame: pd.DataFrame) -> bytes:
     separator, decimal = frame.attrs.get("separator", ","), frame.attrs.get("decimal", ".")
     # A spreadsheet may split a line at other marks too, and run the =1+2 of x;=1+2.
     splits = "|".join(mark for mark in (";", "\t", r",\s*[-=+@]") if mark[0] != separator)
-    file, frame = io.BytesIO(), without_attrs(frame)
+    file, frame = io.BytesIO(), with_whole_numbers(without_attrs(frame))
     file.write(codecs.BOM_UTF8)
     names = guarded(pd.Series(frame.columns), decimal)
     for rows in slices(*frame.shape):

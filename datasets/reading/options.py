@@ -97,10 +97,13 @@ class Limits:
         """Refuse a table that is too large, unless the `sample` of its rows that is asked for fits."""
         if columns > MOST_COLUMNS:
             raise UserError(
-                N_("The table has over {most:,} columns. Save fewer.", most=MOST_COLUMNS)
+                N_(
+                    "The table has over {most:,} columns. Save a file with fewer.",
+                    most=MOST_COLUMNS,
+                )
             )
         large = N_("The file is larger than {most} MB. Save fewer rows.", most=self.size >> 20)
-        long = N_("The table has over {most:,} rows. Save fewer.", most=self.rows)
+        long = N_("The table has over {most:,} rows. Save a file with fewer.", most=self.rows)
         full = N_("The table has over {most:,} cells. Save fewer rows or columns.", most=self.cells)
         packed = N_(
             "Unpacked, the file is larger than {most} MB. Save just the table, as CSV.",

@@ -91,8 +91,8 @@ def test_the_gradebook_and_the_table_of_who_is_stuck():
     rows = csv.reader(io.StringIO(gradebook(PLAN, students).decode("utf-8-sig")))
     assert list(zip(*rows, strict=True)) == [
         ("Student", "'=1+2", '<b>李, "A"'),
-        ("3. Prediction", "", "1.0"),
-        ("5. Challenge", "", "0.0"),
+        ("3. Prediction", "", "1"),
+        ("5. Challenge", "", "0"),
         ("5. Challenge: wrong tries", "0", "1"),
         (title, "", "0.75"),
         (f"{title}: right at the first try", "", "0.5"),

@@ -66,3 +66,13 @@ def test_a_cell_that_a_spreadsheet_would_split_is_quoted(text, in_header):
     assert (
         read_table(content, "rows.csv").frame.to_numpy(str).tolist() == frame.to_numpy(str).tolist()
     )
+
+
+def test_whole_numbers_are_written_without_a_decimal_mark():
+    frame = pd.DataFrame({"visits": [18.0, None], "fee": [2.0, 2.5], "huge": [1e20, float("inf")]})
+    assert to_csv(frame).decode("utf-8-sig").split() == [
+        "visits,fee,huge",
+        "18,2.0,1e+20",
+        ",2.5,inf",
+    ]
+    assert frame["visits"].dtype == float

@@ -87,3 +87,9 @@ def test_a_lab_is_painted_on_its_main_picture(page, place, count):
         at == place for at in range(count)
     ]
     assert not lab.app.sidebar.get("bidi_component") and not lab.messages
+
+
+def test_a_classifier_asks_for_a_second_colour():
+    lab = Lab("models?dataset=draw&algorithm=knn").set(stroke="1,1;4,2")
+    assert "second class" in lab.app.info[0].value and not lab.app.error
+    assert not lab.set(tool=1, stroke="6,8;9,7").messages and lab.results()

@@ -127,7 +127,7 @@ def data_notes(data: Prepared) -> Sequence[object]:
 def summary(data: Prepared) -> Phrase:
     dataset, target = data.dataset, data.recipe.target
     assert dataset.description
-    runs = [run for run in dataset.description.skipped if run.reason not in ("empty", "title")]
+    runs = [run for run in dataset.description.skipped if run.reason != "empty"]
     unused = [name for name in dataset.kinds if name not in (*data.features, target)]
     parts = {
         N_("Rows: {count:,}", count=len(dataset.frame)): True,

@@ -33,6 +33,9 @@ BORDER = {"zeroline": False, "showline": True, "mirror": True, "linecolor": GREY
 BRUSH = Number(
     "brush", N_("Brush size"), N_("A larger brush scatters more widely."), 0.4, 0.1, 1.5, 0.1
 )
+ONE_CLASS = N_(
+    "Now paint a second class. Choose its colour in the sidebar (on a phone, under “Controls and pages”)."
+)
 
 
 class Drawing(Text):
@@ -201,4 +204,7 @@ def keeping_canvas(render: Callable[[Panel], None], panel: Panel) -> None:
     except UserError:
         if "brush" in panel.values and "overview" not in panel.shown:
             show(panel, "overview", with_brush(Board(), panel.values))
+            labels = set(points_of(panel["drawing"])[:, 2])
+            if len(labels) == 1 and panel.values.get("task") == "classes":
+                raise PromptError(str(ONE_CLASS)) from None
         raise

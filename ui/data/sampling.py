@@ -8,8 +8,9 @@ import streamlit as st
 from algorithms.limits import TooLargeError
 from algorithms.text import _
 from ui.controls.panel import Panel
+from ui.runtime.memory import LIMIT_BYTES
 
-AMPLE_ROWS = 100_000
+AMPLE_ROWS = min(100_000, LIMIT_BYTES // 13_000)  # a small host must have room left for the fits
 
 
 @contextmanager
