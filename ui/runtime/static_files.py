@@ -82,7 +82,7 @@ def load(path: Path) -> File:
         body = COMPILE_AHEAD + body
     headers = {"cache-control": lifetime}
     if kind := TEXT_TYPES.get(path.suffix):
-        body, kind = gzip.compress(body), f"{kind}; charset=utf-8"
+        body, kind = gzip.compress(body, 6), f"{kind}; charset=utf-8"
         headers |= {"content-encoding": "gzip", "vary": "accept-encoding"}
     kind = kind or mimetypes.guess_type(path)[0] or "application/octet-stream"
     return File(body, headers | {"content-type": kind})

@@ -209,7 +209,7 @@ def test_awkward_labels_come_back_as_they_were(labels, classes, tmp_path):
 
 
 def test_one_class_gets_a_message():
-    assert "Choose" in upload(table(["same"] * 20)).messages
+    assert "Choose" in upload(table(["same"] * 30)).messages
 
 
 def test_a_leak_is_pointed_out():
