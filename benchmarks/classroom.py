@@ -94,6 +94,10 @@ class Run:
                     await visitor.press("lesson_choice_1")
                 seated.set()
                 await self.begun.wait()
+                if slider not in visitor.widgets:  # the page was refused, so they try another
+                    self.errors.append(f"no {slider} on {link}")
+                    await asyncio.sleep(5)
+                    continue
                 student = Student(visitor, slider, dice, self.waits)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(dice.uniform(60, 180) if room.turnover else None):
