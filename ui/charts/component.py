@@ -1,6 +1,5 @@
 """The chart component: shows a board, keeps it live during a drag, or plays a replay."""
 
-import hashlib
 import secrets
 import time
 from collections.abc import Callable, Collection, Hashable, Iterable
@@ -11,6 +10,7 @@ import streamlit as st
 
 from algorithms.params import Number, Settings
 from algorithms.text import UserError, _, catalogue, shown
+from datasets.dataset import digest
 from ui.charts.board import Board, Gesture
 from ui.charts.trim import Trim
 from ui.charts.wire import Encoded, encode, in_pieces
@@ -113,17 +113,13 @@ def show_live(
         for name, (__, stops) in live.items()
     }
     # The browser keeps a slider's boards for as long as this name and the other sliders stay.
-    view_name = short_hash(repr((view, [stops for __, stops in live.values()])))
+    view_name = digest(view, [stops for __, stops in live.values()])
     session = st.session_state.setdefault("_secret", secrets.token_hex())
-    secret = f"{session} {view_name} {short_hash(repr(positions))}"
+    secret = f"{session} {view_name} {digest(positions)}"
     data = {"content": board_at({}).text(), "view": view_name, "sliders": positions}
     followers[secret] = follow
     panel.followers.append(follow)
     mount(panel, key, data | {"secret": secret, "pause": pause}, lambda: draw(settings))
-
-
-def short_hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
 def trim_for(panel: Panel, key: str) -> Trim:
@@ -179,7 +175,7 @@ def player_words() -> dict[str, str]:
 def encoded_replay(name: Hashable, _frames: Callable[[], Iterable[Board]]) -> tuple[str, str, int]:
     frames = list(_frames())
     content = encode(frames)
-    return content, short_hash(content), len(frames)
+    return content, digest(content.encode()), len(frames)
 
 
 def show_notes(notes: Iterable[object]) -> None:

@@ -69,6 +69,7 @@ def class_connection() -> ModuleType:
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     use_one_heap()
+    tune_interpreter()
     allow_many_connections()
     internals.stop_address_lookups()
     internals.speed_up_runs()
@@ -95,6 +96,13 @@ def is_local() -> bool:
     """
     hosted = may_be_on_cloud() or st.get_option("server.baseUrlPath")
     return st.get_option("server.address") in LOOPBACK and not hosted
+
+
+def tune_interpreter() -> None:
+    # A run makes thousands of short-lived objects, and by default a collection follows each 700.
+    gc.set_threshold(20_000)
+    # After each system call, a run waits this long for any thread that is calculating.
+    sys.setswitchinterval(0.001)
 
 
 def use_one_heap() -> None:

@@ -4,8 +4,6 @@ The `mlscope` command imports this before the app is on the path, so it imports 
 """
 
 import asyncio
-import gc
-import sys
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache, partial
@@ -57,10 +55,6 @@ def skip_component_search() -> None:
 
 
 def speed_up_runs() -> None:
-    # A run makes thousands of short-lived objects, and by default a collection follows each 700.
-    gc.set_threshold(20_000)
-    # After each system call, a run waits this long for any thread that is calculating.
-    sys.setswitchinterval(0.001)
     skip_state_copies()
     read_options_without_lock()
     send_in_batches()
