@@ -21,8 +21,7 @@ from sklearn.tree import DecisionTreeClassifier
 from algorithms.prediction import intervals, shapley
 from algorithms.prediction.calibration import calibration
 from algorithms.work import finish
-from datasets import Dataset, Recipe, prepare
-from datasets.dataset import digest
+from tests.labs.models.tables import prepared
 from ui.labs.models.figures.logistic import level_lines
 from ui.page.navigation import labs
 from ui.prediction.conclusion import conclusion_of
@@ -62,19 +61,9 @@ def passengers(rows=240):
 
 def scene_of(target, algorithm, lab="models", frame=None, recipe=None, **settings):
     frame = passengers() if frame is None else frame
-    numbers = frame.select_dtypes("number")
-    dataset = Dataset(
-        name="table",
-        key=digest(frame.to_csv()),
-        frame=frame,
-        kinds={name: "number" if name in numbers else "category" for name in frame},
-        features=tuple(name for name in frame if name not in ("luck", "saved", "deck", "hero")),
-        target=target,
-        write_code=str,
-    )
-    task = "numbers" if target in numbers else "classes"
-    data = prepare(dataset, Recipe.of(dataset, task=task, scale="standard", **recipe or {}))
-    settings = {"algorithm": algorithm, "task": task, **settings}
+    features = [name for name in frame if name not in ("luck", "saved", "deck", "hero")]
+    data = prepared(frame, target, features, scale="standard", **recipe or {})
+    settings = {"algorithm": algorithm, "task": data.recipe.task, **settings}
     return labs()[lab].fit(data, labs()[lab].with_defaults(data, settings))
 
 

@@ -14,18 +14,22 @@ TENNIS = pd.DataFrame(
 )
 
 
-def scene_of(frame, target, algorithm, scale="none", **settings):
-    """A model of all the rows."""
+def prepared(frame, target, features, **recipe):
     numbers = frame.select_dtypes("number")
     dataset = Dataset(
         name="table",
         key=digest(frame.to_csv()),
         frame=frame,
         kinds={name: "number" if name in numbers else "category" for name in frame},
-        features=tuple(name for name in frame if name != target),
+        features=tuple(features),
         target=target,
         write_code=str,
     )
     task = "numbers" if target in numbers else "classes"
-    data = prepare(dataset, Recipe.of(dataset, task=task, scale=scale, test_size=0.0))
+    return prepare(dataset, Recipe.of(dataset, task=task, **recipe))
+
+
+def scene_of(frame, target, algorithm, scale="none", **settings):
+    """A model of all the rows."""
+    data = prepared(frame, target, frame.columns.drop(target), scale=scale, test_size=0.0)
     return LAB.fit(data, LAB.with_defaults(data, {"algorithm": algorithm, **settings}))
