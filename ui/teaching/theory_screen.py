@@ -22,6 +22,7 @@ BUTTON_STYLE = """<style>
 .st-key-theory { position: absolute; top: 0.2rem; z-index: 1; }
 .st-key-theory button { min-height: 1.6rem; }
 .st-key-theory p { font-weight: 600; text-decoration: underline; }
+.st-key-theory p { max-width: 11rem; white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
 </style>"""
 SCREEN_STYLE = """<style>
 .st-key-theory_screen, .st-key-theory_screen .stVerticalBlock { gap: 0.6rem; }
