@@ -50,7 +50,12 @@ _page: ContextVar[str | None] = ContextVar("page", default=None)
 @turns.server.turn()
 def navigate() -> None:
     st.set_page_config(layout="wide", page_icon=ICON)
-    speak(language())
+    memory: Memory = st.session_state.setdefault("_memory", Memory())
+    if st.session_state.get("reconnected"):
+        # The browser's address and pictures may have missed the last run.
+        memory.touched = True
+        redraw_boards()
+    speak(language(memory))
     # A phone lists the pages in its sidebar, which would fold away those after the tenth.
     pages = list(map(copy, pages_in(catalogue.get())))
     chosen = st.navigation(pages, position="top", expanded=True)
@@ -76,20 +81,13 @@ def pages_in(language: object) -> list[Any]:
     ]
 
 
-def language() -> str:
+def language(memory: Memory) -> str:
     """The visitor's language. The navigation needs it before any page has read its link."""
-    memory: Memory = st.session_state.setdefault("_memory", Memory())
     linked = None if memory.touched else st.query_params.get("lang")
     chosen = [tokens[-1] for tokens in memory.chosen.get(VIEW_SCOPE, {}).get("lang", {}).values()]
     return next(
         each for each in (linked, *reversed(chosen), browser_language()) if each in LANGUAGES
     )
-
-
-def catch_up(panel: Panel) -> None:
-    """After a reconnect, the browser's address and pictures may have missed the last run."""
-    panel.link.memory.touched = True
-    redraw_boards()
 
 
 def run_page(render: Callable[[Panel], None]) -> None:
@@ -110,7 +108,7 @@ def run_page(render: Callable[[Panel], None]) -> None:
     panel.places["corner"] = corner
     st.session_state["_panel"] = panel  # for a visit without a browser
     # connection.js presses this hidden button to run the page again after a reconnect.
-    corner.button("↻", key="reconnected", on_click=catch_up, args=[panel])
+    corner.button("↻", key="reconnected")
     note_lost_file()
     projecting = panel.read(PROJECTOR)
     names = f':root {{ --sidebar-name: "{_("Controls and pages")}"; }}'

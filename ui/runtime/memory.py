@@ -12,7 +12,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import psutil
-import pyarrow as pa
+
+from ui.runtime.heap import return_unused
 
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 # Functions that free memory, in the order in which they are tried. Each is given the number of
@@ -40,10 +41,13 @@ def make_room(need: int) -> bool:
         more: bool | None = True
         while more and (missing := need - free_bytes()) > 0:
             more = release(missing)
-            gc.collect()
-            for pool in (pa.default_memory_pool(), pa.system_memory_pool()):
-                pool.release_unused()
+            collect()
     return need <= free_bytes()
+
+
+def collect() -> None:
+    gc.collect()
+    return_unused()
 
 
 def free_bytes() -> int:

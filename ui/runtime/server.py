@@ -1,10 +1,8 @@
 """What the web server does beside Streamlit's pages. It imports no maths, so that it starts quickly."""
 
 import asyncio
-import ctypes
 import gc
 import os
-import platform
 import sys
 import threading
 import webbrowser
@@ -24,15 +22,13 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from ui.classes.database import keep_deleting_expired
 from ui.page.navigation import PAGES
 from ui.runtime import streamlit_internals as internals
+from ui.runtime.heap import use_one_heap
 from ui.runtime.sliders import follow
 
 WEB = Path(__file__).parents[1] / "web"
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 MOST_REQUEST_BYTES = 64_000  # on the sockets of sliders and classes
 OPEN_FILES = 10_000  # a visitor holds three sockets, and six more while arriving
-SESSION_BYTES = 400_000  # about what a session holds without a file
-# M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with large arrays kept out of it.
-MALLOC_OPTIONS = (-8, 1), (-3, 8_000_000), (-1, 32_000_000)
 _loading = threading.Lock()
 
 
@@ -105,13 +101,6 @@ def tune_interpreter() -> None:
     sys.setswitchinterval(0.001)
 
 
-def use_one_heap() -> None:
-    """Make glibc use one heap. Every run has a new thread, and each would leave a half-empty one."""
-    if platform.libc_ver()[0] == "glibc":
-        for option, value in MALLOC_OPTIONS:
-            ctypes.CDLL(None).mallopt(option, value)
-
-
 def allow_many_connections() -> None:
     """Linux starts a program with room for 1,024 open files and sockets, and macOS for 256."""
     if sys.platform != "win32":
@@ -125,27 +114,12 @@ def allow_many_connections() -> None:
 
 def prepare(loop: asyncio.AbstractEventLoop) -> None:
     load_pages()
-    from ui.data.upload_store import MOST_HELD, bytes_held_by, expect_upload
-    from ui.runtime.memory import releasers
-    from ui.runtime.workers import warm_up
-
-    def size_of(session: str) -> int:
-        return SESSION_BYTES + bytes_held_by(session)
-
-    async def forget_absent() -> bool:
-        """Close the disconnected sessions without a file, or else the oldest. Returns whether any are left."""
-        absent = internals.disconnected_sessions()
-        closing = [each for each in absent if not bytes_held_by(each)] or absent[:1]
-        for session in closing:
-            internals.close_session(session)
-        return len(closing) < len(absent)
+    from ui.data.upload_store import expect_upload
+    from ui.runtime import housekeeping, workers
 
     internals.on_upload_start(expect_upload)
-    loop.call_soon_threadsafe(internals.limit_disconnected_sessions, MOST_HELD, size_of)
-    releasers.append(
-        lambda missing: asyncio.run_coroutine_threadsafe(forget_absent(), loop).result()
-    )
-    warm_up()
+    asyncio.run_coroutine_threadsafe(housekeeping.keep_house(), loop)
+    workers.warm_up()
 
 
 def load_pages() -> None:

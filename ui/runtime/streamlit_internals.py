@@ -6,6 +6,8 @@ The `mlscope` command imports this before the app is on the path, so it imports 
 import asyncio
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from types import SimpleNamespace
@@ -199,6 +201,23 @@ def disconnected_sessions() -> list[str]:
     runtime = get_instance()
     ids = (each.session.id for each in runtime._session_mgr.list_sessions())
     return [each for each in ids if not runtime.is_active_session(each)]
+
+
+def forget_last_run(session: str, items: Sequence[str]) -> None:
+    """Drop these items of a session's state, its widgets' callbacks, and the functions that make its
+    downloads. The widgets keep their values. Call this in the event loop.
+    """
+    runtime = get_instance()
+    info = runtime._session_mgr.get_session_info(session)
+    assert info
+    state = info.session.session_state
+    for item in items:
+        with suppress(KeyError):
+            del state[item]
+    widgets = state._new_widget_state.widget_metadata
+    for name, each in list(widgets.items()):
+        widgets[name] = replace(each, callback=None, callbacks=None, callback_args=None)
+    runtime.media_file_mgr.clear_session_refs(session)
 
 
 def on_upload_start(notify: Callable[[str], None]) -> None:

@@ -20,6 +20,7 @@ import cloudpickle
 import psutil
 from pebble import CONSTS, ProcessExpired, ProcessPool
 
+from ui.runtime.heap import return_unused
 from ui.runtime.jobs import openmp_pools
 
 POLL_SECONDS = CONSTS.sleep_unit = 0.025
@@ -105,7 +106,7 @@ class Worker:
     def kill(self) -> None:
         """End the process and discard its pool, whose pipe may hold half a message."""
         if pool := self.pool:
-            self.pool = None
+            self.pool, self.status = None, Status()
             pool.stop()
             threading.Thread(target=pool.join, daemon=True).start()
 
@@ -143,6 +144,13 @@ def begin(status: Status) -> None:
 
 
 def work(message: bytes) -> bytes:
+    try:
+        return answer(message)
+    finally:
+        return_unused()
+
+
+def answer(message: bytes) -> bytes:
     receiver = pickle.Unpickler(io.BytesIO(message))
     function, args, kwargs = receiver.load()
     result = function(*args, **kwargs)

@@ -42,7 +42,8 @@ class Ticket:
 
 
 _queue: list[Ticket] = []  # in order of arrival, with those that are running first
-_idle = [Worker() for _ in range(WORKER_COUNT)]
+_workers = [Worker() for _ in range(WORKER_COUNT)]
+_idle = _workers.copy()
 _changed = threading.Condition()
 
 
@@ -129,10 +130,9 @@ def in_worker(job: Job, function: Callable[..., Any], args: Any, kwargs: Any) ->
     def report(share: float) -> None:
         job.report(share)
         running = [each for each in _queue.copy() if each.worker]
-        used = sum(each.worker.memory() for each in running if each.worker)
         # At the limit, the newest job is stopped. The others are stopped only when far over it.
         allowance = 0 if ticket is running[-1] else memory.LIMIT_BYTES // 10
-        if not memory.make_room(used - allowance):
+        if not memory.make_room(bytes_used() - allowance):
             ticket.alone = ticket.alone or len(running) == 1
             raise MemoryError
 
@@ -153,6 +153,12 @@ def in_worker(job: Job, function: Callable[..., Any], args: Any, kwargs: Any) ->
             most=memory.LIMIT_BYTES // 10**6,
         )
     )
+
+
+def bytes_used() -> int:
+    """What the workers hold. Idle ones hold little but the libraries, which they share with the others."""
+    busy = [each for each in _workers if each not in _idle]
+    return sum(map(Worker.memory, busy)) or max(map(Worker.memory, _workers))
 
 
 def wait_for_worker(ticket: Ticket, job: Job) -> Worker:
