@@ -6,7 +6,7 @@ import random
 import re
 import time
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field, replace
 from itertools import count
 
@@ -70,15 +70,16 @@ def file_for(link: str) -> bytes:
 
 @dataclass
 class Run:
-    server: Server
+    servers: Sequence[Server]  # each student stays with one, as behind nginx
     room: Room
-    waits: Waits = field(default_factory=Waits)
+    waits: dict[str, Waits] = field(default_factory=dict)  # by kind of data
     jobs: list[float] = field(default_factory=list)  # the seconds of each heavy job that finished
     errors: list[str] = field(default_factory=list)
     begun: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def sit(self, number: int, seated: asyncio.Event) -> None:
         dice, room = random.Random(number), self.room
+        url = self.servers[number * len(self.servers) // room.students].url
         for visit in count():
             link, slider, own = room.seats[(number + visit) % len(room.seats)]
             uploading = visit and own != "max_length" and dice.random() < 0.1
@@ -86,7 +87,7 @@ class Run:
                 link = re.sub(r"dataset=[^&]*", "dataset=upload&target=y", link)
             elif own and dice.random() < 1 / 3:
                 link += f"&{own}={dice.randrange(5, 10**6 if 'seed' in own else 11)}"
-            async with visiting(self.server.url, link, self.errors) as visitor:
+            async with visiting(url, link, self.errors) as visitor:
                 if uploading:
                     rows, seed = dice.choice([500, 2_000, 10_000, 40_000]), dice.getrandbits(32)
                     await visitor.upload(await asyncio.to_thread(table, rows, 8, seed))
@@ -98,7 +99,8 @@ class Run:
                     self.errors.append(f"no {slider} on {link}")
                     await asyncio.sleep(5)
                     continue
-                student = Student(visitor, slider, dice, self.waits)
+                waits = self.waits.setdefault("uploads" if uploading else "built-in", Waits())
+                student = Student(visitor, slider, dice, waits)
                 with suppress(TimeoutError):
                     async with asyncio.timeout(dice.uniform(60, 180) if room.turnover else None):
                         await student.keep_moving(5 if room.dragging else 2, room.dragging)
@@ -108,17 +110,19 @@ class Run:
             errors, seconds = list[str](), list[float]()
             with timing(seconds):
                 link = f"{self.room.heavy}&seed={seed}"
-                async with visiting(self.server.url, link, errors) as visitor:
+                async with visiting(self.servers[0].url, link, errors) as visitor:
                     if content:
                         await visitor.upload(content)
             self.errors += errors
             self.jobs += [] if errors else seconds
 
-    async def measure(self, seconds: float) -> str:
-        """A row of the table. The clock starts when every student has the page."""
-        async with visiting(self.server.url, "lessons", self.errors):
-            await watch_workers(self.server)
-        content, process = file_for(self.room.heavy), psutil.Process(self.server.pid)
+    async def measure(self, seconds: float) -> list[str]:
+        """Rows of the table. The clock starts when every student has the page."""
+        for server in self.servers:
+            async with visiting(server.url, "lessons", self.errors):
+                await watch_workers(server)
+        content = file_for(self.room.heavy)
+        processes = [psutil.Process(each.pid) for each in self.servers]
         async with asyncio.TaskGroup() as group:
             tasks = []
             for number in range(self.room.students):
@@ -126,16 +130,19 @@ class Run:
                 await seated.wait()
             tasks += [group.create_task(self.repeat_job(content))] if self.room.heavy else []
             self.begun.set()
-            process.cpu_percent()
+            for each in processes:
+                each.cpu_percent()
             await asyncio.sleep(seconds)
-            cores = process.cpu_percent() / 100
+            cores = sum(each.cpu_percent() for each in processes) / 100
             for task in tasks:
                 task.cancel()
-        waits = self.waits
-        times = ms(waits.releases, 0.5), ms(waits.releases, 0.95), ms(waits.frames, 0.95)
-        frozen = f"{waits.frozen} of {waits.drags:,}"
-        cells = self.room.students, *times, frozen, ms(self.jobs, 0.5), f"{cores:.2f}"
-        return " | ".join(map(str, [*cells, f"{self.server.peak:,.0f}", len(self.errors)]))
+        peak = sum(each.peak for each in self.servers)
+        totals = f"{ms(self.jobs, 0.5)} | {cores:.2f} | {peak:,.0f} | {len(self.errors)}"
+        return [
+            f"{self.room.students} | {data} | {ms(waits.releases, 0.5)} | {ms(waits.releases, 0.95)} "
+            f"| {ms(waits.frames, 0.95)} | {waits.frozen} of {waits.drags:,} | {totals}"
+            for data, waits in (self.waits or {"–": Waits()}).items()
+        ]
 
 
 def ms(times: list[float], quantile: float) -> str:
@@ -182,6 +189,7 @@ def main() -> None:
     parser.add_argument("only", nargs="?", default="", help="a regular expression for the titles")
     parser.add_argument("--seconds", type=float, default=30, help="the length of each run")
     parser.add_argument("--students", type=int, help="another class size")
+    parser.add_argument("--copies", type=int, default=1, help="servers that share the class")
     parser.add_argument("--abandon", action="store_true", help="time the stopping of heavy jobs")
     options = parser.parse_args()
     if options.abandon:
@@ -190,15 +198,16 @@ def main() -> None:
                 asyncio.run(abandon(server, title, HEAVY[title]))
         return
     print(
-        "| class | students | release, median ms | release, p95 | drag frame, p95 | frozen drags "
-        "| heavy job, ms | server's cores | peak, MB | errors |\n" + "| --- " * 10 + "|"
+        "| class | students | data | release, median ms | release, p95 | drag frame, p95 | frozen drags "
+        "| heavy job, ms | server's cores | peak, MB | errors |\n" + "| --- " * 11 + "|"
     )
     for title in filter(re.compile(options.only).search, ROOMS):
-        with serving(weighed=True) as server:
+        with ExitStack() as running:
+            servers = [running.enter_context(serving(weighed=True)) for _ in range(options.copies)]
             room = ROOMS[title]
-            run = Run(server, replace(room, students=options.students or room.students))
-            row = asyncio.run(run.measure(options.seconds))
-        print(f"| {title} | {row} |", *set(run.errors), sep="\n", flush=True)
+            run = Run(servers, replace(room, students=options.students or room.students))
+            rows = asyncio.run(run.measure(options.seconds))
+        print(*(f"| {title} | {row} |" for row in rows), *set(run.errors), sep="\n", flush=True)
 
 
 if __name__ == "__main__":

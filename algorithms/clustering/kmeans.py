@@ -33,8 +33,12 @@ def assign(X: Array, centres: Array, metric: str = "sqeuclidean") -> tuple[Array
 
 def means(X: Array, labels: Array, k: int) -> Array:
     """The mean of each cluster's rows, shape (k, columns)."""
+    return totals(X, labels, k) / np.maximum(np.bincount(labels, minlength=k), 1)[:, None]
+
+
+def totals(X: Array, labels: Array, k: int) -> Array:
     members = csc_array((np.ones(len(X)), labels, np.arange(len(X) + 1)), shape=(k, len(X)))
-    return np.asarray(members @ X / np.maximum(np.bincount(labels, minlength=k), 1)[:, None])
+    return np.asarray(members @ X)
 
 
 def refill(labels: Array, squared: Array, k: int) -> Array:

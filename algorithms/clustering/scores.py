@@ -6,12 +6,13 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
-from algorithms.clustering.family import NOISE, SCIPY_METRIC, Clustering, distance_matrix
-from algorithms.clustering.kmeans import means
+from algorithms.clustering.family import NOISE, SCIPY_METRIC, Clustering
+from algorithms.clustering.kmeans import means, totals
 from algorithms.sampling import sample_of, sample_rows
-from algorithms.work import Array, Reuse, afresh, slices
+from algorithms.work import Array, Reuse, Work, afresh, slices
 
 SCORED_ROWS = 2_000
+BLOCK_ROWS = 200  # distances come in blocks, so that a small cache can keep some of them
 MOST_COMPARED = 1_000  # Davies-Bouldin compares every cluster with every other
 
 
@@ -30,10 +31,25 @@ def mean_distances(
 ) -> tuple[Array, Array, Array]:
     """Scored rows that are not noise, their clusters, and (clusters, rows) of mean distances."""
     rows = sample_rows(len(X), SCORED_ROWS)
-    distances = reuse(distance_matrix, sample_of(X, SCORED_ROWS), metric)
-    found, codes = np.unique(labels[rows], return_inverse=True)
+    scored = sample_of(X, SCORED_ROWS)
+    found, codes, sizes = np.unique(labels[rows], return_inverse=True, return_counts=True)
+    sums = np.zeros((len(rows), len(found)))
+    for start in range(0, len(rows), BLOCK_ROWS):
+        # Each distance counts twice: for the row in the block, and for the other row.
+        block, end = reuse(distances_to_block, scored, start, metric), start + BLOCK_ROWS
+        sums[start:end] += totals(block, codes[start:], len(found)).T
+        present, own = np.unique(codes[start:end], return_inverse=True)
+        sums[end:, present] += block[BLOCK_ROWS:] @ np.eye(len(present))[own]
     kept, noisy = labels[rows] != NOISE, int(found[0] == NOISE)
-    return rows[kept], codes[kept] - noisy, means(distances, codes, len(found))[noisy:, kept]
+    return rows[kept], codes[kept] - noisy, (sums / sizes).T[noisy:, kept]
+
+
+def distances_to_block(X: Array, start: int, metric: str) -> Work[Array]:
+    """The distances from the rows from `start` on, to the first block of them."""
+    yield 0
+    distances = cdist(X[start:], X[start : start + BLOCK_ROWS], SCIPY_METRIC[metric])
+    np.fill_diagonal(distances, 0)
+    return distances
 
 
 def silhouettes(X: Array, labels: Array, metric: str, reuse: Reuse = afresh) -> Silhouettes:

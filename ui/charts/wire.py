@@ -42,11 +42,11 @@ def in_pieces(boards: Iterable[Board]) -> Encoded:
 
     def refer(value: Any) -> Any:
         if not isinstance(value, np.ndarray):
-            return value.item() if isinstance(value, np.generic) else str(value)
+            return as_plain(value)
         content = repr(value.tolist()).encode() if value.dtype.hasobject else value.tobytes()
         name = hashlib.sha256(f"{value.dtype}{value.shape}".encode() + content).hexdigest()[:16]
         if name not in arrays:
-            arrays[name] = to_json(pack(value), refer)
+            arrays[name] = to_json(pack(value), as_plain)
         return {"$": name}
 
     frames = []
@@ -67,6 +67,10 @@ def in_pieces(boards: Iterable[Board]) -> Encoded:
         digits = [full_digits(value) for __, value in board.numbers]
         frames.append(vars(board) | {"charts": charts, "tables": tables, "digits": digits})
     return Encoded(to_json(frames, refer), to_json(list(figures), refer), arrays)
+
+
+def as_plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
 
 
 def to_json(value: Any, default: Any) -> str:

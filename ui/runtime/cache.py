@@ -3,11 +3,12 @@
 import hashlib
 import inspect
 import threading
+import time
 import weakref
 from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass
 from functools import wraps
 from typing import Any, ParamSpec, overload
 
@@ -25,21 +26,39 @@ KEY_BYTES = 2000  # about what an entry's key holds
 _counted: ContextVar[list[object]] = ContextVar("counted")  # for the result that is being made
 
 
+@dataclass
+class Entry:
+    result: Any
+    size: int
+    seconds: float  # that it took to make
+    used_at: float = field(default_factory=time.monotonic)
+
+    def use(self) -> Any:
+        self.used_at = time.monotonic()
+        return self.result
+
+    def worth(self) -> float:
+        """High for a result that is slow to make, small, and recently used."""
+        return self.seconds / self.size / (1 + time.monotonic() - self.used_at)
+
+
 class Cache:
     def __init__(self, budget: int) -> None:
-        """`budget` is in bytes. Beyond it, what was used longest ago is dropped."""
+        """`budget` is in bytes. Beyond it, the entries of least worth are dropped."""
         self.budget = budget
-        self.kept: TTLCache = TTLCache(budget, KEPT_SECONDS, getsizeof=lambda entry: entry[1])
+        self.kept: TTLCache[Hashable, Entry] = TTLCache(
+            budget, KEPT_SECONDS, getsizeof=lambda entry: entry.size
+        )
         # A result that was pushed out while a page still holds it must not be made a second time.
         self.in_use: weakref.WeakValueDictionary[Hashable, Any] = weakref.WeakValueDictionary()
         self.running: dict[Hashable, threading.Event] = {}
         self.guard = threading.Lock()
-        releasers.append(self.drop_oldest)
+        releasers.append(self.release)
 
     def known(self, key: Hashable) -> Any:
         """The result that is kept under this key, or None."""
         with self.guard:
-            return entry[0] if (entry := self.kept.get(key)) else None
+            return entry.use() if (entry := self.kept.get(key)) else None
 
     def once(self, key: Hashable, make: Callable[[], Any], inputs: Iterable[object] = ()) -> Any:
         """The result under this key, made if need be.
@@ -54,7 +73,7 @@ class Cache:
         while True:
             with self.guard:
                 with suppress(KeyError):
-                    return self.kept[key][0]
+                    return self.kept[key].use()
                 if (held := self.in_use.get(key)) is not None:
                     return held
                 if (other := self.running.get(key)) is None:
@@ -64,14 +83,17 @@ class Cache:
             give_way()
             while not other.wait(0.05):
                 current_job().report(0)
-        outer = _counted.set(counted)
+        outer, start = _counted.set(counted), time.monotonic()
         try:
             if isinstance(result := make(), Generator):
                 result = finish_job(result)
-            size = size_of(result, set(map(id, counted)))
+            seconds = time.monotonic() - start
+            # The cap keeps one huge result from being refitted on every move.
+            size = min(size_of(result, set(map(id, counted))) + KEY_BYTES, self.budget // 3)
             with self.guard:
-                # The cap keeps one huge result from being refitted on every move.
-                self.kept[key] = result, min(size + KEY_BYTES, self.budget // 3)
+                if (excess := self.kept.currsize + size - self.budget) > 0:
+                    self.drop(excess)
+                self.kept[key] = Entry(result, size, seconds)
                 with suppress(TypeError):  # a tuple or a number has no weak reference
                     self.in_use[key] = result
             return result
@@ -80,18 +102,27 @@ class Cache:
             with self.guard:
                 self.running.pop(key).set()
 
-    def drop_oldest(self, missing: int) -> bool:
-        """Free some results, and return whether any are left."""
+    def release(self, missing: int) -> bool:
+        """Free memory, but keep a third of the budget: a class could not wait for all its fits again."""
         with self.guard:
-            enough = self.kept.currsize - max(missing, self.budget // 4)
-            while self.kept and self.kept.currsize > enough:
-                self.kept.popitem()
-            return bool(self.kept)
+            if self.kept.currsize > self.budget // 2:
+                self.drop(min(2 * missing, self.kept.currsize - self.budget // 3))
+        return False
+
+    def drop(self, size: int) -> None:
+        """Drop at least this many bytes. A few more go, so that sorting is rare."""
+        dropped = 0
+        with self.kept.timer:  # nothing expires meanwhile
+            for key, entry in sorted(self.kept.items(), key=lambda item: item[1].worth()):
+                if dropped >= max(size, self.budget // 8):
+                    break
+                dropped += entry.size
+                del self.kept[key]
 
 
 # A drag makes many boards, each quickly. Among the fits they would push out what is slow to make.
 boards = Cache(min(60_000_000, LIMIT_BYTES // 35))
-results = Cache(min(150_000_000, LIMIT_BYTES // 12))
+results = Cache(min(150_000_000, LIMIT_BYTES // 18))
 _digests: dict[int, str] = {}
 
 

@@ -1,6 +1,5 @@
 """How much memory the server and its workers may use, and what is freed when they need more."""
 
-import gc
 import os
 import sys
 from collections.abc import Callable, Mapping
@@ -17,8 +16,8 @@ from ui.runtime.heap import return_unused
 
 CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 # Functions that free memory, in the order in which they are tried. Each is given the number of
-# bytes that are needed, and returns whether it has more to free.
-releasers: list[Callable[[int], bool | None]] = []
+# bytes that are needed, and returns whether to call it again if that was not enough.
+releasers: list[Callable[[int], bool]] = []
 
 
 def memory_limit() -> int:
@@ -37,17 +36,12 @@ LIMIT_BYTES = memory_limit()
 
 def make_room(need: int) -> bool:
     """Free memory until `need` bytes fit beside the server, and return whether they do."""
+    if need > free_bytes():
+        return_unused()
     for release in releasers:
-        more: bool | None = True
-        while more and (missing := need - free_bytes()) > 0:
-            more = release(missing)
-            collect()
+        while (missing := need - free_bytes()) > 0 and release(missing):
+            return_unused()
     return need <= free_bytes()
-
-
-def collect() -> None:
-    gc.collect()
-    return_unused()
 
 
 def free_bytes() -> int:

@@ -26,6 +26,7 @@ from ui.runtime.jobs import openmp_pools
 POLL_SECONDS = CONSTS.sleep_unit = 0.025
 # An abandoned job that reports progress stops by itself, which saves starting a new process.
 GRACE_SECONDS = 0.075
+READ_SECONDS = 10  # for a result that is on its way when its job is stopped
 # A fork server loads the libraries once for all workers. Windows has none, and on macOS it is unsafe.
 START_METHOD = "forkserver" if sys.platform == "linux" else "spawn"
 PRELOADED = ["sklearn.cluster", "sklearn.ensemble", "sklearn.compose", "pandas", "pebble"]
@@ -34,7 +35,12 @@ PRELOADED = ["sklearn.cluster", "sklearn.ensemble", "sklearn.compose", "pandas",
 class Status(Structure):
     """A job's state, in memory that the server and the worker share."""
 
-    _fields_ = (("pid", c_int), ("share", c_double), ("abandoned", c_bool))
+    _fields_ = (
+        ("pid", c_int),
+        ("first", c_double),  # the process's bytes when it had started
+        ("share", c_double),
+        ("abandoned", c_bool),
+    )
 
 
 class ResultWriter(cloudpickle.Pickler):
@@ -108,15 +114,30 @@ class Worker:
         if pool := self.pool:
             self.pool, self.status = None, Status()
             pool.stop()
-            threading.Thread(target=pool.join, daemon=True).start()
+            threading.Thread(target=dismantle, args=[pool], daemon=True).start()
+
+    def growth(self, since: int = 0) -> int:
+        """The bytes that it has taken since it started, or since it held `since`."""
+        return int(self.memory() - max(since, self.status.first))
 
     def memory(self) -> int:
-        """Its bytes, without the libraries' files, which the server has loaded too."""
-        with suppress(psutil.Error):
-            if self.status.pid:
-                held = psutil.Process(self.status.pid).memory_info()
-                return int(held.rss - getattr(held, "shared", 0))
-        return 0
+        return bytes_of(self.status.pid) if self.status.pid else 0
+
+
+def bytes_of(pid: int) -> int:
+    """What a process holds, without the libraries' files, which the server has loaded too."""
+    with suppress(psutil.Error):
+        held = psutil.Process(pid).memory_info()
+        return int(held.rss - getattr(held, "shared", 0))
+    return 0
+
+
+def dismantle(pool: ProcessPool) -> None:
+    # Pebble closes its pipe even under a thread that is halfway through a result. That thread would
+    # go on to read whichever socket was given the pipe's number next, so let it finish first.
+    if reader := pool._message_manager_loop:
+        reader.join(READ_SECONDS)
+    pool.join()
 
 
 def without_main(name: str, prepare: Any = spawn.get_preparation_data) -> dict[str, Any]:
@@ -132,7 +153,7 @@ _status = Status()
 
 def begin(status: Status) -> None:
     global _status
-    _status, status.pid = status, os.getpid()
+    _status = status
     # Pebble's own handler would wait for a library call to return.
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     # A low priority keeps sliders quick. If memory runs out, Linux kills this and not the server.
@@ -141,6 +162,7 @@ def begin(status: Status) -> None:
         Path("/proc/self/oom_score_adj").write_text("1000")
     openmp_pools()
     gc.freeze()  # a collection would write to the pages that the fork server shares, and so copy them
+    status.first, status.pid = bytes_of(os.getpid()), os.getpid()
 
 
 def work(message: bytes) -> bytes:

@@ -27,7 +27,9 @@ SHARED = 0.1  # of those times, while other visitors want the server
 # once it has begun, so it has the lower limit.
 LARGE_BYTES, LARGE_SILENT_BYTES = 8_000_000, 40_000
 LARGE_TABLE_BYTES = 2_000_000
+LIBRARY_BYTES = 120_000_000  # held by the fork server, even while there is no worker
 WORKER_BYTES = 200_000_000  # about what one holds, with its libraries, during a small job
+SMALL_JOB_BYTES = memory.LIMIT_BYTES // 20  # stopping a job that holds less would not help
 WORKER_COUNT = min(
     max((os.cpu_count() or 1) - 1, 2), 8, memory.LIMIT_BYTES // 2 // WORKER_BYTES or 1
 )
@@ -83,7 +85,7 @@ def run(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 def should_leave(spent: float, allowed: float) -> bool:
     """Whether work has had its seconds in the server. It has fewer if a worker can relieve the server."""
     relieves = spent > allowed * SHARED and bool(_idle) and others_came()
-    return spent > allowed or (relieves and memory.free_bytes() > WORKER_BYTES)
+    return spent > allowed or relieves
 
 
 @overload
@@ -129,6 +131,8 @@ def run_if_large(function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs)
 def in_worker(job: Job, function: Callable[..., Any], args: Any, kwargs: Any) -> Any:
     def report(share: float) -> None:
         job.report(share)
+        if worker.growth(before) < SMALL_JOB_BYTES:
+            return
         running = [each for each in _queue.copy() if each.worker]
         # At the limit, the newest job is stopped. The others are stopped only when far over it.
         allowance = 0 if ticket is running[-1] else memory.LIMIT_BYTES // 10
@@ -140,7 +144,9 @@ def in_worker(job: Job, function: Callable[..., Any], args: Any, kwargs: Any) ->
     for alone in (False, True):
         ticket = Ticket(alone)
         try:
-            return wait_for_worker(ticket, job).call(function, args, kwargs, report)
+            worker = wait_for_worker(ticket, job)
+            before = worker.memory()
+            return worker.call(function, args, kwargs, report)
         except MemoryError:
             if ticket.alone:
                 break
@@ -158,7 +164,16 @@ def in_worker(job: Job, function: Callable[..., Any], args: Any, kwargs: Any) ->
 def bytes_used() -> int:
     """What the workers hold. Idle ones hold little but the libraries, which they share with the others."""
     busy = [each for each in _workers if each not in _idle]
-    return sum(map(Worker.memory, busy)) or max(map(Worker.memory, _workers))
+    return sum(map(Worker.memory, busy)) or max(LIBRARY_BYTES, *map(Worker.memory, _workers))
+
+
+def retire_grown(missing: int) -> bool:
+    """End the idle workers that have grown, as by loading the file readers. New ones start small."""
+    with _changed:
+        for each in _idle:
+            if each.growth() > SMALL_JOB_BYTES:
+                each.kill()
+    return False
 
 
 def wait_for_worker(ticket: Ticket, job: Job) -> Worker:
