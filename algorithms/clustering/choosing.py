@@ -32,7 +32,10 @@ class Sweep:
     fits: tuple[Clustering, ...]
     sse: Array
     silhouette: Array
-    calinski_harabasz: Array
+
+    @property
+    def calinski_harabasz(self) -> Array:
+        return np.array([scores.calinski_harabasz(self.points, f.labels) for f in self.fits], float)
 
     def best(self, score: Array, lowest: bool = False) -> int | None:
         """The k with the best score. None if that is the last k tried, as the next may be better."""
@@ -64,8 +67,7 @@ def sweep(
         fits.append(Clustering(labels=labels, metric=result.metric, metrics=result.metrics))
         own = result.metrics.get("inertia", result.metrics.get("total_distance"))
         sse = scores.sums_of_squares(X, labels)[0] if own is None else own
-        silhouette = reuse(scores.silhouettes, X, labels, result.metric).mean
-        rows.append((sse, silhouette, scores.calinski_harabasz(X, labels)))
+        rows.append((sse, reuse(scores.silhouettes, X, labels, result.metric).mean))
     return Sweep(X, np.arange(1, len(fits) + 1), tuple(fits), *np.array(rows, dtype=float).T)
 
 

@@ -23,18 +23,23 @@ RANDOM_STARTS = ("k-means++", "random", "farthest")
 def assign(X: Array, centres: Array, metric: str = "sqeuclidean") -> tuple[Array, Array]:
     """Each row's nearest centre (the first, on a tie) and its distance, by default squared."""
     labels, distances = np.empty(len(X), dtype=np.intp), np.empty(len(X))
-    for start in range(0, len(X), 8192):
-        block = slice(start, start + 8192)
-        table = cdist(X[block], centres, metric)
-        labels[block] = table.argmin(axis=1)
-        distances[block] = table[np.arange(len(table)), labels[block]]
+    places = np.arange(len(centres), dtype=np.min_scalar_type(2 * len(centres)))[:, None]
+    for start in range(0, len(X), 4096):
+        block = slice(start, start + 4096)
+        table = cdist(centres, X[block], metric)
+        distances[block] = least = table.min(axis=0)
+        # This is table.argmin(axis=0), which NumPy takes many times longer to find.
+        labels[block] = (places + (table > least) * places[-1]).min(axis=0)
     return labels, distances
 
 
 def means(X: Array, labels: Array, k: int) -> Array:
     """The mean of each cluster's rows, shape (k, columns)."""
-    members = csc_array((np.ones(len(X)), labels, np.arange(len(X) + 1)), shape=(k, len(X)))
-    return np.asarray(members @ X / np.maximum(np.bincount(labels, minlength=k), 1)[:, None])
+    if X.shape[1] <= 4 and len(X) <= 2000:  # here a sparse matrix takes longer to make than to use
+        sums = np.column_stack([np.bincount(labels, column, k) for column in X.T])
+    else:
+        sums = csc_array((np.ones(len(X)), labels, np.arange(len(X) + 1)), shape=(k, len(X))) @ X
+    return np.asarray(sums / np.maximum(np.bincount(labels, minlength=k), 1)[:, None])
 
 
 def refill(labels: Array, squared: Array, k: int) -> Array:

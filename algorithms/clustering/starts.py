@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import reduce
+from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
-from sklearn.cluster import kmeans_plusplus
 
 from algorithms.text import N_, UserError
 from algorithms.work import Array, Work
@@ -22,11 +22,34 @@ def random_starts(X: Array, k: int, init: str, seed: int) -> Iterator[Array]:
     lengths = np.einsum("ij,ij->i", centred, centred)
     while True:
         if init == "k-means++":
-            yield X[kmeans_plusplus(centred, k, x_squared_norms=lengths, random_state=random)[1]]
+            yield X[plus_plus(centred, lengths, k, random)]
         elif init == "random":
             yield X[random.choice(len(X), k, replace=False, p=np.ones(len(X)) / len(X))]
         else:
             yield farthest_first(X, X[[random.randint(len(X))]], k)
+
+
+def plus_plus(X: Array, lengths: Array, k: int, random: np.random.RandomState) -> list[int]:
+    """k-means++: draw a few rows by their squared distance from those so far, and keep the best.
+
+    `lengths` are the rows' squared lengths. scikit-learn's kmeans_plusplus gives the same rows,
+    but on small data its checks take several times as long as the draws.
+    """
+
+    def squared_from(rows: Any) -> Array:
+        return np.maximum(-2 * (X[rows] @ X.T) + lengths[rows, None] + lengths, 0)
+
+    ones = np.ones(len(X))
+    chosen = [int(random.choice(len(X), p=ones / len(X)))]
+    squared = squared_from(chosen)[0]
+    while len(chosen) < k:
+        draws = random.uniform(size=2 + int(np.log(k))) * (squared @ ones)
+        tried = squared.cumsum()[:-1].searchsorted(draws)
+        after = np.minimum(squared, squared_from(tried))
+        best = (after @ ones[:, None]).argmin()
+        chosen.append(int(tried[best]))
+        squared = after[best]
+    return chosen
 
 
 def farthest_first(X: Array, centres: Array, k: int) -> Array:

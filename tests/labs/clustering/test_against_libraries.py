@@ -33,6 +33,15 @@ def test_kmeans(seed, init):
     assert ours.moves <= theirs.n_iter_
 
 
+@pytest.mark.parametrize("seed", SEEDS)
+def test_starts_and_nearest_centres_on_a_grid_full_of_ties(seed):
+    X = np.random.default_rng(seed).integers(5, size=(10 + 600 * seed, 3)).astype(float)
+    theirs = cluster.kmeans_plusplus(X - X.mean(axis=0), 2 + seed, random_state=seed)[1]
+    assert (next(starts.random_starts(X, 2 + seed, "k-means++", seed)) == X[theirs]).all()
+    centres = X[: 1 + 40 * seed]
+    assert (kmeans.assign(X, centres)[0] == cdist(X, centres).argmin(axis=1)).all()
+
+
 def test_an_empty_cluster_is_refilled():
     X = blobs(1)
     fit = finish(kmeans.fit(X, 3, init="placed", start_points="0,0;1,1;900,900"))
