@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 from sklearn.metrics import silhouette_samples
 
 from algorithms.clustering.scores import point_silhouette
+from algorithms.text import UserError
 from tests.lab import Lab
 from tests.showing import numbers
 from ui.charts.board import Gesture
@@ -85,6 +86,19 @@ def test_rows_without_a_true_label_are_not_a_class():
     assert [value for __, value in labelling_board(scene).numbers[:2]] == ["3 of 50", "100.0%"]
     nearest = cdist(scene.data.X[::3], scene.data.X[::3]).argsort(axis=1)[:, 1]
     assert distances_board(scene).numbers[2][1] == f"{(y[::3][nearest] == y[::3]).mean():.1%}"
+
+
+def test_starting_rows_are_numbered_as_on_the_chart_when_rows_are_dropped():
+    link = {"dataset": "penguins", "missing": "drop", "algorithm": "kmeans", "init": "rows"}
+    for given in ({}, {"start_rows": "344, 5, 200"}):
+        scene = LAB.fit_link(link | given)
+        shown = scene.dots()["hovertext"].tolist()
+        places = [shown.index(int(each)) for each in scene.params["start_rows"].split(",")]
+        assert (scene.fit.start == scene.data.X[places]).all()
+    exec(LAB.export(scene).code(), script := {})
+    assert (script["labels"] == scene.fit.labels).all()
+    with pytest.raises(UserError, match="Row 4 was left out"):
+        LAB.fit_link(link | {"start_rows": "1, 4"})
 
 
 def test_two_points_are_numbered_as_in_the_table_when_rows_are_dropped():

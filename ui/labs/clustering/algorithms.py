@@ -23,11 +23,13 @@ from algorithms.clustering import (
 from algorithms.clustering.choosing import height_jump
 from algorithms.clustering.eps import eps_range, k_distances
 from algorithms.clustering.family import MOST_K
+from algorithms.clustering.starts import parse_rows
 from algorithms.curves import round_scale
 from algorithms.params import SEED, Choice, Number, Param, Settings, Text
 from algorithms.sampling import sample_of
-from algorithms.text import N_, Phrase
+from algorithms.text import N_, Phrase, UserError
 from algorithms.work import Array
+from datasets import Prepared
 from ui.algorithm import Algorithm, by_name
 from ui.labs.clustering import script
 from ui.runtime.cache import cached
@@ -90,9 +92,23 @@ def canopy_radius(name: str, label: Phrase, help: Phrase, share: float) -> Numbe
     )
 
 
-def spaced_rows(X: Array, settings: Settings) -> dict[str, str]:
-    rows = range(1, len(X) + 1, math.ceil(len(X) / settings["k"]))
-    return {"default": ", ".join(map(str, rows))}
+def spaced_rows(rows: Array, X: Array, settings: Settings) -> dict[str, str]:
+    """`rows` are the places of X's rows in the table."""
+    return {"default": ", ".join(map(str, rows[:: math.ceil(len(X) / settings["k"])] + 1))}
+
+
+def arguments(data: Prepared, params: Settings) -> Settings:
+    """The settings as a fit takes them. A visitor numbers the table's rows, and a fit those of X."""
+    if "start_rows" not in params:
+        return params
+    typed = parse_rows(params["start_rows"], len(data.dataset.frame))
+    if dropped := np.setdiff1d(typed, data.rows).tolist():
+        message = N_(
+            "Row {row} was left out when the data was prepared. Choose another starting row.",
+            row=dropped[0] + 1,
+        )
+        raise UserError(message)
+    return {**params, "start_rows": ",".join(map(str, data.rows.searchsorted(typed) + 1))}
 
 
 N_INIT = Number(
@@ -143,8 +159,7 @@ KMEANS = (
         N_("Row numbers, counted from 1, such as 1, 4, 7."),
         "",
         when=lambda settings: settings["init"] == "rows",
-        adapt_to_data=spaced_rows,
-        resets_with=("dataset", "file", "n_samples"),
+        resets_with=("dataset", "file", "n_samples", "sample"),
     ),
     Text(
         "start_points",

@@ -11,6 +11,7 @@ from algorithms.work import Array
 from ui.data.choose import data_notes
 from ui.export.results import Export, rows_with
 from ui.labs.clustering import measures
+from ui.labs.clustering.algorithms import arguments
 from ui.labs.clustering.conclusion import conclusion_of
 from ui.labs.clustering.scene import Scene
 from ui.labs.clustering.script import scores_code
@@ -50,7 +51,7 @@ def export_of(scene: Scene[Any]) -> Export:
         return {"cluster": labels} | ({"cluster_name": names[labels]} if any(scene.names) else {})
 
     def code() -> str:
-        fitting = scene.algorithm.code(data.X, **scene.params)
+        fitting = scene.algorithm.code(data.X, **arguments(data, scene.params))
         naming = f"cluster_names = {extra['cluster_names']!r}\n" if any(scene.names) else ""
         return "\n".join([data.code, fitting + naming, scores_code(data.X, scene.truth, fit)])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import zip_longest
 from typing import Any, cast
 
@@ -10,13 +11,14 @@ from algorithms.params import Param, Settings
 from datasets import Prepared
 from ui.algorithm import Display
 from ui.charts.board import Board, Figure
+from ui.charts.component import LIVE_CELLS
 from ui.charts.marks import colours, dots, figure
 from ui.charts.paths import is_dragged
 from ui.charts.view import flat_view, view_of, view_params
 from ui.controls.panel import Panel
 from ui.export.results import Export
 from ui.lab import Lab
-from ui.labs.clustering.algorithms import ALGORITHMS, MOST_CLUSTERS
+from ui.labs.clustering.algorithms import ALGORITHMS, MOST_CLUSTERS, arguments, spaced_rows
 from ui.labs.clustering.exercises import EXERCISES
 from ui.labs.clustering.export import notes_of, with_elbow
 from ui.labs.clustering.figures.displays import DISPLAYS, overview
@@ -25,6 +27,7 @@ from ui.labs.clustering.names import following_rows, name_params
 from ui.labs.clustering.scene import Scene, paints_for
 from ui.labs.clustering.segments import plain_names
 from ui.labs.clustering.tabs import LateCards, tabs_of
+from ui.runtime.workers import compute
 
 
 def overview_in_view(scene: Scene[Any]) -> Board:
@@ -43,15 +46,24 @@ class ClusteringLab(Lab[Prepared, Scene[Any]]):
     exercises = EXERCISES
 
     def params(self, name: str, data: Prepared) -> Sequence[Param]:
-        k = data.dataset.clusters or min(3, len(data.X))
-        declared = self.algorithms[name].params
-        return [replace(each, default=k) if each.name == "k" else each for each in declared]
+        suited: dict[str, dict[str, Any]] = {
+            "k": {"default": data.dataset.clusters or min(3, len(data.X))},
+            "start_rows": {"adapt_to_data": partial(spaced_rows, data.rows)},
+        }
+        if name == "kmeans" and data.X.size <= LIVE_CELLS:
+            # A drag waits for each k's fit once, and from then on looks it up.
+            suited["k"]["lookup"] = True
+        return [replace(each, **suited.get(each.name, {})) for each in self.algorithms[name].params]
 
     def view_params(self, name: str, data: Prepared) -> Sequence[Param]:
         return view_params(data)
 
     def inputs(self, data: Prepared) -> tuple[Any, ...]:
         return (data.X,)
+
+    def fit(self, data: Prepared, settings: Settings) -> Scene[Any]:
+        fit, params = self.algorithms[settings["algorithm"]].fit, self.chosen(data, settings)
+        return self.scene(data, settings, compute(fit, data.X, **arguments(data, params)))
 
     def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
         # A drag makes other clusters, to which the typed names do not belong.
