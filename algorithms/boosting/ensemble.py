@@ -11,9 +11,12 @@ import numpy as np
 from algorithms.boosting.learners import Linear, Stump, Tree
 from algorithms.prediction.family import DIVERGED, Model
 from algorithms.text import N_, UserError
-from algorithms.work import Array
+from algorithms.work import Array, Reuse, afresh
 
 FEW_ROWS = 200
+CHECKPOINT = (
+    25  # rounds between the totals that may be kept, from which any stage is a few more votes
+)
 MEDIAN_CELLS = 500_000
 
 
@@ -74,6 +77,7 @@ class Ensemble(Model):
     errors: Array | None = None  # AdaBoost's weighted error in each round
     offset: Any = 0.0  # the total before any vote
     state: Any = None  # what is needed to add more learners; None if it has stopped
+    reuse: Reuse = afresh
 
     def inputs(self, X: Array) -> Array:
         return inputs(X, isinstance(self.learners[0], Linear))
@@ -90,25 +94,36 @@ class Ensemble(Model):
 
     def totals(self, X: Array, stages: Sequence[int]) -> Iterator[Array]:
         """The running total of the votes. It is changed in place between stages."""
-        X, done = self.inputs(X), 0
-        totals = np.zeros((len(X), len(self.seen)) if self.n_classes else len(X)) + self.offset
-        if len(stages) == 1 and len(X) > FEW_ROWS and self.n_classes:
-            yield self.add_at_once(totals, X, stages[0])
+        stumps = all(isinstance(each, Stump) for each in self.learners[: stages[0]])
+        if stumps and len(stages) == 1 and len(X) > FEW_ROWS and self.n_classes:
+            yield self.stump_totals(self.inputs(X), stages[0])
             return
+        done = 0 if stumps else stages[0] - stages[0] % CHECKPOINT
+        totals, X = self.kept_totals(X, done), self.inputs(X)
         for stage in stages:
             for index in range(done, stage):
                 totals += self.votes(X, index)
             done = stage
             yield totals
 
-    def add_at_once(self, totals: Array, X: Array, stage: int) -> Array:
+    def kept_totals(self, X: Array, stage: int) -> Array:
+        """A copy of the totals at a checkpoint, which `reuse` may have kept."""
+        if not stage:
+            return np.zeros((len(X), len(self.seen)) if self.n_classes else len(X)) + self.offset
+        return np.array(self.reuse(self.checkpoint, X, stage))
+
+    def checkpoint(self, X: Array, stage: int) -> Array:
+        totals, X = self.kept_totals(X, stage - CHECKPOINT), self.inputs(X)
+        for index in range(stage - CHECKPOINT, stage):
+            totals += self.votes(X, index)
+        return totals
+
+    def stump_totals(self, X: Array, stage: int) -> Array:
         """All the stumps on one feature add up to a staircase, which takes one look-up a row."""
+        totals = self.kept_totals(X, 0)
         by_feature: dict[int, list[int]] = {}
         for index, learner in enumerate(self.learners[:stage]):
-            if isinstance(learner, Stump):
-                by_feature.setdefault(learner.feature, []).append(index)
-            else:
-                totals += self.votes(X, index)
+            by_feature.setdefault(learner.feature, []).append(index)
         for feature, indices in by_feature.items():
             indices.sort(key=lambda index: self.learners[index].threshold)
             stumps = [self.learners[index] for index in indices]

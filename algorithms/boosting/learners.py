@@ -13,6 +13,7 @@ from sklearn import config_context
 from sklearn.linear_model import LinearRegression, LogisticRegression
 from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
+from algorithms.boosting.trees import UNLIMITED, is_stump
 from algorithms.work import Array
 
 TIE = 1e-12
@@ -58,9 +59,12 @@ def from_library(tree: Any) -> Stump | Tree:
     return Tree(nodes, values)
 
 
-def stump_finder(X: Array, y: Array) -> Callable[[Array], Stump | None]:
+def stump_finder(
+    X: Array, y: Array, least_rows: int = 1, least_weight: float = 0
+) -> Callable[[Array], Stump | None]:
     """Sorts each column once. The result finds the split of least Gini impurity for any weights.
 
+    Each side has at least `least_rows` rows, and `least_weight` as its share of the weight.
     It gives None for a tie, which only rounding and scikit-learn's random order would settle.
     """
     count = y.max() + 1
@@ -69,6 +73,7 @@ def stump_finder(X: Array, y: Array) -> Callable[[Array], Stump | None]:
     # scikit-learn does not cut between values that are closer than 1e-7, so no gain is left there.
     floors = np.full(order.shape, np.inf)
     floors[:, :-1][ranked[:, 1:] > ranked[:, :-1] + np.float32(1e-7)] = TIE
+    floors[:, : least_rows - 1] = floors[:, -least_rows:] = np.inf
     # Gini impurity is the variance of the classes as corners of a simplex. With its coordinates
     # centred, a split gains (their sum on the left)² / (left weight × right weight).
     corners = helmert(count).take(y, axis=1)
@@ -91,6 +96,8 @@ def stump_finder(X: Array, y: Array) -> Callable[[Array], Stump | None]:
             np.add(gains, np.square(part, out=spare), out=gains)
         np.multiply(np.subtract(total, left, out=spare), left, out=spare)
         np.divide(gains, np.maximum(spare, floors, out=spare), out=gains)
+        if least_weight:
+            gains[np.minimum(left, total - left) < least_weight * total - TIE] = 0
         feature, place = divmod(int(gains.argmax()), len(y))
         best = gains[feature, place]
         if best < TIE or np.count_nonzero(gains > best - TIE) > 1:
@@ -98,9 +105,11 @@ def stump_finder(X: Array, y: Array) -> Callable[[Array], Stump | None]:
         threshold = ranked[feature, place : place + 2].sum(dtype=float) / 2
         cells = y + count * (X[:, feature].astype(float) > threshold)
         masses = np.bincount(cells, weights, 2 * count).reshape(2, count)
+        sides = masses.sum(axis=1)
         if any(side[-1] - side[-2] < TIE for side in map(sorted, masses.tolist())):
             return None
-        sides = masses.sum(axis=1)
+        if least_weight and sides.min() < least_weight * total + TIE:
+            return None
         return Stump(feature, threshold, masses / sides[:, None], weights=sides)
 
     return find
@@ -108,8 +117,11 @@ def stump_finder(X: Array, y: Array) -> Callable[[Array], Stump | None]:
 
 def classifier(X: Array, y: Array, tree: dict | None, rng: Any) -> Callable[[Array], Any]:
     """Fits a tree with these options, or without any a linear model, to weighted rows."""
-    is_stump = tree == {"max_depth": 1} and X.size * y.max() <= SORTED_CELLS
-    find_stump = stump_finder(X, y) if is_stump else lambda weights: None
+    limits = UNLIMITED | (tree or {})
+    sides = limits["min_samples_leaf"], limits["min_weight_fraction_leaf"]
+    quick = is_stump(tree) and limits["min_samples_split"] <= len(y)
+    quick = quick and X.size * y.max() <= SORTED_CELLS
+    find_stump = stump_finder(X, y, *sides) if quick else lambda weights: None
 
     def learn(weights: Array) -> Any:
         seed = rng.randint(2**31 - 1)

@@ -9,7 +9,7 @@ from algorithms.work import Array
 
 MOST_ROWS, MOST_CELLS, MOST_BYTES = 200_000, 4_000_000, 60_000_000  # with 1 GB of memory
 # What a single tree in scikit-learn has. Below 2, max_leaf_nodes sets no limit.
-UNLIMITED = {
+UNLIMITED: dict[str, Any] = {
     "min_samples_split": 2,
     "min_samples_leaf": 1,
     "min_weight_fraction_leaf": 0,
@@ -31,6 +31,11 @@ def tree_options(params: Settings) -> dict[str, Any]:
     if (features := params.get("max_features", "all")) != "all":
         options["max_features"] = int(features) if features.isdecimal() else features
     return {"max_depth": params.get("max_depth") or None} | options
+
+
+def is_stump(options: Settings | None) -> bool:
+    """Do these `tree_options` make the one best split of all features?"""
+    return options is not None and options["max_depth"] == 1 and "max_features" not in options
 
 
 def check_size(X: Array, n_classes: int, memory: float = ANY_MEMORY) -> None:

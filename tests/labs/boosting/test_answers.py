@@ -82,6 +82,26 @@ def test_stumps_equal_the_library_even_with_ties(seed):
 
 
 @pytest.mark.parametrize(
+    "limit",
+    [
+        *({"min_samples_leaf": rows} for rows in (9, 30, 31)),
+        *({"min_weight_fraction_leaf": share} for share in (0.2, 0.45, 0.5)),
+        *({"min_samples_split": rows} for rows in (60, 61)),
+        {"max_leaf_nodes": 3},
+    ],
+)
+def test_stumps_with_a_size_limit_equal_the_librarys(limit):
+    rng, options = np.random.default_rng(0), {"max_depth": 1, **limit}
+    for draw in range(12):
+        X, y = rng.normal(size=(60, 2)).astype(np.float32), rng.integers(2 + draw % 2, size=60)
+        weights = rng.dirichlet(np.ones(60)) if draw % 3 else np.full(60, 1 / 60)
+        ours = learners.classifier(X, y, options, np.random.RandomState(draw))(weights)
+        seed = np.random.RandomState(draw).randint(2**31 - 1)
+        theirs = DecisionTreeClassifier(**options, random_state=seed).fit(X, y, weights)
+        assert ours.predict(X) == approx(theirs.predict_proba(X))
+
+
+@pytest.mark.parametrize(
     "data, params, learner",
     [
         (IRIS, {}, None),
@@ -192,6 +212,21 @@ def test_a_later_fit_leaves_its_start_unchanged():
         start = fit(name, X, y, n_estimators=2, max_depth=2)
         one, other = (fit(name, X, y, n_estimators=4, max_depth=2, start=start) for _ in range(2))
         np.testing.assert_array_equal(one.output(X), other.output(X))
+
+
+def test_a_stage_adds_only_the_votes_since_the_last_checkpoint(stretches, monkeypatch):
+    stretches(30)
+    X, y = BINARY
+    short, long = (
+        path_of(ALGORITHMS["bagging"], X, y, np.arange(60), 2, {"n_estimators": count})
+        for count in (30, 60)
+    )
+    expected = list(long.outputs(X, range(1, 61)))
+    asked, votes = [], type(long).votes
+    monkeypatch.setattr(type(long), "votes", lambda *given: asked.append(1) or votes(*given))
+    for model, stage, added in [(short, 27, 27), (long, 55, 30), (long, 52, 2), (long, 25, 0)]:
+        asked.clear()
+        assert (model.output(X, stage) == expected[stage - 1]).all() and len(asked) == added
 
 
 @pytest.mark.parametrize("depth, rounds", [(1, 500), (2, 200)])

@@ -1,13 +1,14 @@
 """An ensemble's whole path, fitted once, so that n_estimators only reads it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from algorithms.boosting.adaboost import options_of
 from algorithms.boosting.ensemble import Ensemble, bytes_of
-from algorithms.boosting.trees import check_memory, check_size
+from algorithms.boosting.trees import check_memory, check_size, is_stump
 from algorithms.params import Settings
 from algorithms.trees.model import TreeModel
 from algorithms.work import Array
@@ -40,7 +41,7 @@ def path_of(
     others = {name: value for name, value in params.items() if name != algorithm.path}
     step = LONG_STRETCH if is_small(X, rows, n_classes) else SHORT_STRETCH
     ends: Sequence[int] = range(step, params[algorithm.path] + step, step)
-    stumps = "numbers" not in algorithm.tasks and options_of(params) == {"max_depth": 1}
+    stumps = "numbers" not in algorithm.tasks and is_stump(options_of(params))
     if stumps and step == LONG_STRETCH and params[algorithm.path] >= NEAR_THE_END * step:
         ends = step, MOST_ROUNDS
     last, stretches = None, []
@@ -61,7 +62,14 @@ def whole_model(last: Ensemble, _stretches: Sequence[Ensemble]) -> tuple[Ensembl
     Holding those keeps them in use, so that a path larger than the cache is not fitted again.
     """
     learners = tuple(learner for each in _stretches for learner in each.learners)
-    return replace(last, learners=learners), _stretches
+    reuse = partial(kept_along, _stretches[0].key)
+    return replace(last, learners=learners, reuse=reuse), _stretches
+
+
+@cached
+def kept_along(path: str, _step: Callable[[Array, int], Array], X: Array, stage: int) -> Array:
+    """The totals at a checkpoint. They stay the same as more stretches are added to the path."""
+    return _step(X, stage)
 
 
 @cached
