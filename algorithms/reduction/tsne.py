@@ -19,13 +19,14 @@ from algorithms.compare.disagreement import NEIGHBOUR_ROWS, neighbour_count
 from algorithms.reduction.family import Projection, check_varies
 from algorithms.sampling import nearest_among, sample_of
 from algorithms.text import N_, Phrase
-from algorithms.work import Array, Reuse, Work, afresh, finish
+from algorithms.work import Array, Reuse, Work, afresh, cached_property, finish
 
 FITTED_ROWS = 2000
 EXAGGERATION = 12  # at first neighbours attract this many times as strongly, to gather the groups
 EARLY_STEPS = 250
 STRETCH = 10  # a snapshot is kept after this many steps
 BLOCK = 32  # rows whose pairs stay in the processor's cache
+ONCE = np.triu(np.ones((BLOCK, BLOCK)), 1)  # keeps each pair within a block once
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,12 +84,11 @@ def repulsion(Y: Array) -> tuple[Array, float]:
     squares, ones = (Y**2).sum(axis=1), np.ones(len(Y))
     left, right = np.column_stack([-2 * Y, squares + 1, ones]), np.vstack([Y.T, ones, squares])
     padded, sums, total = np.column_stack([Y, ones]), np.zeros((len(Y), 3)), 0.0
-    once = np.triu(np.ones((BLOCK, BLOCK)), 1)
     for start in range(0, len(Y), BLOCK):
         rows, later = slice(start, start + BLOCK), slice(start, None)
         w = left[rows] @ right[:, later]
         np.reciprocal(w, out=w)
-        w[:, :BLOCK] *= once[: len(w), : len(w)]
+        w[:, :BLOCK] *= ONCE[: len(w), : len(w)]
         total += 2 * w.sum()
         w *= w
         sums[rows] += w @ padded[later]
@@ -140,7 +140,7 @@ def neighbour_ranks(X: Array) -> Array:
 
 
 def trustworthiness(ranks: Array, Y: Array) -> float | None:
-    """scikit-learn's trustworthiness, from ranks that are computed once for all snapshots."""
+    """scikit-learn's trustworthiness, from ranks that are computed once for all maps."""
     if not (k := neighbour_count(n := len(Y))):
         return None
     shown = NearestNeighbors(n_neighbors=k).fit(Y).kneighbors(return_distance=False)
@@ -153,7 +153,6 @@ class Snapshot:
     state: State
     total: float  # of w over all pairs
     divergence: float
-    trustworthiness: float | None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -162,7 +161,12 @@ class Embedding(Projection):
     fitted: Array
     affinities: Affinities
     ranks: Array  # among the rows on which trustworthiness is measured
+    checked: Array  # where those rows are among the map's points
     snapshots: tuple[Snapshot, ...]
+
+    @cached_property
+    def trustworthiness(self) -> float | None:
+        return trustworthiness(self.ranks, self.snapshots[-1].state.Y[self.checked])
 
     def count_for(self, n_components: float) -> int:
         return 2
@@ -173,12 +177,10 @@ class Embedding(Projection):
         return np.asarray(self.snapshots[-1].state.Y[nearest, :count])
 
 
-def advance(
-    P: Affinities, ranks: Array, checked: Array, state: State, until: int
-) -> Work[Snapshot]:
+def advance(P: Affinities, state: State, until: int) -> Work[Snapshot]:
     state = yield from descend(P, state, until)
-    total, trust = repulsion(state.Y)[1], trustworthiness(ranks, state.Y[checked])
-    return Snapshot(state, total, divergence(P, state.Y, total), trust)
+    total = repulsion(state.Y)[1]
+    return Snapshot(state, total, divergence(P, state.Y, total))
 
 
 def prepare(X: Array, init: str, seed: int) -> Work[tuple[Array, Array, Array, State]]:
@@ -218,7 +220,7 @@ def train(
     fitted, ranks, checked, state = reuse(prepare, X, init, seed)
     P, snapshots = reuse(affinities, fitted, perplexity), list[Snapshot]()
     for until in [*range(0, max_iter, STRETCH), max_iter]:
-        snapshots.append(reuse(advance, P, ranks, checked, state, until))
+        snapshots.append(reuse(advance, P, state, until))
         state = snapshots[-1].state
         yield Embedding(
             values=np.ones(2),
@@ -228,6 +230,7 @@ def train(
             fitted=fitted,
             affinities=P,
             ranks=ranks,
+            checked=checked,
             snapshots=tuple(snapshots),
         )
 

@@ -39,9 +39,10 @@ def test_the_gradient_and_divergence_are_scikit_learns():
 def test_the_map_is_as_good_as_scikit_learns():
     theirs = TSNE(max_iter=500, random_state=0).fit(WINE)
     for seed in range(3):  # each ends in another local minimum
-        last = tsne.fit(WINE, seed=seed).snapshots[-1]
+        fit = tsne.fit(WINE, seed=seed)
+        last = fit.snapshots[-1]
         assert last.divergence == approx(theirs.kl_divergence_, rel=0.1)
-    assert last.trustworthiness == approx(trustworthiness(WINE, last.state.Y, n_neighbors=10))
+    assert fit.trustworthiness == approx(trustworthiness(WINE, last.state.Y, n_neighbors=10))
 
 
 def test_rows_beyond_the_sample_take_their_nearest_rows_place(monkeypatch):

@@ -125,7 +125,7 @@ def of_tsne(scene: Scene[Embedding]) -> Conclusion:
     finding = _(
         "The map below tries to put similar rows close together. Its trustworthiness is {trust}, where 1 "
         "means that all neighbours on the map are true neighbours. A flat projection (PCA) scores {flat}.",
-        trust=fixed(scene.fit.snapshots[-1].trustworthiness, 2),
+        trust=fixed(scene.fit.trustworthiness, 2),
         flat=fixed(pca_trustworthiness(scene.data, scene.fit.ranks), 2),
     )
     certainty = _(

@@ -60,11 +60,10 @@ def notes_of(scene: Scene[Any]) -> list[object]:
 def metrics_of(scene: Scene[Any]) -> dict[str, Any]:
     fit, count = scene.fit, scene.count
     if isinstance(fit, Embedding):
-        last = fit.snapshots[-1]
         return {
             "n_components": count,
-            "kl_divergence": last.divergence,
-            "trustworthiness": last.trustworthiness,
+            "kl_divergence": fit.snapshots[-1].divergence,
+            "trustworthiness": fit.trustworthiness,
         }
     metrics = {"n_components": count, "explained_variance_ratio": fit.shares[:count].tolist()}
     if isinstance(fit, Discriminant):

@@ -74,7 +74,7 @@ def overview(scene: Scene[Embedding]) -> Board:
     step, asked = snapshot.state.step, scene.settings.get("max_iter", 0)
     numbers = [
         (_("Step"), _("{n:,} of {all:,}", n=step, all=asked) if step < asked else f"{step:,}"),
-        (_("Trustworthiness"), fixed(snapshot.trustworthiness, 2)),
+        (_("Trustworthiness"), fixed(scene.fit.trustworthiness, 2)),
         (_("With PCA instead"), fixed(pca_trustworthiness(scene.data, scene.fit.ranks), 2)),
         (_("KL divergence"), fixed(snapshot.divergence, 2)),
     ]
