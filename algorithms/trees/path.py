@@ -1,6 +1,6 @@
 """The trees of every depth, with their training and validation error at any pruning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from uuid import uuid4
 
@@ -47,20 +47,31 @@ class Path:
         return np.stack([self.training[depth].errors(alphas, self.balanced), mean])
 
 
+def trials(
+    fold: Fold, n_classes: int, params: Settings, depths: Sequence[int], reuse: Reuse = afresh
+) -> Iterator[tuple[int, Trial]]:
+    """Each depth, and the fold's tree of that depth."""
+    X, y, X_judged, y_judged = fold
+    growing = True
+    for depth in depths:
+        if growing:
+            tree = grown(X, y, n_classes, {**params, "max_depth": depth}, reuse)
+            trial = Trial(tree, tree.apply(X_judged), y_judged)
+            # A tree that stopped short of its limit would not grow under a higher one.
+            growing = tree.depth[-1] == depth
+        yield depth, trial
+
+
 def validate(
     folds: Sequence[Fold], n_classes: int, params: Settings, depths: Sequence[int]
 ) -> Work[dict[int, list[Trial]]]:
-    trials: dict[int, list[Trial]] = {depth: [] for depth in depths}
-    for index, (X, y, X_valid, y_valid) in enumerate(folds):
-        tree = None
-        for place, depth in enumerate(depths):
+    found: dict[int, list[Trial]] = {depth: [] for depth in depths}
+    for index, fold in enumerate(folds):
+        yield index / len(folds)
+        for place, (depth, trial) in enumerate(trials(fold, n_classes, params, depths), 1):
+            found[depth].append(trial)
             yield (index + place / len(depths)) / len(folds)
-            # A tree that stopped short of its limit would not grow under a higher one.
-            if tree is None or tree.depth[-1] == depths[place - 1]:
-                tree = grown(X, y, n_classes, {**params, "max_depth": depth})
-                trial = Trial(tree, tree.apply(X_valid), y_valid)
-            trials[depth].append(trial)
-    return trials
+    return found
 
 
 def fit_path(
@@ -75,8 +86,5 @@ def fit_path(
     """`depths` rise, and may end with 0, for no limit."""
     balanced = bool(n_classes) and rare_class(y) is not None
     folds = [fold for fold in folds if not balanced or np.ptp(fold[3])]
-    training = {}
-    for depth in depths:
-        tree = grown(X, y, n_classes, {**params, "max_depth": depth}, reuse)
-        training[depth] = Trial(tree, tree.apply(X), y)
+    training = dict(trials((X, y, X, y), n_classes, params, depths, reuse))
     return Path(training, reuse(validate, folds, n_classes, params, depths), balanced)
