@@ -20,13 +20,11 @@ from sklearn import cluster, decomposition, ensemble
 from sklearn.datasets import make_classification
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.neural_network import MLPClassifier
 from threadpoolctl import threadpool_limits
 
 from algorithms.clustering import agnes, dbscan, hdbscan, kmeans
 from algorithms.network import mlp
-from algorithms.prediction.search import grid_search
 from algorithms.reduction import kernel_pca, lda, pca
 from algorithms.rules import TooManyError, mine
 from algorithms.rules.apriori import apriori
@@ -34,7 +32,7 @@ from algorithms.rules.fpgrowth import fp_growth
 from algorithms.rules.itemsets import min_count
 from algorithms.work import Array, finish
 from benchmarks.browser import WINDOW, chromium, serving, visit
-from datasets import Dataset, Recipe, prepare
+from datasets import Recipe, from_table, prepare, read_table
 from datasets.baskets import read_baskets
 from ui.labs.boosting.algorithms import ALGORITHMS
 from ui.page.navigation import labs
@@ -44,7 +42,6 @@ from ui.runtime.workers import warm_up
 
 Fit = Callable[[Array, Array], Any]
 Row = tuple[str, float, float | None]  # what was timed, our seconds, and the library's
-GRID: dict[str, Any] = {"learning_rate": [0.5, 0.7, 0.9], "n_estimators": [50, 60, 70, 80]}
 NETWORK = {"hidden_layer_sizes": (32,), "activation": "tanh", "batch_size": 32}
 EXPLANATIONS: dict[str, Callable[[Any], object]] = {
     "importance": explain.importance_of,
@@ -68,11 +65,6 @@ def race(rows: int, columns: int, ours: Fit, theirs: Fit) -> Iterator[Row]:
     yield f"{rows:,} x {columns}", seconds(ours, X, y), seconds(theirs, X, y)
 
 
-def our_grid_search(X: Array, y: Array) -> Any:
-    folds = [(X[fit], y[fit], X[held], y[held]) for fit, held in KFold(3).split(X)]
-    return grid_search(ALGORITHMS["samme"].fit, "n_estimators", lambda __: folds, 3, 2, {}, GRID)
-
-
 def shop_file(baskets: int, items: int) -> bytes:
     """About ten items a line, a few common and most rare. Every other item brings its neighbour."""
     random = np.random.default_rng(0)
@@ -87,10 +79,8 @@ def shop_file(baskets: int, items: int) -> bytes:
 
 
 def mining(count: int, items: int, support: float) -> Iterator[Row]:
-    baskets, size = (
-        read_baskets(shop_file(count, items), "shop.csv").baskets,
-        f"{count:,} x {items}",
-    )
+    baskets = read_baskets(shop_file(count, items), "shop.csv").baskets
+    size = f"{count:,} x {items}"
     table, floor = pd.DataFrame(baskets.holds.toarray().astype(bool)), min_count(support, count)
     miners: dict[str, Any] = {
         # Without low_memory, mlxtend's Apriori needs several GB.
@@ -113,16 +103,9 @@ def explanations(rows: int, numbers: int) -> Iterator[Row]:
     frame = pd.DataFrame(rng.normal(size=(rows, numbers))).add_prefix("x")
     frame = frame.assign(two=rng.choice([*"ab"], rows), three=rng.choice([*"abc"], rows))
     signal = frame.x0 + frame.x1 * frame.x2 + 2 * (frame.two == "a") + rng.normal(size=rows)
-    dataset = Dataset(
-        name="table",
-        key=f"{rows} x {numbers}",
-        frame=frame.assign(label=np.where(signal > 1.5, "yes", "no")),
-        kinds={name: "number" if name[0] == "x" else "category" for name in [*frame, "label"]},
-        features=tuple(frame),
-        target="label",
-        write_code=str,
-    )
-    data = prepare(dataset, Recipe.of(dataset, task="classes", scale="standard"))
+    frame = frame.assign(label=np.where(signal > 1.5, "yes", "no"))
+    dataset = from_table(read_table(frame.to_csv(index=False).encode(), "table.csv"))
+    data = prepare(dataset, Recipe.of(dataset, task="classes", target="label"))
     slowest = dict.fromkeys(EXPLANATIONS, (0.0, ""))
     warm_up()
     for lab in (labs()[name] for name in ("models", "boosting", "network")):
@@ -153,23 +136,11 @@ def first_map() -> Iterator[Row]:
 
 # A generator does nothing until it is read, so only the chosen cases run.
 CASES = {
-    "AdaBoost, 200 stumps": race(
-        1000,
-        2,
-        lambda X, y: ALGORITHMS["samme"].fit(X, y, 2, n_estimators=200),
-        ensemble.AdaBoostClassifier(n_estimators=200).fit,
-    ),
     "AdaBoost, 50 stumps": race(
         20_000,
         10,
         lambda X, y: ALGORITHMS["samme"].fit(X, y, 2, n_estimators=50),
         ensemble.AdaBoostClassifier().fit,
-    ),
-    "AdaBoost, a grid of 3 x 4": race(
-        500,
-        10,
-        our_grid_search,
-        GridSearchCV(ensemble.AdaBoostClassifier(), GRID, cv=KFold(3), refit=False).fit,
     ),
     "Network, 50 epochs": race(
         2000,
