@@ -82,11 +82,33 @@ def selector_of(name: str) -> str:
     return f".st-key-{name.replace('.', '-')}"
 
 
+class Mouse:
+    """Playwright's own mouse runs two scripts in the page for each move of a drag, and waits for them."""
+
+    def __init__(self, page: Page) -> None:
+        self.session = page.context.new_cdp_session(page)
+        self.state = {"x": 0.0, "y": 0.0, "buttons": 0}
+
+    def send(self, kind: str, **changes: float) -> None:
+        self.state |= changes
+        button = "left" if self.state["buttons"] or kind == "mouseReleased" else "none"
+        self.session.send("Input.dispatchMouseEvent", self.state | {"type": kind, "button": button})
+
+    def move(self, x: float, y: float) -> None:
+        self.send("mouseMoved", x=x, y=y)
+
+    def down(self) -> None:
+        self.send("mousePressed", buttons=1, clickCount=1)
+
+    def up(self) -> None:
+        self.send("mouseReleased", buttons=0)
+
+
 class Slider:
     """A slider on a page. Its stops are counted from 0 to `last`, and it stands at `home`."""
 
     def __init__(self, page: Page, name: str) -> None:
-        self.page, self.selector = page, selector_of(name)
+        self.page, self.selector, self.mouse = page, selector_of(name), Mouse(page)
         control = page.locator(f".stElementContainer{self.selector}")
         self.left, self.width, self.y, self.last, self.home = control.evaluate(REACH)
         self.place = TAB if page.locator(f"{TAB} {self.selector}").count() else OVERVIEW
@@ -98,7 +120,7 @@ class Slider:
         return [stop for stop in range(first, first + 3 * way, way) if 0 <= stop <= self.last]
 
     def point_at(self, stop: float) -> None:
-        self.page.mouse.move(
+        self.mouse.move(
             self.left + self.width * min(max(stop / self.last, 0.002), 0.998), self.y
         )
 
@@ -106,7 +128,7 @@ class Slider:
         return timed(self.page, event, act, self.place, f"{self.selector} input")
 
     def release(self) -> Times:
-        return timed(self.page, "pointerup", self.page.mouse.up, self.place)
+        return timed(self.page, "pointerup", self.mouse.up, self.place)
 
     def sweep(self, seconds: float) -> dict[str, float]:
         """Move the held slider from end to end. Returns the pictures, boards and blanks a second."""
@@ -122,5 +144,5 @@ class Slider:
         """Let go of the held slider where it began, without the run that this would cause."""
         self.point_at(self.home)
         self.page.evaluate("net.swallow = true")
-        self.page.mouse.up()
+        self.mouse.up()
         self.page.evaluate(SWALLOWED)

@@ -2,7 +2,7 @@
 
 A click on the rail is timed from the press, and a move goes on to the next stop.
 The baseline is timed from the release of the same click, and so is a slider that is not live.
-A sweep goes from end to end three times a second, with most boards not yet drawn.
+A sweep goes from end to end three times a second, and starts with few boards drawn.
 """
 
 import argparse
@@ -19,11 +19,11 @@ from playwright.sync_api import Page
 
 from benchmarks.browser import ROOT, chromium, serving, serving_baseline, streamlit_run
 from benchmarks.cases import Case, on_default_data, on_large_data
-from benchmarks.moves import Slider, follow_link, new_page, open_link, selector_of, until_shown
+from benchmarks.moves import PASSES, Slider, follow_link, new_page, open_link, selector_of, until_shown
 from benchmarks.phone import SCREEN, slow_down, slow_network
 
 SPEED_UP, RATE, PHONE_RATE = 5, 30, 15  # the targets
-SWEEP_SECONDS = 1
+SWEEP_SECONDS = 2
 Row = dict[str, object]
 
 
@@ -39,9 +39,9 @@ def go_to(page: Page, url: str, case: Case, before: Case | None) -> None:
 def baseline_ms(page: Page, name: str, stop: int) -> float:
     slider = Slider(page, name)
     slider.point_at(stop)
-    page.mouse.down()
+    slider.mouse.down()
     times = slider.release()
-    page.mouse.down()
+    slider.mouse.down()
     slider.put_back()
     return until_shown(times)
 
@@ -50,7 +50,7 @@ def measure(page: Page, case: Case, name: str, seconds: float) -> Row:
     slider = Slider(page, name)
     first, *later = slider.beside()
     slider.point_at(first)
-    click = slider.held("pointerdown", page.mouse.down)
+    click = slider.held("pointerdown", slider.mouse.down)
     if "boards" not in click:
         taken = until_shown(slider.release())
         follow_link(page, case.link)
@@ -60,9 +60,9 @@ def measure(page: Page, case: Case, name: str, seconds: float) -> Row:
         move = slider.held("pointermove", partial(slider.point_at, stop))
         if "pictures" in move:
             break
-    rates = slider.sweep(seconds)
+    rates, most = slider.sweep(seconds), PASSES * slider.last
     slider.put_back()
-    return {"click": until_shown(click), "move": until_shown(move), **rates}
+    return {"click": until_shown(click), "move": until_shown(move), "most": most, **rates}
 
 
 def on_laptop(cases: list[Case], url: str, seconds: float) -> Iterator[tuple[Case, str, Row]]:
@@ -108,8 +108,8 @@ def summary(rows: pd.DataFrame, rate: int) -> "pd.Series[object]":
             f"clicks under {SPEED_UP}x": (clicks < SPEED_UP).sum(),
             "pictures/s": spread(rows["pictures"]),
             f"under {rate}/s": (rows["pictures"] < rate).sum(),
-            # The rest have too few different pictures along them to reach the target.
-            "with boards too": (rows["boards"] < rate).sum(),
+            # The rest have too few stops, or too few different pictures, to reach the target.
+            "for lack of time": ((rows["boards"] < rate) & (rows["most"] > rate)).sum(),
             "blank": (rows["blank"] > 0).sum(),
         }
     )
@@ -132,8 +132,8 @@ def main() -> None:
 
     offered = on_large_data() if options.large else on_default_data()
     cases, rows = [case for case in map(chosen, offered) if case.sliders], []
-    columns = ["baseline", "click", "move", "pictures", "boards"]
-    print("  ms: baseline, click, move; a second: pictures, boards")
+    columns = ["baseline", "click", "move", "pictures", "boards", "most"]
+    print("  ms: baseline, click, move; a second: pictures, boards, stops passed")
     with serving(streamlit_run(Path("app.py")), options.checkout) as server:
         run = on_phone if options.phone else on_laptop
         for case, name, row in run(cases, server.url, options.seconds):

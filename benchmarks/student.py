@@ -72,19 +72,23 @@ class Student:
         home, stops = board["sliders"][self.slider], np.array(self.stops())
         held = re.findall(r'"(\w{16})":', board["content"].rpartition('"arrays":')[2])
         request = {"secret": board["secret"], "name": self.slider, "held": held}
-        spread = dict.fromkeys(stops[np.linspace(0, len(stops) - 1, SPREAD + 1).astype(int)])
+        spread = np.linspace(0, len(stops) - 1, SPREAD + 1).round().astype(int)
+        path = [np.abs(stops - place).argmin() for place in np.linspace(home, goal, DRAG_FRAMES)]
         self.waits.drags += 1
-        for place in np.linspace(home, goal, DRAG_FRAMES):
-            start, position = time.monotonic(), stops[np.abs(stops - place).argmin()]
+        refused = False
+        for before, here in zip([path[0], *path], path, strict=False):
+            start, position = time.monotonic(), stops[here]
             if position != home and position not in self.kept:
                 with timing(self.waits.frames):
                     answered = await self.ask(socket, request, position, ahead=False)
                 if not answered:
                     self.waits.frozen += 1
                     return
-            for each in [each for each in spread if each not in self.kept][:AHEAD_AT_ONCE]:
-                if spread and not await self.ask(socket, request, each, ahead=True):
-                    spread = {}
+            neighbours = [] if abs(here - before) > 2 else [here + 1, here - 1]
+            wanted = stops.take([*neighbours, *spread[np.abs(spread - here).argsort()]], mode="clip")
+            missing = [each for each in dict.fromkeys(wanted) if each != home and each not in self.kept]
+            for each in missing[:AHEAD_AT_ONCE]:
+                refused = refused or not await self.ask(socket, request, each, ahead=True)
             await asyncio.sleep(start + FRAME_SECONDS - time.monotonic())
 
     async def ask(self, socket: ClientConnection, request: Any, at: float, ahead: bool) -> bool:

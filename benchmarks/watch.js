@@ -76,7 +76,8 @@
   window.watchSweep = (place) => {
     const counts = (window.sweep = { pictures: 0, boards: 0, blank: 0 });
     watch(place, (news) => {
-      for (const name of news) counts[name]++;
+      // A chart that only catches up with the board, perhaps out of sight, is no new picture.
+      if (news.includes("boards")) for (const name of news) counts[name]++;
       if (!document.querySelector(`${place} .js-plotly-plot .main-svg`)) counts.blank++;
       return counts !== window.sweep;
     });

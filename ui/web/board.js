@@ -1,6 +1,6 @@
 // Lays out what Python sends: numbers, a sentence, charts and tables. It knows no algorithm.
 import { Chart, IN_SIGHT, readTheme, REST } from "./chart.js";
-import { element, nextTask } from "./dom.js";
+import { element, nextPaint, nextTask } from "./dom.js";
 import { typeset } from "./formula.js";
 import { connect } from "./live.js";
 import { Player } from "./player.js";
@@ -8,7 +8,7 @@ import { SliderWatch } from "./sliders.js";
 import { described } from "./terms.js";
 
 const boards = new WeakMap();
-const nextFrame = () => new Promise(requestAnimationFrame);
+const CHART_TIME = 12; // milliseconds that charts may take in one frame of a quick drag
 
 export function render(host) {
   const parent = host.parentElement;
@@ -79,14 +79,16 @@ export class Board {
 
   async present(content) {
     this.content = content;
-    // A held slider's board is drawn in the frame that moves its thumb, so that one paint serves both.
-    await (this.sliders.held ? nextFrame() : nextTask());
+    // A held slider's board is drawn at once, so that one paint serves it and the thumb. The next waits for that paint.
+    await (this.sliders.held ? this.painted : nextTask());
     // Charts that are out of sight wait until those in sight have been drawn.
     if (this.root.dataset.drawn && this.unseen) await nextTask(REST);
     else if (!this.root.dataset.drawn && this.root.getBoundingClientRect().top > 0.85 * innerHeight) {
-      await nextFrame().then(() => nextTask());
+      await nextPaint();
     }
-    if (content === this.content) this.show(0);
+    if (content !== this.content) return;
+    this.painted = nextPaint();
+    this.show(0);
   }
 
   async show(index) {
@@ -121,7 +123,8 @@ export class Board {
     const { themes, root: { dataset: { layout } } } = this;
     const flagged = frame.charts.some((chart) => chart.main);
     const places = frame.charts.map((chart, i) => (!layout || frame.columns || (flagged ? chart.main : !i) ? this.grid : this.others));
-    this.fill("numbers", [frame.numbers, frame.digits], () => frame.numbers.map((each, i) => headline(each, frame.digits[i])));
+    this.fill("numbers", frame.numbers.map(([label]) => label), (labels) => labels.map(headline));
+    frame.numbers.forEach(([, value], i) => setNumber(this.numbers.children[i].lastChild, value, frame.digits[i]));
     const sentence = [frame.sentence, this.interactive && frame.hint].filter(Boolean).join(" ");
     this.fill("sentence", sentence, (text) => (text ? [text] : []));
     this.fill("formula", frame.formula, (text) => (text ? typeset(text) : []));
@@ -150,16 +153,29 @@ export class Board {
     // Measuring forces a layout. During a drag, a chart's own observer reports the rare change of size.
     for (const { legend } of this.sliders.held ? [] : this.charts) legend.style.minHeight = "";
     for (const chart of this.charts) if (!this.sliders.held || !chart.size) chart.measure();
-    await Promise.all(
-      this.charts.map((chart, i) => {
-        const figure = [figures[frame.charts[i].figure], arrays, this.interactive ? frame.charts[i] : {}, themes.get(places[i])];
-        // On a phone, the charts below the screen would take half of a drag's time.
-        return this.sliders.held && chart.unseen ? chart.drawLater(...figure) : chart.draw(...figure, !!this.sliders.held);
-      }),
-    );
+    const drawings = frame.charts.map(({ figure, gestures, hint, main }, i) => ({
+      chart: this.charts[i],
+      figure: { text: figures[figure], arrays, theme: themes.get(places[i]), ...(this.interactive && { gestures, hint }) },
+      main,
+    }));
+    await this.drawCharts(drawings.sort((a, b) => b.main - a.main));
     // A chart without a title still needs a name for screen readers.
     for (const { frame, node } of this.charts) frame.ariaLabel ||= node.layout.meta?.alt ?? "";
     this.root.dataset.drawn = Number(this.root.dataset.drawn ?? 0) + 1;
+  }
+
+  // In a drag, the charts that are out of sight wait for a pause. In a quick one, so do those that there is no time for.
+  drawCharts(drawings) {
+    const { held } = this.sliders;
+    let spent = 0;
+    const draw = ({ chart, figure }) => {
+      if (!held || chart.shows(figure)) return chart.draw(figure);
+      if (chart.unseen || (held.quick && spent && spent + chart.cost > CHART_TIME)) return chart.drawLater(figure);
+      const drawn = chart.draw(figure, true);
+      spent += chart.cost;
+      return drawn;
+    };
+    return Promise.all(drawings.map(draw));
   }
 
   fill(name, value, build) {
@@ -177,9 +193,12 @@ export class Board {
   }
 }
 
-function headline([label, value], digits) {
+const headline = (label) => element("div", {}, element("span", {}, label), element("strong"));
+
+function setNumber(shown, value, digits) {
+  if (shown.textContent === value && (shown.ariaDescription ?? "") === digits) return;
   const number = element("strong", {}, value);
-  return element("div", {}, element("span", {}, label), digits ? described(number, digits) : number);
+  shown.replaceWith(digits ? described(number, digits) : number);
 }
 
 function table({ title, header, rows, marked }) {

@@ -113,20 +113,35 @@ export class Chart {
     return !!this.node.data?.some((trace) => trace.type === "scattergl");
   }
 
-  // Draw once no newer figure has come for a moment.
-  drawLater(...figure) {
-    clearTimeout(this.postponed);
-    this.redraw = () => this.draw(...figure);
+  // A figure is its text, its arrays, what a visitor can do on it, and the theme.
+  shows(figure) {
+    return this.signatureOf(figure) === this.signature;
+  }
+
+  signatureOf({ text, gestures, hint, theme }) {
+    return text + JSON.stringify([theme, gestures, hint, this.size]);
+  }
+
+  // The old figure stays, dimmed, until no newer one has come for a moment.
+  drawLater(figure) {
+    this.keep(figure);
+    this.frame.classList.add("behind");
     this.postponed = setTimeout(this.redraw, REST);
   }
 
-  async draw(text, arrays, { gestures = [], hint = "" }, theme, held = false) {
+  keep(figure) {
     clearTimeout(this.postponed);
-    this.redraw = () => this.draw(text, arrays, { gestures, hint }, theme);
+    this.redraw = () => this.draw(figure);
+  }
+
+  async draw(figure, held = false) {
+    const { text, arrays, gestures = [], hint = "", theme } = figure;
+    const start = performance.now();
+    this.keep(figure);
+    this.frame.classList.remove("behind");
+    if (this.shows(figure)) return;
+    this.signature = this.signatureOf(figure);
     this.gestures = gestures;
-    const signature = text + JSON.stringify([theme, gestures, hint, this.size]);
-    if (signature === this.signature) return;
-    this.signature = signature;
     // Plotly compares by identity, and skips the work for an array or template that it has seen.
     const seen = this.parts;
     this.parts = new Map();
@@ -202,7 +217,9 @@ export class Chart {
     this.shapes = layout.shapes ?? [];
     const shapes = [...traces.filter(areRings).map(ringsShape), ...this.shapes];
     const plotted = traces.filter((trace) => !areRings(trace)).map(withChannels);
-    await Plotly.react(this.node, plotted, { ...layout, ...this.size, shapes, showlegend: false }, changed ? config : undefined);
+    const done = Plotly.react(this.node, plotted, { ...layout, ...this.size, shapes, showlegend: false }, changed ? config : undefined);
+    this.cost = performance.now() - start;
+    await done;
     if (first) this.listen();
   }
 

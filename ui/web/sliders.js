@@ -3,10 +3,11 @@ import { nextTask } from "./dom.js";
 import { Track } from "./track.js";
 
 const PATIENCE = 800; // milliseconds for which a picture may be behind a held slider, undimmed
+const QUICK = 1; // lengths of a slider in a second. Above it, the eye follows only the main chart
 
 export class SliderWatch {
   positions = {};
-  moves = new MutationObserver(() => this.follow());
+  moves = new MutationObserver(() => this.move());
   listeners = new AbortController();
 
   constructor(board) {
@@ -44,16 +45,27 @@ export class SliderWatch {
     this.track.start(this.secret, this.positions[name], this.committed);
   }
 
+  // Notes how quickly the slider moves, and whether it skips stops. Its first move counts as a slow one.
+  move() {
+    const { held } = this;
+    const { value, min, max, step } = held.input;
+    if (value === held.value) return;
+    const [stride, seconds] = [Math.abs(value - held.value), performance.now() / 1000];
+    const quick = stride / (max - min) > QUICK * (seconds - held.seconds);
+    Object.assign(held, { value, seconds, quick, skipping: stride > 2.5 * step });
+    this.follow();
+  }
+
   follow() {
     if (!this.held) return;
-    const { input, byPointer } = this.held;
+    const { input, byPointer, skipping } = this.held;
     // A key's move runs the page at once, which may have shown a later board than the track began with.
     if (!byPointer && this.track.committed !== this.committed) {
       if (!(this.held.name in this.positions)) return;
       this.takeTrack();
     }
     const position = Number(input.value);
-    this.track.fetch(position, input);
+    this.track.fetch(position, input, skipping);
     const [at, content] = this.track.nearest(position);
     this.show(content, at === position);
   }

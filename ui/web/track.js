@@ -28,13 +28,14 @@ export class Track {
   }
 
   // Ask for the board at this position, then for its neighbours, and then for more along the whole slider.
-  fetch(position, { min, max, step }) {
+  // A slider that is `skipping` stops has no use for the neighbours.
+  fetch(position, { min, max, step }, skipping) {
     const missing = (at) => at !== this.home && !this.boards.has(at) && !this.asked.has(at);
     if (missing(position) && !this.waiting.exact && !this.tooSlow(position, "exact")) this.request(position, "exact");
     const [last, here] = [max, position].map((at) => Math.floor((at - min) / step + 1e-6));
     const spread = Array.from({ length: SPREAD + 1 }, (_, i) => Math.round((i * last) / SPREAD));
     spread.sort((a, b) => Math.abs(a - here) - Math.abs(b - here));
-    for (const stop of [here + 1, here - 1, ...spread].filter((each) => each >= 0 && each <= last)) {
+    for (const stop of [...(skipping ? [] : [here + 1, here - 1]), ...spread].filter((each) => each >= 0 && each <= last)) {
       const at = Number((Number(min) + stop * step).toFixed(12));
       if (missing(at) && this.waiting.ahead < AHEAD_AT_ONCE && !this.tooSlow(at, "exact") && !this.tooSlow(at, "ahead")) this.request(at, "ahead");
     }
