@@ -13,35 +13,35 @@ from statistics import median, quantiles
 from urllib.parse import urlsplit
 
 import psutil
-from playwright.sync_api import Browser
 
-from benchmarks.browser import Server, chromium, serving, visit
-from benchmarks.phone import SCREEN, slow_down, slow_network
+from benchmarks.browser import CHROMIUM, Server, chromium, serving, visit
+from benchmarks.devtools import bare_tab
+from benchmarks.phone import SCREEN, SLOWDOWN, slow_network
 from benchmarks.visitor import visiting
 
 PHONES, WITHIN_SECONDS, CONNECTIONS = 300, 10, 6
-WATCH = """const watch = setInterval(() => {
-  if (!document.querySelector('.js-plotly-plot .main-svg .trace')) return;
-  clearInterval(watch);
-  requestAnimationFrame(() => console.log(`charted ${performance.now()}`));
-}, 20);"""
+# A message that is posted during a frame arrives once that frame is painted.
+WATCH = """window.charted = new Promise((done) => new MutationObserver((changes, watch) => {
+  if (!document.querySelector('.js-plotly-plot .main-svg')) return;
+  watch.disconnect();
+  const { port1, port2 } = new MessageChannel();
+  port1.onmessage = () => done(performance.now());
+  requestAnimationFrame(() => port2.postMessage(null));
+}).observe(document, { childList: true, subtree: true }));"""
 SINK = memoryview(bytearray(1 << 20))  # where the simulated phones put what they receive
 
 
-def first_chart(browser: Browser, url: str, link: str) -> tuple[float, float]:
-    """The seconds and megabytes until a new phone shows a chart.
-
-    Playwright's debugger slows the start of plotly.js, so the seconds err on the high side.
-    """
-    with (
-        slow_network(url) as network,
-        browser.new_page(viewport=SCREEN, is_mobile=True, has_touch=True) as page,
-    ):
-        slow_down(page)
-        page.add_init_script(WATCH)
-        with page.expect_console_message(lambda m: "charted" in m.text, timeout=60_000) as told:
-            page.goto(f"{network.url}/{link}", wait_until="commit")
-        return float(told.value.text.split()[1]) / 1000, network.down.carried / 1e6
+def first_chart(program: str, url: str, link: str) -> tuple[float, float]:
+    """The seconds and megabytes until a new phone shows a chart."""
+    with slow_network(url) as network, bare_tab(program) as send:
+        send("Emulation.setDeviceMetricsOverride", **SCREEN, deviceScaleFactor=1, mobile=True)
+        send("Emulation.setTouchEmulationEnabled", enabled=True)
+        send("Emulation.setCPUThrottlingRate", rate=SLOWDOWN)
+        send("Page.enable")
+        send("Page.addScriptToEvaluateOnNewDocument", source=WATCH)
+        send("Page.navigate", url=f"{network.url}/{link}")
+        charted = send("Runtime.evaluate", expression="charted", awaitPromise=True)
+        return charted["result"]["value"] / 1000, network.down.carried / 1e6
 
 
 async def download(url: str, paths: list[str]) -> None:
@@ -95,7 +95,8 @@ def main(link: str = "clustering") -> None:
                 names = teacher.evaluate(
                     "performance.getEntriesByType('resource').map((e) => e.name)"
                 )
-            visits = [first_chart(browser, server.url, link) for __ in range(3)]
+            program = CHROMIUM or browser.browser_type.executable_path
+        visits = [first_chart(program, server.url, link) for __ in range(3)]
         seconds, megabytes = zip(*visits, strict=True)
         paths = [f"/{link}", *(name.removeprefix(server.url) for name in names)]
         __, for_files = asyncio.run(crowd(server, paths, None))

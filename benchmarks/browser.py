@@ -81,11 +81,16 @@ def serving(
             f"http://127.0.0.1:{port}", process.pid, Memory(process.pid) if weighed else None
         )
     finally:
-        with suppress(psutil.Error):
-            for each in [*psutil.Process(process.pid).children(True), process]:
-                each.kill()
-        process.kill()
+        kill(process.pid)
         process.wait()
+
+
+def kill(pid: int) -> None:
+    """End a process and all that it started."""
+    with suppress(psutil.Error):
+        for each in [*(parent := psutil.Process(pid)).children(True), parent]:
+            with suppress(psutil.Error):
+                each.kill()
 
 
 def serving_baseline(name: str = "app", weighed: bool = False) -> AbstractContextManager[Server]:

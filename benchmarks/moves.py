@@ -120,9 +120,7 @@ class Slider:
         return [stop for stop in range(first, first + 3 * way, way) if 0 <= stop <= self.last]
 
     def point_at(self, stop: float) -> None:
-        self.mouse.move(
-            self.left + self.width * min(max(stop / self.last, 0.002), 0.998), self.y
-        )
+        self.mouse.move(self.left + self.width * min(max(stop / self.last, 0.002), 0.998), self.y)
 
     def held(self, event: str, act: Callable[[], object]) -> Times:
         return timed(self.page, event, act, self.place, f"{self.selector} input")

@@ -19,7 +19,15 @@ from playwright.sync_api import Page
 
 from benchmarks.browser import ROOT, chromium, serving, serving_baseline, streamlit_run
 from benchmarks.cases import Case, on_default_data, on_large_data
-from benchmarks.moves import PASSES, Slider, follow_link, new_page, open_link, selector_of, until_shown
+from benchmarks.moves import (
+    PASSES,
+    Slider,
+    follow_link,
+    new_page,
+    open_link,
+    selector_of,
+    until_shown,
+)
 from benchmarks.phone import SCREEN, slow_down, slow_network
 
 SPEED_UP, RATE, PHONE_RATE = 5, 30, 15  # the targets

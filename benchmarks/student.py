@@ -85,8 +85,12 @@ class Student:
                     self.waits.frozen += 1
                     return
             neighbours = [] if abs(here - before) > 2 else [here + 1, here - 1]
-            wanted = stops.take([*neighbours, *spread[np.abs(spread - here).argsort()]], mode="clip")
-            missing = [each for each in dict.fromkeys(wanted) if each != home and each not in self.kept]
+            wanted = stops.take(
+                [*neighbours, *spread[np.abs(spread - here).argsort()]], mode="clip"
+            )
+            missing = [
+                each for each in dict.fromkeys(wanted) if each != home and each not in self.kept
+            ]
             for each in missing[:AHEAD_AT_ONCE]:
                 refused = refused or not await self.ask(socket, request, each, ahead=True)
             await asyncio.sleep(start + FRAME_SECONDS - time.monotonic())

@@ -42,7 +42,7 @@ def test_files_arrive_whole_and_compressed_for_those_who_can_read_that(get):
         "web/1-2/board.js": WEB / "board.js",
     }.items():
         (packed, small), (plain, whole) = get(f"/ml/{address}"), get(f"/ml/{address}", b"identity")
-        assert gzip.decompress(small) == whole == file.read_bytes()
+        assert gzip.decompress(small) == whole == static_files.COMPILE_AHEAD + file.read_bytes()
         assert packed[b"content-encoding"] == b"gzip" and b"content-encoding" not in plain
         assert packed[b"content-type"].startswith(b"text/javascript")
         assert b"immutable" in packed[b"cache-control"]

@@ -33,6 +33,21 @@ REFUSE_FROM = """(least) => {
   };
   window.askAgain = () => { WebSocket.prototype.send = send; };
 }"""
+# Time passes only while a chart is drawn, so every move is quick and every chart is slow.
+SLOW_CHARTS = """() => {
+  const { react } = Plotly;
+  let now = performance.now();
+  performance.now = () => now;
+  Plotly.react = (...figure) => ((now += 20), react(...figure));
+  window.restore = () => ((Plotly.react = react), delete performance.now);
+  const board = document.querySelector(".board.main"), elbow = board.querySelectorAll(".js-plotly-plot")[1];
+  window.seen = [];
+  new MutationObserver(() => seen.push({
+    k: Number(board.querySelector("strong").textContent),
+    marked: elbow.layout.shapes[0].x0,
+    dimmed: [...board.querySelectorAll(".board-chart")].map((chart) => chart.matches(".behind")),
+  })).observe(board, { attributeFilter: ["data-drawn"] });
+}"""
 
 
 def clusters_shown(page, count):
@@ -94,6 +109,22 @@ def test_a_drag_reuses_its_boards_until_another_setting_changes(tab, server):
     inertia_at(2)
     tab.mouse.up()
     settle(tab)
+
+
+def test_in_a_quick_drag_the_second_chart_is_dimmed_until_the_pause(tab, server):
+    follow(tab, f"{server}/clustering?dataset=iris&algorithm=kmeans&k=3")
+    tab.evaluate(SLOW_CHARTS)
+    grab(tab, "k")
+    for k in (2, 15, 1, 15):
+        tab.mouse.move(*slider_point(tab, "k", (k - 1) / 14))
+        clusters_shown(tab, k)
+    tab.wait_for_selector(".board.main:not(:has(.behind))")
+    assert tab.locator(DIAGNOSTIC).evaluate("(chart) => chart.layout.shapes[0].x0") == 15
+    seen = tab.evaluate("() => (restore(), seen)")
+    tab.mouse.up()
+    settle(tab)
+    assert all(each["dimmed"] == [False, each["marked"] != each["k"]] for each in seen)
+    assert {each["dimmed"][1] for each in seen} == {False, True}
 
 
 def test_each_support_vector_has_a_ring_on_a_point(tab, server):

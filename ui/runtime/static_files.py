@@ -22,11 +22,12 @@ from ui.runtime.streamlit_internals import static_folder
 
 # These are compressed. Windows' registry may give them other types, which browsers refuse.
 TEXT_TYPES = {".js": "text/javascript", ".css": "text/css", ".html": "text/html"}
-# Streamlit fetches an element's script only on meeting that element. Every lab has these.
-ELEMENTS = "Html Button Selectbox Slider Multiselect Checkbox Progress BidiComponent".split()  # noqa: SIM905
+# Streamlit fetches an element's script only on meeting that element. A board needs these.
+# With the controls' scripts as early, a phone would spend seconds on the controls before the chart.
+ELEMENTS = ["BidiComponent", "Html"]
 PLOTLY_ADDRESS = f"plotly-{plotly.__version__}.js"
 PLOTLY = Path(plotly.__file__).parent / "package_data" / "plotly.min.js"
-# Has Chrome compile a script in the background, which saves plotly.js most of its time on the page.
+# Has Chrome compile a whole script in the background, and not each function when the page first calls it.
 COMPILE_AHEAD = b"//# allFunctionsCalledOnLoad\n"
 OUR_VERSION = re.compile(r"^/web/[^/]+/")  # it is there only for the browser's cache
 
@@ -78,7 +79,7 @@ def load(path: Path) -> File:
     body, lifetime = path.read_bytes(), "max-age=31536000, immutable"
     if path.suffix == ".html":
         body, lifetime = with_head_start(body.decode()).encode(), "no-cache"
-    elif path == PLOTLY:
+    elif path.suffix == ".js":
         body = COMPILE_AHEAD + body
     headers = {"cache-control": lifetime}
     if kind := TEXT_TYPES.get(path.suffix):

@@ -81,11 +81,9 @@ export class Board {
     this.content = content;
     // A held slider's board is drawn at once, so that one paint serves it and the thumb. The next waits for that paint.
     await (this.sliders.held ? this.painted : nextTask());
-    // Charts that are out of sight wait until those in sight have been drawn.
+    // A board that is out of sight waits for those in sight, and a new one waits for the page's main board.
     if (this.root.dataset.drawn && this.unseen) await nextTask(REST);
-    else if (!this.root.dataset.drawn && this.root.getBoundingClientRect().top > 0.85 * innerHeight) {
-      await nextPaint();
-    }
+    else if (!this.root.dataset.drawn && !this.root.matches(".main")) await nextPaint();
     if (content !== this.content) return;
     this.painted = nextPaint();
     this.show(0);
@@ -165,7 +163,7 @@ export class Board {
   }
 
   // In a drag, the charts that are out of sight wait for a pause. In a quick one, so do those that there is no time for.
-  drawCharts(drawings) {
+  async drawCharts(drawings) {
     const { held } = this.sliders;
     let spent = 0;
     const draw = ({ chart, figure }) => {
@@ -175,7 +173,9 @@ export class Board {
       spent += chart.cost;
       return drawn;
     };
-    return Promise.all(drawings.map(draw));
+    // A page's first chart is slow to draw, so it is shown without waiting for the others.
+    if (drawings.length > 1 && this.root.matches(".main:not([data-drawn])")) await draw(drawings.shift()).then(nextPaint);
+    if (this.root.isConnected) await Promise.all(drawings.map(draw));
   }
 
   fill(name, value, build) {

@@ -140,7 +140,6 @@ export class Chart {
     this.keep(figure);
     this.frame.classList.remove("behind");
     if (this.shows(figure)) return;
-    this.signature = this.signatureOf(figure);
     this.gestures = gestures;
     // Plotly compares by identity, and skips the work for an array or template that it has seen.
     const seen = this.parts;
@@ -162,6 +161,10 @@ export class Chart {
     if (this.usesWebGL && layout.uirevision === this.revision && !layout.scene) {
       for (const trace of data) if (trace.type === "scatter" && !trace.legendrank) trace.type = "scattergl";
     }
+    const entries = layout.showlegend ? legendEntries(data) : [];
+    part(JSON.stringify(entries), () => (this.legend.replaceChildren(...entries.map(legendItem)), true));
+    if (!held && theme.tight) this.measure(); // the legend has taken its row
+    this.signature = this.signatureOf(figure);
     if (held && layout.uirevision === this.revision) this.keepHeight(layout.yaxis);
     this.drawnAt = performance.now();
     this.revision = layout.uirevision;
@@ -183,8 +186,6 @@ export class Chart {
     }
     const words = [layout.title?.text, layout.title?.subtitle?.text].filter(Boolean).join(". ");
     this.frame.ariaLabel = unescape(words);
-    const entries = layout.showlegend ? legendEntries(data) : [];
-    part(JSON.stringify(entries), () => (this.legend.replaceChildren(...entries.map(legendItem)), true));
     this.keys = data.filter((trace) => trace.legendrank);
     const traces = (this.traces = data.filter((trace) => !trace.legendrank));
     // Otherwise Plotly tests up to a thousand numbers on each axis, to see whether they are dates.
