@@ -65,6 +65,7 @@ def measure(page: Page, case: Case, name: str, seconds: float) -> Row:
         return {"click": taken, "move": taken}
     move = click
     for stop in later:  # a stop whose picture is the same as the last one's would be too easy
+        page.wait_for_timeout(1000 / slider.last)  # a quicker step might draw only the main chart
         move = slider.held("pointermove", partial(slider.point_at, stop))
         if "pictures" in move:
             break
