@@ -113,20 +113,34 @@ export class Chart {
     return !!this.node.data?.some((trace) => trace.type === "scattergl");
   }
 
-  // Draw once no newer figure has come for a moment.
-  drawLater(...figure) {
-    clearTimeout(this.postponed);
-    this.redraw = () => this.draw(...figure);
+  // A figure is its text, its arrays, what a visitor can do on it, and the theme.
+  shows(figure) {
+    return this.signatureOf(figure) === this.signature;
+  }
+
+  signatureOf({ text, gestures, hint, theme }) {
+    return text + JSON.stringify([theme, gestures, hint, this.size]);
+  }
+
+  // The old figure stays, dimmed, until no newer one has come for a moment.
+  drawLater(figure) {
+    this.keep(figure);
+    this.frame.classList.add("behind");
     this.postponed = setTimeout(this.redraw, REST);
   }
 
-  async draw(text, arrays, { gestures = [], hint = "" }, theme, held = false) {
+  keep(figure) {
     clearTimeout(this.postponed);
-    this.redraw = () => this.draw(text, arrays, { gestures, hint }, theme);
+    this.redraw = () => this.draw(figure);
+  }
+
+  async draw(figure, held = false) {
+    const { text, arrays, gestures = [], hint = "", theme } = figure;
+    const start = performance.now();
+    this.keep(figure);
+    this.frame.classList.remove("behind");
+    if (this.shows(figure)) return;
     this.gestures = gestures;
-    const signature = text + JSON.stringify([theme, gestures, hint, this.size]);
-    if (signature === this.signature) return;
-    this.signature = signature;
     // Plotly compares by identity, and skips the work for an array or template that it has seen.
     const seen = this.parts;
     this.parts = new Map();
@@ -147,6 +161,10 @@ export class Chart {
     if (this.usesWebGL && layout.uirevision === this.revision && !layout.scene) {
       for (const trace of data) if (trace.type === "scatter" && !trace.legendrank) trace.type = "scattergl";
     }
+    const entries = layout.showlegend ? legendEntries(data) : [];
+    part(JSON.stringify(entries), () => (this.legend.replaceChildren(...entries.map(legendItem)), true));
+    if (!held && theme.tight) this.measure(); // the legend has taken its row
+    this.signature = this.signatureOf(figure);
     if (held && layout.uirevision === this.revision) this.keepHeight(layout.yaxis);
     this.drawnAt = performance.now();
     this.revision = layout.uirevision;
@@ -168,8 +186,6 @@ export class Chart {
     }
     const words = [layout.title?.text, layout.title?.subtitle?.text].filter(Boolean).join(". ");
     this.frame.ariaLabel = unescape(words);
-    const entries = layout.showlegend ? legendEntries(data) : [];
-    part(JSON.stringify(entries), () => (this.legend.replaceChildren(...entries.map(legendItem)), true));
     this.keys = data.filter((trace) => trace.legendrank);
     const traces = (this.traces = data.filter((trace) => !trace.legendrank));
     // Otherwise Plotly tests up to a thousand numbers on each axis, to see whether they are dates.
@@ -202,7 +218,9 @@ export class Chart {
     this.shapes = layout.shapes ?? [];
     const shapes = [...traces.filter(areRings).map(ringsShape), ...this.shapes];
     const plotted = traces.filter((trace) => !areRings(trace)).map(withChannels);
-    await Plotly.react(this.node, plotted, { ...layout, ...this.size, shapes, showlegend: false }, changed ? config : undefined);
+    const done = Plotly.react(this.node, plotted, { ...layout, ...this.size, shapes, showlegend: false }, changed ? config : undefined);
+    this.cost = performance.now() - start;
+    await done;
     if (first) this.listen();
   }
 
