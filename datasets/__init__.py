@@ -10,7 +10,7 @@ from datasets.drawing import CANVAS, decode_drawing, encode_drawing, from_drawin
 from datasets.export import to_csv, to_xlsx
 from datasets.preparation.prepared import Prepared, prepare
 from datasets.reading.columns import KINDS, from_table
-from datasets.reading.formats import decode
+from datasets.reading.decoding import decode
 from datasets.reading.options import ENCODINGS, EXTENSIONS, SEPARATORS, ReadOptions
 from datasets.reading.table import Table, read_table
 

@@ -5,7 +5,8 @@ from collections import Counter
 from itertools import pairwise
 
 from datasets.baskets.forms import COMMAS, NO, PADDING, YES
-from datasets.reading.layout import Rows, is_value
+from datasets.reading.pattern import Rows
+from datasets.reading.spelling import is_value
 
 FLAGS = {*YES, *NO, "0", "1", "0.0", "1.0"}
 HEADING = re.compile(

@@ -27,11 +27,14 @@ from datasets.baskets.orders import OrderLines, guess_long
 from datasets.baskets.tables import guess_table_form, list_marks, usual_columns
 from datasets.dataset import Dataset
 from datasets.reading.columns import from_table
+from datasets.reading.decoding import SAMPLE_CHARACTERS, decode
 from datasets.reading.description import Description
-from datasets.reading.formats import HEAD_ROWS, SAMPLE_CHARACTERS, WORKBOOK, decode, format_of
+from datasets.reading.errors import DAMAGED, explain
+from datasets.reading.formats import HEAD_ROWS, WORKBOOK, format_of
 from datasets.reading.layout import Rows
+from datasets.reading.notes import sample_note
 from datasets.reading.options import MOST_ROWS, SEPARATORS, Limits, count_lines
-from datasets.reading.table import DAMAGED, Table, explain, read_table, sample_note
+from datasets.reading.table import Table, read_table
 from datasets.reading.workbooks import height_of, read_sheet, rows_in, script_engine
 
 FORMS = {

@@ -23,10 +23,14 @@ def number_pattern(decimal: str) -> str:
 
 def without_units(cells: pd.Series) -> pd.Series:
     """Cells without flags, percent and currency signs, and with (5), 5- and −5 written as -5."""
-    cells = cells.astype("str").str.translate(TO_ASCII).str.replace(UNITS, "", regex=True)
-    cells = cells.str.replace(SPACES + "+", " ", regex=True).str.strip()
-    cells = cells.str.replace(FLAGS, "", regex=True)
-    return cells.str.replace(r"^(?:\( ?(.*\d) ?\)|(.*\d)-|- (.*))$", r"-\1\2\3", regex=True)
+    cells = cells.astype("str")
+    cells = cells if cells.str.isascii().all() else cells.str.translate(TO_ASCII)
+    cells = cells.str.replace(UNITS, "", regex=True)
+    if cells.str.contains(r"[^\d.,]").any():
+        cells = cells.str.replace(SPACES + "+", " ", regex=True).str.strip()
+        cells = cells.str.replace(FLAGS, "", regex=True)
+        cells = cells.str.replace(r"^(?:\( ?(.*\d) ?\)|(.*\d)-|- (.*))$", r"-\1\2\3", regex=True)
+    return cells
 
 
 def spell(cell: object) -> str:
@@ -46,12 +50,12 @@ def as_numbers(cells: pd.Series, decimal: str, missing: Sequence[str] = ()) -> p
     """Read text such as $1,200.50 as numbers. What is not a number becomes a missing value."""
     if not is_numeric_dtype(cells) or cells.dtype == bool:
         codes, distinct = pd.factorize(cells, use_na_sentinel=False)
-        stored = pd.Series(distinct, dtype=object)
+        stored = pd.Series(distinct, dtype="str" if cells.dtype == "str" else object)
         plain = without_units(as_text(stored, missing).replace({"True": "1", "False": "0"}))
         plain = plain.where(plain.str.fullmatch(number_pattern(decimal), na=False), "nan")
         plain = plain.str.replace(rf"[^-+\deE{decimal}]", "", regex=True).str.replace(",", ".")
-        # Cells that a workbook stores as numbers must not be parsed with the decimal mark.
-        plain = plain.mask(stored.map(type).isin([float]), stored.astype("str"))
+        if stored.dtype == object:  # a workbook's numbers must not be parsed with the decimal mark
+            plain = plain.mask(stored.map(type).isin([float]), stored.astype("str"))
         cells = pd.Series(pd.to_numeric(plain, errors="coerce").to_numpy()[codes], cells.index)
     markers = pd.to_numeric(np.array([each.replace(",", ".") for each in missing]), errors="coerce")
     return cells.mask(cells.isin(markers))
@@ -66,9 +70,16 @@ def without(
     frame: pd.DataFrame, rows: list[int], kept: list[int], columns: list[str]
 ) -> pd.DataFrame:
     """Leave out these rows and columns, and every empty row that is not `kept`."""
-    empty = frame.isna().all(axis=1) & ~frame.index.isin(kept)
-    frame = frame.loc[~(empty | frame.index.isin(rows))].drop(columns=columns)
+    empty = ~frame.index.isin(kept)
+    for name in frame:
+        empty = empty & frame[name].isna().to_numpy() if empty.any() else empty
+    places = np.flatnonzero(~(empty | frame.index.isin(rows)))
+    together = len(places) and places[-1] - places[0] < len(places)  # then nothing need be copied
+    frame = frame.iloc[slice(places[0], places[-1] + 1) if together else places]
+    frame = frame.drop(columns=columns)
     # An empty row has turned whole numbers into floats.
-    floats = frame.select_dtypes(float)
-    whole = [name for name, x in floats.items() if ((x == x.round()) & (x.abs() < 1e15)).all()]
-    return frame.astype(dict.fromkeys(whole, "int64")) if whole else frame
+    for name in frame.select_dtypes(float):
+        x = frame[name].to_numpy()
+        if (x == np.floor(x)).all() and (abs(x) < 1e15).all():
+            frame[name] = x.astype("int64")
+    return frame

@@ -10,8 +10,9 @@ import clevercsv
 
 from algorithms.text import N_, UserError
 from datasets.reading.description import Dialect
-from datasets.reading.layout import SAMPLE_ROWS, Rows, filled
+from datasets.reading.layout import SAMPLE_ROWS
 from datasets.reading.options import SEPARATORS, TABLE_SEPARATORS
+from datasets.reading.pattern import Rows, filled
 
 # For "none", the separator is a control character that no text file holds.
 PATTERNS = {" ": r"\s+", "tabs": "\t+", "none": "\x1f"}
@@ -70,6 +71,8 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
 
 def lines_up_with_tabs(lines: list[str]) -> bool:
     """Do the rows differ in their number of tabs, but not in their number of values?"""
+    if not any("\t\t" in line for line in lines):
+        return False
     rows = [row for line in lines if filled(row := line.strip().split("\t")) > 1]
     return len(set(map(len, rows))) > 1 and len(set(map(filled, rows))) == 1
 

@@ -1,147 +1,37 @@
-"""A file's format, where its table starts, and the call that loads its cells."""
+"""A file's format, and the reader that its first rows call for."""
 
 import io
 import re
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import zip_longest
-from typing import Any
 
-import chardet
 import pandas as pd
-import pyarrow as pa
 import pyreadstat
-from python_calamine import CalamineSheet, load_workbook
 
-from algorithms.sampling import sample_rows
-from algorithms.source import embed
-from algorithms.text import N_, Phrase, UserError
-from algorithms.work import Array, slices
-from datasets.preparation.pipeline import bracket
+from algorithms.text import N_, UserError
 from datasets.reading import loading
+from datasets.reading.codes import scan_for_codes
+from datasets.reading.decoding import SAMPLE_CHARACTERS, decode
 from datasets.reading.description import Description, Dialect
-from datasets.reading.dialect import PATTERNS, find_dialect, named_separator, quoting_of, split_rows
-from datasets.reading.layout import (
-    MISSING,
-    SAMPLE_ROWS,
-    Layout,
-    Rows,
-    are_abbreviations,
-    are_codes,
-    decimal_marks,
-    find_decimal,
-    find_layout,
-    unique_names,
-)
+from datasets.reading.dialect import find_dialect, named_separator, split_rows
+from datasets.reading.layout import SAMPLE_ROWS, Layout, Rows, find_layout
+from datasets.reading.names import unique_names
 from datasets.reading.options import (
     Limits,
     ReadOptions,
-    check_lines,
     count_lines,
     markers,
 )
+from datasets.reading.reader import LABELLED, Reader, stored_frame
+from datasets.reading.spelling import MISSING, are_abbreviations, decimal_marks, find_decimal
 from datasets.reading.unpacking import check_parquet, check_stored
-from datasets.reading.workbooks import AS_WRITTEN, height_of, read_sheet, script_engine, some_rows
+from datasets.reading.workbooks import height_of, read_sheet, some_rows
 
-SAMPLE_CHARACTERS = 2**18
 WORKBOOK, PARQUET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1"
 ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:%[^\r\n]*+\s*+)*+@relation\s")
 STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
-LABELLED = {"spss": "read_sav", "stata": "read_dta"}
 HEAD_ROWS = 1000
-
-
-@dataclass(frozen=True, eq=False)
-class Reader:
-    """The settings with which a file's cells are loaded."""
-
-    dialect: Dialect
-    layout: Layout
-    options: ReadOptions  # with the guesses filled in; `decimal` is None if no cell showed a mark
-    notes: list[Phrase] = field(default_factory=list)
-    sheets: tuple[str, ...] = ()
-    labels: Mapping[str, str] = field(default_factory=dict)
-    # Whether an SPSS or Stata column holds its value labels, where an earlier file settles that.
-    labelled: Mapping[str, bool] = field(default_factory=dict)
-    text: tuple[str, ...] = ()  # the columns that pandas must not take for numbers
-    unmarked: tuple[str, ...] = ()  # the columns in which a marker such as NA may be a value
-    lines: int = 0  # the file's number of rows if only a sample is read, and otherwise 0
-    head: Rows = field(default_factory=list)  # a sheet's first rows, as text
-
-    @property
-    def sample(self) -> Array | None:
-        """The numbers of the rows that are read, unless all are."""
-        start = self.layout.start
-        return (
-            start + sample_rows(self.lines - start + 1, self.options.sample) if self.lines else None
-        )
-
-    def sampled(self, cells: pd.DataFrame) -> pd.DataFrame:
-        return cells.loc[self.sample] if self.lines else cells
-
-    def sheet_cells(self, sheet: CalamineSheet) -> pd.DataFrame:
-        grid = some_rows(sheet, None if self.sample is None else self.sample - 1)
-        return loading.grid_cells(grid, self.layout.start, self.layout.names)
-
-    def text_settings(self) -> dict[str, Any]:
-        dialect = self.dialect
-        settings: dict[str, Any] = {
-            "start": self.layout.start,
-            "names": self.layout.names,
-            "text": list(self.text),
-            "markers": MISSING,
-            "unmarked": list(self.unmarked),
-            "encoding": dialect.encoding,
-            "sep": PATTERNS.get(dialect.separator, dialect.separator),
-            "decimal": dialect.decimal,
-        }
-        # pandas replaces a header much more quickly than it skips a row.
-        whole = [*map(len, self.layout.above)] == [len(self.layout.names)]
-        if self.layout.start == 2 and whole and dialect.separator != " ":
-            settings["header"] = 0
-        return settings | quoting_of(dialect)
-
-    def load(self, content: bytes, **changes: Any) -> pd.DataFrame:
-        """The cells, indexed by row number. `changes` are for the call that reads text."""
-        file, dialect, layout = io.BytesIO(content), self.dialect, self.layout
-        if dialect.format == "text":
-            settings: dict[str, Any] = self.text_settings() | {"rows": self.sample} | changes
-            # pandas reads Arrow's text directly, but "str" by way of Python's strings.
-            return loading.read_text(file, text_type=pd.ArrowDtype(pa.large_string()), **settings)
-        if dialect.format == "excel":
-            sheet = load_workbook(file).get_sheet_by_name(dialect.sheet)
-            return self.sheet_cells(sheet)
-        frame = stored_frame(content, dialect, self.labelled)
-        return self.sampled(loading.stored_cells(frame, layout.names))
-
-    def code(self, content: bytes, name: str) -> str:
-        """Python code that loads the same cells as `load`."""
-        dialect, layout, file = self.dialect, self.layout, repr(name)
-        count = self.lines - layout.start + 1
-        rows = f"rows = {layout.start} + sample_rows({count}, {self.options.sample})\n"
-        rows = embed(sample_rows) + rows if self.lines else ""
-        if dialect.format == "text":
-            parts = [file, *(f"{key}={value!r}" for key, value in self.text_settings().items())]
-            parts += ["rows=rows"] * bool(rows)
-            return f"{embed(loading.read_text)}{rows}frame = read_text{bracket('()', parts)}\n"
-        if dialect.format == "excel":
-            reading = {"sheet_name": dialect.sheet}
-            engine = "calamine" if rows else script_engine(content, reading | AS_WRITTEN)
-            grid = "grid.loc[rows - 1]" if rows else "grid"
-            return (
-                f"import pandas as pd\n\ngrid = pd.read_excel({file}, {dialect.sheet!r}, "
-                f"engine={engine!r}, header=None, dtype=object, na_filter=False)\n{rows}"
-                f"{embed(loading.grid_cells)}frame = grid_cells({grid}, {layout.start}, {layout.names})\n"
-            )
-        helpers, call = "", f"pd.read_parquet({file}, engine='pyarrow')"
-        if dialect.format == "arff":
-            helpers = f"from pathlib import Path\n{embed(loading.read_arff)}"
-            call = f"read_arff(Path({file}).read_text({dialect.encoding!r}))"
-        elif dialect.format in LABELLED:
-            helpers = embed(loading.read_labelled)
-            call = f"read_labelled({file}, {LABELLED[dialect.format]!r}, {self.labelled})"
-        call = f"stored_cells({call}, {layout.names})" + ".loc[rows]" * bool(rows)
-        return f"{helpers}{embed(loading.stored_cells)}{rows}frame = {call}\n"
+TRUTHS = {*MISSING, "True", "TRUE", "true", "False", "FALSE", "false"}
 
 
 def format_of(content: bytes) -> str:
@@ -170,33 +60,6 @@ def open_file(
     if kind == "excel":
         return open_workbook(content, options, limits, like)
     return open_stored(content, kind, options, limits, like)
-
-
-def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tuple[str, str]:
-    """A file's text, or `length` characters of it, and the encoding given or found."""
-    Limits.of().check(size=len(content))
-    if not encoding:
-        # Plain ASCII says nothing, so chardet reads on past the first letter that is not.
-        parts = (part.stop for part in slices(len(content), 1) if not content[part].isascii())
-        encoding = chardet.detect(
-            content,
-            encoding_era=chardet.EncodingEra.MODERN_WEB,
-            max_bytes=(0 if content.isascii() else next(parts)) + SAMPLE_CHARACTERS,
-            compat_names=False,
-        )["encoding"]
-        encoding = "utf-8" if encoding == "ascii" else encoding  # which pandas reads more quickly
-    if not encoding:
-        raise UserError(N_("This is not a text file. Save the table as CSV, Excel or Parquet."))
-    check_lines(content)
-    try:
-        text = io.TextIOWrapper(io.BytesIO(content), encoding, newline="").read(length)
-        return text.removeprefix("\ufeff"), encoding
-    except (UnicodeError, LookupError):
-        raise wrong_encoding() from None
-
-
-def wrong_encoding() -> UserError:
-    return UserError(N_("The file is not text in that encoding. Choose another encoding."))
 
 
 def stored_names(frame: pd.DataFrame) -> list[str]:
@@ -258,16 +121,19 @@ def text_reader(
         notes.append(
             N_("The encoding looks like {name}. If the text is garbled, change it.", name=encoding)
         )
-    columns = dict(zip(layout.names, zip_longest(*body, fillvalue=""), strict=False))
+    columns = dict(zip(layout.names, map(set, zip_longest(*body, fillvalue="")), strict=False))
     unmarked = tuple(
         name
         for name in layout.names
         if markers(options.not_missing, name) or are_abbreviations(columns.get(name, ()))
     )
-    # Codes that show in the first rows need not be read as numbers first.
-    codes = tuple(name for name, cells in columns.items() if are_codes(cells))
+    # pandas would make Python objects of these, which are slow to turn back into text.
+    truths = tuple(
+        name for name, cells in columns.items() if cells <= TRUTHS and cells - {*MISSING}
+    )
     options = resolved(options, dialect, layout, decimal)
-    return Reader(dialect, layout, options, notes, text=codes, unmarked=unmarked)
+    reader = Reader(dialect, layout, options, notes, text=truths, unmarked=unmarked)
+    return scan_for_codes(content, reader, columns)
 
 
 def open_workbook(
@@ -298,17 +164,6 @@ def open_workbook(
     lines = height if 0 < options.sample <= height - layout.start else 0
     reader = Reader(dialect, layout, options, notes, sheets, lines=lines, head=written)
     return reader, reader.sheet_cells(loaded)
-
-
-def stored_frame(
-    content: bytes, dialect: Dialect, labelled: Mapping[str, bool], **settings: Any
-) -> pd.DataFrame:
-    """A table from a format that stores its names and types."""
-    if dialect.format == "arff":
-        return loading.read_arff(decode(content, dialect.encoding)[0])
-    if dialect.format in LABELLED:
-        return loading.read_labelled(io.BytesIO(content), LABELLED[dialect.format], labelled)
-    return pd.read_parquet(io.BytesIO(content), engine="pyarrow", **settings)
 
 
 def open_stored(

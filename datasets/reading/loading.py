@@ -24,11 +24,11 @@ def read_text(
     text_type: Any = "str",
     **dialect: Any,
 ) -> pd.DataFrame:
-    """From row `start` on, or just these `rows`. The `text` columns stay as they are written.
+    """From row `start` on, or just these `rows`. The `text` columns are not taken for numbers.
 
-    The `markers` mean a missing value, except in those columns and the `unmarked` ones.
+    The `markers` mean a missing value, except in the `unmarked` columns.
     """
-    literal = {*text, *unmarked}
+    by_column = {name: [""] if name in unmarked else markers for name in names}
     wanted = set(() if rows is None else rows)
     if dialect["sep"] == "\t+":
         dialect["engine"] = "python"
@@ -42,10 +42,10 @@ def read_text(
         skip_blank_lines=False,
         dtype=dict.fromkeys(text, text_type) or None,
         keep_default_na=False,
-        na_values={name: [""] if name in literal else markers for name in names},
+        na_values=by_column if unmarked else markers,
         **dialect,
     )
-    for name in frame.columns.intersection(list(text)):
+    for name in set(text) & set(frame):
         frame[name] = frame[name].astype("str")
     frame.index = frame.index + start if rows is None else sorted(wanted)[: len(frame)]
     return frame

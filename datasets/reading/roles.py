@@ -1,18 +1,20 @@
 """What each column is for. Its values decide, and its name only breaks a tie."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from algorithms.work import Array
 from datasets.dataset import MOST_CODES, holds_codes
 from datasets.dates import DATE
-from datasets.reading.cells import all_whole
 from datasets.reading.description import Column
-from datasets.reading.values import Values, distinct_values
+from datasets.reading.values import Values
+from datasets.reading.words import Words
 
 TARGET_NAMES = (
     *("target", "label", "class", "species", "outcome", "survived", "churn", "churned"),
@@ -45,7 +47,7 @@ def with_role(read: Values, first: bool, chosen: str | None) -> Column:
     elif numeric:
         kind, reason = number_kind(values, first)
     else:
-        kind, reason = text_kind(values, read.distinct)
+        kind, reason = text_kind(values, read.words)
     reason = chosen if chosen == "identifier" else reason
     role = "identifier" if reason in IDENTIFYING else "ignored" if reason else "feature"
     return replace(column, type=kind, role=role, reason=reason, decimal=column.decimal * numeric)
@@ -53,15 +55,15 @@ def with_role(read: Values, first: bool, chosen: str | None) -> Column:
 
 def number_kind(column: pd.Series, first: bool) -> tuple[str, str]:
     """A token of TYPES, and one of REASONS if the column is no feature."""
-    name, x = str(column.name), column.to_numpy()
-    low, high = np.fmin.reduce(x), np.fmax.reduce(x)
-    if np.isnan(low):
+    name, x = str(column.name), np.asarray(column.values)
+    low, high = np.fmin.reduce(x).item(), np.fmax.reduce(x).item()
+    if math.isnan(low):
         return "number", "empty"
     if low == high and column.count() > 1:
         return "number", "constant"
     if NAMES_A_DATE.search(name) and any(a <= low and high <= b for a, b in DATE_NUMBERS):
         return "date", "date"
-    if not all_whole(x) or np.isinf([low, high]).any():
+    if not (float(low).is_integer() and float(high).is_integer() and all_whole(x)):
         return "number", ""
     if IDENTIFIER.search(name):
         return "number", "identifier"
@@ -70,32 +72,30 @@ def number_kind(column: pd.Series, first: bool) -> tuple[str, str]:
     return "number", identifier_reason(x.astype(float), name, first) if unique else ""
 
 
+def all_whole(x: Array) -> bool:
+    return x.dtype.kind != "f" or not (np.floor(x) < x).any()
+
+
 def identifier_reason(x: Array, name: str, first: bool) -> str:
     """Why unique whole numbers are taken for an identifier, as a token of REASONS, or "" if not."""
     if name.lower() in ("x", "x1", *TARGET_NAMES):
         return ""
     steps = np.diff(x)
     counts = bool((steps == 1).all())
-    # By the birthday problem, so many measurements in this range would include a repeat.
-    crowded = len(x) ** 2 / (2 * np.ptp(x)) > 7
-    if crowded or NUMBERING.search(name) or (counts and (first or len(x) >= FEW_ROWS)):
+    # The birthday problem gives the chance that so many measurements in this range all differ.
+    log_chance = np.log1p(-np.arange(len(x)) / (np.ptp(x) + 1)).sum()
+    if log_chance < math.log(1 / 400) or NUMBERING.search(name) or (counts and first):
         return "row-number" if counts else "identifier"
     # Codes have one length, and are not round. This is a close call, so the labs ask.
-    codes = (
-        len(x) >= FEW_ROWS
-        and x.min() >= 1000
-        and np.ptp(np.floor(np.log10(x))) == 0
-        and (x % 10).any()
-    )
-    return "like-a-code" if codes and (first or np.ptp(steps) == 0) else ""
+    codes = x.min() >= 1000 and np.ptp(np.floor(np.log10(x))) == 0 and (x % 10).any()
+    return "like-a-code" if codes and len(x) >= FEW_ROWS and (first or np.ptp(steps) == 0) else ""
 
 
-def text_kind(column: pd.Series, distinct: pd.Series | None) -> tuple[str, str]:
-    """Like `number_kind`. `distinct` are the column's different values, if they are known."""
-    if column.dtype.kind in "mM":
+def text_kind(column: pd.Series, values: Words | None) -> tuple[str, str]:
+    """Like `number_kind`. Dates that a file stores as such have no `values`."""
+    if values is None:
         return "date", "date"
-    values = distinct_values(column) if distinct is None else distinct
-    count, words = int(column.count()), values.array[:200].tolist()
+    count, words = len(column) - pa.array(column.array).null_count, values.first
     if not count:
         return "text", "empty"
     if len(values) == 1 < count:

@@ -1,15 +1,18 @@
 """Rows below the header that are no records: empty rows, repeated headers and notes."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from algorithms.work import Array
 from datasets.reading.cleaning import spell
-from datasets.reading.layout import Pattern, Rows, filled, is_missing, is_value
+from datasets.reading.layout import Layout
+from datasets.reading.pattern import filled
+from datasets.reading.spelling import is_word
 from datasets.reading.totals import SUMMARY
 
 REMARK = re.compile(
@@ -17,84 +20,80 @@ REMARK = re.compile(
     r"|(?:\S+ ){4}.*\.$|.{50}"
 )
 MOST_FOOTNOTES, MOST_TRIED = 30, 1000
+RULE = " \t\u00a0\u3000-–—"  # what a ruled line is drawn with
 
 
-def stray_rows(
-    cells: pd.DataFrame, header: Rows, ending: Collection[str], stored: bool
-) -> dict[int, str]:
-    """The rows to skip, each with a token of SKIPS. `ending` has the last lines of a text file.
-
-    `stored` is true for formats such as Parquet, which have no headings or notes among their rows.
-    """
-    present, rows = np.ascontiguousarray(~cells.isna().to_numpy(bool).T), cells.index
-    counts, used = present.sum(axis=0, dtype=np.int16), np.flatnonzero(present.any(axis=1))
-    found = dict.fromkeys(rows[counts == 0].tolist(), "empty")
-    if stored or not len(used):
-        return found
-    if len(used) > 1:
-        found |= dict.fromkeys(ruled_rows(cells, present), "empty")
-    first = cells.iloc[:, used[0]].array
-    for names in header if len(used) > 1 and first.dtype.kind == "O" else ():
-        repeats = first == names[used[0]] if len(names) > used[0] else []
-        for place in np.flatnonzero(repeats)[:MOST_TRIED]:
-            if [*map(text_of, cells.iloc[place, : len(names)])] == names:
-                found[int(rows[place])] = "heading"
-    return dict.fromkeys(notes_in(cells, present, found, ending), "note") | found
+def empty_rows(cells: pd.DataFrame) -> dict[int, str]:
+    return dict.fromkeys(cells.index[blank_in(cells, range(cells.shape[1]))].tolist(), "empty")
 
 
-def text_of(cell: object) -> str:
-    return "" if pd.isna(cell) is True else spell(cell).strip()
-
-
-def notes_in(
-    cells: pd.DataFrame, present: Array, skipped: Collection[int], ending: Collection[str]
-) -> set[int]:
-    """Notes close the table, or have only their first cell. They start unlike the rows above."""
-    used = np.flatnonzero(present.any(axis=1))
-    counts, rows, found = present.sum(axis=0, dtype=np.int16), cells.index, set[int]()
+def stray_rows(cells: pd.DataFrame, layout: Layout, ending: Collection[str]) -> dict[int, str]:
+    """The rows to skip, each with a token of SKIPS. `ending` has the last lines of a text file."""
+    rows, places, pattern = cells.index, range(cells.shape[1]), layout.pattern
+    used = [*islice((place for place in places if cells.iloc[:, place].count()), 2)]
+    # In a single column, every cell stands alone and a dash is a missing value.
+    several = len(used) > 1
+    lone = blank_in(cells, places[used[1] :], ruled=True) if several else np.arange(len(rows))
+    empty = blank_in(cells, used[:1], several, lone)
+    found = dict.fromkeys(rows[empty].tolist(), "empty")
 
     @cache
-    def typical() -> tuple[Rows, Pattern]:
-        top = cells.iloc[: min(50, (len(cells) + 1) // 2), used].to_numpy(object)
-        written = [[*map(text_of, row)] for row in top]
-        return written, Pattern.of(written)
+    def remarks_in(column: int) -> set[int]:
+        top = written(cells.iloc[: min(50, (len(cells) + 1) // 2), column])
+        return {place for place, text in enumerate(top) if REMARK.search(text)}
 
-    def is_note(place: int, closing: bool) -> bool:
-        start = int(present[used, place].argmax())
-        text, alone = text_of(cells.iloc[place, used[start]]), counts[place] == 1 < len(used)
-        if is_missing(text) or is_value(text) or not (alone or REMARK.search(text)):
+    def is_note(place: int, row: list[str], apart: bool = False) -> bool:
+        """A note starts with a word that does not belong there, and little else of it fits."""
+        column = next((at for at, cell in enumerate(row) if cell), 0)
+        if not is_word(text := row[column]):
             return False
-        above, pattern = typical()
-        # A lone cell may stand apart: below a skipped row, or on a line with no separator.
-        apart = closing and (
-            rows[place] - 1 in skipped or rows[place] - 1 in found or text in ending
-        )
-        if alone and (apart or start in pattern.values):
+        if several and filled(row) == 1 and apart:
             return True
-        others = (row[start] for at, row in enumerate(above) if at != place)
-        if not REMARK.search(text) or any(map(REMARK.search, others)):
-            return False
-        rest = [""] * (start + 1) + [*map(text_of, cells.iloc[place, used[start + 1 :]])]
-        fitting = filled(rest) - len(pattern.misfits(rest))
-        return fitting < len(used) / 2 and sum(map(is_value, rest)) < 2
+        remark = REMARK.search(text) and remarks_in(column) <= {place}
+        misplaced = remark or (several and column in pattern.values)
+        return bool(misplaced) and pattern.fit([""] * (column + 1) + row[column + 1 :]) < 0.5
 
-    last = np.flatnonzero(counts)[::-1][:MOST_FOOTNOTES]
-    end = next((place for place in last if counts[place] > 1 and not is_note(place, False)), -1)
-    lone = np.flatnonzero((counts == 1) & present[used[0]] & (len(used) > 1))[-MOST_TRIED:]
-    for place in sorted({*last[last > end], *lone}):
-        if is_note(place, place > end):
-            found.add(int(rows[place]))
+    if several and (first := cells.iloc[:, used[0]].array).dtype.kind == "O":
+        for names in (row for row in layout.above if len(row) > used[0]):
+            for place in np.flatnonzero(first == names[used[0]])[:MOST_TRIED]:
+                if written(cells.iloc[place, : len(names)]) == names:
+                    found[int(rows[place])] = "heading"
+        lone = np.setdiff1d(lone, empty, assume_unique=True)[-MOST_TRIED:]
+        for place, text in zip(lone, written(first[lone]), strict=True):
+            if is_note(place, [""] * used[0] + [text]):
+                found.setdefault(int(rows[place]), "note")
+    closing = []
+    for place in islice(
+        (at for at in reversed(range(len(rows))) if rows[at] not in found), MOST_FOOTNOTES
+    ):
+        closing.append((place, row := written(cells.iloc[place])))
+        if (filled(row) > 1 or not several) and not is_note(place, row):
+            break
+    for place, row in reversed(closing):
+        if is_note(place, row, apart=rows[place] - 1 in found or "".join(row) in ending):
+            found[int(rows[place])] = "note"
     return found
 
 
-def ruled_rows(cells: pd.DataFrame, present: Array) -> list[int]:
-    """Rows of nothing but spaces and dashes."""
-    textual = np.array([dtype.kind == "O" for dtype in cells.dtypes])
-    rows = np.flatnonzero(~present[~textual].any(axis=0))
-    for place in np.flatnonzero(textual):
-        if len(rows):
-            column = cells.iloc[:, place]
-            column = column if len(rows) == len(column) else column.iloc[rows]
-            words = column.astype("str").str.strip(" \t\u00a0\u3000-–—") != ""
-            rows = rows[~(words.to_numpy(bool) & present[place, rows])]
-    return cells.index[rows].tolist()
+def written(cells: Iterable[object]) -> list[str]:
+    return ["" if pd.isna(cell) is True else spell(cell).strip() for cell in cells]
+
+
+def blank_in(
+    cells: pd.DataFrame, columns: Iterable[int], ruled: bool = False, rows: Array | None = None
+) -> Array:
+    """The places of the rows that have nothing in these columns, or if `ruled`, only dashes."""
+    rows, dtypes = np.arange(len(cells)) if rows is None else rows, cells.dtypes.tolist()
+    # Numbers are the quickest to check, and usually leave few rows.
+    for place in sorted(columns, key=lambda place: dtypes[place].kind == "O"):
+        if not len(rows):
+            break
+        column = cells.iloc[:, place].array
+        column = column if len(rows) == len(column) else column[rows]
+        blank = np.array(column.isna())
+        if ruled and column.dtype.kind == "O":
+            words = pd.Series(column).astype("str")
+            words = words[~words.between("0", "z")]  # which only saves time
+            blank[words.index[words.str.strip(RULE) == ""]] = True
+        rows = rows[blank]
+    return rows

@@ -1,20 +1,11 @@
 """An uploaded file becomes a table, and a description of how it was read."""
 
-import csv
-import re
-import zipfile
-import zlib
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import clevercsv
 import pandas as pd
-from arff import ArffException
-from pyarrow import ArrowException, default_memory_pool
-from pyreadstat import PyreadstatError, ReadstatError
-from python_calamine import CalamineError
+from pyarrow import default_memory_pool
 
 from algorithms.limits import ANY_MEMORY
 from algorithms.source import embed
@@ -24,22 +15,19 @@ from datasets.dataset import digest
 from datasets.export import written_in
 from datasets.reading import cleaning
 from datasets.reading.cells import load_text
-from datasets.reading.description import SKIPS, Description, Dialect, runs_of
-from datasets.reading.formats import Reader, open_file, stored_frame, wrong_encoding
-from datasets.reading.layout import too_many_cells
+from datasets.reading.checkboxes import with_checkboxes
+from datasets.reading.description import Description, Dialect, runs_of
+from datasets.reading.errors import DAMAGED, explain
+from datasets.reading.formats import open_file
+from datasets.reading.notes import column_notes, row_notes
 from datasets.reading.options import Limits, ReadOptions
+from datasets.reading.reader import Reader, stored_frame
 from datasets.reading.roles import with_role, with_target
-from datasets.reading.rows import stray_rows
+from datasets.reading.rows import empty_rows, stray_rows
 from datasets.reading.totals import summary_rows
-from datasets.reading.values import Values, read_column, with_checkboxes
+from datasets.reading.values import Values, read_column
 
 FIND_ALL = ReadOptions()
-DAMAGED = (
-    *(ValueError, OSError, EOFError, RuntimeError, zlib.error, zipfile.BadZipFile),
-    *(csv.Error, clevercsv.Error, CalamineError, ArrowException),
-    *(ArffException, PyreadstatError, ReadstatError),
-)
-MOST_QUOTED_ROWS = 10
 Step = tuple[Callable[..., pd.Series], tuple[Any, ...]]
 
 
@@ -101,7 +89,8 @@ class Table:
             cells = cells.iloc[:, -len(names) :].set_axis(names, axis=1)
             return reader.sampled(cells.set_axis(cells.index + 1))
         some = {} if rows is None else {"rows": rows}
-        return reader.load(self.content, text=reader.layout.names, **some)
+        names = reader.layout.names
+        return reader.load(self.content, text=names, unmarked=names, **some)
 
     def as_written(self) -> pd.DataFrame:
         """The rows of `frame`, spelled as in the file."""
@@ -136,7 +125,8 @@ def read_table(
         mark = reader.dialect.decimal
         known = {name: replace(each, decimal=each.decimal and mark) for name, each in known.items()}
     layout, stored = reader.layout, reader.dialect.format not in ("text", "excel")
-    skipped = layout.skipped | stray_rows(cells, layout.above, last_lines(content, reader), stored)
+    stray = empty_rows(cells) if stored else stray_rows(cells, layout, last_lines(content, reader))
+    skipped = layout.skipped | stray
     skipped |= {row: "chosen" for row in options.skipped_rows if row in cells.index}
     skipped = {
         r: why for r, why in skipped.items() if r not in (*options.kept_rows, *layout.header)
@@ -161,7 +151,8 @@ def read_table(
         skipped |= {row: why for row, why in totals.items() if row not in options.kept_rows}
         body, dropped, read = read_columns()
     read = read if like else with_checkboxes(read, body, types)
-    frame = body.copy(deep=False)
+    notes = *reader.notes, *row_notes(cells, reader, skipped), *column_notes(read, cells)
+    frame, rows, last = body, body.index, int(cells.index[-1])
     for place, each in enumerate(read.values()):
         if each.step:
             frame.isetitem(place, each.values)
@@ -176,7 +167,7 @@ def read_table(
     marks = (each.column.decimal for each in read.values() if each.step and each.column.decimal)
     description = Description(
         dialect=replace(reader.dialect, decimal=reader.options.decimal or next(marks, ".")),
-        rows=reader.lines or int(cells.index[-1]),
+        rows=reader.lines or last,
         header=tuple(layout.header),
         skipped=runs_of(skipped),
         columns=with_target(columns, frame, headless or reader.dialect.format == "arff"),
@@ -189,9 +180,9 @@ def read_table(
         content=content,
         frame=frame,
         description=description,
-        notes=(*reader.notes, *row_notes(cells, reader, skipped), *column_notes(read, cells)),
+        notes=notes,
         reader=reader,
-        rows=body.index,
+        rows=rows,
         dropped=dropped,
         steps={name: each.step for name, each in read.items() if each.step},
     )
@@ -226,70 +217,3 @@ def without_skipped(
         return cells, None
     dropped: dict[str, list[Any]] = {"rows": sorted(rows), "kept": list(kept), "columns": columns}
     return cleaning.without(cells, **dropped), dropped
-
-
-def sample_note(rows: int, total: int) -> Phrase:
-    return N_(
-        "Only a seeded sample of {rows:,} of the file's {total:,} rows was read.",
-        rows=rows,
-        total=total,
-    )
-
-
-def row_notes(cells: pd.DataFrame, reader: Reader, skipped: Mapping[int, str]) -> list[Phrase]:
-    above = reader.layout.above
-    notes = [sample_note(len(cells), reader.lines - len(above))] if reader.lines else []
-    rows = sorted(row for row, reason in skipped.items() if reason != "empty")
-    for row in rows[:MOST_QUOTED_ROWS]:
-        found = above[row - 1] if row <= len(above) else cleaning.as_text(cells.loc[row]).dropna()
-        text = ", ".join(filter(None, found))[:60]
-        notes.append(
-            N_(
-                "Row {row} was skipped ({why}): “{text}”.",
-                row=row,
-                why=SKIPS[skipped[row]],
-                text=text,
-            )
-        )
-    if (more := len(rows) - MOST_QUOTED_ROWS) > 0:
-        notes.append(N_("The other skipped rows ({count:,}) are not listed here.", count=more))
-    if empty := Counter(skipped.values())["empty"]:
-        notes.append(N_("Empty rows were skipped ({count:,}).", count=empty))
-    return notes
-
-
-def column_notes(read: Mapping[str, Values], cells: pd.DataFrame) -> list[Phrase]:
-    notes, by_mark = [], dict[str, list[str]]()
-    if empty := cells.shape[1] - len(read):
-        notes.append(N_("Empty columns were left out ({count}).", count=empty))
-    for name, each in read.items():
-        if each.note:
-            notes.append(each.note)
-        elif each.step and each.step[0] is cleaning.as_numbers and cells[name].dtype == "str":
-            by_mark.setdefault(each.column.decimal, []).append(name)
-    notes += [
-        N_(
-            "These columns were read as numbers with “{mark}” as the decimal mark, without any "
-            "footnote marks, percent signs, currency signs or thousands separators: {columns}.",
-            mark=mark,
-            columns=", ".join(names),
-        )
-        for mark, names in by_mark.items()
-    ]
-    return notes
-
-
-def explain(error: Exception) -> UserError:
-    if isinstance(error, UnicodeError):
-        return wrong_encoding()
-    if found := re.search(r"Expected (\d+) fields in line (\d+), saw (\d+)", str(error)):
-        return too_many_cells(int(found[2]), int(found[3]), int(found[1]))
-    if isinstance(error, ArffException):
-        return UserError(
-            N_("Line {line} of this ARFF file is not valid. Correct it.", line=error.line)
-        )
-    if "EOF inside string" in str(error) or "field limit" in str(error):
-        return UserError(N_("A quotation mark in the file is never closed. Close or remove it."))
-    return UserError(
-        N_("The file is damaged, locked or not a table. Save it again as CSV, Excel or Parquet.")
-    )

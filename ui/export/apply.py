@@ -13,7 +13,7 @@ from datasets import Dataset, Prepared, Table
 from datasets.export import written_in
 from datasets.preparation.prepared import conform
 from datasets.reading.description import Column, Description, Dialect
-from datasets.reading.layout import MISSING
+from datasets.reading.spelling import MISSING
 from datasets.reshaping.reshaped import reshape_like
 from ui.charts.text import first_few
 from ui.controls.markdown import plain
