@@ -19,7 +19,7 @@ from algorithms.prediction.family import MOST_OUTPUTS
 from algorithms.text import UserError
 from algorithms.work import finish
 from datasets import Recipe, from_table, prepare, read_table, to_csv
-from datasets.baskets import reading
+from datasets.baskets import reading, result
 from datasets.reading import options, unpacking
 from tests.datasets import sized as files
 from tests.lab import Lab
@@ -71,7 +71,7 @@ def test_the_longest_line_and_cell():
 
 
 def test_different_items_are_limited(monkeypatch):
-    monkeypatch.setattr(reading, "MOST_ITEMS", 40)
+    monkeypatch.setattr(result, "MOST_ITEMS", 40)
     lines = reading.Lines("utf-8")
     assert len(reading.read_lines(files.baskets(200, 40), "a", lines).baskets.items) == 40
     with pytest.raises(UserError, match="40 different items"):

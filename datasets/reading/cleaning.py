@@ -70,16 +70,17 @@ def without(
     frame: pd.DataFrame, rows: list[int], kept: list[int], columns: list[str]
 ) -> pd.DataFrame:
     """Leave out these rows and columns, and every empty row that is not `kept`."""
-    empty = ~frame.index.isin(kept)
+    empty, left = np.ones((2, len(frame)), bool)
     for name in frame:
         empty = empty & frame[name].isna().to_numpy() if empty.any() else empty
-    places = np.flatnonzero(~(empty | frame.index.isin(rows)))
+    left[frame.index.get_indexer([*rows, *frame.index[empty].difference(kept)])] = False
+    places = np.flatnonzero(left)
     together = len(places) and places[-1] - places[0] < len(places)  # then nothing need be copied
-    frame = frame.iloc[slice(places[0], places[-1] + 1) if together else places]
+    frame = frame.iloc[slice(places[0], places[-1] + 1) if together else left]
     frame = frame.drop(columns=columns)
     # An empty row has turned whole numbers into floats.
     for name in frame.select_dtypes(float):
         x = frame[name].to_numpy()
-        if (x == np.floor(x)).all() and (abs(x) < 1e15).all():
+        if all((part == np.floor(part)).all() for part in (x[:9], x)) and (abs(x) < 1e15).all():
             frame[name] = x.astype("int64")
     return frame

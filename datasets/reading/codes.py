@@ -94,12 +94,13 @@ def with_codes_as_text(
     dtypes = cells.dtypes.to_dict()
     words = [name for name, dtype in dtypes.items() if dtype == np.dtype(object)]
     numbers = {name for name, dtype in dtypes.items() if dtype.kind in "iuf"}
-    whole = [name for name in reader.digits if name in numbers]
+    whole = numbers & set(reader.digits)
     texts = [*reader.text, *(n for n in cells if dtypes[n] == "str" and n not in reader.text)]
     counted = accumulate((count_codes(cells[name]) for name in texts), initial=0)
     # If the columns of text account for every leading zero, only long numbers can be codes.
     if whole and any(count >= reader.zeros for count in counted):
-        whole = [name for name in whole if np.fmax.reduce(cells[name].values, initial=0) >= 1e15]
+        columns = (each for name, each in cells.items() if name in whole)
+        whole = {each.name for each in columns if np.fmax.reduce(each.values, initial=0) >= 1e15}
     named = [name for name, kind in types.items() if kind in ("category", "identifier")]
     named = [name for name in named if name in numbers]
     if not (doubtful := {*words, *whole, *named}):

@@ -5,7 +5,6 @@ import io
 import chardet
 
 from algorithms.text import N_, UserError
-from algorithms.work import slices
 from datasets.reading.options import Limits, check_lines
 
 SAMPLE_CHARACTERS = 2**18
@@ -16,11 +15,13 @@ def decode(content: bytes, encoding: str | None = None, length: int = -1) -> tup
     Limits.of().check(size=len(content))
     if not encoding:
         # Plain ASCII says nothing, so chardet reads on past the first letter that is not.
-        parts = (part.stop for part in slices(len(content), 1) if not content[part].isascii())
+        starts = range(0, len(content), SAMPLE_CHARACTERS)
+        parts = (at for at in starts if not content[at : at + SAMPLE_CHARACTERS].isascii())
         encoding = chardet.detect(
             content,
             encoding_era=chardet.EncodingEra.MODERN_WEB,
-            max_bytes=(0 if content.isascii() else next(parts)) + SAMPLE_CHARACTERS,
+            max_bytes=(0 if content.isascii() else next(parts) + SAMPLE_CHARACTERS // 4)
+            + SAMPLE_CHARACTERS,
             compat_names=False,
         )["encoding"]
         encoding = "utf-8" if encoding == "ascii" else encoding  # which pandas reads more quickly

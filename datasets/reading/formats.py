@@ -129,7 +129,7 @@ def text_reader(
     )
     # pandas would make Python objects of these, which are slow to turn back into text.
     truths = tuple(
-        name for name, cells in columns.items() if cells <= TRUTHS and cells - {*MISSING}
+        name for name, cells in columns.items() if cells <= TRUTHS and cells.difference(MISSING)
     )
     options = resolved(options, dialect, layout, decimal)
     reader = Reader(dialect, layout, options, notes, text=truths, unmarked=unmarked)

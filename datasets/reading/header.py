@@ -6,7 +6,7 @@ from itertools import pairwise, zip_longest
 from algorithms.text import N_, UserError
 from datasets.reading.names import joined, unique_names
 from datasets.reading.options import ReadOptions
-from datasets.reading.pattern import Pattern, Rows, cell_at, filled, reach
+from datasets.reading.pattern import Pattern, Rows, cell_at, filled, is_label, reach
 from datasets.reading.spelling import is_missing, is_value
 
 
@@ -34,11 +34,6 @@ def start_of_data(rows: Rows, pattern: Pattern, header: range) -> int:
 
 def is_title(row: list[str], pattern: Pattern) -> bool:
     return reach(row) <= pattern.width / 2 or is_label(row)
-
-
-def is_label(row: list[str]) -> bool:
-    """Whether the row is a pair such as "Exported:" and a date."""
-    return next(filter(None, row), "").endswith((":", "："))
 
 
 def is_heading(rows: Rows, pattern: Pattern) -> bool:

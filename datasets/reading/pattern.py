@@ -23,6 +23,11 @@ def reach(row: list[str]) -> int:
     return any(row) + filled(row[1:])
 
 
+def is_label(row: list[str]) -> bool:
+    """Whether the row is a pair such as "Exported:" and a date."""
+    return next(filter(None, row), "").endswith((":", "："))
+
+
 @dataclass(frozen=True)
 class Pattern:
     width: int = 0  # how many cells a row usually fills

@@ -11,9 +11,10 @@ import pandas as pd
 from algorithms.work import Array
 from datasets.reading.cleaning import spell
 from datasets.reading.layout import Layout
-from datasets.reading.pattern import filled
-from datasets.reading.spelling import is_word
+from datasets.reading.pattern import filled, is_label
+from datasets.reading.spelling import is_value, is_word
 from datasets.reading.totals import SUMMARY
+from datasets.reading.words import made_of
 
 REMARK = re.compile(
     rf"[:：。©]|^(?:[#*†`]|\(.*\)$|[(\[]?\w[)\]] |\d[.、] ?\D|{SUMMARY.pattern}$)"
@@ -50,8 +51,9 @@ def stray_rows(cells: pd.DataFrame, layout: Layout, ending: Collection[str]) -> 
         if several and filled(row) == 1 and apart:
             return True
         remark = REMARK.search(text) and remarks_in(column) <= {place}
-        misplaced = remark or (several and column in pattern.values)
-        return bool(misplaced) and pattern.fit([""] * (column + 1) + row[column + 1 :]) < 0.5
+        misplaced = remark or (several and column in pattern.values and not any(map(is_value, row)))
+        rest = [""] * (column + 1) + row[column + 1 :]
+        return bool(misplaced) and (pattern.fit(rest) < 0.5 or is_label(row))
 
     if several and (first := cells.iloc[:, used[0]].array).dtype.kind == "O":
         for names in (row for row in layout.above if len(row) > used[0]):
@@ -59,6 +61,7 @@ def stray_rows(cells: pd.DataFrame, layout: Layout, ending: Collection[str]) -> 
                 if written(cells.iloc[place, : len(names)]) == names:
                     found[int(rows[place])] = "heading"
         lone = np.setdiff1d(lone, empty, assume_unique=True)[-MOST_TRIED:]
+        lone = blank_in(cells, places[used[1] :], rows=lone)
         for place, text in zip(lone, written(first[lone]), strict=True):
             if is_note(place, [""] * used[0] + [text]):
                 found.setdefault(int(rows[place]), "note")
@@ -83,17 +86,16 @@ def blank_in(
     cells: pd.DataFrame, columns: Iterable[int], ruled: bool = False, rows: Array | None = None
 ) -> Array:
     """The places of the rows that have nothing in these columns, or if `ruled`, only dashes."""
-    rows, dtypes = np.arange(len(cells)) if rows is None else rows, cells.dtypes.tolist()
+    blank, dtypes = np.full(len(cells), rows is None), cells.dtypes.tolist()
+    blank[[] if rows is None else rows] = True
     # Numbers are the quickest to check, and usually leave few rows.
     for place in sorted(columns, key=lambda place: dtypes[place].kind == "O"):
-        if not len(rows):
+        if not blank.any():
             break
         column = cells.iloc[:, place].array
-        column = column if len(rows) == len(column) else column[rows]
-        blank = np.array(column.isna())
         if ruled and column.dtype.kind == "O":
-            words = pd.Series(column).astype("str")
-            words = words[~words.between("0", "z")]  # which only saves time
-            blank[words.index[words.str.strip(RULE) == ""]] = True
-        rows = rows[blank]
-    return rows
+            left = column if blank.all() else column[blank]
+            blank[blank.copy()] = made_of(pd.Series(left, dtype="str", copy=False), RULE)
+        else:
+            blank &= column.isna()
+    return np.flatnonzero(blank)

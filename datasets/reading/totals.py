@@ -50,7 +50,8 @@ def matrix_of(numbers: Sequence[pd.Series]) -> Array:
     """A row for each of the table's last columns. The first ones are more often years and codes."""
     count = JUDGED_COLUMNS if len(numbers[0]) <= MOST_TYPED_ROWS else 3
     X = np.array([column.to_numpy() for column in numbers[-count:]], dtype=float)
-    X[(X >= LARGEST) | (X <= -LARGEST)] = np.nan
+    for column in X:
+        column[np.abs(column) >= LARGEST] = np.nan
     return X
 
 
@@ -99,7 +100,7 @@ def hopeful(
 def called_total(cells: pd.DataFrame, rows: pd.Index, places: list[int]) -> set[int]:
     """Those of these places whose row has a name such as Total, which none of the other `rows` has."""
     texts = [name for name, dtype in cells.dtypes.items() if dtype.kind == "O"]
-    positions = cells.index.get_indexer(rows[places])
+    positions = np.searchsorted(cells.index, rows[places]) if texts else []
     return {
         place
         for column in (cells[name] for name in texts[:3])

@@ -78,3 +78,14 @@ def may_change(words: pa.Array, changed: Collection[str]) -> Array:
     initials = np.zeros(256, bool)
     initials[[word.encode()[0] for word in changed if word]] = True
     return (first <= ord(" ")) | (last <= ord(" ")) | initials[first] | (bounds[1:] == bounds[:-1])
+
+
+def made_of(cells: pd.Series, characters: str) -> Array:
+    """Which cells are missing, or hold nothing but these characters."""
+    found = [np.zeros(0, bool)]
+    for chunk in pa.chunked_array(pa.array(cells.array)).chunks:
+        likely = may_change(chunk, characters) | chunk.is_null().to_numpy(zero_copy_only=False)
+        left = compute.binary_length(compute.utf8_trim(chunk.filter(likely), characters))
+        likely[likely.copy()] = left.fill_null(0).to_numpy() == 0
+        found.append(likely)
+    return np.concatenate(found)

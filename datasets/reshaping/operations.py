@@ -235,7 +235,7 @@ class Reshaper:
                 self.notes.append(
                     N_(
                         "Rows with a negative amount ({count:,}) are returns. They lower the spend, "
-                        "and do not count as orders.",
+                        "and count neither as orders nor as visits.",
                         count=int((returns.values & self.frame[steps.per].notna()).sum()),
                     )
                 )
@@ -249,7 +249,11 @@ class Reshaper:
                 )
             return amount, "sum"
         if operation == "recency" and steps.per_date:
-            return self.days_since(formula, steps.per_date, moves_on=True), "min"
+            days = self.days_since(formula, steps.per_date, moves_on=True)
+            if amount and (returns := amount.call("lt", 0)).values.any():
+                # A customer who has only returns made no purchase in the whole period.
+                days = days.call("mask", returns, Term(days.values.max(), f"{days.code}.max()"))
+            return days, "min"
         if not formula.columns:
             raise UserError(
                 N_(

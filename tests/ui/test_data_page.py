@@ -7,7 +7,7 @@ import pytest
 
 from algorithms.boosting import trees
 from datasets import BUILT_IN, from_table, read_table
-from datasets.baskets import reading as baskets
+from datasets.baskets import result as baskets
 from datasets.reading import workbooks
 from tests.datasets import sized as files
 from tests.datasets.test_reading import workbook

@@ -18,7 +18,7 @@ from algorithms.text import UserError, _
 from algorithms.work import Array, cached_property
 from datasets import BUILT_IN, Dataset, Prepared, Recipe
 from datasets.baskets import from_long
-from datasets.baskets.reading import check_entries
+from datasets.baskets.result import check_entries
 from datasets.reshaping.reshaped import basket_lines
 from ui.charts.view import view_of
 from ui.data.choose import prepared

@@ -12,6 +12,7 @@ from algorithms.rules import Baskets
 from algorithms.text import N_, Phrase, _
 from datasets import BUILT_IN, Dataset
 from datasets.baskets import FORMS, Reading, read_dataset, read_text
+from datasets.baskets.converting import read_orders
 from datasets.baskets.example import FIVE_BASKETS
 from datasets.baskets.orders import OrderLines, guess_long, merged_columns
 from datasets.baskets.reading import (
@@ -19,7 +20,6 @@ from datasets.baskets.reading import (
     Lines,
     guess_lines,
     read_lines,
-    read_orders,
 )
 from datasets.baskets.tables import guess_table_form, near_constant_columns, usual_columns
 from ui.charts.text import first_few
