@@ -71,11 +71,24 @@ def main(seed: str = "0") -> None:
     people = mixed(rng, ROWS, 4, 3).assign(mail=[f"u{n}@example.org" for n in range(ROWS)])
     zips = [f"{code:05}" for code in rng.integers(1000, 99_999, ROWS // 3)]
     counts = pd.DataFrame(rng.integers(0, 90, (ROWS // 3, 6))).add_prefix("n")
+    pixels = rng.integers(0, 256, (10_000, 784)) * (rng.random((10_000, 784)) < 0.2)
+    prices = [f"${price:,.2f}" for price in rng.lognormal(6, 1, ROWS // 3)]
     files = {
         "400 columns, 40 of them text": (mixed(rng, 5000, 360, 40), ",."),
         "6 of whole numbers and 9 of text": (counts.join(mixed(rng, ROWS // 3, 0, 9)), ",."),
         "codes with leading zeros": (
             counts.join(mixed(rng, ROWS // 3, 2, 2)).assign(zip=zips),
+            ",.",
+        ),
+        "codes whose leading zeros come last": (
+            counts.join(mixed(rng, ROWS // 3, 2, 2)).assign(zip=sorted(zips, reverse=True)),
+            ",.",
+        ),
+        "784 columns of pixels": (pd.DataFrame(pixels).add_prefix("p"), ",."),
+        "150 columns of answers": (mixed(rng, 10_000, 0, 150), ",."),
+        "a small file of 10 numbers and 5 texts": (mixed(rng, 20_000, 10, 5), ",."),
+        "prices such as $1,200.50, which pandas leaves as text": (
+            mixed(rng, ROWS // 3, 4, 3).assign(price=prices),
             ",.",
         ),
         "20 columns of numbers": (mixed(rng, ROWS // 3, 20, 0), ",."),

@@ -127,25 +127,3 @@ def mine(
     listed = tallies[rows].sum() <= MOST_RULES
     rules = reuse(list_rules, path, rows[tallies[rows] > 0], wanted) if listed else None
     return replace(mined, path=path, rules=rules)
-
-
-def suggest(baskets: Baskets, reuse: Reuse = afresh) -> dict[str, float]:
-    """Thresholds that give enough rules to look at, each resting on more than one basket."""
-    check_items(baskets)
-    path, n = reuse(apriori, baskets, 1, 0, LIMITS[0])[0], len(baskets)
-    best, most = {"min_support": 1.0, "min_confidence": 0.5}, -1
-    for least in (2 if n < 500 else 5, 1):
-        for confidence in (0.5, 0.3, 0.1, 0.0):
-            wanted = Wanted(confidence)
-            mined = Mined(path, 1, wanted, path.rows(1), reuse(tally, path, wanted), None)
-            stops, __, rules = mined.curves()
-            for stop, found in zip(stops[::-1].tolist(), rules[::-1].tolist(), strict=True):
-                if most < found <= MOST_RULES and min_count(stop, n) >= least:
-                    best, most = {"min_support": stop, "min_confidence": confidence}, found
-                if most >= min(150, 2 * n):
-                    return best
-            if most >= min(20, n):
-                return best
-        if most > 0:
-            break
-    return best

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import comb
 
 import numpy as np
 import pandas as pd
+from scipy.stats import hypergeom
 
 from algorithms.rules.itemsets import Itemsets
 from algorithms.work import Array, Work, cached_property
 
 SPLITS_AT_ONCE = 100_000
+SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
@@ -161,6 +164,16 @@ def list_rules(itemsets: Itemsets, rows: Array, wanted: Wanted) -> Work[Rules]:
 def misleading(rules: Rules) -> Array:
     """Which rules hold at least half of the time, although X makes Y less likely."""
     return np.asarray((rules.measures["confidence"] >= 0.5) & (rules.measures["leverage"] < 0))
+
+
+def beyond_chance(rules: Rules, rule: int) -> bool:
+    """Fisher's exact test, with a Bonferroni correction for every rule that the items could form."""
+    rows = [rules.whole[rule], rules.left[rule], rules.right[rule], 0]
+    both, x, y, n = rules.itemsets.counts[rows].tolist()
+    size = int(rules.itemsets.sizes[rules.whole[rule]])
+    splits = comb(len(rules.itemsets.baskets.items), size) * (2 ** (size - 1) - 1)
+    # Pairs get half of the significance level, triples a quarter, and so on.
+    return bool(hypergeom.sf(both - 1, n, x, y) < SIGNIFICANCE / (splits * 2 ** (size - 1)))
 
 
 def recommend(rules: Rules, basket: Sequence[str], most: int = 10) -> dict[str, int]:

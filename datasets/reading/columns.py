@@ -27,7 +27,7 @@ REASONS = {
     "row-number": N_("It only numbers the rows."),
     "empty": N_("It has no values."),
     "target": TARGET,
-    "likely-target": N_("It looks like a target."),
+    "likely-target": N_("It looks like a target, so the labs that predict start with it."),
 }
 SAME_KIND = {"like-a-code": "identifier", "yes-no": "number"}
 

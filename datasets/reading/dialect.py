@@ -44,6 +44,11 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
     if separator and separator not in TABLE_SEPARATORS:
         raise UserError(N_("“{text}” is not a known separator. Choose another.", text=separator))
     candidates = [each for each in ([separator] if separator else SEPARATORS) if len(each) == 1]
+    # A name may hold a space, so spaces separate columns only if most lines have some.
+    if not separator and 2 * sum(" " in line for line in lines[:SAMPLE_ROWS]) <= len(
+        lines[:SAMPLE_ROWS]
+    ):
+        candidates.remove(" ")
     sample = "".join(lines[:20])
     sample = sample if len(sample) < 20_000 else "".join(lines[:4])
     # If one separator splits every line into as many cells, no detector is needed.

@@ -47,9 +47,8 @@ def is_new(rows: Rows) -> bool:
     row, below = rows[0], [each for each in rows if each != rows[0]]
     for column, cell in enumerate(row):
         others = (cell_at(each, column) for each in below)
-        if not is_missing(cell) and (
-            any(map(is_value, others)) if is_value(cell) else cell in others
-        ):
+        recurs = any(map(is_value, others)) if is_value(cell) else cell in others
+        if recurs and not is_missing(cell):
             return False
     return True
 
@@ -86,11 +85,8 @@ def find_header(rows: Rows, pattern: Pattern) -> int:
     first = rows[start]
     if start and len(rows[start - 1]) == 1 and len(first) == 2 and "".join(first).isdecimal():
         return start  # may be one column with decimal commas, which `check_lengths` reports
-    return (
-        start + 1
-        if (is_series(rows[start:], pattern) if pattern.values else is_new(rows[start:]))
-        else 0
-    )
+    named = is_series(rows[start:], pattern) if pattern.values else is_new(rows[start:])
+    return start + 1 if named else 0
 
 
 def whole_header(rows: Rows, pattern: Pattern, found: int) -> range:
@@ -107,9 +103,7 @@ def whole_header(rows: Rows, pattern: Pattern, found: int) -> range:
         if is_label(row) or not (names_groups(row) or helps(first - 1, last)):
             break
         first -= 1
-    while last < len(rows) and (
-        is_heading(rows[last:], pattern) or is_series(rows[last:], pattern)
-    ):
+    while (below := rows[last:]) and (is_heading(below, pattern) or is_series(below, pattern)):
         if not helps(first, last + 1):
             break
         last += 1

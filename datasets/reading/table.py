@@ -23,7 +23,7 @@ from datasets.reading.notes import column_notes, row_notes
 from datasets.reading.options import Limits, ReadOptions
 from datasets.reading.reader import Reader, stored_frame
 from datasets.reading.roles import with_role, with_target
-from datasets.reading.rows import empty_rows, stray_rows
+from datasets.reading.rows import empty_rows, short_lines, stray_rows
 from datasets.reading.totals import summary_rows
 from datasets.reading.values import Values, read_column
 
@@ -125,7 +125,8 @@ def read_table(
         mark = reader.dialect.decimal
         known = {name: replace(each, decimal=each.decimal and mark) for name, each in known.items()}
     layout, stored = reader.layout, reader.dialect.format not in ("text", "excel")
-    stray = empty_rows(cells) if stored else stray_rows(cells, layout, last_lines(content, reader))
+    ending = short_lines(content, reader.dialect, len(layout.names))
+    stray = empty_rows(cells) if stored else stray_rows(cells, layout, ending)
     skipped = layout.skipped | stray
     skipped |= {row: "chosen" for row in options.skipped_rows if row in cells.index}
     skipped = {
@@ -190,13 +191,6 @@ def read_table(
 
 def spelling_of(dialect: Dialect) -> tuple[str, str]:
     return dialect.separator, dialect.decimal
-
-
-def last_lines(content: bytes, reader: Reader) -> list[str]:
-    if reader.dialect.format != "text":
-        return []
-    lines = content[-4096:].decode(reader.dialect.encoding, "ignore").splitlines()
-    return [line.strip('" ') for line in lines]
 
 
 def without_skipped(

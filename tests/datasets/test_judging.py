@@ -122,6 +122,21 @@ def test_leading_zeros_are_found_beside_a_column_of_codes(late, separator):
     assert frame.iloc[-1].tolist() == ["04109", 7 if late == "7" else "07"]
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_one_odd_cell_in_any_row_keeps_a_column_from_becoming_numbers(seed):
+    rng = np.random.default_rng(seed)
+    columns = {
+        "zip": [str(n) for n in rng.integers(10_000, 99_999, 400)],
+        "cost": [f"${x:,.2f}" for x in rng.lognormal(6, 1, 400)],
+        "paid": [f"${x:,.2f}" for x in rng.lognormal(6, 1, 400)],
+    }
+    place = [130, 399, rng.integers(400)][seed % 3]
+    columns["zip"][place], columns["cost"][place] = "01067", "$12,34.50"
+    frame = read(pd.DataFrame(columns).to_csv(index=False).strip()).frame
+    assert frame[["zip", "cost"]].to_dict("list") == {n: columns[n] for n in ("zip", "cost")}
+    assert frame["paid"].tolist() == [float(x[1:].replace(",", "")) for x in columns["paid"]]
+
+
 @pytest.mark.parametrize(("cell", "value"), [(" a", "a"), ("a\u3000", "a"), ("true", "True")])
 def test_one_untidy_cell_among_many_different_ones(cell, value):
     text = "word,n\n" + "".join(f"w{n},1.5\n" for n in range(2100)) + f"{cell},2.5\n"
@@ -173,6 +188,9 @@ def test_real_rows_may_be_the_lowest_and_the_highest():
         (["v0", "v1"], ["Note: shoes off", " morning"]),
         (["shop", "v0", "v1"], ["Source: the office", " Berlin", " Germany"]),
         (["shop", "v0", "v1"], ["", "* provisional", ""]),
+        (["shop", "v0", "v1"], ["Alle Angaben ohne Gewähr", "Stand Mai"]),
+        (["v0", "v1"], ["Alle Angaben ohne Gewähr", "Stand Mai"]),
+        (["shop", "v0"], ["Exported:", "2024-05-01"]),
     ],
 )
 def test_a_footnote_in_any_column_leaves_the_numbers_alone(columns, note):
@@ -181,7 +199,7 @@ def test_a_footnote_in_any_column_leaves_the_numbers_alone(columns, note):
 
 
 def test_a_last_row_with_a_colon_or_a_word_among_numbers_is_data():
-    for row in ("Shop: the sequel,4.5,7", "New shop,unknown,unknown"):
+    for row in ("Shop: the sequel,4.5,7", "New shop,unknown,unknown", "New shop,4.5"):
         assert len(read("shop,a,b\n" + "x,1.5,2\ny,8.25,3\n" * 4 + row).frame) == 9
 
 

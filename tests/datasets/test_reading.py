@@ -145,6 +145,7 @@ def test_the_first_accent_may_come_late():
         ("# x y\n1.5 2\n4 5.5\n", ["x", "y"], 2),
         ("# run 4\n1.5 2 3\n4 5.5 6\n", ["column 1", "column 2", "column 3"], 2),
         ("height\n1.5\n1.75\n", ["height"], 2),
+        ("body height\n1.5\n1.75\n", ["body height"], 2),
         ("a,b\nx,unknown\ny,2\nz,3\nw,4\n", ["a", "b"], 4),
     ],
 )

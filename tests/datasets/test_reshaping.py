@@ -44,10 +44,18 @@ def test_per_alone_gives_recency_frequency_and_spend(checked):
     assert len(found.frame) == LINES["customer"].nunique()
     for customer, recency, frequency, spend in found.frame.itertuples(index=False):
         own = LINES[LINES["customer"] == customer]
-        assert recency == (DAYS.max() - DAYS[own.index].max()).days
+        visits = DAYS[own.index[own["quantity"] > 0]]
+        assert recency == (DAYS.max() - max(visits, default=DAYS.min())).days
         assert frequency == len(set(own["order"][own["quantity"] > 0]))
         assert spend == approx(sum(own["quantity"] * own["price"]))
     assert f"no “customer” ({LINES['customer'].isna().sum()})" in str(found.step_notes[1])
+
+
+def test_a_refund_is_no_visit():
+    days = ["2024-01-01", "2024-01-11", "2024-01-21", "2024-01-31", "2024-01-31"]
+    sales = pd.DataFrame({"who": list("abacb"), "day": days, "paid": [9.5, 4.5, -9.5, -2.5, 3.5]})
+    steps = Steps(per="who", per_date="day", per_order="", per_amount=("paid",), per_item="")
+    assert reshape(dataset_of(sales), steps).frame["recency"].tolist() == [30, 0, 30]
 
 
 def test_the_french_retailer():

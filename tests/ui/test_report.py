@@ -12,6 +12,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from algorithms.params import Choice
 from algorithms.rules import mine
+from algorithms.rules.rules import beyond_chance
 from datasets.baskets import read_text
 from tests.lab import Lab
 from ui.export import method
@@ -19,7 +20,7 @@ from ui.export.report import report
 from ui.export.results import Conclusion
 from ui.labs.reduction.lab import LAB
 from ui.labs.reduction.scene import held_out
-from ui.labs.rules.conclusion import beyond_chance, conclusion_of
+from ui.labs.rules.conclusion import conclusion_of
 
 
 def words_of(lab, export=None):

@@ -62,7 +62,9 @@ def head_html(columns: Sequence[Column]) -> str:
     for place, column in enumerate(columns):
         why = REASONS.get(column.reason, "") if column.role in ("ignored", "identifier") else ""
         hint = escape(f"{column.name}\n{column.label}\n{why}".replace("\n\n", "\n").strip())
-        label = f"<small>{escape(column.label)}</small>" if column.label else ""
+        likely = column.reason == "likely-target" and column.role != "target"
+        marks = filter(None, [column.label, _("Likely target") * likely])
+        label = "".join(f"<small>{escape(mark)}</small>" for mark in marks)
         names.append(
             f'<th scope="col" class="{column.role}" title="{hint}">{escape(column.name)}{label}</th>'
         )

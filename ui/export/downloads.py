@@ -21,7 +21,7 @@ def rows_shown(columns: int) -> int:
 def show_rows(
     first: pd.DataFrame, total: int, whole: Callable[[], pd.DataFrame], name: str, **look: Any
 ) -> None:
-    st.dataframe(first, hide_index=True, placeholder="—", **look)
+    # The buttons come first, or the table would push them off a small screen.
     with st.container(horizontal=True, vertical_alignment="center"):
         download_rows(whole, name)
         if len(first) < total:
@@ -32,6 +32,7 @@ def show_rows(
                     total=total,
                 )
             )
+    st.dataframe(first, hide_index=True, placeholder="—", **look)
 
 
 def download_rows(rows: Callable[[], pd.DataFrame], name: str) -> None:

@@ -1,25 +1,11 @@
 """What a report says first about association rules."""
 
-from math import comb
-
-from scipy.stats import hypergeom
-
-from algorithms.rules import Mined, Rules
+from algorithms.rules import Mined
+from algorithms.rules.rules import beyond_chance
 from algorithms.text import _
 from ui.export.results import Conclusion
 from ui.labs.rules.figures.overview import summary_of
-from ui.labs.rules.figures.words import counts_of, rule_sentence
-
-SIGNIFICANCE = 0.05
-
-
-def beyond_chance(rules: Rules, rule: int) -> bool:
-    """Fisher's exact test, with a Bonferroni correction for every rule that the items could form."""
-    both, x, y, n = counts_of(rules, rule)
-    size = int(rules.itemsets.sizes[rules.whole[rule]])
-    splits = comb(len(rules.itemsets.baskets.items), size) * (2 ** (size - 1) - 1)
-    # Pairs get half of the significance level, triples a quarter, and so on.
-    return bool(hypergeom.sf(both - 1, n, x, y) < SIGNIFICANCE / (splits * 2 ** (size - 1)))
+from ui.labs.rules.figures.words import rule_sentence
 
 
 def conclusion_of(mined: Mined) -> Conclusion:
