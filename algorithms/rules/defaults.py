@@ -55,7 +55,7 @@ def most_rules(path: Itemsets, reuse: Reuse) -> Thresholds | None:
 
 def commonest_rules(path: Itemsets, reuse: Reuse) -> Thresholds:
     """If no rule stands out, the commonest are those that chance distorts least."""
-    stops = stops_of(path, 0.0, 1, FEW_RULES, reuse)
+    stops = stops_of(path, 0.0, 2, FEW_RULES, reuse) or stops_of(path, 0.0, 1, FEW_RULES, reuse)
     return (stops[-1][0], 0.0) if stops else (1.0, 0.5)
 
 

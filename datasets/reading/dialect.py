@@ -96,6 +96,8 @@ def split_rows(lines: list[str], dialect: Dialect, count: int) -> Rows:
 def with_comments_joined(rows: Rows, delimiter: str) -> Rows:
     """A line that starts with "# " is one cell, unless it has a name for each column, as "# x y" has."""
     comments = {at: row for at, row in enumerate(rows) if delimiter.join(row[:2]).startswith("# ")}
+    if not comments:
+        return rows
     width = mode([len(row) for at, row in enumerate(rows) if row and at not in comments] or [0])
     for at, row in comments.items() if width else ():
         names = row[1:] if delimiter == " " else row

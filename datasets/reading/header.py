@@ -45,8 +45,7 @@ def is_heading(rows: Rows, pattern: Pattern) -> bool:
 def is_new(rows: Rows) -> bool:
     """Whether no cell of the first row comes again in its column. All numbers count as the same."""
     row, below = rows[0], [each for each in rows if each != rows[0]]
-    for column, cell in enumerate(row):
-        others = (cell_at(each, column) for each in below)
+    for cell, *others in zip_longest(row, *below, fillvalue=""):
         recurs = any(map(is_value, others)) if is_value(cell) else cell in others
         if recurs and not is_missing(cell):
             return False

@@ -12,6 +12,7 @@ from datasets.reading.description import Column
 from datasets.reading.options import ReadOptions, check_length, markers
 from datasets.reading.spelling import (
     CODE,
+    DIGIT,
     MISSING,
     are_abbreviations,
     decimal_marks,
@@ -124,9 +125,11 @@ def mark_of(
     if codes_stay and any(map(CODE.fullmatch, typed.first)):
         return None, None
     head = typed.first[:20]
-    if others := [word for word in head if not decimal_marks(word) and not is_missing(word)]:
-        mostly_numbers = has_numbers or len(others) < sum(bool(decimal_marks(w)) for w in head)
-        return None, stays_text(name, others[0]) if mostly_numbers else None
+    others = (word for word in head if not decimal_marks(word) and not is_missing(word))
+    if other := next(others, None):
+        numbers = sum(bool(decimal_marks(word)) for word in filter(DIGIT.search, head))
+        mostly_numbers = has_numbers or (numbers and numbers > 1 + len([*others]))
+        return None, stays_text(name, other) if mostly_numbers else None
     words = typed.examples()
     if codes_stay and words.str.fullmatch(CODE.pattern).any():
         return None, None

@@ -15,6 +15,7 @@ from tests.lab import Lab
 from tests.reference import reference
 from ui.data import upload_store
 from ui.data.figures import histograms
+from ui.data.import_grid import excerpt, grid_html
 from ui.data.import_view import edited
 from ui.export.apply import applied, reading_of
 from ui.runtime import launcher
@@ -78,6 +79,12 @@ def test_close_calls_are_asked_one_by_one_and_the_link_keeps_the_answers():
     assert results["data"]["features"] == ["site", "heat"] and "target: state" in lab.notes
     again = Lab(f"boosting?{urlencode(lab.link, doseq=True)}").upload(sensors())
     assert not again.messages and again.results()["metrics"] == results["metrics"]
+
+
+def test_the_import_view_names_a_likely_target():
+    table = read_table(b"a,b,town\n1.5,2,Ulm\n3,5.5,Graz\n7,1,Ulm\n", "a.csv")
+    html = grid_html(table, table.description, excerpt(table))
+    assert html.count("Likely target") == 1 and "town<small>Likely target" in html
 
 
 def test_a_likely_target_is_offered_and_shapes_no_clustering():
