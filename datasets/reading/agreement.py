@@ -69,7 +69,8 @@ def evidence(row: Array, others: Array, named: bool = False) -> float:
     scaled, distance = [], 0.0
     for column, (kind, x, rest) in found.items():
         # The middle of a scale or a grid is its mean, and each of 1, 2, 4, 8 is nearly a total.
-        if math.isclose(x, np.median(rest)) or x == 2 * rest.max():
+        usual = math.isclose(x, rest.mean()) or np.mean(rest == x) > 0.1
+        if (usual and math.isclose(x, np.median(rest))) or x == 2 * rest.max():
             continue
         step = max(step_of(x, rest[:JUDGED_ROWS]), PRECISION * abs(x))
         # Real values can be thirds, so the endless decimals of a mean prove little more.
