@@ -10,8 +10,9 @@ import clevercsv
 
 from algorithms.text import N_, UserError
 from datasets.reading.description import Dialect
-from datasets.reading.layout import SAMPLE_ROWS, Rows, filled
+from datasets.reading.layout import SAMPLE_ROWS
 from datasets.reading.options import SEPARATORS, TABLE_SEPARATORS
+from datasets.reading.pattern import Rows, filled
 
 # For "none", the separator is a control character that no text file holds.
 PATTERNS = {" ": r"\s+", "tabs": "\t+", "none": "\x1f"}
@@ -43,6 +44,11 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
     if separator and separator not in TABLE_SEPARATORS:
         raise UserError(N_("“{text}” is not a known separator. Choose another.", text=separator))
     candidates = [each for each in ([separator] if separator else SEPARATORS) if len(each) == 1]
+    # A name may hold a space, so spaces separate columns only if most lines have some.
+    if not separator and 2 * sum(" " in line for line in lines[:SAMPLE_ROWS]) <= len(
+        lines[:SAMPLE_ROWS]
+    ):
+        candidates.remove(" ")
     sample = "".join(lines[:20])
     sample = sample if len(sample) < 20_000 else "".join(lines[:4])
     # If one separator splits every line into as many cells, no detector is needed.
@@ -70,6 +76,8 @@ def find_dialect(lines: list[str], separator: str | None) -> Dialect:
 
 def lines_up_with_tabs(lines: list[str]) -> bool:
     """Do the rows differ in their number of tabs, but not in their number of values?"""
+    if not any("\t\t" in line for line in lines):
+        return False
     rows = [row for line in lines if filled(row := line.strip().split("\t")) > 1]
     return len(set(map(len, rows))) > 1 and len(set(map(filled, rows))) == 1
 
@@ -88,6 +96,8 @@ def split_rows(lines: list[str], dialect: Dialect, count: int) -> Rows:
 def with_comments_joined(rows: Rows, delimiter: str) -> Rows:
     """A line that starts with "# " is one cell, unless it has a name for each column, as "# x y" has."""
     comments = {at: row for at, row in enumerate(rows) if delimiter.join(row[:2]).startswith("# ")}
+    if not comments:
+        return rows
     width = mode([len(row) for at, row in enumerate(rows) if row and at not in comments] or [0])
     for at, row in comments.items() if width else ():
         names = row[1:] if delimiter == " " else row
