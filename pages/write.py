@@ -13,9 +13,18 @@ from ui.export.downloads import download
 from ui.page.navigation import FILES, TITLES
 from ui.page.shell import run_page, web_text
 from ui.runtime.browser_storage import storage, synchronise
-from ui.teaching.draft import Draft, DraftStep, draft_of, load_draft, save_draft, view_item
-from ui.teaching.lesson_format import MOST_STEPS, Lesson, lesson_of, read_content, settings_of
+from ui.teaching.draft import Draft, DraftStep, draft_of, load_draft, save_draft
+from ui.teaching.lab_view import view_item
+from ui.teaching.lesson_format import (
+    MOST_STEPS,
+    Lesson,
+    lesson_of,
+    read_content,
+    settings_of,
+    step_of,
+)
 from ui.teaching.lesson_links import go_to
+from ui.teaching.stated_numbers import unchecked_in_recap, unchecked_in_step
 from ui.teaching.step_editor import bound, edit_step, lines_of
 
 STYLE = web_text("course.css")
@@ -61,11 +70,13 @@ def edit(panel: Panel) -> None:
         labels = {"title": _("Title"), "about": _("What it is about")}
         for key, label in (labels | {"part": _("Part of the course")}).items():
             bound(st.text_input, label, key, draft.keys.get(key, ""), partial(set_key, key))
+    written = [step_of(step.content(in_folder=False)) for step in draft.steps]
     for number, step in enumerate(draft.steps, 1):
         with st.container(border=True, key=f"step_{step.id}"):
             step_head(panel, lesson, step, number, len(draft.steps))
             if step.id == st.session_state.get("_open_step"):
                 edit_step(step)
+            warn_of_unchecked(unchecked_in_step(written[number - 1]))
     if draft.steps and draft.steps[-1].lab in FILES and len(draft.steps) < MOST_STEPS:
         last = draft.steps[-1]
         label = f"{_('Set up the next view in the lab')} →"
@@ -77,6 +88,18 @@ def edit(panel: Panel) -> None:
         "\n".join(draft.keys.get("recap", ())),
         lambda draft, text: set_key("recap", draft, lines_of(text)),
     )
+    warn_of_unchecked(unchecked_in_recap(written, draft.keys.get("recap", ())))
+
+
+def warn_of_unchecked(numbers: list[str]) -> None:
+    """`mlscope check` would refuse these."""
+    if numbers:
+        warning = _(
+            "Nothing checks these numbers in your text: {numbers}. "
+            "Copy the lab's phrase for each into a step's “Numbers to check”.",
+            numbers="; ".join(numbers),
+        )
+        st.warning(plain(warning))
 
 
 def set_key(key: str, draft: Draft, value: object) -> None:

@@ -2,13 +2,14 @@ import csv
 import io
 from dataclasses import replace
 from datetime import date, timedelta
+from html import unescape
 
 import pytest
 
 from algorithms.text import UserError
 from datasets import BUILT_IN
 from datasets.builtin.practice import EXERCISE
-from ui.classes import rules
+from ui.classes import projector, rules
 from ui.classes.gradebook import gradebook
 from ui.classes.limits import Limit, network_of
 from ui.classes.model import Answer, Classroom, Student, end_of, plan_of
@@ -29,13 +30,23 @@ def test_a_prediction_can_change_only_while_its_outcome_is_unknown():
     first = rules.choose(LECTURE, PREDICTION, Answer(), 1)
     assert rules.choose(LECTURE, PREDICTION, first, 2).choice == 2
     moved = rules.move(OWN_PACE, PREDICTION, first, ["0.05"])
-    assert rules.prediction_verdict(OWN_PACE, PREDICTION, moved) == "wrong"
+    assert rules.verdict_for(OWN_PACE, PREDICTION, moved) == "wrong"
     for classroom, answer in [(OWN_PACE, first), (LECTURE, moved), (CLOSED, Answer())]:
         with pytest.raises(UserError):
             rules.choose(classroom, PREDICTION, answer, 2)
     for classroom, answer in [(LECTURE, first), (OWN_PACE, Answer())]:
         with pytest.raises(UserError):
             rules.move(classroom, PREDICTION, answer, ["0.05"])
+
+
+def test_the_projector_keeps_the_question_and_holds_back_the_votes_until_the_reveal():
+    step, students = PREDICTION.step, [Student(1, "Ann", "", 0, {PREDICTION.id: Answer(choice=2)})]
+    before, after = (
+        unescape("".join(projector.card(classroom, PREDICTION, students, show_votes=False)))
+        for classroom in (LECTURE, replace(LECTURE, revealed=[PREDICTION.id]))
+    )
+    assert step.ask in before and step.explain not in before and "<b>" not in before
+    assert step.ask in after and step.explain in after and after.count("<b>1</b>") == 1
 
 
 def test_a_challenge_counts_each_value_once_and_none_after_the_end():

@@ -9,10 +9,6 @@ def bar(lab):
     return " ".join(each.value for each in lab.app.main.markdown).replace("\\", "")
 
 
-def press(lab, key):
-    return lab.press(key)
-
-
 def browser_holds(lab, items):
     """Run the page as after the browser has reported these items of its storage."""
     kept = lab.app.session_state["_storage"]

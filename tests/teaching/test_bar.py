@@ -6,7 +6,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from datasets.builtin.shapes import buried_blobs
 from tests.lab import Lab
-from tests.teaching.student import bar, press
+from tests.teaching.student import bar
 from ui.charts.board import Board, Chart
 from ui.charts.trim import Trim
 from ui.controls.markdown import plain
@@ -24,7 +24,7 @@ def test_a_bare_link_opens_the_lab_and_keeps_the_language():
 
 
 def test_a_wrong_prediction_is_corrected_and_the_explanation_stays():
-    lab = press(Lab("clustering?lesson=blobs"), "lesson_choice_1")
+    lab = Lab("clustering?lesson=blobs").press("lesson_choice_1")
     assert "You predict “The true k”" in bar(lab.set(k=9))
     assert "The answer is “The largest k”" in bar(lab.set(k=15).set(k=7))
     assert "Not “The true k”.**] More centroids still" in bar(lab)
@@ -40,7 +40,7 @@ def test_one_control_shows_until_the_student_leaves():
     lab = Lab("clustering?lesson=rings&lesson_step=2")
     assert [each.key for each in [*lab.app.slider, *lab.app.selectbox]] == ["eps", "lang"]
     assert not lab.app.tabs and not lab.app.get("download_button") and not lab.app.sidebar.slider
-    press(lab, "lesson_leave")
+    lab.press("lesson_leave")
     assert lab.control("min_pts").value == 5 and lab.panel["eps"] == 0.05
     assert not {"lesson", "lesson_step"} & set(lab.link)
 
@@ -102,6 +102,19 @@ def test_a_challenge_keeps_its_answer_until_it_is_solved():
     assert lab.set(eps=0.14).frames()[0]["sentence"]
 
 
+def test_a_prediction_keeps_its_answer_until_it_is_made_and_its_question_afterwards():
+    def advises(lab):
+        marked = '"name":"suggestion"' in "".join(lab.boards()["overview"]["figures"])
+        assert marked == bool(lab.frames()[0]["sentence"])
+        return marked
+
+    lab = Lab("clustering?lesson=blobs")
+    assert not advises(lab) and advises(lab.press("lesson_choice_2"))
+    assert lessons()["blobs"].steps[0].ask in bar(lab.set(k=15))
+    # A class draws the page with no prediction made, and moves the control at the reveal.
+    assert advises(Lab("clustering?lesson=blobs&k=9"))
+
+
 def test_suggestions_leave_every_part_of_a_figure():
     marks = [{"name": "suggestion"}, {"name": "eps"}, {}]
     drawn = {"data": marks, "layout": {"shapes": marks, "annotations": marks}}
@@ -117,16 +130,16 @@ def test_a_step_keeps_the_tab_that_it_names():
 
 @pytest.mark.parametrize("other", ["n_init=1", "algorithm=minibatch", "n_samples=100"])
 def test_a_changed_setting_gives_no_verdict_even_if_the_step_does_not_state_it(other):
-    lab = press(Lab(f"clustering?lesson=blobs&k=15&{other}"), "lesson_choice_2")
+    lab = Lab(f"clustering?lesson=blobs&k=15&{other}").press("lesson_choice_2")
     assert "Correct" not in bar(lab) and "Restart the step" in lab.messages
     assert "Restart the step" in reloaded(lab).messages
-    assert "Predict." in bar(press(lab, "lesson_restart")) and not lab.messages
-    assert "Correct" in bar(press(lab, "lesson_choice_2").set(k=15))
+    assert "Predict." in bar(lab.press("lesson_restart")) and not lab.messages
+    assert "Correct" in bar(lab.press("lesson_choice_2").set(k=15))
 
 
 def test_other_baskets_give_no_verdict():
-    lab = press(Lab("rules?lesson=baskets&typed=tea,milk"), "lesson_choice_2")
-    assert "Correct" not in bar(press(lab, "lesson_move")) and "Restart the step" in lab.messages
+    lab = Lab("rules?lesson=baskets&typed=tea,milk").press("lesson_choice_2")
+    assert "Correct" not in bar(lab.press("lesson_move")) and "Restart the step" in lab.messages
 
 
 def test_a_click_on_a_chart_changes_only_the_steps_control():
@@ -153,7 +166,7 @@ def test_a_teachers_text_is_neither_translated_nor_formatted(course):
     lab = Lab("clustering?lesson=own&lang=zh")
     assert plain(text) in [each.value for each in lab.app.markdown]
     assert "**Data**" in bar(lab) and "Lessons" in bar(lab)
-    said = bar(press(lab, "lesson_choice_1").set(k=5))
+    said = bar(lab.press("lesson_choice_1").set(k=5))
     assert "“setosa”" in said and "e {" in said
 
 

@@ -3,8 +3,9 @@
 import pytest
 
 from ui.runtime import launcher
-from ui.teaching.check import NUMBER, data_faults, lesson_faults
+from ui.teaching.check import data_faults, lesson_faults
 from ui.teaching.lessons import lessons
+from ui.teaching.stated_numbers import NUMBER
 
 CHALLENGE = """title = "T"
 [[steps]]

@@ -6,8 +6,9 @@ import pytest
 
 from datasets.builtin.examples import EXAMPLES
 from ui.page.navigation import PAGES
-from ui.teaching.check import NUMBER, lesson_faults
+from ui.teaching.check import lesson_faults
 from ui.teaching.lessons import built_in_course, messages
+from ui.teaching.stated_numbers import NUMBER
 
 LESSONS = built_in_course().lessons
 

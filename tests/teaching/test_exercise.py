@@ -22,9 +22,9 @@ from sklearn.tree import DecisionTreeClassifier
 from benchmarks.browser import settle, visit
 from datasets import BUILT_IN
 from tests.lab import Lab
-from ui.teaching.exercise_paper import class_set, different_sheets, exercise_page
+from ui.teaching.exercise_paper import class_set, different_sheets, exercise_page, plot_of
 from ui.teaching.exercises import exercises, sheet_of
-from ui.teaching.theory import screens
+from ui.teaching.theory import theories
 
 EXERCISES = {name: exercise for name, (lab, exercise) in exercises().items()}
 SEEDS = pytest.mark.parametrize("seed", [*range(8), 2**32 - 1])
@@ -301,7 +301,7 @@ def test_from_the_theory_screen_to_an_exercise_and_a_preset(page, server):
     visit(page, f"{server}/clustering?dataset=eight-points")
     page.locator(".st-key-theory button").click()
     dialog = page.get_by_role("dialog")
-    dialog.locator(".katex").nth(len(screens()["kmeans"].formulas) - 1).wait_for()
+    dialog.locator(".katex").nth(len(theories()["kmeans"].formulas) - 1).wait_for()
     with page.expect_download() as download:
         dialog.locator(".st-key-download_exercise button").click()
     assert "Answer key: K-Means by hand, exercise 0" in download.value.path().read_text("utf-8")
@@ -311,3 +311,11 @@ def test_from_the_theory_screen_to_an_exercise_and_a_preset(page, server):
     page.wait_for_url(re.compile("dataset=moons"))
     settle(page)
     dialog.wait_for(state="hidden")
+
+
+def test_the_plot_tells_the_classes_by_shape_as_its_legend_says():
+    data = sheet_of("tree", 3).points
+    marks = re.findall(r"<(circle|rect) [^>]*><text[^>]*>([^<]*)", plot_of(data))
+    shapes = {text: shape for shape, text in marks}
+    assert shapes["y = 0"] != shapes["y = 1"]
+    assert all(shapes[str(row)] == shapes[f"y = {y}"] for row, y in enumerate(data.y, 1))

@@ -7,15 +7,15 @@ import pytest
 from algorithms.text import _
 from tests.lab import Lab
 from ui.page.navigation import labs
-from ui.teaching.theory import messages, screens
+from ui.teaching.theory import messages, theories
 
-PRESETS = [(name, side) for name in screens() for side in ("works", "fails")]
+PRESETS = [(name, side) for name in theories() for side in ("works", "fails")]
 NUMBER = r"(?<![A-Za-z])−?\d+(?:[.,]\d+)*%?"
 
 
 def opened(name, *queries):
     settings = dict([("algorithm", name), *(pair for each in queries for pair in parse_qsl(each))])
-    lab = Lab(f"{screens()[name].lab}?{urlencode(settings)}")
+    lab = Lab(f"{theories()[name].lab}?{urlencode(settings)}")
     assert not lab.messages
     return lab, settings
 
@@ -30,18 +30,18 @@ def assert_stated(lab, claims):
 
 def test_every_registered_algorithm_has_a_screen_in_its_lab():
     registered = {name: lab.name for lab in labs().values() for name in lab.algorithms}
-    assert {name: screen.lab for name, screen in screens().items()} == registered
+    assert {name: screen.lab for name, screen in theories().items()} == registered
 
 
 def test_all_text_can_be_translated():
     texts = list(messages())
     assert all(text and _(text) == text for text in texts) and len(set(texts)) == len(texts)
-    assert screens()["mlp"].fails.reason in texts and not any("\\" in text for text in texts)
+    assert theories()["mlp"].fails.reason in texts and not any("\\" in text for text in texts)
 
 
 @pytest.mark.parametrize(("name", "side"), PRESETS)
 def test_a_preset_shows_what_its_reason_says(name, side):
-    preset = getattr(screens()[name], side)
+    preset = getattr(theories()[name], side)
     lab, settings = opened(name, preset.query)
     assert "dataset" in settings and set(settings) <= set(lab.panel.values)
     assert lab.panel["algorithm"] == name and (preset.metrics or preset.shown)
@@ -66,7 +66,7 @@ def test_a_preset_shows_what_its_reason_says(name, side):
     ],
 )
 def test_axes_separate_the_classes_as_claimed(name, side, axes, separates):
-    rows = opened(name, getattr(screens()[name], side).query)[0].build().rows()
+    rows = opened(name, getattr(theories()[name], side).query)[0].build().rows()
     for axis in axes:
         # The best accuracy of one cut.
         ranked = rows.sort_values(axis)["y"].astype(int)
@@ -80,6 +80,6 @@ def test_the_button_opens_the_screen_of_the_chosen_algorithm():
     assert not lab.app.latex
     lab.control("theory").click()
     shown = [each.value.strip("$\n") for each in lab.run().app.latex]
-    assert shown == screens()["agnes"].formulas
+    assert shown == theories()["agnes"].formulas
     assert lab.control("exercise_agnes").value == 0
     assert not lab.run().app.latex

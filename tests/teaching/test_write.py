@@ -67,6 +67,17 @@ def test_a_lesson_is_written_over_two_sessions_and_passes_the_check(course, monk
     assert "lesson = ~draft" in browser_holds(Lab(link), {}).messages  # another visitor
 
 
+def test_the_editor_names_the_metrics_and_the_numbers_that_nothing_checks():
+    lab, step = add_view("clustering?dataset=iris&scale=none&k=2", {})
+    fill(lab, step, say="These 2 clusters have an SSE of 152.3.").set(recap_lines="152.3 or 7")
+    assert "text: 152.3. " in lab.messages and "text: 152.3; 7. " in lab.messages
+    fill(lab, step, before="152.3")
+    assert "152.3" not in lab.messages and "text: 7. " in lab.messages
+    fill(lab, step, kind="challenge", goal=["inertia"])
+    assert "Adjusted Rand index (ARI)" in lab.control(f"goal_{step}").options
+    assert "squared errors" in lab.control(f"limit0_inertia_{step}").label
+
+
 def test_a_file_that_is_refused_and_a_double_click_lose_no_draft():
     lab = browser_holds(Lab("write"), {"draft": "[1]"})
     lab.set(lesson_file_0=("a.toml", (COURSE / "2-rings.toml").read_bytes(), "text/plain"))

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from benchmarks.browser import settle, slider_point, visit
 from tests.lab import Lab
 from tests.ui.following import follow
+from tests.ui.test_screens import check_width_and_names
 from ui.page.navigation import PAGES
 from ui.runtime import launcher
 
@@ -77,16 +78,19 @@ def phone(browser):
 
 
 def test_every_page_fits_a_phone_and_names_its_charts(phone, server):
+    """The labs and Compare get the same checks in test_screens.py."""
     phone.goto(server)
-    heading = None
+    links, heading = phone.get_by_test_id("stSidebarNavLink"), None
     for index, each in enumerate(each for each in PAGES if each.listed):
-        phone.get_by_test_id("stSidebarNavLink").nth(index).evaluate("(link) => link.click()")
+        path = f"/{each.name.removeprefix('home')}"
+        assert urlparse(links.nth(index).get_attribute("href")).path == path
+        if each.promise or each.name == "compare":
+            continue
+        links.nth(index).evaluate("(link) => link.click()")
         heading = phone.wait_for_function(NEW_HEADING, arg=heading, timeout=120_000).json_value()
         settle(phone)
-        assert urlparse(phone.url).path == f"/{each.name.removeprefix('home')}"
-        assert phone.eval_on_selector(".stMain", "(main) => main.scrollWidth <= 390"), each.name
-        names = phone.eval_on_selector_all(".board-chart", "(all) => all.map((c) => c.ariaLabel)")
-        assert all(names), each.name
+        assert urlparse(phone.url).path == path
+        check_width_and_names(phone)
 
 
 def test_a_finger_drags_a_slider_live_and_taps_a_term(phone, server):

@@ -14,6 +14,12 @@ from ui.compare.families import FAMILIES
 from ui.page.navigation import labs
 
 PROJECTOR, UPRIGHT, SIDEWAYS, FRAME = (1366, 768), (390, 720), (740, 340), (800, 500)
+# The layout does not depend on the number of points or frames, but the time to draw it does.
+SHORT = {
+    **dict.fromkeys(["models", "clustering", "compare"], "&n_samples=100"),
+    "boosting": "&n_samples=100&n_estimators=5",
+    "network": "&n_samples=100&epochs=5",
+}
 PLOT = ".main .board-grid .js-plotly-plot"
 SLIDERS = "[data-testid=stSliderThumbValue]"
 # On screen from corner to corner, with nothing on top of it.
@@ -30,17 +36,26 @@ CONTROL_IN_SIGHT = f"""(selector) => [...document.querySelectorAll(selector)]
   .map((node) => node.matches("{SLIDERS}") ? node.closest(".stSlider") : node).some((node) => ({IN_SIGHT})(node))"""
 
 
+def check_width_and_names(page):
+    assert page.eval_on_selector(".stMain", "(main) => main.scrollWidth <= main.clientWidth"), (
+        page.url
+    )
+    assert all(page.eval_on_selector_all(".board-chart", "(all) => all.map((c) => c.ariaLabel)"))
+
+
 def check(page, size, least, *controls):
     page.set_viewport_size({"width": size[0], "height": size[1]})
     page.wait_for_function(PLOT_IS_HIGH, arg=least)
     for control in controls:
         page.wait_for_function(CONTROL_IN_SIGHT, arg=control)
-    assert page.eval_on_selector(".stMain", "(main) => main.scrollWidth <= main.clientWidth")
+    check_width_and_names(page)
 
 
 def check_phone(page, *controls):
-    check(page, UPRIGHT, 260, *controls)
-    check(page, SIDEWAYS, 180, *controls)
+    """Each resize draws every chart again, so the size that the page already has comes first."""
+    sizes = [(UPRIGHT, 260), (SIDEWAYS, 180)]
+    for size, least in sorted(sizes, key=lambda each: each[0][0] != page.viewport_size["width"]):
+        check(page, size, least, *controls)
 
 
 def press(page, selector):
@@ -51,7 +66,7 @@ def press(page, selector):
 @pytest.mark.parametrize("name", [*labs(), "compare"])
 def test_the_picture_and_its_controls_share_every_screen(tab, server, name):
     dataset = labs()[name].dataset if name in labs() else FAMILIES["clustering"].dataset
-    follow(tab, f"{server}/{name}?dataset={dataset}&projector=true")
+    follow(tab, f"{server}/{name}?dataset={dataset}&projector=true{SHORT.get(name, '')}")
     check(tab, PROJECTOR, 540, SLIDERS, ".board-sentence")
     for chart in tab.locator(".board-chart").all():
         expect(chart).to_be_in_viewport(ratio=0.99)

@@ -9,7 +9,7 @@ from ui.controls.links import DATA_SETTINGS, Tokens
 from ui.controls.panel import Panel
 from ui.data.upload_store import Upload
 from ui.page.navigation import FILES
-from ui.teaching.draft import current_view
+from ui.teaching.lab_view import current_view
 
 
 @dataclass(frozen=True)

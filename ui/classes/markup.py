@@ -9,7 +9,8 @@ from algorithms.params import Choice, Choices, Flag, Number
 from algorithms.text import _, shown
 from ui.classes.model import Activity, Classroom, Plan
 from ui.classes.pictures import Picture
-from ui.teaching.draft import options_of
+from ui.teaching.lab_view import options_of
+from ui.teaching.verdict import Remark
 
 LONGEST_VALUE = 400
 
@@ -53,19 +54,13 @@ def switch(label: str, do: str, on: bool) -> Html:
     return button(label, do, not on, role="switch", aria_checked=str(on).lower(), data_name=do)
 
 
-def paragraph(lead: str, text: str = "", kind: str = "") -> Html:
-    return tag("p", tag("strong", lead, kind=kind), " ", text)
+def paragraph(remark: Remark) -> Html:
+    return tag("p", tag("strong", remark.lead, kind=remark.tone), " ", remark.text)
 
 
 def message(*parts: object) -> Html:
     """A page with only a few lines, in its middle."""
     return tag("div", *parts, kind="message")
-
-
-def bar(label: str, count: int, total: int, kind: str = "", hidden: bool = False) -> Html:
-    share = "" if hidden else f"--share: {count / max(total, 1):.0%}"
-    number = not hidden and tag("b", str(count))
-    return tag("div", tag("span", label), number, kind=f"bar {kind}", style=share)
 
 
 def title_of(plan: Plan) -> str:

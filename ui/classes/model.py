@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 
 from algorithms.text import N_, UserError
 from algorithms.work import cached_property
+from ui.teaching.exercises import VARIANTS
 from ui.teaching.lesson_format import Lesson, Step
 
 WELCOME, END = 0, -1  # the places before the first activity and after the last
@@ -19,7 +20,6 @@ TEACHER = 0  # in place of a student's id
 NOT_IN_CLASS = N_("You are not in this class. It may have been deleted.")
 KEPT_DAYS, LONGEST_DAYS = 30, 366
 DAY = 86_400
-PUBLIC_VARIANTS = 2**32  # a link's `variant` and `data_seed` stay below this
 
 
 class AwayError(UserError):
@@ -117,8 +117,12 @@ class Classroom:
         return bool(self.due) and time.time() > datetime.fromisoformat(self.due).timestamp()
 
 
-def end_of(day: date, zone: str | None) -> str:
+def end_of(last_day: date | str, zone: str | None) -> str:
     """The last second of a day in the teacher's time zone, as `Classroom.due` holds it."""
+    try:
+        day = date.fromisoformat(str(last_day))
+    except ValueError:
+        day = date.min
     if not -1 <= (day - date.today()).days <= LONGEST_DAYS:
         raise UserError(N_("Choose a date within the next year."))
     try:
@@ -157,7 +161,7 @@ class Student:
     def variant(self, exercise: str) -> int:
         """Always the same, and beyond every number that a link or the Exercises page accepts."""
         digest = hashlib.sha256(f"{self.seed} {exercise}".encode()).digest()
-        return PUBLIC_VARIANTS + int.from_bytes(digest[:7])
+        return VARIANTS + int.from_bytes(digest[:7])
 
     def place_in(self, classroom: Classroom) -> int:
         if classroom.following:

@@ -7,7 +7,7 @@ from algorithms.text import N_, UserError
 from ui.classes.model import Activity, Answer, Classroom
 from ui.teaching.exercises import Sheet
 from ui.teaching.marking import LONGEST, mark_sheet
-from ui.teaching.verdict import Attempt, Verdict, verdict
+from ui.teaching.verdict import Verdict
 
 CLOSED = N_("This class has closed, so it takes no more answers.")
 BAD_REQUEST = N_("That cannot be used here.")
@@ -91,9 +91,16 @@ def fill(
     )
 
 
-def prediction_verdict(classroom: Classroom, activity: Activity, answer: Answer) -> Verdict:
-    shown = answer.done or activity.id in classroom.revealed
-    return verdict(activity.step, Attempt(answer.choice, moved=shown))
+def verdict_for(classroom: Classroom, activity: Activity, answer: Answer) -> Verdict:
+    """What the student's card says. A question stays open until they may try it or know its answer."""
+    step = activity.step
+    if step.goal:
+        return "solved" if answer.done else "unsolved"
+    if not step.ask:
+        return "seen"
+    if step.answer and (answer.done or activity.id in classroom.revealed):
+        return "correct" if answer.choice == step.answer else "wrong"
+    return "untried" if step.target and may_move(classroom, activity, answer) else "unanswered"
 
 
 def points(activity: Activity, answer: Answer) -> float | None:

@@ -16,6 +16,7 @@ from ui.classes.papers import Paper, order_paper
 from ui.classes.room import Room, write
 from ui.classes.scheduler import Urgency
 from ui.classes.store import Rule
+from ui.teaching.verdict import remarks
 
 # For a class this large, a quick challenge's pictures are all made while the students read it.
 LARGE_CLASS, QUICK_SECONDS, MOST_STOPS = 20, 1, 250
@@ -137,57 +138,37 @@ class StudentMember(Member):
     def words(self, activity: Activity) -> Iterator[Html]:
         classroom, step, revealed = self.classroom, activity.step, self.is_revealed(activity)
         answer = self.student.answer(activity)
-        text = partial(markup.text_of, classroom.plan, activity)
+        shown = partial(markup.text_of, classroom.plan, activity)
         if step.say and not (step.task and (answer.done or revealed)):
-            yield tag("p", text(step.say))
-        if step.ask:
-            yield from self.prediction(activity, answer)
-        elif step.goal and answer.done:
-            yield paragraph(_("Solved."), text(step.explain), "right")
-        elif step.goal:
-            yield paragraph(_("Challenge."), text(step.task))
-            if revealed:
-                yield button(_("Show a solution"), "look", [step.target])
-            elif answer.value:
-                judged = self.when_ready(self.order(activity, answer.value))
-                if judged and not judged.solved:
-                    yield tag("small", _("Your value was received. It does not meet the goal yet."))
-                else:
-                    yield tag("small", _("Your answer was received."))
+            yield tag("p", shown(step.say))
+        found = rules.verdict_for(classroom, activity, answer)
+        yield from map(paragraph, remarks(step, found, answer.choice, shown))
+        if found == "unanswered":
+            yield from self.choices(activity, answer)
+        elif found == "untried":
+            yield button(_("Do it for me"), "move", [step.target])
+        elif found == "unsolved" and revealed:
+            yield button(_("Show a solution"), "look", [step.target])
+        elif found == "unsolved" and answer.value:
+            judged = self.when_ready(self.order(activity, answer.value))
+            if judged and not judged.solved:
+                yield tag("small", _("Your value was received. It does not meet the goal yet."))
+            else:
+                yield tag("small", _("Your answer was received."))
         if classroom.is_closed:
             yield tag("small", markup.due_note(classroom))
 
-    def prediction(self, activity: Activity, answer: Answer) -> Iterator[Html]:
-        classroom, step = self.classroom, activity.step
-        text = partial(markup.text_of, classroom.plan, activity)
-        choices = list(map(text, step.choices))
-        chosen = choices[answer.choice - 1] if answer.choice else ""
-        found = rules.prediction_verdict(classroom, activity, answer)
-        if step.answer and (answer.done or self.is_revealed(activity)):
-            if found == "correct":
-                lead = _("Correct: “{choice}”.", choice=chosen)
-                yield paragraph(lead, text(step.explain), "right")
-                return
-            if found == "wrong":
-                why = step.why[answer.choice - 1] if step.why else ""
-                yield paragraph(_("Not “{choice}”.", choice=chosen), text(why), "wrong")
-            right = choices[step.answer - 1]
-            yield paragraph(_("The answer is “{choice}”.", choice=right), text(step.explain))
-        elif step.target and rules.may_move(classroom, activity, answer):
-            lead = _("You predict “{choice}”. Now try it.", choice=chosen)
-            yield paragraph(lead, text(step.task))
-            yield button(_("Do it for me"), "move", [step.target])
-        else:
-            final = not rules.may_choose(classroom, activity, answer)
-            yield paragraph(_("Question.") if activity.handed else _("Predict."), text(step.ask))
-            buttons = (
-                toggle(each, "choose", number, number == answer.choice, disabled=final)
-                for number, each in enumerate(choices, 1)
-            )
-            yield tag("div", *buttons, kind="choices")
-            if answer.choice:
-                more = "" if final else _("You can change it until the reveal.")
-                yield tag("small", "✓ ", _("Your answer was received."), " ", more, kind="received")
+    def choices(self, activity: Activity, answer: Answer) -> Iterator[Html]:
+        final = not rules.may_choose(self.classroom, activity, answer)
+        labels = (markup.text_of(self.classroom.plan, activity, c) for c in activity.step.choices)
+        buttons = (
+            toggle(label, "choose", number, number == answer.choice, disabled=final)
+            for number, label in enumerate(labels, 1)
+        )
+        yield tag("div", *buttons, kind="choices")
+        if answer.choice:
+            more = "" if final else _("You can change it until the reveal.")
+            yield tag("small", "✓ ", _("Your answer was received."), " ", more, kind="received")
 
     def tools(self, place: int, activity: Activity | None) -> Html:
         classroom, parts = self.classroom, []

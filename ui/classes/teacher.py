@@ -1,27 +1,22 @@
-"""The teacher's screen, which is made for a projector, and what the teacher may ask of the server."""
+"""The teacher's connection: what they may ask of the server, and what their screen shows."""
 
 import asyncio
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 from functools import partial
 from typing import Any
 
 from algorithms.params import Number
-from algorithms.text import UserError, _, ngettext
+from algorithms.text import UserError, _
 from ui.charts.board import thin
-from ui.classes import markup, steering
+from ui.classes import markup, projector, steering
 from ui.classes.curve import Dot, dot_name, with_dots
-from ui.classes.entry import disk_warning
 from ui.classes.gradebook import gradebook, kind_of
 from ui.classes.markup import (
     Html,
-    bar,
     button,
-    paragraph,
     step_button,
     switch,
     tag,
@@ -34,7 +29,6 @@ from ui.classes.pictures import Picture, pack
 from ui.classes.room import Room, write
 from ui.classes.roster import roster
 from ui.classes.rules import BAD_REQUEST
-from ui.page.share import LOCAL_ONLY, is_local_link, qr_image
 
 PLAYED_FRAMES, FRAME_SECONDS, LONGEST_PLAY = 8, 0.35, 4
 
@@ -45,16 +39,14 @@ class TeacherMember(Member):
     ) -> None:
         super().__init__(room, wake, language)
         self.key, self.address = key, address  # the address of /join
-        self.qr_code = Html(qr_image(f"{address}?code={room.code}"))
         # These belong to this screen alone, so a reload hides the names again.
         self.showing = "students" if self.classroom.due and room.students else "step"
         self.names = False
         self.votes_at: int | None = None  # the activity whose votes are shown before the reveal
         self.chosen: tuple[int, str] | None = None  # an activity, and the dot that was clicked
         self.playing: asyncio.Task[None] | None = None
-        self.played: dict[
-            int, Sequence[str]
-        ] = {}  # by activity, the value on its way to the target
+        # By activity, the control's value while a reveal moves it to its target.
+        self.played: dict[int, Sequence[str]] = {}
 
     @property
     def students(self) -> list[Student]:
@@ -91,7 +83,7 @@ class TeacherMember(Member):
             case "lock", bool():
                 await self.steer(lambda each: replace(each, locked=value))
             case "due", [str(day), str(zone)]:
-                await self.steer(partial(steering.open_until, due=due_of(day, zone)))
+                await self.steer(partial(steering.open_until, due=end_of(day, zone)))
             case "remove", int() if value in self.room.students:
                 await write(store.remove, code, self.key, int(value))
             case "delete", _:
@@ -152,15 +144,18 @@ class TeacherMember(Member):
         classroom = self.classroom
         plan, place = classroom.plan, classroom.place
         activity = plan.find(place)
-        screen = Screen("page", place, self.banner(), tools=self.tools(activity), menu=self.menu())
+        banner = projector.banner(classroom, self.address, len(self.students))
+        menu = projector.menu(classroom)
+        screen = Screen("page", place, banner, tools=self.tools(activity), menu=menu)
         if self.showing == "students":
             screen.page = roster(classroom, self.students, self.names)
         elif self.showing == "code" or place == WELCOME:
-            screen.page, screen.banner = self.welcome(), ""
+            screen.page = projector.welcome(classroom, self.address, len(self.students))
+            screen.banner = ""
         elif not activity:
             screen.page = markup.recap(plan)
         elif activity.exercise:
-            screen.page = markup.message(*self.exercise(activity))
+            screen.page = markup.message(*projector.exercise(classroom, activity, self.students))
         else:
             self.show_step(screen, activity, not activity.step.ask or self.is_revealed(activity))
             if self.has_dots(activity):
@@ -168,45 +163,6 @@ class TeacherMember(Member):
         self.prepare(activity)
         self.prepare(plan.find(plan.beside(place, 1)))
         return screen
-
-    def attendance(self) -> str:
-        count = ngettext("{n} student", "{n} students", len(self.room.students))
-        return f"{count} · {_('Locked')}" if self.classroom.locked else count
-
-    def code(self) -> Html:
-        halves = self.room.code[:3], self.room.code[3:]
-        return tag("b", *(tag("span", half) for half in halves), kind="code")
-
-    def banner(self) -> Html:
-        where = tag("b", self.address.partition("//")[2])
-        joining = tag("span", _("Join at"), " ", where, " ", _("with the code"), " ", self.code())
-        return together(joining, tag("span", self.attendance(), kind="attendance"))
-
-    def welcome(self) -> Html:
-        reminder = _("To come back from another browser, copy the teacher's key under “More”.")
-        words = tag(
-            "div",
-            tag("h2", markup.title_of(self.classroom.plan)),
-            tag("p", _("Join at"), " ", tag("b", self.address.partition("//")[2])),
-            tag("p", _("with the code")),
-            self.code(),
-            tag("p", self.attendance(), kind="attendance"),
-            tag("small", markup.due_note(self.classroom)),
-            tag("small", reminder),
-            is_local_link(self.address) and tag("small", str(LOCAL_ONLY).replace("`", "")),
-        )
-        return tag("div", words, self.qr_code, kind="welcome")
-
-    def exercise(self, activity: Activity) -> Iterator[Html]:
-        answers, total = [each.answer(activity) for each in self.students], len(self.students)
-        yield tag("h2", kind_of(activity))
-        yield tag("p", _("Each student has their own numbers. These have every cell right:"))
-        # A student who has typed nothing has no counts.
-        questions = zip(*(each.right for each in answers if each.right), strict=False)
-        for number, counts in enumerate(questions, 1):
-            finished = sum(right == cells for right, cells in counts)
-            yield bar(_("Question {number}", number=number), finished, total)
-        yield bar(_("The whole exercise"), sum(each.done for each in answers), total, "right")
 
     def has_dots(self, activity: Activity) -> bool:
         """A challenge has a chart of the students' values, and so has a handed view once one moves."""
@@ -225,27 +181,8 @@ class TeacherMember(Member):
         return pack(with_dots(picture, dots), picture.note)
 
     def words(self, activity: Activity) -> Iterator[Html]:
-        step, revealed = activity.step, self.is_revealed(activity)
-        text = partial(markup.text_of, self.classroom.plan, activity)
-        answers, total = [each.answer(activity) for each in self.students], len(self.students)
-        if step.say and not (step.task and revealed):
-            yield tag("p", text(step.say))
-        if step.ask:
-            votes = Counter(each.choice for each in answers if each.choice)
-            if not (revealed and step.explain):
-                yield tag("p", text(step.ask), kind="ask")
-            hidden = not revealed and self.votes_at != activity.id
-            for number, choice in enumerate(step.choices, 1):
-                sign, kind = ("✓ ", "right") if revealed and number == step.answer else ("", "")
-                yield bar(sign + text(choice), votes[number], votes.total(), kind, hidden)
-            tally = _("Answered: {count} of {total}", count=votes.total(), total=total)
-            yield tag("p", tally, kind="tally")
-        elif step.goal:
-            yield paragraph(_("Challenge."), text(step.task))
-            solved = sum(each.done for each in answers)
-            yield tag("p", _("Solved: {count} of {total}", count=solved, total=total), kind="tally")
-        if revealed and step.explain:
-            yield tag("p", text(step.explain))
+        show_votes = self.votes_at == activity.id
+        yield from projector.card(self.classroom, activity, self.students, show_votes)
         if student := self.chosen_in(activity):
             named = _("This is the picture of {name}.", name=student.name)
             whose = named if self.names else _("This is one student's picture.")
@@ -282,33 +219,6 @@ class TeacherMember(Member):
             on = self.showing == name
             parts.append(toggle(text, "show", "step" if on else name, on, data_name=name))
         return together(*parts)
-
-    def menu(self) -> Html:
-        classroom = self.classroom
-        last_day = tag("input", type="date", value=classroom.due[:10], aria_label=_("Last day"))
-        sure = _("Delete this class, with every name, answer and file? This cannot be undone.")
-        homework = button(_("Set as homework until"), "due", data_confirm=disk_warning() or None)
-        secret = _("Whoever has it can see the marks and delete the class. Never show it.")
-        expiry = _("It deletes itself on {date}.", date=date.fromtimestamp(classroom.expires))
-        items = tag(
-            "div",
-            switch(_("Lock the class"), "lock", classroom.locked),
-            button(_("Download the marks (CSV)"), "marks"),
-            button(_("Copy the teacher's key"), "copy"),
-            tag("small", secret),
-            tag("p", homework, last_day),
-            button(_("Start or open another class"), "leave", False),
-            button(_("Delete the class"), "delete", data_confirm=sure, kind="wrong"),
-            tag("small", expiry),
-        )
-        return tag("details", tag("summary", _("More")), items)
-
-
-def due_of(day: str, zone: str) -> str:
-    try:
-        return end_of(date.fromisoformat(day), zone)
-    except ValueError:
-        raise UserError(_("Choose a date within the next year.")) from None
 
 
 def values_between(first: Picture, target: str) -> list[list[str]]:

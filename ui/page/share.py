@@ -38,17 +38,17 @@ def page_address() -> str:
 
 
 def link_of(page: str, panel: Panel) -> str:
-    return link_to(page, panel.link.in_use)
+    return shared_link(page, panel.link.in_use)
 
 
-def link_to(page: str, query: Mapping[str, Tokens]) -> str:
+def shared_link(page: str, query: Mapping[str, Tokens]) -> str:
     shared = {name: tokens for name, tokens in query.items() if name != PROJECTOR.name}
     return f"{page}?{urlencode(shared, doseq=True, safe=',')}"
 
 
 def embed_code(page: str, panel: Panel) -> str:
     """HTML for a frame. Streamlit's own `embed` setting tells the page that it is in one."""
-    address = escape(link_to(page, {**panel.link.in_use, "embed": ["true"]}))
+    address = escape(shared_link(page, {**panel.link.in_use, "embed": ["true"]}))
     return f'<iframe src="{address}" width="800" height="500" title="MLScope"></iframe>'
 
 
@@ -93,7 +93,7 @@ def share_menu(panel: Panel) -> None:
                 if st.button(_("Add this view to a lesson"), "add_view", icon=":material/add:"):
                     add_view(panel)
                 class_button(panel, "ask_class")
-            show_qr_code(link_to(page, panel.short_query()), 360)
+            show_qr_code(shared_link(page, panel.short_query()), 360)
 
     if menu.open:
         panel.later.append(fill)
@@ -121,7 +121,7 @@ def qr_menu(panel: Panel) -> None:
     menu = st.popover(_("QR code (Q)"), icon=":material/qr_code_2:", key="qr", on_change="rerun")
 
     def fill() -> None:
-        link = link_to(page_address(), panel.short_query())
+        link = shared_link(page_address(), panel.short_query())
         with menu, st.container(key="qr_code", gap="xsmall"):
             show_qr_code(link, "stretch")
             st.text(link[:QR_CHARACTERS])

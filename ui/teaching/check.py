@@ -15,30 +15,7 @@ from ui.page.navigation import labs
 from ui.page.visit import PageError, Visit
 from ui.teaching.lesson_format import ENDS, LONGEST_TEXT, Lesson, Step
 from ui.teaching.lessons import read_course
-
-# A digit that ends a name, as in PC1, is no number. Chinese has no spaces around its numbers.
-NUMBER = re.compile(r"(?<![^\W\u2e80-\u9fff]|\.)−?\d+(?:,\d{3})*(?:\.\d+)?%?")
-
-
-def value_of(written: str) -> tuple[float, float]:
-    """A number as the text writes it, and half of its last digit."""
-    digits = written.replace("−", "-").replace(",", "").removesuffix("%")
-    unit = 0.01 if written.endswith("%") else 1
-    return float(digits) * unit, 0.5 * unit * 10 ** -len(digits.partition(".")[2])
-
-
-def uncovered(step: Step, text: str) -> set[str]:
-    """The numbers in the text that are neither checked, nor a setting, nor part of the goal."""
-    given = [step.target, *(token for tokens in step.settings.values() for token in tokens)]
-    known = {float(each) for each in re.findall(r"(?<![\w.])-?\d+(?:\.\d+)?", " ".join(given))}
-    known |= {end for ends in step.goal.values() for end in ends}
-    checked = set()
-    for checks in step.before, step.after:
-        for expected in checks.values():
-            parts = expected if isinstance(expected, list) else [expected]
-            checked |= set(NUMBER.findall(" ".join(map(str, parts))))
-    stated = set(NUMBER.findall(text)) - checked
-    return {each for each in stated if round(value_of(each)[0], 12) not in known}
+from ui.teaching.stated_numbers import unchecked_in_recap, unchecked_in_step, value_of
 
 
 def words(content: Any) -> str:
@@ -106,13 +83,13 @@ def unknown_settings(names: Collection[str], declared: Collection[str]) -> Itera
 
 
 def move(visit: Visit, step: Step) -> Iterator[str]:
-    """Predict, and reach the target through the lab's own control. Yields what prevents that."""
-    if step.ask:
-        visit.app.button(f"lesson_choice_{step.answer}").click()
+    """Reach the target through the lab's own control. Yields what prevents that."""
     param = visit.panel.params.get(step.control)
     # The player and buttons have no value to set.
     if step.control in ("step", "search", "reveal"):
-        (visit.run() if step.ask else visit).press("lesson_move")
+        if "lesson_move" not in {each.key for each in visit.app.button}:
+            visit.run()  # it appears once the prediction is made
+        visit.press("lesson_move")
     elif not param or step.control not in {getattr(each, "key", None) for each in visit.app}:
         yield f"The lab has no control “{step.control}” here."
     else:
@@ -146,9 +123,13 @@ def end_faults(visit: Visit, step: Step) -> Iterator[str]:
 def step_faults(lesson: Lesson, number: int) -> Iterator[str]:
     """A plain view takes one run of its page, a prediction two or three, and a challenge four."""
     step = lesson.steps[number - 1]
-    for each in sorted(uncovered(step, " ".join(step.texts()))):
+    for each in unchecked_in_step(step):
         yield f"Nothing checks the number {each}. Add a check under “before” or “after”."
     visit = Visit(f"{step.lab}?{urlencode({'lesson': lesson.name, 'lesson_step': number})}")
+    if step.ask:
+        visit.app.button(f"lesson_choice_{step.answer}").click()
+        if "shows" in step.before:
+            visit.run()  # the lab's sentence is hidden until the student has predicted
     yield from state_faults(visit, "At the start", step.before)
     declared = set(visit.panel.params)
     if not step.task:
@@ -176,8 +157,7 @@ def text_faults(lesson: Lesson) -> Iterator[str]:
     for text in lesson.texts():
         if len(text) > LONGEST_TEXT:
             yield f"“{text[:30]}…” has {len(text)} characters. At most {LONGEST_TEXT} fit a phone."
-    recap = " ".join(lesson.recap)
-    for each in sorted(set.intersection(*(uncovered(step, recap) for step in lesson.steps))):
+    for each in unchecked_in_recap(lesson.steps, lesson.recap):
         yield f"No step checks the number {each} in the recap."
 
 

@@ -15,6 +15,7 @@ from ui.charts.board import Table
 from ui.export.report import document
 from ui.teaching.exercise_answers import Answer
 from ui.teaching.exercises import (
+    VARIANTS,
     Grid,
     Question,
     Sheet,
@@ -26,7 +27,8 @@ from ui.teaching.exercises import (
 
 STYLE = Path(__file__).with_suffix(".css").read_text("utf-8")
 PLOT_SIDE = 200
-VARIANTS = 2**32
+# The classes differ in shape, since filled and hollow marks would swap their looks in a dark theme.
+SHAPES = ('<circle r="7"/>', '<rect x="-7" y="-7" width="14" height="14"/>')
 
 
 def title_of(name: str, variant: int) -> str:
@@ -124,8 +126,12 @@ def table_html(table: Table) -> str:
     return f"<table>{caption}<tr>{head}</tr>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
 
 
+def point(label: int, across: float, down: float, text: str) -> str:
+    return f'<g transform="translate({across:.1f} {down:.1f})">{SHAPES[label]}{text}</g>'
+
+
 def plot_of(data: Prepared) -> str:
-    """The numbered points on squared paper. With classes, the second one's are filled."""
+    """The numbered points on squared paper. With classes, it has a legend."""
     last = int(data.X.max()) + 1
     unit, marks = PLOT_SIDE / last, []
     for tick in range(last + 1):
@@ -134,13 +140,11 @@ def plot_of(data: Prepared) -> str:
         marks.append(f'<text x="{across:.1f}" y="{PLOT_SIDE + 10}">{tick}</text>')
         marks.append(f'<text x="-10" y="{down:.1f}">{tick}</text>')
     for row, (x1, x2) in enumerate(data.X):
-        across, down = x1 * unit, PLOT_SIDE - x2 * unit
-        filled = data.y is not None and data.y[row] == 1
-        marks.append(
-            f'<g class="{"filled" * int(filled)}" transform="translate({across:.1f} {down:.1f})">'
-            f'<circle r="7"/><text>{row + 1}</text></g>'
-        )
-    legend = f"  (○ y = {data.classes[0]},  ● y = {data.classes[1]})" if data.classes else ""
-    marks.append(f'<text x="100" y="224">x1{escape(legend)}</text><text x="-26" y="100">x2</text>')
+        label = 0 if data.y is None else int(data.y[row])
+        marks.append(point(label, x1 * unit, PLOT_SIDE - x2 * unit, f"<text>{row + 1}</text>"))
+    for label, name in enumerate(data.classes):
+        legend = f'<text x="22">y = {escape(str(name))}</text>'
+        marks.append(point(label, 10 + 145 * label, 226, legend))
+    marks.append('<text x="100" y="226">x1</text><text x="-26" y="100">x2</text>')
     about = escape(_("The rows of the table, as points"))
-    return f'<svg viewBox="-36 -8 246 240" role="img" aria-label="{about}">{"".join(marks)}</svg>'
+    return f'<svg viewBox="-36 -8 246 244" role="img" aria-label="{about}">{"".join(marks)}</svg>'

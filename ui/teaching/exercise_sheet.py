@@ -10,8 +10,8 @@ from ui.export.downloads import download
 from ui.locales.language import speak
 from ui.page.navigation import FILES
 from ui.page.share import page_address
-from ui.teaching.exercise_paper import VARIANTS, class_set, exercise_page
-from ui.teaching.exercises import exercise_titles, exercises, lab_of, replay_query
+from ui.teaching.exercise_paper import class_set, exercise_page
+from ui.teaching.exercises import VARIANTS, exercise_titles, exercises, lab_of, replay_query
 
 USUAL_CLASS, LARGEST_CLASS = 30, 100
 

@@ -11,6 +11,7 @@ from ui.charts.board import Table, number
 from ui.page.navigation import labs
 from ui.teaching.exercise_answers import Answer
 
+VARIANTS = 2**32  # a link's `variant` and `data_seed` stay below this
 Cell = str | Answer  # plain text is given to the student; an empty cell is not used
 
 

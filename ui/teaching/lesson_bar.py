@@ -19,20 +19,22 @@ from ui.controls.screen import Screen
 from ui.locales.names import translate_names_of
 from ui.page.navigation import FILES
 from ui.runtime.browser_storage import Storage, storage, synchronise
-from ui.teaching.draft import PREVIEW, load_draft, remember_view
+from ui.teaching.draft import PREVIEW, load_draft
+from ui.teaching.lab_view import remember_view
 from ui.teaching.lesson_format import Lesson
 from ui.teaching.lesson_links import address, go_to, link_to, page_of
 from ui.teaching.lessons import lessons
 from ui.teaching.progress import Progress
-from ui.teaching.step_settings import changed, lock, set_lab, shorten_link
-from ui.teaching.verdict import DONE, Attempt, Verdict, verdict
+from ui.teaching.step_settings import changed, differs, lock, set_lab, shorten_link
+from ui.teaching.verdict import DONE, Attempt, Verdict, remarks, verdict
 
 # On a projector or in a frame, a lesson does without the header, and has type of its own size.
-TYPE_SIZES = {"projector": 1.3, "frame": 0.9}
+TYPE_SIZES = {"projector": "calc(1.3 * var(--large, 1))", "frame": "0.9"}
 BARE_STYLE = """<style>
 .stApp.stApp {{ --type: {size}; --top: 0.8rem; }}
 .stAppHeader, .st-key-lang {{ display: none !important; }}
 </style>"""
+COLOURS = {"": "primary", "right": "green", "wrong": "orange"}  # by a remark's tone
 # This stays out of the address, so that a shared link does not give the answer away.
 MOVED = "lesson moved"
 # The name of a lesson that the server itself has put in the session, to draw a step for a class.
@@ -109,15 +111,17 @@ class Card:
         self.warning = st.container()
         self.tools = st.container(key="lesson_tools", horizontal=True, vertical_alignment="center")
         panel.screen = self.screen(dock)
-        if step.say:
-            with body.container(key="lesson_say"):
-                st.markdown(plain(lesson.shown(step.say)), width="stretch")
-        self.words = body.container(key="lesson_words")
         self.choice = self.progress.choice(lesson, step)
         at_target = any(map(step.is_target, self.control_tokens()))
         self.moved = at_target or bool(panel.link.slot(MOVED))
+        tried = bool(self.choice and self.moved)
+        # A prediction's verdict stands under its question. The card has no room for `say` as well.
+        if opening := step.ask if tried else step.say:
+            with body.container(key="lesson_say"):
+                st.markdown(plain(lesson.shown(opening)), width="stretch")
+        self.words = body.container(key="lesson_words")
         # Words that do not depend on the result need not wait for it.
-        self.said = not step.goal and not (self.choice and self.moved)
+        self.said = not step.goal and not tried
         if self.said:
             self.say(verdict(step, Attempt(self.choice)))
         self.add_tools()
@@ -133,6 +137,16 @@ class Card:
     def verdict(self) -> Verdict:
         other = bool(changed(self.panel, self.step))
         return verdict(self.step, Attempt(self.choice, self.moved, other, self.metrics))
+
+    def hides_answer(self) -> bool:
+        """Is the student still to find what the lab's sentence and suggestions might tell them?"""
+        panel, step = self.panel, self.step
+        if step.goal:
+            return self.verdict() != "solved"
+        # A replay's sentence is only about the frame in view, and the question builds on it.
+        if not step.ask or "step" in step.settings or self.choice or self.moved:
+            return False
+        return not (step.control in panel.params and differs(panel, step, step.control))
 
     def finish(self, has_result: bool) -> None:
         panel, step = self.panel, self.step
@@ -171,9 +185,7 @@ class Card:
             self.tools,
             tab_is_picture="tab" in step.settings,
             offers_tab=lambda title: names_a_tab and title in text,
-            trim=lambda: Trim(
-                text, quoted, metrics, hide_answer=bool(step.goal) and self.verdict() != "solved"
-            ),
+            trim=lambda: Trim(text, quoted, metrics, hide_answer=self.hides_answer()),
         )
 
     def heading(self) -> None:
@@ -215,38 +227,22 @@ class Card:
         self.progress.choose(self.lesson, self.step, choice)
         self.panel.link.memory.touched = True
 
-    def paragraph(self, lead: str, text: str, colour: str = "primary") -> None:
-        words = f":{colour}[**{plain(lead)}**] {plain(self.lesson.shown(text))}"
-        self.words.markdown(words, width="stretch")
-
     def move_button(self, label: str) -> None:
         move = self.step.control, [self.step.target]
         self.tools.button(label, "lesson_move", on_click=self.panel.link.choose, args=move)
 
     def say(self, found: Verdict) -> None:
-        step, choices = self.step, list(map(self.lesson.shown, self.step.choices))
-        chosen = choices[self.choice - 1] if self.choice else ""
+        step, words, shown = self.step, self.words, self.lesson.shown
         if step.task and found in DONE:
-            self.words = self.words.container(key="lesson_verdict")
-        match found:
-            case "unanswered":
-                self.paragraph(_("Predict."), step.ask)
-                row = self.words.container(horizontal=True, gap="xsmall")
-                for number, choice in enumerate(choices, 1):
-                    key = f"lesson_choice_{number}"
-                    row.button(plain(choice), key, on_click=self.predict, args=[number])
-            case "untried":
-                self.paragraph(_("You predict “{choice}”. Now try it.", choice=chosen), step.task)
-                self.move_button(_("Do it for me"))
-            case "correct":
-                self.paragraph(_("Correct: “{choice}”.", choice=chosen), step.explain, "green")
-            case "wrong":
-                if why := step.why[self.choice - 1] if step.why else "":
-                    self.paragraph(_("Not “{choice}”.", choice=chosen), why, "orange")
-                right = choices[step.answer - 1]
-                self.paragraph(_("The answer is “{choice}”.", choice=right), step.explain)
-            case "unsolved":
-                self.paragraph(_("Challenge."), step.task)
-                self.move_button(_("Show a solution"))
-            case "solved":
-                self.paragraph(_("Solved."), step.explain, "green")
+            words = words.container(key="lesson_verdict")
+        for lead, text, tone in remarks(step, found, self.choice, shown):
+            words.markdown(f":{COLOURS[tone]}[**{plain(lead)}**] {plain(text)}", width="stretch")
+        if found == "unanswered":
+            row = words.container(horizontal=True, gap="xsmall")
+            for number, choice in enumerate(step.choices, 1):
+                key = f"lesson_choice_{number}"
+                row.button(plain(shown(choice)), key, on_click=self.predict, args=[number])
+        elif found == "untried":
+            self.move_button(_("Do it for me"))
+        elif found == "unsolved":
+            self.move_button(_("Show a solution"))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
-from urllib.parse import parse_qs
+from urllib.parse import parse_qs, urlencode
 
 from algorithms.text import N_, Phrase, UserError, catalogue, shown
 from ui.page.navigation import FILES
@@ -166,7 +166,7 @@ def read_content(file: bytes) -> dict[str, Any]:
     return content
 
 
-def step_faults(step: Mapping[str, Any]) -> Iterator[Phrase]:
+def kind_faults(step: Mapping[str, Any]) -> Iterator[Phrase]:
     """What keeps a step from being a plain view, a prediction or a challenge."""
     if step["lab"] not in (labs := [name for name in FILES if name not in NOT_LABS]):
         yield N_("“lab” must be one of: {labs}.", labs=", ".join(labs))
@@ -197,6 +197,18 @@ def settings_of(*links: str) -> dict[str, list[str]]:
     return {name: tokens for name, tokens in found.items() if name not in NOT_OF_A_STEP}
 
 
+def query_of(settings: Mapping[str, Sequence[str]]) -> str:
+    return urlencode(settings, doseq=True, safe=",:")
+
+
+def step_of(written: Mapping[str, Any], lesson_link: str = "") -> Step:
+    """The step for a table of a lesson file that names its lab. It may be unfinished."""
+    step = dict(written)
+    settings = settings_of(lesson_link, step.pop("link", ""))
+    control, __, target = step.pop("move", "").partition("=")
+    return Step(step.pop("lab"), settings, control, target, **step)
+
+
 def lesson_of(name: str, content: Mapping[str, Any], built_in: bool = False) -> Lesson:
     """The lesson that `read_content` found. Raises UserError at its first fault."""
     for key in ("title", "steps"):
@@ -205,10 +217,8 @@ def lesson_of(name: str, content: Mapping[str, Any], built_in: bool = False) -> 
     steps = []
     for number, written in enumerate(content["steps"], 1):
         step = {"lab": content.get("lab", ""), **written}
-        for fault in step_faults(step):
+        for fault in kind_faults(step):
             raise UserError(in_step(number, fault))
-        settings = settings_of(content.get("link", ""), step.pop("link", ""))
-        control, __, target = step.pop("move", "").partition("=")
-        steps.append(Step(step.pop("lab"), settings, control, target, **step))
+        steps.append(step_of(step, content.get("link", "")))
     about, part, recap = content.get("about", ""), content.get("part", ""), content.get("recap", ())
     return Lesson(name, content["title"], about, steps, part, recap, built_in)

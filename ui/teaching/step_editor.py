@@ -10,7 +10,9 @@ import streamlit as st
 
 from algorithms.text import N_, _
 from ui.controls.markdown import plain, plain_label
-from ui.teaching.draft import Draft, DraftStep, View, load_draft, save_draft, view_of
+from ui.export.measures import measure_name
+from ui.teaching.draft import Draft, DraftStep, load_draft, save_draft
+from ui.teaching.lab_view import View, view_of
 from ui.teaching.lesson_format import LONGEST_TEXT, STEP_KEYS
 
 KINDS = {"view": N_("Plain view"), "prediction": N_("Prediction"), "challenge": N_("Challenge")}
@@ -142,20 +144,22 @@ class StepEditor:
         def choose(step: DraftStep, names: list[str]) -> None:
             step.keys["goal"] = {name: goal.get(name, [-math.inf, math.inf]) for name in names}
 
+        labels = {name: measure_name(name, {}) for name in (*self.view.metrics, *goal)}
         self.field(
             st.multiselect,
             _("Metrics that the goal is about"),
             "goal",
             list(goal),
             choose,
-            options=list({**self.view.metrics, **goal}),
+            options=list(labels),
+            format_func=lambda name: labels.get(name, name),
             accept_new_options=not self.view.metrics,
             placeholder=_("Choose"),
         )
         for name in goal:
             with st.container(horizontal=True, vertical_alignment="bottom"):
-                self.limit(_("{metric}: at least", metric=name), name, 0)
-                self.limit(_("{metric}: at most", metric=name), name, 1)
+                self.limit(_("{metric}: at least", metric=labels[name]), name, 0)
+                self.limit(_("{metric}: at most", metric=labels[name]), name, 1)
                 if name in self.view.metrics:
                     now = _("It is {value:.4g} at the start.", value=self.view.metrics[name])
                     st.caption(plain(now))
@@ -180,7 +184,7 @@ class StepEditor:
 
 
 def edit_step(step: DraftStep) -> None:
-    editor = StepEditor(step, view_of(step))
+    editor = StepEditor(step, view_of(step.lab, step.link))
     editor.field(
         st.segmented_control,
         _("Kind of step"),

@@ -22,7 +22,7 @@ class Preset:
 
 
 @dataclass(frozen=True)
-class Screen:
+class Theory:
     lab: str
     title: str
     idea: str
@@ -42,10 +42,10 @@ class Screen:
 
 
 @cache
-def screens() -> dict[str, Screen]:
+def theories() -> dict[str, Theory]:
     """By the algorithm's name in a link."""
     return {
-        name: Screen(
+        name: Theory(
             file.parent.name, **text | {side: Preset(**text[side]) for side in ("works", "fails")}
         )
         for file in sorted(FOLDER.glob("*/theory.toml"))
@@ -55,4 +55,4 @@ def screens() -> dict[str, Screen]:
 
 def messages() -> Iterator[str]:
     """Every translatable string of the screens, once."""
-    yield from dict.fromkeys(text for screen in screens().values() for text in screen.texts())
+    yield from dict.fromkeys(text for theory in theories().values() for text in theory.texts())

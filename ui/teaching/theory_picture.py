@@ -11,11 +11,11 @@ from ui.charts.board import Chart
 from ui.data.choose import load_dataset
 from ui.data.preparation import preparation_params
 from ui.page.navigation import labs
-from ui.teaching.theory import Screen
+from ui.teaching.theory import Theory
 
 
-def theory_chart(name: str, screen: Screen) -> Chart:
-    lab, tokens = labs()[screen.lab], parse_qs(screen.works.query)
+def theory_chart(name: str, theory: Theory) -> Chart:
+    lab, tokens = labs()[theory.lab], parse_qs(theory.works.query)
     if BUILT_IN[tokens["dataset"][0]].kind != BUILT_IN[lab.dataset].kind:
         # Only a page can turn one kind of data into another, such as a table into baskets.
         tokens = {"dataset": [lab.dataset]}

@@ -14,7 +14,7 @@ from ui.locales.language import speak
 from ui.page.navigation import FILES
 from ui.teaching.exercise_sheet import exercise_controls
 from ui.teaching.exercises import exercises
-from ui.teaching.theory import Preset, screens
+from ui.teaching.theory import Preset, theories
 from ui.teaching.theory_picture import theory_chart
 
 # The button is drawn last, and lifted into the sidebar's empty header so that it is in sight.
@@ -38,10 +38,10 @@ SCREEN_STYLE = """<style>
 
 def theory_button(panel: Panel) -> None:
     name = panel.values.get("algorithm")
-    if name not in screens() or panel.screen.name == "lesson":  # which has no sidebar
+    if name not in theories() or panel.screen.name == "lesson":  # which has no sidebar
         return
     st.html(BUTTON_STYLE)
-    title = _(screens()[name].title)
+    title = _(theories()[name].title)
     label = _("Theory: {algorithm}", algorithm=title)
     if st.sidebar.button(plain(label), key="theory", icon=":material/menu_book:", type="tertiary"):
         # The rerun lets a network go on training.
@@ -50,36 +50,36 @@ def theory_button(panel: Panel) -> None:
 
 def show_screen(panel: Panel, name: str) -> None:
     speak()
-    screen = screens()[name]
+    theory = theories()[name]
     st.html(SCREEN_STYLE)
     with st.container(key="theory_screen"):
         method, picture = st.columns(2, gap="medium")
         with method:
-            st.markdown(plain(_(screen.idea)))
-            section(_("Steps"), screen.steps, "1.")
-            for formula in screen.formulas:
+            st.markdown(plain(_(theory.idea)))
+            section(_("Steps"), theory.steps, "1.")
+            for formula in theory.formulas:
                 # On a phone, a line breaks between its equations and not inside one.
                 with st.container(horizontal=True, horizontal_alignment="center", gap="medium"):
                     for equation in formula.split(r"\qquad"):
                         st.latex(equation.strip(" ,"), width="content")
-            st.markdown(plain(_(screen.symbols)))
+            st.markdown(plain(_(theory.symbols)))
         good, bad, cost = st.columns(3, gap="medium")
         with good:
-            section(_("Strengths"), screen.strengths, "-")
+            section(_("Strengths"), theory.strengths, "-")
         with bad:
-            section(_("Weaknesses"), screen.weaknesses, "-")
+            section(_("Weaknesses"), theory.weaknesses, "-")
         with cost:
-            section(_("Cost"), [screen.cost], "")
+            section(_("Cost"), [theory.cost], "")
         works, fails = st.columns(2, gap="medium", border=True)
         with works:
-            show_preset(panel, name, screen.works, _("Works well"), ":material/check_circle:")
+            show_preset(panel, name, theory.works, _("Works well"), ":material/check_circle:")
         with fails:
-            show_preset(panel, name, screen.fails, _("Fails here"), ":material/cancel:")
+            show_preset(panel, name, theory.fails, _("Fails here"), ":material/cancel:")
         if name in exercises():
             exercise_controls(name)
         # Last, so that the words need not wait for its fit.
         with picture:
-            show(panel, "theory_picture", Board([theory_chart(name, screen)], height=390))
+            show(panel, "theory_picture", Board([theory_chart(name, theory)], height=390))
         del panel.shown["theory_picture"]  # a report is of the lab, not of this screen
 
 
