@@ -102,7 +102,10 @@ def test_the_embed_code_has_the_chosen_slider_and_it_is_live(tab, server):
     code = tab.locator("[data-testid=stPopoverBody] code", has_text="<iframe").inner_text()
     assert 'width="800" height="500"' in code
     tab.set_viewport_size({"width": FRAME[0], "height": FRAME[1]})
+    tab.emulate_media(color_scheme="dark")
     visit(tab, unescape(re.search('src="(.*?)"', code)[1]))
+    colour = "(node) => getComputedStyle(node).backgroundColor"
+    assert tab.eval_on_selector(".st-key-dock", colour) == tab.eval_on_selector(".stApp", colour)
     assert tab.locator(".stSlider:visible").count() == 1
     assert tab.eval_on_selector(".stMain", "(main) => main.scrollHeight <= innerHeight")
     grab(tab, "k")
