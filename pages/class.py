@@ -14,7 +14,7 @@ def render(panel: Panel) -> None:
         with form_place(640):
             hand_form(panel, view, code)
     elif key_for("class", code):
-        st.session_state["_teaching"] = True  # see toolbar.py
+        st.session_state["_teaching"] = True  # so the labs offer “Ask the class”
         show_class(panel, "class", code)
     else:
         with form_place(640):

@@ -131,7 +131,7 @@ def test_released_and_late_students_begin_at_the_teachers_step(store):
     store.steer(code, key, partial(steering.go, place=3))
     store.steer(code, key, lambda each: replace(each, following=False))
     bo = joined(store, code, "Bo")
-    store.walk(code, cy := joined(store, code, "Cy"), 5)
+    store.set_place(code, cy := joined(store, code, "Cy"), 5)
     classroom, students = store.read(code)
     assert {n: each.place_in(classroom) for n, each in students.items()} == {ann: 3, bo: 3, cy: 5}
 

@@ -15,7 +15,7 @@ Visitor = tuple[str, str]  # a session and its address
 
 
 class Limit:
-    """So many in ten minutes, counted from the first."""
+    """The most attempts that a tab or an address may make in ten minutes, from its first."""
 
     def __init__(self, for_tab: int, for_address: int) -> None:
         self.most = for_tab, for_address

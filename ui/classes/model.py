@@ -65,7 +65,7 @@ class Plan:
 
     @property
     def lesson(self) -> Lesson:
-        """For translating its texts."""
+        """A lesson without steps, which translates the texts of this plan."""
         return Lesson("", self.title, "", (), built_in=self.built_in)
 
     @property
@@ -106,8 +106,8 @@ class Classroom:
     code: str
     plan: Plan
     expires: float  # when it is deleted
-    place: int = WELCOME  # the teacher's
-    following: bool = True
+    place: int = WELCOME  # where the teacher is
+    following: bool = True  # every phone shows the teacher's place
     locked: bool = False  # nobody else may join
     revealed: Sequence[int] = ()  # the activities whose answers are known, and so are final
     due: str = ""  # homework's last moment, in ISO format with the teacher's offset
@@ -152,7 +152,7 @@ class Student:
     id: int
     name: str
     seed: str  # never leaves the server
-    place: int  # at their own pace
+    place: int  # where they are when they go at their own pace
     answers: dict[int, Answer] = field(default_factory=dict)  # by activity
 
     def answer(self, activity: Activity) -> Answer:

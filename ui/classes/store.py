@@ -139,7 +139,7 @@ class Store(Database):
                 write = answers.update().filter_by(**own) if work else answers.insert().values(own)
                 connection.execute(write.values(work=json.dumps(vars(after))))
 
-    def walk(self, code: str, student: int, place: int) -> None:
+    def set_place(self, code: str, student: int, place: int) -> None:
         """Move a student who goes at their own pace."""
         with self.writing(code, student) as connection:
             if place not in load(connection, code).plan.places:

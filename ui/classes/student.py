@@ -49,7 +49,7 @@ class StudentMember(Member):
     async def act(self, do: str, place: int, value: Any) -> None:
         match do, value:
             case "go", int():
-                await write(self.room.store.walk, self.room.code, self.id, int(value))
+                await write(self.room.store.set_place, self.room.code, self.id, int(value))
             case "choose", int():
                 await self.answer(place, partial(rules.choose, choice=int(value)))
             case "fill", [str(cell), str(text)] if self.activity_at(place).exercise:

@@ -143,7 +143,7 @@ def plot_of(data: Prepared) -> str:
         label = 0 if data.y is None else int(data.y[row])
         marks.append(point(label, x1 * unit, PLOT_SIDE - x2 * unit, f"<text>{row + 1}</text>"))
     for label, name in enumerate(data.classes):
-        legend = f'<text x="22">y = {escape(str(name))}</text>'
+        legend = f'<text x="25">y = {escape(str(name))}</text>'
         marks.append(point(label, 10 + 145 * label, 226, legend))
     marks.append('<text x="100" y="226">x1</text><text x="-26" y="100">x2</text>')
     about = escape(_("The rows of the table, as points"))

@@ -121,8 +121,8 @@ class Card:
                 st.markdown(plain(lesson.shown(opening)), width="stretch")
         self.words = body.container(key="lesson_words")
         # Words that do not depend on the result need not wait for it.
-        self.said = not step.goal and not tried
-        if self.said:
+        self.words_drawn = not step.goal and not tried
+        if self.words_drawn:
             self.say(verdict(step, Attempt(self.choice)))
         self.add_tools()
 
@@ -151,7 +151,7 @@ class Card:
     def finish(self, has_result: bool) -> None:
         panel, step = self.panel, self.step
         found = self.verdict() if has_result else verdict(step, Attempt(self.choice))
-        if not self.said:
+        if not self.words_drawn:
             self.say(found)
         if changed(panel, step):
             said = _(

@@ -14,7 +14,7 @@ FREE = VIEW_SETTINGS | {"lesson", "lesson_step", "step", "tab", "as_read", "slop
 
 
 class AllBut(tuple[str, ...]):
-    """Hides every control except one, before the lab has said which it has."""
+    """Contains every name but one, so it hides controls that the lab has yet to declare."""
 
     def __contains__(self, name: object) -> bool:
         return name != self[0]

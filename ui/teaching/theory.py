@@ -43,7 +43,7 @@ class Theory:
 
 @cache
 def theories() -> dict[str, Theory]:
-    """By the algorithm's name in a link."""
+    """Every theory screen, by the algorithm's name in a link."""
     return {
         name: Theory(
             file.parent.name, **text | {side: Preset(**text[side]) for side in ("works", "fails")}
