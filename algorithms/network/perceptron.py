@@ -68,9 +68,14 @@ def mistakes(W: Array, X: Array, y: Array, rule: Rule, epoch: int) -> Iterator[t
         place += 1
 
 
+def score_unit(W: Array) -> float:
+    """Scores are divided by this, so that the learning rate does not change the probabilities."""
+    return float(np.abs(W).max() or 1)
+
+
 def chances(W: Array, X: Array) -> Array:
     """Scores mapped to the range 0 to 1. They rank the rows, but are not calibrated."""
-    scores = (X @ W[:, :-1].T + W[:, -1]) / (np.abs(W).max() or 1)
+    scores = (X @ W[:, :-1].T + W[:, -1]) / score_unit(W)
     return respond(np.hstack([0 * scores, scores]) if len(W) == 1 else scores, 3)
 
 

@@ -1,17 +1,22 @@
 import json
 import re
+from dataclasses import replace
+from itertools import islice
 from types import SimpleNamespace
 from unittest.mock import MagicMock, Mock
 
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.spatial import Delaunay
 from scipy.special import expit
 
 from benchmarks.browser import click_chart, settle, visit
 from tests.lab import Lab
 from tests.showing import linked, numbers
 from ui.charts.board import number
+from ui.labs.network.figures import perceptron
+from ui.labs.network.lab import LAB
 from ui.labs.network.presets import PRESETS
 from ui.page import growing
 
@@ -298,3 +303,19 @@ def test_the_page_names_the_target_of_an_upload():
     rows = "".join(f"{i % 7 + 0.5},{i % 5 + 0.25},{'ab'[i % 2]}\n" for i in range(30))
     lab = Lab("network?dataset=upload&epochs=1").upload(f"width,height,kind\n{rows}".encode())
     assert "Predicting “kind”" in lab.notes
+
+
+def test_the_perceptrons_line_follows_the_threshold():
+    scene = LAB.fit_link({"dataset": "moons", "algorithm": "perceptron"})
+    counts = set()
+    for threshold in (0.2, 0.5, 0.7):
+        moved = replace(scene, threshold=threshold)
+        region = perceptron.overview(moved).charts[0].figure["layout"]["shapes"][1]["path"]
+        corners = np.array([each.split(",") for each in region.strip("MZ").split("L")], float)
+        assert np.array_equal(
+            Delaunay(corners).find_simplex(scene.view.points) >= 0, moved.predicted
+        )
+        counts.add(moved.predicted.sum())
+    assert len(counts) == 3
+    first, usual = (next(islice(perceptron.replay(each), 1, 2)) for each in (moved, scene))
+    assert first.charts[0].figure["layout"]["shapes"] == usual.charts[0].figure["layout"]["shapes"]

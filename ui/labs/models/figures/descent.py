@@ -119,7 +119,7 @@ def outcome(descent: Descent) -> str:
 
 
 def at_weights(scene: Scene[Any], theta: Array) -> Scene[Any]:
-    return replace(scene, model=replace(scene.model, theta=theta))
+    return replace(scene.as_fitted, model=replace(scene.model, theta=theta))
 
 
 def descent_board(scene: Scene[Any], rate: float) -> Board:

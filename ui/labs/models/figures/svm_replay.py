@@ -52,7 +52,7 @@ def step_board(scene: Fitted, step: Step, points: list[Trace]) -> Board:
     rows = scene.data.train[step.pair]
     names = row_names(scene.data, rows)
     pair = ring_dots(scene.view.project(scene.data.X[rows]), SUGGESTED, 26, 3.5)
-    drawn = picture(replace(scene, model=step.machine), points=[*points, pair])
+    drawn = picture(replace(scene.as_fitted, model=step.machine), points=[*points, pair])
     sentence = _(
         "Step {n} changes the weights α of rows {first} and {second}. E is a point's error f(x) − y, "
         "and d is their distance in the kernel's space.",

@@ -168,7 +168,7 @@ def overview(scene: Net) -> Board:
 
 def replay(scene: Net) -> Iterator[Board]:
     for stage in epochs_until(scene.stage, FRAMES):
-        then = replace(scene, stage=stage, pixels=90)
+        then = replace(scene if stage == scene.stage else scene.as_fitted, stage=stage, pixels=90)
         shown = charts(then, scene.stage, editable=False)
         shown[-1] = replace(shown[-1], on_click=None, hint="")
         training, __, test = scene.model.losses[scene.model.kept(stage)]

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.network.overlap import Overlap
-from algorithms.network.perceptron import mistakes, rule_of
+from algorithms.network.perceptron import mistakes, rule_of, score_unit
 from algorithms.text import _, ngettext
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Table, number, vector
@@ -43,8 +43,15 @@ MANY_CLASSES_CODE = (
 )
 
 
+def boundary_score(scene: Line, W: Array) -> float:
+    """Of two classes, the second is predicted above this w·x + b. It is 0 at a threshold of 0.5."""
+    return float(np.clip(scene.cut, -1e6, 1e6)) * score_unit(W)
+
+
 def line_chart(scene: Line, W: Array, traces: Sequence[Trace], updated: bool = False) -> Chart:
-    view, lines = scene.view, np.vstack([0 * W, W]) if len(W) == 1 else W
+    view, lines = scene.view, W
+    if len(W) == 1:  # the first class has a constant score
+        lines = np.vstack([np.append(0 * W[0, :-1], boundary_score(scene, W)), W])
     regions = (
         linear_regions(view, lines[:, :-1], lines[:, -1], range(len(lines))) if W.any() else []
     )
@@ -150,11 +157,15 @@ def change_table(scene: Line, before: Array, W: Array, line: int) -> Table:
 
 
 def weights_board(scene: Line) -> Board:
+    W = scene.model.weights[scene.stage]
     if scene.n_classes == 2:
-        sentence = _("A point is called {name} when w·x + b is above 0.", name=scene.label(1))
+        sentence = _(
+            "A point is called {name} when w·x + b is above {value}.",
+            name=scene.label(1),
+            value=number(boundary_score(scene, W)),
+        )
     else:
         sentence = _("Each class has a score w·x + b, and the highest wins.")
-    W = scene.model.weights[scene.stage]
     return Board(sentence=sentence, tables=all_weights(scene, W, LISTED_WEIGHTS))
 
 
@@ -203,11 +214,11 @@ def updates(scene: Line) -> Iterator[tuple[int, int, Array, Array, Array]]:
 
 
 def replay(scene: Line) -> Iterator[Board]:
-    model, epoch = scene.model, 0
+    model, learning, epoch = scene.model, scene.as_fitted, 0
     rows = target_dots(scene, np.isin(scene.view.rows, scene.data.train))
     code = CODE if scene.n_classes == 2 else MANY_CLASSES_CODE
 
-    def weights_frame(line: int, W: Array, sentence: str, *marks: Trace) -> Board:
+    def weights_frame(shown: Line, line: int, W: Array, sentence: str, *marks: Trace) -> Board:
         names = (
             [f"{clipped(name, 20)}:  " for name in scene.data.classes[:4]] if len(W) > 1 else [""]
         )
@@ -215,7 +226,7 @@ def replay(scene: Line) -> Iterator[Board]:
             f"{name}w = {vector(own[:-1])},   b = {number(own[-1])}"
             for name, own in zip(names, W, strict=False)
         )
-        chart = line_chart(scene, W, [rows, *marks])
+        chart = line_chart(shown, W, [rows, *marks])
         return Board([chart], (), sentence, lines, all_weights(scene, W), code=code, line=line)
 
     sentence = _(
@@ -229,7 +240,7 @@ def replay(scene: Line) -> Iterator[Board]:
         )
     if rule_of(scene.params).class_weight != "none":
         sentence += " " + _("η is the learning rate times the weight of the point's class.")
-    yield weights_frame(0, model.weights[0], sentence)
+    yield weights_frame(learning, 0, model.weights[0], sentence)
     for count, (epoch, row, signs, before, W) in enumerate(
         islice(updates(scene), REPLAYED_MISTAKES), 1
     ):
@@ -242,10 +253,10 @@ def replay(scene: Line) -> Iterator[Board]:
             name=scene.label(scene.y[row]),
         )
         ring = ring_dots(scene.view.project(scene.data.X[[row]]), size=22, width=3)
-        marks = [rows, *old_line(scene, before), ring]
+        chart = line_chart(learning, W, [rows, *old_line(scene, before), ring])
         tables = [change_table(scene, before, W, int(line)) for line in np.flatnonzero(signs)]
         lines = update_lines(scene, before, W, row, signs)
-        yield Board([line_chart(scene, W, marks)], (), sentence, lines, tables, code=code, line=4)
+        yield Board([chart], (), sentence, lines, tables, code=code, line=4)
     if sum(model.counts[: scene.stage]) > REPLAYED_MISTAKES:
         for later in epochs_until(scene.stage - epoch, LATER_FRAMES):
             sentence = _(
@@ -254,5 +265,5 @@ def replay(scene: Line) -> Iterator[Board]:
                 epoch=epoch + later,
                 count=model.counts[epoch + later - 1],
             )
-            yield weights_frame(5, model.weights[epoch + later], sentence)
-    yield weights_frame(7, model.weights[scene.stage], summary(scene), *proof_marks(scene))
+            yield weights_frame(learning, 5, model.weights[epoch + later], sentence)
+    yield weights_frame(scene, 7, model.weights[scene.stage], summary(scene), *proof_marks(scene))

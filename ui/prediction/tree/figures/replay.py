@@ -105,7 +105,7 @@ def replay(scene: Grown) -> Iterator[Board]:
     for number in split_nodes[:MOST_SPLITS]:
         own = own_split(scene, number)
         assert own
-        yield from steps(scene, number, own)
+        yield from steps(scene.as_fitted, number, own)
     rest = len(split_nodes[MOST_SPLITS:])
     name, value = scene.judged_score()
     sentence = joined(
