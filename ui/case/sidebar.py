@@ -104,7 +104,7 @@ def add_study(panel: Panel, chapter: str) -> Study:
     params = preparation_params(dataset, panel.values, predict=False, predict_later=True)
     add_target(panel, dataset, next(params), chapter)
     places = {
-        name: st.expander(str(each.title), expanded=name == chapter)
+        name: st.expander(str(each.title), expanded=is_unfolded(name, chapter))
         for name, each in CHAPTERS.items()
     }
     predicting = add_cleaning(panel, dataset, params, places)
@@ -124,6 +124,12 @@ def add_study(panel: Panel, chapter: str) -> Study:
     with predicting:
         add_predicting(panel, study, chapter)
     return Study(dataset, panel.values)
+
+
+def is_unfolded(name: str, on_screen: str) -> bool:
+    """So is a chapter whose sliders redraw the one on screen, since a phone can pin no folded slider."""
+    sliders = set(CHAPTERS[name].sliders)
+    return name == on_screen or (bool(sliders) and sliders <= set(CHAPTERS[on_screen].sliders))
 
 
 def add_target(panel: Panel, dataset: Dataset, param: Param, chapter: str) -> None:

@@ -33,9 +33,8 @@ BORDER = {"zeroline": False, "showline": True, "mirror": True, "linecolor": GREY
 BRUSH = Number(
     "brush", N_("Brush size"), N_("A larger brush scatters more widely."), 0.4, 0.1, 1.5, 0.1
 )
-ONE_CLASS = N_(
-    "Now paint a second class. Choose its colour in the sidebar (on a phone, under “Controls and pages”)."
-)
+# phone.css then keeps these tools on screen while the sidebar is closed.
+PINNED = ":root { --dock-bar: 3rem; } .st-key-tool, .st-key-undo { --pinned: visible; }"
 
 
 class Drawing(Text):
@@ -73,7 +72,8 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
         f"{TOOL_BUTTON}:nth-of-type({each + 1}) {{ background: {colour(each, 0.4)} !important; }}"
         for each in range(MOST_CLASSES)
     )
-    st.html(f"<style>{TOOL_BUTTON} {{ padding: 0 0.3rem; }}{''.join(dyes)}</style>")
+    pinned = PINNED if in_lab else ""
+    st.html(f"<style>{TOOL_BUTTON} {{ padding: 0 0.3rem; }}{''.join(dyes)}{pinned}</style>")
     canvas = easel or st.container()
     brush, typing = st.columns(2)
     with brush:
@@ -133,10 +133,12 @@ def add_canvas(panel: Panel, easel: DeltaGenerator | None = None) -> None:
                     "refuse. Keep the CSV too."
                 )
             )
-    if (easel or in_lab) and not len(points):
-        raise PromptError(_("Paint some points: drag on the canvas, or click for a single one."))
     if not len(points):
-        raise PromptError(_("Paint some points on the canvas in the sidebar."))
+        raise PromptError(
+            _("Paint some points: drag on the canvas, or click for a single one.")
+            if easel or in_lab
+            else _("Paint some points on the canvas in the sidebar.")
+        )
 
 
 def canvas_figure(points: Array) -> Figure:
@@ -206,5 +208,7 @@ def keeping_canvas(render: Callable[[Panel], None], panel: Panel) -> None:
             show(panel, "overview", with_brush(Board(), panel.values))
             labels = set(points_of(panel["drawing"])[:, 2])
             if len(labels) == 1 and panel.values.get("task") == "classes":
-                raise PromptError(str(ONE_CLASS)) from None
+                raise PromptError(
+                    _("Now choose another colour, and paint a second class.")
+                ) from None
         raise
