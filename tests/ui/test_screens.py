@@ -3,6 +3,7 @@
 import os
 import re
 from html import unescape
+from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 
 from benchmarks.browser import grab, settle, slider_point, visit
 from tests.ui.following import follow
+from tests.ui.test_drawing import scattered
 from ui.compare.families import FAMILIES
 from ui.page.navigation import labs
 
@@ -73,6 +75,27 @@ def test_the_picture_and_its_controls_share_every_screen(tab, server, name):
     tab.evaluate("history.replaceState(null, '', `${location.href}&embed=true`)")
     press(tab, ".st-key-reconnected button")
     check(tab, FRAME, 340, SLIDERS)
+
+
+def test_a_phone_has_the_drawing_tools_beside_the_picture(tab, server):
+    follow(tab, f"{server}/models?dataset=draw&algorithm=knn&drawing={scattered(30)}")
+    check_phone(tab, SLIDERS, ".st-key-tool", ".st-key-undo")
+
+
+def test_a_phone_has_the_chapters_on_its_first_screen(tab, server):
+    follow(tab, f"{server}/case?dataset=iris&stage=segment&k=3")
+    check(tab, UPRIGHT, 260, ".st-key-stepper", ".st-key-next", ".st-key-n_components", ".st-key-k")
+
+
+def test_the_boxes_of_the_textbooks_tree_stand_apart_on_a_phone(tab, server):
+    follow(tab, f"{server}/models?dataset=play-tennis&algorithm=tree")
+    check(tab, UPRIGHT, 260)
+    tab.wait_for_function(f"document.querySelector('{PLOT}')._fullLayout.width < 390")
+    boxes = [each.bounding_box() for each in tab.locator(f"{PLOT} .annotation .bg").all()]
+    assert len(boxes) == 8
+    for one, other in combinations(boxes, 2):
+        apart = abs(one["x"] + one["width"] / 2 - other["x"] - other["width"] / 2)
+        assert abs(one["y"] - other["y"]) > one["height"] or apart > one["width"] + 4
 
 
 def test_a_laptop_shows_every_page_in_the_navigation(tab, server):

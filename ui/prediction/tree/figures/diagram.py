@@ -4,10 +4,11 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+from unicodedata import east_asian_width
 
 import numpy as np
 
-from algorithms.text import _
+from algorithms.text import _, shown
 from algorithms.trees.nodes import DecisionTree
 from algorithms.work import Array
 from datasets import Prepared
@@ -33,6 +34,7 @@ from ui.prediction.tree.figures import words
 COUNTED_CLASSES = 4  # with more, a box gives only its total
 SMALL_TYPE, USUAL_WIDTH = 11, 1.25  # in pixels; and the usual type's width, as a multiple
 NAME_LETTERS = 18
+PHONE_LETTERS = 70  # that fit across a phone, in small type
 LABEL_DROP = 0.52  # of a level: how far below a node its branches are named
 LOWER = 0.72  # of a level: how far every other leaf of a crowded row hangs down
 
@@ -90,22 +92,32 @@ def opened(tree: DecisionTree, node: int, capacity: Capacity) -> dict[int, list[
 def laid_out(
     below: dict[int, list[int]], staggered: bool = False
 ) -> dict[int, tuple[float, float]]:
-    """Leaves stand evenly from 0 to 1 across, and each parent over its branches, one level up."""
+    """The leaves stand in order from x = 0, and each parent over its branches, one level up.
+
+    Boxes on one level are at least 1 apart. If `staggered`, every other leaf of a row hangs lower.
+    """
     places: dict[int, tuple[float, float]] = {}
-    count, ends = drawn_leaves(below), list[int]()
+    leaves: list[int] = []
 
     def place(node: int, level: float) -> float:
         if node in below:
             across = [place(each, level + 1) for each in below[node]]
             places[node] = (across[0] + across[-1]) / 2, -level
         else:
-            beside = staggered and ends and places[ends[-1]][1] == -level
-            places[node] = (len(ends) + 0.5) / count, -level - LOWER * bool(beside)
-            ends.append(node)
+            x, y = places[leaves[-1]] if leaves else (-1, -level)
+            beside = y == -level
+            lowered = staggered and beside and bool(leaves)
+            places[node] = x + (1 if beside or staggered else 0.5), -level - LOWER * lowered
+            leaves.append(node)
         return places[node][0]
 
     place(next(iter(below), 0), 0)
     return places
+
+
+def width_of(places: Mapping[int, tuple[float, float]]) -> float:
+    """How many boxes would stand side by side."""
+    return 1 + max(x for x, __ in places.values())
 
 
 def contents(tree: DecisionTree, node: int, counted: bool) -> str:
@@ -113,8 +125,8 @@ def contents(tree: DecisionTree, node: int, counted: bool) -> str:
     values, weight = tree.values[node], tree.weight[node]
     if np.ndim(values) == 0 or (counted and len(values) > COUNTED_CLASSES):
         return f"n = {weight:,.0f}"
-    shown = range(len(values)) if len(values) <= COUNTED_CLASSES else [values.argmax()]
-    parts = {k: f"{values[k] * weight:.0f}" if counted else f"{values[k]:.0%}" for k in shown}
+    listed = range(len(values)) if len(values) <= COUNTED_CLASSES else [values.argmax()]
+    parts = {k: f"{values[k] * weight:.0f}" if counted else f"{values[k]:.0%}" for k in listed}
     return " / ".join(painted(text, index) for index, text in parts.items())
 
 
@@ -177,12 +189,18 @@ def diagram(
         for each, head in heads.items()
     }
     ends = [text for each, text in texts.items() if each not in below]
-    crowding = len(ends) * (max(map(letters, ends)) + 2) / capacity.letters
+    needed = width_of(laid_out(below)) * (max(map(letters, ends)) + 2)
     tall = tree.depth[drawn].max() - tree.depth[top] > 2 and "<br>" in "".join(heads.values())
     font: dict[str, Any] = {"color": INK}
-    if tall or crowding * USUAL_WIDTH > 1:
+    if tall or needed * USUAL_WIDTH > capacity.letters:
         font["size"] = SMALL_TYPE
-    places = laid_out(below, crowding > 1)
+    else:
+        needed *= USUAL_WIDTH
+    staggered = needed > min(capacity.letters, PHONE_LETTERS)
+    places = laid_out(below, staggered)
+    # A staggered box can be wider than its place.
+    width, edge = width_of(places), 0.9 if staggered else 0.5
+    places = {each: ((x + edge) / (width - 1 + 2 * edge), y) for each, (x, y) in places.items()}
     style: dict[str, Any] = {"font": font, "borderpad": 2, "bgcolor": PAPER}
     boxes = [
         tag(at, texts[each], **style, **border(tree, each, each == node))
@@ -207,7 +225,7 @@ def diagram(
         *notes,
         "" if counted else _("shares of the weight"),
         _("largest branches only") if hidden else "",
-        xaxis={"visible": False, "range": [-0.03, 1.03]},
+        xaxis={"visible": False, "range": [0, 1]},
         yaxis={"visible": False, "range": [lowest, highest]},
         annotations=boxes,
         margin={"l": 2, "r": 2, "b": 22},
@@ -242,8 +260,9 @@ def prediction(data: Prepared, tree: DecisionTree, node: int) -> str:
 
 
 def letters(text: str) -> int:
-    """The length of a box's longest line."""
-    return max(len(re.sub("<.*?>", "", line)) for line in text.split("<br>"))
+    """The length of a box's longest line as it is shown. A Chinese character counts as two."""
+    lines = (shown(re.sub("<.*?>", "", line)) for line in text.split("<br>"))
+    return max(sum(1 + (east_asian_width(each) in "WF") for each in line) for line in lines)
 
 
 def border(tree: DecisionTree, node: int, chosen: bool) -> dict[str, Any]:
@@ -256,7 +275,7 @@ def border(tree: DecisionTree, node: int, chosen: bool) -> dict[str, Any]:
 def impurity_text(tree: DecisionTree, node: int) -> str:
     value = tree.impurity[node]
     if tree.values.ndim > 1:
-        return f"{value:.2f}"
+        return f"{value:.2f}" if value else "0"
     # scikit-learn's running sums leave a trace of variance among equal numbers.
     return number(value * (value > 1e-9 * tree.impurity[0]), 2)
 
