@@ -158,7 +158,9 @@ def entries_of(data: Any, settings: Settings, fit: Fit) -> list[Entry]:
             raise UserError(
                 _("Configuration {letter}: {reason}", letter=letter.upper(), reason=error)
             ) from None
-        declared = LAB_OF[name].params(name, data)
+        # Two params can share a name, as a number of components and a share of the variance do.
+        local = {**settings, "algorithm": name, **params}
+        declared = [each for each in LAB_OF[name].params(name, data) if each.when(local)]
         entries.append(Entry(letter, ALGORITHMS[name], params, *fitted, declared))
     return entries
 

@@ -145,7 +145,8 @@ def prediction_sentence(scene: Near, voters: Voters) -> str:
         if np.count_nonzero(output == output.max()) > 1:
             text = joined(text, _("A tie goes to the first class."))
     own = query.row in voters.rows and _("It is a training row, so it is its own neighbour.")
-    return joined(text, own)
+    weighted = scene.model.weights == "distance" and _("Nearer neighbours count for more.")
+    return joined(text, weighted, own)
 
 
 def overview(scene: Near) -> Board:

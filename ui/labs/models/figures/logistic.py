@@ -152,13 +152,9 @@ def odds_board(scene: Fitted, name: str, equation: Equation) -> Board:
     top = [each for each in order if firsts.get(each) != each][:TOP_FEATURES] or [0]
     paints = [colour(scene.model.seen[0]), colour(scene.data.classes.index(name))]
     reach = 1.35 * np.abs(effects[top]).max() or 1
-    written = {"text": [f"× {exp_text(effects[i], 3)}" for i in top], "textposition": "outside"}
-    horizontal = {
-        "orientation": "h",
-        "x": effects[top],
-        "y": np.arange(len(top)),
-        "hoverinfo": "skip",
-    }
+    texts = [f"× {exp_text(effects[i], 3)}" for i in top]
+    written = {"text": texts, "textposition": "outside", "cliponaxis": False, "hoverinfo": "skip"}
+    horizontal = {"orientation": "h", "x": effects[top], "y": np.arange(len(top))}
     words = {"name": clipped(name, 20), "first": class_name(scene, scene.model.seen[0])}
     drawn = figure(
         [bars([paints[int(each > 0)] for each in effects[top]], **horizontal, **written)],

@@ -138,12 +138,12 @@ def sample_note(used: int, total: int) -> str:
 
 
 def loss_contours(across: Array, up: Array, losses: Array) -> Trace:
-    """A loss surface, darkest at its bottom. Its rings are evenly spaced."""
+    """A loss surface, as evenly spaced rings that fade with height."""
     depths = np.sqrt((losses - losses.min()) / (np.ptp(losses) or 1)).astype(np.float32)
     return {
         "type": "contour",
         **{"x": across, "y": up, "z": depths},
-        "colorscale": [[0, colour(0, 0.5)], [1, colour(0, 0)]],
+        "colorscale": [[0, colour(0)], [1, colour(0, 0.2)]],
         "contours": {"start": 0.04, "end": 1, "size": 0.08, "coloring": "lines"},
         "line": {"width": 1.5},
         "showscale": False,
