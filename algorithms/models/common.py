@@ -8,6 +8,7 @@ from scipy.special import softmax
 from algorithms.sampling import sample_rows
 from algorithms.text import N_, Phrase, UserError
 
+NOT_CONVERGED = N_("The solver did not converge. Standardise the features, or lower C.")
 # A solver that does not converge is reported in the model's notes.
 warnings.filterwarnings(
     "ignore",

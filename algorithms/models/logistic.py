@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from algorithms.models.common import check_classes, kept_rows, probabilities
+from algorithms.models.common import NOT_CONVERGED, check_classes, kept_rows, probabilities
 from algorithms.models.descent import Loss, Weighted
 from algorithms.prediction.imbalance import class_weights
 from algorithms.text import N_
@@ -115,7 +115,7 @@ def fit(
             "weights then grow without end, so their sizes mean nothing. Choose a penalty."
         )
     elif not found.has_converged(X, y):
-        note = N_("The solver did not converge. Standardise the features, or lower C.")
+        note = NOT_CONVERGED
     else:
         return found
     return replace(found, notes=(note,))

@@ -8,7 +8,13 @@ import numpy as np
 from sklearn import config_context
 from sklearn.svm import SVC
 
-from algorithms.models.common import check_classes, kept_rows, probabilities, sample_notes
+from algorithms.models.common import (
+    NOT_CONVERGED,
+    check_classes,
+    kept_rows,
+    probabilities,
+    sample_notes,
+)
 from algorithms.prediction.family import Model
 from algorithms.sampling import by_columns
 from algorithms.text import N_, UserError
@@ -117,5 +123,5 @@ def fit(
         svc = fit_svm(X[rows], y[rows], C, kernel, gamma, degree, class_weight)
     notes = sample_notes(len(rows), len(X))
     if svc.fit_status_:
-        notes += (N_("The solver did not converge. Standardise the features, or lower C."),)
+        notes += (NOT_CONVERGED,)
     return Machine(n_classes=n_classes, stages=1, notes=notes, svc=svc, rows=rows)

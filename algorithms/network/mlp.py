@@ -179,4 +179,5 @@ def train(
 def stretch(
     problem: Problem, X: Array, y: Array, rows: Array, test: Array, until: int, state: State
 ) -> Work[Stretch]:
+    """`run_epochs` on the whole table, whose arrays, unlike slices of them, repeat from call to call."""
     return (yield from run_epochs(problem, X[rows], y[rows], state, until, (X[test], y[test])))

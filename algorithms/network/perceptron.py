@@ -111,6 +111,7 @@ def passes(
 
 
 def start_for(X: Array, n_classes: int, epochs: int) -> Array:
+    """The starting weights. Raises UserError if the run would be too large."""
     check_outputs(len(X), n_classes)
     W = zero_weights(X.shape[1], n_classes)
     if epochs > (most := MOST_KEPT // W.size):
@@ -171,6 +172,7 @@ def stretch(
     epochs: range,
     W: Array,
 ) -> Work[tuple[list[tuple[Array, int]], Array]]:
+    """Some more epochs from W: their weights and mistakes, and the training and test errors."""
     history = yield from passes(W, X[rows], y[rows], rule, epochs)
     model, stages = model_of(W, history, n_classes), range(1, len(history) + 1)
     return history, finish(errors_along(model, X, y, test, stages))

@@ -20,6 +20,8 @@ VALUES_AT_ONCE = 15_000  # in the widest layer, which then stays in the processo
 
 @dataclass(frozen=True)
 class Plan:
+    """The hyperparameters, apart from the number of epochs."""
+
     hidden_layer_sizes: tuple[int, ...] = (8, 8)
     activation: str = "tanh"
     solver: str = "adam"
@@ -83,6 +85,7 @@ def with_extras(X: Array, names: tuple[str, ...]) -> Array:
 
 
 def pose(X: Array, y: Array, n_classes: int, plan: Plan) -> Problem:
+    """The network's sizes, the target's scale and the class weights, for these training rows."""
     width = with_extras(X[:1], plan.inputs).shape[1]
     sizes = (width, *plan.hidden_layer_sizes, n_classes if n_classes > 2 else 1)
     scale = (0.0, 1.0) if n_classes else (float(y.mean()), float(y.std()) or 1.0)

@@ -18,7 +18,7 @@ from benchmarks.browser import settle, visit
 from datasets import BUILT_IN
 from tests.lab import Lab
 from ui.compare import gallery
-from ui.compare.figures.clustering import rounded
+from ui.compare.figures.clustering import two_decimals
 
 
 def compare(data, *configurations):
@@ -179,7 +179,7 @@ def test_a_gallery_cell_opens_its_lab_with_the_same_result(tab, family, monkeypa
         metrics = opened.results()["metrics"]
         assert not opened.messages
         assert score == (
-            rounded(metrics["ari"]) if "ari" in metrics else f"{metrics['test_accuracy']:.1%}"
+            two_decimals(metrics["ari"]) if "ari" in metrics else f"{metrics['test_accuracy']:.1%}"
         )
 
 

@@ -26,6 +26,10 @@ from ui.runtime.cache import cached
 from ui.runtime.workers import compute
 
 MODELS = {"samme": N_("AdaBoost"), "mlp": N_("Network")}
+MODEL_SETTINGS = (
+    *("positive", "inputs", "counts", "model"),
+    *("folds", "n_estimators", "max_depth", "epochs"),
+)
 RATES, WIDTHS = (0.1, 0.3, 1.0), ("4", "8", "16")
 NETWORK_RATE = 0.003
 MOST_CELLS = 5_000_000  # over all folds

@@ -12,7 +12,7 @@ from algorithms.text import N_, UserError
 from algorithms.work import Array, cached_property
 from datasets import BUILT_IN, Prepared
 from ui.case.conclusion import conclusion_of
-from ui.case.contest import Contest
+from ui.case.contest import MODEL_SETTINGS, Contest
 from ui.case.figures.chapters import CHAPTERS, finding, whole_story
 from ui.case.figures.segments import outliers_of
 from ui.case.script import study_code
@@ -26,10 +26,6 @@ from ui.labs.clustering.export import notes_of as segment_notes
 from ui.labs.rules.export import record_of
 from ui.prediction.export import leak_notes
 
-MODEL_SETTINGS = (
-    *("positive", "inputs", "counts", "model"),
-    *("folds", "n_estimators", "max_depth", "epochs"),
-)
 SETTINGS = ("n_components", "k", "seed", "min_support", "min_confidence", "top", *MODEL_SETTINGS)
 
 

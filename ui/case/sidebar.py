@@ -11,10 +11,10 @@ from algorithms.case.choices import skewed_columns, suggested_count
 from algorithms.params import SEED, Choice, Flag, Number, Param, Settings
 from algorithms.text import N_, Phrase, UserError, _
 from datasets import BUILT_IN, Dataset, Recipe
-from ui.case.contest import MODELS, split_data
-from ui.case.export import MODEL_SETTINGS
+from ui.case.contest import MODEL_SETTINGS, MODELS, split_data
 from ui.case.figures.chapters import CHAPTERS
-from ui.case.study import Study, default_names
+from ui.case.names import default_names
+from ui.case.study import Study
 from ui.charts.text import clipped
 from ui.compare.families import FIVE_FOLDS
 from ui.controls.links import DATA_SETTINGS
@@ -127,7 +127,7 @@ def add_study(panel: Panel, chapter: str) -> Study:
 
 
 def is_unfolded(name: str, on_screen: str) -> bool:
-    """So is a chapter whose sliders redraw the one on screen, since a phone can pin no folded slider."""
+    """Whether the chapter is on screen, or its sliders redraw that one. A phone pins only open ones."""
     sliders = set(CHAPTERS[name].sliders)
     return name == on_screen or (bool(sliders) and sliders <= set(CHAPTERS[on_screen].sliders))
 

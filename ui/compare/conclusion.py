@@ -8,7 +8,7 @@ from datasets import Prepared
 from ui.charts.text import fixed
 from ui.compare.baseline import BASELINE
 from ui.compare.comparison import Comparison
-from ui.compare.figures.clustering import rounded
+from ui.compare.figures.clustering import two_decimals
 from ui.compare.figures.prediction import outcome
 from ui.compare.figures.rules import RuleComparison
 from ui.export.results import Conclusion
@@ -100,7 +100,8 @@ def of_clusterings(comparison: Comparison) -> Conclusion:
     )
     if truth is not None:
         scores = ", ".join(
-            f"{each.name} ({rounded(agreement(truth, each.output, 'ari'))})" for each in entries
+            f"{each.name} ({two_decimals(agreement(truth, each.output, 'ari'))})"
+            for each in entries
         )
         certainty = _(
             "The groups were checked against the true labels, on a scale where 1 is a perfect match and 0 is "

@@ -12,7 +12,7 @@ from algorithms.text import UserError, _
 from datasets import BUILT_IN
 from ui.charts.board import closed_up
 from ui.compare.families import ALGORITHMS, LAB_OF, algorithms_of
-from ui.compare.figures.clustering import rounded
+from ui.compare.figures.clustering import two_decimals
 from ui.compare.figures.thumbnail import thumbnail
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
@@ -70,7 +70,7 @@ def cell(shape: str, name: str) -> Cell:
         # Both axes get the same scale, so that distances look true.
         ends = ends.mean(axis=1, keepdims=True) + np.ptp(ends, axis=1).max() * np.array([-0.5, 0.5])
         image = thumbnail(view.points, scene.paints[scene.fit.labels], ends)
-        return Cell(link, image, rounded(agreement(scene.truth, scene.fit.labels, "ari")))
+        return Cell(link, image, two_decimals(agreement(scene.truth, scene.fit.labels, "ari")))
     scene = replace(scene, pixels=67)
     shading = boundary(scene)["layout"]["images"][0]["source"]
     image = thumbnail(view.points, scene.y, ranges(view), shading)

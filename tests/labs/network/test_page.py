@@ -253,7 +253,7 @@ def test_an_upload_with_text_and_gaps(tmp_path):
 
 def test_a_long_run_grows_pauses_and_is_abandoned(page, server):
     epoch = page.locator(".st-key-overview .board-numbers strong").first
-    page.goto(f"{server}/network?dataset=spirals&n_samples=2000&batch_size=1&epochs=5000")
+    page.goto(f"{server}/network?dataset=spirals&n_samples=1000&batch_size=1&epochs=5000")
     for _ in range(4):
         shown = epoch.inner_text(timeout=60_000)
         assert shown.endswith("of 5,000")
@@ -272,15 +272,7 @@ def test_a_long_run_grows_pauses_and_is_abandoned(page, server):
     assert epoch.inner_text() == linked(page, "epochs")
 
 
-def test_the_diagram_adds_neurons_and_layers(page, server):
-    visit(page, f"{server}/network?epochs=5")
-    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 1.2, 1.04)
-    assert linked(page, "hidden_layer_sizes") == "7,4"
-    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 3, 1.04)
-    assert linked(page, "hidden_layer_sizes") == "7,4,4"
-
-
-def test_another_epoch_restyles_the_diagram_and_renews_its_weights(page, server):
+def test_the_diagram_is_restyled_for_another_epoch_and_grows_on_a_click(page, server):
     visit(page, f"{server}/network?epochs=5")
     diagram = page.locator(".st-key-overview .js-plotly-plot").first
     diagram.evaluate("chart => { window.plotted = chart.calcdata }")
@@ -290,6 +282,9 @@ def test_another_epoch_restyles_the_diagram_and_renews_its_weights(page, server)
     diagram.evaluate("chart => Plotly.Fx.hover(chart, [{curveNumber: 0, pointNumber: 0}])")
     weight = Lab("network?epochs=2").results()["coefs"][0][0][0]
     assert diagram.locator(".hovertext").text_content() == f"x1 → h1.1: {number(weight, 3)}"
+    for x, widths in [(1.2, "7,4"), (3, "7,4,4")]:
+        click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", x, 1.04)
+        assert linked(page, "hidden_layer_sizes") == widths
 
 
 def test_a_wide_backward_sum_lists_every_term():

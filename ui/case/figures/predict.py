@@ -54,10 +54,10 @@ def predict_board(study: Study) -> Board:
     ]
     finding = tuning_finding(contest) if tested is None else test_finding(contest)
     charts = [gains_chart(contest), folds_chart(contest)]
-    return Board(charts, numbers, joined(verdict(contest), finding))
+    return Board(charts, numbers, joined(winner_sentence(contest), finding))
 
 
-def verdict(contest: Contest) -> str:
+def winner_sentence(contest: Contest) -> str:
     (first, second), judged = contest.ranked, contest.verdict
     if not judged.beats(first, "baseline"):
         return _("Neither model clearly beats the baseline's AUC of 0.5.")

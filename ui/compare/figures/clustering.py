@@ -11,7 +11,7 @@ from ui.labs.clustering.measures import agreement, all_scores
 from ui.labs.clustering.scene import points_chart
 
 
-def rounded(score: float | None) -> str:
+def two_decimals(score: float | None) -> str:
     return fixed(score, 2)
 
 
@@ -28,7 +28,7 @@ def overview(comparison: Comparison) -> Board:
     columns: dict[str, tuple[str, Callable[[float | None], str]]] = {
         "n_clusters": (_("Clusters"), number),
         "n_noise": (_("Noise"), number),
-        "silhouette": (_("Silhouette"), rounded),
+        "silhouette": (_("Silhouette"), two_decimals),
         "calinski_harabasz": (_("Calinski-Harabasz"), number),
     }
     main, label = "silhouette", _("Silhouette")
@@ -37,7 +37,7 @@ def overview(comparison: Comparison) -> Board:
     )
     if truth is not None:
         main, label = "ari", _("ARI")
-        columns["ari"] = label, rounded
+        columns["ari"] = label, two_decimals
         sentence = _(
             "ARI is 1 for the true labels and about 0 for chance; the silhouette favours round clusters."
         )
@@ -47,7 +47,7 @@ def overview(comparison: Comparison) -> Board:
         found = all_scores(comparison.data.X, truth, each.scene.fit)
         cells = [write(found[name]) for name, (__, write) in columns.items()]
         rows.append([each.name, settings_of(each, entries), *cells, each.time])
-        numbers.append((f"{each.letter.upper()} · {label}", rounded(found[main])))
+        numbers.append((f"{each.letter.upper()} · {label}", two_decimals(found[main])))
     return Board(
         [each.chart(points_chart(each.scene).figure) for each in entries],
         [*numbers, comparison.disputed()],

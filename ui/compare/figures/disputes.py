@@ -7,7 +7,7 @@ from ui.charts.board import Board, Chart, Table
 from ui.charts.marks import GREY, SUGGESTED, key
 from ui.charts.view import row_dots
 from ui.compare.comparison import Comparison
-from ui.compare.figures.clustering import pair_scores, rounded
+from ui.compare.figures.clustering import pair_scores, two_decimals
 
 
 def disputes_board(comparison: Comparison) -> Board:
@@ -22,7 +22,7 @@ def disputes_board(comparison: Comparison) -> Board:
     ]
     tables = []
     if comparison.family == "clustering":
-        pairs = [[pair.upper(), rounded(ari)] for pair, ari in pair_scores(comparison).items()]
+        pairs = [[pair.upper(), two_decimals(ari)] for pair, ari in pair_scores(comparison).items()]
         header, values = zip(*pairs, strict=True)
         tables.append(Table([_("Pair"), *header], [[_("ARI between them"), *values]]))
     chart = Chart(view.figure(traces, _("Where they disagree")))

@@ -1,9 +1,11 @@
 """Predicting models side by side, and what cross-validation says about them."""
 
+from typing import Any
+
 import numpy as np
 
-from algorithms.compare.verdict import ROUNDING
-from algorithms.text import _
+from algorithms.compare.verdict import ROUNDING, Verdict
+from algorithms.text import N_, _
 from ui.charts.board import Board, Chart, Table, number
 from ui.charts.marks import ACCENT, GREY, axis, dots, figure, key, named_axis
 from ui.charts.text import dotted, fixed
@@ -11,13 +13,22 @@ from ui.compare.baseline import BASELINE
 from ui.compare.comparison import Comparison, Entry, settings_of
 from ui.prediction.figures.boundary import boundary
 from ui.prediction.figures.findings import joined, rarity
-from ui.prediction.scene import WORST_SHOWN
+from ui.prediction.scene import WORST_SHOWN, Scene
 
 DRAWN_SPAN = 2  # an R² has no lower bound, and one terrible fold would flatten the rest
+NONE_BEATS_BASELINE = N_(
+    "No winner: none beats the baseline, which ignores the features, by more than the spread between folds."
+)
 
 
 def short_name(entry: Entry) -> str:
     return str(entry.title) if entry.letter == BASELINE.name else entry.letter.upper()
+
+
+def mean_and_spread(scene: Scene[Any], verdict: Verdict, name: str) -> str:
+    mean = verdict.mean(name)
+    values = [mean] if mean < WORST_SHOWN else [mean, verdict.spread(name)]
+    return " ± ".join(map(scene.score_text, values))
 
 
 def with_spread(comparison: Comparison, entry: Entry) -> str:
@@ -25,10 +36,7 @@ def with_spread(comparison: Comparison, entry: Entry) -> str:
         return _("Diverged")
     if not (verdict := comparison.verdict):
         return "—"
-    mean, spread = verdict.mean(entry.letter), verdict.spread(entry.letter)
-    if mean < WORST_SHOWN:
-        return str(entry.scene.score_text(mean))
-    return " ± ".join(entry.scene.score_text(value) for value in (mean, spread))
+    return mean_and_spread(entry.scene, verdict, entry.letter)
 
 
 def outcome(comparison: Comparison) -> str:
@@ -36,9 +44,7 @@ def outcome(comparison: Comparison) -> str:
         return _("No winner, as there is no cross-validation. {reason}", reason=comparison.obstacle)
     best, second = verdict.ranking[:2]
     if not any(verdict.beats(each.letter, BASELINE.name) for each in comparison.entries):
-        return _(
-            "No winner: none beats the baseline, which ignores the features, by more than the spread between folds."
-        )
+        return str(NONE_BEATS_BASELINE)
     names = {each.letter: each.name for each in comparison.entries}
     names[BASELINE.name] = _("the baseline")
     rival = (verdict.close or [second])[0]
@@ -71,6 +77,7 @@ def outcome(comparison: Comparison) -> str:
 
 
 def failing(comparison: Comparison, entry: Entry) -> str:
+    """A sentence if the model diverged or does not beat the baseline."""
     verdict, scene = comparison.verdict, entry.scene
     if entry in comparison.diverged:
         return _("{name} diverged, so it loses. Lower its learning rate.", name=entry.name)

@@ -6,7 +6,7 @@ from algorithms.text import N_, _, ngettext
 from ui.charts.board import Board, Chart, Table
 from ui.charts.marks import ACCENT, GREY, INK, axis, dots, figure, key, named_axis, rule
 from ui.compare.baseline import BASELINE
-from ui.compare.figures.prediction import DRAWN_SPAN
+from ui.compare.figures.prediction import DRAWN_SPAN, NONE_BEATS_BASELINE, mean_and_spread
 from ui.compare.ranking.standings import Ranking
 from ui.prediction.figures.findings import joined, rarity
 
@@ -20,8 +20,7 @@ UNSCORED = {
 def score_text(ranking: Ranking, name: str) -> str:
     if status := UNSCORED.get(ranking.status(name)):
         return str(status)
-    values = ranking.verdict.mean(name), ranking.verdict.spread(name)
-    return " ± ".join(map(ranking.baseline.score_text, values))
+    return mean_and_spread(ranking.baseline, ranking.verdict, name)
 
 
 def unfinished(ranking: Ranking) -> str:
@@ -39,9 +38,7 @@ def finding(ranking: Ranking) -> str:
     if len(ranking.scored) == 1:
         return unfinished(ranking) or _("No model has a score.")
     if not verdict.beats(best, BASELINE.name):
-        lead = _(
-            "No winner: none beats the baseline, which ignores the features, by more than the spread between folds."
-        )
+        lead = str(NONE_BEATS_BASELINE)
     elif verdict.close:
         lead = ngettext(
             "{model} has the best mean, but {n} other model is within the spread between folds.",

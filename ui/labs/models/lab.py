@@ -36,10 +36,7 @@ EXAMPLE_DATA = {"knn": "moons", "linear": "curve", "logistic": "parallel-bands",
 # For each kind of target, a link to an algorithm that needs the other kind.
 OTHER_TASK = {
     "classes": (N_("To predict a number instead:"), CURVE),
-    "numbers": (
-        N_("To predict a class instead:"),
-        {"dataset": "moons", "algorithm": "svm"},
-    ),
+    "numbers": (N_("To predict a class instead:"), {"dataset": "moons", "algorithm": "svm"}),
 }
 
 

@@ -16,7 +16,7 @@ from datasets import Prepared
 from datasets.preparation.checks import LARGEST
 from datasets.preparation.pipeline import label
 from ui.charts.text import clipped, first_few
-from ui.labs.models.units import rounded
+from ui.labs.models.units import round_for_span
 from ui.prediction.scene import Scene
 from ui.runtime.cache import cached
 
@@ -49,7 +49,7 @@ def picture_has_all_features(data: Prepared) -> bool:
 def point_text(data: Prepared, point: Array) -> str:
     values, ends = data.original(point), data.original(np.array([data.X.min(0), data.X.max(0)]))
     assert values is not None and ends is not None
-    return ", ".join(f"{each:.12g}" for each in map(rounded, values, ends[1] - ends[0]))
+    return ", ".join(f"{each:.12g}" for each in map(round_for_span, values, ends[1] - ends[0]))
 
 
 def row_text(data: Prepared, row: int) -> str:

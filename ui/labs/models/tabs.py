@@ -21,7 +21,7 @@ from ui.prediction.tabs import scores_tab, slider_tab
 COSTS = "0.01, 0.1, 1, 10, 100"
 
 
-def judging_tabs(**grid: str) -> dict[str, Tab]:
+def scores_and_search(**grid: str) -> dict[str, Tab]:
     """`grid` has the params to search first. An empty text spreads values over the param's range."""
     return {
         "scores": (N_("How good is it?"), scores_tab),
@@ -74,7 +74,7 @@ def knn_tabs(scene: Scene[Any]) -> dict[str, Tab]:
     return {
         "votes": (N_("Who votes?"), board_tab(knn.votes_board)),
         "scaling": (N_("Does scaling matter?"), scaling_tab),
-        **judging_tabs(n_neighbors="1, 3, 5, 9, 15, 31", weights=""),
+        **scores_and_search(n_neighbors="1, 3, 5, 9, 15, 31", weights=""),
     }
 
 
@@ -83,7 +83,7 @@ def linear_tabs(scene: Scene[Any]) -> dict[str, Tab]:
         "line": (N_("Which line fits best?"), line_tab),
         "descent": (N_("How does it learn?"), descent_tab),
         "weights": (N_("Which terms matter?"), board_tab(linear.weights_board)),
-        **judging_tabs(degree="", alpha="", penalty=""),
+        **scores_and_search(degree="", alpha="", penalty=""),
     }
 
 
@@ -91,7 +91,7 @@ def logistic_tabs(scene: Scene[Any]) -> dict[str, Tab]:
     return {
         "odds": (N_("What changes the odds?"), odds_tab),
         "descent": (N_("How does it learn?"), descent_tab),
-        **judging_tabs(C=COSTS, penalty="l2, l1"),
+        **scores_and_search(C=COSTS, penalty="l2, l1"),
     }
 
 
@@ -99,7 +99,7 @@ def svm_tabs(scene: Scene[Any]) -> dict[str, Tab]:
     return {
         "kernels": (N_("Which kernel?"), board_tab(kernels.kernels_board)),
         "lift": (N_("Why does a kernel help?"), lift_tab),
-        **judging_tabs(C=COSTS, gamma="", kernel=""),
+        **scores_and_search(C=COSTS, gamma="", kernel=""),
     }
 
 
@@ -107,5 +107,5 @@ def bayes_tabs(scene: Scene[Any]) -> dict[str, Tab]:
     return {
         "product": (N_("Why this class?"), board_tab(bayes.product_board)),
         "distributions": (N_("How do the classes differ?"), board_tab(bayes.learned_board)),
-        **judging_tabs(alpha="0, 0.5, 1, 5", var_smoothing="1e-9, 1e-6, 0.001, 0.1, 1"),
+        **scores_and_search(alpha="0, 0.5, 1, 5", var_smoothing="1e-9, 1e-6, 0.001, 0.1, 1"),
     }

@@ -25,8 +25,8 @@ class Units:
     scale: Array
     categories: dict[str, list[int]]  # each one's columns
 
-    def values(self, X: Array) -> Array:
-        return np.asarray(self.offset + self.scale * X)
+    def values(self, X: Array, columns: int | slice = slice(None)) -> Array:
+        return np.asarray(self.offset[columns] + self.scale[columns] * X)
 
 
 @cached
@@ -93,6 +93,6 @@ def odds_equations(data: Prepared, model: Logistic) -> dict[str, Equation]:
     }
 
 
-def rounded(value: float, span: float) -> float:
-    """To about a thousandth of the span."""
+def round_for_span(value: float, span: float) -> float:
+    """The value, rounded to about a thousandth of the span."""
     return round(float(value), 2 - math.floor(math.log10(span or 1))) + 0.0

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import Any
 
 from algorithms.network import mlp, perceptron
-from algorithms.network.mlp import MOST_EPOCHS
 from algorithms.params import SEED, Choice, Choices, Flag, Number, Settings, Text
 from algorithms.text import N_, Phrase
 from ui.algorithm import Algorithm, by_name
@@ -33,7 +32,7 @@ EPOCHS = Number(
     default=100,
     low=0,
     high=500,
-    limits=(0, MOST_EPOCHS),
+    limits=(0, mlp.MOST_EPOCHS),
     lookup=True,
     resets_with=("algorithm",),
 )

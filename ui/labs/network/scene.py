@@ -19,7 +19,7 @@ from ui.runtime.cache import cached
 from ui.runtime.workers import compute
 
 Net: TypeAlias = Scene[mlp.Network]
-Line: TypeAlias = Scene[perceptron.Perceptron]
+Trained: TypeAlias = Scene[perceptron.Perceptron]
 class_overlap = partial(compute, overlap_of)
 
 

@@ -1,6 +1,6 @@
 """Naive Bayes: the query point's prior × likelihoods, worked out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -75,9 +75,13 @@ def factors_of(scene: Fitted) -> list[Factor]:
     factors = [Factor(_("Prior"), np.log(model.priors), [])]
     factors += [factor_of(scene, each) for each in top_features(scene, LISTED_FEATURES)]
     if rest := [model.features[each] for each in model.ranking[LISTED_FEATURES:]]:
-        logs = np.sum([factor_of(scene, each).logs for each in rest], axis=0)
+        logs = log_product(factor_of(scene, each) for each in rest)
         factors.append(Factor(_("Other features ({count})", count=len(rest)), logs, rest))
     return factors
+
+
+def log_product(factors: Iterable[Factor]) -> Array:
+    return np.asarray(sum(each.logs for each in factors))
 
 
 def listed_classes(scene: Fitted) -> Array:
@@ -87,7 +91,7 @@ def listed_classes(scene: Fitted) -> Array:
 
 def product_table(scene: Fitted, factors: list[Factor], finished: bool) -> Table:
     shown, seen = listed_classes(scene), scene.model.seen
-    product = np.sum([each.logs for each in factors], axis=0)
+    product = log_product(factors)
     lines = [
         [f"{'× ' * bool(each.features)}{each.name}", *map(exp_text, each.logs[shown])]
         for each in factors
@@ -100,10 +104,6 @@ def product_table(scene: Fitted, factors: list[Factor], finished: bool) -> Table
         marked = [(len(lines) - 1, 1 + int(chances.argmax()))]
     title = _("The likeliest classes") if len(shown) < len(seen) else ""
     return Table(["", *(class_name(scene, each) for each in seen[shown])], lines, marked, title)
-
-
-def is_ruled_out(factors: list[Factor]) -> bool:
-    return bool(np.isneginf(np.sum([each.logs for each in factors], axis=0)).all())
 
 
 def prediction_sentence(scene: Fitted) -> str:
@@ -119,11 +119,10 @@ def prediction_sentence(scene: Fitted) -> str:
 
 def conclusion(scene: Fitted, factors: list[Factor]) -> tuple[str, str]:
     """The sentence, and the division that gives the posterior."""
-    if is_ruled_out(factors):
-        return _(
-            "A count of 0 rules out every class, so the priors decide. Raise the smoothing."
-        ), ""
-    product, chances = np.sum([each.logs for each in factors], axis=0), query_output(scene)
+    product, chances = log_product(factors), query_output(scene)
+    if np.isneginf(product).all():
+        text = _("A count of 0 rules out every class, so the priors decide. Raise the smoothing.")
+        return text, ""
     total, seen = exp_text(np.logaddexp.reduce(product)), scene.model.seen
     lines = (
         f"P({class_name(scene, seen[i])} | x) = {exp_text(product[i])} / {total} = {number(chances[seen[i]])}"

@@ -158,7 +158,7 @@ def step_formula(scene: Scene[Any], descent: Descent, step: int) -> str:
     return "\n".join([*lines, f"{loss_name(scene)}:  {' → '.join(losses)}"])
 
 
-def frames(
+def replay_frames(
     scene: Scene[Any], body: Sequence[str], charts: Callable[[Descent, int | None], list[Chart]]
 ) -> Iterator[Board]:
     """`body` has the lines that find the gradient. `charts` draws a step, or with None the fit."""
@@ -205,7 +205,7 @@ def linear_replay(scene: linear.Fitted) -> Iterator[Board]:
         "    grad_w = 2 * X.T @ error / len(y)",
         "    grad_b = 2 * error.mean()",
     ]
-    return frames(scene, body, charts)
+    return replay_frames(scene, body, charts)
 
 
 def logistic_replay(scene: logistic.Fitted) -> Iterator[Board]:
@@ -222,4 +222,4 @@ def logistic_replay(scene: logistic.Fitted) -> Iterator[Board]:
         "    grad_w = X.T @ error / len(y)",
         "    grad_b = error.mean(axis=0)",
     ]
-    return frames(scene, body, charts)
+    return replay_frames(scene, body, charts)

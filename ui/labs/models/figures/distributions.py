@@ -23,7 +23,7 @@ from ui.prediction.scene import Scene
 Fitted: TypeAlias = Scene[Bayes]
 Feature: TypeAlias = Normal | Category
 # Traces, their two axes, and where the query point is along the first, if anywhere.
-Panel: TypeAlias = tuple[list[Trace], dict[str, Any], dict[str, Any], float | None]
+Subplot: TypeAlias = tuple[list[Trace], dict[str, Any], dict[str, Any], float | None]
 DEVIATIONS = np.linspace(-4, 4, 49)
 BELL = norm.pdf(DEVIATIONS)
 DRAWN_CLASSES, BINS = 16, 20
@@ -40,8 +40,9 @@ def feature_name(scene: Fitted, feature: Feature) -> str:
 def in_own_units(scene: Fitted, feature: Normal) -> tuple[Array, Array, float]:
     """Each class's mean and standard deviation, and the query point's value."""
     units, column = units_of(scene.data), feature.column
-    means = units.offset[column] + units.scale[column] * feature.means
-    value = units.values(query_of(scene).X[0])[column]
+    means, value = (
+        units.values(each, column) for each in (feature.means, query_of(scene).X[0, column])
+    )
     return means, units.scale[column] * np.sqrt(feature.variances), float(value)
 
 
@@ -51,10 +52,10 @@ def value_place(scene: Fitted, feature: Category) -> int | None:
     return int(flags.argmax()) if flags.any() else None
 
 
-def normal_panel(scene: Fitted, feature: Normal, histograms: bool) -> Panel:
+def normal_subplot(scene: Fitted, feature: Normal, histograms: bool) -> Subplot:
     (means, deviations, value), units = in_own_units(scene, feature), units_of(scene.data)
     (X, y), column, traces = training(scene.data), feature.column, []
-    values = units.offset[column] + units.scale[column] * X[:, column]
+    values = units.values(X[:, column], column)
     low, high = min(values.min(), value), max(values.max(), value)
     for code, mean, deviation in zip(
         scene.model.seen[:DRAWN_CLASSES], means, deviations, strict=False
@@ -75,7 +76,7 @@ def normal_panel(scene: Fitted, feature: Normal, histograms: bool) -> Panel:
     return traces, across, axis(_("Density"), range=[0, top], nticks=4), value
 
 
-def category_panel(scene: Fitted, feature: Category) -> Panel:
+def category_subplot(scene: Fitted, feature: Category) -> Subplot:
     name, at = feature_name(scene, feature), np.arange(len(feature.columns))
     traces = [
         bars(colour(code), x=at, y=np.exp(shares), hoverinfo="y")
@@ -89,13 +90,13 @@ def category_panel(scene: Fitted, feature: Category) -> Panel:
 def distributions_chart(
     scene: Fitted, features: Sequence[Feature], columns: int = 1, histograms: bool = False
 ) -> Chart:
-    """A panel for each feature, with the query point's value marked."""
+    """A subplot for each feature, with the query point's value marked."""
     traces, shapes, layout = target_keys(scene), [], dict[str, Any]()
     for place, feature in enumerate(features):
         if isinstance(feature, Normal):
-            own, across, up, value = normal_panel(scene, feature, histograms)
+            own, across, up, value = normal_subplot(scene, feature, histograms)
         else:
-            own, across, up, value = category_panel(scene, feature)
+            own, across, up, value = category_subplot(scene, feature)
         n = str(place + 1) if place else ""
         traces += [each | {"xaxis": f"x{n}", "yaxis": f"y{n}"} for each in own]
         layout[f"xaxis{n}"] = across | axis(feature_name(scene, feature))

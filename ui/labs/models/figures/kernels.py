@@ -4,14 +4,13 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.models.lift import Lifted
 from algorithms.text import UserError, _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, percent, setting
 from ui.charts.marks import GREY, Trace, axis, colour, colours, dots, figure, key
 from ui.labs.models.algorithms import KERNEL
 from ui.labs.models.figures.shared import class_name
-from ui.labs.models.figures.svm import Fitted, picture
+from ui.labs.models.figures.svm import Fitted, pair_sentence, picture
 from ui.labs.models.fits import first_pair, lifted, refitted, validated
 from ui.prediction.figures.findings import joined
 
@@ -71,15 +70,6 @@ def solid_chart(
     return Chart(figure(traces, title, scene.view.caption, scene=axes, margin=margin, **hidden))
 
 
-def lift_sentence(found: Lifted) -> str:
-    return _(
-        "In two dimensions, a straight line gets {flat} of these points right. With a third, the squared distance "
-        "from the centre, a plane gets {lifted}. A kernel adds such dimensions without computing them.",
-        flat=percent(found.flat_accuracy),
-        lifted=percent(found.lifted_accuracy),
-    )
-
-
 def lift_board(scene: Fitted) -> Board:
     machine = first_pair(scene)
     rows, found = lifted(scene, machine)
@@ -92,7 +82,11 @@ def lift_board(scene: Fitted) -> Board:
         ),
         solid_chart(scene, y, raised, level, _("Lifted by this model's kernel"), "f(x)"),
     ]
-    first, second = (class_name(scene, each) for each in machine.svc.classes_)
-    pair = _("This SVM separates the classes “{first}” and “{second}”.", first=first, second=second)
-    sentence = joined(not scene.model.binary and pair, lift_sentence(found))
+    gained = _(
+        "In two dimensions, a straight line gets {flat} of these points right. With a third, the squared distance "
+        "from the centre, a plane gets {lifted}. A kernel adds such dimensions without computing them.",
+        flat=percent(found.flat_accuracy),
+        lifted=percent(found.lifted_accuracy),
+    )
+    sentence = joined(pair_sentence(scene), gained)
     return Board(charts, sentence=sentence, hint=_("Drag a picture to turn it."), height=460)

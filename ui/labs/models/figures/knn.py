@@ -27,7 +27,7 @@ from ui.prediction.figures.boundary import boundary, is_curve, ramp, target_dots
 from ui.prediction.figures.findings import joined, standing
 from ui.prediction.scene import Scene
 
-Near: TypeAlias = Scene[Neighbours]
+Fitted: TypeAlias = Scene[Neighbours]
 NUMBERED = TABLE_ROWS = 12
 MOST_FRAMES = 30
 CODE = (
@@ -58,7 +58,7 @@ class Voters:
     places: Array  # in the picture
 
 
-def voters_of(scene: Near) -> Voters:
+def voters_of(scene: Fitted) -> Voters:
     model = scene.model
     distances, found = (each[:, : scene.stage] for each in model.neighbours(query_of(scene).X))
     rows = scene.data.train[model.index.rows[found[0]]]
@@ -69,7 +69,7 @@ def voters_of(scene: Near) -> Voters:
     return Voters(rows, distances[0], votes, scene.y[rows], places)
 
 
-def reach_shapes(scene: Near, voters: Voters, count: int) -> list[dict[str, Any]]:
+def reach_shapes(scene: Fitted, voters: Voters, count: int) -> list[dict[str, Any]]:
     """A line to each of the first neighbours and, with two features, a circle through the last."""
     at, ends = query_place(scene), voters.places[:count]
     lines = np.stack(np.broadcast_arrays(at, ends), axis=1)
@@ -81,12 +81,12 @@ def reach_shapes(scene: Near, voters: Voters, count: int) -> list[dict[str, Any]
     return shapes
 
 
-def picture(scene: Near, title: str = "") -> Chart:
+def picture(scene: Fitted, title: str = "") -> Chart:
     shapes = reach_shapes(scene, voters_of(scene), scene.stage)
     return query_chart(scene, boundary(scene, title=title, shapes=shapes))
 
 
-def close_up(scene: Near, voters: Voters, count: int) -> Chart:
+def close_up(scene: Fitted, voters: Voters, count: int) -> Chart:
     """The training rows around the query point, with its first neighbours enlarged."""
     targets, ends = voters.targets[:count], voters.places[:count]
     paint = colours(targets) if scene.n_classes else ramp(scene, targets)
@@ -113,7 +113,7 @@ def close_up(scene: Near, voters: Voters, count: int) -> Chart:
     return query_chart(scene, drawn)
 
 
-def tally(scene: Near, voters: Voters, count: int) -> str:
+def tally(scene: Fitted, voters: Voters, count: int) -> str:
     totals = np.bincount(voters.targets[:count], voters.votes[:count], scene.n_classes)
     parts = (
         _("{votes} for “{name}”", votes=number(totals[each], 3), name=class_name(scene, each))
@@ -123,7 +123,7 @@ def tally(scene: Near, voters: Voters, count: int) -> str:
     return first_few(parts, 3)
 
 
-def prediction_sentence(scene: Near, voters: Voters) -> str:
+def prediction_sentence(scene: Fitted, voters: Voters) -> str:
     query, output = query_of(scene), query_output(scene)
     if not scene.n_classes:
         text = ngettext(
@@ -149,7 +149,7 @@ def prediction_sentence(scene: Near, voters: Voters) -> str:
     return joined(text, weighted, own)
 
 
-def overview(scene: Near) -> Board:
+def overview(scene: Fitted) -> Board:
     names, errors = (_("Error by k"), str(scene.algorithm.unit)), errors_by_k(scene)
     # On an axis that ends at 1%, one stray point would look like a trend.
     up = {"range": [-0.002, 1.1 * np.nanmax(errors, initial=0.05)]} if scene.n_classes else {}
@@ -166,7 +166,7 @@ def overview(scene: Near) -> Board:
     )
 
 
-def voters_table(scene: Near, voters: Voters, count: int, marked: bool = False) -> Table:
+def voters_table(scene: Fitted, voters: Voters, count: int, marked: bool = False) -> Table:
     shown = thin(count, TABLE_ROWS)
     lines = [
         [
@@ -183,7 +183,7 @@ def voters_table(scene: Near, voters: Voters, count: int, marked: bool = False) 
     return Table(header, lines, [(len(lines) - 1, 2)] * marked, title)
 
 
-def vote_formula(scene: Near, voters: Voters) -> str:
+def vote_formula(scene: Fitted, voters: Voters) -> str:
     total, output = number(voters.votes.sum()), query_output(scene)
     if scene.n_classes:
         totals = np.bincount(voters.targets, voters.votes, scene.n_classes)
@@ -198,7 +198,7 @@ def vote_formula(scene: Near, voters: Voters) -> str:
     return f"ŷ = ({first_few(parts, 5, ' + ')}) / {total} = {number(output)}"
 
 
-def distance_formula(scene: Near, voters: Voters, index: int) -> str:
+def distance_formula(scene: Fitted, voters: Voters, index: int) -> str:
     pairs = zip(query_of(scene).X[0], scene.data.X[voters.rows[index]], strict=True)
     differences = [f"{number(a)} − {term(b)}" for a, b in pairs]
     if scene.params["metric"] == "euclidean":
@@ -208,11 +208,11 @@ def distance_formula(scene: Near, voters: Voters, index: int) -> str:
     return f"d = {total} = {number(voters.distances[index])}"
 
 
-def scaling_remark(scene: Near) -> str:
+def scaling_remark(scene: Fitted) -> str:
     return "" if scene.data.recipe.scale == "none" else _("Distances use the scaled features.")
 
 
-def votes_board(scene: Near) -> Board:
+def votes_board(scene: Fitted) -> Board:
     voters = voters_of(scene)
     return Board(
         [close_up(scene, voters, scene.stage)],
@@ -223,7 +223,7 @@ def votes_board(scene: Near) -> Board:
     )
 
 
-def replay(scene: Near) -> Iterator[Board]:
+def replay(scene: Fitted) -> Iterator[Board]:
     voters, query = voters_of(scene), query_of(scene)
     weight = "1" if scene.model.weights == "uniform" else "1 / distances[i]"
     code = [each.format(weight=weight) for each in (CODE if scene.n_classes else MEAN_CODE)]

@@ -28,14 +28,14 @@ from ui.charts.marks import (
 )
 from ui.charts.text import drawn_note
 from ui.labs.models.figures.shared import MAIN_WIDTH, loss_contours
-from ui.labs.models.units import rounded, units_of
+from ui.labs.models.units import round_for_span, units_of
 from ui.prediction.figures.findings import joined
 from ui.prediction.fitting import training
 from ui.prediction.scene import Scene
 from ui.runtime.cache import cached
 
 DRAWN_ROWS = 60
-TIED = ("dataset", "file", "target", "features", "log", "reduce_to")
+OF_DATA = ("dataset", "file", "target", "features", "log", "reduce_to")
 CLOSE = 1.01  # times the lowest error
 
 
@@ -56,7 +56,7 @@ class Scatter:
 def scatter_of(data: Prepared) -> Scatter:
     (X, y), units = training(data), units_of(data)
     column = closest_column(X, y)
-    x = units.offset[column] + units.scale[column] * X[:, column]
+    x = units.values(X[:, column], column)
     points = np.column_stack([x, y])[sample_rows(len(x), DRAWN_ROWS)]
     return Scatter(units.names[column], points, moments_of(x, y))
 
@@ -66,7 +66,7 @@ def slider(name: str, label: Phrase, about: Phrase, middle: float, reach: float)
     low, default, high = (
         float(f"{round((middle + side * reach) / step) * step:.12g}") for side in (-1, 0, 1)
     )
-    fixed: dict[str, Any] = {"lookup": True, "limits": (-1e70, 1e70), "resets_with": TIED}
+    fixed: dict[str, Any] = {"lookup": True, "limits": (-1e70, 1e70), "resets_with": OF_DATA}
     return Number(name, label, about, default, low, high, step, **fixed)
 
 
@@ -121,8 +121,8 @@ def squares_chart(scene: Scene[Any], scatter: Scatter, intercept: float, slope: 
         if abs(to.x - pivot) < 0.01 * spans[0]:
             return {}
         height = intercept + slope * pivot
-        turned = rounded((to.y - height) / (to.x - pivot), up / across)
-        return {"slope": turned, "intercept": rounded(height - turned * pivot, up)}
+        turned = round_for_span((to.y - height) / (to.x - pivot), up / across)
+        return {"slope": turned, "intercept": round_for_span(height - turned * pivot, up)}
 
     return Chart(drawn, MAIN_WIDTH, on_move=drag, hint=_("drag a diamond"))
 
@@ -144,7 +144,10 @@ def surface_chart(data: Prepared, scatter: Scatter, intercept: float, slope: flo
     )
 
     def go(at: Gesture) -> Settings:
-        return {"slope": rounded(at.x, spread_y / spread_x), "intercept": rounded(at.y, spread_y)}
+        return {
+            "slope": round_for_span(at.x, spread_y / spread_x),
+            "intercept": round_for_span(at.y, spread_y),
+        }
 
     return Chart(drawn, on_click=go)
 

@@ -9,7 +9,7 @@ from algorithms.models.logistic import Logistic
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from ui.charts.board import Board, Chart, Figure, Table, number
-from ui.charts.marks import INK, axis, bars, colour, curve, figure, named_axis, sketch, tag
+from ui.charts.marks import INK, axis, bars, colour, curve, figure, sketch, tag
 from ui.charts.paths import stepped
 from ui.charts.text import clipped, first_few, term
 from ui.labs.models.figures.shared import (
@@ -24,6 +24,7 @@ from ui.labs.models.query import query_of
 from ui.labs.models.units import Equation, units_of
 from ui.prediction.figures.boundary import boundary, ranges
 from ui.prediction.figures.findings import joined, standing, top_note
+from ui.prediction.figures.words import names_down
 from ui.prediction.scene import Scene
 
 Fitted: TypeAlias = Scene[Logistic]
@@ -164,7 +165,7 @@ def odds_board(scene: Fitted, name: str, equation: Equation) -> Board:
         xaxis=axis(
             _("Odds ratio, on a log scale"), range=[-reach, reach], tickvals=[0], ticktext=["× 1"]
         ),
-        yaxis=named_axis([labels[i] for i in top], autorange="reversed", automargin=True),
+        yaxis=names_down([labels[i] for i in top]),
     )
     lines = [
         [

@@ -43,6 +43,13 @@ BINS = np.linspace(-3, 3, 31)
 TOLERANCE = 2e-3  # of the solver, on a decision value
 
 
+def pair_sentence(scene: Fitted) -> str:
+    """With more than two classes, which of them the replay and the lift show."""
+    first, second = (class_name(scene, each) for each in scene.model.svc.classes_[:2])
+    text = _("This SVM separates the classes “{first}” and “{second}”.", first=first, second=second)
+    return "" if scene.model.binary else text
+
+
 def margin_lines(scene: Fitted, values: Array) -> list[dict[str, Any]]:
     """Shapes where a grid of decision values, from the top down, is −1, 1 and at the threshold."""
     (left, right), (bottom, top) = ends = ranges(scene.view)

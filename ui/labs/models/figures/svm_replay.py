@@ -12,7 +12,7 @@ from ui.charts.marks import SUGGESTED, Trace, ring_dots
 from ui.charts.text import term
 from ui.charts.view import row_names
 from ui.labs.models.figures.shared import class_name
-from ui.labs.models.figures.svm import Fitted, picture
+from ui.labs.models.figures.svm import Fitted, pair_sentence, picture
 from ui.labs.models.fits import solver_steps
 from ui.prediction.figures.boundary import boundary, target_dots
 from ui.prediction.figures.findings import joined
@@ -80,10 +80,7 @@ def replay(scene: Fitted) -> Iterator[Board]:
         _(
             "Each training point gets a weight α, which starts at 0. The solver improves two at a time."
         ),
-        not model.binary
-        and _(
-            "This SVM separates the classes “{first}” and “{second}”.", first=first, second=second
-        ),
+        pair_sentence(scene),
     )
     bare = boundary(scene, title=_("Training points"), points=points)
     bare["layout"]["images"] = []

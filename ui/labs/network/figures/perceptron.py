@@ -17,7 +17,7 @@ from ui.charts.text import clipped, short_names, term
 from ui.charts.view import linear_regions, name_tags, row_names
 from ui.labs.network.figures.overview import headline
 from ui.labs.network.figures.terms import products
-from ui.labs.network.scene import Line, class_overlap, epochs_until, has_ended
+from ui.labs.network.scene import Trained, class_overlap, epochs_until, has_ended
 from ui.prediction.figures.boundary import slice_note, split_dots, target_dots, target_keys
 from ui.prediction.figures.curves import stage_chart
 from ui.prediction.figures.findings import error_worsening, joined, standing
@@ -43,12 +43,12 @@ MANY_CLASSES_CODE = (
 )
 
 
-def boundary_score(scene: Line, W: Array) -> float:
+def boundary_score(scene: Trained, W: Array) -> float:
     """Of two classes, the second is predicted above this w·x + b. It is 0 at a threshold of 0.5."""
     return float(np.clip(scene.cut, -1e6, 1e6)) * score_unit(W)
 
 
-def line_chart(scene: Line, W: Array, traces: Sequence[Trace], updated: bool = False) -> Chart:
+def line_chart(scene: Trained, W: Array, traces: Sequence[Trace], updated: bool = False) -> Chart:
     view, lines = scene.view, W
     if len(W) == 1:  # the first class has a constant score
         lines = np.vstack([np.append(0 * W[0, :-1], boundary_score(scene, W)), W])
@@ -67,12 +67,12 @@ def line_chart(scene: Line, W: Array, traces: Sequence[Trace], updated: bool = F
     )
 
 
-def overlap_proof(scene: Line) -> Overlap | None:
+def overlap_proof(scene: Trained) -> Overlap | None:
     """The proof that no line separates the classes, if one is found."""
     return None if has_ended(scene) else class_overlap(scene.data.X, scene.y, scene.data.train)
 
 
-def proof_marks(scene: Line) -> list[Trace]:
+def proof_marks(scene: Trained) -> list[Trace]:
     if not (overlap := overlap_proof(scene)):
         return []
     point = scene.view.project(overlap.point[None])
@@ -84,13 +84,13 @@ def proof_marks(scene: Line) -> list[Trace]:
     ]
 
 
-def summary(scene: Line, starred: bool = True) -> str:
+def summary(scene: Trained, starred: bool = True) -> str:
     errors = scene.model.errors
     worse = errors is not None and scene.stage and error_worsening(scene, errors[:, : scene.stage])
     return joined(standing(scene), convergence(scene, starred), worse)
 
 
-def convergence(scene: Line, starred: bool = True) -> str:
+def convergence(scene: Trained, starred: bool = True) -> str:
     """`starred` is whether the picture that marks the proof is in sight."""
     if has_ended(scene):
         return ngettext(
@@ -116,7 +116,7 @@ def convergence(scene: Line, starred: bool = True) -> str:
     )
 
 
-def path_board(scene: Line) -> Board:
+def path_board(scene: Trained) -> Board:
     """The overview without the picture of the line."""
     counts = scene.model.counts[: scene.stage]
     numbers = [*headline(scene), (_("Updates"), f"{sum(counts):,}")]
@@ -126,14 +126,14 @@ def path_board(scene: Line) -> Board:
     return Board([chart], numbers, summary(scene, starred=False))
 
 
-def overview(scene: Line) -> Board:
+def overview(scene: Trained) -> Board:
     board, points = path_board(scene), [*split_dots(scene), *proof_marks(scene)]
     updated = bool(scene.model.counts[: scene.stage])
     line = line_chart(scene, scene.model.weights[scene.stage], points, updated=updated)
     return replace(board, charts=[line, *board.charts], sentence=summary(scene))
 
 
-def weights_table(scene: Line, columns: dict[str, Array], most: int, title: str = "") -> Table:
+def weights_table(scene: Trained, columns: dict[str, Array], most: int, title: str = "") -> Table:
     """Each column holds a weight for every feature, and then the bias."""
     names, count = [*short_names(scene.data.names, 24), _("bias")], len(scene.data.names)
     places = [*range(min(count, most)), count]
@@ -143,20 +143,20 @@ def weights_table(scene: Line, columns: dict[str, Array], most: int, title: str 
     return Table([_("Weight"), *columns], rows, title=title)
 
 
-def all_weights(scene: Line, W: Array, most: int = REPLAYED_WEIGHTS) -> list[Table]:
+def all_weights(scene: Trained, W: Array, most: int = REPLAYED_WEIGHTS) -> list[Table]:
     names = scene.data.classes[:LISTED_CLASSES] if len(W) > 1 else ["w"]
     title = _("{shown} of {count} classes", shown=len(names), count=len(W))
     columns = dict(zip(names, W, strict=False))
     return [weights_table(scene, columns, most, title if len(names) < len(W) else "")]
 
 
-def change_table(scene: Line, before: Array, W: Array, line: int) -> Table:
+def change_table(scene: Trained, before: Array, W: Array, line: int) -> Table:
     columns = {_("Before"): before[line], _("Change"): W[line] - before[line], _("After"): W[line]}
     title = _("Class {name}", name=scene.label(line)) if len(W) > 1 else ""
     return weights_table(scene, columns, REPLAYED_WEIGHTS, title)
 
 
-def weights_board(scene: Line) -> Board:
+def weights_board(scene: Trained) -> Board:
     W = scene.model.weights[scene.stage]
     if scene.n_classes == 2:
         sentence = _(
@@ -169,7 +169,7 @@ def weights_board(scene: Line) -> Board:
     return Board(sentence=sentence, tables=all_weights(scene, W, LISTED_WEIGHTS))
 
 
-def old_line(scene: Line, W: Array) -> list[Trace]:
+def old_line(scene: Trained, W: Array) -> list[Trace]:
     """Where the boundary of two classes crosses the picture."""
     view = scene.view
     slope, height = W[0, :-1] @ view.basis, W[0, :-1] @ view.origin + W[0, -1]
@@ -182,7 +182,7 @@ def old_line(scene: Line, W: Array) -> list[Trace]:
     return [line | {"name": _("Before the update"), "showlegend": True}]
 
 
-def update_lines(scene: Line, before: Array, W: Array, row: int, signs: Array) -> str:
+def update_lines(scene: Trained, before: Array, W: Array, row: int, signs: Array) -> str:
     rates = rule_of(scene.params).rates(scene.y[scene.data.train])
     x, rate = scene.data.X[row], number(rates[scene.y[row]])
     if len(W) == 1:
@@ -204,7 +204,7 @@ def update_lines(scene: Line, before: Array, W: Array, row: int, signs: Array) -
     return "\n".join(lines)
 
 
-def updates(scene: Line) -> Iterator[tuple[int, int, Array, Array, Array]]:
+def updates(scene: Trained) -> Iterator[tuple[int, int, Array, Array, Array]]:
     """Each mistake's epoch, row and signs, and the weights before and after it."""
     train, W = scene.data.train, scene.model.weights[0].copy()
     X, y, before = scene.data.X[train], scene.y[train], W.copy()
@@ -213,12 +213,12 @@ def updates(scene: Line) -> Iterator[tuple[int, int, Array, Array, Array]]:
             yield epoch, int(train[place]), signs, before, (before := W.copy())
 
 
-def replay(scene: Line) -> Iterator[Board]:
+def replay(scene: Trained) -> Iterator[Board]:
     model, learning, epoch = scene.model, scene.as_fitted, 0
     rows = target_dots(scene, np.isin(scene.view.rows, scene.data.train))
     code = CODE if scene.n_classes == 2 else MANY_CLASSES_CODE
 
-    def weights_frame(shown: Line, line: int, W: Array, sentence: str, *marks: Trace) -> Board:
+    def weights_frame(shown: Trained, line: int, W: Array, sentence: str, *marks: Trace) -> Board:
         names = (
             [f"{clipped(name, 20)}:  " for name in scene.data.classes[:4]] if len(W) > 1 else [""]
         )

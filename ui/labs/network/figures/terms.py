@@ -11,7 +11,7 @@ TERMS = 4  # of a list that is written out
 
 
 def precise(value: float) -> str:
-    """Near ±1, with enough digits for the distance from it, which the next line depends on."""
+    """A value near ±1 gets more digits, because the next line uses its distance from ±1."""
     gap = abs(1 - abs(value))
     return number(value, min(3 - int(np.log10(gap)), 15) + 1 if 0 < gap < 1 else 4)
 

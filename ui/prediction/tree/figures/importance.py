@@ -7,8 +7,9 @@ import numpy as np
 from algorithms.text import _
 from algorithms.work import Array
 from ui.charts.board import Board, Chart
-from ui.charts.marks import axis, bars, colour, figure, named_axis
+from ui.charts.marks import axis, bars, colour, figure
 from ui.prediction.figures.findings import top_note
+from ui.prediction.figures.words import names_down
 from ui.prediction.tree.figures.words import category, shortened
 from ui.prediction.tree.scene import Grown
 
@@ -26,7 +27,7 @@ def shares_board(names: Sequence[str], shares: Array, how: str = "") -> Board:
         _("Feature importance"),
         top_note(len(top), len(shares)),
         xaxis=axis(_("Proportion"), tickformat=".1~%"),
-        yaxis=named_axis(labels, autorange="reversed", automargin=True, ticklabelstandoff=4),
+        yaxis=names_down(labels),
         margin={"r": 40},
     )
     sentence = how or _(

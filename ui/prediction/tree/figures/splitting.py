@@ -161,21 +161,12 @@ def gain_bars(
     known = [each for each in shown if tried is None or each.columns in tried]
     paints = [ACCENT if chosen and each.columns == chosen.columns else GREY for each in known]
     gains, places = [each.gain for each in known], list(map(shown.index, known))
-    written = {"text": [words.worked(each, criterion) for each in gains], "textposition": "outside"}
+    texts = [words.worked(each, criterion) for each in gains]
+    written = {"text": texts, "textposition": "outside", "cliponaxis": False}
     names = [words.shortened(words.feature_name(scene.data, each), 22) for each in shown]
     top = max((each.gain for each in splits), default=0)
     return figure(
-        [
-            bars(
-                paints,
-                orientation="h",
-                x=gains,
-                y=places,
-                **written,
-                cliponaxis=False,
-                hoverinfo="skip",
-            )
-        ],
+        [bars(paints, orientation="h", x=gains, y=places, hoverinfo="skip", **written)],
         _("The gain of each feature"),
         top_note(len(shown), len(splits)),
         xaxis=axis(words.gain_name(criterion), range=[0, 1.45 * top or 1]),
