@@ -21,6 +21,7 @@ from ui.charts.marks import (
     figure,
     key,
     rule,
+    two_lines,
 )
 from ui.labs.clustering import measures
 from ui.labs.clustering.figures.quality import share_text
@@ -51,12 +52,14 @@ def noise_headline(scene: Scene[Clustering]) -> tuple[str, str]:
     return _("Noise"), f"{share_text(noise, len(scene.fit.labels))} ({noise:,})"
 
 
-def k_distance_title(min_pts: int) -> str:
+def k_distance_axis(min_pts: int, **more: Any) -> dict[str, Any]:
+    """The layout of a y axis of k-distances. On one line, its title would be taller than the chart."""
     irregular = [_("{n}st", n=min_pts), _("{n}nd", n=min_pts), _("{n}rd", n=min_pts)]
     ordinal = _("{n}th", n=min_pts)
     if 1 <= min_pts % 10 <= 3 and not 11 <= min_pts % 100 <= 13:
         ordinal = irregular[min_pts % 10 - 1]
-    return _("Distance to the {nth} nearest point (counting itself)", nth=ordinal)
+    title = _("Distance to the {nth} nearest point (counting itself)", nth=ordinal)
+    return {"yaxis": {"title": {"text": two_lines(title, 34)}, **more}, "margin": {"l": 76}}
 
 
 def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
@@ -81,7 +84,7 @@ def diagnosis(scene: Scene[DBSCANFit]) -> tuple[Chart, str]:
         _("k-distance plot"),
         scene.sample_note() or _("points below the line are core"),
         xaxis=axis(_("Points, sorted by that distance")),
-        yaxis=axis(k_distance_title(min_pts), range=[0, top]),
+        **k_distance_axis(min_pts, range=[0, top]),
         shapes=shapes,
     )
 

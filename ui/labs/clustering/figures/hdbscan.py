@@ -10,7 +10,7 @@ from ui.charts.board import Chart, number
 from ui.charts.marks import axis, curve, figure, safe
 from ui.charts.text import clipped
 from ui.labs.clustering import measures
-from ui.labs.clustering.figures.dbscan import k_distance_title
+from ui.labs.clustering.figures.dbscan import k_distance_axis
 from ui.labs.clustering.figures.quality import listed_note
 from ui.labs.clustering.scene import Scene
 from ui.labs.clustering.segments import largest_first
@@ -44,7 +44,7 @@ def diagnosis(scene: Scene[Clustering]) -> tuple[Chart, str]:
             ticktext=[safe(clipped(scene.name(each), 8)) for each in shown],
             showgrid=False,
         ),
-        yaxis=axis(k_distance_title(min_pts), rangemode="tozero"),
+        **k_distance_axis(min_pts, rangemode="tozero"),
     )
     if not medians:
         return Chart(drawn), _(

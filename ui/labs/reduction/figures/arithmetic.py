@@ -1,5 +1,6 @@
 """Matrices and sums, written out as a student would."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.sampling import sample_rows
+from algorithms.text import shown
 from algorithms.work import Array
 from ui.charts.board import Board, Table, number
 from ui.charts.text import first_few, short_names, term
@@ -33,7 +35,7 @@ def matrix_table(title: str, matrix: Array, down: Sequence[str], across: Sequenc
 
 def short(names: Sequence[str]) -> list[str]:
     """Short names. A unit in brackets is dropped, unless it tells two names apart."""
-    bare = [name.partition(" (")[0] if len(name) > 12 else name for name in names]
+    bare = [re.split(" [(]|（", shown(name))[0] if len(name) > 12 else name for name in names]
     return short_names(bare if len(set(bare)) == len(set(names)) else names, 12)
 
 
