@@ -3,7 +3,7 @@
 import streamlit as st
 
 from algorithms.params import Choice, Settings
-from algorithms.text import N_, _
+from algorithms.text import N_, _, shown
 from ui.algorithm import Tab
 from ui.case.contest import Contest
 from ui.case.export import notes_of
@@ -93,7 +93,10 @@ def show_findings(panel: Panel, study: Study) -> None:
 def chapter_tabs(study: Study, chapter: str, drawn: bool) -> dict[str, Tab]:
     tabs: dict[str, Tab] = {
         # A segment's tab has the visitor's name for it.
-        token: (N_("{name}", name=plain(title)) if chapter == "rules" else title, board_tab(draw))
+        token: (
+            N_("{name}", name=plain(shown(str(title)))) if chapter == "rules" else title,
+            board_tab(draw),
+        )
         for token, (title, draw) in (tabs_of(study, chapter) if drawn else {}).items()
     }
     if chapter == "segment" and drawn:
