@@ -253,7 +253,7 @@ def test_an_upload_with_text_and_gaps(tmp_path):
 
 def test_a_long_run_grows_pauses_and_is_abandoned(page, server):
     epoch = page.locator(".st-key-overview .board-numbers strong").first
-    page.goto(f"{server}/network?dataset=spirals&n_samples=1000&batch_size=1&epochs=5000")
+    page.goto(f"{server}/network?dataset=spirals&n_samples=2000&batch_size=1&epochs=5000")
     for _ in range(4):
         shown = epoch.inner_text(timeout=60_000)
         assert shown.endswith("of 5,000")
