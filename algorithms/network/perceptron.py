@@ -68,9 +68,14 @@ def mistakes(W: Array, X: Array, y: Array, rule: Rule, epoch: int) -> Iterator[t
         place += 1
 
 
+def score_unit(W: Array) -> float:
+    """Scores are divided by this, so that the learning rate does not change the probabilities."""
+    return float(np.abs(W).max() or 1)
+
+
 def chances(W: Array, X: Array) -> Array:
     """Scores mapped to the range 0 to 1. They rank the rows, but are not calibrated."""
-    scores = (X @ W[:, :-1].T + W[:, -1]) / (np.abs(W).max() or 1)
+    scores = (X @ W[:, :-1].T + W[:, -1]) / score_unit(W)
     return respond(np.hstack([0 * scores, scores]) if len(W) == 1 else scores, 3)
 
 
@@ -106,6 +111,7 @@ def passes(
 
 
 def start_for(X: Array, n_classes: int, epochs: int) -> Array:
+    """The starting weights. Raises UserError if the run would be too large."""
     check_outputs(len(X), n_classes)
     W = zero_weights(X.shape[1], n_classes)
     if epochs > (most := MOST_KEPT // W.size):
@@ -166,6 +172,7 @@ def stretch(
     epochs: range,
     W: Array,
 ) -> Work[tuple[list[tuple[Array, int]], Array]]:
+    """Some more epochs from W: their weights and mistakes, and the training and test errors."""
     history = yield from passes(W, X[rows], y[rows], rule, epochs)
     model, stages = model_of(W, history, n_classes), range(1, len(history) + 1)
     return history, finish(errors_along(model, X, y, test, stages))

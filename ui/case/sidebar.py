@@ -11,10 +11,10 @@ from algorithms.case.choices import skewed_columns, suggested_count
 from algorithms.params import SEED, Choice, Flag, Number, Param, Settings
 from algorithms.text import N_, Phrase, UserError, _
 from datasets import BUILT_IN, Dataset, Recipe
-from ui.case.contest import MODELS, split_data
-from ui.case.export import MODEL_SETTINGS
+from ui.case.contest import MODEL_SETTINGS, MODELS, split_data
 from ui.case.figures.chapters import CHAPTERS
-from ui.case.study import Study, default_names
+from ui.case.names import default_names
+from ui.case.study import Study
 from ui.charts.text import clipped
 from ui.compare.families import FIVE_FOLDS
 from ui.controls.links import DATA_SETTINGS
@@ -104,7 +104,7 @@ def add_study(panel: Panel, chapter: str) -> Study:
     params = preparation_params(dataset, panel.values, predict=False, predict_later=True)
     add_target(panel, dataset, next(params), chapter)
     places = {
-        name: st.expander(str(each.title), expanded=name == chapter)
+        name: st.expander(str(each.title), expanded=is_unfolded(name, chapter))
         for name, each in CHAPTERS.items()
     }
     predicting = add_cleaning(panel, dataset, params, places)
@@ -124,6 +124,12 @@ def add_study(panel: Panel, chapter: str) -> Study:
     with predicting:
         add_predicting(panel, study, chapter)
     return Study(dataset, panel.values)
+
+
+def is_unfolded(name: str, on_screen: str) -> bool:
+    """Whether the chapter is on screen, or its sliders redraw that one. A phone pins only open ones."""
+    sliders = set(CHAPTERS[name].sliders)
+    return name == on_screen or (bool(sliders) and sliders <= set(CHAPTERS[on_screen].sliders))
 
 
 def add_target(panel: Panel, dataset: Dataset, param: Param, chapter: str) -> None:

@@ -1,17 +1,22 @@
 import json
 import re
+from dataclasses import replace
+from itertools import islice
 from types import SimpleNamespace
 from unittest.mock import MagicMock, Mock
 
 import numpy as np
 import pytest
 from pytest import approx
+from scipy.spatial import Delaunay
 from scipy.special import expit
 
 from benchmarks.browser import click_chart, settle, visit
 from tests.lab import Lab
 from tests.showing import linked, numbers
 from ui.charts.board import number
+from ui.labs.network.figures import perceptron
+from ui.labs.network.lab import LAB
 from ui.labs.network.presets import PRESETS
 from ui.page import growing
 
@@ -267,15 +272,7 @@ def test_a_long_run_grows_pauses_and_is_abandoned(page, server):
     assert epoch.inner_text() == linked(page, "epochs")
 
 
-def test_the_diagram_adds_neurons_and_layers(page, server):
-    visit(page, f"{server}/network?epochs=5")
-    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 1.2, 1.04)
-    assert linked(page, "hidden_layer_sizes") == "7,4"
-    click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", 3, 1.04)
-    assert linked(page, "hidden_layer_sizes") == "7,4,4"
-
-
-def test_another_epoch_restyles_the_diagram_and_renews_its_weights(page, server):
+def test_the_diagram_is_restyled_for_another_epoch_and_grows_on_a_click(page, server):
     visit(page, f"{server}/network?epochs=5")
     diagram = page.locator(".st-key-overview .js-plotly-plot").first
     diagram.evaluate("chart => { window.plotted = chart.calcdata }")
@@ -285,6 +282,9 @@ def test_another_epoch_restyles_the_diagram_and_renews_its_weights(page, server)
     diagram.evaluate("chart => Plotly.Fx.hover(chart, [{curveNumber: 0, pointNumber: 0}])")
     weight = Lab("network?epochs=2").results()["coefs"][0][0][0]
     assert diagram.locator(".hovertext").text_content() == f"x1 → h1.1: {number(weight, 3)}"
+    for x, widths in [(1.2, "7,4"), (3, "7,4,4")]:
+        click_chart(page, ".st-key-overview .js-plotly-plot >> nth=0", x, 1.04)
+        assert linked(page, "hidden_layer_sizes") == widths
 
 
 def test_a_wide_backward_sum_lists_every_term():
@@ -298,3 +298,19 @@ def test_the_page_names_the_target_of_an_upload():
     rows = "".join(f"{i % 7 + 0.5},{i % 5 + 0.25},{'ab'[i % 2]}\n" for i in range(30))
     lab = Lab("network?dataset=upload&epochs=1").upload(f"width,height,kind\n{rows}".encode())
     assert "Predicting “kind”" in lab.notes
+
+
+def test_the_perceptrons_line_follows_the_threshold():
+    scene = LAB.fit_link({"dataset": "moons", "algorithm": "perceptron"})
+    counts = set()
+    for threshold in (0.2, 0.5, 0.7):
+        moved = replace(scene, threshold=threshold)
+        region = perceptron.overview(moved).charts[0].figure["layout"]["shapes"][1]["path"]
+        corners = np.array([each.split(",") for each in region.strip("MZ").split("L")], float)
+        assert np.array_equal(
+            Delaunay(corners).find_simplex(scene.view.points) >= 0, moved.predicted
+        )
+        counts.add(moved.predicted.sum())
+    assert len(counts) == 3
+    first, usual = (next(islice(perceptron.replay(each), 1, 2)) for each in (moved, scene))
+    assert first.charts[0].figure["layout"]["shapes"] == usual.charts[0].figure["layout"]["shapes"]

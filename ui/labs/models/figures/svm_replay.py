@@ -12,7 +12,7 @@ from ui.charts.marks import SUGGESTED, Trace, ring_dots
 from ui.charts.text import term
 from ui.charts.view import row_names
 from ui.labs.models.figures.shared import class_name
-from ui.labs.models.figures.svm import Fitted, picture
+from ui.labs.models.figures.svm import Fitted, pair_sentence, picture
 from ui.labs.models.fits import solver_steps
 from ui.prediction.figures.boundary import boundary, target_dots
 from ui.prediction.figures.findings import joined
@@ -52,7 +52,7 @@ def step_board(scene: Fitted, step: Step, points: list[Trace]) -> Board:
     rows = scene.data.train[step.pair]
     names = row_names(scene.data, rows)
     pair = ring_dots(scene.view.project(scene.data.X[rows]), SUGGESTED, 26, 3.5)
-    drawn = picture(replace(scene, model=step.machine), points=[*points, pair])
+    drawn = picture(replace(scene.as_fitted, model=step.machine), points=[*points, pair])
     sentence = _(
         "Step {n} changes the weights α of rows {first} and {second}. E is a point's error f(x) − y, "
         "and d is their distance in the kernel's space.",
@@ -80,10 +80,7 @@ def replay(scene: Fitted) -> Iterator[Board]:
         _(
             "Each training point gets a weight α, which starts at 0. The solver improves two at a time."
         ),
-        not model.binary
-        and _(
-            "This SVM separates the classes “{first}” and “{second}”.", first=first, second=second
-        ),
+        pair_sentence(scene),
     )
     bare = boundary(scene, title=_("Training points"), points=points)
     bare["layout"]["images"] = []
