@@ -81,12 +81,17 @@ class Lab(ABC, Generic[Data, Scene]):
     def inputs(self, data: Data) -> tuple[Any, ...]:
         """What an algorithm's `fit` takes before its hyperparameters."""
 
+    def arguments(self, data: Data, params: Settings) -> Settings:
+        """The hyperparameters as an algorithm's `fit` takes them."""
+        return params
+
     @abstractmethod
     def scene(self, data: Data, settings: Settings, result: Any) -> Scene:
         """`result` is what the algorithm's `fit` returned."""
 
     def fit(self, data: Data, settings: Settings) -> Scene:
-        fit, params = self.algorithms[settings["algorithm"]].fit, self.chosen(data, settings)
+        fit = self.algorithms[settings["algorithm"]].fit
+        params = self.arguments(data, self.chosen(data, settings))
         return self.scene(data, settings, compute(fit, *self.inputs(data), **params))
 
     def fit_link(self, settings: Settings) -> Scene:

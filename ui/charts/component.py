@@ -131,8 +131,7 @@ def trim_for(panel: Panel, key: str) -> Trim:
 def replay_switch(panel: Panel) -> None:
     """Draw the switch between the result and its replay. A link with `step` opens the replay."""
     on = panel["step"] >= 0
-    if st.session_state.get("replay") != on:
-        st.session_state["replay"] = on
+    st.session_state["replay"] = on
 
     def switch() -> None:
         if on:

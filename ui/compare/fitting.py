@@ -36,7 +36,9 @@ of_clusters, of_neighbours = cached(disagreement.of_clusters), cached(disagreeme
 
 @cached
 def timed_fit(data: Any, name: str, params: Settings) -> tuple[Any, float]:
-    result, seconds = compute_timed(ALGORITHMS[name].fit, *LAB_OF[name].inputs(data), **params)
+    lab = LAB_OF[name]
+    arguments = lab.arguments(data, params)
+    result, seconds = compute_timed(ALGORITHMS[name].fit, *lab.inputs(data), **arguments)
     # Prefer a fit's own timing, which leaves out the scoring that it does along the way.
     return result, getattr(result, "seconds", None) or seconds
 

@@ -27,7 +27,6 @@ from ui.labs.clustering.names import following_rows, name_params
 from ui.labs.clustering.scene import Scene, paints_for
 from ui.labs.clustering.segments import plain_names
 from ui.labs.clustering.tabs import LateCards, tabs_of
-from ui.runtime.workers import compute
 
 
 def overview_in_view(scene: Scene[Any]) -> Board:
@@ -61,9 +60,8 @@ class ClusteringLab(Lab[Prepared, Scene[Any]]):
     def inputs(self, data: Prepared) -> tuple[Any, ...]:
         return (data.X,)
 
-    def fit(self, data: Prepared, settings: Settings) -> Scene[Any]:
-        fit, params = self.algorithms[settings["algorithm"]].fit, self.chosen(data, settings)
-        return self.scene(data, settings, compute(fit, data.X, **arguments(data, params)))
+    def arguments(self, data: Prepared, params: Settings) -> Settings:
+        return arguments(data, params)
 
     def scene(self, data: Prepared, settings: Settings, result: Any) -> Scene[Any]:
         # A drag makes other clusters, to which the typed names do not belong.
