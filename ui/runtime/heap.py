@@ -6,7 +6,7 @@ import platform
 GLIBC = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 # M_ARENA_MAX, M_MMAP_THRESHOLD and M_TRIM_THRESHOLD: one heap, with large arrays kept out of it.
 # NumPy asks for huge pages for an array of over 4 MB, and the heap could not give those back.
-OPTIONS = (-8, 1), (-3, 4_000_000), (-1, 32_000_000)
+OPTIONS = (-8, 1), (-3, 4_000_000), (-1, 8_000_000)
 
 
 def use_one_heap() -> None:
