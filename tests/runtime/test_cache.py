@@ -1,5 +1,8 @@
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,7 +21,10 @@ def test_the_key_is_the_whole_content():
     assert len(calls) == 2
 
 
-def test_it_is_bounded():
+def test_it_is_bounded(monkeypatch):
+    # On this clock all the results take equally long to make, so the oldest go first.
+    monkeypatch.setattr(cache, "time", SimpleNamespace(monotonic=count(time.monotonic()).__next__))
+    monkeypatch.setattr(cache, "results", cache.Cache(cache.results.budget))
     calls = []
     block = cached(
         lambda number: calls.append(number) or {"array": np.empty(cache.results.budget // 80)}
@@ -26,6 +32,20 @@ def test_it_is_bounded():
     for number in [*range(12), 11, 0]:
         block(number)
     assert calls == [*range(12), 0]
+
+
+def test_a_slow_result_outlasts_quick_ones_of_its_size(monkeypatch):
+    clock, own = [0.0], cache.Cache(100_000)
+    monkeypatch.setattr(cache, "time", SimpleNamespace(monotonic=lambda: clock[0]))
+
+    def make(seconds):
+        clock[0] += seconds
+        return bytes(8000)
+
+    own.once("slow", lambda: make(5))
+    for number in range(30):
+        own.once(number, lambda: make(0.01))
+    assert own.known("slow") and not own.known(0) and own.kept.currsize <= own.budget
 
 
 def test_a_result_inside_another_counts_once():

@@ -168,10 +168,12 @@ def test_a_server_short_of_memory_forgets_closed_tabs_and_says_so(monkeypatch):
             return again.session == session
 
     async def lesson(url, errors):
-        async with visiting(url, "lessons", errors) as closed:
-            assert not errors
-        while not await comes_back(url, closed.session):
-            pass  # the server has yet to notice that the tab has closed
+        while True:  # the server may forget a tab early, as it tidies up every few seconds
+            async with visiting(url, "lessons", errors) as closed:
+                assert not errors
+            await asyncio.sleep(0.2)
+            if await comes_back(url, closed.session):
+                break
         async with visiting(url, "data?dataset=upload", errors) as heavy:
             await heavy.upload(b"a,b\n" + b"1,2\n" * (LARGE_TABLE_BYTES // 4))
         assert not await comes_back(url, closed.session)

@@ -3,9 +3,12 @@
 Origins, hosts and message sizes are in test_sockets.py, and lost sessions in test_one_state.py.
 """
 
+import gc
 import inspect
 import re
+import weakref
 from concurrent.futures import ThreadPoolExecutor
+from unittest.mock import Mock
 
 from starlette.datastructures import Headers
 from streamlit import config, net_util
@@ -15,7 +18,9 @@ from streamlit.testing.v1 import AppTest
 from streamlit.web import bootstrap  # noqa: TID251
 from streamlit.web.server.starlette.starlette_websocket import StarletteSessionClient  # noqa: TID251
 
+from tests.lab import Lab
 from ui.runtime import streamlit_internals as internals
+from ui.runtime.housekeeping import LAST_RUN
 
 
 def test_no_address_is_looked_up(monkeypatch):
@@ -95,6 +100,22 @@ def test_a_runs_events_still_go_where_the_batches_take_them():
     assert handler.parameters == inspect.signature(AppSession._on_scriptrunner_event).parameters
     assert inspect.getsource(AppSession).count("_browser_queue.enqueue(") == 1
     assert "WEBSOCKET_MAX_SEND_QUEUE_SIZE" in inspect.getsource(StarletteSessionClient)
+
+
+def test_a_session_holds_only_its_last_run_and_can_forget_that_too(monkeypatch):
+    lab = Lab("clustering?dataset=moons")
+    panels = [weakref.ref(lab.panel), weakref.ref(lab.set(k=4).panel)]
+    panels += [weakref.ref(lab.go(page).panel) for page in ("models", "clustering")]
+    gc.collect()
+    assert [bool(each()) for each in panels] == [False, False, False, True]
+
+    runtime = Mock()
+    runtime._session_mgr.get_session_info().session.session_state = lab.app._session_state._state
+    monkeypatch.setattr(internals, "get_instance", lambda: runtime)
+    internals.forget_last_run("", LAST_RUN)
+    lab.panel = lab.build = None
+    gc.collect()
+    assert not panels[-1]() and lab.run().panel["k"] == 4
 
 
 def test_a_taken_file_leaves_streamlit():

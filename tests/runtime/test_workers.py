@@ -101,6 +101,22 @@ def test_work_that_outgrows_the_memory_is_refused(monkeypatch):
     assert remote(abs, -2) == 2
 
 
+def test_a_small_job_runs_even_when_the_server_is_over_its_limit(monkeypatch):
+    monkeypatch.setattr(memory, "LIMIT_BYTES", 1)
+    assert remote(lambda: time.sleep(4 * worker.POLL_SECONDS) or "done") == "done"
+
+
+def test_a_stopped_pool_has_no_reader_left_when_its_pipe_closes():
+    own = worker.Worker()
+    own.call(abs, [-2], {}, lambda share: None)
+    pool, alive = own.pool, []
+    reader, join = pool._message_manager_loop, pool.join
+    pool.join = lambda: (alive.append(reader.is_alive()), join())
+    pool.stop()
+    worker.dismantle(pool)
+    assert alive == [False]
+
+
 def test_a_worker_that_dies_leaves_the_server_working():
     with pytest.raises(UserError, match="needs more memory"):
         remote(os._exit, 9)

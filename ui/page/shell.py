@@ -25,6 +25,7 @@ from ui.runtime import turns
 from ui.runtime.progress import PromptError, showing_progress
 from ui.runtime.server import WEB
 from ui.runtime.static_files import board_script
+from ui.runtime.streamlit_internals import forget_earlier_runs
 from ui.teaching.glossary import glossary_script
 from ui.teaching.lesson_bar import lesson_bar
 from ui.teaching.theory_screen import theory_button
@@ -139,3 +140,4 @@ def run_page(render: Callable[[Panel], None]) -> None:
         panel.link.write(finished=True)
     # Keep the last run's drag handlers until now: a drag may have begun during this run.
     st.session_state["_followers"] = panel.followers
+    forget_earlier_runs()

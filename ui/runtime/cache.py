@@ -8,7 +8,7 @@ import weakref
 from collections.abc import Callable, Generator, Hashable, Iterable, Mapping
 from contextlib import suppress
 from contextvars import ContextVar
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import wraps
 from typing import Any, ParamSpec, overload
 
@@ -31,7 +31,7 @@ class Entry:
     result: Any
     size: int
     seconds: float  # that it took to make
-    used_at: float = field(default_factory=time.monotonic)
+    used_at: float
 
     def use(self) -> Any:
         self.used_at = time.monotonic()
@@ -93,7 +93,7 @@ class Cache:
             with self.guard:
                 if (excess := self.kept.currsize + size - self.budget) > 0:
                     self.drop(excess)
-                self.kept[key] = Entry(result, size, seconds)
+                self.kept[key] = Entry(result, size, seconds, start + seconds)
                 with suppress(TypeError):  # a tuple or a number has no weak reference
                     self.in_use[key] = result
             return result
@@ -109,7 +109,7 @@ class Cache:
                 self.drop(min(2 * missing, self.kept.currsize - self.budget // 3))
         return False
 
-    def drop(self, size: int) -> None:
+    def drop(self, size: float) -> None:
         """Drop at least this many bytes. A few more go, so that sorting is rare."""
         dropped = 0
         with self.kept.timer:  # nothing expires meanwhile

@@ -5,7 +5,7 @@ The `mlscope` command imports this before the app is on the path, so it imports 
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
@@ -214,10 +214,28 @@ def forget_last_run(session: str, items: Sequence[str]) -> None:
     for item in items:
         with suppress(KeyError):
             del state[item]
+    drop_callbacks(state, ())
+    runtime.media_file_mgr.clear_session_refs(session)
+
+
+def forget_earlier_runs() -> None:
+    """Call this at the end of a run. Streamlit would keep the callbacks of widgets that are gone, and the
+    values that this run has replaced, and with them the results of the runs that made them.
+    """
+    run = get_script_run_ctx()
+    assert run
+    state = run.session_state._state
+    drop_callbacks(state, run.shared.widget_ids_this_run.snapshot())
+    for item in list(state._new_session_state):
+        if item.startswith("_"):  # a widget's old value tells whether it has changed
+            state._old_state.pop(item, None)
+
+
+def drop_callbacks(state: Any, but: Collection[str]) -> None:
     widgets = state._new_widget_state.widget_metadata
     for name, each in list(widgets.items()):
-        widgets[name] = replace(each, callback=None, callbacks=None, callback_args=None)
-    runtime.media_file_mgr.clear_session_refs(session)
+        if name not in but and (each.callback or each.callbacks):
+            widgets[name] = replace(each, callback=None, callbacks=None, callback_args=None)
 
 
 def on_upload_start(notify: Callable[[str], None]) -> None:

@@ -29,7 +29,7 @@ LARGE_BYTES, LARGE_SILENT_BYTES = 8_000_000, 40_000
 LARGE_TABLE_BYTES = 2_000_000
 LIBRARY_BYTES = 120_000_000  # held by the fork server, even while there is no worker
 WORKER_BYTES = 200_000_000  # about what one holds, with its libraries, during a small job
-SMALL_JOB_BYTES = memory.LIMIT_BYTES // 20  # stopping a job that holds less would not help
+SMALL_JOB_BYTES = 35_000_000  # stopping a job that holds less would not help
 WORKER_COUNT = min(
     max((os.cpu_count() or 1) - 1, 2), 8, memory.LIMIT_BYTES // 2 // WORKER_BYTES or 1
 )
