@@ -1,5 +1,6 @@
 """A dataset and a recipe become the arrays that an algorithm takes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -210,13 +211,21 @@ def encode(column: pd.Series, task: str | None) -> tuple[Array, tuple[str, ...]]
 def conform(new: pd.Series, known: pd.Series) -> pd.Series:
     """A column of new rows in the type that the dataset's column has."""
     if not is_numeric_dtype(known):
-        return new.map(label, na_action="ignore").astype(known.dtype)
+        return spelled_like(new.map(label, na_action="ignore"), known).astype(known.dtype)
     numbers = pd.to_numeric(new, errors="coerce").astype(float)
     if len(wrong := new[numbers.isna() & new.notna()]):
         raise UserError(
             N_("“{column}” needs numbers, not “{value}”.", column=new.name, value=wrong.iloc[0])
         )
     return numbers.replace([np.inf, -np.inf], np.nan)
+
+
+def spelled_like(new: pd.Series, known: pd.Series) -> pd.Series:
+    """Codes with the leading zeros that the known ones have, since spreadsheets drop them."""
+    codes = [each for each in known.unique() if isinstance(each, str) and each.isdecimal()]
+    counts = Counter(code.lstrip("0") for code in codes)
+    whole = {code.lstrip("0") or "0": code for code in codes if counts[code.lstrip("0")] == 1}
+    return new.map(whole).where(new.isin(list(whole)), new) if whole else new
 
 
 def copies_in(dataset: Dataset, chosen: Selection) -> Array | None:

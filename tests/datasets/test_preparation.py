@@ -49,6 +49,13 @@ def test_new_rows():
         data.transform(new.assign(size="big"))
 
 
+def test_new_rows_may_have_lost_their_leading_zeros():
+    data = prepared(upload(zone=["01", "20", "07", "007"] * 6), scale="none")
+    new = data.transform(pd.DataFrame({"zone": [1, 20, 7, None]}))
+    assert new[:2].tolist() == data.X[:2].tolist()
+    assert not new[2:].any()  # 7 may have been either code
+
+
 def test_missing_labels_stay_unless_they_are_predicted():
     dataset = upload(a=[5, 2, 3, 4, 9], label=[1, None, 2, 1, 2])
     data = prepared(dataset)

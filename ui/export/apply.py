@@ -115,7 +115,7 @@ def remarks(data: Prepared, frame: pd.DataFrame) -> list[str]:
     """Warnings about unknown categories and missing values in the new rows."""
     fitted, found = data.dataset.frame.iloc[data.rows[data.train]], []
     for name in data.plan.categories:
-        values = conform(frame[name], fitted[name])
+        values = conform(frame[name], data.dataset.frame[name])
         if len(unseen := values[~values.isin(fitted[name].unique())].fillna("?")):
             found.append(
                 _(
