@@ -30,16 +30,21 @@ def comparable(row: Array, others: Array) -> Iterator[tuple[int, float, Array]]:
             yield column, x, rest
 
 
-def rounds_to(value: float, x: float) -> bool:
-    return bool(abs(x - value) <= units_of(np.array(x)) / 2 + PRECISION * abs(x))
+def rounds_to(value: Array | float, x: Array | float) -> Array:
+    return np.abs(x - value) <= units_of(np.array(x)) / 2 + PRECISION * np.abs(x)
+
+
+def slack_of(unit: Array, count: Array | int) -> Array:
+    """How far a total may be off, since it is often the sum of values before they were rounded."""
+    return 0.6 * unit * np.sqrt(count)
 
 
 def summary_kind(x: float, rest: Array, named: bool) -> str:
     """Which of "mean" and "total" x is of the other numbers in its column, if either."""
     if rounds_to(rest.mean(), x):
         return "mean"
-    # A published total is often the sum of values before they were rounded, or of more rows.
-    slack = 0.6 * units_of(rest[:JUDGED_ROWS]).min() * math.sqrt(len(rest)) + PRECISION * abs(x)
+    slack = slack_of(units_of(rest[:JUDGED_ROWS]).min(), len(rest)) + PRECISION * abs(x)
+    # A published total may cover more rows than are listed.
     above = named and abs(x) > 1.5 * np.abs(rest).max()
     return "total" if above or abs(x - rest.sum()) <= slack else ""
 
