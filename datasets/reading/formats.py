@@ -25,7 +25,7 @@ from datasets.reading.options import (
 from datasets.reading.reader import LABELLED, Reader, stored_frame
 from datasets.reading.spelling import MISSING, are_abbreviations, decimal_marks, find_decimal
 from datasets.reading.unpacking import check_parquet, check_stored
-from datasets.reading.workbooks import height_of, read_sheet, some_rows
+from datasets.reading.workbooks import height_of, merged_down, read_sheet, some_rows
 
 WORKBOOK, PARQUET = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"), b"PAR1"
 ARFF = re.compile(rb"(?i)(?:\xef\xbb\xbf)?\s*+(?:%[^\r\n]*+\s*+)*+@relation\s")
@@ -162,7 +162,10 @@ def open_workbook(
         )
     options, height = resolved(options, dialect, layout, decimal), height_of(loaded)
     lines = height if 0 < options.sample <= height - layout.start else 0
-    reader = Reader(dialect, layout, options, notes, sheets, lines=lines, head=written)
+    merged = merged_down(loaded, layout.start)
+    reader = Reader(
+        dialect, layout, options, notes, sheets, lines=lines, head=written, merged=merged
+    )
     return reader, reader.sheet_cells(loaded)
 
 

@@ -11,6 +11,8 @@ import arff
 import pandas as pd
 import pyreadstat
 
+Corners = tuple[tuple[int, int], tuple[int, int]]  # the first and last row and column, from 0
+
 
 def read_text(
     file: Any,
@@ -49,6 +51,16 @@ def read_text(
         frame[name] = frame[name].astype("str")
     frame.index = frame.index + start if rows is None else sorted(wanted)[: len(frame)]
     return frame
+
+
+def fill_merged(grid: pd.DataFrame, merged: Collection[Any]) -> pd.DataFrame:
+    """Give each row of a merged cell its value. A number stays in one, or sums would repeat it."""
+    cells = grid.to_numpy(object, copy=True)
+    for (top, left), (bottom, __) in merged:
+        rows = grid.index.slice_indexer(top, bottom)
+        if top in grid.index and left in grid and type(cells[rows][0, left]) not in (int, float):
+            cells[rows, left] = cells[rows][0, left]
+    return pd.DataFrame(cells, grid.index, dtype=object)
 
 
 def grid_cells(grid: pd.DataFrame, start: int, names: list[str]) -> pd.DataFrame:

@@ -42,6 +42,7 @@ class Reader:
     zeros: float = 0  # at most how many cells are whole numbers that begin with 0
     lines: int = 0  # the file's number of rows if only a sample is read, and otherwise 0
     head: Rows = field(default_factory=list)  # a sheet's first rows, as text
+    merged: list[loading.Corners] = field(default_factory=list)  # cells that span rows of data
 
     @property
     def sample(self) -> Array | None:
@@ -55,7 +56,11 @@ class Reader:
         return cells.loc[self.sample] if self.lines else cells
 
     def sheet_cells(self, sheet: CalamineSheet) -> pd.DataFrame:
-        grid = some_rows(sheet, None if self.sample is None else self.sample - 1)
+        merged, rows = self.merged, self.sample
+        tops = [first[0] for first, __ in merged]
+        grid = some_rows(sheet, None if rows is None else [*(rows - 1), *tops])
+        grid = loading.fill_merged(grid, merged) if merged else grid
+        grid = grid if rows is None else grid.loc[rows - 1]
         return loading.grid_cells(grid, self.layout.start, self.layout.names)
 
     def text_settings(self) -> dict[str, Any]:
@@ -84,7 +89,7 @@ class Reader:
             # pandas reads Arrow's text directly, but "str" by way of Python's strings.
             return loading.read_text(file, text_type=pd.ArrowDtype(pa.large_string()), **settings)
         if dialect.format == "excel":
-            sheet = load_workbook(file).get_sheet_by_name(dialect.sheet)
+            sheet = load_workbook(file).get_sheet_by_name(dialect.sheet, load_merged_cells=False)
             return self.sheet_cells(sheet)
         frame = stored_frame(content, dialect, self.labelled)
         return self.sampled(loading.stored_cells(frame, layout.names))
@@ -103,6 +108,8 @@ class Reader:
             reading = {"sheet_name": dialect.sheet}
             engine = "calamine" if rows else script_engine(content, reading | AS_WRITTEN)
             grid = "grid.loc[rows - 1]" if rows else "grid"
+            if self.merged:
+                rows += f"{embed(loading.fill_merged)}grid = fill_merged(grid, {self.merged})\n"
             return (
                 f"import pandas as pd\n\ngrid = pd.read_excel({file}, {dialect.sheet!r}, "
                 f"engine={engine!r}, header=None, dtype=object, na_filter=False)\n{rows}"

@@ -12,6 +12,7 @@ import pandas as pd
 from python_calamine import CalamineSheet, SheetTypeEnum, load_workbook
 
 from algorithms.text import N_, UserError
+from datasets.reading.loading import Corners
 from datasets.reading.options import MOST_ROWS, Limits
 from datasets.reading.unpacking import check_xls, check_xlsx, is_small_xlsx
 
@@ -26,7 +27,7 @@ def read_sheet(
     book, loaded = load_workbook(io.BytesIO(content)), []
     names = tuple(s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet)
     for name in [wanted] if wanted in names else names:
-        loaded.append(sheet := book.get_sheet_by_name(name))
+        loaded.append(sheet := book.get_sheet_by_name(name, load_merged_cells=True))
         if min(sheet.height, sheet.width) > 1:  # not a blank sheet, nor a cover with a few notes
             return sheet, name, names
     if not loaded:
@@ -51,6 +52,12 @@ def some_rows(sheet: CalamineSheet, rows: Iterable[int] | None = None) -> pd.Dat
     lines = islice(rows_in(sheet), max(wanted, default=-1) + 1)
     found = {number: row for number, row in enumerate(lines) if number in wanted}
     return pd.DataFrame(list(found.values()), index=list(found), dtype=object)
+
+
+def merged_down(sheet: CalamineSheet, start: int) -> list[Corners]:
+    """The cells that are merged down one column, from row `start` (counted from 1) on."""
+    merged = sheet.merged_cell_ranges or ()
+    return [(top, end) for top, end in merged if top[0] >= start - 1 and top[1] == end[1]]
 
 
 def as_pandas(cell: object) -> object:

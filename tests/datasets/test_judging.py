@@ -151,6 +151,38 @@ def test_subtotals():
     same(read(saved([*rows, ["Land", *frame.iloc[:, 1:].sum().round(2)]], 1)), frame)
 
 
+@pytest.mark.parametrize("seed", range(1, 5))
+@pytest.mark.parametrize("form", ["means", "rounded", "above", "nested"])
+def test_subtotals_as_reports_and_pivot_tables_have_them(form, seed):
+    values = np.random.default_rng(seed).uniform(20, 900, (24, 3))
+    digits, measure = 0 if form == "rounded" else 2, np.mean if form == "means" else np.sum
+    data = [[f"Shop {n}", *row] for n, row in enumerate(values.round(digits).tolist())]
+
+    def summary(first, last):
+        return [[f"Area {first}-{last}", *measure(values[first:last], 0).round(digits).tolist()]]
+
+    rows = [["shop", "a", "b", "c"]]
+    for first, last in ((0, 5), (5, 12), (12, 16), (16, 24)):
+        block, closing = data[first:last], summary(first, last)
+        rows += closing + block if form == "above" else block + closing
+        rows += summary(last - 12, last) if form == "nested" and last % 12 == 0 else []
+    same(read(saved(rows + summary(0, 24), seed)), pd.DataFrame(data, columns=rows[0]))
+
+
+@pytest.mark.parametrize("sample", [0, 12])
+def test_a_merged_cell_labels_all_its_rows_and_counts_its_amount_once(sample):
+    frame = shops(2, 30)[1].assign(area=np.repeat(["North", "South", "West"], 10), rent=np.nan)
+    frame.loc[::10, "rent"] = [510, 730, 940]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(Data=rows_of(frame.fillna(0)))))
+    for top in (2, 12, 22):
+        for column in (frame.shape[1] - 1, frame.shape[1]):
+            book.active.merge_cells(None, top, column, top + 9, column)
+    book.save(file := io.BytesIO())
+    table = read(file.getvalue(), sample=sample)
+    assert len(table.frame) == (sample or 30)
+    same(table, frame[frame["shop"].isin(table.frame["shop"])].reset_index(drop=True))
+
+
 @pytest.mark.parametrize("seed", range(6))
 def test_a_closing_block_of_statistics_in_any_order(seed):
     rng, frame = shops(seed, 25)
