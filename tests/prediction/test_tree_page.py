@@ -51,6 +51,7 @@ def test_play_tennis_opens_as_the_textbook_works_it(tmp_path):
     for settings in ({}, {"ccp_alpha": 0.25}, {"branching": "binary"}):
         lab.set(**settings)
         assert lab.run_script(tmp_path)["metrics"] == approx(lab.results()["metrics"])
+        assert ("one-hot" in lab.notes) == ("branching" in settings)
 
 
 def test_a_released_link_keeps_its_tabs():

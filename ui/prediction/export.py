@@ -1,6 +1,7 @@
 """A model as results, rows and a script, and what a reader must know to trust it."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from ui.prediction.explain.scene import importance_of
 from ui.prediction.fitting import training
 from ui.prediction.scene import Scene
 from ui.prediction.script import metrics_code
+from ui.prediction.tree.settings import is_binary
 
 
 class Results(Mapping[str, Any]):
@@ -59,7 +61,11 @@ def leak_notes(data: Prepared) -> list[Phrase]:
 
 
 def notes_of(scene: Scene[Any]) -> list[object]:
-    notes = [*leak_notes(scene.data), *scene.model.notes, *data_notes(scene.data)]
+    data = scene.data
+    if not is_binary(scene.params):  # ID3 takes each category whole, so their encoding is no news
+        kept = tuple(note for note in data.notes if note not in data.routine)
+        data = replace(data, notes=kept, routine=())
+    notes = [*leak_notes(scene.data), *scene.model.notes, *data_notes(data)]
     if scene.n_classes and scene.data.recipe.label_noise:
         notes.append(N_("Training scores are measured against the noisy labels."))
     if scene.threshold != 0.5:
