@@ -247,6 +247,11 @@ def test_tiny_tables_are_studied(text):
     assert "segment_outliers" in dict(lab.panel.shown)
 
 
+def test_a_suggested_name_is_in_chinese_too():
+    lab = Lab("case?dataset=iris&stage=segment&k=3&lang=zh")
+    assert "花" in lab.control("name_0").placeholder
+
+
 def test_the_axis_takes_the_logarithm_before_the_scaling_in_chinese_too():
     prepared = json.loads(Lab("case?lang=zh").boards()["overview"]["figures"][1])
     assert prepared["layout"]["xaxis"]["title"]["text"] == "消费额 的对数\uff08已标准化\uff09"

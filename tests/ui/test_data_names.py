@@ -13,6 +13,7 @@ from ui.charts.text import clipped
 from ui.charts.wire import encode
 from ui.locales import language
 from ui.locales.names import messages
+from ui.prediction.tree.figures.words import shortened
 
 NAMES = {"setosa": "山鸢尾", "petal length (cm)": "花瓣长度", "normal": "正常", "a&b": "甲乙"}
 
@@ -44,8 +45,9 @@ def test_only_whole_names_are_translated(text, expected):
     assert in_chinese(shown, text) == expected
 
 
-def test_a_name_is_translated_before_it_is_cut():
-    assert in_chinese(clipped, "petal length (cm)", 10) == "花瓣长度"
+@pytest.mark.parametrize("cut", [clipped, shortened])
+def test_a_name_is_translated_before_it_is_cut(cut):
+    assert in_chinese(cut, "petal length (cm)", 10) == "花瓣长度"
 
 
 def test_what_a_gesture_reports_is_not_translated():

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.case.choices import skewed_columns, suggested_count
 from algorithms.params import SEED, Choice, Flag, Number, Param, Settings
-from algorithms.text import N_, Phrase, UserError, _
+from algorithms.text import N_, Phrase, UserError, _, shown
 from datasets import BUILT_IN, Dataset, Recipe
 from ui.case.contest import MODEL_SETTINGS, MODELS, split_data
 from ui.case.figures.chapters import CHAPTERS
@@ -215,7 +215,7 @@ def add_segmenting(panel: Panel, dataset: Dataset) -> None:
     ]
     usual = default_names(study.data, labels)
     for each, param in enumerate(following_rows(panel, names, study.data, labels)):
-        if panel.add(param, placeholder=usual[each]):
+        if panel.add(param, placeholder=shown(usual[each])):
             # Fix k once a segment has a name, or a new suggestion would discard the name.
             panel.link.slot("k").setdefault(panel.context(K), K.tokens(panel["k"]))
 

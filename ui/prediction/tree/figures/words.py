@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.text import _
+from algorithms.text import _, shown_name
 from algorithms.trees.nodes import DecisionTree
 from algorithms.trees.splits import SQUARED_ERROR, Split, impurity, weight_of
 from algorithms.work import Array
@@ -46,6 +46,8 @@ def category(data: Prepared, column: int) -> tuple[str, str]:
 
 def shortened(name: str, width: int) -> str:
     """Long names often differ only at one end, so the middle is left out."""
+    if len(name) > width:
+        name = shown_name(name)  # once it is cut, a name can no longer be translated
     half = (width - 1) // 2
     return name if len(name) <= width else f"{name[: width - 1 - half]}…{name[-half:]}"
 
