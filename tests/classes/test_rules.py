@@ -49,6 +49,11 @@ def test_the_projector_keeps_the_question_and_holds_back_the_votes_until_the_rev
     assert step.ask in after and step.explain in after and after.count("<b>1</b>") == 1
 
 
+def test_the_projector_says_when_homework_ends():
+    homework = replace(OWN_PACE, due="2999-01-01T23:59:59+08:00")
+    assert "until the end of 2999-01-01" in projector.banner(homework, "http://school/join", 2)
+
+
 def test_a_challenge_counts_each_value_once_and_none_after_the_end():
     answer = Answer()
     for value in "0.1", "0.1", "0.17":

@@ -36,7 +36,8 @@ def qr_code(link: str) -> Html:
 
 def banner(classroom: Classroom, address: str, count: int) -> Html:
     joining = tag("span", join_at(address), " ", _("with the code"), " ", code_of(classroom))
-    return together(joining, tag("span", attendance(classroom, count), kind="attendance"))
+    present = tag("span", attendance(classroom, count), kind="attendance")
+    return together(joining, tag("small", markup.due_note(classroom)), present)
 
 
 def welcome(classroom: Classroom, address: str, count: int) -> Html:
