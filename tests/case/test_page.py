@@ -247,9 +247,11 @@ def test_tiny_tables_are_studied(text):
     assert "segment_outliers" in dict(lab.panel.shown)
 
 
-def test_a_suggested_name_is_in_chinese_too():
-    lab = Lab("case?dataset=iris&stage=segment&k=3&lang=zh")
+def test_suggested_names_and_findings_have_their_columns_in_chinese_too():
+    lab = Lab("case?dataset=iris&stage=predict&k=3&n_estimators=10&epochs=10&tab=findings&lang=zh")
     assert "花" in lab.control("name_0").placeholder
+    findings = " ".join(each.value for each in lab.app.markdown)
+    assert "花瓣" in findings and "petal" not in findings
 
 
 def test_the_axis_takes_the_logarithm_before_the_scaling_in_chinese_too():

@@ -87,7 +87,7 @@ def show_chapter(panel: Panel, study: Study) -> bool:
 
 def show_findings(panel: Panel, study: Study) -> None:
     for name, chapter in CHAPTERS.items():
-        st.markdown(f"**{plain(chapter.title)}**  \n{plain(finding(study, name))}")
+        st.markdown(f"**{plain(chapter.title)}**  \n{plain(shown(finding(study, name)))}")
 
 
 def chapter_tabs(study: Study, chapter: str, drawn: bool) -> dict[str, Tab]:
