@@ -72,6 +72,8 @@ def test_the_picture_and_its_controls_share_every_screen(tab, server, name):
     check(tab, PROJECTOR, 540, SLIDERS, ".board-sentence")
     for chart in tab.locator(".board-chart").all():
         expect(chart).to_be_in_viewport(ratio=0.99)
+    for table in tab.locator(".main table").all():
+        expect(table).to_be_in_viewport(ratio=0.99)
     if replays := tab.locator(".st-key-replay").count():
         tab.click(".st-key-replay label")
         tab.wait_for_selector(".replay[data-drawn]")
@@ -110,7 +112,15 @@ def test_the_boxes_of_the_textbooks_tree_stand_apart_on_a_phone(tab, server):
     assert len(boxes) == 8
     for one, other in combinations(boxes, 2):
         apart = abs(one["x"] + one["width"] / 2 - other["x"] - other["width"] / 2)
-        assert abs(one["y"] - other["y"]) > one["height"] or apart > one["width"] + 4
+        assert abs(one["y"] - other["y"]) > one["height"] + 4 or apart > one["width"] + 4
+
+
+def test_the_small_type_of_a_tree_grows_on_a_projector(tab, server):
+    follow(tab, f"{server}/models?dataset=blobs&algorithm=tree&n_samples=100&projector=true")
+    tab.set_viewport_size({"width": 1920, "height": 1080})
+    expect(tab.locator(".annotation-text", has_text="Gini").first).to_have_css(
+        "font-size", re.compile(r"^1[45]\b")
+    )
 
 
 def test_a_laptop_shows_every_page_in_the_navigation(tab, server):

@@ -4,9 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from os.path import commonprefix
+from unicodedata import east_asian_width
 
 from algorithms.text import _, shown, shown_name
 from ui.charts.board import number, rounded
+
+
+def shown_length(text: str) -> int:
+    """How many letters wide a text is on the screen. A Chinese character counts as two."""
+    return sum(1 + (east_asian_width(each) in "WF") for each in shown(text))
 
 
 def clipped(text: str, width: int) -> str:

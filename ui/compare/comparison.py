@@ -59,9 +59,7 @@ class Entry:
         layout["title"]["text"], layout["meta"] = safe(self.name), {"linked": linked}
         # These charts are narrow, so a note of several parts takes a line for each.
         note = layout["title"]["subtitle"]
-        if breaks := note["text"].count(" · "):
-            note["text"] = note["text"].replace(" · ", "<br>")
-            layout["margin"] = layout.get("margin", {}) | {"t": 52 + 17 * breaks}
+        note["text"] = note["text"].replace(" · ", "<br>")
         return Chart(drawn)
 
 

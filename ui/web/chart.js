@@ -6,6 +6,7 @@ import { areRings, ringsShape } from "./rings.js";
 const GRID = "rgba(140,147,155,0.18)";
 const DATA = /^(x|y|text|tickvals|ticktext)$/;
 const MOST_VECTOR_POINTS = 20_000; // in a saved picture; more are embedded as pixels
+const NARROW = 400; // pixels across a chart that has no room for more than the usual type
 const STILL = 4; // pixels that a hand may slip during a click or a tap
 export const IN_SIGHT = 0.3; // the least share of a chart that counts as seen
 export const REST = 250; // milliseconds without a new figure, after which postponed drawing is done
@@ -16,7 +17,9 @@ export function readTheme(node) {
   const style = getComputedStyle(node);
   const names = ["text-color", "background-color", "primary-color", "font"];
   const theme = Object.fromEntries(names.map((n) => [n, style.getPropertyValue(`--st-${n}`).trim()]));
-  return { ...theme, size: parseFloat(style.fontSize) * 0.87, marks: Number(style.getPropertyValue("--marks")) || 1, tight: !!node.closest(".board[data-layout]") };
+  const size = parseFloat(style.fontSize);
+  const type = size / parseFloat(getComputedStyle(document.documentElement).fontSize);
+  return { ...theme, size: size * 0.87, type, marks: Number(style.getPropertyValue("--marks")) || 1, tight: !!node.closest(".board[data-layout]") };
 }
 
 function template(theme) {
@@ -145,9 +148,13 @@ export class Chart {
     const seen = this.parts;
     this.parts = new Map();
     const part = (name, make) => this.parts.set(name, seen?.get(name) ?? make()).get(name);
+    // A figure states its font sizes and margins for the usual type. They grow with a larger one, as far as there is room.
+    const growth = Math.max(1, Math.min(theme.type, (this.size?.width ?? 0) / NARROW));
     const { data, layout } = JSON.parse(text, (key, value) => {
       if (value?.$) return part(value.$, () => unpack(arrays[value.$]));
       if (Array.isArray(value) && DATA.test(key)) return part(key + JSON.stringify(value), () => value);
+      if (key.endsWith("font") && value?.size) return { ...value, size: value.size * growth };
+      if (key === "margin") for (const side in value) value[side] *= growth;
       if (key === "type" && value === "scattergl" && !hasWebGL) return "scatter";
       const themed = /color$|^\d+$/.test(key) && /^var\(--st-(.+)\)$/.exec(value);
       return themed ? theme[themed[1]] : value;
@@ -179,10 +186,13 @@ export class Chart {
       const line = [layout.title.subtitle.text, hint].filter(Boolean).join(" · ");
       layout.title.subtitle.text = line[0].toUpperCase() + line.slice(1);
     }
+    const breaks = layout.title?.subtitle?.text?.match(/<br>/g)?.length;
+    if (breaks) layout.margin = { t: (4 + 1.3 * breaks) * theme.size, ...layout.margin };
     // Where room is short, the legend has a row of its own, and no margin is kept for a missing subtitle.
     if (theme.tight) {
       const top = layout.title?.subtitle?.text ? 3.9 : 2.1;
       layout.margin = { l: 4 * theme.size, r: 0.7 * theme.size, t: top * theme.size, b: 3.2 * theme.size, ...layout.margin };
+      if (entries.length) layout.margin.b = Math.min(layout.margin.b, 3.2 * theme.size);
     }
     const words = [layout.title?.text, layout.title?.subtitle?.text].filter(Boolean).join(". ");
     this.frame.ariaLabel = unescape(words);

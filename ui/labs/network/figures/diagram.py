@@ -26,7 +26,7 @@ from ui.charts.marks import (
     safe,
     sketch,
 )
-from ui.charts.text import short_names
+from ui.charts.text import short_names, shown_length
 from ui.charts.view import View
 from ui.labs.network.algorithms import widths_text
 from ui.labs.network.scene import Net, dead_at, input_names, layers_at, neuron_names, output_names
@@ -200,7 +200,7 @@ def diagram(
         (places[-1] + gap, outputs[:SHOWN], "right"),
     ]:
         traces.append(beside(at, names, f"middle {side}", 0 if pictured else size))
-        layout.setdefault("margin", {"b": 28})[side[0]] = 8 + 6.5 * max(map(len, names))
+        layout.setdefault("margin", {"b": 28})[side[0]] = 8 + 6.5 * max(map(shown_length, names))
     counts = [
         _("{shown} of {size}", shown=SHOWN, size=width) if width > SHOWN else ""
         for width in problem.sizes

@@ -4,11 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
-from unicodedata import east_asian_width
 
 import numpy as np
 
-from algorithms.text import _, shown
+from algorithms.text import _
 from algorithms.trees.nodes import DecisionTree
 from algorithms.work import Array
 from datasets import Prepared
@@ -28,7 +27,7 @@ from ui.charts.marks import (
     strokes,
     tag,
 )
-from ui.charts.text import class_labels
+from ui.charts.text import class_labels, shown_length
 from ui.prediction.tree.figures import words
 
 COUNTED_CLASSES = 4  # with more, a box gives only its total
@@ -36,7 +35,7 @@ SMALL_TYPE, USUAL_WIDTH = 11, 1.25  # in pixels; and the usual type's width, as 
 NAME_LETTERS = 18
 PHONE_LETTERS = 70  # that fit across a phone, in small type
 LABEL_DROP = 0.52  # of a level: how far below a node its branches are named
-LOWER = 0.72  # of a level: how far every other leaf of a crowded row hangs down
+LOWER = 0.85  # of a level: how far every other leaf of a crowded row hangs down
 
 
 @dataclass(frozen=True)
@@ -260,9 +259,8 @@ def prediction(data: Prepared, tree: DecisionTree, node: int) -> str:
 
 
 def letters(text: str) -> int:
-    """The length of a box's longest line as it is shown. A Chinese character counts as two."""
-    lines = (shown(re.sub("<.*?>", "", line)) for line in text.split("<br>"))
-    return max(sum(1 + (east_asian_width(each) in "WF") for each in line) for line in lines)
+    """The length of a box's longest line."""
+    return max(shown_length(re.sub("<.*?>", "", line)) for line in text.split("<br>"))
 
 
 def border(tree: DecisionTree, node: int, chosen: bool) -> dict[str, Any]:
