@@ -247,6 +247,13 @@ def test_tiny_tables_are_studied(text):
     assert "segment_outliers" in dict(lab.panel.shown)
 
 
+def test_suggested_names_and_findings_have_their_columns_in_chinese_too():
+    lab = Lab("case?dataset=iris&stage=predict&k=3&n_estimators=10&epochs=10&tab=findings&lang=zh")
+    assert "花" in lab.control("name_0").placeholder
+    findings = " ".join(each.value for each in lab.app.markdown)
+    assert "花瓣" in findings and "petal" not in findings
+
+
 def test_the_axis_takes_the_logarithm_before_the_scaling_in_chinese_too():
     prepared = json.loads(Lab("case?lang=zh").boards()["overview"]["figures"][1])
     assert prepared["layout"]["xaxis"]["title"]["text"] == "消费额 的对数\uff08已标准化\uff09"
