@@ -15,7 +15,7 @@ from algorithms.prediction.search import Search
 from algorithms.rules import from_lists
 from algorithms.work import finish
 from ui.case.contest import Contest
-from ui.case.figures.predict import verdict
+from ui.case.figures.predict import winner_sentence
 from ui.labs.boosting.algorithms import ALGORITHMS
 
 
@@ -85,4 +85,4 @@ def test_a_winner_leads_by_more_than_the_larger_spread(first, second, said):
     vars(contest)["tuned"] = {
         name: Tuned(Search({}, np.array(each)), {}, np.c_[each]) for name, each in areas.items()
     }
-    assert verdict(contest).startswith(said)
+    assert winner_sentence(contest).startswith(said)

@@ -109,8 +109,14 @@ def test_a_session_holds_only_its_last_run_and_can_forget_that_too(monkeypatch):
     gc.collect()
     assert [bool(each()) for each in panels] == [False, False, False, True]
 
+    state = lab.app._session_state._state
+    called = [
+        name for name, each in state._new_widget_state.widget_metadata.items() if each.callbacks
+    ]
+    assert sum("-overview" in name for name in called) == 2  # the board, and its clicks
+
     runtime = Mock()
-    runtime._session_mgr.get_session_info().session.session_state = lab.app._session_state._state
+    runtime._session_mgr.get_session_info().session.session_state = state
     monkeypatch.setattr(internals, "get_instance", lambda: runtime)
     internals.forget_last_run("", LAST_RUN)
     lab.panel = lab.build = None

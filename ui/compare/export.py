@@ -24,13 +24,13 @@ LABS: dict[str, Any] = {"clustering": clustering, "prediction": prediction, "red
 
 def notes_of(comparison: Comparison) -> list[object]:
     """The labs' notes. One that applies to only some configurations starts with their letters."""
-    letters: dict[str, list[str]] = {}
+    letters: dict[str, tuple[object, list[str]]] = {}
     for each in comparison.entries:
         for note in LABS[comparison.family].notes_of(each.scene):
-            letters.setdefault(str(note), []).append(each.letter.upper())
+            letters.setdefault(str(note), (note, []))[1].append(each.letter.upper())
     notes: list[object] = [
         note if len(named) >= len(comparison.entries) else f"{', '.join(named)}: {note}"
-        for note, named in letters.items()
+        for note, named in letters.values()
     ]
     if (checked := len(comparison.disagreement.checked)) < len(comparison.data.train):
         notes.append(

@@ -66,8 +66,8 @@ def show_disputes(panel: Panel, comparison: RuleComparison) -> None:
 
 
 def notes_of(reading: Reading, comparison: RuleComparison) -> list[object]:
-    notes = (str(note) for each in comparison.entries for note in lab.notes_of(reading, each.scene))
-    return list(dict.fromkeys(notes))
+    notes = (note for each in comparison.entries for note in lab.notes_of(reading, each.scene))
+    return list({str(note): note for note in notes}.values())
 
 
 def export_of(reading: Reading, comparison: RuleComparison, settings: Settings) -> Export:

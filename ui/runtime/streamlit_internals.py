@@ -30,6 +30,7 @@ from streamlit.runtime.scriptrunner import ScriptRunnerEvent as Event
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.session_manager import SessionClientDisconnectedError
 from streamlit.runtime.state import get_session_state
+from streamlit.runtime.state.session_state import STREAMLIT_INTERNAL_KEY_PREFIX as INTERNAL_KEY
 from streamlit.runtime.uploaded_file_manager import DeletedFile, UploadedFile
 from streamlit.web import bootstrap, cli
 from streamlit.web.server import server_util
@@ -225,7 +226,9 @@ def forget_earlier_runs() -> None:
     run = get_script_run_ctx()
     assert run
     state = run.session_state._state
-    drop_callbacks(state, run.shared.widget_ids_this_run.snapshot())
+    drawn = run.shared.widget_ids_this_run.snapshot()
+    # A component's events come through a second widget, which is not listed as drawn.
+    drop_callbacks(state, {*drawn, *(f"{INTERNAL_KEY}_{each}__events" for each in drawn)})
     for item in list(state._new_session_state):
         if item.startswith("_"):  # a widget's old value tells whether it has changed
             state._old_state.pop(item, None)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from algorithms.rules import Baskets, Mined
-from algorithms.text import _, ngettext
+from algorithms.text import _, ngettext, shown_name
 from algorithms.work import cached_property
 from ui.charts.board import Table
 from ui.charts.text import clipped
@@ -42,7 +42,7 @@ class Excerpt:
 
     def legend(self) -> str:
         """Which item each letter stands for."""
-        names = [clipped(self.baskets.items[item], 24) for item in self.letters]
+        names = [clipped(shown_name(self.baskets.items[item]), 24) for item in self.letters]
         entries = map(" = ".join, zip(self.letters.values(), names, strict=True))
         return "    ".join(entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in entries)
 
