@@ -10,6 +10,7 @@ UNITS = r"US\$|R\$|[$€£¥￥₹%元]|\b(?:USD|EUR|GBP|CHF|CNY|RMB)\b"
 FLAGS = r"(?: [bcdefnprsuz]{1,3}| ?\*+)$"  # as in 12.5 p, for provisional
 TO_ASCII = str.maketrans("０１２３４５６７８９．，－＋％−", "0123456789.,-+%-")
 SPACES = "[\\s\u00a0\u2009\u202f\u3000]"
+ZERO = rf"^(?:[$€£¥]{SPACES}*-|-{SPACES}*€)$"  # as accountants write it
 TRUTHS = {"TRUE": "True", "true": "True", "FALSE": "False", "false": "False"}
 TICKS = ("1", "1.0", "x", "y", "yes", "true", "✓", "✔", "√", "是")
 
@@ -25,7 +26,7 @@ def without_units(cells: pd.Series) -> pd.Series:
     """Cells without flags, percent and currency signs, and with (5), 5- and −5 written as -5."""
     cells = cells.astype("str")
     cells = cells if cells.str.isascii().all() else cells.str.translate(TO_ASCII)
-    cells = cells.str.replace(UNITS, "", regex=True)
+    cells = cells.str.replace(ZERO, "0", regex=True).str.replace(UNITS, "", regex=True)
     if cells.str.contains(r"[^\d.,]").any():
         cells = cells.str.replace(SPACES + "+", " ", regex=True).str.strip()
         cells = cells.str.replace(FLAGS, "", regex=True)

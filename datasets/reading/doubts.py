@@ -7,9 +7,11 @@ import pandas as pd
 
 from datasets.dataset import Dataset, holds_codes
 from datasets.reading.cleaning import spell
+from datasets.reading.rows import blank_in
 from datasets.reading.table import Table
 from datasets.reading.totals import DOUBTFUL, summary_rows
 
+MOST_HEADINGS = 300  # their numbers must fit in a link
 NINES = re.compile(r"-9+(?:\.9+)?|99+(?:\.9+)?")
 
 
@@ -46,6 +48,18 @@ def likely_summaries(table: Table) -> list[int]:
     numbers = [table.frame[each.name] for each in table.description.columns if each.decimal]
     rows = table.rows[sorted(summary_rows(numbers, table.frame, DOUBTFUL))]
     return [row for row in rows.tolist() if row not in table.options.kept_rows]
+
+
+def likely_headings(table: Table) -> list[int]:
+    """The rows that may head sections: two or more that hold only a word, each above a record."""
+    frame = table.frame
+    if frame.shape[1] < 3 or table.description.columns[0].decimal:
+        return []
+    lone = np.zeros(len(frame), bool)
+    lone[blank_in(frame, range(1, frame.shape[1]))] = True
+    if not 1 < lone.sum() <= MOST_HEADINGS or lone[-1] or (lone[1:] & lone[:-1]).any():
+        return []
+    return [row for row in table.rows[lone].tolist() if row not in table.options.kept_rows]
 
 
 def likely_codes(dataset: Dataset) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from algorithms.text import N_, UserError
 from datasets.dates import DATE
-from datasets.reading.cleaning import FLAGS, TO_ASCII, UNITS, number_pattern
+from datasets.reading.cleaning import FLAGS, TO_ASCII, UNITS, ZERO, number_pattern
 
 LONGEST_NUMBER = 400
 MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
@@ -17,6 +17,7 @@ MISSING_AMONG_NUMBERS = [
     *("#div/0!", "#value!", "#ref!", "#num!", "#name?"),
 ]
 DIGIT, FLAG = re.compile(r"\d"), re.compile(FLAGS)
+ACCOUNTING_ZERO = re.compile(ZERO)
 NUMBER = {mark: re.compile(number_pattern(mark)) for mark in ".,"}
 DECORATION = re.compile(rf"{UNITS}|[()]|-$|{FLAGS}")
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose zeros or digits
@@ -30,13 +31,13 @@ def decimal_marks(cell: str) -> str:
         return "." * bool(NUMBER["."].fullmatch(text)) + "," * bool(NUMBER[","].fullmatch(text))
 
     if len(cell) > LONGEST_NUMBER or not DIGIT.search(cell):
-        return ""
+        return ".," if ACCOUNTING_ZERO.match(cell) else ""
     return marks(cell) or marks(" ".join(DECORATION.sub("", cell.translate(TO_ASCII)).split()))
 
 
 def is_value(cell: str) -> bool:
     """Whether a cell is a number or a date."""
-    return bool(DIGIT.search(cell) and (decimal_marks(cell) or DATE.fullmatch(cell)))
+    return bool(decimal_marks(cell) or (DIGIT.search(cell) and DATE.fullmatch(cell)))
 
 
 def is_missing(cell: str) -> bool:

@@ -81,6 +81,16 @@ def test_a_messy_file_gives_the_clean_table(content, note):
     assert table.frame.to_dict("list") == CLEAN and note in said(table)
 
 
+@pytest.mark.parametrize(
+    "cells", [(" $ 12.50 ", " $ -   ", " $ (3.00)", "-"), ("12,50 €", " -   € ", "-3,00 €", "-")]
+)
+def test_a_dash_with_a_currency_is_zero_and_a_bare_one_is_missing(cells):
+    table = read(
+        "shop;profit\n" + "".join(f"{n};{c}\n" for n, c in zip("abcd", cells, strict=True))
+    )
+    assert table.frame["profit"].fillna(99).tolist() == [12.5, 0, -3, 99]
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_a_random_table_in_a_random_dialect(seed):
     rng = np.random.default_rng(seed)

@@ -136,6 +136,21 @@ def test_a_last_row_that_may_be_a_mean_is_asked_about():
     assert len(press(lab, "answer_skip").build().rows()) == 25
 
 
+def test_headings_of_sections_are_asked_about_and_compare_has_one_line_on_the_file():
+    lines, rng = ["shop,a,b"], np.random.default_rng(1)
+    for region in "ABC":
+        lines += [
+            f"Region {region}",
+            *(f"{region}{n},{rng.random()},{rng.random()}" for n in range(9)),
+        ]
+    content = "\n".join([*lines, "", "Source: a survey"]).encode()
+    lab = Lab("clustering?dataset=upload").upload(content)
+    assert "Are rows 2, 12, 22 headings" in lab.messages
+    assert len(press(lab, "answer_skip").build().data.X) == 27
+    lab = Lab("compare?dataset=upload&as_read=headings").upload(content)
+    assert "Rows: 30" in lab.notes and "a survey" not in lab.notes
+
+
 def test_the_rules_lab_loads_a_workbook_once(monkeypatch):
     loads, load = [], workbooks.load_workbook
     monkeypatch.setattr(workbooks, "load_workbook", lambda file: loads.append(1) or load(file))

@@ -11,7 +11,7 @@ from algorithms.prediction.leaks import giveaways
 from algorithms.text import N_, Phrase, _
 from algorithms.work import Work
 from datasets import Dataset, Prepared
-from datasets.reading.doubts import likely_codes, likely_markers, likely_summaries
+from datasets.reading.doubts import likely_codes, likely_headings, likely_markers, likely_summaries
 from datasets.reshaping.transactions import guess_roles
 from ui.charts.text import clipped, first_few
 from ui.controls.links import FROM_LINK
@@ -25,6 +25,7 @@ from ui.runtime.progress import PromptError
 
 markers_in, codes_in = cached(likely_markers), cached(likely_codes)
 roles_in, summaries_in = cached(guess_roles), cached(likely_summaries)
+headings_in = cached(likely_headings)
 KEEP = N_("Keep as read")
 
 
@@ -64,12 +65,18 @@ def marker_questions(
             )
 
 
-def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
-    assert dataset.description
-    chosen, targets = stated(panel, "features"), stated(panel, "target")
-    target = targets[-1] if targets else dataset.target
-    features = [name for name in chosen or dataset.features if name != target]
-    yield from marker_questions(panel, dataset, [*features, target])
+def row_questions(panel: Panel) -> Iterator[Question]:
+    def skipping(rows: list[str]) -> dict[str, tuple[Phrase, Settings]]:
+        label = N_("Yes, skip them") if len(rows) > 1 else N_("Yes, skip it")
+        skipped = ", ".join(filter(None, [panel["skipped_rows"], *rows]))
+        return {"skip": (label, {"skipped_rows": skipped})}
+
+    if rows := [str(row) for row in headings_in(panel["table"])]:
+        text = N_(
+            "Are rows {rows} headings of sections? Only their first cell is filled.",
+            rows=first_few(rows, 5),
+        )
+        yield Question("headings", text, skipping(rows))
     if rows := [str(row) for row in summaries_in(panel["table"])]:
         text = N_(
             "Is row {row} a total or a mean? Its numbers agree with those of the other rows, "
@@ -82,9 +89,16 @@ def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
                 "rows, but that could be chance.",
                 rows=first_few(rows, 5),
             )
-        skipping = {"skipped_rows": ", ".join(filter(None, [panel["skipped_rows"], *rows]))}
-        label = N_("Yes, skip them") if len(rows) > 1 else N_("Yes, skip it")
-        yield Question("totals", text, {"skip": (label, skipping)})
+        yield Question("totals", text, skipping(rows))
+
+
+def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
+    assert dataset.description
+    chosen, targets = stated(panel, "features"), stated(panel, "target")
+    target = targets[-1] if targets else dataset.target
+    features = [name for name in chosen or dataset.features if name != target]
+    yield from marker_questions(panel, dataset, [*features, target])
+    yield from row_questions(panel)
     if chosen:
         return  # whoever chose the features has seen the columns
     for column in dataset.description.columns:
