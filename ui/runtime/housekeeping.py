@@ -11,6 +11,7 @@ from ui.runtime import streamlit_internals as internals
 from ui.runtime.heap import return_unused
 
 SESSION_BYTES = 400_000  # about what a session holds without a file
+SPARE_BYTES = 75_000_000  # kept free, for what an upload needs between two rounds
 AWAY_SECONDS = 30  # after this, a disconnected session keeps only its settings and its files
 ROUND_SECONDS = 3
 LAST_RUN = ("_panel", "_followers")  # the session's items that hold the last run's results
@@ -35,7 +36,7 @@ async def keep_house() -> None:
         await asyncio.sleep(ROUND_SECONDS)
         await forget_runs(AWAY_SECONDS)
         await asyncio.to_thread(return_unused)
-        await asyncio.to_thread(memory.make_room, workers.bytes_used() + workers.SMALL_JOB_BYTES)
+        await asyncio.to_thread(memory.make_room, workers.bytes_used() + SPARE_BYTES)
 
 
 def size_of(session: str) -> int:
