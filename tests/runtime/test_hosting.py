@@ -18,7 +18,6 @@ import pytest
 from benchmarks.browser import ROOT, grab, serving, settle, slider_point, streamlit_run, visit
 from benchmarks.visitor import visiting
 from ui.page.navigation import PAGES
-from ui.runtime.workers import LARGE_TABLE_BYTES
 
 SOURCE = ["app.py", "pages", "algorithms", "datasets", "ui"]
 SHIPPED = [
@@ -160,8 +159,9 @@ def test_a_cold_deep_link_on_a_checkout_that_is_never_written_to(checkout, page,
 
 
 def test_a_server_short_of_memory_forgets_closed_tabs_and_says_so(monkeypatch):
-    """No heavy job fits in so little. This one is heavy by its size, on a machine of any speed."""
     monkeypatch.setenv("MLSCOPE_MEMORY_MB", "100")
+    # Within the limits on rows and bytes, and reading it takes 100 MB, three times a small job's share.
+    table = "".join(f"{n}," * 19 + "a\n" for n in range(100_000)).encode()
 
     async def comes_back(url, session):
         async with visiting(url, "lessons", [], session) as again:
@@ -175,7 +175,7 @@ def test_a_server_short_of_memory_forgets_closed_tabs_and_says_so(monkeypatch):
             if await comes_back(url, closed.session):
                 break
         async with visiting(url, "data?dataset=upload", errors) as heavy:
-            await heavy.upload(b"a,b\n" + b"1,2\n" * (LARGE_TABLE_BYTES // 4))
+            await heavy.upload(table)
         assert not await comes_back(url, closed.session)
 
     with serving() as server:
