@@ -10,6 +10,8 @@ import numpy as np
 
 from algorithms.work import Array
 
+# Evidence is counted in digits: with 4, one ordinary row in 10,000 would agree as well.
+SURE, DOUBTFUL = 4.5, 2.5
 NAMED = 3.5  # the digits of evidence that a name such as Total is worth
 JUDGED_ROWS, PRECISION = 2000, 1e-12
 UNITS = 10.0 ** -np.arange(10)

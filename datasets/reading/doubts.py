@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 
 from datasets.dataset import Dataset, holds_codes
+from datasets.reading.agreement import DOUBTFUL
 from datasets.reading.cleaning import spell
 from datasets.reading.rows import blank_in
 from datasets.reading.table import Table
-from datasets.reading.totals import DOUBTFUL, summary_rows
+from datasets.reading.totals import summary_rows
 
 MOST_HEADINGS = 300  # their numbers must fit in a link
 NINES = re.compile(r"-9+(?:\.9+)?|99+(?:\.9+)?")

@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 
 from algorithms.work import Array
-from datasets.reading.agreement import JUDGED_ROWS, evidence, kind_of, rounds_to, slack_of, units_of
+from datasets.reading.agreement import SURE, evidence, kind_of, units_of
+from datasets.reading.subtotals import subtotals
 
 SUMMARY = re.compile(
     r"(?i:(?:grand |sub-?)?totals?|sum|summe|gesamt|average|mean|[合总總小][计計]|平均值?)[:：]?"
 )
-# Evidence is counted in digits: with 4, one ordinary row in 10,000 would agree as well.
-SURE, DOUBTFUL = 4.5, 2.5
-MOST_SUMMARIES, JUDGED_COLUMNS, JUDGED_BLOCKS = 6, 8, 20
+MOST_SUMMARIES, JUDGED_COLUMNS = 6, 8
 MOST_TYPED_ROWS = 20_000  # in a longer table, only a total or two rows at the ends are tried
 LARGEST = 1e100
 # Subtotals stand below their blocks or above them, and then often with a grand total at the foot.
@@ -30,11 +29,10 @@ def summary_rows(
     if not numbers:
         return {}
     X, rows, found = matrix_of(numbers), cells.index, dict[int, str]()
-    for way in WAYS if 1 < len(rows) <= MOST_TYPED_ROWS else ():
-        if closing := subtotals(X[:, way]):
-            found = {int(rows[way][place]): kind for place, kind in closing.items()}
-            X, rows = X[:, ~rows.isin(found)], rows[~rows.isin(found)]
-            break
+    if 1 < len(rows) <= MOST_TYPED_ROWS:
+        way, closing = max(((w, subtotals(X[:, w], bar)) for w in WAYS), key=lambda e: len(e[1]))
+        found = {int(rows[way][place]): kind for place, kind in closing.items()}
+        X, rows = X[:, ~rows.isin(found)], rows[~rows.isin(found)]
     best, sets = dict[int, str](), list(candidates(X))
     named = called_total(cells, rows, sorted({place for places in sets for place in places}))
     for places, place in hopeful(X, sets, named):
@@ -109,50 +107,3 @@ def called_total(cells: pd.DataFrame, rows: pd.Index, places: list[int]) -> set[
         for place, word in zip(places, (column.array[at] for at in positions), strict=True)
         if SUMMARY.fullmatch(str(word).strip()) and (column[rows] == word).sum() == 1
     }
-
-
-def subtotals(X: Array) -> dict[int, str]:
-    """The rows that each close a block with its sum or mean, if such blocks make up the table."""
-    units, found, digits = units_of(X[:, :30]).min(axis=1), dict[int, str](), 0.0
-    start, reach, kinds = 0, JUDGED_ROWS, set[str]()
-    section: list[int] = []  # the rows of data since the last total of several blocks
-    while digits >= SURE or (digits >= 0 and len(found) < JUDGED_BLOCKS):
-        ahead = X[:, start : start + JUDGED_ROWS]
-        # To save time, look for a block about as long as the last one first.
-        if not (block := first_block(ahead[:, :reach], units) or first_block(ahead, units)):
-            break
-        size, kind = block
-        end = start + size
-        found[end] = kind
-        kinds |= {kind} if size > 1 else set()
-        section += range(start, end)
-        if len(found) <= JUDGED_BLOCKS:
-            # A running sum passes each value once, but any row has its chance to be near the mean.
-            chances = math.log10(10 * size) if kind == "mean" else 0
-            digits += evidence(X[:, end], X[:, start:end]) - chances
-        start, reach = end + 1, 100 + 5 * size
-        tried = start < X.shape[1] and len(section) <= JUDGED_ROWS
-        if tried and evidence(X[:, start], X[:, section]) >= SURE:
-            found[start] = kind_of(X[:, start], X[:, section], False)
-            start, section = start + 1, []
-    complete = len(found) > 1 and len(kinds) == 1 and start >= X.shape[1] - 2
-    return found if complete and digits >= SURE else {}
-
-
-def first_block(X: Array, units: Array) -> tuple[int, str] | None:
-    """The place of the row that agrees best with all above it, and whether it is a total or a mean."""
-    known = ~np.isnan(X)
-    X, unit = np.where(known, X, 0), units[:, None]
-    x, sums, sizes = X[:, 1:], X[:, :-1].cumsum(axis=1), known[:, :-1].cumsum(axis=1)
-    # Rounding explains only a difference that is small beside the value.
-    off, small = np.abs(x - sums), np.abs(x) / 100
-    mean = np.abs(x - sums / sizes) <= np.minimum(2 * small, 0.5)
-    mean[mean] = rounds_to((sums / sizes)[mean], x[mean])
-    rounded = off <= np.minimum(slack_of(unit, sizes), small)
-    # An exact sum counts for more than a sum of rounded values, and that for more than a mean.
-    marks = np.select([x == 0, off < unit / 2, rounded, mean], [0, 3, 2, 1])
-    scores = marks.sum(axis=0) * ((marks > 0).sum(axis=0) > (x != 0).sum(axis=0) / 2)
-    if not scores.any():
-        return None
-    best = int(scores.argmax())
-    return best + 1, "total" if marks[:, best].max() > 1 else "mean"

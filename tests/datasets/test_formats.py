@@ -11,7 +11,7 @@ from algorithms.limits import TooLargeError
 from algorithms.text import UserError
 from datasets import ReadOptions, from_table, read_table
 from datasets.reading.options import Limits
-from tests.datasets.test_judging import same, shops
+from tests.datasets.generated import same, shops
 from tests.datasets.test_reading import read, said, scratch_folder  # noqa: F401
 
 DATA = Path(__file__).parent

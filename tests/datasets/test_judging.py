@@ -10,108 +10,11 @@ import pandas as pd
 import pytest
 
 from algorithms.text import UserError
-from datasets import ReadOptions, Recipe, from_table, prepare, read_table, to_csv, to_xlsx
+from datasets import from_table, read_table
 from datasets.reading.doubts import likely_markers
-from datasets.reading.totals import DOUBTFUL, summary_rows
+from tests.datasets.generated import rows_of, same, saved, shops
 from tests.datasets.test_reading import read, said, scratch_folder, workbook  # noqa: F401
 from tests.reference import reference
-
-
-def shops(seed, count=None):
-    rng = np.random.default_rng(seed)
-    count, width = count or rng.integers(5, 40), rng.integers(2, 6)
-    values = rng.uniform(20, 900, (count, width)).round(rng.integers(3))
-    frame = pd.DataFrame(values).add_prefix("v")
-    frame.insert(0, "shop", [f"Shop {index}" for index in range(count)])
-    return rng, frame
-
-
-def rows_of(frame):
-    return [list(frame), *frame.to_numpy().tolist()]
-
-
-def saved(rows, seed):
-    if seed % 4 == 0:
-        return workbook(Data=rows)
-    sep, decimal = [",.", ";,", "\t."][seed % 3]
-    lines = (
-        sep.join(str(c).replace(".", decimal) if isinstance(c, float) else c for c in row)
-        for row in rows
-    )
-    return "\n".join(lines).encode()
-
-
-def same(table, frame):
-    pd.testing.assert_frame_equal(table.frame, frame, check_dtype=False)
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_totals_and_means_of_any_name_in_any_place(seed):
-    rng, frame = shops(seed)
-    rows, numbers = rows_of(frame), frame.iloc[:, 1:]
-    extra = [["Yhteensä", *numbers.sum().round(2)], ["Keskiarvo", *numbers.mean().round(4)]]
-    place = [1, len(rows), len(rows) // 2][seed % 3]
-    extra = extra[:1] if seed % 3 == 2 else extra[:: rng.choice([1, -1])][: rng.integers(1, 3)]
-    same(read(saved(rows[:place] + extra + rows[place:], seed)), frame)
-
-
-def marks(seed):
-    """A class's marks: whole or decimal, on a short or a long scale."""
-    rng = np.random.default_rng(seed)
-    count, width = rng.integers(8, 60), rng.integers(3, 7)
-    top, digits = [(6, 0), (20, 0), (100, 0), (10, 1), (900, 2)][seed % 5]
-    frame = pd.DataFrame(rng.uniform(1, top, (count, width)).round(digits)).add_prefix("m")
-    return frame, rng.integers(1 if top < 100 and not digits else 0, 3)
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_a_rounded_mean_is_skipped_or_asked_about_and_real_rows_stay(seed):
-    outcomes = []
-    for frame, digits in map(marks, range(seed, 100, 5)):
-        numbers = [column for __, column in frame.items()]
-        assert not summary_rows(numbers, frame)
-        frame.loc[len(frame)] = frame.mean().round(digits)
-        numbers = [column for __, column in frame.items()]
-        found = summary_rows(numbers, frame)
-        assert found in ({}, {len(frame) - 1: "mean"})
-        asked = summary_rows(numbers, frame, DOUBTFUL) == {len(frame) - 1: "mean"}
-        outcomes.append("skipped" if found else "asked" if asked else "")
-    assert all(outcomes) and outcomes.count("skipped") >= 18
-
-
-def test_a_rounded_mean_in_any_place():
-    frame = shops(5, 20)[1]
-    for place in (1, 9, 21):
-        rows = rows_of(frame)
-        rows.insert(place, ["Snitt", *frame.iloc[:, 1:].mean().round(1)])
-        same(read(saved(rows, place)), frame)
-
-
-def test_a_middling_answer_and_the_middle_of_a_line_are_no_means():
-    answers = pd.DataFrame(np.random.default_rng(0).integers(1, 6, (200, 20)))
-    answers.iloc[[0, 77, -1]] = 3
-    x = np.linspace(0, 1, 7)
-    for frame in (answers, pd.DataFrame({"a": x, "b": 2.5 * x + 1.3, "c": 7 - x / 3})):
-        assert len(read(frame.add_prefix("q").to_csv(index=False)).frame) == len(frame)
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_rows_that_agree_by_their_nature_stay(seed):
-    rng = np.random.default_rng(seed)
-    for count, width in rng.integers([3, 1], [30, 8], (6, 2)):
-        shape, steps = (count, width), np.arange(count)[:, None]
-        common = rng.normal(0, 1, (count, 1))
-        common[-1] = common[:-1].mean()
-        tables = {
-            "copies": ((8 * common + 50).round() * rng.choice([1, 2], width)),
-            "answers": (3.4 + common + rng.normal(0, 0.6, shape)).round().clip(1, 5),
-            "near-constant": rng.normal(100, 0.1, shape).round(1),
-            "sorted": np.sort(rng.lognormal(4, 1, shape).round(), axis=0),
-            "doubling": 2**steps * rng.integers(1, 3, width),
-        }
-        for name, values in tables.items():
-            frame = pd.DataFrame(values)
-            assert not summary_rows([column for __, column in frame.items()], frame), name
 
 
 @pytest.mark.parametrize("separator", ",;")
@@ -143,32 +46,6 @@ def test_one_untidy_cell_among_many_different_ones(cell, value):
     assert read_table(text.encode(), "a").frame["word"].iloc[-1] == value
 
 
-def test_subtotals():
-    frame = shops(1, 12)[1]
-    rows = [list(frame)]
-    for block in (frame[:3], frame[3:8], frame[8:]):
-        rows += [*rows_of(block)[1:], ["Region", *block.iloc[:, 1:].sum().round(2)]]
-    same(read(saved([*rows, ["Land", *frame.iloc[:, 1:].sum().round(2)]], 1)), frame)
-
-
-@pytest.mark.parametrize("seed", range(1, 5))
-@pytest.mark.parametrize("form", ["means", "rounded", "above", "nested"])
-def test_subtotals_as_reports_and_pivot_tables_have_them(form, seed):
-    values = np.random.default_rng(seed).uniform(20, 900, (24, 3))
-    digits, measure = 0 if form == "rounded" else 2, np.mean if form == "means" else np.sum
-    data = [[f"Shop {n}", *row] for n, row in enumerate(values.round(digits).tolist())]
-
-    def summary(first, last):
-        return [[f"Area {first}-{last}", *measure(values[first:last], 0).round(digits).tolist()]]
-
-    rows = [["shop", "a", "b", "c"]]
-    for first, last in ((0, 5), (5, 12), (12, 16), (16, 24)):
-        block, closing = data[first:last], summary(first, last)
-        rows += closing + block if form == "above" else block + closing
-        rows += summary(last - 12, last) if form == "nested" and last % 12 == 0 else []
-    same(read(saved(rows + summary(0, 24), seed)), pd.DataFrame(data, columns=rows[0]))
-
-
 @pytest.mark.parametrize("sample", [0, 12])
 def test_a_merged_cell_labels_all_its_rows_and_counts_its_amount_once(sample):
     frame = shops(2, 30)[1].assign(area=np.repeat(["North", "South", "West"], 10), rent=np.nan)
@@ -181,36 +58,6 @@ def test_a_merged_cell_labels_all_its_rows_and_counts_its_amount_once(sample):
     table = read(file.getvalue(), sample=sample)
     assert len(table.frame) == (sample or 30)
     same(table, frame[frame["shop"].isin(table.frame["shop"])].reset_index(drop=True))
-
-
-@pytest.mark.parametrize("seed", range(6))
-def test_a_closing_block_of_statistics_in_any_order(seed):
-    rng, frame = shops(seed, 25)
-    measures = rng.permutation(["mean", "max", "min", "median", "std"][: 2 + seed % 4]).tolist()
-    block = [[name[::-1], *frame.iloc[:, 1:].agg(name).round(3)] for name in measures]
-    same(read(saved(rows_of(frame) + block, seed)), frame)
-
-
-def test_a_few_round_amounts_are_no_total_by_chance():
-    for seed in range(40):
-        rng, count = np.random.default_rng(seed), 3 + seed % 4
-        pay = {"pay": 50_000 * rng.integers(1, 9, count), "children": rng.integers(0, 3, count)}
-        content = pd.DataFrame(pay).to_csv(index=False).encode()
-        assert len(read_table(content, "a").frame) == count, seed
-
-
-def test_a_second_file_has_totals_only_if_the_first_had():
-    summed = b"a,b\n121,305\n234,417\n355,722\n"
-    for first, rows in ((b"a,b\n5,8\n7,1\n", 3), (summed, 2)):
-        assert len(read_table(summed, "b", like=read(first).description).frame) == rows
-
-
-def test_real_rows_may_be_the_lowest_and_the_highest():
-    for seed in range(30):
-        rng = np.random.default_rng(seed)
-        marks = pd.DataFrame(rng.integers(1, [6, 20, 101][seed % 3], (20, 3)), columns=list("abc"))
-        marks.iloc[-2:] = [marks.min(), marks.max()]
-        assert len(read_table(marks.to_csv(index=False).encode(), "a").frame) == 20, seed
 
 
 @pytest.mark.parametrize(
@@ -233,21 +80,6 @@ def test_a_footnote_in_any_column_leaves_the_numbers_alone(columns, note):
 def test_a_last_row_with_a_colon_or_a_word_among_numbers_is_data():
     for row in ("Shop: the sequel,4.5,7", "New shop,unknown,unknown", "New shop,4.5"):
         assert len(read("shop,a,b\n" + "x,1.5,2\ny,8.25,3\n" * 4 + row).frame) == 9
-
-
-def test_ordinary_rows_and_order_lines_are_never_skipped():
-    for seed in range(36):
-        rng, frame = shops(seed)
-        count = len(frame)
-        lines = {
-            "order": pd.Series(700 + np.arange(count) // 3).mask(np.arange(count) % 3 > 0),
-            "item": rng.choice(["tea", "jam", "Total"], count),
-            "quantity": pd.Series(rng.integers(1, 4, count)).mask(rng.random(count) < 0.2),
-            "price": rng.choice([1.5, 2.5, 4.0], count),
-        }
-        small = pd.DataFrame(rng.integers(0, 6, (count, 3)) + 1, columns=list("abc"))
-        each = [frame, pd.DataFrame(lines), small][seed % 3]
-        assert len(read_table(each.to_csv(index=False).encode(), "a").frame) == count, seed
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -328,56 +160,6 @@ def test_a_likely_marker(marker):
     values[::10, 0] = marker or 40
     dataset = from_table(read(pd.DataFrame(values, columns=["a", "b"]).to_csv(index=False)))
     assert likely_markers(dataset) == ({str(marker): {"a": 8}} if marker else {})
-
-
-@pytest.mark.parametrize("seed", range(12))
-def test_any_rows_as_a_second_file_are_prepared_as_they_were(seed):
-    rng, mark = np.random.default_rng(seed), ",."[seed % 2]
-    pools = {
-        "code": ["1.10", "1.1", "007", "old"],
-        "ok": ["TRUE", "FALSE", ""],
-        "land": ["NA", "EU", "US"],
-        "cost": [f"$5{mark}25", f"$7{mark}125", "-", "-200"],
-        "size": [f"1{mark}234", f"2{mark}5", "12"],
-        "tea": ["x", ""],
-        "jam": ["1", ""],
-        "loose": ["1", "8", "ask"],
-    }
-    cells = pd.DataFrame({name: rng.choice(pool, 50) for name, pool in pools.items()})
-    options = ReadOptions(missing="-200", types=(("loose", "number"),))
-    first = read_table(cells.to_csv(index=False, sep=";").encode(), "a", options)
-    dataset = from_table(first)
-    data = prepare(dataset, Recipe.of(dataset, features=list(pools)))
-    rows = rng.choice(50, [1, 2, 5][seed % 3], replace=False)
-    some = cells.iloc[rows, ::-1].replace({"TRUE": "true"})
-    if seed >= 8:
-        some[["cost", "size"]] = some[["cost", "size"]].replace(",", ".", regex=True)
-    content = some.to_csv(index=False, sep="," if seed >= 8 else ";").encode()
-    second = read_table(content, "b", like=first.description)
-    np.testing.assert_allclose(data.transform(second.frame), data.X[rows])
-
-
-def test_exported_rows_keep_their_dialect_and_their_text():
-    texts = [
-        "-",
-        "+49 30 1000",
-        "@vip",
-        "- call back",
-        "007",
-        "<r>a</r>",
-        "=1+1",
-        "-SUM(A1)",
-        "+A1",
-    ]
-    text = "note;cost\r\n" + "".join(f"{cell};{n * n},50\r\n" for n, cell in enumerate(texts))
-    rows = read(text).as_written().assign(score=0.25)
-    lines = to_csv(rows).decode("utf-8-sig").splitlines()[1:]
-    assert lines == [f"{chr(39) * (n > 5)}{cell};{n * n},50;0,25" for n, cell in enumerate(texts)]
-    cells = list(openpyxl.load_workbook(io.BytesIO(to_xlsx(rows))).active.iter_rows(min_row=2))
-    assert [[c.value for c in row] for row in cells] == [
-        [t, n * n + 0.5, 0.25] for n, t in enumerate(texts)
-    ]
-    assert {row[0].data_type for row in cells} == {"s"}
 
 
 @pytest.mark.parametrize(
