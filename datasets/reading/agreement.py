@@ -56,7 +56,7 @@ def kind_of(row: Array, others: Array, named: bool) -> str:
     cells = [(x, rest) for __, x, rest in comparable(row, others)]
     if kinds := agreeing(row, others, named):
         return "total" if "total" in [kind for kind, *__ in kinds.values()] else "mean"
-    for statistic in (np.min, np.max, np.median, lambda rest: rest.std(ddof=1)):
+    for statistic in (len, np.min, np.max, np.median, lambda rest: rest.std(ddof=1)):
         if cells and all(rounds_to(statistic(rest), x) for x, rest in cells):
             return "statistic"
     return ""

@@ -116,6 +116,13 @@ def test_a_closing_block_of_statistics_in_any_order(seed):
     same(read(saved(rows_of(frame) + block, seed)), frame)
 
 
+def test_a_count_beside_a_total_goes_with_it():
+    frame = shops(4, 25)[1]
+    numbers = frame.iloc[:, 1:]
+    block = [["Summa", *numbers.sum().round(2)], ["Antal", *numbers.count().astype(float)]]
+    same(read(saved(rows_of(frame) + block, 1)), frame)
+
+
 def test_a_few_round_amounts_are_no_total_by_chance():
     for seed in range(40):
         rng, count = np.random.default_rng(seed), 3 + seed % 4
