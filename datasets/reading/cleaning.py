@@ -6,10 +6,13 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-UNITS = r"US\$|R\$|[$€£¥￥₹%元]|\b(?:USD|EUR|GBP|CHF|CNY|RMB)\b"
+SIGNS = r"US\$|R\$|[$€£¥￥₹%元]"
+CURRENCIES = r"\b(?:USD|EUR|GBP|CHF|CNY|RMB)\b"
+UNITS = f"{SIGNS}|{CURRENCIES}"
 FLAGS = r"(?: [bcdefnprsuz]{1,3}| ?\*+)$"  # as in 12.5 p, for provisional
 TO_ASCII = str.maketrans("０１２３４５６７８９．，－＋％−", "0123456789.,-+%-")
-SPACES = "[\\s\u00a0\u2009\u202f\u3000]"
+# Spelled out, since pandas leaves a pattern with \s to Python, which is slower than Arrow.
+SPACES = "[\t-\r \u00a0\u2000-\u200a\u202f\u3000]"
 ZERO = rf"^(?:[$€£¥]{SPACES}*-|-{SPACES}*€)$"  # as accountants write it
 TRUTHS = {"TRUE": "True", "true": "True", "FALSE": "False", "false": "False"}
 TICKS = ("1", "1.0", "x", "y", "yes", "true", "✓", "✔", "√", "是")
@@ -25,9 +28,11 @@ def number_pattern(decimal: str) -> str:
 def without_units(cells: pd.Series) -> pd.Series:
     """Cells without flags, percent and currency signs, and with (5), 5- and −5 written as -5."""
     cells = cells.astype("str")
-    cells = cells if cells.str.isascii().all() else cells.str.translate(TO_ASCII)
-    cells = cells.str.replace(ZERO, "0", regex=True).str.replace(UNITS, "", regex=True)
-    if cells.str.contains(r"[^\d.,]").any():
+    if cells.str.contains(f"[{''.join(map(chr, TO_ASCII))}]").any():
+        cells = cells.str.translate(TO_ASCII)
+    cells = cells.str.replace(ZERO, "0", regex=True).str.replace(SIGNS, "", regex=True).str.strip()
+    if cells.str.contains("[^0-9.,]").any():
+        cells = cells.str.replace(CURRENCIES, "", regex=True)
         cells = cells.str.replace(SPACES + "+", " ", regex=True).str.strip()
         cells = cells.str.replace(FLAGS, "", regex=True)
         cells = cells.str.replace(r"^(?:\( ?(.*\d) ?\)|(.*\d)-|- (.*))$", r"-\1\2\3", regex=True)
