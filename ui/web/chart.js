@@ -59,6 +59,11 @@ function enlarge({ marker, line }, factor) {
   if (line?.width) line.width *= factor;
 }
 
+// Labels that stand side by side get no larger than their share of the axis.
+function fitUprightLabels(axis, length, usual) {
+  if (axis.tickvals) axis.tickfont = { ...axis.tickfont, size: Math.min(axis.tickfont?.size ?? usual, (0.9 * length) / axis.tickvals.length) };
+}
+
 // Plotly writes and parses a colour's text for each WebGL point, unless it is given the channels.
 const channels = new WeakMap();
 
@@ -194,6 +199,7 @@ export class Chart {
       layout.margin = { l: 4 * theme.size, r: 0.7 * theme.size, t: top * theme.size, b: 3.2 * theme.size, ...layout.margin };
       if (entries.length) layout.margin.b = Math.min(layout.margin.b, 3.2 * theme.size);
     }
+    if (layout.xaxis?.tickangle === -90 && this.size) fitUprightLabels(layout.xaxis, this.size.width - 5.4 * theme.size, theme.size);
     const words = [layout.title?.text, layout.title?.subtitle?.text].filter(Boolean).join(". ");
     this.frame.ariaLabel = unescape(words);
     this.keys = data.filter((trace) => trace.legendrank);

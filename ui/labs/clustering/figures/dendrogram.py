@@ -163,5 +163,5 @@ def diagnosis(scene: Scene[TreeFit]) -> tuple[Chart, str]:
             rows=len(fit.tree) + 1,
             seconds=number(fit.seconds, 2),
         )
-    chart = Chart(drawn, width_for(fit.tree), on_click=set_cut, hint=_("click to move the cut"))
-    return chart, sentence
+    width, hint = width_for(fit.tree), _("click to move the cut")
+    return Chart(drawn, width, on_click=set_cut, hint=hint, main=width > 1), sentence

@@ -82,7 +82,7 @@ class Stages:
         if not done:  # a branch's own colour is on no point yet, or no longer
             paints[layout.leaves] = -1
         drawn = tree_figure(self.scene, paints.take, visible, (whole, bold), cut=done, named=named)
-        return Chart(drawn, width)
+        return Chart(drawn, width, main=width > 1)
 
 
 def result(stages: Stages, tables: list[Table], code: Sequence[str]) -> Board:
