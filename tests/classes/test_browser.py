@@ -181,6 +181,7 @@ def test_a_lecture_and_homework(browser, app_store):
         teacher.get_by_role("link", name="Clustering").click()
         teacher.click(".st-key-to_class button")
         teacher.fill(".st-key-question_text input", "Is k right?")
+        expect(teacher.locator(".stSidebar")).to_be_hidden()
         teacher.keyboard.press("Tab")
         teacher.click(".st-key-hand_out button")
         says(ann, "Is k right?")

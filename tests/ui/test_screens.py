@@ -36,6 +36,9 @@ PLOT_IS_HIGH = f"""(least) => {{
 }}"""
 CONTROL_IN_SIGHT = f"""(selector) => [...document.querySelectorAll(selector)]
   .map((node) => node.matches("{SLIDERS}") ? node.closest(".stSlider") : node).some((node) => ({IN_SIGHT})(node))"""
+UNCUT = (
+    "(node) => node.scrollWidth <= node.clientWidth && node.scrollHeight <= node.clientHeight + 3"
+)
 
 
 def check_width_and_names(page):
@@ -115,12 +118,25 @@ def test_the_boxes_of_the_textbooks_tree_stand_apart_on_a_phone(tab, server):
         assert abs(one["y"] - other["y"]) > one["height"] + 4 or apart > one["width"] + 4
 
 
-def test_the_small_type_of_a_tree_grows_on_a_projector(tab, server):
+def test_a_tree_on_a_projector_has_whole_labels_and_larger_type(tab, server):
     follow(tab, f"{server}/models?dataset=blobs&algorithm=tree&n_samples=100&projector=true")
+    check(tab, PROJECTOR, 540)
+    assert tab.eval_on_selector_all(".st-key-dock label p", f"(all) => all.every({UNCUT})")
     tab.set_viewport_size({"width": 1920, "height": 1080})
     expect(tab.locator(".annotation-text", has_text="Gini").first).to_have_css(
         "font-size", re.compile(r"^1[45]\b")
     )
+
+
+def test_a_projector_has_room_for_a_notice_and_for_fifty_leaves(tab, server):
+    follow(
+        tab, f"{server}/clustering?dataset=blobs&n_samples=50&algorithm=agnes&k=x&projector=true"
+    )
+    check(tab, PROJECTOR, 480, ".stAlert", ".board-sentence")
+    leaves = tab.locator(f"{PLOT} .xtick text")
+    expect(leaves).to_have_count(50)
+    span = leaves.last.bounding_box()["x"] - leaves.first.bounding_box()["x"]
+    assert leaves.first.evaluate("(node) => parseFloat(node.style.fontSize)") < span / 49
 
 
 def test_a_laptop_shows_every_page_in_the_navigation(tab, server):

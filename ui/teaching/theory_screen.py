@@ -22,7 +22,7 @@ BUTTON_STYLE = """<style>
 .st-key-theory { position: absolute; top: 0.2rem; z-index: 1; }
 .st-key-theory button { min-height: 1.6rem; }
 .st-key-theory p { font-weight: 600; text-decoration: underline; }
-.st-key-theory p { max-width: 11rem; white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
+.st-key-theory p { max-width: 13.2rem; white-space: nowrap; overflow: hidden; text-overflow: ellipsis; }
 </style>"""
 SCREEN_STYLE = """<style>
 .st-key-theory_screen, .st-key-theory_screen .stVerticalBlock { gap: 0.6rem; }
@@ -43,7 +43,7 @@ def theory_button(panel: Panel) -> None:
     st.html(BUTTON_STYLE)
     title = _(theories()[name].title)
     label = _("Theory: {algorithm}", algorithm=title)
-    if st.sidebar.button(plain(label), key="theory", icon=":material/menu_book:", type="tertiary"):
+    if st.sidebar.button(plain(label), key="theory", type="tertiary"):
         # The rerun lets a network go on training.
         st.dialog(plain(title), width="large", on_dismiss="rerun")(show_screen)(panel, name)
 
