@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 
 # Each visitor's script runs in its own thread, so each has its own catalogue.
 catalogue = ContextVar("catalogue", default=gettext.NullTranslations())  # noqa: B039
@@ -36,6 +37,22 @@ def N_(template: str, /, **values: object) -> Phrase:  # noqa: N802
 def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
     """Translate now, in the form that suits the count {n}."""
     return catalogue.get().ngettext(one, many, n).format(n=n, **values)
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A list in a sentence. Its commas are translated when it is shown, so a `Phrase` can hold it."""
+
+    items: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return _(", ").join(self.items)
+
+
+def listed(items: Iterable[str], most: int | None = None) -> Listing:
+    """A list that ends in "…" if it has more than `most` items."""
+    rest = iter(items)
+    return Listing((*islice(rest, most), *("…" for __ in islice(rest, 1))))
 
 
 class CatalogueWithNames(gettext.NullTranslations):

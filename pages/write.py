@@ -97,7 +97,7 @@ def warn_of_unchecked(numbers: list[str]) -> None:
         warning = _(
             "Nothing checks these numbers in your text: {numbers}. "
             "Copy the lab's phrase for each into a step's “Numbers to check”.",
-            numbers="; ".join(numbers),
+            numbers=_("; ").join(numbers),
         )
         st.warning(plain(warning))
 

@@ -1,19 +1,31 @@
 """What every lab's boards write in the same way."""
 
 import re
+from contextvars import copy_context
 
 import numpy as np
 from sklearn.datasets import load_digits
 
+from algorithms.text import N_, catalogue, listed
 from tests.lab import Lab
 from ui.charts.board import Board
 from ui.charts.marks import figure
 from ui.charts.text import clipped, first_few, fixed, term
+from ui.locales.language import translations
 
 
 def test_whatever_is_cut_short_says_so():
     assert [clipped(name, 6) for name in ("setosa", "virginica")] == ["setosa", "virgi…"]
     assert [first_few(items, 2, " + ") for items in ("ab", "abc")] == ["a + b", "a + b + …"]
+
+
+def test_a_list_takes_its_commas_from_the_language_in_which_it_is_shown():
+    def in_chinese():
+        catalogue.set(translations("zh"))
+        return str(phrase)
+
+    phrase = N_("{all} {few}", all=listed("ab"), few=listed("abc", 2))
+    assert (str(phrase), copy_context().run(in_chinese)) == ("a, b a, b, …", "a、b a、b、…")
 
 
 def test_signs():

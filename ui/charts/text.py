@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import islice
 from os.path import commonprefix
 from unicodedata import east_asian_width
 
-from algorithms.text import _, shown, shown_name
+from algorithms.text import _, listed, shown, shown_name
 from ui.charts.board import number, rounded
 
 
@@ -53,10 +52,9 @@ def class_labels(column: str | None, classes: Sequence[str]) -> list[str]:
     return first + labels[named:]
 
 
-def first_few(items: Iterable[str], most: int, between: str = ", ") -> str:
-    """A list that ends in "…" if it has more than `most` items."""
-    first = list(islice(items, most + 1))
-    return between.join(first[:most] + ["…"] * (len(first) > most))
+def first_few(items: Iterable[str], most: int, between: str) -> str:
+    """Terms of a formula, or other parts, that end in "…" if there are more than `most`."""
+    return between.join(listed(items, most).items)
 
 
 def dotted(*notes: object) -> str:

@@ -72,7 +72,7 @@ def settings_of(entry: Entry, entries: Sequence[Entry]) -> str:
     apart = [name for name in params if any(other.get(name) != params[name] for other in alike)]
     numbers = [n for n in params if type(params[n]) in (int, float) and n != "seed"]
     chosen = {name: params[name] for name in apart or numbers[:NAMED_SETTINGS]}
-    return first_few(brief_settings(chosen, entry.declared), NAMED_SETTINGS, "; ")
+    return first_few(brief_settings(chosen, entry.declared), NAMED_SETTINGS, _("; "))
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 
 from algorithms.compare.verdict import Verdict
-from algorithms.text import _
+from algorithms.text import _, listed
 from datasets import Prepared
 from ui.charts.text import fixed
 from ui.compare.baseline import BASELINE
@@ -70,7 +70,7 @@ def of_verdict(
     elif close := [str(names[each]) for each in verdict.close if each in names]:
         lead = _(
             "It is clearly better than guessing, but its lead over these could be chance: {models}.",
-            models=", ".join(close),
+            models=listed(close),
         )
     else:
         lead = _("It is clearly ahead of the others, and of guessing.")
@@ -92,14 +92,14 @@ def of_clusterings(comparison: Comparison) -> Conclusion:
         "Do these methods find the same groups among the {count:,} points?",
         count=len(comparison.data.X),
     )
-    counts = ", ".join(f"{each.name} ({each.scene.fit.count:,})" for each in entries)
+    counts = listed(f"{each.name} ({each.scene.fit.count:,})" for each in entries)
     finding = joined(comparison.dispute(), _("The numbers of groups are: {counts}.", counts=counts))
     certainty = _(
         "Groups that several methods agree on are more likely to be real. With no true labels to check "
         "against, no score can say which method is right."
     )
     if truth is not None:
-        scores = ", ".join(
+        scores = listed(
             f"{each.name} ({two_decimals(agreement(truth, each.output, 'ari'))})"
             for each in entries
         )
@@ -116,7 +116,7 @@ def of_reductions(comparison: Comparison) -> Conclusion:
     ranked = sorted(comparison.entries, key=lambda each: -(each.metrics["trustworthiness"] or 0))
     finding = _(
         "From best to worst, on a scale where 1 means that no false neighbours appear (trustworthiness): {scores}.",
-        scores=", ".join(f"{e.name} ({fixed(e.metrics['trustworthiness'], 3)})" for e in ranked),
+        scores=listed(f"{e.name} ({fixed(e.metrics['trustworthiness'], 3)})" for e in ranked),
     )
     certainty = _(
         "This was measured once, on {count:,} of the fitted points, so a small difference means little. "
@@ -129,7 +129,7 @@ def of_reductions(comparison: Comparison) -> Conclusion:
 
 
 def of_rules(comparison: RuleComparison) -> Conclusion:
-    counts = ", ".join(f"{each.name} ({len(each.scene.rules):,})" for each in comparison.entries)
+    counts = listed(f"{each.name} ({len(each.scene.rules):,})" for each in comparison.entries)
     return Conclusion(
         _("How much do the settings change which rules are found?"),
         joined(_("The numbers of rules are: {counts}.", counts=counts), comparison.dispute()),

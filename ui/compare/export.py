@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from algorithms.compare.verdict import fold_summary
-from algorithms.text import N_
+from algorithms.text import N_, listed
 from algorithms.work import Array
 from ui.compare.comparison import Comparison, Entry
 from ui.compare.conclusion import CONCLUSIONS
@@ -29,7 +29,7 @@ def notes_of(comparison: Comparison) -> list[object]:
         for note in LABS[comparison.family].notes_of(each.scene):
             letters.setdefault(str(note), (note, []))[1].append(each.letter.upper())
     notes: list[object] = [
-        note if len(named) >= len(comparison.entries) else f"{', '.join(named)}: {note}"
+        note if len(named) >= len(comparison.entries) else f"{listed(named)}: {note}"
         for note, named in letters.values()
     ]
     if (checked := len(comparison.disagreement.checked)) < len(comparison.data.train):

@@ -7,8 +7,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.params import Param, Settings
-from algorithms.text import _
-from ui.charts.text import clipped, first_few
+from algorithms.text import _, listed
+from ui.charts.text import clipped
 from ui.controls.links import Link, Tokens
 from ui.controls.markdown import plain
 
@@ -52,10 +52,10 @@ class Resets:
         self.chosen.pop(name, None)
 
     def tell(self, label: object, tokens: Sequence[str]) -> None:
-        self.lost.append(f"{label} = {clipped(first_few(tokens, 5), 80)}")
+        self.lost.append(f"{label} = {clipped(str(listed(tokens, 5)), 80)}")
         self.place = self.place or self.notices.empty()
         notice = _(
             "After that change, these choices of yours no longer apply: {choices}.",
-            choices="; ".join(self.lost),
+            choices=_("; ").join(self.lost),
         )
         self.place.info(plain(notice), icon=":material/restart_alt:")

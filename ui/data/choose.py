@@ -10,10 +10,10 @@ from streamlit.delta_generator import DeltaGenerator
 from algorithms.boosting.trees import check_size
 from algorithms.params import Settings
 from algorithms.prediction.family import check_outputs
-from algorithms.text import N_, Phrase, UserError, _
+from algorithms.text import N_, Phrase, UserError, _, listed
 from algorithms.work import Array
 from datasets import BUILT_IN, Dataset, Prepared, Recipe, prepare
-from ui.charts.text import clipped, first_few
+from ui.charts.text import clipped
 from ui.controls.links import DATA_SETTINGS
 from ui.controls.panel import Panel, pick
 from ui.data.notes import Detail, Summary
@@ -134,7 +134,7 @@ def summary(data: Prepared) -> Phrase:
         N_("a seeded sample"): dataset.description.sample,
         N_("skipped: {count:,}", count=sum(run.last - run.first + 1 for run in runs)): runs,
         N_("target: {column}", column=clipped(target or "", 24)): target,
-        N_("not used: {columns}", columns=first_few([clipped(n, 20) for n in unused], 3)): unused,
+        N_("not used: {columns}", columns=listed([clipped(n, 20) for n in unused], 3)): unused,
         N_("missing values filled in"): data.plan.impute,
     }
     return joined(Summary, [part for part, holds in parts.items() if holds], " · ")
@@ -154,7 +154,7 @@ def left_out_notes(dataset: Dataset, used: Sequence[str | None] = ()) -> list[Ph
     return [
         N_(
             "Not among the features: {columns}. {reason}",
-            columns=first_few(columns, 10),
+            columns=listed(columns, 10),
             reason=reason,
         )
         for reason, columns in by_reason.items()

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from algorithms.params import SEED, Choice, Choices, Number, Param, Settings
-from algorithms.text import N_, Phrase, UserError, _
+from algorithms.text import N_, Phrase, UserError, _, listed
 from datasets import Dataset
 from datasets.preparation.prepared import labels_rows
 from datasets.reading.options import MOST_ROWS
-from ui.charts.text import first_few
 
 FEWEST_TO_SAMPLE = 2000
 SCALES = {"none": N_("None"), "standard": N_("Standardise"), "minmax": N_("Scale to 0–1")}
@@ -84,7 +83,7 @@ def target_params(
             _(
                 "Choose a Target under “Prepare the data”. These columns hold only one value, "
                 "so they cannot be predicted: {columns}.",
-                columns=first_few(constant, 10),
+                columns=listed(constant, 10),
             )
         )
     if not chosen["target"]:

@@ -8,12 +8,12 @@ import streamlit as st
 
 from algorithms.params import Settings
 from algorithms.prediction.leaks import giveaways
-from algorithms.text import N_, Phrase, _
+from algorithms.text import N_, Listing, Phrase, _, listed
 from algorithms.work import Work
 from datasets import Dataset, Prepared
 from datasets.reading.doubts import likely_codes, likely_headings, likely_markers, likely_summaries
 from datasets.reshaping.transactions import guess_roles
-from ui.charts.text import clipped, first_few
+from ui.charts.text import clipped
 from ui.controls.links import FROM_LINK
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
@@ -74,7 +74,7 @@ def row_questions(panel: Panel) -> Iterator[Question]:
     if rows := [str(row) for row in headings_in(panel["table"])]:
         text = N_(
             "Are rows {rows} headings of sections? Only their first cell is filled.",
-            rows=first_few(rows, 5),
+            rows=listed(rows, 5),
         )
         yield Question("headings", text, skipping(rows))
     if rows := [str(row) for row in summaries_in(panel["table"])]:
@@ -87,7 +87,7 @@ def row_questions(panel: Panel) -> Iterator[Question]:
             text = N_(
                 "Are rows {rows} totals or means? Their numbers agree with those of the other "
                 "rows, but that could be chance.",
-                rows=first_few(rows, 5),
+                rows=listed(rows, 5),
             )
         yield Question("totals", text, skipping(rows))
 
@@ -131,8 +131,8 @@ def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
         yield Question("codes", text, answers)
 
 
-def named(columns: Sequence[str]) -> str:
-    return first_few([f"“{clipped(name, 30)}”" for name in columns], 5)
+def named(columns: Sequence[str]) -> Listing:
+    return listed([f"“{clipped(name, 30)}”" for name in columns], 5)
 
 
 @cached

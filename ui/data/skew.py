@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from algorithms.text import _, ngettext
+from algorithms.text import _, listed, ngettext
 from datasets import Prepared
 from datasets.preparation.skew import skewed_columns
-from ui.charts.text import clipped, first_few
+from ui.charts.text import clipped
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.runtime.cache import cached
@@ -20,7 +20,7 @@ def suggest_log(panel: Panel, data: Prepared) -> None:
         "{n} column is heavily skewed ({columns}), so a few large values can decide the result.",
         "{n} columns are heavily skewed ({columns}), so a few large values can decide the result.",
         len(skewed),
-        columns=first_few([clipped(name, 24) for name in skewed], 3),
+        columns=listed([clipped(name, 24) for name in skewed], 3),
     )
     st.caption(plain(said))
     st.button(

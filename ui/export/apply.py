@@ -8,14 +8,13 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from algorithms.text import UserError, _
+from algorithms.text import UserError, _, listed
 from datasets import Dataset, Prepared, Table
 from datasets.export import written_in
 from datasets.preparation.prepared import conform
 from datasets.reading.description import Column, Description, Dialect
 from datasets.reading.spelling import MISSING
 from datasets.reshaping.reshaped import reshape_like
-from ui.charts.text import first_few
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.reading_params import DIALECT, dialect_options
@@ -101,8 +100,8 @@ def applied(frame: pd.DataFrame, export: Export) -> Mapping[str, Any]:
         raise UserError(
             _(
                 "The model needs these columns, which the file lacks: {absent}. The file has: {present}.",
-                absent=first_few(absent, 20),
-                present=first_few(frame.columns, 20),
+                absent=listed(absent, 20),
+                present=listed(frame.columns, 20),
             )
         )
     X = export.data.transform(frame)
@@ -122,7 +121,7 @@ def remarks(data: Prepared, frame: pd.DataFrame) -> list[str]:
                     "“{column}” has values that the model never saw: {values}. "
                     "Rows with one ({count:,}) count as none of the known categories.",
                     column=name,
-                    values=first_few(map(str, unseen.unique()), 8),
+                    values=listed(map(str, unseen.unique()), 8),
                     count=len(unseen),
                 )
             )

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from algorithms.params import Choice, Param, Settings
-from algorithms.text import _, shown
+from algorithms.text import _, listed, shown
 from ui.charts.board import number
-from ui.charts.text import clipped, first_few
+from ui.charts.text import clipped
 
 MOST_LISTED = 60
 UNLIMITED_AT_ZERO = ("max_depth", "max_length")
@@ -23,7 +23,7 @@ def plain_label(name: str, label: object) -> str:
 
 def written(value: Any, param: Param | None = None, digits: int = 7) -> str:
     if isinstance(value, list | tuple | np.ndarray):
-        return first_few((written(each, param, digits) for each in value), MOST_LISTED) or "—"
+        return str(listed((written(each, param, digits) for each in value), MOST_LISTED)) or "—"
     if isinstance(param, Choice) and value in param.options:
         return shown(str(param.options[value]))
     if isinstance(value, bool | np.bool_):

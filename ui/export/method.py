@@ -61,7 +61,7 @@ def settings_in_words(values: Mapping[str, Any], params: Mapping[str, Param]) ->
             groups[group] = [f"{group.upper()} · {text}" if len(group) == 1 else text]
         else:
             groups[group].append(_("{name}: {value}", name=label, value=text))
-    return lines + [(title, "; ".join(parts)) for title, *parts in groups.values()]
+    return lines + [(title, _("; ").join(parts)) for title, *parts in groups.values()]
 
 
 def in_effect(panel: Panel, names: Iterable[str]) -> Pairs:

@@ -5,9 +5,8 @@ from typing import Any
 import numpy as np
 
 from algorithms.prediction.intervals import beats_guess, mean_interval, share_interval
-from algorithms.text import _
+from algorithms.text import _, listed
 from ui.charts.board import number, percent
-from ui.charts.text import first_few
 from ui.export.results import Conclusion
 from ui.prediction.explain.scene import dependence_of, importance_of
 from ui.prediction.figures.dependence import effect
@@ -28,7 +27,7 @@ def question(scene: Scene[Any]) -> str:
             target=target,
             count=len(features),
         )
-    columns = first_few(map(quoted, features), NAMED_COLUMNS)
+    columns = listed(map(quoted, features), NAMED_COLUMNS)
     return _("How well can {target} be predicted from {columns}?", target=target, columns=columns)
 
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from typing import Any
 from urllib.parse import parse_qs, urlencode
 
-from algorithms.text import N_, Phrase, UserError, catalogue, shown
+from algorithms.text import N_, Phrase, UserError, catalogue, listed, shown
 from ui.page.navigation import FILES
 
 LONGEST_TEXT = 260
@@ -169,7 +169,7 @@ def read_content(file: bytes) -> dict[str, Any]:
 def kind_faults(step: Mapping[str, Any]) -> Iterator[Phrase]:
     """What keeps a step from being a plain view, a prediction or a challenge."""
     if step["lab"] not in (labs := [name for name in FILES if name not in NOT_LABS]):
-        yield N_("“lab” must be one of: {labs}.", labs=", ".join(labs))
+        yield N_("“lab” must be one of: {labs}.", labs=listed(labs))
     predicts = any(key in step for key in ("ask", "choices", "answer", "why"))
     if not predicts and "goal" not in step:
         if step.keys() & {"task", "explain", "after"}:

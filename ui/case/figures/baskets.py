@@ -6,7 +6,7 @@ from textwrap import wrap
 import numpy as np
 
 from algorithms.case.contrast import FEWEST_BASKETS, STANDARD_ERRORS, Contrast, item_shares
-from algorithms.text import _
+from algorithms.text import _, listed
 from algorithms.work import Array
 from ui.case.study import Study
 from ui.charts.board import Board, Chart, Figure, Table, number, percent
@@ -36,7 +36,7 @@ def rules_board(study: Study) -> Board:
         return Board([items_chart(study)], numbers, sentence)
     sentence = clearest_finding(study)
     if others := [name for at, name in enumerate(names) if at not in distinct]:
-        sentence += " " + _("No rule sets these apart: {names}.", names=", ".join(others))
+        sentence += " " + _("No rule sets these apart: {names}.", names=listed(others))
     return Board([rules_chart(study), items_chart(study)], numbers, sentence)
 
 
@@ -142,9 +142,14 @@ def baskets_board(study: Study) -> Board:
     for segment, name in enumerate(study.segments.names):
         own = segments == segment
         common = [i for i in np.argsort(-shares[segment], kind="stable")[:3] if shares[segment, i]]
-        items = ", ".join(f"{baskets.items[i]} {shares[segment, i]:.0%}" for i in common)
+        items = listed(f"{baskets.items[i]} {shares[segment, i]:.0%}" for i in common)
         rows.append(
-            [name, f"{own.sum():,}", number(sizes[own].mean() if own.any() else None, 2), items]
+            [
+                name,
+                f"{own.sum():,}",
+                number(sizes[own].mean() if own.any() else None, 2),
+                str(items),
+            ]
         )
     sentence = _(
         "A rule sets a segment apart when its confidence there beats that in the other segments by more than "

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from algorithms.text import Phrase, _, ngettext
+from algorithms.text import Phrase, _, listed, ngettext
 from datasets import Dataset, Prepared
 from ui.case.study import Study
 from ui.charts.board import Board, Chart, number, percent
@@ -153,7 +153,7 @@ def reduce_board(study: Study) -> Board:
             _(
                 "The largest loadings of PC{n} are {terms}.",
                 n=index + 1,
-                terms=", ".join(terms) or names[heaviest[0]],
+                terms=listed(terms or [names[heaviest[0]]]),
             )
         )
     return Board(charts, board.numbers, " ".join(sentences))

@@ -153,7 +153,7 @@ def tuning_board(study: Study) -> Board:
     rows = []
     for name, each in contest.tuned.items():
         settings = each.search.settings(each.search.best)
-        best = "; ".join(brief_settings(settings, ALGORITHMS[name].params))
+        best = _("; ").join(brief_settings(settings, ALGORITHMS[name].params))
         rows.append([str(MODELS[name]), best, score_text(each), f"{each.lift(top):.2f}"])
     rows.append([_("Baseline"), _("the same score for every row"), "0.500", "1.00"])
     header = [_("Model"), _("Best settings"), _("ROC AUC"), _("Lift, top {top:.0%}", top=top)]

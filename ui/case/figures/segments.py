@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.case.choices import USEFUL_KS, useful_peak
 from algorithms.clustering.outliers import Outliers
-from algorithms.text import _
+from algorithms.text import _, listed
 from ui.case.study import Study
 from ui.charts.board import Board, Chart, Table, number
 from ui.charts.marks import ring_dots, safe
@@ -56,9 +56,9 @@ def segment_board(study: Study) -> Board:
     largest = np.argsort(-sizes, kind="stable")
     shares = [f"{scene.name(each)} ({sizes[each] / sizes.sum():.0%})" for each in largest[:5]]
     if len(shares) < len(sizes):
-        sentences.append(_("The largest segments: {names}.", names=", ".join(shares)))
+        sentences.append(_("The largest segments: {names}.", names=listed(shares)))
     else:
-        sentences.append(_("The segments: {names}.", names=", ".join(shares)))
+        sentences.append(_("The segments: {names}.", names=listed(shares)))
     silhouette = measures.silhouettes(scene.data.X, scene.fit.labels, "euclidean").mean
     if silhouette is not None and silhouette < WEAK_SILHOUETTE:
         sentences.append(_("The silhouette is low, so the segments are not well separated."))

@@ -4,10 +4,10 @@ from typing import Any
 
 from algorithms.clustering.family import NOISE
 from algorithms.clustering.scores import cluster_count
-from algorithms.text import _, ngettext
+from algorithms.text import _, listed, ngettext
 from datasets import Prepared
 from ui.charts.board import closed_up
-from ui.charts.text import clipped, first_few, fixed
+from ui.charts.text import clipped, fixed
 from ui.export.results import Conclusion
 from ui.labs.clustering.figures.cards import size_text, titled_segments
 from ui.labs.clustering.scene import Scene
@@ -81,7 +81,7 @@ def method(scene: Scene[Any]) -> str:
     return _(
         "{algorithm} grouped rows that have similar values of {columns}. Each group is described by its medians.",
         algorithm=scene.algorithm.title,
-        columns=first_few([clipped(name, 30) for name in scene.data.features], 8),
+        columns=listed([clipped(name, 30) for name in scene.data.features], 8),
     )
 
 

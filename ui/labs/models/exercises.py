@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from algorithms.text import N_, _
+from algorithms.text import N_, _, listed
 from algorithms.trees.splits import impurity
 from algorithms.work import Array
 from datasets.builtin import practice
@@ -76,7 +76,7 @@ def bayes_sheet(scene: Fitted) -> Sheet:
         "Classify the new row {row} with naive Bayes. A class's prior is its share of the rows. With Laplace "
         "smoothing, a value's likelihood in a class is (the rows of that class with the value + 1) / "
         "(the rows of that class + the number of values that the feature has).",
-        row=", ".join(each.name for each in factors[1:]),
+        row=listed(each.name for each in factors[1:]),
     )
     header, end = ["", *(f"y = {name}" for name in data.classes)], len(factors)
 

@@ -10,12 +10,12 @@ from scipy.spatial.distance import cdist
 
 from algorithms.params import Text
 from algorithms.sampling import sample_rows
-from algorithms.text import N_, Phrase, UserError
+from algorithms.text import N_, Phrase, UserError, listed
 from algorithms.work import Array
 from datasets import Prepared
 from datasets.preparation.checks import LARGEST
 from datasets.preparation.pipeline import label
-from ui.charts.text import clipped, first_few
+from ui.charts.text import clipped
 from ui.labs.models.units import round_for_span
 from ui.prediction.scene import Scene
 from ui.runtime.cache import cached
@@ -80,7 +80,7 @@ def value_of(data: Prepared, name: str, token: str) -> Any:
         message = N_(
             "“{column}” can be {values}, but not “{value}”.",
             column=name,
-            values=first_few(known, 8),
+            values=listed(known, 8),
             value=clipped(token, 30),
         )
         raise UserError(message)
@@ -103,7 +103,7 @@ def parse(data: Prepared, text: str) -> Query:
     if len(tokens) != len(names):
         message = N_(
             "A query point needs one value for each feature: {columns}.",
-            columns=first_few(names, 6),
+            columns=listed(names, 6),
         )
         raise UserError(message)
     values = {name: [value_of(data, name, each)] for name, each in zip(names, tokens, strict=True)}

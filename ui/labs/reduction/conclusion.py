@@ -8,9 +8,9 @@ from algorithms.prediction.intervals import share_interval
 from algorithms.reduction.lda import Discriminant
 from algorithms.reduction.pca import Principal
 from algorithms.reduction.tsne import Embedding
-from algorithms.text import _, ngettext
+from algorithms.text import _, listed, ngettext
 from ui.charts.board import percent
-from ui.charts.text import first_few, fixed
+from ui.charts.text import fixed
 from ui.export.results import Conclusion
 from ui.labs.reduction.scene import (
     Scene,
@@ -43,7 +43,7 @@ def of_pca(scene: Scene[Principal]) -> Conclusion:
         "The first gives the most weight to {columns}.",
         scene.count,
         kept=percent(scene.kept),
-        columns=first_few((f"“{data.names[each]}”" for each in heavy), 4),
+        columns=listed((f"“{data.names[each]}”" for each in heavy), 4),
     )
     certainty = _(
         "That share describes the {rows:,} rows that were fitted, and tends to be lower for new ones. "

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from algorithms.params import Choice, Choices, Flag, Number, Param, Text
 from algorithms.rules import Baskets
-from algorithms.text import N_, Phrase, _
+from algorithms.text import N_, Phrase, _, listed
 from datasets import BUILT_IN, Dataset
 from datasets.baskets import FORMS, Reading, read_dataset, read_text
 from datasets.baskets.converting import read_orders
@@ -22,7 +22,6 @@ from datasets.baskets.reading import (
     read_lines,
 )
 from datasets.baskets.tables import guess_table_form, near_constant_columns, usual_columns
-from ui.charts.text import first_few
 from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.data.draw import add_canvas
@@ -216,7 +215,7 @@ def add_exclusions(panel: Panel, reading: Reading) -> Reading:
         baskets,
         lambda: f"{reading.write_code()}baskets = baskets.without({excluded!r})\n",
         notes,
-        [*reading.method, N_("These items were left out: {items}.", items=", ".join(excluded))],
+        [*reading.method, N_("These items were left out: {items}.", items=listed(excluded))],
         reading.description,
     )
 
@@ -350,5 +349,5 @@ def add_columns(panel: Panel, dataset: Dataset, form: str) -> Reading:
             )
         )
     if unused := [name for name in names if name not in {*columns, *near_constant}]:
-        notes.append(N_("These columns give no items: {columns}.", columns=first_few(unused, 12)))
+        notes.append(N_("These columns give no items: {columns}.", columns=listed(unused, 12)))
     return replace(reading, notes=notes)

@@ -4,7 +4,7 @@ from html import escape
 from typing import Any
 
 from algorithms.clustering.family import NOISE
-from algorithms.text import _, shown
+from algorithms.text import _, listed, shown
 from ui.charts.board import number
 from ui.charts.text import clipped
 from ui.charts.view import row_names
@@ -55,7 +55,7 @@ def card(scene: Scene[Any], title: str, aside: str, segment: Segment) -> str:
     strongest = sorted(segment.traits, key=lambda trait: -trait.strength)[:LISTED_TRAITS]
     rows = "".join(trait_row(trait) for trait in segment.traits if trait in strongest)
     header = "".join(f"<th>{text(each)}</th>" for each in (_("Median"), _("Here"), _("Everyone")))
-    members = ", ".join(clipped(name, 30) for name in row_names(scene.data, segment.typical))
+    members = listed(clipped(name, 30) for name in row_names(scene.data, segment.typical))
     typical = (
         _("Typical members: {names}", names=members)
         if scene.data.dataset.row_names

@@ -10,7 +10,7 @@ from algorithms.clustering import choosing
 from algorithms.clustering.family import Clustering
 from algorithms.clustering.outliers import tiny_clusters
 from algorithms.params import Settings
-from algorithms.text import _
+from algorithms.text import _, listed
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Gesture, Table
 from ui.charts.marks import (
@@ -166,7 +166,7 @@ def verdict(votes: Votes, rule_of_thumb: int) -> str:
     if not supporters:
         return _("No measure picks out one of the values of k that were tried.")
     ranked = sorted(supporters, key=lambda k: -len(supporters[k]))
-    sides = "; ".join(f"k = {k} ({', '.join(supporters[k])})" for k in ranked)
+    sides = _("; ").join(f"k = {k} ({listed(supporters[k])})" for k in ranked)
     finding = _("The measures disagree: {sides}.", sides=sides)
     if len(supporters) == 1:
         finding = _("Every measure with an answer points to k = {k}.", k=ranked[0])

@@ -8,11 +8,10 @@ import numpy as np
 from algorithms.clustering import dbscan, reach
 from algorithms.clustering.dbscan import DBSCANFit
 from algorithms.clustering.family import NOISE
-from algorithms.text import _
+from algorithms.text import _, listed
 from algorithms.work import Array
 from ui.charts.board import MAX_FRAMES, Board, Chart, Table, number, thin
 from ui.charts.marks import GREY, INK, Trace, dots, key, strokes
-from ui.charts.text import first_few
 from ui.charts.view import row_names
 from ui.labs.clustering import measures
 from ui.labs.clustering.figures.dbscan import picture, role_keys
@@ -50,7 +49,7 @@ def too_many_rows(scene: Scene[DBSCANFit]) -> Board:
 
 
 def listing(scene: Scene[DBSCANFit], rows: Array) -> str:
-    return first_few(row_names(scene.data, rows[: LISTED_ROWS + 1]), LISTED_ROWS)
+    return str(listed(row_names(scene.data, rows[: LISTED_ROWS + 1]), LISTED_ROWS))
 
 
 def replay(scene: Scene[DBSCANFit]) -> Iterator[Board]:

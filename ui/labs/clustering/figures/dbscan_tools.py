@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.clustering import dbscan, reach, starts
 from algorithms.clustering.dbscan import DBSCANFit
 from algorithms.params import Settings, Text
-from algorithms.text import N_, _
+from algorithms.text import N_, _, listed
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Gesture, number
 from ui.charts.grids import DARK, cell_at, cell_frame, cells
@@ -46,7 +46,7 @@ def reach_board(scene: Scene[DBSCANFit]) -> Board:
         distance = dbscan.within_eps(X, pair[0], eps, scene.fit.metric)[1][pair[1]]
         formula = f"d(p, q) = {number(distance)},  eps = {eps:g}"
         if path:
-            formula += "\n" + _("Chain: {rows}", rows=", ".join(row_names(scene.data, path)))
+            formula += "\n" + _("Chain: {rows}", rows=listed(row_names(scene.data, path)))
     points = scene.view.points
     marks = eps_outline(scene, [row for row in path if core[row]][:100], GREY)
     marks += [strokes(points[path][None], INK, 2.5), ring_dots(points[pair])]

@@ -9,7 +9,7 @@ from algorithms.clustering.family import SCIPY_METRIC
 from algorithms.clustering.kmeans import assign
 from algorithms.clustering.kmedoids import PAMFit
 from algorithms.sampling import sample_rows
-from algorithms.text import _
+from algorithms.text import _, listed
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Table, number, thin
 from ui.charts.marks import GREY, INK, Trace, dots, key, spokes, strokes
@@ -85,7 +85,7 @@ def replay(scene: Scene[PAMFit]) -> Iterator[Board]:
                 name=name,
             )
             marks = [strokes(scene.view.project(X[[old, new]])[None], INK, 3, dash="dot")]
-        formula += "\n" + _("Medoids: {rows}", rows=", ".join(row_names(scene.data, medoids)))
+        formula += "\n" + _("Medoids: {rows}", rows=listed(row_names(scene.data, medoids)))
         labels = np.zeros(len(X), dtype=int)
         drawn = scene.view.rows
         labels[drawn] = assign(X[drawn], X[medoids], SCIPY_METRIC[scene.fit.metric])[0]

@@ -8,7 +8,7 @@ from scipy import sparse
 from algorithms.clustering import spectral
 from algorithms.clustering.spectral import SpectralFit
 from algorithms.sampling import sample_of, sample_rows
-from algorithms.text import _
+from algorithms.text import _, listed
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Table, number, vector
 from ui.charts.marks import GREY, axis, colours, dots, figure, strokes
@@ -122,7 +122,7 @@ def replay(scene: Scene[SpectralFit]) -> Iterator[Board]:
         sentence=_(
             "K-Means clusters the points there, and its labels go back to the data. This is the result."
         ),
-        formula=_("Cluster sizes") + ": " + ", ".join(map(str, np.bincount(fit.labels))),
+        formula=_("Cluster sizes: {sizes}", sizes=listed(map(str, np.bincount(fit.labels)))),
         code=CODE,
         line=4,
         tables=table,

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from algorithms.models.knn import CHECKED_ROWS, Neighbours, vote_weights
-from algorithms.text import _, ngettext
+from algorithms.text import _, listed, ngettext
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Table, number, thin, vector
 from ui.charts.marks import INK, colour, colours, dots, sketch, tag
@@ -120,7 +120,7 @@ def tally(scene: Fitted, voters: Voters, count: int) -> str:
         for each in top_indices(totals, 4)
         if totals[each]
     )
-    return first_few(parts, 3)
+    return str(listed(parts, 3))
 
 
 def prediction_sentence(scene: Fitted, voters: Voters) -> str:

@@ -8,11 +8,10 @@ import numpy as np
 from algorithms.params import Settings
 from algorithms.reduction.kernel_pca import Kernelised
 from algorithms.reduction.pca import Principal
-from algorithms.text import _, ngettext
+from algorithms.text import _, listed, ngettext
 from ui.charts.board import Action, Board, Chart, Gesture, number, percent
 from ui.charts.marks import INK, Trace, axis, colour, curve, figure, here_dot, key
 from ui.charts.mosaics import are_images
-from ui.charts.text import first_few
 from ui.charts.view import View, name_tags, view_of
 from ui.labs.reduction.figures import images
 from ui.labs.reduction.figures.scores import (
@@ -97,7 +96,7 @@ def pca_sentence(scene: Scene[Principal]) -> str:
             column=data.names[heaviest],
         )
     elif len(tied) > 1:
-        columns = first_few((f"“{data.names[each]}”" for each in tied), 3)
+        columns = listed((f"“{data.names[each]}”" for each in tied), 3)
         weights = _("PC1 gives the most weight, equally, to {columns}.", columns=columns)
     else:
         weights = _("PC1 gives the most weight to “{column}”.", column=data.names[heaviest])

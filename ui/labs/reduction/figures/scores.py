@@ -9,7 +9,7 @@ import pandas as pd
 
 from algorithms.params import Choice, Param
 from algorithms.sampling import sample_rows
-from algorithms.text import N_, _
+from algorithms.text import N_, _, listed
 from algorithms.work import Array
 from datasets import Prepared
 from datasets.preparation.pipeline import label
@@ -142,7 +142,7 @@ def score_view(scene: Scene[Any], shown: list[int], scores: Array | None = None)
     if scene.settings.get("y") == "best" and len(shown) == 2 and shown[1] > 1:
         caption = N_("{name} is shown because it best separates the colours", name=names[shown[1]])
     if dropped := [names[each] for each in shown if each >= scene.count]:
-        caption = N_("not kept: {names}", names=", ".join(dropped))
+        caption = N_("not kept: {names}", names=listed(dropped))
     revision = str((scene.data.key, scene.key[1:], shown))
     return View(
         key=revision,

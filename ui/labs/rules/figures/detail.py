@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.rules import Rules, recommend
 from algorithms.rules.rules import misleading
-from algorithms.text import _
+from algorithms.text import _, listed
 from ui.charts.board import Board, Table, number
 from ui.charts.text import clipped
 from ui.labs.rules.figures.words import (
@@ -55,7 +55,7 @@ def example_baskets(rules: Rules, names: Sequence[str]) -> Table:
     found, rows = np.flatnonzero(baskets.holding(names)), []
     for basket in found[:SHOWN_BASKETS].tolist():
         others = [name for name in baskets.names(baskets.row(basket)) if name not in names]
-        rows.append([clipped(baskets.ids[basket], 20), clipped(", ".join(others), 75) or "—"])
+        rows.append([clipped(baskets.ids[basket], 20), clipped(str(listed(others)), 75) or "—"])
     title = _("Baskets with X and Y: {shown} of {total:,} shown", shown=len(rows), total=len(found))
     return Table([_("Basket"), _("What else it holds")], rows, title=title)
 
@@ -86,7 +86,7 @@ def advice_board(rules: Rules, basket: Sequence[str]) -> Board:
 def rule_table(rules: Rules) -> Table:
     """The rules as the report lists them."""
     top = rules.take(slice(REPORTED_RULES))
-    side = cache(lambda row: ", ".join(rules.itemsets.names(row)))
+    side = cache(lambda row: str(listed(rules.itemsets.names(row))))
     measures = (top.measures[name] for name in ("count", "support", "confidence", "lift"))
     columns = [each.tolist() for each in (top.left, top.right, *measures)]
     rows = [
