@@ -177,6 +177,10 @@ def test_a_lecture_and_homework(browser, app_store):
         teacher.locator("tr", has_text="Ann (2)").get_by_text("Remove").click()
         says(twin, "You are not in this class")
 
+        teacher.select_option("[data-name=go]", label="Recap")
+        press(teacher, "Students")
+        expect(teacher.locator(".message li").first).to_have_css("font-size", "27.32px")
+
         # A quick question about a lab's view brings the phones along.
         teacher.get_by_role("link", name="Clustering").click()
         teacher.click(".st-key-to_class button")

@@ -80,6 +80,6 @@ def test_the_button_opens_the_screen_of_the_chosen_algorithm():
     assert not lab.app.latex
     lab.control("theory").click()
     shown = [each.value.strip("$\n") for each in lab.run().app.latex]
-    assert shown == theories()["agnes"].formulas
+    assert shown == r", \qquad ".join(theories()["agnes"].formulas).split(r", \qquad ")
     assert lab.control("exercise_agnes").value == 0
     assert not lab.run().app.latex

@@ -142,6 +142,12 @@ def test_each_support_vector_has_a_ring_on_a_point(tab, server):
     assert "board-ring" in line.evaluate("(line) => getComputedStyle(line).markerMid")
 
 
+def test_squared_errors_are_drawn_as_squares_and_not_as_rings(tab, server):
+    follow(tab, f"{server}/models?dataset=diabetes&algorithm=linear&tab=line")
+    squares = tab.locator(".st-key-tab_line .shapelayer path[data-index='0']").first
+    assert squares.evaluate("(path) => getComputedStyle(path).markerMid") == "none"
+
+
 def test_a_click_on_each_diagnostic_sets_its_slider(tab, server):
     follow(tab, f"{server}/clustering?dataset=iris")
     click_chart(tab, DIAGNOSTIC, 6.1, 400)

@@ -97,7 +97,10 @@ def own_figure(param: Param, dots: Sequence[Dot]) -> Figure:
     """For a control that none of the lab's charts has on an axis."""
     if isinstance(param, Number):
         at = [float(dot.value[-1]) for dot in dots]
-        along = axis(param.label or param.name, type="log" if param.log else "linear")
+        scale = (
+            {"type": "log", "nticks": 5, "tickformat": "~g"} if param.log else {"type": "linear"}
+        )
+        along = axis(param.label or param.name, **scale)
         ends = [math.log10(end) if param.log else end for end in (param.low, param.high)]
         margin = (ends[1] - ends[0]) / 20
         along["range"], letter = [ends[0] - margin, ends[1] + margin], "x"

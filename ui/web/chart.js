@@ -64,6 +64,15 @@ function fitUprightLabels(axis, length, usual) {
   if (axis.tickvals) axis.tickfont = { ...axis.tickfont, size: Math.min(axis.tickfont?.size ?? usual, (0.9 * length) / axis.tickvals.length) };
 }
 
+const ruler = element("canvas").getContext("2d");
+
+// Plotly wraps no text, so a subtitle that is too wide is broken between its notes.
+function wrapped(subtitle, width, { size, font }) {
+  ruler.font = `${size - 1}px ${font}`;
+  const fits = (text) => ruler.measureText(unescape(text.split("<br>").at(-1))).width <= width;
+  return subtitle.split(" · ").reduce((text, note) => text + (fits(`${text} · ${note}`) ? " · " : "<br>") + note);
+}
+
 // Plotly writes and parses a colour's text for each WebGL point, unless it is given the channels.
 const channels = new WeakMap();
 
@@ -191,6 +200,7 @@ export class Chart {
       const line = [layout.title.subtitle.text, hint].filter(Boolean).join(" · ");
       layout.title.subtitle.text = line[0].toUpperCase() + line.slice(1);
     }
+    if (layout.title?.subtitle?.text && this.size) layout.title.subtitle.text = wrapped(layout.title.subtitle.text, this.size.width - 4, theme);
     const breaks = layout.title?.subtitle?.text?.match(/<br>/g)?.length;
     if (breaks) layout.margin = { t: (4 + 1.3 * breaks) * theme.size, ...layout.margin };
     // Where room is short, the legend has a row of its own, and no margin is kept for a missing subtitle.

@@ -13,6 +13,6 @@ export const areRings = (trace) => trace.meta === "rings";
 
 export function ringsShape({ x, y, marker }) {
   const corners = Array.from(x, (each, i) => `${each},${y[i]}`);
-  // A shape has no class, so its fill rule is what the style sheet knows it by.
+  // A shape has no class, so the style sheet knows it by having a fill rule but no fill.
   return { type: "path", path: `M${corners.join("L")}`, fillrule: "nonzero", line: { width: marker.size / DIAMETER } };
 }

@@ -57,15 +57,15 @@ def weight_names(scene: Scene[Any]) -> list[str]:
 
 def loss_chart(scene: Scene[Any], descent: Descent, step: int) -> Chart:
     losses = descent.losses[: step + 1]
-    side = "top" if descent.lowest > 0.3 * descent.losses[0] else "bottom"
     top = 1.1 * min(descent.losses.max(), 4 * descent.losses[0]) or 1
     drawn = figure(
         [curve(np.arange(len(losses)), losses, line={"width": 3}), here_dot(step, losses[-1])],
         _("The loss, step by step"),
         sample_note(descent.rows, len(scene.data.train)),
         xaxis=axis(_("Step"), range=[-2, STEPS + 2], zeroline=False),
-        yaxis=axis(loss_name(scene), range=[0, top]),
-        shapes=[rule("y", descent.lowest, _("the fitted model"), SUGGESTED, yanchor=side)],
+        yaxis=axis(loss_name(scene), range=[min(0, descent.lowest - 0.1 * top), top]),
+        # The loss never falls below this line, so its label has room there.
+        shapes=[rule("y", descent.lowest, _("the fitted model"), SUGGESTED, yanchor="top")],
     )
     return Chart(drawn)
 

@@ -9,7 +9,7 @@ from algorithms.models.logistic import Logistic
 from algorithms.sampling import sample_rows
 from algorithms.text import _
 from ui.charts.board import Board, Chart, Figure, Table, number
-from ui.charts.marks import INK, axis, bars, colour, curve, figure, sketch, tag
+from ui.charts.marks import INK, axis, bars, colour, curve, figure, sketch, subtitle, tag
 from ui.charts.paths import stepped
 from ui.charts.text import clipped, first_few, term
 from ui.labs.models.figures.shared import (
@@ -128,7 +128,7 @@ def score_formula(scene: Fitted, name: str, equation: Equation) -> str:
     first, name = class_name(scene, scene.model.seen[0]), clipped(name, 20)
     lines.append(f"P({name}) / P({first}) = exp(z) = {exp_text(score)}")
     if is_binary(scene):
-        lines[1] += f",   P({name}) = 1 / (1 + exp(−z)) = {number(expit(score))}"
+        lines.append(f"P({name}) = 1 / (1 + exp(−z)) = {number(expit(score))}")
     return "\n".join(lines)
 
 
@@ -194,7 +194,7 @@ def odds_board(scene: Fitted, name: str, equation: Equation) -> Board:
         )
     shrunk = scene.params["penalty"] != "none" and _("The penalty pulls these ratios towards 1.")
     count = len(weights) - len(units.categories)
-    title = top_note(len(top), count)
+    title = subtitle(top_note(len(top), count))
     return Board(
         [Chart(drawn)],
         sentence=joined(text, shrunk, _("The ratios describe the data, and do not show cause.")),

@@ -14,7 +14,7 @@ SHOWN_RULES, SHOWN_LONG_RULES = 6, 5
 SEARCHED_RULES = 300
 MOST_ITEMS = 3  # in a rule that is read at a glance
 LINE_WIDTH = 54  # lower-case letters, which fit across a phone at FONT_SIZE
-FONT_SIZE = "min(1.2em,3.6vw)"
+FONT_SIZE = "min(1.2em,3.75cqw)"  # cqw is a hundredth of the chart's width
 USUAL = "#b9bfc7"  # stands out from the bar behind it, and from either theme
 TEXT_RISE, BAR_DROP, BAR_WIDTH = 0.14, 0.31, 0.22  # in rows
 
