@@ -256,4 +256,4 @@ def test_suggested_names_and_findings_have_their_columns_in_chinese_too():
 
 def test_the_axis_takes_the_logarithm_before_the_scaling_in_chinese_too():
     prepared = json.loads(Lab("case?lang=zh").boards()["overview"]["figures"][1])
-    assert prepared["layout"]["xaxis"]["title"]["text"] == "消费额 的对数\uff08已标准化\uff09"
+    assert prepared["layout"]["xaxis"]["title"]["text"] == "消费额的对数\uff08已标准化\uff09"

@@ -1,6 +1,7 @@
 """The names of built-in data are translated on screen, and nowhere else."""
 
 import json
+import re
 from contextvars import copy_context
 from gettext import NullTranslations
 
@@ -9,6 +10,7 @@ import pytest
 from algorithms.text import CatalogueWithNames, catalogue, shown
 from tests.lab import Lab
 from ui.charts.board import Board, Chart
+from ui.charts.names import with_names_shown
 from ui.charts.text import clipped
 from ui.charts.wire import encode
 from ui.locales import language
@@ -57,6 +59,25 @@ def test_what_a_gesture_reports_is_not_translated():
     assert sent["data"] == [{"name": "山鸢尾", "customdata": ["setosa"], "text": ["山鸢尾"]}]
     assert sent["layout"]["annotations"] == [{"name": "setosa", "text": "山鸢尾"}]
     assert trace["name"] == "setosa"
+
+
+def test_a_translated_name_closes_up_to_the_words_beside_it():
+    assert "山鸢尾的权重" in in_chinese(with_names_shown, Board(formula="setosa 的权重")).formula
+
+
+def test_controls_tables_and_axes_have_the_translated_names():
+    lab = Lab("models?dataset=diabetes&algorithm=linear&tab=explain&lang=zh")
+    assert lab.control("value.bmi").label == "体重指数"
+    assert "Progression" not in str(lab.boards())
+    rules = Lab("rules?dataset=baskets&tab=rules&lang=zh")
+    assert rules.app.dataframe[0].value["antecedent"].iloc[0] == "意面酱"
+    (baskets,) = rules.frames("tab_rules")[0]["tables"][1:]
+    assert not re.search("[a-z]{3}", str(baskets["rows"]))
+
+
+def test_a_theory_picture_has_the_names_of_its_own_data():
+    lab = Lab("models?dataset=moons&algorithm=logistic&lang=zh").press("theory")
+    assert "恶性" in str(lab.boards()["theory_picture"])
 
 
 def test_columns_classes_and_items_are_listed_but_codes_are_not():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from algorithms.text import CatalogueWithNames, catalogue, shown
-from ui.charts.board import Board
+from ui.charts.board import Board, closed_up
 
 # The parts of a figure that are only read. A gesture reports others, such as `customdata`.
 TEXT_KEYS = {"text", "ticktext", "hovertext", "hovertemplate", "label", "labels"}
@@ -42,7 +42,8 @@ def in_figure(part: Any) -> Any:
 def texts(value: Any) -> Any:
     """A string, or nested lists of strings, with the names translated."""
     if isinstance(value, str):
-        return shown(value)
+        # A template leaves a space beside a name, which a Chinese name does not need.
+        return value if (translated := shown(value)) is value else closed_up(translated)
     if isinstance(value, np.ndarray) and value.dtype.kind in "OU":
         return np.array(texts(value.tolist()), dtype=object)
     if isinstance(value, list | tuple):

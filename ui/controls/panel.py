@@ -141,7 +141,7 @@ class Panel:
         context = self.context(param)
         draw = partial(
             widget,
-            plain_label(param.label),
+            plain_label(shown(str(param.label))),
             key=param.name,
             help=plain(param.help) or None,
             on_change=lambda: self.link.choose(

@@ -10,6 +10,7 @@ from datasets import BUILT_IN
 from ui.charts.board import Chart
 from ui.data.choose import load_dataset
 from ui.data.preparation import preparation_params
+from ui.locales.names import translate_names_of
 from ui.page.navigation import labs
 from ui.teaching.theory import Theory
 
@@ -20,6 +21,7 @@ def theory_chart(name: str, theory: Theory) -> Chart:
         # Only a page can turn one kind of data into another, such as a table into baskets.
         tokens = {"dataset": [lab.dataset]}
     settings: dict[str, Any] = {"dataset": tokens["dataset"][0], "algorithm": name}
+    translate_names_of(settings["dataset"])
 
     def read(params: Iterable[Param], points: Any = None) -> None:
         for param in params:

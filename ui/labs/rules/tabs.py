@@ -10,7 +10,7 @@ import streamlit as st
 from algorithms.params import Choice, Choices, Flag, Number
 from algorithms.rules import Rules
 from algorithms.rules.rules import misleading
-from algorithms.text import N_, Phrase, _
+from algorithms.text import N_, Phrase, _, shown
 from datasets.dataset import digest
 from ui.algorithm import Tab
 from ui.charts.component import show_shared
@@ -66,6 +66,7 @@ def show_frame(frame: pd.DataFrame, total: int, **options: Any) -> None:
             form = decimals if dtype.kind == "f" else "%,d"
             columns[name] = st.column_config.NumberColumn(columns[name], format=form, width=78)
         elif dtype.kind != "b":
+            frame = frame.assign(**{name: frame[name].map(shown)})
             # The grid would size a column by a sample of its rows, and cut longer sides short.
             columns[name] = st.column_config.TextColumn(columns[name], width=280)
     height = min(285, 38 + 35 * len(frame))

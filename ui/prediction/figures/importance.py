@@ -65,7 +65,7 @@ def importance_board(scene: Scene[Any], found: Importance, own: Board | None = N
     """`own` shows a measure that only this kind of model has, such as the impurity removed."""
     how = _(
         "Each column is shuffled {repeats} times. Whiskers show one standard deviation, and grey bars "
-        "are too small to tell from 0. Columns that move together can hide each other's importance.",
+        "vary too much to be told from 0. Columns that move together can hide each other's importance.",
         repeats=found.falls.shape[1],
     )
     untested = not scene.tested and _("Without test rows, this also rewards fitting noise.")

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from algorithms.text import _
+from algorithms.text import _, shown
 from datasets import Prepared
 from datasets.preparation.pipeline import label
 from ui.charts.board import number, percent
@@ -67,4 +67,5 @@ def rows_note(used: int, total: int, rows: str) -> str:
 
 
 def capitalised(text: str) -> str:
+    text = shown(text)  # with a capital, a name could no longer be translated
     return text[:1].upper() + text[1:]

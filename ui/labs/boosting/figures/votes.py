@@ -21,7 +21,7 @@ from ui.prediction.figures.findings import joined
 
 ROW = Number(
     "row",
-    N_("Row"),
+    N_("Row (0: the first test row)"),
     N_(
         "A row of the table, counted from 1. At 0, the first test row is shown. You can also click a point."
     ),

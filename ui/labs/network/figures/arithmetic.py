@@ -71,7 +71,7 @@ class Arithmetic:
         words["epoch"] = str(scene.model.kept(scene.stage))
         if scene.n_classes:
             text = _(
-                "Row {row}, of class {name}, goes through the network as it is at epoch {epoch}.",
+                "Row {row} of the table, in class {name}, goes through the network as it is at epoch {epoch}.",
                 name=scene.label(target),
                 **words,
             )
@@ -80,7 +80,7 @@ class Arithmetic:
             return text
         problem, scaled = scene.model.problem, number(self.through.targets[0, 0])
         return _(
-            "Row {row} goes through the network as it is at epoch {epoch}. Its target is standardised: "
+            "Row {row} of the table goes through the network as it is at epoch {epoch}. Its target is standardised: "
             "y = {working}.",
             working=f"({number(target)} − {term(problem.centre)}) / {number(problem.spread)} = {scaled}",
             **words,

@@ -14,7 +14,7 @@ from ui.labs.network.scene import Net, layer_names
 ROW = Number(
     "row",
     N_("Training row to follow"),
-    N_("Which training row to follow, counted from 1."),
+    N_("Its place among the shuffled training rows. The sentence gives its row in the table."),
     default=1,
     low=1,
     high=2,

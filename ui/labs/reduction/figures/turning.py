@@ -115,22 +115,19 @@ def turning_board(scene: Scene[Any]) -> Board:
     x, y = (number(round(each, 9), 3) for each in turning.direction(angle))
     if fisher:
         formula = _(
-            "w = ({x}, {y})     between / within = wᵀSʙw / wᵀSᴡw = {top} / {bottom} = {value}",
-            x=x,
-            y=y,
+            "between / within = wᵀSʙw / wᵀSᴡw = {top} / {bottom} = {value}",
             top=number(float(turning.along(criterion.top, angle))),
             bottom=number(float(turning.along(criterion.bottom, angle))),
             value=number(yours),
         )
     else:
         formula = _(
-            "w = ({x}, {y})     variance = Σ((x − mean) · w)² / (n − 1) = {top} / {less} = {value}",
-            x=x,
-            y=y,
+            "variance = Σ((x − mean) · w)² / (n − 1) = {top} / {less} = {value}",
             top=number(yours * (scene.fit.rows - 1)),
             less=scene.fit.rows - 1,
             value=number(yours),
         )
+    formula = f"w = ({x}, {y})\n{formula}"
     if len(scene.data.names) > 2:
         formula += "\n" + _("Here {name} is that of these two columns alone.", name=name)
     away = abs((angle - criterion.best + 90) % 180 - 90)

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.rules import Rules, recommend
 from algorithms.rules.rules import misleading
-from algorithms.text import _, listed
+from algorithms.text import _, listed, shown
 from ui.charts.board import Board, Table, number
 from ui.charts.text import clipped
 from ui.labs.rules.figures.words import (
@@ -55,7 +55,9 @@ def example_baskets(rules: Rules, names: Sequence[str]) -> Table:
     found, rows = np.flatnonzero(baskets.holding(names)), []
     for basket in found[:SHOWN_BASKETS].tolist():
         others = [name for name in baskets.names(baskets.row(basket)) if name not in names]
-        rows.append([clipped(baskets.ids[basket], 20), clipped(str(listed(others)), 75) or "—"])
+        rows.append(
+            [clipped(baskets.ids[basket], 20), clipped(shown(str(listed(others))), 75) or "—"]
+        )
     title = _("Baskets with X and Y: {shown} of {total:,} shown", shown=len(rows), total=len(found))
     return Table([_("Basket"), _("What else it holds")], rows, title=title)
 

@@ -7,7 +7,7 @@ from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist
 
 from algorithms.rules import Mined, Rules
-from algorithms.text import _
+from algorithms.text import _, listed
 from algorithms.work import Array
 from ui.charts.board import Board, Chart, Figure, number
 from ui.charts.marks import (
@@ -125,7 +125,7 @@ def matrix_board(rules: Rules, order: Array, chosen: int) -> Board:
     at = np.array([[rights.index(rules.right[i]), lefts.index(rules.left[i])] for i in order])
 
     def side_axis(rows: list[int], width: int, **more: Any) -> dict[str, Any]:
-        names = [", ".join(rules.itemsets.names(row)) for row in rows]
+        names = [str(listed(rules.itemsets.names(row))) for row in rows]
         style = {"automargin": True, "showgrid": True, "tickfont": {"size": 11}}
         written = [two_lines(name, width) for name in names]
         return named_axis(names, ticktext=written, **style, **more)

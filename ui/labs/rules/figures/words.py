@@ -77,7 +77,7 @@ def if_then(rules: Rules, rule: int, width: int) -> list[str]:
 
 
 def braces(names: Sequence[str], width: int = 200) -> str:
-    return "{" + clipped(", ".join(names), width) + "}"
+    return "{" + clipped(", ".join(map(shown_name, names)), width) + "}"
 
 
 def arrow(rules: Rules, rule: int, width: int = 200) -> str:

@@ -111,7 +111,7 @@ def branches_figure(scene: Grown, node: int, split: Split | None, title: str) ->
             | {"text": [number(each, 3) if each else "" for each in counts]}
             for k, counts in enumerate(totals.T.copy())
         ]
-        up = _("Training rows") if scene.model.params["class_weight"] == "none" else _("Weight")
+        up = _("Rows") if scene.model.params["class_weight"] == "none" else _("Weight")
     else:
         means = scene.model.tree.values[node] + totals[:, 1] / totals[:, 0]
         traces = [bars(ACCENT, x=places, y=means, hoverinfo="y")]
