@@ -148,6 +148,11 @@ def test_squared_errors_are_drawn_as_squares_and_not_as_rings(tab, server):
     assert squares.evaluate("(path) => getComputedStyle(path).markerMid") == "none"
 
 
+def test_a_slider_at_a_rows_own_value_shows_it_rounded(tab, server):
+    follow(tab, f"{server}/models?dataset=blobs&algorithm=tree&tab=explain&value.x1=1.23456789012")
+    assert tab.inner_text(".st-key-value-x1 [data-testid=stSliderThumbValue]") == "1.2346"
+
+
 def test_a_click_on_each_diagnostic_sets_its_slider(tab, server):
     follow(tab, f"{server}/clustering?dataset=iris")
     click_chart(tab, DIAGNOSTIC, 6.1, 400)

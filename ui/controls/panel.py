@@ -1,5 +1,6 @@
 """Turns a declared setting into a value, a control and a part of the link."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from contextlib import nullcontext, suppress
 from dataclasses import replace
@@ -174,10 +175,13 @@ class Panel:
         kind = int if param.whole else float
         low, high = min(param.low, value), max(param.high, value, param.low + param.step)
         ends = {"min_value": kind(low), "max_value": kind(high)}
+        # A row's own value can have 17 digits. The label stops two or three beyond the step.
+        steps = min(max(-low, high, param.step) / param.step, 1e12)
+        digits = 3 + math.ceil(math.log10(steps))
         return st.slider, ends | {
             "disabled": param.low == param.high == value,
             "step": param.step,
-            "format": "%d" if param.whole else "%g",
+            "format": "%d" if param.whole else f"%.{digits}g",
         }
 
     def add_all(self, params: Iterable[Param], X: Any = None) -> dict[str, Any]:
