@@ -100,7 +100,7 @@ def test_a_git_url_installs_a_command_that_runs_every_page(checkout, page, tmp_p
     assert {each.name.split("-")[0] for each in packages.iterdir()} == {"mlscope"}
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"), "utf-8")
     shown = subprocess.check_output([programs / "mlscope", "--help"], cwd=tmp_path, text=True)
-    assert "--server.port" in shown
+    assert "--server.port" in shown and "--classroom" in shown
     with serving([programs / "mlscope", "--server.baseUrlPath=school/ml"], tmp_path) as server:
         assert not errors_of(open_every_page, f"{server.url}/school/ml")
         visit(page, f"{server.url}/school/ml/clustering?dataset=iris")

@@ -19,6 +19,14 @@ from . import streamlit_internals as internals
 
 APP = Path(__file__).resolve().parents[2] / "app.py"
 VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "tun", "utun", "vethernet")
+USAGE = """\
+mlscope                       open the app on this computer
+mlscope FILE                  open it on your own table
+mlscope FOLDER                serve your own course
+mlscope [FOLDER] --classroom  let everyone on this network open it
+mlscope check FOLDER          check a course's lessons
+
+Streamlit's options pass through, such as --server.port=9000. `streamlit run --help` lists them."""
 
 
 def main() -> None:
@@ -26,6 +34,9 @@ def main() -> None:
     internals.stop_address_lookups()
     os.environ["MLSCOPE_COMMAND"] = "1"  # see is_local in server.py
     options = sorted(sys.argv[1:], key=lambda option: option == "--classroom")
+    if {"-h", "--help"} & {*options}:
+        print(USAGE)
+        return
     if options[:1] == ["check"]:
         sys.exit(check(options[1:]))
     if options and not options[0].startswith("-"):
