@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import math
+import re
 from datetime import date
 from typing import Any
 
@@ -12,7 +13,7 @@ import pandas as pd
 import xlsxwriter
 
 from algorithms.work import slices
-from datasets.reading.cleaning import as_numbers, number_pattern, spell
+from datasets.reading.cleaning import FLAGS, UNITS, as_numbers, spell
 from datasets.reading.description import Description
 
 SIGN, OPERATOR = r"[-+@＋－＠]", r"\s*[-+*/^&=<>]\s*"
@@ -111,10 +112,11 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
             sheet = book.add_worksheet()
             sheet.freeze_panes(1, 0)
             for place, (name, cells) in enumerate(frame.iloc[start : start + SHEET_ROWS].items()):
-                if name in marks and cells.dtype == "str":
-                    plain = cells.str.strip().str.fullmatch(number_pattern(marks[name]))
-                    cells = cells.astype(object).mask(plain, as_numbers(cells, marks[name]))
-                sheet.set_column(place, place, min(max(len(str(name).encode()) + 2, 12), 40))
+                style = None
+                if name in marks and cells.dtype.kind == "O":
+                    style = book.add_format({"num_format": unit_format(cells)})
+                    cells = with_numbers(cells, marks[name])
+                sheet.set_column(place, place, min(max(len(str(name).encode()) + 2, 12), 40), style)
                 write_cell(sheet, 0, place, str(name))
                 for row, (cell, absent) in enumerate(
                     zip(cells.tolist(), cells.isna(), strict=True)
@@ -122,6 +124,23 @@ def to_xlsx(frame: pd.DataFrame) -> bytes:
                     if not absent:
                         write_cell(sheet, row + 1, place, cell)
     return file.getvalue()
+
+
+def with_numbers(cells: pd.Series, decimal: str) -> pd.Series:
+    """Cells with each written number as a number. One with a flag, such as 12.5 p, stays text."""
+    numbers = as_numbers(cells, decimal)
+    written = cells.map(type).eq(str) & ~cells.astype("str").str.contains(FLAGS)
+    return cells.astype(object).mask(written & numbers.notna(), numbers)
+
+
+def unit_format(cells: pd.Series) -> str:
+    """The spreadsheet format that shows the column's currency or percent sign where it was written."""
+    text = cells.astype("str")
+    text = text[text.str.contains(UNITS)].tolist()
+    if not (text and (unit := re.search(f" ?(?:{UNITS}) ?", text[0].strip()))):
+        return "General"
+    follows = any(map(str.isdigit, unit.string[: unit.start()]))
+    return f'General"{unit[0]}"' if follows else f'"{unit[0]}"General'
 
 
 def write_cell(sheet: Any, row: int, place: int, cell: object) -> None:

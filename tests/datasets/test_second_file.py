@@ -59,3 +59,18 @@ def test_exported_rows_keep_their_dialect_and_their_text():
         [t, n * n + 0.5, 0.25] for n, t in enumerate(texts)
     ]
     assert {row[0].data_type for row in cells} == {"s"}
+
+
+def test_amounts_with_a_sign_are_numbers_in_the_excel_export():
+    rows = ["6.593,25 €;5,6%;$3", "-12,00 €;-;($4,5)", "7,00 €;12%;$5", "1,50 €;2,5% p;$9"]
+    table = read("\n".join(["sales;discount;fee", *rows]))
+    exported = to_xlsx(table.as_written())
+    columns = list(openpyxl.load_workbook(io.BytesIO(exported)).active.iter_cols(min_row=2))
+    assert [[cell.value for cell in column] for column in columns] == [
+        [6593.25, -12, 7, 1.5],
+        [5.6, "-", 12, "2,5% p"],
+        [3, -4.5, 5, 9],
+    ]
+    formats = [column[0].number_format for column in columns]
+    assert formats == ['General" €"', 'General"%"', '"$"General']
+    assert read_table(exported, "rows.xlsx").frame.equals(table.frame)
