@@ -218,15 +218,23 @@ class Reshaper:
             amount = amount.call("mul", factor) if amount else factor
         return amount
 
+    def orders(self) -> Term:
+        """What tells one order from another. It is missing where any of its columns is."""
+        columns = [*map(self.column, self.steps.per_order or [self.steps.per])]
+        if len(columns) == 1:
+            return columns[0]
+        numbers = self.frame.groupby([each.values for each in columns], observed=True).ngroup()
+        return Term(numbers, f"frame.groupby({literal(columns)}, observed=True).ngroup()")
+
     def summarised(self, formula: Formula, amount: Term | None) -> tuple[Term, str]:
         """The values to aggregate, and the name of the pandas aggregation."""
         operation, steps = formula.operation, self.steps
         if operation == "count":
             return self.column(steps.per), "count"
         if operation == "frequency":
-            orders = self.column(steps.per_order or steps.per)
+            orders, named = self.orders(), " + ".join(steps.per_order or ())
             self.notes.append(
-                N_("“frequency” counts the different values of “{column}”.", column=steps.per_order)
+                N_("“frequency” counts the different values of “{column}”.", column=named)
                 if steps.per_order
                 else N_("“frequency” counts the rows.")
             )

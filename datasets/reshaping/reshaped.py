@@ -137,10 +137,10 @@ def reshape_like(
 
 
 def basket_lines(
-    lines: pd.DataFrame, per: str, order: str, item: str, amount: list[str]
+    lines: pd.DataFrame, per: str, order: list[str], item: str, amount: list[str]
 ) -> pd.DataFrame:
     """The items that were bought, each with its basket's number and its owner. Returns are left out."""
-    bought = lines[per].notna() & lines[order].notna() & lines[item].notna()
+    bought = lines[[per, *order, item]].notna().all(axis=1)
     lines = lines[bought & ~(lines[amount].prod(axis=1) < 0)]
-    baskets = lines.groupby([lines[per], lines[order]], observed=True).ngroup()
+    baskets = lines.groupby([lines[name] for name in (per, *order)], observed=True).ngroup()
     return pd.DataFrame({"basket": baskets, "owner": lines[per], "item": lines[item]})

@@ -41,7 +41,7 @@ class Steps:
     per: str = ""
     summary: tuple[str, ...] | None = None
     per_date: str | None = None
-    per_order: str | None = None  # "" makes each row an order
+    per_order: tuple[str, ...] | None = None  # with no columns, each row is an order
     per_amount: tuple[str, ...] | None = None  # a row's amount is the product of these columns
     per_item: str | None = None
     date_order: str = ""  # "day" or "month": which comes first, where the dates allow both

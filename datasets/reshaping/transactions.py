@@ -37,7 +37,7 @@ UNIT_NAME = re.compile(r"(?i)unit|einzel|单价")
 class Roles:
     customer: str = ""  # empty unless the table looks like transactions
     date: str = ""
-    order: str = ""
+    order: tuple[str, ...] = ()
     amount: tuple[str, ...] = ()
     item: str = ""
 
@@ -127,7 +127,7 @@ def guess_roles(dataset: Dataset) -> Roles:
             return Roles()
         orders, items = groups_of(frame[lines.order[0]]), groups_of(frame[lines.item])
         amount = guess_amount(frame[[n for n in numbers if n not in lines.order]], orders, items)
-        return Roles(order=lines.order[0], amount=amount, item=lines.item)
+        return Roles(order=lines.order, amount=amount, item=lines.item)
 
     labels = [n for n in frame if kinds[n] not in ("date", "constant", "empty")]
     groups = {n: groups_of(frame[n]) for n in labels if not holds_fractions(frame[n])}
@@ -148,6 +148,8 @@ def guess_roles(dataset: Dataset) -> Roles:
     def fixes_a_price(name: str) -> bool:
         return any(each.dependence_on(keys[name]) > 0.5 for each in prices)
 
+    one_row_each = any(CUSTOMER_NAME.search(name) for name in groups if name not in keys)
+
     def may_be_customer(name: str) -> bool:
         rows, column = keys[name], frame[name]
         named, coded = CUSTOMER_NAME.search(name), is_code(column, kinds[name])
@@ -157,10 +159,8 @@ def guess_roles(dataset: Dataset) -> Roles:
             return (rows & orders).pairs > 0.6 * orders.pairs
         # In a panel of measurements, every unit has a row on nearly every date.
         panel = (rows & days).count > 0.8 * rows.count * days.count
-        return (
-            bool(named or (coded and not ITEM_NAME.search(name) and not fixes_a_price(name)))
-            and not panel
-        )
+        coded = coded and not (one_row_each or ITEM_NAME.search(name) or fixes_a_price(name))
+        return bool(named or coded) and not panel
 
     buyers = [name for name in keys if may_be_customer(name)]
     customer = max(
@@ -196,9 +196,17 @@ def guess_roles(dataset: Dataset) -> Roles:
     amounts = [name for name in numbers if name not in (customer, order, item)]
     amount = guess_amount(frame[amounts], orders, items)
     numbered = any(kinds[n] in ("identifier", "row-number") and n not in keys for n in groups)
-    if item and not order and not numbered:
-        order = date  # what a customer buys at one time is one order
-    return Roles(customer if amount or item else "", date, order, amount, item)
+    parts = (order,) if order else ()
+    if item and not order:
+        # What a customer buys at one time is one order, unless each row has a number of its own.
+        parts = restarting_orders(frame, customer) or (() if numbered else (date,))
+    return Roles(customer if amount or item else "", date, parts, amount, item)
+
+
+def restarting_orders(frame: pd.DataFrame, customer: str) -> tuple[str, ...]:
+    """The columns that name an order together, where its number restarts each day or at each till."""
+    lines, long = guess_long(frame.drop(columns=customer) if customer else frame)
+    return lines.order if long and len(lines.order) > 1 else ()
 
 
 def with_guesses(steps: Steps, dataset: Dataset, roles: Roles | None = None) -> Steps:

@@ -62,6 +62,18 @@ def shaped(shape, seed):
     return frame[list(names)].rename(columns=names), names
 
 
+def restarting(seed):
+    """A few busy weeks whose receipts are numbered anew each day at each till, and each line's true order."""
+    frame = lines(seed, orders=300 + 50 * seed, customers=30).query("quantity > 0")
+    order = frame.pop("order")
+    day = pd.Timestamp("2023-01-01") + pd.to_timedelta((order - order.min()) // 20, unit="D")
+    frame = frame.assign(date=day, till=1 + order % (1 + seed % 3))
+    frame["receipt"] = order.groupby([day, frame["till"]]).rank(method="dense").astype(int)
+    columns = ["date", "till", "receipt", "customer", "item", "quantity", "price"]
+    frame = frame.sort_values(["date", "till"], kind="stable") if seed % 2 else frame
+    return frame[columns], order
+
+
 def look_alikes(seed):
     rng, n = np.random.default_rng(seed), 360
     dates = pd.date_range("2023-01-01", periods=400).to_numpy()
@@ -89,6 +101,12 @@ def look_alikes(seed):
             "customer_id": 1000 + np.arange(n),
             "joined": rng.choice(dates, n),
             "orders": rng.poisson(6, n),
+            "spend": skewed,
+        },
+        "customers with a stray word": {
+            "customer_id": 1000 + np.arange(n),
+            "joined": rng.choice(dates, n),
+            "discount": rng.choice(["none given", *(f"{i / 2}%" for i in range(40))], n),
             "spend": skewed,
         },
         "houses": {

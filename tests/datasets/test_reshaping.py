@@ -12,7 +12,7 @@ from datasets.reshaping.reshaped import reshape, reshape_like
 from datasets.reshaping.steps import Steps
 from datasets.reshaping.transactions import guess_roles
 from tests.datasets.exported import run
-from tests.datasets.shops import SHAPES, dataset_of, lines, look_alikes, shaped
+from tests.datasets.shops import SHAPES, dataset_of, lines, look_alikes, restarting, shaped
 from tests.reference import reference
 
 LINES = lines()[SHAPES["unit prices"]]
@@ -54,7 +54,7 @@ def test_per_alone_gives_recency_frequency_and_spend(checked):
 def test_a_refund_is_no_visit():
     days = ["2024-01-01", "2024-01-11", "2024-01-21", "2024-01-31", "2024-01-31"]
     sales = pd.DataFrame({"who": list("abacb"), "day": days, "paid": [9.5, 4.5, -9.5, -2.5, 3.5]})
-    steps = Steps(per="who", per_date="day", per_order="", per_amount=("paid",), per_item="")
+    steps = Steps(per="who", per_date="day", per_order=(), per_amount=("paid",), per_item="")
     assert reshape(dataset_of(sales), steps).frame["recency"].tolist() == [30, 0, 30]
 
 
@@ -62,7 +62,11 @@ def test_the_french_retailer():
     content = reference("messy/online_retail_france.csv").read_bytes()
     source = from_table(read_table(content, "france.csv"))
     found, roles = reshape(source, Steps(per="CustomerID")), guess_roles(source)
-    assert (roles.customer, roles.order, roles.item) == ("CustomerID", "InvoiceNo", "Description")
+    assert (roles.customer, roles.order, roles.item) == (
+        "CustomerID",
+        ("InvoiceNo",),
+        "Description",
+    )
     spend = found.frame["spend"]
     assert (len(spend), spend.sum(), spend.max()) == approx((87, 196_712.84, 18_793.41))
     assert "(66)" in str(found.step_notes[1])
@@ -184,10 +188,20 @@ def test_transactions_are_recognised_by_their_values(shape):
         assert (roles.customer, roles.date, roles.order) == (
             names["customer"],
             names["date"],
-            order,
+            (order,) if order else (),
         )
         assert roles.amount == tuple(names[n] for n in amounts.get(shape, ["quantity", "price"]))
         assert roles.item == names.get("item", "")
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_receipts_that_are_numbered_anew_each_day_are_told_apart(seed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    frame, order = restarting(seed)
+    frame.to_csv("table.csv", index=False)
+    found = reshape(dataset_of(frame), Steps(per="customer"))
+    assert found.frame["frequency"].tolist() == order.groupby(frame["customer"]).nunique().tolist()
+    pd.testing.assert_frame_equal(run(found.code)["frame"], found.frame)
 
 
 def test_a_line_number_is_no_amount_but_a_price_in_yen_is():

@@ -47,7 +47,8 @@ def own_purchases(dataset: Dataset) -> Purchases | None:
     """The baskets in the rows that the dataset summarises, if there are any."""
     assert dataset.reshaping
     steps = dataset.reshaping.steps
-    columns = steps.per, steps.per_order or "", steps.per_item or "", list(steps.per_amount or ())
+    order, amount = list(steps.per_order or ()), list(steps.per_amount or ())
+    columns = steps.per, order, steps.per_item or "", amount
     lines = basket_lines(dataset.reshaping.lines, *columns)
     if lines.empty:
         return None

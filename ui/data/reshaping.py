@@ -104,12 +104,15 @@ def add_grouping(panel: Panel, source: Dataset, table: Dataset) -> None:
             guess.date,
             one_of(dates_in(table), none),
         ),
-        Choice(
+        Choices(
             "per_order",
             N_("Order"),
-            N_("Frequency is the number of different values in this column."),
+            N_(
+                "Frequency counts the orders that these columns name together, such as a date and a "
+                "receipt's number. With none, each row is an order."
+            ),
             guess.order,
-            one_of(columns, N_("Each row is an order")),
+            {name: name for name in columns},
         ),
         Choices(
             "per_amount",
