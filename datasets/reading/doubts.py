@@ -1,6 +1,7 @@
 """Uncertain guesses about a file, which the labs ask the visitor to settle."""
 
 import re
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -9,10 +10,12 @@ from datasets.dataset import Dataset, holds_codes
 from datasets.reading.agreement import DOUBTFUL
 from datasets.reading.cleaning import spell
 from datasets.reading.rows import blank_in
+from datasets.reading.spelling import CODE, decimal_marks
 from datasets.reading.table import Table
 from datasets.reading.totals import summary_rows
 
 MOST_HEADINGS = 300  # their numbers must fit in a link
+MOST_WORDS, FEWEST_NUMBERS = 3, 10  # different ones, in a column that may be meant as numbers
 NINES = re.compile(r"-9+(?:\.9+)?|99+(?:\.9+)?")
 
 
@@ -61,6 +64,25 @@ def likely_headings(table: Table) -> list[int]:
     if not 1 < lone.sum() <= MOST_HEADINGS or lone[-1] or (lone[1:] & lone[:-1]).any():
         return []
     return [row for row in table.rows[lone].tolist() if row not in table.options.kept_rows]
+
+
+def likely_numbers(dataset: Dataset) -> dict[str, list[str]]:
+    """The text columns that hold many numbers and a few words, such as "unknown", with those words."""
+    found = {}
+    for name in (name for name, kind in dataset.kinds.items() if kind in ("category", "text")):
+        # The first rows rule out most columns quickly.
+        column = dataset.frame[name]
+        if words_among_numbers(column[:200]) is not None and (words := words_among_numbers(column)):
+            found[name] = words
+    return found
+
+
+def words_among_numbers(column: pd.Series) -> list[str] | None:
+    """None if the words are many, the numbers are few, or some are codes such as 007."""
+    values = [spell(value) for value in column.dropna().unique()]
+    words = [*islice((value for value in values if not decimal_marks(value)), MOST_WORDS + 1)]
+    few = len(words) <= MOST_WORDS and len(values) - len(words) >= FEWEST_NUMBERS
+    return words if few and not any(map(CODE.fullmatch, values)) else None
 
 
 def likely_codes(dataset: Dataset) -> list[str]:

@@ -81,6 +81,17 @@ def test_close_calls_are_asked_one_by_one_and_the_link_keeps_the_answers():
     assert not again.messages and again.results()["metrics"] == results["metrics"]
 
 
+def test_a_word_among_numbers_is_asked_about():
+    rates = [f"{n % 30 / 2}%" if n % 20 else "k.A." for n in range(200)]
+    codes = [f"{n % 12:03}" if n % 20 else "none" for n in range(200)]
+    frame = pd.DataFrame({"rate": rates, "code": codes, "age": np.sqrt(np.arange(200))})
+    lab = Lab("clustering?dataset=upload").upload(frame.to_csv(index=False).encode())
+    assert "“k.A.” stand for" in lab.messages and "code" not in lab.messages and not lab.boards()
+    read = press(lab, "answer_number").panel["table"].frame["rate"]
+    np.testing.assert_array_equal(read, [n % 30 / 2 if n % 20 else np.nan for n in range(200)])
+    assert lab.boards()
+
+
 def test_the_import_view_names_a_likely_target():
     table = read_table(b"a,b,town\n1.5,2,Ulm\n3,5.5,Graz\n7,1,Ulm\n", "a.csv")
     html = grid_html(table, table.description, excerpt(table))

@@ -11,7 +11,13 @@ from algorithms.prediction.leaks import giveaways
 from algorithms.text import N_, Listing, Phrase, _, listed
 from algorithms.work import Work
 from datasets import Dataset, Prepared
-from datasets.reading.doubts import likely_codes, likely_headings, likely_markers, likely_summaries
+from datasets.reading.doubts import (
+    likely_codes,
+    likely_headings,
+    likely_markers,
+    likely_numbers,
+    likely_summaries,
+)
 from datasets.reshaping.transactions import guess_roles
 from ui.charts.text import clipped
 from ui.controls.links import FROM_LINK
@@ -19,13 +25,13 @@ from ui.controls.markdown import plain
 from ui.controls.panel import Panel
 from ui.controls.resets import source_of
 from ui.data.notes import import_link
-from ui.data.reading_params import retyped
+from ui.data.reading_params import TYPE_LISTS, retyped
 from ui.runtime.cache import cached
 from ui.runtime.progress import PromptError
 
 markers_in, codes_in = cached(likely_markers), cached(likely_codes)
 roles_in, summaries_in = cached(guess_roles), cached(likely_summaries)
-headings_in = cached(likely_headings)
+headings_in, numbers_in = cached(likely_headings), cached(likely_numbers)
 KEEP = N_("Keep as read")
 
 
@@ -92,6 +98,19 @@ def row_questions(panel: Panel) -> Iterator[Question]:
         yield Question("totals", text, skipping(rows))
 
 
+def number_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
+    typed = {name for param in TYPE_LISTS.values() for name in panel[param.name]}
+    if found := {name: words for name, words in numbers_in(dataset).items() if name not in typed}:
+        text = N_(
+            "Do cells such as {words} stand for missing values? Because of them, the numbers in "
+            "{columns} were read as text.",
+            words=named([*dict.fromkeys(word for words in found.values() for word in words)]),
+            columns=named(list(found)),
+        )
+        reading = N_("Yes, read the rest as numbers"), retyped(panel.values, found, "number")
+        yield Question("numbers", text, {"number": reading})
+
+
 def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
     assert dataset.description
     chosen, targets = stated(panel, "features"), stated(panel, "target")
@@ -110,6 +129,7 @@ def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
             )
             using = N_("No, use it as a feature"), retyped(panel.values, [column.name], "number")
             yield Question("identifier", text, {"feature": using})
+    yield from number_questions(panel, dataset)
     codes = [n for n in codes_in(dataset) if n != target and n not in panel["as_number"]]
     if codes and "date" in dataset.kinds.values():
         # The quantities in a table of transactions also run 1, 2, 3.

@@ -28,7 +28,9 @@ from ui.runtime.progress import showing_progress
 ROW = Text(
     "explained_row",
     N_("Row"),
-    N_("A row of the table, counted from 1. At first it is the first test row."),
+    N_(
+        "Rows count from 1, without the header and any skipped rows. At first it is the first test row."
+    ),
     "",
     resets_with=("dataset", "file"),
 )
