@@ -196,7 +196,7 @@ def guess_roles(dataset: Dataset) -> Roles:
     amounts = [name for name in numbers if name not in (customer, order, item)]
     amount = guess_amount(frame[amounts], orders, items)
     numbered = any(kinds[n] in ("identifier", "row-number") and n not in keys for n in groups)
-    parts = (order,) if order else ()
+    parts: tuple[str, ...] = (order,) if order else ()
     if item and not order:
         # What a customer buys at one time is one order, unless each row has a number of its own.
         parts = restarting_orders(frame, customer) or (() if numbered else (date,))

@@ -47,9 +47,11 @@ def test_a_secret_link_leaves_the_address_and_must_be_the_teachers(app_store):
 
 def test_a_pasted_key_opens_the_class_only_if_it_is_the_teachers(app_store):
     code, key = app_store.start(Plan())
-    teacher = Lab("class").set(teacher_key=f"{code}-{app_store.join(code, 'Ann')}")
+    teacher = Lab("class")
+    teacher.control("teacher_key").set_value(f"{code}-{app_store.join(code, 'Ann')}")
     assert "not in this class" in teacher.press("open_with_key").messages
-    teacher.set(teacher_key=f" {code}-{key} ").press("open_with_key")
+    teacher.control("teacher_key").set_value(f" {code}-{key} ")
+    teacher.press("open_with_key")
     assert teacher.panel["code"] == code and entry_key(teacher, code) == key
 
 

@@ -54,6 +54,11 @@ def test_the_projector_says_when_homework_ends():
     assert "until the end of 2999-01-01" in projector.banner(homework, "http://school/join", 2)
 
 
+def test_setting_homework_names_the_steps_that_are_closed():
+    assert "no more answers" not in projector.menu(LECTURE)
+    assert "no more answers: 3, 6." in projector.menu(replace(LECTURE, revealed=[3, 6]))
+
+
 def test_a_challenge_counts_each_value_once_and_none_after_the_end():
     answer = Answer()
     for value in "0.1", "0.1", "0.17":

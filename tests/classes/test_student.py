@@ -1,9 +1,12 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
+
+import pytest
 
 from algorithms.text import _, catalogue
 from ui.classes import member, scheduler, steering, teacher
-from ui.classes.model import TEACHER, Activity, Plan, plan_of
+from ui.classes.model import END, TEACHER, Activity, Answer, Classroom, Plan, Student, plan_of
 from ui.classes.pictures import Picture
 from ui.classes.room import entering
 from ui.classes.student import StudentMember
@@ -53,6 +56,31 @@ def test_a_solution_is_not_called_wrong_during_its_fit_and_counts_if_the_phone_l
     run(lecture())
     answer = app_store.read(code)[1][ann].answers[CHALLENGE]
     assert answer.done and not answer.tries
+
+
+@pytest.mark.parametrize(("teachers", "students"), [(CHALLENGE, CHALLENGE), (END, 1)])
+def test_homework_goes_on_from_the_teachers_step(app_store, teachers, students):
+    code, key = app_store.start(plan_of(lessons()["density"]))
+    ann = app_store.identify(code, app_store.join(code, "Ann"))
+    app_store.steer(code, key, lambda each: steering.go(each, teachers))
+    app_store.steer(code, key, lambda each: steering.open_until(each, "2999-01-01T23:59:59+00:00"))
+    classroom, joined = app_store.read(code)
+    assert joined[ann].place_in(classroom) == students
+
+
+def test_a_challenges_card_says_when_a_move_no_longer_counts():
+    classroom = Classroom("BCDFGH", plan_of(lessons()["density"]), 0, revealed=[CHALLENGE])
+    solved = {CHALLENGE: Answer(value=["0.17"], done=True)}
+    students = {1: Student(1, "Ann", "", 0), 2: Student(2, "Bo", "", 0, solved)}
+    room, step = (
+        SimpleNamespace(classroom=classroom, students=students),
+        classroom.plan.find(CHALLENGE),
+    )
+    ann, bo = (StudentMember(room, None, "en", each) for each in students)
+    assert "can no longer change" in "".join(ann.words(step))
+    assert "is kept" not in "".join(bo.words(step))
+    bo.moved[bo.slot(step)] = ["0.5"]
+    assert "Your solution, 0.17, is kept." in "".join(bo.words(step))
 
 
 def test_work_that_waited_behind_another_students_is_in_its_own_language():

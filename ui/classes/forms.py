@@ -92,12 +92,12 @@ def return_form(panel: Panel) -> None:
         st.subheader(_("Your classes"), anchor=False)
     for code, label in classes.items():
         st.button(plain(label), f"open_{code}", on_click=panel.set, args=[{"code": code}])
-    with st.expander(_("Open a class with its teacher's key")):
+    with st.expander(_("Open a class with its teacher's key")), st.form("return", border=False):
         # Masked, as this page may be on a projector.
         pasted = st.text_input(
             _("Paste the key here"), type="password", key="teacher_key", autocomplete="off"
         )
-        if st.button(_("Open"), "open_with_key"):
+        if st.form_submit_button(_("Open"), key="open_with_key"):
             with showing_errors():
                 typed, __, key = pasted.strip().partition("-")  # as class.js copies it
                 accept_key("class", code := read_code(typed), key)
@@ -121,6 +121,8 @@ def hand_form(panel: Panel, view: HandedView, current: str) -> None:
     choices = lines_of(typed) if ask else []
     label, sliders = _("Slider that the students can move"), {"": _("None"), **view.sliders}
     control = menu(label, sliders, index=1 if view.sliders else 0, key="handed_slider")
+    if ask and control:
+        st.caption(_("Students answer first. They get the slider when you press Reveal."))
     agreed = True
     if view.upload:
         warning = _(

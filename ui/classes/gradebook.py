@@ -32,7 +32,8 @@ def gradebook(plan: Plan, students: Collection[Student]) -> bytes:
         if activity.is_marked:
             columns[title] = pd.Series([points(activity, each) for each in answers], dtype=float)
         elif activity.step.ask:
-            columns[title] = [["", *activity.step.choices][each.choice] for each in answers]
+            choices = ["", *activity.step.choices]
+            columns[f"{title}: {activity.step.ask}"] = [choices[each.choice] for each in answers]
         # These may be tried until they are right, so their points alone would say little.
         if activity.exercise:
             shares = pd.Series(map(first_try_points, answers), dtype=float)

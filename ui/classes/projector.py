@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import lru_cache, partial
 
-from algorithms.text import _, ngettext
+from algorithms.text import _, listed, ngettext
 from ui.classes import markup
 from ui.classes.entry import disk_warning
 from ui.classes.gradebook import kind_of
@@ -106,10 +106,17 @@ def exercise(
         yield tag("p", _("Each student now sees their own answer key."), kind="tally")
 
 
+def revealed_note(classroom: Classroom) -> str:
+    numbers = sorted(map(classroom.plan.places.index, classroom.revealed))
+    text = _("Revealed steps take no more answers: {steps}.", steps=listed(map(str, numbers)))
+    return text if numbers else ""
+
+
 def menu(classroom: Classroom) -> Html:
     last_day = tag("input", type="date", value=classroom.due[:10], aria_label=_("Last day"))
     sure = _("Delete this class, with every name, answer and file? This cannot be undone.")
-    homework = button(_("Set as homework until"), "due", data_confirm=disk_warning() or None)
+    warning = " ".join(filter(None, [disk_warning(), revealed_note(classroom)]))
+    homework = button(_("Set as homework until"), "due", data_confirm=warning or None)
     secret = _("Whoever has it can see the marks and delete the class. Never show it.")
     expiry = _("It deletes itself on {date}.", date=date.fromtimestamp(classroom.expires))
     items = tag(

@@ -10,6 +10,7 @@ from ui.teaching.marking import LONGEST, mark_sheet
 from ui.teaching.verdict import Verdict
 
 CLOSED = N_("This class has closed, so it takes no more answers.")
+REVEALED = N_("The answer has been revealed, so yours can no longer change.")
 BAD_REQUEST = N_("That cannot be used here.")
 
 
@@ -21,7 +22,7 @@ def check_open(classroom: Classroom, activity: Activity) -> None:
     if classroom.is_closed:
         raise UserError(CLOSED)
     if activity.id in classroom.revealed:
-        raise UserError(N_("The answer has been revealed, so yours can no longer change."))
+        raise UserError(REVEALED)
 
 
 def may_choose(classroom: Classroom, activity: Activity, answer: Answer) -> bool:

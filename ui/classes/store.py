@@ -157,7 +157,9 @@ class Store(Database):
         with self.writing(code) as connection:
             after = change(before := load(connection, code, "exclusive", key))
             connection.execute(classes.update().filter_by(code=code).values(row_of(after)))
-            if before.following and not after.following and not after.due:
+            # Homework that is set before the first step or after the last starts from the beginning.
+            midway = not after.due or after.plan.find(after.place)
+            if before.following and not after.following and midway:
                 released = students.update().filter_by(code=code)
                 connection.execute(released.values(place=after.place))
             if upload:

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from algorithms.params import Number
-from algorithms.text import UserError, _
+from algorithms.text import UserError, _, listed
 from ui.classes import markup, rules
 from ui.classes.gradebook import kind_of
 from ui.classes.markup import Html, button, message, paragraph, step_button, tag, together, toggle
@@ -149,13 +149,17 @@ class StudentMember(Member):
             yield button(_("Do it for me"), "move", [step.target])
         elif found == "unsolved" and revealed:
             yield button(_("Show a solution"), "look", [step.target])
+            yield tag("small", rules.REVEALED)
+        elif found == "solved" and list(self.value_of(activity)) != list(answer.value):
+            kept = _("Your solution, {value}, is kept.", value=listed(answer.value))
+            yield tag("small", kept)
         elif found == "unsolved" and answer.value:
             judged = self.when_ready(self.order(activity, answer.value))
             if judged and not judged.solved:
                 yield tag("small", _("Your value was received. It does not meet the goal yet."))
             else:
                 yield tag("small", _("Your answer was received."))
-        if classroom.is_closed:
+        if classroom.due:
             yield tag("small", markup.due_note(classroom))
 
     def choices(self, activity: Activity, answer: Answer) -> Iterator[Html]:

@@ -209,7 +209,8 @@ class TeacherMember(Member):
             sure = _(
                 "After the reveal, nobody can answer this step, even those who have not reached it."
             )
-            confirm = None if classroom.following else sure
+            # An exercise is often left for homework.
+            confirm = sure if activity.exercise or not classroom.following else None
             parts.append(button(_("Reveal"), "reveal", kind="primary", data_confirm=confirm))
             if activity.step.ask:
                 parts.append(switch(_("Votes"), "votes", self.votes_at == place))
