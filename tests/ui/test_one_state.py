@@ -272,6 +272,7 @@ def test_removing_the_second_file_leaves_the_first(page, server):
     page.locator(".st-key-apply button").click()
     upload(page, TABLE, "second.csv", ".stDialog")
     page.locator(".st-key-download_applied").wait_for()
+    assert page.locator("[data-testid=stPopoverBody]").is_hidden()
     remove_file(page, ".stDialog")
     page.locator(".st-key-download_applied").wait_for(state="detached")
     page.keyboard.press("Escape")

@@ -1,5 +1,6 @@
 """The projector, a phone and a frame, measured in a browser."""
 
+import json
 import os
 import re
 from html import unescape
@@ -137,6 +138,19 @@ def test_a_projector_has_room_for_a_notice_and_for_fifty_leaves(tab, server):
     expect(leaves).to_have_count(50)
     span = leaves.last.bounding_box()["x"] - leaves.first.bounding_box()["x"]
     assert leaves.first.evaluate("(node) => parseFloat(node.style.fontSize)") < span / 49
+
+
+@pytest.mark.parametrize("screen", ["", "&projector=true"])
+def test_a_new_element_in_a_chart_does_not_restyle_the_page(browser, server, screen):
+    with browser.new_page() as page:
+        visit(page, f"{server}/clustering?dataset=iris{screen}")
+        browser.start_tracing(page=page, categories=["devtools.timeline"])
+        page.eval_on_selector(
+            f"{PLOT} .gtitle", "(title) => title.after(title.cloneNode()) ?? title.getBBox()"
+        )
+        events = json.loads(browser.stop_tracing())["traceEvents"]
+    restyled = [e["args"]["elementCount"] for e in events if e["name"] == "UpdateLayoutTree"]
+    assert 0 < max(restyled) < 40
 
 
 def test_a_laptop_shows_every_page_in_the_navigation(tab, server):

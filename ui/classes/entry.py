@@ -24,6 +24,8 @@ from ui.runtime.streamlit_internals import session_id
 
 Role = Literal["class", "join"]  # the teacher's page or the students'
 CODE = Text("code", "", "", "")
+# After a button has switched to a page with no sidebar, Streamlit can leave an empty one.
+NO_EMPTY_SIDEBAR = ".stSidebar:not(:has([data-testid=stSidebarNav])) { display: none; }"
 
 
 def visitor() -> Visitor:
@@ -64,7 +66,7 @@ def form_place(width: int) -> Iterator[None]:
     """
     with st.container(key="class_form", width=width):
         hidden = "" if storage().loaded else "display: none;"
-        st.html(f"<style>.st-key-class_form {{ {hidden} }}</style>")
+        st.html(f"<style>.st-key-class_form {{ {hidden} }} {NO_EMPTY_SIDEBAR}</style>")
         yield
 
 

@@ -18,6 +18,8 @@ from ui.page.share import link_of, page_address
 from ui.teaching.exercise_sheet import exercise_dialog
 
 Writer = Callable[[Export], str | bytes]
+# The menu would stay open on top of the dialog that it opened.
+BEHIND_DIALOG = "<style>body:has(.stDialog) [data-testid=stPopoverBody] { display: none; }</style>"
 
 
 def export_menu(
@@ -63,9 +65,12 @@ def export_menu(
         if applies and st.button(_("Apply to another file…"), key="apply", width="stretch"):
             st.session_state["_applying"] = panel.link.page
         printing = st.button(_("Printable exercise…"), key="print_exercise", width="stretch")
+    applying = st.session_state.get("_applying") == panel.link.page
+    if printing or applying:
+        st.html(BEHIND_DIALOG)
     if printing:
         panel.later.append(lambda: exercise_dialog(panel.link.page, panel.values.get("algorithm")))
-    elif st.session_state.get("_applying") == panel.link.page:
+    elif applying:
         panel.later.append(lambda: apply_dialog(panel, build()))
 
 
