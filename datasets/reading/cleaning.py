@@ -10,6 +10,7 @@ SIGNS = r"US\$|R\$|[$€£¥￥₹%元]"
 CURRENCIES = r"\b(?:USD|EUR|GBP|CHF|CNY|RMB)\b"
 UNITS = f"{SIGNS}|{CURRENCIES}"
 FLAGS = r"(?: [bcdefnprsuz]{1,3}| ?\*+)$"  # as in 12.5 p, for provisional
+MYRIADS = {"万": "e4", "亿": "e8"}  # as in 5.8万, which is 58,000
 TO_ASCII = str.maketrans("０１２３４５６７８９．，－＋％−", "0123456789.,-+%-")
 # Spelled out, since pandas leaves a pattern with \s to Python, which is slower than Arrow.
 SPACES = "[\t-\r \u00a0\u2000-\u200a\u202f\u3000]"
@@ -33,6 +34,8 @@ def without_units(cells: pd.Series) -> pd.Series:
     cells = cells.str.replace(ZERO, "0", regex=True).str.replace(SIGNS, "", regex=True).str.strip()
     if cells.str.contains("[^0-9.,]").any():
         cells = cells.str.replace(CURRENCIES, "", regex=True)
+        for sign, power in MYRIADS.items():
+            cells = cells.str.replace(f"{sign}$", power, regex=True)
         cells = cells.str.replace(SPACES + "+", " ", regex=True).str.strip()
         cells = cells.str.replace(FLAGS, "", regex=True)
         cells = cells.str.replace(r"^(?:\( ?(.*\d) ?\)|(.*\d)-|- (.*))$", r"-\1\2\3", regex=True)

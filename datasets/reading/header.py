@@ -3,11 +3,18 @@
 from collections.abc import Collection
 from itertools import pairwise, zip_longest
 
+import numpy as np
+import pandas as pd
+
 from algorithms.text import N_, UserError
+from algorithms.work import Array
+from datasets.dates import DATE
 from datasets.reading.names import joined, unique_names
 from datasets.reading.options import ReadOptions
 from datasets.reading.pattern import Pattern, Rows, cell_at, filled, is_label, reach
-from datasets.reading.spelling import is_missing, is_value
+from datasets.reading.spelling import decimal_marks, is_missing, is_value
+
+UNEVEN = 0.15  # of a step: how much the steps of a scale may differ, as it is rounded
 
 
 def header_rows(
@@ -53,7 +60,7 @@ def is_new(rows: Rows) -> bool:
 
 
 def is_series(rows: Rows, pattern: Pattern) -> bool:
-    """Whether only the first row holds years, or pandas' names 0, 1, 2."""
+    """Whether only the first row holds years, pandas' names 0, 1, 2, dates or a scale."""
 
     def counts(row: list[str]) -> bool:
         cells = [cell for column in pattern.values if (cell := cell_at(row, column))]
@@ -65,7 +72,32 @@ def is_series(rows: Rows, pattern: Pattern) -> bool:
             return years
         return not row[0] or any("." in cell for each in rows[1:] for cell in each)
 
-    return counts(rows[0]) and not any(map(counts, rows[1:4]))
+    counted = counts(rows[0]) and not any(map(counts, rows[1:4]))
+    return counted or has_dates_over_numbers(rows) or is_scale(rows, pattern)
+
+
+def has_dates_over_numbers(rows: Rows) -> bool:
+    columns = zip_longest(*rows[:4], fillvalue="")
+    dated = (below for top, *below in columns if DATE.fullmatch(top))
+    return sum(any(map(decimal_marks, below)) for below in dated) > 1
+
+
+def is_scale(rows: Rows, pattern: Pattern) -> bool:
+    """Whether only the first row runs in even steps, as wavelengths do, and lies outside the others."""
+
+    def numbers(row: list[str]) -> Array:
+        cells = [cell_at(row, column).replace(",", ".") for column in pattern.values]
+        return np.asarray(pd.to_numeric(cells, errors="coerce"), float)
+
+    def even(x: Array) -> bool:
+        steps = np.diff(x[np.isfinite(x)])
+        return len(steps) >= 3 and bool(np.ptp(steps) < UNEVEN * abs(steps.mean()))
+
+    if len(rows) < 3 or not even(first := numbers(rows[0])):
+        return False
+    below = np.array([*map(numbers, rows[1:30])])
+    inside = (below <= first).any(axis=0) & (below >= first).any(axis=0)
+    return inside.mean() <= 0.5 and not any(map(even, below[:3]))
 
 
 def find_header(rows: Rows, pattern: Pattern) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from algorithms.text import N_, UserError
 from datasets.dates import DATE
-from datasets.reading.cleaning import FLAGS, TO_ASCII, UNITS, ZERO, number_pattern
+from datasets.reading.cleaning import FLAGS, MYRIADS, TO_ASCII, UNITS, ZERO, number_pattern
 
 LONGEST_NUMBER = 400
 MISSING = ["", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null"]
@@ -19,7 +19,7 @@ MISSING_AMONG_NUMBERS = [
 DIGIT, FLAG = re.compile(r"\d"), re.compile(FLAGS)
 ACCOUNTING_ZERO = re.compile(ZERO)
 NUMBER = {mark: re.compile(number_pattern(mark)) for mark in ".,"}
-DECORATION = re.compile(rf"{UNITS}|[()]|-$|{FLAGS}")
+DECORATION = re.compile(rf"{UNITS}|[()]|-$|{FLAGS}|[{''.join(MYRIADS)}](?=元?$)")
 CODE = re.compile(r"0\d+|\d{16,}")  # as a number, it would lose zeros or digits
 ABBREVIATION = re.compile(r"(?!TRUE$|FALSE$|YES$)[A-Z]{2,5}")
 

@@ -140,7 +140,7 @@ def mark_of(
     if fits["."].all() and fits[","].all() and not options.decimal:
         find_decimal(words[plain.str.contains("[.,]")][:1].tolist(), options.separator)
     signed = words[words.str.contains(cleaning.UNITS)].str.replace(cleaning.FLAGS, "", regex=True)
-    units = signed.str.replace(rf"[-−+\d.,'’()]|{cleaning.SPACES}", "", regex=True)
+    units = signed.str.replace(rf"[-−+\d.,'’()万亿]|{cleaning.SPACES}", "", regex=True)
     for mark in chosen_mark or (usual, *".,"):
         if fits[mark].all():
             if units.nunique() <= 1:

@@ -82,6 +82,40 @@ def test_a_messy_file_gives_the_clean_table(content, note):
 
 
 @pytest.mark.parametrize(
+    "names",
+    [
+        ["1/22/20", "1/23/20", "1/24/20", "1/25/20"],
+        ["2024-01", "2024-02", "2024-03", "2024-04"],
+        ["08:00", "09:00", "10:00", "11:00"],
+        ["1100", "1102", "1104", "1106"],
+        ["3999.6", "3997.7", "3995.7", "3993.8"],
+        ["1", "2", "3", "4"],
+    ],
+)
+def test_dates_or_a_scale_can_be_the_names(names):
+    frame = pd.DataFrame(np.random.default_rng(0).integers(20, 900, (30, 4)), columns=names)
+    for table in frame, frame.assign(site=list("abc") * 10)[["site", *names]]:
+        assert read(table.to_csv(index=False)).frame.to_dict("list") == table.to_dict("list")
+
+
+def test_a_first_record_in_even_steps_is_no_header():
+    rng = np.random.default_rng(0)
+    rankings = rng.permuted(np.tile(np.arange(1, 6), (20, 1)), axis=1)
+    growth = np.outer(rng.integers(2, 50, 20), np.arange(1, 6))
+    for rows in rankings, growth, rng.integers(1, 6, (20, 5)):
+        rows = np.vstack([np.arange(1, 6), rows])
+        text = pd.DataFrame(rows).to_csv(index=False, header=False)
+        assert read(text).frame.to_numpy().tolist() == rows.tolist()
+
+
+def test_ten_thousands_are_multiplied_out():
+    cells = {"5.8万元": 58_000, "8000元": 8000, "1.2亿元": 120_000_000, "-3万": -30_000}
+    text = "n,income,spoken\n" + "".join(f"{n},{cell},{n}万2\n" for n, cell in enumerate(cells))
+    frame = read(text).frame
+    assert frame["income"].tolist() == list(cells.values()) and frame["spoken"].dtype == "str"
+
+
+@pytest.mark.parametrize(
     "cells", [(" $ 12.50 ", " $ -   ", " $ (3.00)", "-"), ("12,50 €", " -   € ", "-3,00 €", "-")]
 )
 def test_a_dash_with_a_currency_is_zero_and_a_bare_one_is_missing(cells):
