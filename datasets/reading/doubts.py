@@ -1,7 +1,7 @@
 """Uncertain guesses about a file, which the labs ask the visitor to settle."""
 
 import re
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from datasets.reading.totals import summary_rows
 
 MOST_HEADINGS = 300  # their numbers must fit in a link
 MOST_WORDS, FEWEST_NUMBERS = 3, 10  # different ones, in a column that may be meant as numbers
+COMMON_ENCODINGS = "cp1252", "gb18030"
 NINES = re.compile(r"-9+(?:\.9+)?|99+(?:\.9+)?")
 
 
@@ -83,6 +84,24 @@ def words_among_numbers(column: pd.Series) -> list[str] | None:
     words = [*islice((value for value in values if not decimal_marks(value)), MOST_WORDS + 1)]
     few = len(words) <= MOST_WORDS and len(values) - len(words) >= FEWEST_NUMBERS
     return words if few and not any(map(CODE.fullmatch, values)) else None
+
+
+def other_spellings(table: Table) -> dict[str, str]:
+    """A text as it was read, and then in the common encodings, if a rarer one of single bytes was guessed.
+
+    A file with few letters misleads that guess.
+    """
+    guess = table.description.dialect.encoding
+    if not guess or guess.startswith(("utf", *COMMON_ENCODINGS)):
+        return {}
+    texts = (column.dropna().unique() for __, column in table.frame.select_dtypes("str").items())
+    for text in (each for each in chain(table.frame, *texts) if not each.isascii()):
+        if len(written := text.encode(guess, "replace")) > len(text):
+            break
+        others = {each: written.decode(each, "replace") for each in COMMON_ENCODINGS}
+        if text not in others.values():
+            return {guess: text} | {k: v for k, v in others.items() if "\ufffd" not in v}
+    return {}
 
 
 def likely_codes(dataset: Dataset) -> list[str]:

@@ -92,6 +92,37 @@ def test_a_word_among_numbers_is_asked_about():
     assert lab.boards()
 
 
+def test_each_kind_of_word_among_numbers_has_its_own_question():
+    numbers = np.arange(1, 41) / 4
+    frame = pd.DataFrame(
+        {"a": [*numbers, "n.d."], "b": [*numbers**2, "<0.5"], "c": range(41, 0, -1)}
+    )
+    lab = Lab("clustering?dataset=upload").upload(frame.to_csv(index=False).encode())
+    assert "n.d." in lab.messages and "0.5" not in lab.messages
+    assert "0.5" in press(lab, "answer_number").messages
+    read = press(lab, "answer_keep").panel["table"].frame
+    assert read["a"].isna().sum() == 1 and read["b"].iloc[-1] == "<0.5"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "town", "sign"),
+    [
+        ("cp1252", "Derby", "£"),
+        ("cp1252", "Jaén", ""),
+        ("cp1251", "Москва", ""),
+        ("gb18030", "北京市", ""),
+    ],
+)
+def test_a_file_with_few_letters_is_read_rightly_or_asked_about(encoding, town, sign):
+    prices = np.random.default_rng(0).integers(100, 900, 300) / 100
+    rows = "".join(f"{town if n % 3 else 'Leeds'},{sign}{p:.2f}\n" for n, p in enumerate(prices))
+    lab = Lab("clustering?dataset=upload").upload(f"Shop,Unit Price\n{rows}".encode(encoding))
+    if "spelled correctly" in lab.messages:
+        press(lab, "answer_keep" if encoding == "cp1251" else f"answer_{encoding}")
+    frame = lab.panel["table"].frame
+    assert frame["Shop"].iloc[1] == town and frame["Unit Price"].tolist() == prices.tolist()
+
+
 def test_the_import_view_names_a_likely_target():
     table = read_table(b"a,b,town\n1.5,2,Ulm\n3,5.5,Graz\n7,1,Ulm\n", "a.csv")
     html = grid_html(table, table.description, excerpt(table))

@@ -17,6 +17,7 @@ from datasets.reading.doubts import (
     likely_markers,
     likely_numbers,
     likely_summaries,
+    other_spellings,
 )
 from datasets.reshaping.transactions import guess_roles
 from ui.charts.text import clipped
@@ -32,6 +33,7 @@ from ui.runtime.progress import PromptError
 markers_in, codes_in = cached(likely_markers), cached(likely_codes)
 roles_in, summaries_in = cached(guess_roles), cached(likely_summaries)
 headings_in, numbers_in = cached(likely_headings), cached(likely_numbers)
+spelling_in = cached(other_spellings)
 KEEP = N_("Keep as read")
 
 
@@ -98,17 +100,33 @@ def row_questions(panel: Panel) -> Iterator[Question]:
         yield Question("totals", text, skipping(rows))
 
 
+def encoding_questions(panel: Panel) -> Iterator[Question]:
+    if not panel["encoding"] and (spellings := spelling_in(panel["table"])):
+        (__, read), *others = ((name, clipped(text, 30)) for name, text in spellings.items())
+        text = N_("Is “{text}” spelled correctly? The file does not name its encoding.", text=read)
+        answers: dict[str, tuple[Phrase, Settings]] = {
+            name: (N_("No, it should be “{text}”", text=other), {"encoding": name})
+            for name, other in others
+        }
+        yield Question("encoding", text, answers)
+
+
 def number_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
     typed = {name for param in TYPE_LISTS.values() for name in panel[param.name]}
-    if found := {name: words for name, words in numbers_in(dataset).items() if name not in typed}:
+    by_words: dict[tuple[str, ...], list[str]] = {}
+    for name, words in numbers_in(dataset).items():
+        if name not in typed:
+            by_words.setdefault(tuple(sorted(words)), []).append(name)
+    # One column's "unknown" is missing, but another's "<0.5" is not, so each has its own question.
+    for spelled, found in by_words.items():
         text = N_(
             "Do cells such as {words} stand for missing values? Because of them, the numbers in "
             "{columns} were read as text.",
-            words=named([*dict.fromkeys(word for words in found.values() for word in words)]),
-            columns=named(list(found)),
+            words=named(spelled),
+            columns=named(found),
         )
         reading = N_("Yes, read the rest as numbers"), retyped(panel.values, found, "number")
-        yield Question("numbers", text, {"number": reading})
+        yield Question(f"numbers:{found[0]}", text, {"number": reading})
 
 
 def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
@@ -116,6 +134,8 @@ def reading_questions(panel: Panel, dataset: Dataset) -> Iterator[Question]:
     chosen, targets = stated(panel, "features"), stated(panel, "target")
     target = targets[-1] if targets else dataset.target
     features = [name for name in chosen or dataset.features if name != target]
+    if not chosen:
+        yield from encoding_questions(panel)
     yield from marker_questions(panel, dataset, [*features, target])
     yield from row_questions(panel)
     if chosen:
@@ -191,7 +211,7 @@ def ask(panel: Panel, questions: Iterator[Question], wait: bool = True) -> None:
         st.warning(plain(question.text), icon=":material/help:")
         with st.container(horizontal=True, vertical_alignment="center"):
             for key, (label, changes) in (question.answers | {"keep": keep}).items():
-                st.button(str(label), key=f"answer_{key}", on_click=answer, args=(panel, changes))
+                st.button(plain(label), key=f"answer_{key}", on_click=answer, args=(panel, changes))
             if wait:
                 import_link()
     if wait:
