@@ -9,6 +9,8 @@ from typing import Any
 from ui.charts.board import Board, Chart
 from ui.charts.marks import SUGGESTION
 
+TAGS = "name", "legendgroup"  # a legend's entry needs its name for its words
+
 
 @dataclass(frozen=True)
 class Trim:
@@ -56,7 +58,7 @@ def title_of(chart: Chart) -> str:
 
 def without_suggestions(chart: Chart) -> Chart:
     def others(marks: Any) -> list[Any]:
-        return [mark for mark in marks if mark.get("name") != SUGGESTION["name"]]
+        return [mark for mark in marks if SUGGESTION["name"] not in map(mark.get, TAGS)]
 
     layout = chart.figure["layout"]
     layout = layout | {each: others(layout.get(each, ())) for each in ("shapes", "annotations")}

@@ -11,6 +11,7 @@ from datasets import to_csv
 from tests.lab import Lab
 from tests.reference import reference
 from ui.charts.board import Gesture
+from ui.charts.marks import SUGGESTED
 from ui.export.report import report
 from ui.labs.rules.figures.overview import overview
 from ui.labs.rules.figures.pictures import matrix_board, network_board
@@ -253,3 +254,11 @@ def test_a_placeholder_is_pointed_out_until_it_is_left_out():
 def test_a_slider_that_changes_the_baskets_sends_no_picture_of_the_old_ones():
     follow = Lab("rules?dataset=iris").panel.followers[0]
     assert follow("bins", 5, (), 60) is None and follow("min_confidence", 0.6, (), 60)
+
+
+def test_a_prediction_does_not_mark_the_misleading_rules():
+    link = "rules?lesson=support-and-lift&lesson_step=5"
+    shown = str(Lab("rules?dataset=five-baskets&min_support=0.6").boards()["overview"])
+    hidden = str(Lab(link).boards()["overview"])
+    for mark in SUGGESTED, "lift below 1":
+        assert mark in shown and mark not in hidden

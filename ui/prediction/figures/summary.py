@@ -26,12 +26,14 @@ BINS = 20
 
 
 def compact(board: Board) -> Board:
-    """At half height, with no room kept for a legend that a chart lacks."""
+    """At half height, with no room kept for a legend of fewer than two entries."""
 
     def trimmed(chart: Chart) -> Chart:
         layout = chart.figure["layout"]
-        margin = layout.get("margin", {}) | ({} if layout["showlegend"] else {"b": 45})
-        return replace(chart, figure=chart.figure | {"layout": layout | {"margin": margin}})
+        if sum(trace["showlegend"] for trace in chart.figure["data"]) > 1:
+            return chart
+        lower = {"margin": layout.get("margin", {}) | {"b": 45}, "showlegend": False}
+        return replace(chart, figure=chart.figure | {"layout": layout | lower})
 
     return replace(board, charts=list(map(trimmed, board.charts)), height=HEIGHT)
 

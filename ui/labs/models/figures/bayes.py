@@ -197,7 +197,9 @@ def likelihood_texts(scene: Fitted, factor: Factor) -> tuple[str, list[str]]:
         else f"{counts[place]:.0f} / {counts.sum():.0f} = "
         for counts in feature.counts
     ]
-    return _("Multiply by the share of each class that has {value}.", value=factor.name), sources
+    sentence = _("Multiply by the share of each class that has {value}.", value=factor.name)
+    smoothing = _("Smoothing adds {alpha} to the count of every value.", alpha=number(alpha))
+    return f"{sentence} {smoothing}" if alpha else sentence, sources
 
 
 def replay(scene: Fitted) -> Iterator[Board]:

@@ -96,7 +96,9 @@ def chances_chart(
     shown = top_indices(chances) if shown is None else shown
     written = {"text": [chance_text(each) for each in chances[shown]], "textposition": "outside"}
     heights = {"x": np.arange(len(shown)), "y": chances[shown], "hoverinfo": "y"}
-    across = named_axis([class_name(scene, each) for each in shown], scene.data.recipe.target)
+    across = named_axis(
+        [class_name(scene, each) for each in shown], scene.data.recipe.target, automargin=True
+    )
     up = axis(_("Probability"), range=[0, 1.1], tickformat=".0%")
     traces = [bars([colour(each) for each in shown], **heights, **written)]
     return Chart(figure(traces, title, xaxis=across, yaxis=up), 0.8)

@@ -7,7 +7,7 @@ from algorithms.rules import Rules
 from algorithms.rules.rules import misleading
 from algorithms.text import _
 from ui.charts.board import Chart, Gesture
-from ui.charts.marks import PALETTE, SUGGESTED, bars, colour, dots, figure, key, tag
+from ui.charts.marks import PALETTE, SUGGESTED, SUGGESTION, bars, colour, dots, figure, key, tag
 from ui.labs.rules.figures.words import hover_names, if_then, lift_text, share_text, token_of
 
 SHOWN_RULES, SHOWN_LONG_RULES = 6, 5
@@ -67,17 +67,20 @@ def leading_chart(rules: Rules, chosen: int | None, when_empty: str) -> Chart:
     bar = {"orientation": "h", "y": at + BAR_DROP}
     text = {"mode": "text", "textposition": "middle right"}
     hover = {"hovertext": hover_names(rules, np.array(rows)), "hoverinfo": "text"}
-    paints = [SUGGESTED if each else PALETTE[0] for each in misleads]
     bar_ends = np.column_stack([np.maximum(confidence, usual), at + BAR_DROP])
     traces = [
-        bars(paints, x=confidence, width=BAR_WIDTH, **bar, **hover),
+        bars(PALETTE[0], x=confidence, width=BAR_WIDTH, **bar, **hover),
         bars(USUAL, x=usual, width=BAR_WIDTH / 2.5, hoverinfo="skip", **bar),
         dots(np.column_stack([0 * at, at - TEXT_RISE]), {}, text=words, **text),
         dots(bar_ends, {}, text=scores, **text),
         key(_("how often the rule is right (confidence)"), PALETTE[0], "square"),
         key(_("how often any basket holds the “then” items"), USUAL, "square"),
-        *[key(_("confident, but lift below 1"), SUGGESTED, "square")] * bool(misleads.any()),
     ]
+    if misleads.any():
+        marked = bars(SUGGESTED, x=confidence * misleads, width=BAR_WIDTH, hoverinfo="skip", **bar)
+        entry = key(_("confident, but lift below 1"), SUGGESTED, "square")
+        traces.insert(1, marked | SUGGESTION)
+        traces.append(entry | {"legendgroup": SUGGESTION["name"]})
     # Highlight the rule that the sentence under the chart describes.
     row = rows.index(chosen or 0)
     band = {"type": "rect", "x0": -0.015, "x1": 1.3, "y0": row - 0.48, "y1": row + 0.48}
