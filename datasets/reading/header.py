@@ -14,7 +14,7 @@ from datasets.reading.options import ReadOptions
 from datasets.reading.pattern import Pattern, Rows, cell_at, filled, is_label, reach
 from datasets.reading.spelling import decimal_marks, is_missing, is_value
 
-UNEVEN = 0.15  # of a step: how much the steps of a scale may differ, as it is rounded
+UNEVEN, LONG_SCALE = 0.25, 8  # so many rounded steps or more may differ by this share of a step
 
 
 def header_rows(
@@ -91,7 +91,10 @@ def is_scale(rows: Rows, pattern: Pattern) -> bool:
 
     def even(x: Array) -> bool:
         steps = np.diff(x[np.isfinite(x)])
-        return len(steps) >= 3 and bool(np.ptp(steps) < UNEVEN * abs(steps.mean()))
+        slack = (
+            UNEVEN if len(steps) >= LONG_SCALE else 1e-6
+        )  # a few steps are nearly even by chance
+        return len(steps) >= 3 and bool(np.ptp(steps) < slack * abs(steps.mean()))
 
     if len(rows) < 3 or not even(first := numbers(rows[0])):
         return False

@@ -88,12 +88,14 @@ def test_a_messy_file_gives_the_clean_table(content, note):
         ["2024-01", "2024-02", "2024-03", "2024-04"],
         ["08:00", "09:00", "10:00", "11:00"],
         ["1100", "1102", "1104", "1106"],
-        ["3999.6", "3997.7", "3995.7", "3993.8"],
+        [f"{3999.64 - 1.93 * n:.1f}" for n in range(12)],
         ["1", "2", "3", "4"],
     ],
 )
 def test_dates_or_a_scale_can_be_the_names(names):
-    frame = pd.DataFrame(np.random.default_rng(0).integers(20, 900, (30, 4)), columns=names)
+    frame = pd.DataFrame(
+        np.random.default_rng(0).integers(20, 900, (30, len(names))), columns=names
+    )
     for table in frame, frame.assign(site=list("abc") * 10)[["site", *names]]:
         assert read(table.to_csv(index=False)).frame.to_dict("list") == table.to_dict("list")
 
