@@ -1,5 +1,6 @@
 """Which of a file's first rows give the names, and at which the data start."""
 
+import re
 from collections.abc import Collection
 from itertools import pairwise, zip_longest
 
@@ -12,8 +13,9 @@ from datasets.dates import DATE
 from datasets.reading.names import joined, unique_names
 from datasets.reading.options import ReadOptions
 from datasets.reading.pattern import Pattern, Rows, cell_at, filled, is_label, reach
-from datasets.reading.spelling import decimal_marks, is_missing, is_value
+from datasets.reading.spelling import decimal_marks, find_decimal, is_missing, is_value
 
+SCALE_COLUMNS = 30  # that are enough to tell
 UNEVEN, LONG_SCALE = 0.25, 8  # so many rounded steps or more may differ by this share of a step
 
 
@@ -84,10 +86,14 @@ def has_dates_over_numbers(rows: Rows) -> bool:
 
 def is_scale(rows: Rows, pattern: Pattern) -> bool:
     """Whether only the first row runs in even steps, as wavelengths do, and lies outside the others."""
+    columns = pattern.values[:SCALE_COLUMNS]
+    mark = find_decimal([cell_at(row, at) for row in rows[:3] for at in columns], None, ".")
 
     def numbers(row: list[str]) -> Array:
-        cells = [cell_at(row, column).replace(",", ".") for column in pattern.values]
-        return np.asarray(pd.to_numeric(cells, errors="coerce"), float)
+        cells = [re.sub("[ ,]" if mark == "." else "[ .]", "", cell_at(row, at)) for at in columns]
+        return np.asarray(
+            pd.to_numeric([c.replace(",", ".") for c in cells], errors="coerce"), float
+        )
 
     def even(x: Array) -> bool:
         steps = np.diff(x[np.isfinite(x)])
