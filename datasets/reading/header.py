@@ -90,7 +90,9 @@ def is_scale(rows: Rows, pattern: Pattern) -> bool:
     mark = find_decimal([cell_at(row, at) for row in rows[:3] for at in columns], None, ".")
 
     def numbers(row: list[str]) -> Array:
-        cells = [re.sub("[ ,]" if mark == "." else "[ .]", "", cell_at(row, at)) for at in columns]
+        cells = [
+            re.sub(r"[\s,]" if mark == "." else r"[\s.]", "", cell_at(row, at)) for at in columns
+        ]
         return np.asarray(
             pd.to_numeric([c.replace(",", ".") for c in cells], errors="coerce"), float
         )
