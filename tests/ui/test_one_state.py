@@ -16,6 +16,15 @@ from tests.ui.following import follow
 TABLE = "a,b,c\n" + "".join(f"{n % 7}.5,{n * n % 11}.5,{n % 5}.5\n" for n in range(40))
 BASKETS = "milk,bread\nmilk,eggs,bread\nbread\nmilk,bread,jam,eggs\n"
 PATIENT = {"timeout": 60_000}
+HOLD_RUNS = """() => {
+  const { send } = WebSocket.prototype;
+  window.runs = [];
+  WebSocket.prototype.send = function (message) {
+    if (this.url.endsWith("/live")) return send.call(this, message);
+    runs.push(() => send.call(this, message));
+  };
+  window.stopHolding = () => { WebSocket.prototype.send = send; };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -130,6 +139,20 @@ def test_a_move_whose_answer_was_lost_is_kept(tab, network):
     cut(tab, network)
     network.restore()
     expect_k_everywhere(tab, 5)
+
+
+def test_a_move_taken_back_before_its_answer_leaves_the_link_right(tab, network):
+    follow(tab, f"{network.url}/clustering?dataset=iris&k=4")
+    tab.evaluate(HOLD_RUNS)
+    for count, key in enumerate(["ArrowRight", "ArrowLeft"], 1):
+        tab.press(".st-key-k input", key)
+        tab.wait_for_function(f"runs.length === {count}")
+    # Both requests carry the address with k=4, which the first one's answer changes.
+    tab.evaluate("stopHolding(), runs[0]()")
+    tab.wait_for_url("**k=5**")
+    tab.evaluate("runs[1]()")
+    tab.wait_for_url("**k=4**")
+    expect_k_everywhere(tab, 4)
 
 
 def test_the_player_and_the_link_agree_after_a_reconnect(tab, network):

@@ -32,6 +32,7 @@ class Memory:
     address: tuple[str, dict[str, Tokens]] | None = None  # the last one read or written
     written: set[int] = field(default_factory=set)  # hashes of the addresses in the history
     touched: bool = False  # a control started this run
+    crossed: bool = False  # the browser sent its address while a newer one was on its way there
 
 
 class Link:
@@ -42,8 +43,11 @@ class Link:
         self.supplied: Mapping[str, Tokens] = {}  # by a lesson's step, where the link is silent
         query = {name: st.query_params.get_all(name) for name in st.query_params}
         # If a control started this run, the browser may still hold an older address, so ignore it.
-        if query and (page, query) != self.memory.address and not self.memory.touched:
-            self.open(query)
+        if query and (page, query) != self.memory.address:
+            if self.memory.touched:
+                self.memory.crossed = True
+            else:
+                self.open(query)
         self.memory.address, self.memory.touched = (page, query), False
 
     def open(self, query: dict[str, Tokens]) -> None:
@@ -85,8 +89,9 @@ class Link:
             # The page stopped early, perhaps to ask for a file. Its other settings still wait.
             waiting = self.memory.address[1].items()
             query |= {name: tokens for name, tokens in waiting if FROM_LINK in self.slot(name)}
-        if query != self.memory.address[1]:
+        if query != self.memory.address[1] or self.memory.crossed:
             st.query_params.from_dict(query)
+            self.memory.crossed = False
         self.memory.written.add(self.hash_of(query))
         self.memory.address, self.memory.touched = (self.page, query), False
 
