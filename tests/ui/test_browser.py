@@ -12,15 +12,11 @@ from sklearn.preprocessing import scale
 from benchmarks.browser import chart_point, click_chart, grab, settle, slider_point, visit
 from tests.showing import linked
 from tests.ui.following import follow
+from tests.ui.holding import HOLD
 from ui.charts.board import Board
 from ui.charts.wire import encode
 
 PICTURE, DIAGNOSTIC = (f".st-key-overview .js-plotly-plot >> nth={i}" for i in (0, 1))
-STOP_ASKING = """() => {
-  const { send } = WebSocket.prototype, held = [];
-  WebSocket.prototype.send = function (message) { held.push(() => send.call(this, message)); };
-  window.askAgain = () => { WebSocket.prototype.send = send; held.forEach((each) => each()); };
-}"""
 # The server answers a slider that it does not know as it does a board that took too long.
 REFUSE_FROM = """(least) => {
   const { send } = WebSocket.prototype;
@@ -92,7 +88,7 @@ def test_a_drag_reuses_its_boards_until_another_setting_changes(tab, server):
     follow(tab, f"{server}/clustering?dataset=iris&algorithm=kmeans&scale=none&k=2")
     grab(tab, "k")
     assert [inertia_at(k) for k in (1, 3)] == [lowest(X, k) for k in (1, 3)]
-    tab.evaluate(STOP_ASKING)
+    tab.evaluate(HOLD, "")
     assert [inertia_at(k) for k in (1, 3, 2)] == [lowest(X, k) for k in (1, 3, 2)]
     tab.evaluate("askAgain()")
     tab.mouse.up()

@@ -12,19 +12,11 @@ from benchmarks.proxy import Proxy
 from tests.lab import Lab
 from tests.showing import linked
 from tests.ui.following import follow
+from tests.ui.holding import HOLD
 
 TABLE = "a,b,c\n" + "".join(f"{n % 7}.5,{n * n % 11}.5,{n % 5}.5\n" for n in range(40))
 BASKETS = "milk,bread\nmilk,eggs,bread\nbread\nmilk,bread,jam,eggs\n"
 PATIENT = {"timeout": 60_000}
-HOLD_RUNS = """() => {
-  const { send } = WebSocket.prototype;
-  window.runs = [];
-  WebSocket.prototype.send = function (message) {
-    if (this.url.endsWith("/live")) return send.call(this, message);
-    runs.push(() => send.call(this, message));
-  };
-  window.stopHolding = () => { WebSocket.prototype.send = send; };
-}"""
 
 
 @pytest.fixture(scope="module")
@@ -143,14 +135,14 @@ def test_a_move_whose_answer_was_lost_is_kept(tab, network):
 
 def test_a_move_taken_back_before_its_answer_leaves_the_link_right(tab, network):
     follow(tab, f"{network.url}/clustering?dataset=iris&k=4")
-    tab.evaluate(HOLD_RUNS)
+    tab.evaluate(HOLD, "/stream")
     for count, key in enumerate(["ArrowRight", "ArrowLeft"], 1):
         tab.press(".st-key-k input", key)
-        tab.wait_for_function(f"runs.length === {count}")
+        tab.wait_for_function(f"held.length === {count}")
     # Both requests carry the address with k=4, which the first one's answer changes.
-    tab.evaluate("stopHolding(), runs[0]()")
+    tab.evaluate("held.shift()()")
     tab.wait_for_url("**k=5**")
-    tab.evaluate("runs[1]()")
+    tab.evaluate("askAgain()")
     tab.wait_for_url("**k=4**")
     expect_k_everywhere(tab, 4)
 
