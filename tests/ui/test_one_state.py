@@ -159,7 +159,8 @@ def test_the_player_and_the_link_agree_after_a_reconnect(tab, network):
 
 
 def test_a_stalled_network_dims_the_picture(tab, network):
-    follow(tab, f"{network.url}/clustering?dataset=iris&k=11")
+    # A new visit, as the tab may still have the board for k=3 from an earlier drag.
+    visit(tab, f"{network.url}/clustering?dataset=iris&k=11")
     network.stall()
     grab(tab, "k")
     tab.mouse.move(*slider_point(tab, "k", 2 / 14))
