@@ -178,7 +178,6 @@ def test_a_lecture_and_homework(browser, app_store):
         says(twin, "You are not in this class")
 
         teacher.select_option("[data-name=go]", label="Recap")
-        press(teacher, "Students")
         expect(teacher.locator(".message li").first).to_have_css("font-size", "27.32px")
 
         # A quick question about a lab's view brings the phones along.
